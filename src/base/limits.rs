@@ -1,0 +1,36 @@
+//! Bounds far above real use, checked before anything is allocated. `docs/limits.md` lists them.
+
+use std::time::Duration;
+
+use super::{Result, bail};
+
+pub const PICTURE_SIDE: usize = 16_384;
+pub const PICTURE_PIXELS: usize = 1 << 26;
+pub const FRAMES: usize = 1_000_000;
+pub const SECONDS: f64 = 3600.0;
+pub const FPS: f64 = 1000.0;
+pub const JOINTS: usize = 20_000;
+pub const VERTICES: usize = 20_000_000;
+pub const KEYS: usize = 4_000_000;
+pub const FILE_BYTES: usize = 2 << 30;
+/// The largest magnitude of a number in a script; its square still fits an `f32`.
+pub const NUMBER: f64 = 1e9;
+pub const TABLE_DEPTH: usize = 48;
+pub const TABLE_VALUES: usize = 10_000_000;
+pub const SCRIPT_TIME: Duration = Duration::from_secs(10);
+pub const SCRIPT_MEMORY: usize = 512 << 20;
+
+pub fn check(count: usize, limit: usize, what: &str) -> Result<()> {
+    if count > limit {
+        bail!("{count} {what} is over the limit of {limit}");
+    }
+    Ok(())
+}
+
+pub fn check_picture(width: usize, height: usize) -> Result<()> {
+    if width == 0 || height == 0 {
+        bail!("a picture needs at least one pixel each way, not {width}x{height}");
+    }
+    check(width.max(height), PICTURE_SIDE, "pixels on a side")?;
+    check(width * height, PICTURE_PIXELS, "pixels in a picture")
+}

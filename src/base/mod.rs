@@ -1,0 +1,18 @@
+//! What every other module needs: errors, names, colours, pictures, limits and a little mathematics.
+
+pub mod bounds;
+pub mod color;
+pub mod error;
+pub mod image;
+pub mod limits;
+pub mod math;
+pub mod names;
+pub mod noise;
+pub mod origin;
+
+pub use bounds::Bounds;
+pub use color::Color;
+pub(crate) use error::bail;
+pub use error::{Error, Result};
+pub use image::Image;
+pub use origin::Origin;

@@ -1,0 +1,54 @@
+//! Looking things up by name, and saying what was probably meant when that fails.
+
+use super::{Error, Result};
+
+const MOST_LISTED: usize = 24;
+
+/// The valid name closest to a misspelt one, if any is close.
+pub fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let allowed = (name.chars().count() + 1).div_ceil(3);
+    valid
+        .into_iter()
+        .map(|candidate| (strsim::damerau_levenshtein(&name, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "unknown joint 'elbw'; did you mean 'elbow'?", or the list of valid names if none is near.
+pub fn unknown<'a>(kind: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> Error {
+    let valid: Vec<&str> = valid.into_iter().collect();
+    let help = match nearest(name, valid.iter().copied()) {
+        Some(guess) => format!("did you mean '{guess}'?"),
+        None if valid.is_empty() => "there are none to choose from".to_owned(),
+        None if valid.len() > MOST_LISTED => {
+            format!("expected one of {} and {} more", valid[..MOST_LISTED].join(", "), valid.len() - MOST_LISTED)
+        }
+        None => format!("expected one of {}", valid.join(", ")),
+    };
+    Error::new(format!("unknown {kind} '{name}'; {help}"))
+}
+
+/// The index of `name` among `valid`.
+pub fn position<'a>(kind: &str, name: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    valid.clone().position(|candidate| candidate == name).ok_or_else(|| unknown(kind, name, valid))
+}
+
+/// The value that `name` stands for in a table of choices.
+pub fn choose<T: Clone>(kind: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    Ok(choices[position(kind, name, choices.iter().map(|choice| choice.0))?].1.clone())
+}
+
+/// The indices of all names that fit a pattern with `*` and `?`. A pattern that fits none is an error.
+pub fn matching<'a>(kind: &str, pattern: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Result<Vec<usize>> {
+    let glob = wildmatch::WildMatch::new(pattern);
+    let found: Vec<usize> = valid.clone().enumerate().filter(|(_, name)| glob.matches(name)).map(|(i, _)| i).collect();
+    if found.is_empty() { Err(unknown(kind, pattern, valid)) } else { Ok(found) }
+}
+
+/// The name with `_L` and `_R` swapped, if it ends in either.
+pub fn other_side(name: &str) -> Option<String> {
+    let swap = |from: &str, to: &str| name.strip_suffix(from).map(|stem| format!("{stem}{to}"));
+    swap("_L", "_R").or_else(|| swap("_R", "_L"))
+}

@@ -1,0 +1,171 @@
+//! The runtime form of keys: built once, sampled at any time without state.
+
+use glam::{Quat, Vec4};
+
+use super::{Ease, Space, bezier};
+
+/// A time this close before a key counts as on it, so that rounding cannot make a step one frame late.
+const ON_KEY: f64 = 1e-6;
+
+/// How a value gets from one key to the next.
+#[derive(Clone, Debug)]
+pub(super) enum Path {
+    Straight,
+    Nlerp,
+    /// Inner control values, and their times as shares of the segment if those are not thirds.
+    Bezier([Vec4; 2], Option<[f64; 2]>),
+    /// Shoemake's spherical quadrangle, with its inner rotations.
+    Squad([Vec4; 2]),
+    /// glTF's cubic rotation: a Bézier in quaternion components, normalised.
+    NormalizedBezier([Vec4; 2]),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Segment {
+    pub path: Path,
+    pub ease: Ease,
+}
+
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub(super) space: Space,
+    /// Rising, and never empty.
+    pub(super) times: Vec<f64>,
+    pub(super) values: Vec<Vec4>,
+    /// One for each gap between keys, or a single one for all.
+    pub(super) segments: Vec<Segment>,
+    /// Retimes the whole track, from its first key to its last.
+    pub(super) retime: Option<Ease>,
+    /// Times at which the value jumps on purpose.
+    pub(super) jumps: Vec<f64>,
+    /// Whether the keys were sampled from a function, so that their times mean nothing to the author.
+    pub(super) sampled: bool,
+}
+
+impl Track {
+    pub fn constant(value: Vec4, space: Space) -> Self {
+        Self::uniform(vec![0.0], vec![value], space, Ease::Linear)
+    }
+
+    /// Straight segments with one ease. `times` must rise, and match `values` in number.
+    pub fn uniform(times: Vec<f64>, values: Vec<Vec4>, space: Space, ease: Ease) -> Self {
+        Self::from_segments(times, values, space, vec![Segment { path: Path::Straight, ease }])
+    }
+
+    /// glTF's cubic spline: each key is an incoming tangent, a value and an outgoing tangent.
+    pub fn cubic(times: Vec<f64>, keys: &[[Vec4; 3]], space: Space) -> Self {
+        let segment = |(keys, times): (&[[Vec4; 3]], &[f64])| {
+            let third = (times[1] - times[0]) as f32 / 3.0;
+            let controls = [keys[0][1] + keys[0][2] * third, keys[1][1] - keys[1][0] * third];
+            let is_rotation = space == Space::Rotation;
+            let path = if is_rotation { Path::NormalizedBezier(controls) } else { Path::Bezier(controls, None) };
+            Segment { path, ease: Ease::Linear }
+        };
+        let segments = keys.windows(2).zip(times.windows(2)).map(segment).collect();
+        Self::from_segments(times, keys.iter().map(|key| key[1]).collect(), space, segments)
+    }
+
+    pub(super) fn from_segments(times: Vec<f64>, values: Vec<Vec4>, space: Space, segments: Vec<Segment>) -> Self {
+        let steps = |gap: usize| matches!(segments[gap.min(segments.len() - 1)].ease, Ease::Step);
+        let jumps = (1..times.len())
+            .filter(|&key| (space == Space::Discrete || steps(key - 1)) && values[key - 1] != values[key])
+            .map(|key| times[key])
+            .collect();
+        Self { space, times, values, segments, retime: None, jumps, sampled: false }
+    }
+
+    /// The value at a time; the ends hold.
+    #[inline]
+    pub fn at(&self, time: f64) -> Vec4 {
+        if self.times.len() == 1 {
+            return self.values[0];
+        }
+        let time = match &self.retime {
+            Some(ease) => return self.retimed(ease, time),
+            None => time,
+        };
+        self.lookup(time)
+    }
+
+    #[inline]
+    fn lookup(&self, time: f64) -> Vec4 {
+        match self.times.partition_point(|&key| key <= time + ON_KEY) {
+            0 => self.values[0],
+            next if next == self.times.len() => self.values[next - 1],
+            next => self.within(next - 1, self.share(next - 1, time).max(0.0)),
+        }
+    }
+
+    /// An ease that overshoots runs on past the end keys, along the end segments.
+    fn retimed(&self, ease: &Ease, time: f64) -> Vec4 {
+        let (start, end) = (self.times[0], self.end());
+        let time = start + (end - start) * ease.at(((time - start) / (end - start)).clamp(0.0, 1.0));
+        if (start..=end).contains(&time) {
+            return self.lookup(time);
+        }
+        let gap = if time < start { 0 } else { self.times.len() - 2 };
+        self.along(gap, self.share(gap, time))
+    }
+
+    fn share(&self, gap: usize, time: f64) -> f64 {
+        (time - self.times[gap]) / (self.times[gap + 1] - self.times[gap])
+    }
+
+    fn segment(&self, gap: usize) -> &Segment {
+        &self.segments[gap.min(self.segments.len() - 1)]
+    }
+
+    #[inline]
+    fn within(&self, gap: usize, share: f64) -> Vec4 {
+        match &self.segment(gap).ease {
+            Ease::Linear => self.along(gap, share),
+            Ease::Step => self.values[gap],
+            ease => self.along(gap, ease.at(share)),
+        }
+    }
+
+    #[inline]
+    fn along(&self, gap: usize, share: f64) -> Vec4 {
+        let (from, to, u) = (self.values[gap], self.values[gap + 1], share as f32);
+        let de_casteljau = |space: Space, [first, second]: [Vec4; 2], u: f32| {
+            let blend = |a, b| space.blend(a, b, u);
+            let middle = blend(first, second);
+            blend(blend(blend(from, first), middle), blend(middle, blend(second, to)))
+        };
+        match self.segment(gap).path {
+            Path::Straight => self.space.blend(from, to, u),
+            Path::Nlerp => Quat::from_vec4(from).lerp(Quat::from_vec4(to), u).into(),
+            Path::Bezier(controls, Some([first, second])) if (0.0..=1.0).contains(&share) => {
+                de_casteljau(self.space, controls, bezier::solve(first, second, share) as f32)
+            }
+            Path::Bezier(controls, _) => de_casteljau(self.space, controls, u),
+            Path::NormalizedBezier(controls) => de_casteljau(Space::Linear, controls, u).normalize_or(from),
+            Path::Squad([first, second]) => {
+                let blend = |a, b, u| self.space.blend(a, b, u);
+                blend(blend(from, to, u), blend(first, second, u), 2.0 * u * (1.0 - u))
+            }
+        }
+    }
+
+    /// The time of the last key.
+    pub fn end(&self) -> f64 {
+        self.times[self.times.len() - 1]
+    }
+
+    /// The times of the keys that an author or a file gave.
+    pub fn key_times(&self) -> &[f64] {
+        if self.sampled || self.times.len() == 1 { &[] } else { &self.times }
+    }
+
+    pub fn jumps(&self) -> &[f64] {
+        &self.jumps
+    }
+
+    pub fn values(&self) -> &[Vec4] {
+        &self.values
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.values.iter().all(|&value| value == self.values[0])
+    }
+}
