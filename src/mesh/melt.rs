@@ -1,0 +1,191 @@
+//! Melts shapes into one skin: a smooth union, meshed once in the bind pose, coloured and weighted.
+
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::surface_nets::{self, Field};
+use super::{Material, Mesh, Shape};
+use crate::base::{Bounds, Result, bail};
+use crate::rig::Skeleton;
+
+/// The most grid cells along one side of a skin.
+const MOST_CELLS: f32 = 400.0;
+/// How far a shape's joint reaches into its neighbours, as a share of its thickness.
+const WEIGHT_FALLOFF: f32 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combine {
+    Add,
+    /// Cuts into the shapes listed before it.
+    Carve,
+    /// Only colours the skin inside it.
+    Paint,
+}
+
+/// One shape of a skin.
+#[derive(Clone, Debug)]
+pub struct Blob {
+    pub shape: Shape,
+    /// From the shape's own space to figure space in the bind pose; no scale.
+    pub placement: Affine3A,
+    pub joint: usize,
+    pub combine: Combine,
+    /// The width of the fillet where it meets the others.
+    pub blend: f32,
+    /// An index into the skin's materials.
+    pub material: u16,
+}
+
+/// A blob, and the way from figure space into its own.
+type Placed<'a> = (&'a Blob, Affine3A);
+
+struct Union<'a>(Vec<Placed<'a>>);
+
+#[inline]
+fn distance((blob, to_local): &Placed, point: Vec3) -> (f32, Vec3) {
+    let (distance, outward) = blob.shape.distance(to_local.transform_point3(point));
+    (distance, blob.placement.transform_vector3(outward))
+}
+
+/// A quadratic smooth minimum. The fillet narrows as the surfaces become parallel, so that two
+/// capsules in a line make no bulge at their joint.
+#[inline]
+fn smooth_min(a: (f32, Vec3), b: (f32, Vec3), blend: f32) -> (f32, Vec3) {
+    let (near, far) = if a.0 <= b.0 { (a, b) } else { (b, a) };
+    if far.0 - near.0 >= blend {
+        return near;
+    }
+    let width = blend * (0.75 * near.1.distance(far.1)).min(1.0);
+    let overlap = (1.0 - (far.0 - near.0) / width.max(1e-12)).max(0.0);
+    (near.0 - overlap * overlap * width / 4.0, near.1.lerp(far.1, overlap / 2.0).normalize_or(near.1))
+}
+
+impl Field for Union<'_> {
+    fn near(&self, center: Vec3, radius: f32) -> Option<Self> {
+        let widest = self.0.iter().map(|(blob, _)| blob.blend).fold(0.0, f32::max);
+        // The margin allows for ellipsoids, whose distances are estimates.
+        let matters = |placed: &&Placed| {
+            placed.0.combine != Combine::Paint && distance(placed, center).0 < 1.5 * radius + 2.0 * widest
+        };
+        let near = Union(self.0.iter().filter(matters).copied().collect());
+        (near.at(center).0.abs() < 1.3 * radius).then_some(near)
+    }
+
+    #[inline]
+    fn at(&self, point: Vec3) -> (f32, Vec3) {
+        let flip = |(distance, outward): (f32, Vec3)| (-distance, -outward);
+        self.0.iter().fold((f32::MAX, Vec3::Y), |field, placed| match placed.0.combine {
+            Combine::Add => smooth_min(field, distance(placed, point), placed.0.blend),
+            Combine::Carve => flip(smooth_min(flip(field), distance(placed, point), placed.0.blend)),
+            Combine::Paint => field,
+        })
+    }
+}
+
+impl Union<'_> {
+    fn solids(&self, point: Vec3) -> impl Iterator<Item = (&Blob, f32)> {
+        let solids = self.0.iter().filter(|(blob, _)| blob.combine == Combine::Add);
+        solids.map(move |placed| (placed.0, distance(placed, point).0))
+    }
+
+    /// The material of the last paint that holds a point, or else of the nearest shape.
+    fn material(&self, point: Vec3) -> u16 {
+        let paint = self.0.iter().rfind(|placed| placed.0.combine == Combine::Paint && distance(placed, point).0 < 0.0);
+        let nearest = || self.solids(point).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(blob, _)| blob);
+        paint.map(|placed| placed.0).or_else(nearest).map_or(0, |blob| blob.material)
+    }
+
+    /// Each joint pulls by how near its shapes are. Only the nearest shape's relatives count, so
+    /// that one thigh never drags the other.
+    fn influences(&self, point: Vec3, is_related: &impl Fn(usize, usize) -> bool) -> Vec<(u32, f32)> {
+        let solids: Vec<(&Blob, f32)> = self.solids(point).collect();
+        let Some(&(nearest, least)) = solids.iter().min_by(|a, b| a.1.total_cmp(&b.1)) else { return Vec::new() };
+        let mut influences: Vec<(u32, f32)> = Vec::new();
+        for (blob, distance) in solids {
+            let falloff = WEIGHT_FALLOFF * blob.shape.thickness().min(nearest.shape.thickness())
+                + 0.5 * blob.blend.max(nearest.blend);
+            let closeness = 1.0 - (distance - least) / falloff;
+            if closeness > 0.1 && is_related(blob.joint, nearest.joint) {
+                let weight = (closeness - 0.1) * (closeness - 0.1) * (closeness - 0.1);
+                match influences.iter_mut().find(|influence| influence.0 == blob.joint as u32) {
+                    Some(influence) => influence.1 = influence.1.max(weight),
+                    None => influences.push((blob.joint as u32, weight)),
+                }
+            }
+        }
+        influences
+    }
+}
+
+/// `cell` is the size of the mesh's triangles; by default it follows the thinnest shape.
+pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleton: &Skeleton) -> Result<Mesh> {
+    let solids = || blobs.iter().filter(|blob| blob.combine == Combine::Add);
+    let corners = |blob: &Blob| {
+        blob.shape.bounds().grown(blob.blend / 2.0).corners().map(|corner| blob.placement.transform_point3(corner))
+    };
+    let bounds = Bounds::around(solids().flat_map(corners));
+    if bounds.is_empty() {
+        bail!("a skin needs at least one shape that neither carves nor paints");
+    }
+    let longest = bounds.size().max_element();
+    let thinnest = solids().map(|blob| blob.shape.thickness()).fold(f32::MAX, f32::min);
+    let cell = cell.unwrap_or((thinnest / 3.0).clamp(longest / 160.0, longest / 36.0));
+    if longest / cell > MOST_CELLS || bounds.center().abs().max_element() / cell > 1e6 {
+        bail!("a detail of {cell} is too fine for a skin {longest} across; the least is {}", longest / MOST_CELLS);
+    }
+    let union = Union(blobs.iter().map(|blob| (blob, blob.placement.inverse())).collect());
+    let (positions, triangles) = surface_nets::mesh(&union, bounds, cell);
+    if triangles.is_empty() {
+        bail!("the skin has no surface: its shapes are carved away, or thinner than its detail of {cell}");
+    }
+    let mut mesh = Mesh { positions, materials, ..Mesh::default() };
+    cut_by_material(&mut mesh, &triangles, &union);
+
+    let is_related = |a: usize, b: usize| skeleton.is_within(a, b) || skeleton.is_within(b, a);
+    let finish = |&position: &Vec3| (union.at(position).1, union.influences(position, &is_related));
+    let (normals, influences): (Vec<_>, Vec<_>) = mesh.positions.par_iter().map(finish).unzip();
+    mesh.normals = normals;
+    influences.iter().for_each(|influences| mesh.weights.push(influences));
+    Ok(mesh)
+}
+
+/// Adds the triangles, cut along the lines where the material changes so that those are crisp at any size.
+fn cut_by_material(mesh: &mut Mesh, triangles: &[[u32; 3]], union: &Union) {
+    let labels: Vec<u16> = mesh.positions.par_iter().map(|&position| union.material(position)).collect();
+    let mut cuts = FxHashMap::default();
+    let Mesh { positions, triangles: pieces, triangle_materials, .. } = mesh;
+    let mut cut = |from: u32, to: u32| {
+        let (from, to) = (from.min(to) as usize, from.max(to) as usize);
+        *cuts.entry((from, to)).or_insert_with(|| {
+            let (mut same, mut other) = (positions[from], positions[to]);
+            for _ in 0..7 {
+                let middle = same.midpoint(other);
+                if union.material(middle) == labels[from] { same = middle } else { other = middle }
+            }
+            positions.push(same.midpoint(other));
+            positions.len() as u32 - 1
+        })
+    };
+    let label = |vertex: u32| labels[vertex as usize];
+    let mut add = |triangle: [u32; 3], owner: u32| {
+        pieces.push(triangle);
+        triangle_materials.push(label(owner));
+    };
+    for &[a, b, c] in triangles {
+        let turns = [[a, b, c], [b, c, a], [c, a, b]];
+        match turns.into_iter().find(|&[_, b, c]| label(b) == label(c)) {
+            Some([a, b, c]) if label(a) == label(b) => add([a, b, c], a),
+            Some([a, b, c]) => {
+                let (ab, ca) = (cut(a, b), cut(c, a));
+                add([a, ab, ca], a);
+                add([ab, b, c], b);
+                add([ab, c, ca], b);
+            }
+            None => {
+                turns.into_iter().for_each(|[a, b, c]| add([a, cut(a, b), cut(c, a)], a));
+                add([cut(a, b), cut(b, c), cut(c, a)], a);
+            }
+        }
+    }
+}

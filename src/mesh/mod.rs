@@ -1,0 +1,90 @@
+//! Geometry and its surfaces: shapes, their smooth union, binding to joints, skinning and blend shapes.
+
+mod edges;
+mod hull;
+mod material;
+mod melt;
+mod morph;
+mod part;
+mod primitive;
+mod shape;
+mod skinning;
+mod surface_nets;
+mod texture;
+mod weights;
+
+use std::sync::OnceLock;
+
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+
+pub use edges::Edge;
+pub use material::{Alpha, Material};
+pub use melt::{Blob, Combine, melt};
+pub use morph::{Morph, MorphMode};
+pub use part::{Binding, Part, bone_parts, flesh_of};
+pub use shape::Shape;
+pub use skinning::{Skinning, Vertices};
+pub use texture::{Texture, Wrap};
+pub use weights::Weights;
+
+/// Triangles with one material each, wound anticlockwise as seen from outside.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub positions: Vec<Vec3>,
+    /// Empty for a faceted mesh, whose triangles are shaded by their own planes.
+    pub normals: Vec<Vec3>,
+    /// Empty, or one for each vertex.
+    pub uvs: Vec<Vec2>,
+    /// Empty, or one for each vertex; sRGB.
+    pub colors: Vec<Vec4>,
+    pub triangles: Vec<[u32; 3]>,
+    /// For each triangle, an index into `materials`.
+    pub triangle_materials: Vec<u16>,
+    pub materials: Vec<Material>,
+    pub weights: Weights,
+    pub morphs: Vec<Morph>,
+    edges: OnceLock<Vec<Edge>>,
+}
+
+impl Mesh {
+    pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>, material: Material) -> Self {
+        let triangle_materials = vec![0; triangles.len()];
+        Self { positions, triangles, triangle_materials, materials: vec![material], ..Self::default() }
+    }
+
+    /// Each edge with the triangles on its two sides, found when first needed.
+    pub fn edges(&self) -> &[Edge] {
+        self.edges.get_or_init(|| edges::find(&self.positions, &self.triangles))
+    }
+
+    /// Gives each vertex the mean normal of the triangles around it, weighted by their areas.
+    pub fn smooth(&mut self) {
+        self.normals = smooth_normals(&self.positions, &self.triangles);
+    }
+
+    /// Moves the geometry itself, blend shapes included.
+    pub fn transform(&mut self, matrix: &Affine3A) {
+        let normal_matrix = skinning::normal_matrix(matrix);
+        self.positions.iter_mut().for_each(|position| *position = matrix.transform_point3(*position));
+        self.normals.iter_mut().for_each(|normal| *normal = (normal_matrix * *normal).normalize_or_zero());
+        for morph in &mut self.morphs {
+            morph.positions.iter_mut().for_each(|offset| *offset = matrix.transform_vector3(*offset));
+            morph
+                .normals
+                .iter_mut()
+                .for_each(|change| *change = (normal_matrix * *change).normalize_or_zero() * change.length());
+        }
+        if matrix.matrix3.determinant() < 0.0 {
+            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+    }
+}
+
+pub fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+    let mut normals = vec![Vec3::ZERO; positions.len()];
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
+        triangle.iter().for_each(|&corner| normals[corner as usize] += (b - a).cross(c - a));
+    }
+    normals.iter().map(|normal| normal.normalize_or(Vec3::Z)).collect()
+}

@@ -1,0 +1,143 @@
+//! Meshes bound to a skeleton.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::{Material, Mesh, Shape, Skinning, Vertices};
+use crate::base::{Bounds, Color, math};
+use crate::rig::{Flesh, Skeleton};
+
+#[derive(Clone, Debug)]
+pub enum Binding {
+    /// The mesh is in this joint's space.
+    Rigid(usize),
+    /// The mesh's weights index `joints`.
+    Skin { joints: Vec<usize>, inverse_binds: Vec<Affine3A>, pivots: Vec<Vec3> },
+}
+
+impl Binding {
+    pub fn skin(joints: Vec<usize>, inverse_binds: Vec<Affine3A>) -> Self {
+        let pivots = inverse_binds.iter().map(|matrix| math::safe_inverse(matrix).translation.into()).collect();
+        Self::Skin { joints, inverse_binds, pivots }
+    }
+
+    /// A skin over every joint of a skeleton, for a mesh in figure space with the joints at `bind`.
+    pub fn whole_skeleton(bind: &[Affine3A]) -> Self {
+        Self::skin((0..bind.len()).collect(), bind.iter().map(math::safe_inverse).collect())
+    }
+}
+
+/// A named piece of a figure.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub name: String,
+    pub mesh: Arc<Mesh>,
+    pub binding: Binding,
+    /// For each of the mesh's blend shapes, the rig's dial that drives it.
+    pub dials: Vec<usize>,
+    pub skinning: Skinning,
+}
+
+impl Part {
+    pub fn new(name: impl Into<String>, mesh: Arc<Mesh>, binding: Binding) -> Self {
+        Self { name: name.into(), mesh, binding, dials: Vec::new(), skinning: Skinning::Linear }
+    }
+
+    pub fn morph_weights(&self, dials: &[f32]) -> Vec<f32> {
+        self.mesh.morph_weights(self.dials.iter().map(|&dial| dials[dial]).collect())
+    }
+
+    /// The part's vertices with the skeleton's joints at `matrices` in figure space, and that space at `placement`.
+    pub fn deform(
+        &self,
+        matrices: &[Affine3A],
+        dials: &[f32],
+        placement: &Affine3A,
+        skinning: Skinning,
+        with_normals: bool,
+    ) -> Vertices {
+        let morphs = self.morph_weights(dials);
+        match &self.binding {
+            Binding::Rigid(joint) => self.mesh.carried(&morphs, &(*placement * matrices[*joint]), with_normals),
+            Binding::Skin { joints, inverse_binds, pivots } => {
+                let palette: Vec<_> =
+                    joints.iter().zip(inverse_binds).map(|(&joint, bind)| matrices[joint] * *bind).collect();
+                self.mesh.skinned(&morphs, (&palette, pivots), placement, skinning, with_normals)
+            }
+        }
+    }
+
+    /// Whether the deformed part is inside out, so that its triangles wind the other way.
+    pub fn is_mirrored(&self, matrices: &[Affine3A], placement: &Affine3A) -> bool {
+        let matrix = match &self.binding {
+            Binding::Rigid(joint) => matrices[*joint],
+            Binding::Skin { joints, inverse_binds, .. } => {
+                let slot = self.mesh.weights.iter().next().map_or(0, |influences| influences[0].0 as usize);
+                matrices[joints[slot]] * inverse_binds[slot]
+            }
+        };
+        (*placement * matrix).matrix3.determinant() < 0.0
+    }
+}
+
+/// Sorts the parts' vertices at rest by the bone that moves each most.
+pub fn flesh_of<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &Skeleton) -> Flesh {
+    let matrices = skeleton.matrices(skeleton.rest());
+    let mut flesh = vec![Vec::new(); skeleton.len()];
+    for part in parts {
+        let no_dials = vec![0.0; part.dials.iter().max().map_or(0, |last| last + 1)];
+        let points = part
+            .deform(&matrices, &no_dials, &Affine3A::IDENTITY, Skinning::Linear, false)
+            .positions
+            .into_iter()
+            .map(Vec3::from);
+        match &part.binding {
+            &Binding::Rigid(node) => {
+                let bone = skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone);
+                flesh[bone.unwrap_or(node)].extend(points);
+            }
+            Binding::Skin { joints, .. } => {
+                points
+                    .zip(part.mesh.weights.iter())
+                    .for_each(|(point, weights)| flesh[joints[weights[0].0 as usize]].push(point));
+            }
+        }
+    }
+    Flesh(flesh)
+}
+
+const BONE_COLORS: [Color; 3] = [Color::hex(0xf4e9d8), Color::hex(0x6cb6ff), Color::hex(0xff8a7a)];
+const JOINT_COLOR: Color = Color::hex(0xffb454);
+
+/// Visible bones for a skeleton that has no body. `side` says whether a joint is on the left (0) or right (1).
+pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(usize) -> Option<usize>) -> Vec<Part> {
+    let matrices = skeleton.matrices(skeleton.rest());
+    let extent = Bounds::around(matrices.iter().map(|matrix| matrix.translation.into())).size().length();
+    let extent = if extent > 0.0 { extent } else { 2.0 };
+    let thickest = extent * (0.09 / (skeleton.len() as f32).sqrt()).clamp(0.016, 0.05);
+    let is_drawn = |joint: usize| skeleton.joints()[joint].is_bone;
+    let mut parts = Vec::new();
+    for joint in (0..skeleton.len()).filter(|&joint| is_drawn(joint)) {
+        let to_joint =
+            math::safe_inverse(&matrices[joint]) * Affine3A::from_translation(matrices[joint].translation.into());
+        let mut add = |shape: Shape, color: Color, placement: Affine3A| {
+            let mut mesh = shape.mesh(Material::colored(color), if skeleton.len() > 12 { 12 } else { 32 });
+            mesh.transform(&(to_joint * placement));
+            parts.push(Part::new(skeleton.name(joint), Arc::new(mesh), Binding::Rigid(joint)));
+        };
+        let to = |other: usize| Vec3::from(matrices[other].translation - matrices[joint].translation);
+        let neighbours = skeleton.children(joint).iter().copied().chain(skeleton.parent(joint));
+        let longest = neighbours.map(|other| to(other).length()).fold(0.0, f32::max);
+        let radius = if longest > 0.0 { thickest.min(0.3 * longest) } else { 0.5 * thickest };
+        add(Shape::Ellipsoid { radii: Vec3::splat(radius) }, JOINT_COLOR, Affine3A::IDENTITY);
+        for &child in skeleton.children(joint) {
+            if let Some(along) = to(child).try_normalize() {
+                let shape = Shape::Capsule { length: to(child).length(), radii: [0.75 * radius, 0.4 * radius] };
+                let color = BONE_COLORS[side(child).map_or(0, |side| side + 1)];
+                add(shape, color, Affine3A::from_rotation_translation(math::arc(Vec3::Y, along), to(child) / 2.0));
+            }
+        }
+    }
+    parts
+}

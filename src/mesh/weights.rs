@@ -1,0 +1,35 @@
+//! How much each joint moves each vertex.
+
+/// Any number of influences for each vertex, heaviest first and summing to 1.
+#[derive(Clone, Debug, Default)]
+pub struct Weights {
+    /// Where each vertex's influences end.
+    ends: Vec<u32>,
+    influences: Vec<(u32, f32)>,
+}
+
+impl Weights {
+    /// Adds the next vertex. One with no positive weight follows the first joint named, or else joint 0.
+    pub fn push(&mut self, influences: &[(u32, f32)]) {
+        let start = self.influences.len();
+        let used = influences.iter().filter(|influence| influence.1 > 0.0);
+        let total: f32 = used.clone().map(|influence| influence.1).sum();
+        self.influences.extend(used.map(|&(joint, weight)| (joint, weight / total)));
+        if self.influences.len() == start {
+            self.influences.push((influences.first().map_or(0, |influence| influence.0), 1.0));
+        }
+        self.influences[start..].sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.ends.push(self.influences.len() as u32);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The influences of each vertex in turn.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[(u32, f32)]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.influences[std::mem::replace(&mut start, end as usize)..end as usize])
+    }
+}

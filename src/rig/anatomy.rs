@@ -1,0 +1,202 @@
+//! What is derived from a skeleton and its surface: feet, the canonical pose, the stance, volumes and sockets.
+//!
+//! In the canonical pose a humanoid stands on y = 0 facing +z, with straight arms and legs hanging
+//! down, palms toward the thighs.
+
+use glam::{Quat, Vec3};
+
+use super::{
+    Basis, Contact, Flesh, Foot, Limb, LimbSpec, Pose, Rig, Roles, SIDES, Skeleton, Socket, Transform, Volume,
+};
+use crate::base::{Bounds, Result, math};
+
+/// The `stretch` of an arm at ease.
+const ARM_AT_EASE: f32 = 0.88;
+/// A rest pose bent by less than this sine says nothing reliable about a humanoid's hinges.
+const RELIABLY_BENT: f32 = 0.15;
+
+pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
+    let mut standing = rig.skeleton.rest().to_vec();
+    if let Some(roles) = rig.roles.clone() {
+        add_humanoid_limbs(rig, &roles)?;
+        standing = canonical_pose(rig, &roles, flesh)?;
+    }
+    for limb in rig.limbs.iter_mut().filter(|limb| limb.is_leg) {
+        limb.foot = Some(Foot::measure(&rig.skeleton, &standing, limb, flesh));
+    }
+    let lengths: Vec<f32> = rig.legs().map(|(_, leg, _)| leg.length(&rig.skeleton, &standing)).collect();
+    if !lengths.is_empty() {
+        rig.leg_length = lengths.iter().sum::<f32>() / lengths.len() as f32;
+    }
+    rig.base.pose = Pose::at_rest(&rig.skeleton, rig.limbs.len(), &rig.dials);
+    rig.stance = rig.base.clone();
+    if let Some(mut roles) = rig.roles.take() {
+        put_on_floor(rig, &mut standing);
+        rig.stance.parents = rig.skeleton.parent_matrices(&standing);
+        add_volumes_and_sockets(rig, &roles, &standing, flesh);
+        rig.stance.pose.joints = at_ease(rig, &roles, &standing, flesh)?;
+        roles.canonical = standing;
+        rig.roles = Some(roles);
+    }
+    let joints = rig.stance.pose.joints.clone();
+    let contacts: Vec<_> =
+        rig.legs().map(|(index, leg, foot)| (index, planted(&rig.skeleton, &joints, leg, foot))).collect();
+    for (index, contact) in contacts {
+        rig.stance.pose.limbs[index].contact = contact;
+    }
+    Ok(())
+}
+
+fn planted(skeleton: &Skeleton, locals: &[Transform], leg: &Limb, foot: &Foot) -> Contact {
+    let position = skeleton.position(locals, leg.end);
+    Contact { weight: 1.0, position, rotation: foot.flat, planted: 1.0, floor: position.y - foot.ankle_height() }
+}
+
+fn add_humanoid_limbs(rig: &mut Rig, roles: &Roles) -> Result<()> {
+    let skeleton = &rig.skeleton;
+    for (side, suffix) in SIDES.into_iter().enumerate() {
+        for (kind, joints, way) in [("arm", roles.arms[side], -1.0), ("leg", roles.legs[side], 1.0)] {
+            let name = format!("{kind}{suffix}");
+            if rig.limbs.iter().any(|limb| limb.name == name) {
+                continue;
+            }
+            let [root, middle, tip] = joints.map(|joint| skeleton.position(skeleton.rest(), joint));
+            let likely_bend = roles.facing * Vec3::Z * way;
+            let bent = (middle - root).normalize_or_zero() - (tip - middle).normalize_or_zero();
+            let is_telling = bent.length() > RELIABLY_BENT && bent.normalize().dot(likely_bend) > 0.5;
+            let bend = Some(if is_telling {
+                bent
+            } else {
+                math::perpendicular(likely_bend, (tip - root).normalize_or(Vec3::Y))
+            });
+            let mut limb =
+                Limb::new(skeleton, LimbSpec { name, joints, hinge: None, bend, likely_bend, is_leg: way > 0.0 })?;
+            limb.hanging_hinge = Vec3::X * way;
+            rig.limbs.push(limb);
+        }
+    }
+    Ok(())
+}
+
+fn humanoid_limb<'a>(rig: &'a Rig, kind: &str, side: usize) -> Result<&'a Limb> {
+    Ok(&rig.limbs[rig.limb(&format!("{kind}{}", SIDES[side]))?])
+}
+
+fn canonical_pose(rig: &Rig, roles: &Roles, flesh: &Flesh) -> Result<Vec<Transform>> {
+    let skeleton = &rig.skeleton;
+    let mut locals = skeleton.rest().to_vec();
+    skeleton.turn(&mut locals, roles.pelvis, roles.facing.conjugate());
+    let upright = Basis { pose: rig.base.pose.clone(), parents: skeleton.parent_matrices(&locals) };
+    for side in 0..2 {
+        let (arm, leg) = (humanoid_limb(rig, "arm", side)?, humanoid_limb(rig, "leg", side)?);
+        let foot = skeleton.rotation(&locals, leg.end);
+        for limb in [arm, leg] {
+            limb.write(skeleton, &mut locals, limb.aimed(&upright, Quat::IDENTITY, 1.0));
+        }
+        // A modelled foot is flat at rest. A bare capture skeleton's may be splayed along with its leg.
+        if flesh.all_points().next().is_some() {
+            skeleton.set_rotation(&mut locals, leg.end, foot);
+        }
+    }
+    let pelvis = skeleton.position(&locals, roles.pelvis);
+    let hips = roles.legs.iter().map(|leg| skeleton.position(&locals, leg[0])).sum::<Vec3>() / 2.0;
+    skeleton.shift(&mut locals, roles.pelvis, -Vec3::new(pelvis.x, 0.0, hips.z));
+    Ok(locals)
+}
+
+fn put_on_floor(rig: &Rig, locals: &mut [Transform]) {
+    let soles = rig.legs().map(|(_, leg, foot)| rig.skeleton.position(locals, leg.end).y - foot.ankle_height());
+    let lowest = soles.reduce(f32::min).unwrap_or_default();
+    rig.skeleton.shift(locals, rig.trunk, Vec3::NEG_Y * lowest);
+}
+
+/// Elbows a little bent, and arms held out far enough to clear the body.
+fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> Result<Vec<Transform>> {
+    let skeleton = &rig.skeleton;
+    let mut locals = canonical.to_vec();
+    let body =
+        flesh.posed(skeleton, canonical, &[roles.torso(skeleton), roles.legs.map(|leg| leg[0]).to_vec()].concat());
+    for side in 0..2 {
+        let arm = humanoid_limb(rig, "arm", side)?;
+        let (shoulder, length) = (skeleton.position(canonical, arm.upper), arm.length(skeleton, canonical));
+        let beside_forearm = body.iter().filter(|point| (0.6..1.2).contains(&((shoulder.y - point.y) / length)));
+        let clearing =
+            |point: &Vec3| libm::atan2f(point.x.abs() + 0.2 * length - shoulder.x.abs(), shoulder.y - point.y);
+        let out = beside_forearm.map(clearing).fold(0.12, f32::max).min(0.7);
+        let aim = Quat::from_rotation_z(if side == 0 { out } else { -out });
+        arm.write(skeleton, &mut locals, arm.aimed(&rig.stance, aim, ARM_AT_EASE));
+    }
+    Ok(locals)
+}
+
+/// Sockets on a volume: a name, the volume, and the direction from its centre. `_L` ones are mirrored too.
+const SURFACE_SOCKETS: [(&str, usize, Vec3); 9] = [
+    ("hat", 0, Vec3::Y),
+    ("forehead", 0, Vec3::new(0.0, 0.3, 1.0)),
+    ("chin", 0, Vec3::new(0.0, -1.0, 0.75)),
+    ("eye_L", 0, Vec3::new(0.4, -0.2, 1.0)),
+    ("cheek_L", 0, Vec3::new(0.9, -0.7, 0.8)),
+    ("heart", 1, Vec3::new(0.0, 0.5, 1.0)),
+    ("belly_L", 1, Vec3::new(0.55, -0.2, 1.0)),
+    ("back", 1, Vec3::new(0.0, 0.5, -1.0)),
+    ("waist_L", 1, Vec3::new(1.0, -0.25, 0.15)),
+];
+
+fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) {
+    let skeleton = &rig.skeleton;
+    let at = |joint| skeleton.position(canonical, joint);
+    let (shoulders, hips) = (roles.arms.map(|arm| at(arm[0])), roles.legs.map(|leg| at(leg[0])));
+    let width = shoulders[0].distance(shoulders[1]);
+    let measured = |joints: &[usize], guess: Bounds| {
+        let bounds = Bounds::around(flesh.posed(skeleton, canonical, joints));
+        // A flat drawing has width and height but needs a depth.
+        let depth = Vec3::Z * (0.3 * bounds.size().x - bounds.size().z / 2.0).max(0.0);
+        if bounds.size().y > 0.0 { Bounds { min: bounds.min - depth, max: bounds.max + depth } } else { guess }
+    };
+    let skull = Bounds::around([at(roles.head) + Vec3::Y * 0.2 * width]).grown(0.25 * width);
+    let ribs = Bounds::around([shoulders, hips].concat().iter().map(|&point| point * Vec3::new(0.7, 1.0, 1.0)));
+    let ribs = Bounds { min: ribs.min - Vec3::Z * 0.2 * width, max: ribs.max + Vec3::Z * 0.2 * width };
+    let boxes = [measured(&[roles.head], skull), measured(&roles.torso(skeleton), ribs)];
+    let carriers = [roles.head, roles.find("spine").unwrap_or(roles.pelvis)];
+    rig.volumes =
+        (0..2).map(|i| Volume::filling(["head", "torso"][i], boxes[i], carriers[i], skeleton, canonical)).collect();
+
+    let mut sockets = Vec::new();
+    let mut add = |name: &str, joint: usize, position: Vec3, rotation: Quat| {
+        let translation = math::safe_inverse(&skeleton.matrix(canonical, joint)).transform_point3(position);
+        let rotation = skeleton.rotation(canonical, joint).conjugate() * rotation;
+        sockets.push(Socket {
+            name: name.to_owned(),
+            joint,
+            local: Transform { translation, rotation, scale: Vec3::ONE },
+        });
+    };
+    for (name, volume, direction) in SURFACE_SOCKETS {
+        let other = crate::base::names::other_side(name).map(|name| (name, direction * Vec3::new(-1.0, 1.0, 1.0)));
+        for (name, direction) in [(name.to_owned(), direction)].into_iter().chain(other) {
+            let (direction, radii) = (direction.normalize(), boxes[volume].size() / 2.0);
+            let outward = (direction / radii).normalize_or(direction);
+            let rotation = if name == "hat" { Quat::IDENTITY } else { facing_out(outward) };
+            add(&name, carriers[volume], boxes[volume].center() + direction * radii, rotation);
+        }
+    }
+    let arm_length = shoulders[0].distance(at(roles.arms[0][2]));
+    let chest = roles.find("chest").unwrap_or(roles.pelvis);
+    let ahead = (0.65 * arm_length).max(boxes[1].max.z + 0.15 * arm_length);
+    for (side, suffix) in SIDES.into_iter().enumerate() {
+        let outward = if side == 0 { Vec3::X } else { Vec3::NEG_X };
+        let meeting = Vec3::new(0.0, shoulders[0].y - 0.2 * arm_length, ahead);
+        add(&format!("clap{suffix}"), chest, meeting, facing_out(outward));
+        let wrist = roles.arms[side][2];
+        let palm = at(wrist) + (Vec3::NEG_Y * 0.16 - outward * 0.08) * arm_length;
+        add(&format!("palm{suffix}"), wrist, palm, facing_out(-outward) * Quat::from_rotation_z(std::f32::consts::PI));
+    }
+    sockets.retain(|socket| rig.sockets.iter().all(|declared| declared.name != socket.name));
+    rig.sockets.extend(sockets);
+}
+
+/// The orientation whose +z is `outward` and whose +y is as near up as it can be.
+fn facing_out(outward: Vec3) -> Quat {
+    let up = math::perpendicular(Vec3::Y, outward);
+    math::frame(up, up.cross(outward))
+}

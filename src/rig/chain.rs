@@ -1,0 +1,185 @@
+//! Iterative IK for chains of any length.
+//!
+//! Both solvers start from a guess that varies smoothly with the target, so the result does too, and
+//! needs no history.
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+
+use super::{Limit, Skeleton, Transform};
+use crate::base::math;
+
+const MOST_ITERATIONS: usize = 200;
+/// The miss that counts as a hit, as a share of the chain's length.
+const TOLERANCE: f32 = 2e-5;
+/// The share of its best turn that one joint takes in a CCD sweep, so that the tip does not do all the work.
+const CCD_SHARE: f32 = 0.5;
+/// The least damping of the Jacobian, as a share of the chain's length.
+const DAMPING: f32 = 0.03;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChainSolver {
+    Ccd,
+    Jacobian,
+}
+
+pub struct Chain<'a> {
+    /// From the root of the chain to its tip, each the parent of the next.
+    pub joints: &'a [usize],
+    /// One for each joint.
+    pub limits: &'a [Option<Limit>],
+    pub solver: ChainSolver,
+    /// In figure space.
+    pub target: Vec3,
+    /// A point in figure space that the chain bows toward.
+    pub pole: Option<Vec3>,
+}
+
+/// The chain being solved, in the space of its root's parent.
+struct Work<'a> {
+    chain: &'a Chain<'a>,
+    rest: &'a [Transform],
+    locals: &'a mut [Transform],
+    positions: Vec<Vec3>,
+    /// The orientation of each joint's parent.
+    parents: Vec<Quat>,
+}
+
+impl Chain<'_> {
+    pub fn solve(&self, skeleton: &Skeleton, locals: &mut [Transform]) {
+        let to_parent = math::safe_inverse(&skeleton.parent_matrix(locals, self.joints[0]));
+        let mut work = Work { chain: self, rest: skeleton.rest(), locals, positions: Vec::new(), parents: Vec::new() };
+        work.update();
+        let length: f32 = work.positions.windows(2).map(|bone| bone[0].distance(bone[1])).sum();
+        if length <= 0.0 {
+            return;
+        }
+        let root = work.positions[0];
+        let target = root + (to_parent.transform_point3(self.target) - root).clamp_length_max(length);
+        work.guess(target, self.pole.map(|pole| to_parent.transform_point3(pole) - root), length);
+        for _ in 0..MOST_ITERATIONS {
+            if work.tip().distance(target) < TOLERANCE * length {
+                break;
+            }
+            match self.solver {
+                ChainSolver::Ccd => work.sweep(target),
+                ChainSolver::Jacobian => work.damped_step(target, length),
+            }
+            work.update();
+        }
+    }
+}
+
+impl Work<'_> {
+    fn update(&mut self) {
+        self.positions.clear();
+        self.parents.clear();
+        let (mut matrix, mut rotation) = (Affine3A::IDENTITY, Quat::IDENTITY);
+        for &joint in self.chain.joints {
+            self.parents.push(rotation);
+            matrix *= self.locals[joint].matrix();
+            rotation = (rotation * self.locals[joint].rotation).normalize();
+            self.positions.push(matrix.translation.into());
+        }
+    }
+
+    fn tip(&self) -> Vec3 {
+        self.positions[self.bones()]
+    }
+
+    fn bones(&self) -> usize {
+        self.chain.joints.len() - 1
+    }
+
+    /// Turns one link as far as its limit allows, and returns the turn made. Positions are left stale.
+    fn turn(&mut self, link: usize, turn: Quat) -> Quat {
+        let (joint, parent) = (self.chain.joints[link], self.parents[link]);
+        let before = self.locals[joint].rotation;
+        let wanted = (parent.conjugate() * turn * parent * before).normalize();
+        let after = self.chain.limits[link].map_or(wanted, |limit| limit.apply(self.rest[joint].rotation, wanted));
+        self.locals[joint].rotation = after;
+        parent * after * before.conjugate() * parent.conjugate()
+    }
+
+    fn hinge(&self, link: usize) -> Option<Vec3> {
+        match self.chain.limits[link] {
+            Some(Limit::Hinge { axis, .. }) => Some(self.parents[link] * axis),
+            _ => None,
+        }
+    }
+
+    /// Straightens or bows the chain to about the right span, and aims it.
+    fn guess(&mut self, target: Vec3, pole: Option<Vec3>, length: f32) {
+        let (root, bones) = (self.positions[0], self.bones());
+        let (span, distance) = (self.tip().distance(root), target.distance(root));
+        let line = (self.tip() - root).normalize_or(Vec3::Y);
+        let goal = (target - root).normalize_or(line);
+        let bow: Vec3 = self.positions.iter().map(|&position| (position - root).reject_from_normalized(line)).sum();
+        // An arc's chord is short of its length by a 24th of its angle squared.
+        let curl = |chord: f32| (24.0 * (1.0 - chord / length).max(0.0)).sqrt();
+        let bow = match pole {
+            Some(pole) => math::arc(goal, line) * pole,
+            None if bow.length() > 1e-3 * length => bow,
+            None => Vec3::Z.cross(line),
+        };
+        let axis = math::perpendicular(bow, line).cross(line);
+        for link in 1..bones {
+            let bone = |link: usize| (self.positions[link + 1] - self.positions[link]).normalize_or(line);
+            let turn = if distance >= span {
+                let straightening = 1.0 - curl(distance) / curl(span).max(1e-6);
+                math::slerp(Quat::IDENTITY, math::arc(bone(link), bone(link - 1)), straightening)
+            } else {
+                let angle = (curl(distance) - curl(span)) / bones as f32;
+                match self.chain.limits[link] {
+                    // A hinge bows about its own axis, toward the side where it has room.
+                    Some(Limit::Hinge { axis: hinge, min, max }) => {
+                        let hinge = self.parents[link] * hinge;
+                        let side = if (min + max).abs() > 1e-3 { min + max } else { hinge.dot(axis) };
+                        Quat::from_axis_angle(hinge, angle * side.signum())
+                    }
+                    _ => Quat::from_axis_angle(axis, angle),
+                }
+            };
+            self.turn(link, turn);
+        }
+        self.update();
+        self.turn(0, math::arc((self.tip() - root).normalize_or(line), goal));
+        self.update();
+    }
+
+    /// Cyclic coordinate descent: each joint in turn, tip first, swings the tip toward the target.
+    fn sweep(&mut self, target: Vec3) {
+        let mut tip = self.tip();
+        for link in (0..self.bones()).rev() {
+            let pivot = self.positions[link];
+            let (Some(from), Some(to)) = ((tip - pivot).try_normalize(), (target - pivot).try_normalize()) else {
+                continue;
+            };
+            let best = match self.hinge(link) {
+                Some(axis) => Quat::from_axis_angle(axis, math::angle_about(from, to, axis)),
+                None => math::arc(from, to),
+            };
+            let share = if link == 0 { 1.0 } else { CCD_SHARE };
+            tip = pivot + self.turn(link, math::slerp(Quat::IDENTITY, best, share)) * (tip - pivot);
+        }
+    }
+
+    /// Damped least squares: the turns are Jᵀ(JJᵀ + λ²I)⁻¹e, with λ growing with the error e.
+    fn damped_step(&mut self, target: Vec3, length: f32) {
+        let tip = self.tip();
+        let error = (target - tip) / length;
+        let mut normal = Mat3::IDENTITY * (DAMPING * DAMPING + error.length());
+        let lever = |work: &Self, link: usize| (tip - work.positions[link]) / length;
+        for link in 0..self.bones() {
+            let axes = self.hinge(link).map_or([Vec3::X, Vec3::Y, Vec3::Z], |axis| [axis, Vec3::ZERO, Vec3::ZERO]);
+            for column in axes.map(|axis| axis.cross(lever(self, link))) {
+                normal += Mat3::from_cols(column * column.x, column * column.y, column * column.z);
+            }
+        }
+        let pull = normal.inverse() * error;
+        for link in 0..self.bones() {
+            let turn = lever(self, link).cross(pull);
+            let turn = self.hinge(link).map_or(turn, |axis| turn.project_onto_normalized(axis));
+            self.turn(link, Quat::from_scaled_axis(turn));
+        }
+    }
+}

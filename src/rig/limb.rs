@@ -1,0 +1,205 @@
+//! Two bones and a hinge, and the conversion between their joint angles and a line, a plane and a fold.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec3};
+
+use super::{Basis, Foot, Skeleton, Transform};
+use crate::base::{Result, bail, math};
+
+/// A rest pose bent by less than this sine is too straight to say which way it bends.
+const CLEARLY_BENT: f32 = 0.02;
+
+/// A limb as declared. Directions are in figure space, at rest.
+#[derive(Clone, Debug)]
+pub struct LimbSpec {
+    pub name: String,
+    /// Upper, lower and end.
+    pub joints: [usize; 3],
+    /// The axis about which the lower bone turns as the limb folds.
+    pub hinge: Option<Vec3>,
+    /// The way the middle joint points as the limb folds.
+    pub bend: Option<Vec3>,
+    /// The bend of a straight limb that declares neither.
+    pub likely_bend: Vec3,
+    pub is_leg: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Limb {
+    pub name: String,
+    pub upper: usize,
+    pub lower: usize,
+    pub end: usize,
+    /// In the upper bone's own space.
+    hinge: Vec3,
+    /// The hinge, in figure axes, when the limb hangs straight down with no rotation.
+    pub hanging_hinge: Vec3,
+    pub is_leg: bool,
+    pub foot: Option<Foot>,
+}
+
+/// A limb's shape, in the space of its upper bone's parent.
+#[derive(Clone, Copy, Debug)]
+pub struct LimbPose {
+    /// The unit vector from root to tip.
+    pub line: Vec3,
+    pub hinge: Vec3,
+    /// Radians that the lower bone has turned about the hinge: 0 is straight.
+    pub fold: f32,
+}
+
+impl LimbPose {
+    /// The way the middle joint points.
+    pub fn bend(&self) -> Vec3 {
+        self.line.cross(self.hinge)
+    }
+
+    pub fn stretch(&self) -> f32 {
+        1.0 - self.fold / PI
+    }
+
+    pub fn fold_for(stretch: f32) -> f32 {
+        PI * (1.0 - stretch.clamp(0.0, 1.0))
+    }
+
+    /// The rotation that takes y to the line and x to the hinge.
+    pub fn frame(&self) -> Quat {
+        math::frame(self.line, self.hinge)
+    }
+
+    pub fn from_frame(frame: Quat, fold: f32) -> Self {
+        Self { line: frame * Vec3::Y, hinge: frame * Vec3::X, fold }
+    }
+}
+
+impl Limb {
+    pub fn new(skeleton: &Skeleton, spec: LimbSpec) -> Result<Self> {
+        let [upper, lower, end] = spec.joints;
+        skeleton.path(upper, lower)?;
+        skeleton.path(lower, end)?;
+        let [root, middle, tip] = spec.joints.map(|joint| skeleton.position(skeleton.rest(), joint));
+        let (Some(first), Some(second)) = ((middle - root).try_normalize(), (tip - middle).try_normalize()) else {
+            bail!("both bones from '{}' to '{}' need some length", skeleton.name(upper), skeleton.name(end));
+        };
+        let line = (tip - root).normalize_or(first);
+        let rest_hinge = Some(first.cross(second)).filter(|hinge| hinge.length() > CLEARLY_BENT);
+        let hinge = match (spec.hinge, spec.bend) {
+            (Some(hinge), Some(bend)) if hinge.dot(bend.cross(line)) < 0.0 => -hinge,
+            (Some(hinge), _) => hinge,
+            (None, Some(bend)) => bend.cross(line),
+            (None, None) => rest_hinge.unwrap_or_else(|| math::perpendicular(spec.likely_bend, line).cross(line)),
+        };
+        if hinge.normalize_or_zero().cross(line).length() < 1e-3 {
+            bail!("'hinge' and 'bend' must point across the limb, not along it");
+        }
+        let to_upper = skeleton.rotation(skeleton.rest(), upper).conjugate();
+        Ok(Self {
+            name: spec.name,
+            upper,
+            lower,
+            end,
+            hinge: to_upper * math::perpendicular(hinge, first),
+            hanging_hinge: math::perpendicular(math::arc(line, Vec3::NEG_Y) * hinge, Vec3::NEG_Y),
+            is_leg: spec.is_leg,
+            foot: None,
+        })
+    }
+
+    /// The way a straight limb along `line` bends if nothing says: forward if it hangs, and otherwise upward.
+    pub fn likely_bend(line: Vec3) -> Vec3 {
+        if line.normalize_or_zero().y.abs() > 0.7 { Vec3::Z } else { Vec3::Y }
+    }
+
+    /// A right limb mirrors `ry` and `rz`, so that equal numbers give a symmetric pose.
+    pub fn is_mirrored(&self) -> bool {
+        self.name.ends_with("_R")
+    }
+
+    /// The vectors along the two bones, in the space of the upper one's parent.
+    pub fn bones(&self, skeleton: &Skeleton, locals: &[Transform]) -> [Vec3; 2] {
+        let lower = skeleton.relative(locals, self.lower, skeleton.parent(self.upper));
+        let end = skeleton.relative(locals, self.end, Some(self.lower)).translation;
+        [Vec3::from(lower.translation) - locals[self.upper].translation, lower.transform_vector3(end.into())]
+    }
+
+    /// The length of both bones together, in figure space.
+    pub fn length(&self, skeleton: &Skeleton, locals: &[Transform]) -> f32 {
+        let [root, middle, tip] = [self.upper, self.lower, self.end].map(|joint| skeleton.position(locals, joint));
+        root.distance(middle) + middle.distance(tip)
+    }
+
+    /// The declared hinge as the upper bone now carries it, in the space of that bone's parent.
+    pub fn carried_hinge(&self, locals: &[Transform]) -> Vec3 {
+        locals[self.upper].rotation * self.hinge
+    }
+
+    pub fn read(&self, skeleton: &Skeleton, locals: &[Transform]) -> LimbPose {
+        let [first, second] = self.bones(skeleton, locals);
+        let along = first.normalize_or(Vec3::NEG_Y);
+        let carried = self.carried_hinge(locals);
+        // The bones' own plane where they have one, fading to the declared hinge as they straighten.
+        let normal = along.cross(second.normalize_or(along));
+        let sign = if normal.dot(carried) < -1e-6 { -1.0 } else { 1.0 };
+        let hinge =
+            (normal * sign + carried * 0.05 * (1.0 - math::smoothstep(normal.length() * 4.0))).normalize_or(carried);
+        let fold = sign * math::angle_between(first, second);
+        let line = match first + second {
+            span if span.length() > 1e-3 * first.length() => span.normalize(),
+            _ => Quat::from_axis_angle(hinge, PI / 2.0) * along,
+        };
+        LimbPose { line, hinge: math::perpendicular(hinge, line), fold }
+    }
+
+    /// Turns the two bones into a shape. The lower one keeps its twist.
+    pub fn write(&self, skeleton: &Skeleton, locals: &mut [Transform], pose: LimbPose) {
+        let [first, second] = self.bones(skeleton, locals);
+        let (Some(along), Some(next)) = (first.try_normalize(), second.try_normalize()) else { return };
+        let (upper_length, lower_length) = (first.length(), second.length());
+        // The angle from the upper bone to the line, in a form that holds when equal bones are fully folded.
+        let (sine, cosine) = libm::sincosf(pose.fold / 2.0);
+        let skew = libm::atan2f((lower_length - upper_length) * sine, (lower_length + upper_length) * cosine.max(1e-6));
+        let upper_goal = Quat::from_axis_angle(pose.hinge, -pose.fold / 2.0 - skew) * pose.line;
+        let lower_goal = Quat::from_axis_angle(pose.hinge, pose.fold) * upper_goal;
+
+        let swing = math::frame(upper_goal, pose.hinge) * math::frame(along, self.carried_hinge(locals)).conjugate();
+        locals[self.upper].rotation = (swing * locals[self.upper].rotation).normalize();
+
+        let fold = Quat::from_axis_angle(pose.hinge, math::angle_about(swing * next, lower_goal, pose.hinge));
+        let turn = math::arc(fold * (swing * next), lower_goal) * fold;
+        let above =
+            skeleton.lineage(self.lower).skip(1).take_while(|&joint| Some(joint) != skeleton.parent(self.upper));
+        let parent = above.fold(Quat::IDENTITY, |rotation, joint| locals[joint].rotation * rotation);
+        locals[self.lower].rotation = (parent.conjugate() * turn * parent * locals[self.lower].rotation).normalize();
+    }
+
+    /// The frame of the limb hanging straight down, in figure axes.
+    fn hanging(&self) -> Quat {
+        math::frame(Vec3::NEG_Y, self.hanging_hinge)
+    }
+
+    /// The shape that an aim (a rotation from hanging straight down, in figure axes) and a stretch stand for.
+    pub fn aimed(&self, basis: &Basis, aim: Quat, stretch: f32) -> LimbPose {
+        LimbPose::from_frame(basis.axes(self.upper).conjugate() * aim * self.hanging(), LimbPose::fold_for(stretch))
+    }
+
+    /// The inverse of [`Self::aimed`].
+    pub fn aim(&self, basis: &Basis, pose: &LimbPose) -> Quat {
+        basis.axes(self.upper) * pose.frame() * self.hanging().conjugate()
+    }
+
+    /// Runs a change to the limb, and keeps a share of it.
+    pub fn partly(&self, locals: &mut [Transform], share: f32, change: impl FnOnce(&mut [Transform])) {
+        if share <= 0.0 {
+            return;
+        }
+        let joints = [self.upper, self.lower, self.end];
+        let before = joints.map(|joint| locals[joint].rotation);
+        change(locals);
+        if share < 1.0 {
+            for (joint, before) in joints.into_iter().zip(before) {
+                locals[joint].rotation = math::slerp(before, locals[joint].rotation, share);
+            }
+        }
+    }
+}

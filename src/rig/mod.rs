@@ -1,0 +1,195 @@
+//! Skeletons and what is known about them: limbs, sockets, dials, humanoid roles; poses; FK and IK.
+
+mod anatomy;
+mod chain;
+mod flesh;
+mod foot;
+mod limb;
+mod limit;
+mod look;
+mod pose;
+mod roles;
+mod settle;
+mod skeleton;
+mod transform;
+mod two_bone;
+
+use glam::{Affine3A, Quat, Vec3};
+
+pub use chain::{Chain, ChainSolver};
+pub use flesh::{Flesh, Volume};
+pub use foot::Foot;
+pub use limb::{Limb, LimbPose, LimbSpec};
+pub use limit::Limit;
+pub use look::LookAt;
+pub use pose::{Body, Contact, Pose, Touch, Travel};
+pub use roles::{Roles, SIDES};
+pub use skeleton::{Joint, Skeleton};
+pub use transform::Transform;
+pub use two_bone::{Swivel, TwoBone};
+
+use crate::base::{Bounds, Error, Result, math, names};
+
+/// A named place on a figure, where hands touch and props attach.
+#[derive(Clone, Debug)]
+pub struct Socket {
+    pub name: String,
+    pub joint: usize,
+    /// In the joint's own space. A socket that is touched faces out of the surface along its +z.
+    pub local: Transform,
+}
+
+/// A named weight: a blend shape or a control of the face.
+#[derive(Clone, Debug)]
+pub struct Dial {
+    pub name: String,
+    pub rest: f32,
+}
+
+/// A named look of one piece of a figure: "happy" for `face`, "fist" for `hand_L`.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub group: String,
+    pub name: String,
+    pub dials: Vec<(usize, f32)>,
+    /// Rotations of joints, in figure axes.
+    pub turns: Vec<(usize, Quat)>,
+}
+
+/// A pose that motion starts from, with the axes in which its channels are meant.
+#[derive(Clone, Debug)]
+pub struct Basis {
+    pub pose: Pose,
+    /// Each joint's parent in the figure's space, in the pose that defines the axes.
+    pub parents: Vec<Affine3A>,
+}
+
+/// What a figure declares, before anything is derived from it.
+#[derive(Default)]
+pub struct RigSpec {
+    pub limbs: Vec<Limb>,
+    pub sockets: Vec<Socket>,
+    pub dials: Vec<Dial>,
+    pub expressions: Vec<Expression>,
+    pub roles: Option<Roles>,
+    /// Whether a humanoid with nothing to play stands at ease instead of showing its rest pose.
+    pub at_ease: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rig {
+    pub skeleton: Skeleton,
+    pub limbs: Vec<Limb>,
+    pub sockets: Vec<Socket>,
+    pub dials: Vec<Dial>,
+    pub expressions: Vec<Expression>,
+    pub roles: Option<Roles>,
+    /// The solid parts that hands should stay out of.
+    pub volumes: Vec<Volume>,
+    /// The joint that body motion turns about.
+    pub trunk: usize,
+    /// The unit of body motion: the length of a leg, or half the figure's height if it has none.
+    pub leg_length: f32,
+    /// What clips start from.
+    pub base: Basis,
+    /// What emotes, gaits and retargeted motion start from: upright, facing +z, feet planted.
+    pub stance: Basis,
+}
+
+impl Rig {
+    pub fn new(skeleton: Skeleton, spec: RigSpec, flesh: &Flesh) -> Result<Self> {
+        let RigSpec { limbs, sockets, dials, expressions, roles, at_ease } = spec;
+        let rest =
+            Basis { pose: Pose::at_rest(&skeleton, 0, &dials), parents: skeleton.parent_matrices(skeleton.rest()) };
+        let trunk = roles.as_ref().map_or_else(|| skeleton.order()[0], |roles| roles.pelvis);
+        let joints = skeleton.matrices(skeleton.rest());
+        let extent = Bounds::around(joints.iter().map(|joint| joint.translation.into()).chain(flesh.all_points()));
+        let leg_length = (extent.size().y / 2.0).max(extent.size().length() / 8.0).max(1e-6);
+        let (base, stance, volumes) = (rest.clone(), rest, Vec::new());
+        let mut rig =
+            Self { skeleton, limbs, sockets, dials, expressions, roles, volumes, trunk, leg_length, base, stance };
+        anatomy::complete(&mut rig, flesh)?;
+        if at_ease {
+            rig.base = rig.stance.clone();
+        }
+        Ok(rig)
+    }
+
+    /// Every name that a joint answers to: its own, then the humanoid roles.
+    pub fn joint_names(&self) -> impl Iterator<Item = (&str, usize)> + Clone {
+        let own = self.skeleton.joints().iter().enumerate().map(|(index, joint)| (joint.name.as_str(), index));
+        own.chain(self.roles.iter().flat_map(|roles| roles.named()))
+    }
+
+    pub fn find_joint(&self, name: &str) -> Option<usize> {
+        self.joint_names().find(|joint| joint.0 == name).map(|joint| joint.1)
+    }
+
+    pub fn joint(&self, name: &str) -> Result<usize> {
+        self.find_joint(name).ok_or_else(|| names::unknown("joint", name, self.joint_names().map(|joint| joint.0)))
+    }
+
+    /// The error for a name that is neither a joint's nor a limb's.
+    pub fn unknown_target(&self, name: &str) -> Error {
+        let is_humanoid_name =
+            Roles::all_names().iter().any(|role| role == name) || name.starts_with("arm_") || name.starts_with("leg_");
+        let valid = self.joint_names().map(|joint| joint.0).chain(self.limbs.iter().map(|limb| limb.name.as_str()));
+        match names::nearest(name, valid.clone()) {
+            None if is_humanoid_name && self.roles.is_none() => {
+                Error::new(format!("'{name}' is part of a humanoid, and {}", self.why_not_humanoid()))
+            }
+            _ => names::unknown("joint or limb", name, valid),
+        }
+    }
+
+    /// Says which roles a rig that is not a humanoid lacks.
+    pub fn why_not_humanoid(&self) -> String {
+        let cause = Roles::detect(&self.skeleton, &Flesh::default(), &[]).err();
+        format!(
+            "this figure is not a humanoid ({})",
+            cause.as_ref().map_or("its limbs could not be made", Error::message)
+        )
+    }
+
+    pub fn limb(&self, name: &str) -> Result<usize> {
+        names::position("limb", name, self.limbs.iter().map(|limb| limb.name.as_str()))
+    }
+
+    pub fn dial(&self, name: &str) -> Result<usize> {
+        names::position("dial", name, self.dials.iter().map(|dial| dial.name.as_str()))
+    }
+
+    /// A socket by name, or a joint, taken with the axes that the figure has when it stands.
+    pub fn place(&self, name: &str) -> Result<Socket> {
+        if let Some(socket) = self.sockets.iter().find(|socket| socket.name == name) {
+            return Ok(socket.clone());
+        }
+        let valid =
+            self.sockets.iter().map(|socket| socket.name.as_str()).chain(self.joint_names().map(|joint| joint.0));
+        let joint = self.find_joint(name).ok_or_else(|| names::unknown("joint or socket", name, valid))?;
+        let local = Transform { rotation: self.upright(joint), ..Transform::IDENTITY };
+        Ok(Socket { name: name.to_owned(), joint, local })
+    }
+
+    /// The rotation in a joint's own space that lines up with the figure's axes in the canonical pose.
+    pub fn upright(&self, joint: usize) -> Quat {
+        let canonical = self.roles.as_ref().map_or(self.skeleton.rest(), |roles| &roles.canonical);
+        self.skeleton.rotation(canonical, joint).conjugate()
+    }
+
+    /// The limbs that stand on the ground, with their indices.
+    pub fn legs(&self) -> impl Iterator<Item = (usize, &Limb, &Foot)> + Clone {
+        self.limbs.iter().enumerate().filter_map(|(index, limb)| Some((index, limb, limb.foot.as_ref()?)))
+    }
+
+    pub fn socket_position(&self, locals: &[Transform], socket: &Socket) -> Vec3 {
+        self.skeleton.matrix(locals, socket.joint).transform_point3(socket.local.translation)
+    }
+}
+
+impl Basis {
+    /// The rotation from a joint's parent's space to the figure's axes.
+    pub fn axes(&self, joint: usize) -> Quat {
+        math::rotation_of(&self.parents[joint])
+    }
+}

@@ -1,0 +1,182 @@
+//! A tree of joints, and forward kinematics over it. "Figure space" is the space of the tree's roots.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Limit, Transform};
+use crate::base::{Result, bail, limits, math};
+
+#[derive(Clone, Debug)]
+pub struct Joint {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub rest: Transform,
+    /// False for a node that only carries others, such as a glTF mesh node or a BVH end site.
+    pub is_bone: bool,
+    pub limit: Option<Limit>,
+}
+
+impl Joint {
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+        Self { name: name.into(), parent, rest, is_bone: true, limit: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Skeleton {
+    joints: Vec<Joint>,
+    rest: Vec<Transform>,
+    children: Vec<Vec<usize>>,
+    order: Vec<usize>,
+}
+
+impl Skeleton {
+    /// Joints may come in any order; every parent index must be in range.
+    pub fn new(joints: Vec<Joint>) -> Result<Self> {
+        if joints.is_empty() {
+            bail!("a skeleton needs at least one joint");
+        }
+        limits::check(joints.len(), limits::JOINTS, "joints")?;
+        let mut children = vec![Vec::new(); joints.len()];
+        let mut order = Vec::with_capacity(joints.len());
+        for (index, joint) in joints.iter().enumerate() {
+            joint.parent.map_or(&mut order, |parent| &mut children[parent]).push(index);
+        }
+        let mut next = 0;
+        while let Some(&joint) = order.get(next) {
+            order.extend(&children[joint]);
+            next += 1;
+        }
+        if order.len() < joints.len() {
+            bail!("the skeleton has a cycle: {}", describe_cycle(&joints, &order));
+        }
+        Ok(Self { rest: joints.iter().map(|joint| joint.rest).collect(), joints, children, order })
+    }
+
+    pub fn joints(&self) -> &[Joint] {
+        &self.joints
+    }
+
+    pub fn len(&self) -> usize {
+        self.joints.len()
+    }
+
+    pub fn name(&self, joint: usize) -> &str {
+        &self.joints[joint].name
+    }
+
+    pub fn rest(&self) -> &[Transform] {
+        &self.rest
+    }
+
+    pub fn parent(&self, joint: usize) -> Option<usize> {
+        self.joints[joint].parent
+    }
+
+    pub fn children(&self, joint: usize) -> &[usize] {
+        &self.children[joint]
+    }
+
+    /// All joints, parents before their children.
+    pub fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// The joint, its parent, and so on up to a root.
+    pub fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(joint), |&joint| self.parent(joint))
+    }
+
+    /// The joint and everything below it, parents first.
+    pub fn subtree(&self, joint: usize) -> Vec<usize> {
+        let (mut found, mut next) = (vec![joint], 0);
+        while let Some(&joint) = found.get(next) {
+            found.extend(&self.children[joint]);
+            next += 1;
+        }
+        found
+    }
+
+    pub fn is_within(&self, joint: usize, ancestor: usize) -> bool {
+        self.lineage(joint).any(|above| above == ancestor)
+    }
+
+    /// The joints from `top` down to `bottom`, both included.
+    pub fn path(&self, top: usize, bottom: usize) -> Result<Vec<usize>> {
+        if !self.is_within(bottom, top) {
+            bail!("'{}' is not below '{}' in the skeleton", self.name(bottom), self.name(top));
+        }
+        let mut path: Vec<usize> = self.lineage(bottom).take_while(|&joint| joint != top).chain([top]).collect();
+        path.reverse();
+        Ok(path)
+    }
+
+    /// Forward kinematics: every joint in figure space.
+    pub fn matrices(&self, locals: &[Transform]) -> Vec<Affine3A> {
+        let mut matrices = vec![Affine3A::IDENTITY; self.len()];
+        for &joint in &self.order {
+            let local = locals[joint].matrix();
+            matrices[joint] = self.parent(joint).map_or(local, |parent| matrices[parent] * local);
+        }
+        matrices
+    }
+
+    pub fn parent_matrices(&self, locals: &[Transform]) -> Vec<Affine3A> {
+        let matrices = self.matrices(locals);
+        self.joints.iter().map(|joint| joint.parent.map_or(Affine3A::IDENTITY, |parent| matrices[parent])).collect()
+    }
+
+    /// A joint in the space of an ancestor, or in figure space.
+    pub fn relative(&self, locals: &[Transform], joint: usize, ancestor: Option<usize>) -> Affine3A {
+        let below = self.lineage(joint).take_while(|&above| Some(above) != ancestor);
+        below.fold(Affine3A::IDENTITY, |matrix, above| locals[above].matrix() * matrix)
+    }
+
+    pub fn matrix(&self, locals: &[Transform], joint: usize) -> Affine3A {
+        self.relative(locals, joint, None)
+    }
+
+    pub fn parent_matrix(&self, locals: &[Transform], joint: usize) -> Affine3A {
+        self.parent(joint).map_or(Affine3A::IDENTITY, |parent| self.matrix(locals, parent))
+    }
+
+    pub fn position(&self, locals: &[Transform], joint: usize) -> Vec3 {
+        self.matrix(locals, joint).translation.into()
+    }
+
+    /// A joint's orientation in figure space.
+    pub fn rotation(&self, locals: &[Transform], joint: usize) -> Quat {
+        self.lineage(joint).fold(Quat::IDENTITY, |rotation, above| locals[above].rotation * rotation).normalize()
+    }
+
+    pub fn set_rotation(&self, locals: &mut [Transform], joint: usize, rotation: Quat) {
+        let parent = self.parent(joint).map_or(Quat::IDENTITY, |parent| self.rotation(locals, parent));
+        locals[joint].rotation = (parent.conjugate() * rotation).normalize();
+    }
+
+    /// Turns a joint by a rotation given in figure space.
+    pub fn turn(&self, locals: &mut [Transform], joint: usize, turn: Quat) {
+        self.set_rotation(locals, joint, turn * self.rotation(locals, joint));
+    }
+
+    /// Moves a joint by an offset given in figure space.
+    pub fn shift(&self, locals: &mut [Transform], joint: usize, offset: Vec3) {
+        let to_parent = math::safe_inverse(&self.parent_matrix(locals, joint));
+        locals[joint].translation += to_parent.transform_vector3(offset);
+    }
+
+    /// The same tree with one joint moved under another, keeping its place at rest.
+    pub fn reparented(&self, joint: usize, parent: usize) -> Result<Self> {
+        let local = math::safe_inverse(&self.matrix(&self.rest, parent)) * self.matrix(&self.rest, joint);
+        let mut joints = self.joints.clone();
+        (joints[joint].parent, joints[joint].rest) = (Some(parent), Transform::nearest(&local));
+        Self::new(joints)
+    }
+}
+
+fn describe_cycle(joints: &[Joint], reachable: &[usize]) -> String {
+    let stranded = (0..joints.len()).find(|joint| !reachable.contains(joint));
+    let mut upward = std::iter::successors(stranded, |&joint| joints[joint].parent).skip(joints.len());
+    let first = upward.next().unwrap_or_default();
+    let cycle = [first].into_iter().chain(upward.take_while(|&joint| joint != first)).chain([first]);
+    cycle.map(|joint| format!("'{}'", joints[joint].name)).collect::<Vec<_>>().join(" is a child of ")
+}
