@@ -1,0 +1,10 @@
+//! Limber turns a Lua script into character animation.
+#![allow(dead_code, unused_imports)]
+
+mod base;
+mod curve;
+mod mesh;
+mod motion;
+mod render;
+mod rig;
+mod scene;

@@ -1,0 +1,293 @@
+//! Clips and emotes written in a script: channels by name, bound to a rig.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::channel::{Dials, Reading, add_to_body, limb_base};
+use super::{Channel, Mark, MarkKind, Motion, Property, Scope, Source, Stage, Timing, joints_under};
+use crate::base::{Error, Origin, Result, bail, math, names};
+use crate::rig::{Basis, Pose, Rig};
+
+#[derive(Clone, Debug, Default)]
+pub struct Clip {
+    pub duration: f64,
+    pub channels: Vec<Channel>,
+    pub events: Vec<(f64, String)>,
+    pub sustain: Option<[f64; 2]>,
+    /// Whether the end joins the start, so that lagging channels wrap around.
+    pub cyclic: bool,
+    /// Seconds by which the channels of a target trail the rest.
+    pub lags: Vec<(String, f64)>,
+    /// Whether faces and hands that the figure lacks are skipped instead of being errors.
+    pub optional: bool,
+    pub emote: Option<Emote>,
+}
+
+/// What makes a clip an emote: it starts from the stance, and adds to what is below except where it owns.
+#[derive(Clone, Debug, Default)]
+pub struct Emote {
+    pub owns: Vec<(String, Origin)>,
+    /// Whether hands are kept out of the head and torso.
+    pub avoid: bool,
+}
+
+/// What a group of channels drives. The order is the order in which they apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    Limb(usize),
+    Expression(usize),
+    Joint { joint: usize, local: bool },
+    Dial(usize),
+    Body(usize),
+}
+
+struct Group {
+    subject: Subject,
+    /// Each with the socket that it touches, if it does.
+    channels: Vec<(Channel, Option<usize>)>,
+    lag: f64,
+    limb_base: (Vec3, f32),
+}
+
+struct BoundClip {
+    rig: Arc<Rig>,
+    clip: Clip,
+    groups: Vec<Group>,
+    start: Pose,
+    scope: Scope,
+    mirror: bool,
+}
+
+impl Source for Clip {
+    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
+        let rig = &stage.rig;
+        let mut scope = Scope { standing: self.emote.is_some(), ..Scope::filled(rig, false) };
+        let basis = scope.basis(rig);
+        let mut groups: Vec<Group> = Vec::new();
+        for channel in &self.channels {
+            let Some(subject) = self.subject(channel, stage).map_err(|error| error.at(&channel.origin))? else {
+                continue;
+            };
+            let socket = touched_socket(channel, stage).map_err(|error| error.at(&channel.origin))?;
+            if let Some(group) =
+                groups.iter_mut().find(|group| group.subject == subject && group.channels[0].0.target == channel.target)
+            {
+                group.channels.push((channel.clone(), socket));
+                continue;
+            }
+            let lag = self.lags.iter().find(|lag| lag.0 == channel.target).map_or(0.0, |lag| lag.1);
+            let limb_base = if let Subject::Limb(limb) = subject {
+                limb_base(rig, basis, &rig.limbs[limb])
+            } else {
+                Default::default()
+            };
+            groups.push(Group { subject, channels: vec![(channel.clone(), socket)], lag, limb_base });
+            mark_driven(&mut scope, rig, subject);
+        }
+        groups.sort_by_key(|group| group.subject);
+        let start = self.starting_pose(stage, &mut scope)?;
+        Ok(Arc::new(BoundClip { rig: rig.clone(), clip: self.clone(), groups, start, scope, mirror: stage.mirror }))
+    }
+}
+
+impl Clip {
+    /// What a channel drives on a rig, or nothing if it may be skipped.
+    fn subject(&self, channel: &Channel, stage: &Stage) -> Result<Option<Subject>> {
+        let (rig, target) = (&stage.rig, stage.sided(&channel.target));
+        let lenient = |found: Result<Subject>| if self.optional { Ok(found.ok()) } else { found.map(Some) };
+        match &channel.property {
+            &Property::Body(index) => return Ok(Some(Subject::Body(index))),
+            Property::Dial(name) => return lenient(rig.dial(&stage.sided(name)).map(Subject::Dial)),
+            Property::Expression(name) => return lenient(find_expression(rig, &target, name).map(Subject::Expression)),
+            _ => {}
+        }
+        let is_limb_channel = matches!(
+            channel.property,
+            Property::Stretch | Property::Reach | Property::Swivel | Property::Plant | Property::Touch(_)
+        );
+        let joint = rig.find_joint(&target).or_else(|| stand_in(rig, &target));
+        match (rig.limb(&target), joint) {
+            (Ok(_), None) if channel.property == Property::Scale => {
+                bail!("a limb has no scale; use reach, or scale one of its joints")
+            }
+            (Ok(limb), joint) if is_limb_channel || joint.is_none() => Ok(Some(Subject::Limb(limb))),
+            (Err(error), Some(_)) if is_limb_channel => {
+                Err(error.within(format!("'{target}' is a joint, and this is a channel of limbs")))
+            }
+            (_, Some(joint)) => Ok(Some(Subject::Joint { joint, local: channel.local })),
+            _ if target.starts_with("toe_") && rig.roles.is_some() && names::other_side(&target).is_some() => Ok(None),
+            _ => Err(rig.unknown_target(&target)),
+        }
+    }
+
+    fn starting_pose(&self, stage: &Stage, scope: &mut Scope) -> Result<Pose> {
+        let rig = &stage.rig;
+        let mut pose = scope.basis(rig).pose.clone();
+        let Some(emote) = &self.emote else {
+            scope.owned = scope.joints.clone();
+            // A plain clip is plain FK, unless it moves the body over the feet or says to plant them.
+            let plants =
+                self.channels.iter().any(|channel| matches!(channel.property, Property::Body(_) | Property::Plant));
+            for (state, stance) in pose.limbs.iter_mut().zip(&rig.stance.pose.limbs) {
+                state.contact =
+                    crate::rig::Contact { weight: if plants { stance.contact.weight } else { 0.0 }, ..stance.contact };
+            }
+            return Ok(pose);
+        };
+        for (name, origin) in &emote.owns {
+            for joint in joints_under(rig, &stage.sided(name)).map_err(|error| error.at(origin))? {
+                (scope.owned[joint], scope.joints[joint]) = (true, true);
+            }
+        }
+        for ((limb, state), driven) in rig.limbs.iter().zip(&mut pose.limbs).zip(&mut scope.limbs) {
+            state.avoid = f32::from(limb.is_leg || emote.avoid);
+            *driven |= scope.owned[limb.upper];
+        }
+        Ok(pose)
+    }
+}
+
+/// The joint that does the work of a humanoid role that a rig lacks.
+fn stand_in(rig: &Rig, role: &str) -> Option<usize> {
+    let others: &[&str] = match role {
+        "spine" => &["chest", "pelvis"],
+        "chest" => &["spine", "pelvis"],
+        "neck" => &["head"],
+        _ => &[],
+    };
+    others.iter().find_map(|other| rig.roles.as_ref()?.find(other))
+}
+
+fn find_expression(rig: &Rig, group: &str, name: &str) -> Result<usize> {
+    let in_group = || rig.expressions.iter().filter(|expression| expression.group == group);
+    if in_group().next().is_none() {
+        let mut groups: Vec<&str> = rig.expressions.iter().map(|expression| expression.group.as_str()).collect();
+        groups.dedup();
+        return Err(names::unknown("group of expressions", group, groups));
+    }
+    let found = rig.expressions.iter().position(|expression| expression.group == group && expression.name == name);
+    found.ok_or_else(|| names::unknown("expression", name, in_group().map(|expression| expression.name.as_str())))
+}
+
+/// A socket's name may leave out the side, which is then the limb's own.
+fn touched_socket(channel: &Channel, stage: &Stage) -> Result<Option<usize>, Error> {
+    let Property::Touch(name) = &channel.property else { return Ok(None) };
+    let (limb, name) = (stage.sided(&channel.target), stage.sided(name));
+    let sockets = stage.rig.sockets.iter().map(|socket| socket.name.as_str());
+    let own_side = limb.rfind('_').map(|at| format!("{name}{}", &limb[at..]));
+    match sockets.clone().position(|socket| Some(socket) == own_side.as_deref()) {
+        Some(socket) => Ok(Some(socket)),
+        None => names::position("socket", &name, sockets).map(Some),
+    }
+}
+
+fn mark_driven(scope: &mut Scope, rig: &Rig, subject: Subject) {
+    match subject {
+        Subject::Limb(index) => {
+            let limb = &rig.limbs[index];
+            (scope.limbs[index], scope.joints[limb.upper], scope.joints[limb.lower]) = (true, true, true);
+        }
+        // An expression speaks for its whole group, so that a frown below does not show through a smile.
+        Subject::Expression(index) => {
+            for expression in rig.expressions.iter().filter(|other| other.group == rig.expressions[index].group) {
+                expression.dials.iter().for_each(|&(dial, _)| scope.dials[dial] = true);
+                expression
+                    .turns
+                    .iter()
+                    .for_each(|&(joint, _)| (scope.joints[joint], scope.owned[joint]) = (true, true));
+            }
+        }
+        Subject::Joint { joint, .. } => scope.joints[joint] = true,
+        Subject::Dial(dial) => scope.dials[dial] = true,
+        Subject::Body(_) => {}
+    }
+}
+
+impl BoundClip {
+    /// The time at which a lagging channel is read. It catches up by the end, unless the clip is a cycle.
+    fn lagged(&self, time: f64, lag: f64) -> f64 {
+        let duration = self.clip.duration;
+        match lag {
+            _ if lag == 0.0 || duration == 0.0 => time,
+            _ if self.clip.cyclic => (time - lag).rem_euclid(duration),
+            _ => time - lag * f64::from(math::smoothstep((time.min(duration - time) / (3.0 * lag.abs())) as f32)),
+        }
+    }
+
+    fn apply(&self, pose: &mut Pose, basis: &Basis, group: &Group, time: f64) {
+        let rig = &*self.rig;
+        let read = |channel: &Channel| Reading {
+            value: channel.track.at(time),
+            presence: channel.presence.as_ref().map_or(1.0, |presence| presence.at(time).x),
+        };
+        let readings = group.channels.iter().map(|(channel, _)| (&channel.property, read(channel)));
+        let first = || read(&group.channels[0].0);
+        match group.subject {
+            Subject::Body(channel) => add_to_body(&mut pose.body, channel, first().value.x, self.mirror),
+            Subject::Dial(dial) => pose.dials[dial] = first().over(pose.dials[dial]),
+            Subject::Expression(index) => {
+                let (expression, weight) = (&rig.expressions[index], first().value.x.clamp(0.0, 1.0));
+                for &(dial, value) in &expression.dials {
+                    pose.dials[dial] += (value - basis.pose.dials[dial]) * weight;
+                }
+                for &(joint, turn) in &expression.turns {
+                    let (axes, rotation) = (basis.axes(joint), &mut pose.joints[joint].rotation);
+                    *rotation = axes.conjugate() * math::slerp(Quat::IDENTITY, turn, weight) * axes * *rotation;
+                }
+            }
+            Subject::Limb(index) => {
+                let dials = Dials::gather(readings, rig.limbs[index].is_mirrored());
+                dials.apply_to_limb(pose, rig, basis, index, group.limb_base);
+                for (channel, socket) in
+                    group.channels.iter().filter_map(|(channel, socket)| Some((channel, (*socket)?)))
+                {
+                    let length = rig.limbs[index].length(&rig.skeleton, &basis.pose.joints);
+                    pose.limbs[index].touches.push(dials.touch(socket, read(channel).value.x, length));
+                }
+            }
+            Subject::Joint { joint, local } => {
+                let dials = Dials::gather(readings, self.mirror);
+                let turn = dials.apply_to_joint(pose, basis, joint, local);
+                for (index, leg, foot) in rig.legs() {
+                    let contact = &mut pose.limbs[index].contact;
+                    if joint == leg.upper || joint == leg.lower {
+                        contact.weight *= 1.0 - dials.shaped;
+                    } else if joint == leg.end && !local {
+                        // A planted foot rocks on its heel or toe.
+                        contact.position += foot.rock(turn, f32::from((turn * Vec3::Z).y < 0.0));
+                        contact.rotation = turn * contact.rotation;
+                        contact.position.y +=
+                            (contact.floor - foot.lowest(contact.position, contact.rotation)).max(0.0);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Motion for BoundClip {
+    fn pose(&self, time: f64) -> Pose {
+        let (mut pose, basis) = (self.start.clone(), self.scope.basis(&self.rig));
+        let time = time.clamp(0.0, self.clip.duration);
+        for group in &self.groups {
+            self.apply(&mut pose, basis, group, self.lagged(time, group.lag));
+        }
+        pose
+    }
+
+    fn timing(&self) -> Timing {
+        Timing { duration: self.clip.duration, endless: false, sustain: self.clip.sustain }
+    }
+
+    fn scope(&self) -> Scope {
+        self.scope.clone()
+    }
+
+    fn marks(&self, until: f64) -> Vec<Mark> {
+        let events =
+            self.clip.events.iter().map(|(time, name)| Mark { time: *time, kind: MarkKind::Event(name.clone()) });
+        let keys = self.clip.channels.iter().flat_map(|channel| Mark::of_track(&channel.track));
+        events.chain(keys).filter(|mark| (0.0..=until.min(self.clip.duration)).contains(&mark.time)).collect()
+    }
+}

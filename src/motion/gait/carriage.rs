@@ -1,0 +1,112 @@
+//! Fits the body over the feet: the height of the hips, their sway and turn, and the swing of the arms.
+
+use glam::{Quat, Vec3};
+
+use super::footing::{Footing, Walker, soft_min};
+use super::{BoundGait, Effort};
+use crate::base::math;
+use crate::rig::{Contact, LimbPose, Pose, SIDES, Travel, TwoBone};
+
+/// The share of its length that a striding leg straightens to: upright, but short of locking the knee.
+const STRAIGHTEST: f32 = 0.993;
+/// Leg lengths over which the hips' path is rounded as one leg takes over from another.
+const HANDOVER: f32 = 0.05;
+
+impl BoundGait {
+    pub(super) fn carry(&self, time: f64) -> Pose {
+        let (rig, manner) = (&*self.rig, &self.manner);
+        let (root, effort) = (self.plan.root(time), self.plan.effort(time));
+        let footing = |(index, (_, _, foot))| {
+            let step_height = manner.step_height.at(time).max(0.05);
+            let walker = Walker {
+                foot,
+                leg_length: rig.leg_length,
+                terrain: self.terrain.as_ref(),
+                run: effort.run,
+                step_height,
+            };
+            walker.at(self.plan.steps(index, time), time)
+        };
+        let feet: Vec<Footing> = rig.legs().enumerate().map(footing).collect();
+        let level = feet.iter().map(|foot| foot.floor).sum::<f32>() / feet.len() as f32;
+
+        let mut pose = rig.stance.pose.clone();
+        pose.travel = Travel { position: root.raised(level), heading: root.heading };
+        let to_figure = root.rotation().conjugate();
+        let (mut scissor, mut shift, mut slope) = (0.0, 0.0, (0.0, 0.0));
+        for ((limb, ..), foot) in rig.legs().zip(&feet) {
+            let home = rig.stance.pose.limbs[limb].contact.position;
+            let side = home.x.signum() * 2.0 / feet.len() as f32;
+            scissor += side * ((to_figure * (foot.spot.raised(0.0) - root.raised(0.0))).z - home.z) / rig.leg_length;
+            shift -= side * foot.unloaded;
+            slope = (slope.0 + home.z * (foot.floor - level), slope.1 + home.z * home.z);
+            let (position, rotation) = (to_figure * (foot.ankle - pose.travel.position), to_figure * foot.rotation);
+            pose.limbs[limb].contact =
+                Contact { weight: 1.0, position, rotation, planted: foot.planted, floor: foot.floor - level };
+            pose.limbs[limb].avoid = 1.0;
+        }
+        // A figure with legs before and behind pitches with the hill instead of leaning into its stride.
+        let own_lean = if feet.len() > 2 { -libm::atan2f(slope.0, slope.1).to_degrees() } else { effort.lean };
+        let sway = manner.sway.at(time) * (1.0 - 0.5 * effort.run);
+        pose.body.angles =
+            Vec3::new(own_lean + manner.lean.at(time), -7.0 * scissor * sway, effort.bank - 2.0 * shift * sway);
+        pose.body.shift.x = 0.035 * shift * sway;
+
+        self.set_height(&mut pose, &effort, manner.bounce.at(time));
+        for (limb, leg, _) in rig.legs() {
+            let contact = pose.limbs[limb].contact;
+            TwoBone::new(leg, contact.position).solve(&rig.skeleton, &mut pose.joints, None);
+            rig.skeleton.set_rotation(&mut pose.joints, leg.end, contact.rotation);
+        }
+        self.swing_upper_body(&mut pose, &effort, scissor, manner.arms.at(time));
+        pose
+    }
+
+    /// As high as the effort wants, but never so high that a foot is out of reach.
+    fn set_height(&self, pose: &mut Pose, effort: &Effort, bounce: f32) {
+        let (rig, skeleton) = (&*self.rig, &self.rig.skeleton);
+        let pivot = skeleton.position(&pose.joints, rig.trunk);
+        let headroom = |(limb, leg, _): (usize, &crate::rig::Limb, _)| {
+            let hip = pivot
+                + pose.body.rotation() * (skeleton.position(&pose.joints, leg.upper) - pivot)
+                + pose.body.shift * rig.leg_length;
+            let span = hip - pose.limbs[limb].contact.position;
+            let length = leg.length(skeleton, &pose.joints) * math::lerp(1.0, STRAIGHTEST, effort.vigor);
+            (length * length - span.with_y(0.0).length_squared()).max(0.04 * length * length).sqrt() - span.y
+        };
+        let handover = HANDOVER * rig.leg_length * effort.vigor;
+        let highest = rig.legs().map(headroom).reduce(|a, b| soft_min(a, b, handover)).unwrap_or(0.0);
+        // Less bounce than the legs make by themselves means staying low between steps too.
+        let (scaled, level) =
+            if self.plan.timing().endless { (bounce * bounce, (1.0 - bounce).max(0.0) * 0.06) } else { (1.0, 0.0) };
+        let wanted = (effort.rise * scaled - level * effort.vigor).max(-0.5) * rig.leg_length;
+        skeleton.shift(&mut pose.joints, rig.trunk, Vec3::Y * soft_min(wanted, highest, 0.3 * handover));
+    }
+
+    /// `scissor` is how far the left foot is ahead of the right, in leg lengths.
+    fn swing_upper_body(&self, pose: &mut Pose, effort: &Effort, scissor: f32, arms: f32) {
+        let (rig, skeleton) = (&*self.rig, &self.rig.skeleton);
+        let Some(roles) = &rig.roles else { return };
+        // The shoulders turn against the hips, and the head stays level and looks ahead.
+        let hips = pose.body.angles;
+        let shoulders = Vec3::new(0.0, 5.0 * scissor * arms - hips.y, -0.5 * (hips.z - effort.bank));
+        let head = Vec3::new(-0.6 * hips.x, -0.8 * (hips.y + shoulders.y), -0.2 * hips.z);
+        for (joint, angles) in [(roles.find("chest"), shoulders), (Some(roles.head), head)] {
+            if let Some(joint) = joint {
+                skeleton.turn(&mut pose.joints, joint, math::from_degrees(angles));
+            }
+        }
+        for (suffix, side) in SIDES.into_iter().zip([1.0, -1.0]) {
+            let Ok(arm) = rig.limb(&format!("arm{suffix}")).map(|arm| &rig.limbs[arm]) else { continue };
+            let back =
+                (side * scissor * math::lerp(36.0, 34.0, effort.run) * arms).clamp(-70.0, 70.0) - 8.0 * effort.run;
+            let at_ease = arm.read(skeleton, &rig.stance.pose.joints);
+            // The elbow bends more on the way forward.
+            let stretch = math::lerp(at_ease.stretch(), 0.5, effort.run) - 0.08 * math::smoothstep(-back / 40.0);
+            let aim =
+                Quat::from_rotation_x((back + effort.arms_back * arms).to_radians()) * arm.aim(&rig.stance, &at_ease);
+            let shape: LimbPose = arm.aimed(&rig.stance, aim, stretch);
+            arm.write(skeleton, &mut pose.joints, shape);
+        }
+    }
+}

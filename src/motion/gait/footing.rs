@@ -1,0 +1,154 @@
+//! Where one foot is, given its steps: heel strike, flat, toe-off and swing.
+//!
+//! One formula covers all four, with the foot's spot, pitch and lift as continuous functions of time,
+//! so each phase starts exactly where the last one ended.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::{Spot, Step};
+use crate::base::math::{self, smoothstep};
+use crate::motion::Terrain;
+use crate::rig::Foot;
+
+/// Radians of pitch in full stride.
+const HEEL_STRIKE: f32 = 0.3;
+const TOE_OFF: f32 = 0.8;
+/// The share of a swing at which the toe points down most.
+const TOE_OFF_PEAK: f64 = 0.18;
+/// The share of a swing at each end during which the foot only rises or falls, so that it never scuffs.
+const VERTICAL_SHARE: f32 = 0.04;
+
+/// A foot at one time, in the actor's box.
+pub(super) struct Footing {
+    pub ankle: Vec3,
+    pub rotation: Quat,
+    /// The ankle as if the foot did not rock.
+    pub spot: Spot,
+    /// The level that the foot is stepping along.
+    pub floor: f32,
+    /// 1 on the ground, falling to 0 in the air.
+    pub planted: f32,
+    /// Rises and falls smoothly around each swing: how much of the weight the other legs must take.
+    pub unloaded: f32,
+}
+
+pub(super) struct Walker<'a> {
+    pub foot: &'a Foot,
+    pub leg_length: f32,
+    pub terrain: Option<&'a Terrain>,
+    pub run: f32,
+    pub step_height: f32,
+}
+
+/// From 0 for a step that goes nowhere to 1 for a full one.
+pub(super) fn vigor(step: &Step, leg_length: f32) -> f32 {
+    let effort = step.from.at.distance(step.to.at) / leg_length + 0.5 * (step.to.heading - step.from.heading).abs();
+    (effort + 3.0 * step.hop / leg_length).min(1.0)
+}
+
+impl Walker<'_> {
+    pub fn at(&self, [last, next]: [Step; 2], time: f64) -> Footing {
+        let swing = ((time - next.lift) / (next.land - next.lift)).clamp(0.0, 1.0) as f32;
+        let along = smoothstep((swing - VERTICAL_SHARE) / (1.0 - 2.0 * VERTICAL_SHARE));
+        let spot = next.from.lerp(&next.to, along);
+        let slope = math::slerp(self.slope(next.from), self.slope(next.to), along);
+        let place = |spot: Spot, slope: Quat, pitch: f32, on_toe: f32| {
+            let (ground, tip) = (spot.rotation() * slope, Quat::from_rotation_x(pitch));
+            let ankle = spot.raised(0.0) + ground * self.foot.rock(tip, on_toe);
+            let rotation = ground * tip * self.foot.flat;
+            (ankle.with_y(ankle.y + self.depth(ankle, rotation)), rotation)
+        };
+        let pitch = self.pitch(&last, &next, time);
+        let on_toe = if swing > 0.0 { 1.0 - smoothstep(2.0 * along - 0.6) } else { f32::from(pitch > 0.0) };
+        let (mut ankle, rotation) = place(spot, slope, pitch, on_toe);
+
+        let lift = self.lift(&next, swing);
+        if swing > 0.0 {
+            // Over the straight line between its two ends, and clear of any bump between them.
+            let start = place(next.from, self.slope(next.from), self.pitch(&last, &next, next.lift), 1.0).0.y;
+            let end = place(next.to, self.slope(next.to), self.pitch(&last, &next, next.land), 0.0).0.y;
+            let (arc, clear) = (math::lerp(start, end, along) + lift, ankle.y + 0.4 * lift);
+            ankle.y = -soft_min(-arc, -clear, 0.5 * lift);
+        }
+        let unloaded = [last, next].map(|step| {
+            let share = (time - step.lift) / (step.land - step.lift);
+            let wave = libm::sinf(PI * ((share as f32 + 0.35) / 1.7).clamp(0.0, 1.0));
+            wave * wave * vigor(&step, self.leg_length).sqrt()
+        });
+        let floor = math::lerp(self.height(next.from.at), self.height(next.to.at), along);
+        let planted = 1.0 - smoothstep(30.0 * lift / self.leg_length);
+        Footing { ankle, rotation, spot, floor, planted, unloaded: unloaded[0] + unloaded[1] }
+    }
+
+    fn height(&self, at: Vec2) -> f32 {
+        self.terrain.map_or(0.0, |terrain| terrain(at.x, at.y))
+    }
+
+    /// How far the foot must rise for its lowest point to be on the ground.
+    fn depth(&self, ankle: Vec3, rotation: Quat) -> f32 {
+        self.foot
+            .sole(ankle, rotation)
+            .map(|point| self.height(Vec2::new(point.x, point.z)) - point.y)
+            .fold(f32::MIN, f32::max)
+    }
+
+    /// The tilt that lays a flat foot on the ground at a spot, in the spot's own axes.
+    fn slope(&self, spot: Spot) -> Quat {
+        if self.terrain.is_none() {
+            return Quat::IDENTITY;
+        }
+        let (middle, half) = (
+            Vec2::Y * (self.foot.heel.z + self.foot.toe.z) / 2.0,
+            (self.foot.length() / 2.0).max(0.05 * self.leg_length),
+        );
+        let rise = |way: Vec2| {
+            (self.height(spot.beside(middle + way * half).at) - self.height(spot.beside(middle - way * half).at))
+                / (2.0 * half)
+        };
+        math::arc(Vec3::Y, Vec3::new(-rise(Vec2::X), 1.0, -rise(Vec2::Y)).normalize())
+    }
+
+    /// Radians toe-down.
+    fn pitch(&self, last: &Step, next: &Step, time: f64) -> f32 {
+        // Only a step forward rolls the foot, and a long foot on a short leg rolls less.
+        let roll = |step: &Step| {
+            let forward = (step.to.at - step.from.at).dot(Spot { at: Vec2::ZERO, ..step.from }.beside(Vec2::Y).at);
+            ((forward + 3.0 * step.hop) / self.leg_length).clamp(0.0, 1.0)
+                * (0.36 * self.leg_length / self.foot.length().max(1e-6)).min(1.0)
+        };
+        let strike =
+            |step: &Step| if step.hop > 0.0 { 0.0 } else { -HEEL_STRIKE * roll(step) * (1.0 - 0.7 * self.run) };
+        let toe_off = TOE_OFF * roll(next) * (1.0 + 0.4 * self.run);
+
+        let (stance, swing) = (next.lift - last.land, next.land - next.lift);
+        let flat = last.land + (0.22 * stance).min(0.4 * (last.land - last.lift));
+        let heel_off = next.lift - (0.45 * stance).min(if next.hop > 0.0 { 0.1 } else { 0.8 * swing });
+        let peak = next.lift + TOE_OFF_PEAK * swing;
+        let between = |from: f64, to: f64| smoothstep(((time - from) / (to - from)) as f32);
+        strike(last) * (1.0 - between(last.land, flat))
+            + toe_off * between(heel_off, peak)
+            + (strike(next) - toe_off) * between(peak, next.land)
+    }
+
+    /// The foot's height above its line, `swing` of the way through a step.
+    fn lift(&self, step: &Step, swing: f32) -> f32 {
+        let arch = 4.0 * swing * (1.0 - swing);
+        if step.hop > 0.0 {
+            // The knees tuck at the top.
+            return step.hop * arch + 0.2 * self.step_height * step.hop.min(self.leg_length) * arch * arch;
+        }
+        // A runner's heel kicks up early, behind.
+        let skew = 1.0 + (1.0 - 2.0 * swing) * math::lerp(0.3, 0.6, self.run);
+        let height =
+            math::lerp(0.075, 0.3, self.run) * self.step_height * self.leg_length * vigor(step, self.leg_length).sqrt();
+        height * arch * arch.sqrt() * skew
+    }
+}
+
+/// The lesser of two values, rounded off where they are within `width` of each other; never above either.
+pub(super) fn soft_min(a: f32, b: f32, width: f32) -> f32 {
+    let overlap = (width - (a - b).abs()).max(0.0);
+    a.min(b) - if overlap > 0.0 { overlap * overlap / (4.0 * width) } else { 0.0 }
+}

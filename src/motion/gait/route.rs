@@ -1,0 +1,81 @@
+//! A smooth line over the ground, measured along its length.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::Spot;
+use crate::base::{Result, bail};
+
+/// Pieces into which each span between two given points is cut.
+const PIECES: usize = 64;
+
+#[derive(Clone, Debug)]
+pub struct Route {
+    /// The distance from the start, and the spot there.
+    stations: Vec<(f64, Spot)>,
+    pub closed: bool,
+}
+
+impl Route {
+    /// A centripetal Catmull-Rom spline through the points, which makes no loops or cusps. Heights are ignored.
+    pub fn through(points: &[Vec3], closed: bool) -> Result<Self> {
+        let mut points: Vec<Vec2> = points.iter().map(|point| point.xz()).collect();
+        points.dedup();
+        if closed && points.first() == points.last() {
+            points.pop();
+        }
+        let count = points.len() as isize;
+        if count < 2 + isize::from(closed) {
+            bail!("a path to walk needs two points that differ in x or z, or three if it is closed");
+        }
+        let point = |index: isize| match index {
+            _ if closed => points[index.rem_euclid(count) as usize],
+            -1 => 2.0 * points[0] - points[1],
+            _ if index == count => 2.0 * points[count as usize - 1] - points[count as usize - 2],
+            _ => points[index as usize],
+        };
+        let gap = |index: isize| point(index).distance(point(index + 1)).sqrt();
+        let velocity = |index: isize| {
+            let (before, after) = (gap(index - 1), gap(index));
+            let slopes = [(point(index) - point(index - 1)) / before, (point(index + 1) - point(index)) / after];
+            (slopes[0] * after + slopes[1] * before) / (before + after)
+        };
+        let spans = if closed { count } else { count - 1 };
+        let mut stations: Vec<(f64, Spot)> = Vec::new();
+        for span in 0..spans {
+            let (from, chord) = (point(span), point(span + 1) - point(span));
+            let (leave, arrive) = (velocity(span) * gap(span), velocity(span + 1) * gap(span));
+            let (square, cube) = (3.0 * chord - 2.0 * leave - arrive, leave + arrive - 2.0 * chord);
+            for piece in usize::from(span > 0)..=PIECES {
+                let u = piece as f32 / PIECES as f32;
+                let (at, ahead) =
+                    (from + (leave + (square + cube * u) * u) * u, leave + (2.0 * square + 3.0 * cube * u) * u);
+                let (distance, last) = stations.last().copied().unwrap_or((0.0, Spot { at, heading: 0.0 }));
+                // Headings accumulate, so that they never wrap between two stations.
+                let ahead = Vec2::from_angle(last.heading).rotate(ahead);
+                let heading = last.heading + libm::atan2f(ahead.x, ahead.y);
+                stations.push((distance + f64::from(at.distance(last.at)), Spot { at, heading }));
+            }
+        }
+        Ok(Self { stations, closed })
+    }
+
+    pub fn length(&self) -> f64 {
+        self.stations[self.stations.len() - 1].0
+    }
+
+    /// An open route carries straight on beyond its ends.
+    pub(super) fn at(&self, distance: f64) -> Spot {
+        let (first, last) = (self.stations[0].1, self.stations[self.stations.len() - 1].1);
+        let laps = if self.closed { (distance / self.length()).floor() } else { 0.0 };
+        let distance = distance - laps * self.length();
+        let spot = match self.stations.partition_point(|station| station.0 <= distance) {
+            0 => first.beside(Vec2::Y * distance as f32),
+            next if next == self.stations.len() => last.beside(Vec2::Y * (distance - self.length()) as f32),
+            next => {
+                let (from, to) = (self.stations[next - 1], self.stations[next]);
+                from.1.lerp(&to.1, ((distance - from.0) / (to.0 - from.0)) as f32)
+            }
+        };
+        Spot { heading: spot.heading + laps as f32 * (last.heading - first.heading), ..spot }
+    }
+}

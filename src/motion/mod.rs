@@ -1,0 +1,142 @@
+//! Things that yield poses. A [`Source`] names joints; bound to a rig, it becomes a [`Motion`].
+
+mod channel;
+mod clip;
+pub mod gait;
+mod layers;
+mod recording;
+mod retime;
+mod sequence;
+mod span;
+
+use std::sync::Arc;
+
+pub use channel::{BODY_CHANNELS, Channel, Property};
+pub use clip::{Clip, Emote};
+pub use layers::{Layer, Layers, Mode};
+pub use recording::{RecordedTrack, Recording, Target};
+pub use retime::Retime;
+pub use sequence::Sequence;
+pub use span::Span;
+
+use crate::base::Result;
+use crate::rig::{Basis, Pose, Rig};
+
+/// Motion as described, for any rig that has the joints it names.
+pub trait Source: Send + Sync {
+    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>>;
+}
+
+/// Motion on one rig: a function of time.
+pub trait Motion: Send + Sync {
+    fn pose(&self, time: f64) -> Pose;
+    fn timing(&self) -> Timing;
+    fn scope(&self) -> Scope;
+    /// What happens from time 0 up to `until`, in any order.
+    fn marks(&self, until: f64) -> Vec<Mark>;
+}
+
+/// The height of the ground at an x and a z of the actor's box.
+pub type Terrain = Arc<dyn Fn(f32, f32) -> f32 + Send + Sync>;
+
+/// What a source needs to know to become a motion.
+#[derive(Clone)]
+pub struct Stage {
+    pub rig: Arc<Rig>,
+    /// The frame rate that the script gives its shot.
+    pub fps: f64,
+    /// The length of the shot, if it must loop.
+    pub period: Option<f64>,
+    pub terrain: Option<Terrain>,
+    /// Whether left and right change places.
+    pub mirror: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    /// Of the whole, or of one cycle if it is endless.
+    pub duration: f64,
+    pub endless: bool,
+    /// The start and stop of the section that repeats when the motion is made to last longer.
+    pub sustain: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MarkKind {
+    Key,
+    /// A deliberate discontinuity.
+    Jump,
+    Event(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub time: f64,
+    pub kind: MarkKind,
+}
+
+impl Mark {
+    pub fn of_track(track: &crate::curve::Track) -> impl Iterator<Item = Self> {
+        let keys = track.key_times().iter().map(|&time| Self { time, kind: MarkKind::Key });
+        keys.chain(track.jumps().iter().map(|&time| Self { time, kind: MarkKind::Jump }))
+    }
+
+    fn at(&self, time: f64) -> Self {
+        Self { time, kind: self.kind.clone() }
+    }
+}
+
+/// Which channels a motion drives, and how it wants to be layered.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub joints: Vec<bool>,
+    /// Limbs driven as a whole: by aim, stretch, reach, touch or contact.
+    pub limbs: Vec<bool>,
+    pub dials: Vec<bool>,
+    /// Joints that replace what is below; the other driven ones add to it.
+    pub owned: Vec<bool>,
+    /// Whether it starts from the rig's stance rather than its base.
+    pub standing: bool,
+    /// Whether it may carry the figure away, so that a camera should follow.
+    pub travels: bool,
+}
+
+impl Scope {
+    pub fn filled(rig: &Rig, driven: bool) -> Self {
+        let joints = vec![driven; rig.skeleton.len()];
+        let (limbs, dials) = (vec![driven; rig.limbs.len()], vec![false; rig.dials.len()]);
+        Self { owned: joints.clone(), joints, limbs, dials, standing: false, travels: false }
+    }
+
+    pub fn union(mut self, other: Self) -> Self {
+        let lists = [
+            (&mut self.joints, other.joints),
+            (&mut self.limbs, other.limbs),
+            (&mut self.dials, other.dials),
+            (&mut self.owned, other.owned),
+        ];
+        for (mine, theirs) in lists {
+            mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| *mine |= theirs);
+        }
+        Self { standing: self.standing || other.standing, travels: self.travels || other.travels, ..self }
+    }
+
+    pub fn basis<'a>(&self, rig: &'a Rig) -> &'a Basis {
+        if self.standing { &rig.stance } else { &rig.base }
+    }
+}
+
+/// The joints that a limb's or a joint's name stands for in `owns` and `mask`: it and all below it.
+fn joints_under(rig: &Rig, name: &str) -> Result<Vec<usize>> {
+    let limbs = rig.limbs.iter().map(|limb| (limb.name.as_str(), limb.upper));
+    let valid = limbs.chain(rig.joint_names());
+    let found = crate::base::names::position("limb or joint", name, valid.clone().map(|valid| valid.0))?;
+    Ok(valid.skip(found).take(1).flat_map(|(_, joint)| rig.skeleton.subtree(joint)).collect())
+}
+
+impl Stage {
+    /// The name that stands in for `name` on this stage.
+    fn sided(&self, name: &str) -> String {
+        self.mirror.then(|| crate::base::names::other_side(name)).flatten().unwrap_or_else(|| name.to_owned())
+    }
+}

@@ -1,0 +1,132 @@
+//! Motion read from a file: local transforms and dial values for one particular skeleton.
+
+use std::sync::Arc;
+
+use glam::Quat;
+
+use super::{Mark, Motion, Scope, Source, Stage, Timing};
+use crate::base::{Result, bail, math};
+use crate::curve::Track;
+use crate::rig::{Pose, Rig, Skeleton, Transform};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Translation(usize),
+    Rotation(usize),
+    Scale(usize),
+    Dial(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct RecordedTrack {
+    pub target: Target,
+    pub track: Track,
+}
+
+#[derive(Clone)]
+pub struct Recording {
+    pub name: Option<String>,
+    pub duration: f64,
+    pub tracks: Arc<[RecordedTrack]>,
+    /// The tree as the file has it. A rig may hang a loose foot under its leg instead.
+    pub skeleton: Arc<Skeleton>,
+    /// The names of the dials that the tracks number.
+    pub dials: Arc<[String]>,
+}
+
+struct BoundRecording {
+    recording: Recording,
+    rig: Arc<Rig>,
+    /// The index of each track that applies, and its target in the rig.
+    targets: Vec<(usize, Target)>,
+    /// Joints whose parent in the rig is not the file's.
+    moved: Vec<usize>,
+    start: Pose,
+}
+
+impl Source for Recording {
+    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
+        if stage.mirror {
+            bail!("an imported clip is mirrored through retarget {{ clip, from = model, to = model }}");
+        }
+        let (rig, own) = (&stage.rig, &self.skeleton);
+        let names = |skeleton: &Skeleton| skeleton.joints().iter().map(|joint| joint.name.clone()).collect::<Vec<_>>();
+        let is_same_tree = names(own) == names(&rig.skeleton);
+        let joint = |joint: usize| match rig.skeleton.joints().iter().position(|other| other.name == own.name(joint)) {
+            _ if is_same_tree => Ok(Some(joint)),
+            None if own.joints()[joint].is_bone => {
+                bail!(
+                    "the clip moves '{}', which this figure lacks; use retarget {{ clip, from = its_file, to = figure }}",
+                    own.name(joint)
+                )
+            }
+            found => Ok(found),
+        };
+        let mut targets = Vec::new();
+        for (index, track) in self.tracks.iter().enumerate() {
+            let target = match track.target {
+                Target::Translation(node) => joint(node)?.map(Target::Translation),
+                Target::Rotation(node) => joint(node)?.map(Target::Rotation),
+                Target::Scale(node) => joint(node)?.map(Target::Scale),
+                Target::Dial(dial) => rig.dial(&self.dials[dial]).ok().map(Target::Dial),
+            };
+            targets.extend(target.map(|target| (index, target)));
+        }
+        let mut start = Pose::at_rest(&rig.skeleton, rig.limbs.len(), &rig.dials);
+        let moved: Vec<usize> =
+            (0..own.len()).filter(|&joint| is_same_tree && own.parent(joint) != rig.skeleton.parent(joint)).collect();
+        moved.iter().for_each(|&joint| start.joints[joint] = own.rest()[joint]);
+        Ok(Arc::new(BoundRecording { recording: self.clone(), rig: rig.clone(), targets, moved, start }))
+    }
+}
+
+impl Motion for BoundRecording {
+    fn pose(&self, time: f64) -> Pose {
+        let mut pose = self.start.clone();
+        for &(index, target) in &self.targets {
+            let value = self.recording.tracks[index].track.at(time);
+            match target {
+                Target::Translation(joint) => pose.joints[joint].translation = value.truncate(),
+                Target::Rotation(joint) => pose.joints[joint].rotation = Quat::from_vec4(value),
+                Target::Scale(joint) => pose.joints[joint].scale = value.truncate(),
+                Target::Dial(dial) => pose.dials[dial] = value.x,
+            }
+        }
+        for &joint in &self.moved {
+            let placed = self.recording.skeleton.matrix(&pose.joints, joint);
+            let parent = self.rig.skeleton.parent_matrix(&pose.joints, joint);
+            pose.joints[joint] = Transform::nearest(&(math::safe_inverse(&parent) * placed));
+        }
+        pose
+    }
+
+    fn timing(&self) -> Timing {
+        Timing { duration: self.recording.duration, ..Timing::default() }
+    }
+
+    fn scope(&self) -> Scope {
+        let mut scope = Scope { travels: true, ..Scope::filled(&self.rig, false) };
+        for &(_, target) in &self.targets {
+            match target {
+                Target::Translation(joint) | Target::Rotation(joint) | Target::Scale(joint) => {
+                    scope.joints[joint] = true
+                }
+                Target::Dial(dial) => scope.dials[dial] = true,
+            }
+        }
+        Scope { owned: scope.joints.clone(), ..scope }
+    }
+
+    fn marks(&self, until: f64) -> Vec<Mark> {
+        let mut marks: Vec<Mark> = Vec::new();
+        let mut previous: Option<&Track> = None;
+        // Most tracks of a file share their key times.
+        for track in self.recording.tracks.iter().map(|track| &track.track) {
+            if previous.is_none_or(|previous| previous.key_times() != track.key_times()) || !track.jumps().is_empty() {
+                marks.extend(Mark::of_track(track).filter(|mark| mark.time <= until));
+            }
+            previous = Some(track);
+        }
+        marks
+    }
+}

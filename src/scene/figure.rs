@@ -1,0 +1,111 @@
+//! A rig with its body: what an actor looks like.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use rayon::prelude::*;
+
+use crate::base::math;
+use crate::mesh::Part;
+use crate::motion::Recording;
+use crate::rig::{Pose, Rig};
+
+/// Parts of which one shows at a time, as the frames of a blink do.
+#[derive(Clone, Debug)]
+pub struct Swap {
+    /// The part that shows when no dial is raised.
+    pub usual: usize,
+    /// The other parts, each with its dial. The highest dial wins, once it passes one half.
+    pub others: Vec<(usize, usize)>,
+}
+
+pub struct Figure {
+    pub rig: Arc<Rig>,
+    pub parts: Vec<Part>,
+    /// The clips of the file that it came from.
+    pub clips: Vec<Recording>,
+    /// A drawing: its parts stay in the xy plane however its joints turn.
+    pub flat: bool,
+    /// The dial that closes its eyes by itself now and then.
+    pub blink: Option<usize>,
+    pub swaps: Vec<Swap>,
+    hull: OnceLock<Vec<Part>>,
+}
+
+impl Figure {
+    pub fn new(rig: Rig, parts: Vec<Part>) -> Self {
+        Self {
+            rig: Arc::new(rig),
+            parts,
+            clips: Vec::new(),
+            flat: false,
+            blink: None,
+            swaps: Vec::new(),
+            hull: OnceLock::new(),
+        }
+    }
+
+    /// For each part, a stand-in with about the same extent in any pose.
+    pub fn hull(&self) -> &[Part] {
+        // Made outside the cell: a thread that waits for rayon may be handed work that asks for the hull too.
+        self.hull.get().unwrap_or_else(|| {
+            let hull = self.parts.par_iter().map(Part::hull).collect();
+            self.hull.get_or_init(|| hull)
+        })
+    }
+
+    /// Whether a part is the one of its swap that shows.
+    pub fn shows(&self, part: usize, dials: &[f32]) -> bool {
+        let Some(swap) =
+            self.swaps.iter().find(|swap| swap.usual == part || swap.others.iter().any(|other| other.0 == part))
+        else {
+            return true;
+        };
+        let raised =
+            swap.others.iter().filter(|other| dials[other.1] > 0.5).max_by(|a, b| dials[a.1].total_cmp(&dials[b.1]));
+        raised.map_or(swap.usual, |other| other.0) == part
+    }
+
+    /// The matrices that move the parts: the joints', with limb bones lengthened by their reach.
+    pub fn skin_matrices(&self, pose: &Pose, joints: &[Affine3A]) -> Vec<Affine3A> {
+        let mut matrices = joints.to_vec();
+        for (limb, state) in self.rig.limbs.iter().zip(&pose.limbs).filter(|(_, state)| state.reach != 1.0) {
+            for (joint, next) in [(limb.upper, limb.lower), (limb.lower, limb.end)] {
+                let bone = self.rig.skeleton.relative(self.rig.skeleton.rest(), next, Some(joint)).translation;
+                matrices[joint] *= stretch_along(Vec3::from(bone).normalize_or_zero(), state.reach);
+            }
+        }
+        if self.flat {
+            matrices.iter_mut().enumerate().for_each(|(joint, matrix)| *matrix = self.flattened(joint, matrix));
+        }
+        matrices
+    }
+
+    /// A joint's matrix as a turn in the picture's plane. A limb that points at the viewer is drawn shorter.
+    fn flattened(&self, joint: usize, matrix: &Affine3A) -> Affine3A {
+        let skeleton = &self.rig.skeleton;
+        let next = self.rig.limbs.iter().find_map(|limb| {
+            [(limb.upper, limb.lower), (limb.lower, limb.end)].into_iter().find(|bone| bone.0 == joint)
+        });
+        let in_plane = Vec3::from(matrix.translation).with_z(0.0);
+        let (x, y) = (matrix.matrix3.x_axis.with_z(0.0), matrix.matrix3.y_axis.with_z(0.0));
+        let Some(bone) = next.and_then(|(_, next)| skeleton.rest()[next].translation.with_z(0.0).try_normalize())
+        else {
+            if self.rig.roles.is_none() {
+                return Affine3A::from_cols(x, y, Vec3::Z.into(), in_plane.into());
+            }
+            // Heads, hands and feet keep their shape through a turn that a drawing cannot make.
+            let angle = libm::atan2f(x.y - y.x, x.x + y.y + 1e-3);
+            let scale = Vec3::new(matrix.matrix3.x_axis.length(), matrix.matrix3.y_axis.length(), 1.0);
+            return Affine3A::from_scale_rotation_translation(scale, Quat::from_rotation_z(angle), in_plane);
+        };
+        let seen = matrix.transform_vector3(bone).with_z(0.0);
+        let turn = Quat::from_rotation_z(math::angle_about(bone, seen, Vec3::Z));
+        Affine3A::from_rotation_translation(turn, in_plane) * stretch_along(bone, seen.length().max(0.35))
+    }
+}
+
+fn stretch_along(direction: Vec3, factor: f32) -> Affine3A {
+    let added = direction * (factor - 1.0);
+    Affine3A::from_mat3(Mat3::IDENTITY + Mat3::from_cols(added * direction.x, added * direction.y, added * direction.z))
+}

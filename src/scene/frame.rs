@@ -1,0 +1,58 @@
+//! One instant of a shot as plain data, ready to draw.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+
+use super::{Camera, Look};
+use crate::base::Color;
+use crate::mesh::{Mesh, Vertices};
+
+pub struct Frame {
+    pub items: Vec<Item>,
+    pub strokes: Vec<Stroke>,
+    pub camera: Camera,
+    pub background: Color,
+    pub look: Look,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ItemKind {
+    Solid,
+    /// A layer of the drawing at this point. The layers of one drawing are painted in order, whatever their depth.
+    Drawing(Vec3),
+    /// Takes the shadow, and casts none.
+    Ground,
+    /// Shows nothing but the shadow.
+    ShadowCatcher,
+}
+
+/// A mesh with its vertices in the shot's space.
+#[derive(Clone)]
+pub struct Item {
+    pub mesh: Arc<Mesh>,
+    pub vertices: Vertices,
+    /// Whether its triangles now wind clockwise.
+    pub mirrored: bool,
+    /// Takes the place of the materials' colours.
+    pub color: Option<Color>,
+    pub tint: Vec4,
+    pub kind: ItemKind,
+}
+
+impl Item {
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.vertices.positions.iter().map(|&position| position.into())
+    }
+}
+
+/// A straight line with round ends, the same width at any distance.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    pub ends: [Vec3; 2],
+    /// In pixels of a picture 512 high.
+    pub width: f32,
+    pub color: Color,
+    /// Whether it shows through what is in front of it.
+    pub on_top: bool,
+}

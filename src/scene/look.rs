@@ -1,0 +1,64 @@
+//! How a shot is lit and drawn.
+
+use glam::Vec3;
+
+use crate::base::Color;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    /// Two tones and an outline.
+    #[default]
+    Toon,
+    Smooth,
+    /// Colours as they are, unlit.
+    Flat,
+    /// Toon with hard pixels from a small palette.
+    Pixel,
+}
+
+pub const STYLES: [(&str, Style); 4] =
+    [("toon", Style::Toon), ("smooth", Style::Smooth), ("flat", Style::Flat), ("pixel", Style::Pixel)];
+
+#[derive(Clone, Debug)]
+pub struct Look {
+    pub style: Style,
+    /// A factor on the outline's width; by default 1 in the toon and pixel styles, and 0 in the others.
+    pub outline: Option<f32>,
+    pub outline_color: Color,
+    /// Toward the light, in the shot's space. By default it is above and to the left of the camera.
+    pub light: Option<Vec3>,
+    pub light_color: Color,
+    /// Multiplies colours on their unlit side.
+    pub shade: Color,
+    /// The colour of the shadow on the ground, if there is one.
+    pub shadow: Option<Color>,
+    /// The colours of the pixel style, in place of the built-in ones.
+    pub palette: Option<Vec<Color>>,
+}
+
+impl Look {
+    pub const SHADOW: Color = Color(glam::Vec4::new(0.16, 0.1, 0.3, 0.24));
+
+    /// In pixels, for a picture whose shorter side is `side`. Small pictures get relatively more, to stay legible.
+    pub fn outline_width(&self, side: usize) -> f32 {
+        match self.style {
+            Style::Pixel => self.outline.unwrap_or(1.0),
+            style => self.outline.unwrap_or(f32::from(style == Style::Toon)) * (0.6 + side as f32 / 200.0),
+        }
+    }
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            style: Style::default(),
+            outline: None,
+            outline_color: Color::hex(0x2b1d3a),
+            light: None,
+            light_color: Color::WHITE,
+            shade: Color::hex(0xd4bcdc),
+            shadow: None,
+            palette: None,
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! A shot, and its evaluation at a time into a [`Frame`] of plain data.
+
+mod actor;
+mod camera;
+mod constraint;
+mod figure;
+mod frame;
+mod framing;
+mod ground;
+mod guides;
+mod hold;
+mod look;
+mod shot;
+mod stagehand;
+mod timeline;
+
+pub use actor::{Actor, ActorSpec, PartLook, Posed};
+pub use camera::{Camera, CameraSpec, Framing, Lens, VIEWS};
+pub use constraint::{Constraint, ConstraintKind, ConstraintSpec, Place, Point};
+pub use figure::{Figure, Swap};
+pub use frame::{Frame, Item, ItemKind, Stroke};
+pub use ground::{GroundSpec, Heightfield};
+pub use guides::{Guide, GuideKind, OVERLAYS, Overlay};
+pub use hold::HoldSpec;
+pub use look::{Look, STYLES, Style};
+pub use shot::{Shot, ShotSpec};
+pub use stagehand::Moment;
+pub use timeline::Timeline;
