@@ -3,6 +3,7 @@
 
 mod base;
 mod curve;
+mod export;
 mod mesh;
 mod motion;
 mod render;

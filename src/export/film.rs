@@ -1,0 +1,106 @@
+//! A shot as a row of pictures, rendered on demand.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Progress;
+use crate::base::{Image, Result};
+use crate::render::render;
+use crate::scene::{Shot, Timeline};
+
+/// The pixels, and the least and most frames, that a palette is chosen from.
+const PROBE_PIXELS: usize = 1 << 21;
+const PROBE_FRAMES: [usize; 2] = [3, 32];
+/// The pixels in flight at one time, unless there are more threads than that makes frames.
+const BATCH_PIXELS: usize = 1 << 21;
+
+pub struct Film<'a> {
+    pub shot: &'a Shot,
+    pub timeline: Timeline,
+    /// The first pictures asked for, up to `room` of them, so that probing renders nothing twice.
+    kept: Mutex<FxHashMap<usize, Arc<Image>>>,
+    room: usize,
+}
+
+impl<'a> Film<'a> {
+    pub fn new(shot: &'a Shot, fps: f64) -> Result<Self> {
+        // Surveyed now, or every thread that renders a first frame would do it.
+        shot.survey()?;
+        let mut film = Self { shot, timeline: shot.timeline(fps)?, kept: Mutex::default(), room: 0 };
+        film.room = film.probe_count();
+        Ok(film)
+    }
+
+    /// With no frame shorter than one of `ceiling` frames a second, even after their number is rounded.
+    pub fn at_most(shot: &'a Shot, fps: f64, ceiling: f64) -> Result<Self> {
+        let steps = (shot.duration() * ceiling + 1e-6).floor();
+        Self::new(shot, fps.min(if steps > 0.0 { steps / shot.duration() } else { ceiling }))
+    }
+
+    pub fn frames(&self) -> usize {
+        self.timeline.frames()
+    }
+
+    pub fn size(&self) -> [usize; 2] {
+        self.shot.spec.size
+    }
+
+    fn pixels(&self) -> usize {
+        self.size()[0] * self.size()[1]
+    }
+
+    /// How long a frame shows, in `units` of a second.
+    pub fn delay(&self, frame: usize, units: f64) -> u64 {
+        self.timeline.shown_at(frame + 1, units) - self.timeline.shown_at(frame, units)
+    }
+
+    pub fn image(&self, frame: usize) -> Result<Arc<Image>> {
+        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(image) = kept().get(&frame) {
+            return Ok(image.clone());
+        }
+        let image = Arc::new(render(&self.shot.frame(self.timeline.time(frame))?, self.size()));
+        let mut kept = kept();
+        if kept.len() < self.room {
+            kept.insert(frame, image.clone());
+        }
+        Ok(image)
+    }
+
+    fn probe_count(&self) -> usize {
+        (PROBE_PIXELS / self.pixels()).clamp(PROBE_FRAMES[0], PROBE_FRAMES[1]).min(self.frames())
+    }
+
+    /// Evenly spaced pictures, the first and last among them.
+    pub fn probes(&self) -> Result<Vec<Arc<Image>>> {
+        let count = self.probe_count();
+        (0..count).into_par_iter().map(|probe| self.image(probe * (self.frames() - 1) / (count - 1).max(1))).collect()
+    }
+
+    /// All frames, in runs that are enough to keep every thread busy.
+    pub fn batches(&self) -> impl Iterator<Item = Range<usize>> {
+        let threads = rayon::current_num_threads();
+        let (length, frames) = ((BATCH_PIXELS / self.pixels()).clamp(1, 32).next_multiple_of(threads), self.frames());
+        let length = length.min((32 * BATCH_PIXELS / self.pixels()).max(1));
+        (0..frames).step_by(length).map(move |start| start..frames.min(start + length))
+    }
+
+    /// Runs `encode` on the frames in parallel, and `emit` on its results in order.
+    pub fn stream<T: Send>(
+        &self,
+        progress: Progress,
+        encode: impl Fn(usize, Arc<Image>) -> Result<T> + Sync,
+        mut emit: impl FnMut(usize, T) -> Result<()>,
+    ) -> Result<()> {
+        for batch in self.batches() {
+            let results: Vec<Result<T>> =
+                batch.clone().into_par_iter().map(|frame| encode(frame, self.image(frame)?)).collect();
+            batch.clone().zip(results).try_for_each(|(frame, result)| emit(frame, result?))?;
+            progress(batch.end, self.frames());
+        }
+        Ok(())
+    }
+}

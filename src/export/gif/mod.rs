@@ -1,0 +1,154 @@
+//! GIF: one palette, no dither, and frames cropped to what changes.
+//!
+//! A frame's bytes depend on the pictures before and after it but not on how they were encoded, so
+//! frames compress in parallel. Loss touches only pixels that differ from both neighbours in time.
+
+mod indexed;
+mod lzw;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::file::unwritten;
+use super::palette::{Palette, Rgba};
+use super::rect::Rect;
+use super::{Film, Options, Progress};
+use crate::base::{Result, bail};
+use indexed::{Cutout, Indexed};
+use lzw::{Freedom, Pixel, Substitutes};
+
+/// Browsers play a delay under two hundredths of a second as ten.
+pub const MAX_FPS: f64 = 50.0;
+/// Places left free in the largest palette for flat colours that the probes missed.
+const GUEST_PLACES: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quality {
+    pub colors: usize,
+    /// The squared error, summed over red, green and blue, that a moving pixel may gain to compress better.
+    pub loss: u32,
+}
+
+impl Quality {
+    pub const DEFAULT: Self = Self { colors: 256, loss: 12 };
+}
+
+pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Write, progress: Progress) -> Result<()> {
+    let cutout = Cutout::new(options);
+    let palette = Palette::choose(&film.probes()?, quality.colors.min(256 - GUEST_PLACES), |pixel| cutout.apply(pixel));
+    let substitutes = Substitutes::new(&palette.colors, quality.loss);
+    let coder = Coder { palette, substitutes, cutout, is_lossy: quality.loss > 0 };
+    let [width, height] = film.size().map(|side| side as u16);
+    let mut writer = gif::Encoder::new(out, width, height, &table(&coder.palette.colors)).map_err(unwritten)?;
+    if !options.once {
+        writer.set_repeat(gif::Repeat::Infinite).map_err(unwritten)?;
+    }
+
+    let frames = film.frames();
+    let index = |frame: usize| Ok(Arc::new(Indexed::new(film.image(frame % frames)?, &coder.palette, cutout)));
+    // A batch with the frame before it and the frame after. The ends are each other's neighbours.
+    let mut window: Vec<Arc<Indexed>> = [frames - 1, 0].into_par_iter().map(index).collect::<Result<_>>()?;
+    let mut wiped = Rect::of_size(film.size());
+    for batch in film.batches() {
+        window.drain(..window.len() - 2);
+        window.extend((batch.start + 1..batch.end + 1).into_par_iter().map(index).collect::<Result<Vec<_>>>()?);
+        let measure = |near: &[Arc<Indexed>]| (near[1].changed_from(&near[0]), near[1].vanishing_in(&near[2]));
+        let changes: Vec<(Rect, Rect)> = window.par_windows(3).map(measure).collect();
+        let mut patches = Vec::new();
+        for ((frame, (changed, vanishing)), now) in batch.clone().zip(changes).zip(&window[1..]) {
+            // Only disposal makes a pixel clear again, and it wipes the frame's whole rectangle.
+            let is_wiped = !vanishing.is_empty() && !(options.once && frame + 1 == frames);
+            let area = changed.union(vanishing).union(wiped.intersection(now.solid)).or_one_pixel();
+            patches.push(Patch { area, wiped_before: wiped, is_wiped, delay: delay(film, frame)? });
+            wiped = if is_wiped { area } else { Rect::EMPTY };
+        }
+        let coded: Vec<_> = window.par_windows(3).zip(patches).map(|(near, patch)| coder.frame(near, &patch)).collect();
+        coded.iter().try_for_each(|frame| writer.write_lzw_pre_encoded_frame(frame)).map_err(unwritten)?;
+        progress(batch.end, frames);
+    }
+    writer.into_inner().map(drop).map_err(unwritten)
+}
+
+fn table(colors: &[Rgba]) -> Vec<u8> {
+    colors.iter().flat_map(|color| &color[..3]).copied().collect()
+}
+
+fn delay(film: &Film, frame: usize) -> Result<u16> {
+    match u16::try_from(film.delay(frame, 100.0).max(2)) {
+        Ok(delay) => Ok(delay),
+        Err(_) => bail!("a GIF cannot show one frame for over 655 s: raise the frame rate"),
+    }
+}
+
+/// What a frame paints.
+struct Patch {
+    area: Rect,
+    /// What the frame before left clear.
+    wiped_before: Rect,
+    /// Whether `area` is cleared once it has been shown.
+    is_wiped: bool,
+    delay: u16,
+}
+
+struct Coder {
+    palette: Palette,
+    substitutes: Substitutes,
+    cutout: Cutout,
+    is_lossy: bool,
+}
+
+impl Coder {
+    /// `near` is the frame with one on each side.
+    fn frame(&self, near: &[Arc<Indexed>], patch: &Patch) -> gif::Frame<'static> {
+        let (area, guests) = (patch.area, &near[1].guests);
+        let colors = [&self.palette.colors[..near[1].shared], guests].concat();
+        gif::Frame {
+            delay: patch.delay,
+            dispose: if patch.is_wiped { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep },
+            transparent: Some(0),
+            left: area.left as u16,
+            top: area.top as u16,
+            width: area.width() as u16,
+            height: area.height() as u16,
+            palette: (!guests.is_empty()).then(|| table(&colors)),
+            buffer: lzw::compress(&self.pixels(near, patch), colors.len(), &self.substitutes).into(),
+            ..gif::Frame::default()
+        }
+    }
+
+    /// A pixel that the next frame may leave on the canvas is never loose, so the canvas is always known.
+    fn pixels(&self, near: &[Arc<Indexed>], patch: &Patch) -> Vec<Pixel> {
+        let (area, wiped, first_guest) = (patch.area, patch.wiped_before, near[1].shared);
+        let common = near[1].common_with(&near[0]);
+        let mut pixels = Vec::with_capacity(area.width() * area.height());
+        for (row, y) in area.rows(near[1].source.width).zip(area.top..) {
+            let [before, now, after] = [0, 1, 2].map(|frame| &near[frame].indices[row.clone()]);
+            let [was, is, will_be] = [0, 1, 2].map(|frame| &near[frame].source.pixels[row.clone()]);
+            let bare = if (wiped.top..wiped.bottom).contains(&y) { wiped.left..wiped.right } else { 0..0 };
+            pixels.extend((0..area.width()).map(|x| {
+                let index = now[x];
+                if index == 0 {
+                    return Pixel { index, freedom: Freedom::Exact, color: [0; 3] };
+                }
+                let is_guest = usize::from(index) >= first_guest;
+                let [red, green, blue, _] = self.cutout.apply(is[x]);
+                let is_flat = || {
+                    usize::from(index) <= self.palette.flats
+                        && self.palette.colors[usize::from(index)] == [red, green, blue, 255]
+                };
+                let stays = is[x] == was[x] || is[x] == will_be[x] || !patch.is_wiped && after[x] == index;
+                let freedom = if before[x] == index && index <= common && !bare.contains(&(area.left + x)) {
+                    Freedom::Shown
+                } else if self.is_lossy && !stays && !is_guest && !is_flat() {
+                    Freedom::Loose
+                } else {
+                    Freedom::Exact
+                };
+                Pixel { index, freedom, color: [red, green, blue] }
+            }));
+        }
+        pixels
+    }
+}
