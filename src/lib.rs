@@ -4,6 +4,7 @@
 mod base;
 mod curve;
 mod export;
+mod import;
 mod mesh;
 mod motion;
 mod render;

@@ -1,0 +1,118 @@
+//! The meshes of a scene's nodes as parts, with their skins and the dials of their morph targets.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::document::Document;
+use super::materials::Materials;
+use super::meshes;
+use super::schema::{Root, item};
+use crate::base::{Result, bail, limits};
+use crate::mesh::{Binding, Mesh, Part};
+use crate::rig::{Dial, Skeleton};
+
+/// All dials, and for each node those of its morph targets.
+///
+/// Targets with one name and weight share a dial unless a clip moves them, so that a face in several meshes smiles as one.
+pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(Vec<Dial>, Vec<Vec<usize>>)> {
+    let root = &document.root;
+    let targets = root.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
+    let animated: FxHashSet<usize> =
+        targets.filter(|target| target.path == "weights").filter_map(|target| target.node).collect();
+    let (mut dials, mut of_nodes) = (Vec::<Dial>::new(), vec![Vec::new(); root.nodes.len()]);
+    // For each name taken, its dial if that can be shared.
+    let mut taken: FxHashMap<String, Option<usize>> = FxHashMap::default();
+    for (index, node) in root.nodes.iter().enumerate() {
+        let Some(mesh) = node.mesh else { continue };
+        let mesh = item(&root.meshes, mesh, "mesh").map_err(|error| error.within(format!("node {index}")))?;
+        let is_still = !animated.contains(&index);
+        document.spend(256 * meshes::morph_count(mesh))?;
+        for target in 0..meshes::morph_count(mesh) {
+            let given = mesh.extras["targetNames"][target].as_str().filter(|name| !name.is_empty());
+            let mut name = given.map_or_else(|| format!("{}_{}", skeleton.name(index), target + 1), str::to_owned);
+            let rest = node.weights.as_ref().unwrap_or(&mesh.weights).get(target).copied().unwrap_or(0.0);
+            let shared = taken.get(&name).copied().flatten().filter(|&dial| is_still && dials[dial].rest == rest);
+            of_nodes[index].push(shared.unwrap_or(dials.len()));
+            if shared.is_none() {
+                while taken.contains_key(&name) {
+                    name += &format!("#{index}");
+                }
+                taken.insert(name.clone(), is_still.then_some(dials.len()));
+                dials.push(Dial { name, rest });
+            }
+        }
+    }
+    Ok((dials, of_nodes))
+}
+
+pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<usize>]) -> Result<Vec<Part>> {
+    let root = &document.root;
+    let (mut materials, mut known) = (Materials::new(document), vec![None; root.meshes.len()]);
+    let (mut parts, mut vertices) = (Vec::new(), 0);
+    for index in shown_nodes(root, skeleton)? {
+        let node = &root.nodes[index];
+        let Some(number) = node.mesh else { continue };
+        let source = item(&root.meshes, number, "mesh")?;
+        let mesh: Arc<Mesh> = match known[number].take() {
+            Some(mesh) => mesh,
+            None => {
+                let mesh = meshes::read(document, &mut materials, source);
+                Arc::new(mesh.map_err(|error| error.within(format!("mesh {number}")))?)
+            }
+        };
+        known[number] = Some(mesh.clone());
+        if mesh.triangles.is_empty() {
+            continue;
+        }
+        vertices += mesh.positions.len();
+        limits::check(vertices, limits::VERTICES, "vertices")?;
+        let binding = match node.skin.filter(|_| !mesh.weights.is_empty()) {
+            Some(skin) => bind(document, skin, &mesh).map_err(|error| error.within(format!("skin {skin}")))?,
+            None => Binding::Rigid(index),
+        };
+        // A node's own name stays as the file has it, even where a joint has taken it.
+        let given = [&node.name, &source.name].into_iter().flatten().find(|name| !name.is_empty());
+        let name = given.map_or(skeleton.name(index), String::as_str);
+        parts.push(Part { dials: dials[index].clone(), ..Part::new(name, mesh, binding) });
+    }
+    Ok(parts)
+}
+
+/// The nodes of the default scene, or of the first, or all if there is no scene.
+fn shown_nodes(root: &Root, skeleton: &Skeleton) -> Result<Vec<usize>> {
+    if root.scenes.is_empty() {
+        return Ok((0..skeleton.len()).collect());
+    }
+    let mut is_shown = vec![false; skeleton.len()];
+    for &node in &item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes {
+        item(&root.nodes, node, "node").map_err(|error| error.within("the scene"))?;
+        is_shown[node] = true;
+    }
+    for &node in skeleton.order() {
+        is_shown[node] |= skeleton.parent(node).is_some_and(|parent| is_shown[parent]);
+    }
+    Ok((0..skeleton.len()).filter(|&node| is_shown[node]).collect())
+}
+
+fn bind(document: &Document, skin: usize, mesh: &Mesh) -> Result<Binding> {
+    let skin = item(&document.root.skins, skin, "skin")?;
+    let count = skin.joints.len();
+    if let Some((slot, _)) = mesh.weights.iter().flatten().find(|influence| influence.0 as usize >= count) {
+        bail!("a vertex is weighted to joint {slot}, and the skin has only {count}");
+    }
+    document.spend(96 * count)?;
+    let mut inverse_binds = match skin.inverse_bind_matrices {
+        Some(accessor) => {
+            let matrices = document.floats(accessor)?;
+            matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix))).collect()
+        }
+        None => vec![Affine3A::IDENTITY; count],
+    };
+    if inverse_binds.len() < count {
+        bail!("it has {} inverse bind matrices for {count} joints", inverse_binds.len());
+    }
+    inverse_binds.truncate(count);
+    Ok(Binding::skin(skin.joints.clone(), inverse_binds))
+}
