@@ -14,12 +14,16 @@ use crate::scene::{Shot, Timeline};
 /// The pixels, and the least and most frames, that a palette is chosen from.
 const PROBE_PIXELS: usize = 1 << 21;
 const PROBE_FRAMES: [usize; 2] = [3, 32];
+/// The pixels kept for a film that is encoded many times.
+const KEPT_PIXELS: usize = 1 << 25;
 /// The pixels in flight at one time, unless there are more threads than that makes frames.
 const BATCH_PIXELS: usize = 1 << 21;
 
 pub struct Film<'a> {
-    pub shot: &'a Shot,
-    pub timeline: Timeline,
+    shot: &'a Shot,
+    timeline: Timeline,
+    /// The frame of the timeline that comes first; those before it come last.
+    first: usize,
     /// The first pictures asked for, up to `room` of them, so that probing renders nothing twice.
     kept: Mutex<FxHashMap<usize, Arc<Image>>>,
     room: usize,
@@ -29,7 +33,7 @@ impl<'a> Film<'a> {
     pub fn new(shot: &'a Shot, fps: f64) -> Result<Self> {
         // Surveyed now, or every thread that renders a first frame would do it.
         shot.survey()?;
-        let mut film = Self { shot, timeline: shot.timeline(fps)?, kept: Mutex::default(), room: 0 };
+        let mut film = Self { shot, timeline: shot.timeline(fps)?, first: 0, kept: Mutex::default(), room: 0 };
         film.room = film.probe_count();
         Ok(film)
     }
@@ -38,6 +42,32 @@ impl<'a> Film<'a> {
     pub fn at_most(shot: &'a Shot, fps: f64, ceiling: f64) -> Result<Self> {
         let steps = (shot.duration() * ceiling + 1e-6).floor();
         Self::new(shot, fps.min(if steps > 0.0 { steps / shot.duration() } else { ceiling }))
+    }
+
+    /// Keeps as many pictures as memory allows, for encoding again and again.
+    pub fn keep_pictures(&mut self) {
+        self.room = self.room.max(KEPT_PIXELS / self.pixels());
+    }
+
+    /// Turns the loop so that it opens on the poster. No picture must have been asked for yet.
+    pub fn start_on_poster(&mut self) -> Result<()> {
+        let poster = self.shot.survey()?.poster.clamp(0.0, self.shot.duration());
+        self.first = (poster / self.timeline.time(1).max(1e-9)).round() as usize % self.frames();
+        Ok(())
+    }
+
+    /// Leaves out the frame of the closing pose, which shows after the shot's duration is over.
+    pub fn drop_closing_frame(&mut self) {
+        self.timeline.closed = true;
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.timeline.shown_at(self.frames(), 1e6) as f64 / 1e6
+    }
+
+    /// The rate that was asked for; rounding the number of frames may change the true one a little.
+    pub fn fps(&self) -> f64 {
+        self.timeline.fps
     }
 
     pub fn frames(&self) -> usize {
@@ -54,6 +84,7 @@ impl<'a> Film<'a> {
 
     /// How long a frame shows, in `units` of a second.
     pub fn delay(&self, frame: usize, units: f64) -> u64 {
+        let frame = (frame + self.first) % self.frames();
         self.timeline.shown_at(frame + 1, units) - self.timeline.shown_at(frame, units)
     }
 
@@ -62,7 +93,8 @@ impl<'a> Film<'a> {
         if let Some(image) = kept().get(&frame) {
             return Ok(image.clone());
         }
-        let image = Arc::new(render(&self.shot.frame(self.timeline.time(frame))?, self.size()));
+        let time = self.timeline.time((frame + self.first) % self.frames());
+        let image = Arc::new(render(&self.shot.frame(time)?, self.size()));
         let mut kept = kept();
         if kept.len() < self.room {
             kept.insert(frame, image.clone());
@@ -92,13 +124,35 @@ impl<'a> Film<'a> {
     pub fn stream<T: Send>(
         &self,
         progress: Progress,
-        encode: impl Fn(usize, Arc<Image>) -> Result<T> + Sync,
+        encode: impl Fn(Arc<Image>) -> Result<T> + Sync,
         mut emit: impl FnMut(usize, T) -> Result<()>,
     ) -> Result<()> {
         for batch in self.batches() {
             let results: Vec<Result<T>> =
-                batch.clone().into_par_iter().map(|frame| encode(frame, self.image(frame)?)).collect();
+                batch.clone().into_par_iter().map(|frame| encode(self.image(frame)?)).collect();
             batch.clone().zip(results).try_for_each(|(frame, result)| emit(frame, result?))?;
+            progress(batch.end, self.frames());
+        }
+        Ok(())
+    }
+
+    /// As `stream`, with each picture first changed by `prepare`, and encoded beside the one before it.
+    pub fn stream_pairs<P: Send + Sync, T: Send>(
+        &self,
+        progress: Progress,
+        prepare: impl Fn(Arc<Image>) -> P + Sync,
+        encode: impl Fn(Option<&P>, &P) -> Result<T> + Sync,
+        mut emit: impl FnMut(usize, T) -> Result<()>,
+    ) -> Result<()> {
+        let mut last = None;
+        for batch in self.batches() {
+            let prepared = batch.clone().into_par_iter().map(|frame| self.image(frame).map(&prepare));
+            let mut pictures: Vec<P> = prepared.collect::<Result<_>>()?;
+            let before = |place: usize| if place == 0 { last.as_ref() } else { pictures.get(place - 1) };
+            let results: Vec<Result<T>> =
+                pictures.par_iter().enumerate().map(|(place, now)| encode(before(place), now)).collect();
+            batch.clone().zip(results).try_for_each(|(frame, result)| emit(frame, result?))?;
+            last = pictures.pop();
             progress(batch.end, self.frames());
         }
         Ok(())

@@ -1,16 +1,28 @@
 //! Shots to files. Frames are rendered and encoded a batch at a time, so memory does not grow with length.
 
+mod apng;
+mod fidelity;
 mod file;
 mod film;
+mod fit;
+mod format;
 mod gif;
 mod palette;
+mod patch;
+mod pixel;
+mod platform;
 mod png;
 mod rect;
+mod video;
+mod webp;
 
 use std::path::Path;
 
 pub use file::write_file;
 use film::Film;
+use format::Quality;
+pub use format::{FORMATS, Format};
+pub use platform::{PLATFORMS, Platform};
 
 use crate::base::{Color, Result, bail};
 use crate::render::render;
@@ -25,15 +37,42 @@ pub struct Options {
     pub once: bool,
     /// The least alpha that a GIF shows.
     pub alpha_threshold: u8,
-    /// What a GIF's partly clear pixels are blended with. Without one they keep their own colour.
+    /// What a GIF's partly clear pixels are blended with, and what lies behind an MP4.
     pub matte: Option<Color>,
     /// The time of a still; by default the poster's.
     pub at: Option<f64>,
+    /// The size of a palette, from 2 to 256.
+    pub colors: Option<usize>,
+    /// From 1 to 100; by default the format's own.
+    pub quality: Option<u8>,
+    /// Whose limits to keep, size aside: see [`Platform::sizes`].
+    pub platform: Option<&'static Platform>,
+    /// Takes the place of the platform's.
+    pub max_bytes: Option<u64>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { once: false, alpha_threshold: 128, matte: None, at: None }
+        Self {
+            once: false,
+            alpha_threshold: 128,
+            matte: None,
+            at: None,
+            colors: None,
+            quality: None,
+            platform: None,
+            max_bytes: None,
+        }
+    }
+}
+
+impl Options {
+    pub fn byte_limit(&self) -> Option<u64> {
+        self.max_bytes.or(self.platform.map(|platform| platform.bytes))
+    }
+
+    fn quality(&self, format: Format) -> Quality {
+        Quality { colors: self.colors, level: self.quality.unwrap_or(format.default_level()) }
     }
 }
 
@@ -47,39 +86,60 @@ pub struct Written {
 
 /// Renders a shot in the format that the ending of `path` names.
 pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) -> Result<Written> {
-    if path.to_string_lossy().ends_with(std::path::is_separator) {
-        return png::write_sequence(&Film::new(shot, shot.spec.fps)?, path, progress);
-    }
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "gif" => {
-            let mut notes = Vec::new();
-            if shot.spec.fps > gif::MAX_FPS {
-                notes.push(format!(
-                    "a GIF cannot play {} fps: rendered at {} fps, with the same duration",
-                    shot.spec.fps,
-                    gif::MAX_FPS
-                ));
-            }
-            let film = Film::at_most(shot, shot.spec.fps, gif::MAX_FPS)?;
-            let bytes =
-                file::write_with(path, |out| gif::encode(&film, gif::Quality::DEFAULT, options, out, progress))?;
-            Ok(Written { frames: film.frames(), bytes, notes })
+    let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    let ending = if is_folder { String::new() } else { path.extension().unwrap_or_default().to_string_lossy().into() };
+    let ending = ending.to_lowercase();
+    match (options.platform, FORMATS.iter().find(|format| format.0 == ending)) {
+        // Some upload forms take an APNG only under this ending.
+        (Some(platform), _) if platform.format == Format::Apng && ending == "png" => {
+            write_animation(shot, path, Format::Apng, options, progress)
         }
-        "png" => {
+        (Some(platform), _) if platform.format.ending() != ending => {
+            bail!("{} takes .{} files, not {}", platform.name, platform.format.ending(), path.display())
+        }
+        (_, Some(&(_, format))) => write_animation(shot, path, format, options, progress),
+        _ if !is_folder && ending != "png" => bail!(
+            "cannot tell the format of {}: end it with .gif, .apng, .webp, .webm, .mp4, .png, or / for a folder of PNGs",
+            path.display()
+        ),
+        _ if options.max_bytes.is_some() || options.colors.is_some() || options.quality.is_some() => {
+            bail!("PNG stills and frames are exact: --max-bytes, --colors and --quality are for animated formats")
+        }
+        _ if is_folder => png::write_sequence(&Film::new(shot, shot.spec.fps)?, path, progress),
+        _ => {
             let frame = shot.frame(options.at.unwrap_or(shot.survey()?.poster))?;
             let bytes = png::encode(&render(&frame, shot.spec.size))?;
             write_file(path, &bytes)?;
             progress(1, 1);
             Ok(Written { frames: 1, bytes: bytes.len() as u64, notes: Vec::new() })
         }
-        _ => bail!("cannot tell the format of {}: end it with .gif, .png, or / for a folder of PNGs", path.display()),
     }
 }
 
-/// A pixel blended onto an opaque colour.
-#[inline]
-fn over(pixel: [u8; 4], backdrop: [u8; 4]) -> [u8; 4] {
-    let alpha = u32::from(pixel[3]);
-    let mix = |i: usize| ((u32::from(pixel[i]) * alpha + u32::from(backdrop[i]) * (255 - alpha) + 127) / 255) as u8;
-    [mix(0), mix(1), mix(2), 255]
+fn write_animation(shot: &Shot, path: &Path, format: Format, options: &Options, progress: Progress) -> Result<Written> {
+    match options.platform {
+        Some(platform) if platform.must_loop && options.once => {
+            bail!("{} takes only loops: drop --once", platform.name)
+        }
+        _ if format.is_video() && options.colors.is_some() => bail!("{} has no palette: drop --colors", format.name()),
+        _ if format == Format::Apng && options.quality.is_some() => {
+            bail!("APNG has no quality: shrink it with --colors")
+        }
+        _ => {}
+    }
+    let mut written = if options.byte_limit().is_some() {
+        let fitted = fit::fit(shot, format, options, progress).map_err(|error| error.within(path.display()))?;
+        write_file(path, &fitted.bytes)?;
+        Written { frames: fitted.frames, bytes: fitted.bytes.len() as u64, notes: fitted.notes }
+    } else {
+        let (ceiling, notes) = fit::rate_ceiling(shot, format, options)?;
+        let film = Film::at_most(shot, shot.spec.fps, ceiling)?;
+        let bytes =
+            file::write_with(path, |out| format.encode(&film, options.quality(format), options, out, progress))?;
+        Written { frames: film.frames(), bytes, notes }
+    };
+    if format == Format::Mp4 {
+        written.notes.extend(video::mp4_notes(shot, options));
+    }
+    Ok(written)
 }

@@ -10,10 +10,8 @@ use quantette::{PaletteCounts, PaletteSize};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::pixel::{CLEAR, Rgba, distance};
 use crate::base::Image;
-
-pub type Rgba = [u8; 4];
-pub const CLEAR: Rgba = [0; 4];
 
 /// A colour is flat if its patches make up one part in this many of the figure.
 const FLAT_SHARE: u64 = 400;
@@ -78,12 +76,6 @@ impl Palette {
         slot.store(u64::from(key) << 8 | u64::from(index), Relaxed);
         index
     }
-}
-
-/// The squared distance between two colours.
-#[inline]
-pub fn distance(a: Rgba, b: Rgba) -> u32 {
-    a.iter().zip(b).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
 }
 
 #[inline]

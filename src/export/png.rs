@@ -1,21 +1,67 @@
-//! Stills and numbered frames.
+//! PNG: stills, numbered frames, and the parts that APNG and sheets share with them.
 
+use std::io::Write;
 use std::path::Path;
 
+use libdeflater::{CompressionLvl, Compressor};
+
 use super::file::{unwritten, write_file};
+use super::pixel::Rgba;
 use super::{Film, Progress, Written};
 use crate::base::{Image, Result};
 
+/// Levels of deflate, from 1 to 12.
+pub const QUICK: i32 = 2;
+pub const THOROUGH: i32 = 7;
+pub const SMALLEST: i32 = 11;
+
 pub fn encode(image: &Image) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, image.height as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-    encoder.set_filter(png::Filter::Sub);
-    let mut writer = encoder.write_header().map_err(unwritten)?;
-    writer.write_image_data(image.pixels.as_flattened()).map_err(unwritten)?;
+    encode_rows([image.width, image.height], |y, row| row.copy_from_slice(image.row(y)))
+}
+
+/// A picture whose rows `fill` paints one at a time, each over clear pixels.
+pub fn encode_rows(size: [usize; 2], fill: impl FnMut(usize, &mut [Rgba])) -> Result<Vec<u8>> {
+    let data = deflate(&filtered(size, fill), QUICK)?;
+    let mut bytes = Vec::with_capacity(data.len() + 64);
+    let mut writer = start(&mut bytes, size, None)?;
+    writer.write_chunk(png::chunk::IDAT, &data).map_err(unwritten)?;
     writer.finish().map_err(unwritten)?;
     Ok(bytes)
+}
+
+/// Writes the header of a picture in full colour, or with a palette.
+pub fn start<W: Write>(out: W, [width, height]: [usize; 2], palette: Option<&[Rgba]>) -> Result<png::Writer<W>> {
+    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
+    encoder.set_color(if palette.is_some() { png::ColorType::Indexed } else { png::ColorType::Rgba });
+    if let Some(colors) = palette {
+        encoder.set_palette(colors.iter().flat_map(|color| &color[..3]).copied().collect::<Vec<u8>>());
+        encoder.set_trns(colors.iter().map(|color| color[3]).collect::<Vec<u8>>());
+    }
+    encoder.write_header().map_err(unwritten)
+}
+
+/// Scanlines with each pixel as its difference from the one on its left.
+pub fn filtered([width, height]: [usize; 2], mut fill: impl FnMut(usize, &mut [Rgba])) -> Vec<u8> {
+    const SUB: u8 = 1;
+    let mut lines = Vec::with_capacity((4 * width + 1) * height);
+    let mut row = vec![[0; 4]; width + 1];
+    for y in 0..height {
+        row.fill([0; 4]);
+        fill(y, &mut row[1..]);
+        let bytes = row.as_flattened();
+        lines.push(SUB);
+        lines.extend(bytes[4..].iter().zip(bytes).map(|(byte, left)| byte.wrapping_sub(*left)));
+    }
+    lines
+}
+
+pub fn deflate(lines: &[u8], level: i32) -> Result<Vec<u8>> {
+    let mut compressor = Compressor::new(CompressionLvl::new(level).unwrap_or_default());
+    let mut data = vec![0; compressor.zlib_compress_bound(lines.len())];
+    let length = compressor.zlib_compress(lines, &mut data).map_err(unwritten)?;
+    data.truncate(length);
+    data.shrink_to_fit();
+    Ok(data)
 }
 
 /// Writes `0000.png`, `0001.png` and so on, with enough digits that the names sort in order.
@@ -25,7 +71,7 @@ pub fn write_sequence(film: &Film, folder: &Path, progress: Progress) -> Result<
     let mut written = Written { frames: film.frames(), bytes: 0, notes: Vec::new() };
     film.stream(
         progress,
-        |_, image| encode(&image),
+        |image| encode(&image),
         |frame, bytes| {
             written.bytes += bytes.len() as u64;
             write_file(&path(frame), &bytes)

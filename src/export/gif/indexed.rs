@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::base::Image;
 use crate::export::Options;
-use crate::export::palette::{CLEAR, Palette, Rgba, distance, for_each_run};
+use crate::export::palette::{Palette, for_each_run};
+use crate::export::pixel::{CLEAR, Rgba, distance, over};
 use crate::export::rect::Rect;
 
 /// A colour that the palette lacks is added to a frame if its patches make up one part in this many of the figure.
@@ -33,7 +34,7 @@ impl Cutout {
         let [red, green, blue, alpha] = pixel;
         match self.matte {
             _ if alpha < self.threshold => CLEAR,
-            Some(matte) if alpha < 255 => crate::export::over(pixel, matte),
+            Some(matte) if alpha < 255 => over(pixel, matte),
             _ => [red, green, blue, 255],
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::export::palette::{Rgba, distance};
+use crate::export::pixel::{Rgba, distance};
 
 const CODES: usize = 4096;
 
@@ -179,16 +179,11 @@ mod tests {
             let indices: Vec<u8> = (0..length).map(|i| (noise(i) % colors as u64) as u8).collect();
             let exact = |&index: &u8| Pixel { index, freedom: Freedom::Exact, color: [0; 3] };
             let pixels: Vec<Pixel> = indices.iter().map(exact).collect();
-            let buffer = compress(&pixels, colors, &Substitutes::new(&[], 0)).into();
-            let mut writer = gif::Encoder::new(Vec::new(), length as u16, 1, &[0; 768]).unwrap();
-            let frame = gif::Frame { width: length as u16, height: 1, buffer, ..gif::Frame::default() };
-            writer.write_lzw_pre_encoded_frame(&frame).unwrap();
-            let file = writer.into_inner().unwrap();
-            let mut options = gif::DecodeOptions::new();
-            options.check_lzw_end_code(true);
-            let mut reader = options.read_info(&file[..]).unwrap();
-            assert_eq!(reader.read_next_frame().unwrap().unwrap().buffer[..], indices[..], "{length} pixels");
-            assert!(reader.read_next_frame().unwrap().is_none());
+            let bytes = compress(&pixels, colors, &Substitutes::new(&[], 0));
+            let mut decoded = Vec::new();
+            let mut decoder = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, bytes[0]);
+            decoder.into_vec(&mut decoded).decode_all(&bytes[1..]).status.expect("an end code");
+            assert_eq!(decoded, indices, "{length} pixels");
         }
     }
 }

@@ -6,40 +6,30 @@
 mod indexed;
 mod lzw;
 
-use std::io::Write;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::file::unwritten;
-use super::palette::{Palette, Rgba};
+use super::file::{Sink, unwritten};
+use super::palette::Palette;
+use super::pixel::Rgba;
 use super::rect::Rect;
-use super::{Film, Options, Progress};
+use super::{Film, Options, Progress, Quality};
 use crate::base::{Result, bail};
-use indexed::{Cutout, Indexed};
+pub use indexed::Cutout;
+use indexed::Indexed;
 use lzw::{Freedom, Pixel, Substitutes};
 
-/// Browsers play a delay under two hundredths of a second as ten.
-pub const MAX_FPS: f64 = 50.0;
 /// Places left free in the largest palette for flat colours that the probes missed.
 const GUEST_PLACES: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Quality {
-    pub colors: usize,
-    /// The squared error, summed over red, green and blue, that a moving pixel may gain to compress better.
-    pub loss: u32,
-}
-
-impl Quality {
-    pub const DEFAULT: Self = Self { colors: 256, loss: 12 };
-}
-
-pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Write, progress: Progress) -> Result<()> {
+pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Sink, progress: Progress) -> Result<()> {
     let cutout = Cutout::new(options);
-    let palette = Palette::choose(&film.probes()?, quality.colors.min(256 - GUEST_PLACES), |pixel| cutout.apply(pixel));
-    let substitutes = Substitutes::new(&palette.colors, quality.loss);
-    let coder = Coder { palette, substitutes, cutout, is_lossy: quality.loss > 0 };
+    let palette = Palette::choose(&film.probes()?, quality.colors.unwrap_or(256).min(256 - GUEST_PLACES), |pixel| {
+        cutout.apply(pixel)
+    });
+    let substitutes = Substitutes::new(&palette.colors, quality.loss());
+    let coder = Coder { palette, substitutes, cutout, is_lossy: quality.loss() > 0 };
     let [width, height] = film.size().map(|side| side as u16);
     let mut writer = gif::Encoder::new(out, width, height, &table(&coder.palette.colors)).map_err(unwritten)?;
     if !options.once {

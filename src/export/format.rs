@@ -1,0 +1,85 @@
+//! The animated formats, and the one dial of quality that they share.
+
+use super::file::Sink;
+use super::{Film, Options, Progress, apng, gif, video, webp};
+use crate::base::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Gif,
+    Apng,
+    Webp,
+    Webm,
+    Mp4,
+}
+
+/// Each by the ending of its files.
+pub const FORMATS: [(&str, Format); 5] = [
+    ("gif", Format::Gif),
+    ("apng", Format::Apng),
+    ("webp", Format::Webp),
+    ("webm", Format::Webm),
+    ("mp4", Format::Mp4),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Quality {
+    /// The size of the palette, or nothing for all that the format has.
+    pub colors: Option<usize>,
+    /// From 1 to 100, which loses nothing to compression.
+    pub level: u8,
+}
+
+impl Quality {
+    /// The squared error, summed over the channels, that a pixel with a palette may gain to compress better.
+    pub fn loss(self) -> u32 {
+        (u32::from(100 - self.level.min(100)).pow(2) * 3).div_ceil(25)
+    }
+}
+
+impl Format {
+    pub fn ending(self) -> &'static str {
+        FORMATS[self as usize].0
+    }
+
+    pub fn name(self) -> &'static str {
+        ["GIF", "APNG", "WebP", "WebM", "MP4"][self as usize]
+    }
+
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Webm | Self::Mp4)
+    }
+
+    /// Browsers slow down any picture whose frames last a hundredth of a second or less.
+    pub fn max_fps(self) -> f64 {
+        match self {
+            Self::Gif => 50.0,
+            Self::Apng | Self::Webp => 90.0,
+            Self::Webm | Self::Mp4 => crate::base::limits::FPS,
+        }
+    }
+
+    pub fn default_level(self) -> u8 {
+        match self {
+            Self::Gif => 90,
+            Self::Apng | Self::Webp => 100,
+            Self::Webm | Self::Mp4 => 75,
+        }
+    }
+
+    pub(super) fn encode(
+        self,
+        film: &Film,
+        quality: Quality,
+        options: &Options,
+        out: &mut dyn Sink,
+        progress: Progress,
+    ) -> Result<()> {
+        match self {
+            Self::Gif => gif::encode(film, quality, options, out, progress),
+            Self::Apng => apng::encode(film, quality, options, out, progress),
+            Self::Webp => webp::encode(film, quality, options, out, progress),
+            Self::Webm | Self::Mp4 => video::encode(film, self, quality, options, out, progress),
+        }
+    }
+}

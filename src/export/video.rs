@@ -1,0 +1,131 @@
+//! WebM and MP4, through the user's ffmpeg.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::file::{Sink, unwritten};
+use super::pixel::{Rgba, over};
+use super::{Film, Format, Options, Progress, Quality};
+use crate::base::{Color, Error, Image, Result, bail};
+use crate::scene::Shot;
+
+/// Encoders give other bytes for other numbers of threads, so this is fixed.
+const COMMON: &str = "-an -threads 4 -fflags +bitexact -flags +bitexact -map_metadata -1 \
+    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+const TO_YUV: &str = "scale=out_color_matrix=bt709:flags=lanczos+accurate_rnd+full_chroma_inp+bitexact";
+
+/// What shows through the clear parts of an MP4.
+pub fn backdrop(options: &Options) -> Color {
+    options.matte.unwrap_or(Color::WHITE).with_alpha(1.0)
+}
+
+/// How an MP4 differs from the shot.
+pub fn mp4_notes(shot: &Shot, options: &Options) -> impl Iterator<Item = String> {
+    let is_clear = shot.spec.background.track().values().iter().any(|color| color.w < 1.0);
+    let [width, height] = shot.spec.size.map(|side| side.next_multiple_of(2));
+    let notes = [
+        is_clear.then(|| {
+            format!("MP4 has no alpha: the background is {}; --background sets another", backdrop(options).to_hex())
+        }),
+        ([width, height] != shot.spec.size).then(|| format!("MP4 needs even sides: padded to {width}x{height}")),
+    ];
+    notes.into_iter().flatten()
+}
+
+pub fn encode(
+    film: &Film,
+    format: Format,
+    quality: Quality,
+    options: &Options,
+    out: &mut dyn Sink,
+    progress: Progress,
+) -> Result<()> {
+    let [width, height] = film.size();
+    let coarseness = |worst: u32| worst * u32::from(100 - quality.level) / 99;
+    let codec = match format {
+        Format::Mp4 => format!(
+            "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV} -c:v libx264 -pix_fmt yuv420p \
+             -crf {} -movflags +faststart -f mp4",
+            width % 2,
+            height % 2,
+            // At 0 it would use a lossless profile that few players know.
+            6 + coarseness(45),
+        ),
+        _ => format!(
+            "-vf {TO_YUV} -c:v libvpx-vp9 -pix_fmt yuva420p -b:v 0 -crf {} -cpu-used 3 -row-mt 1 -f webm",
+            coarseness(63)
+        ),
+    };
+    let rate = film.frames() as f64 / film.seconds();
+    let input = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {rate:.4} -i -");
+    let folder = TempDir::new().map_err(unwritten)?;
+    let mut ffmpeg = Ffmpeg::start(&format!("{input} {codec} {COMMON} video"), &folder)?;
+
+    let backdrop = (format == Format::Mp4).then(|| backdrop(options).to_bytes());
+    let flatten = |image: Arc<Image>| {
+        let flat =
+            |backdrop| Image { pixels: image.pixels.iter().map(|&pixel| over(pixel, backdrop)).collect(), ..*image };
+        Ok(backdrop.map(flat).map_or(image.clone(), Arc::new))
+    };
+    let fed = film.stream(progress, flatten, |_, image| ffmpeg.send(&image.pixels));
+    // If ffmpeg stopped early, its own words say more than a broken pipe does.
+    ffmpeg.finish().and(fed)?;
+    File::open(folder.path().join("video")).and_then(|mut video| io::copy(&mut video, out)).map(drop).map_err(unwritten)
+}
+
+/// Hands each frame of a video to `visit`.
+pub fn decode(bytes: &[u8], format: Format, film: &Film, mut visit: impl FnMut(&[Rgba]) -> Result<()>) -> Result<()> {
+    let folder = TempDir::new().map_err(unwritten)?;
+    fs::write(folder.path().join("video"), bytes).map_err(unwritten)?;
+    // ffmpeg's own VP9 decoder leaves out the alpha.
+    let decoder = if format == Format::Webm { "-c:v libvpx-vp9" } else { "" };
+    let [width, height] = film.size();
+    let to_rgb = format!("scale=flags=accurate_rnd+full_chroma_int+bitexact,format=rgba,crop={width}:{height}:0:0");
+    let mut ffmpeg = Ffmpeg::start(&format!("{decoder} -i video -vf {to_rgb} -f rawvideo -"), &folder)?;
+    let mut pixels = vec![[0; 4]; width * height];
+    let mut visited = Ok(());
+    while visited.is_ok() && ffmpeg.receive(&mut pixels) {
+        visited = visit(&pixels);
+    }
+    visited.and(ffmpeg.finish())
+}
+
+/// It runs in a folder of its own, so no name of the user's is ever on its command line.
+struct Ffmpeg<'a> {
+    child: Child,
+    folder: &'a TempDir,
+}
+
+impl<'a> Ffmpeg<'a> {
+    fn start(arguments: &str, folder: &'a TempDir) -> Result<Self> {
+        let log = File::create(folder.path().join("log")).map_err(unwritten)?;
+        let mut command = Command::new("ffmpeg");
+        command.args(["-v", "error"]).args(arguments.split_whitespace()).current_dir(folder);
+        match command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log).spawn() {
+            Ok(child) => Ok(Self { child, folder }),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                bail!("WebM and MP4 need ffmpeg, which is not on the PATH: install it, or write .webp or .apng")
+            }
+            Err(cause) => bail!("cannot run ffmpeg: {cause}"),
+        }
+    }
+
+    fn send(&mut self, pixels: &[Rgba]) -> Result<()> {
+        self.child.stdin.iter_mut().try_for_each(|input| input.write_all(pixels.as_flattened())).map_err(unwritten)
+    }
+
+    fn receive(&mut self, pixels: &mut [Rgba]) -> bool {
+        self.child.stdout.as_mut().is_some_and(|output| output.read_exact(pixels.as_flattened_mut()).is_ok())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        drop(self.child.stdout.take());
+        let status = self.child.wait().map_err(unwritten)?;
+        let log = || fs::read_to_string(self.folder.path().join("log")).unwrap_or_default();
+        if status.success() { Ok(()) } else { Err(Error::new(format!("ffmpeg failed ({status}): {}", log().trim()))) }
+    }
+}

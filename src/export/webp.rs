@@ -1,0 +1,97 @@
+//! Animated WebP. libwebp compresses the frames, in parallel; the container is written here, as they come.
+
+use std::io::SeekFrom;
+use std::sync::Arc;
+
+use super::file::{Sink, unwritten};
+use super::patch::{Posterizer, changed, cut, overlay};
+use super::pixel::Rgba;
+use super::rect::Rect;
+use super::{Film, Options, Progress, Quality};
+use crate::base::{Error, Image, Result, bail, limits};
+
+const LONGEST_SIDE: usize = 16_383;
+/// Flags of the file, and of a frame.
+const ANIMATED_WITH_ALPHA: u8 = 0x12;
+const REPLACES: u8 = 0x02;
+/// The lengths of the `RIFF` header, and of the `VP8X` chunk that may follow it.
+const HEADER: usize = 12;
+const EXTENDED_HEADER: usize = 18;
+
+struct Patch {
+    area: Rect,
+    flags: u8,
+    chunks: Vec<u8>,
+}
+
+pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Sink, progress: Progress) -> Result<()> {
+    let size = film.size();
+    limits::check(size[0].max(size[1]), LONGEST_SIDE, "pixels on a side of a WebP")?;
+    let posterizer = quality.colors.map(|colors| Posterizer::new(film, colors)).transpose()?;
+    let canvas = [&[ANIMATED_WITH_ALPHA, 0, 0, 0][..], &numbers([size[0] - 1, size[1] - 1])].concat();
+    let head =
+        [b"RIFF\0\0\0\0WEBP", &chunk(b"VP8X", &canvas)[..], &chunk(b"ANIM", &[0, 0, 0, 0, options.once.into(), 0])];
+    out.write_all(&head.concat()).map_err(unwritten)?;
+
+    let config = config(quality)?;
+    let prepare = |image: Arc<Image>| match &posterizer {
+        Some(posterizer) => {
+            let pixels =
+                posterizer.indices(&image).iter().map(|&index| posterizer.colors[usize::from(index)]).collect();
+            Arc::new(Image { pixels, ..*image })
+        }
+        None => image,
+    };
+    let emit = |frame: usize, Patch { area, flags, chunks }| {
+        let delay = film.delay(frame, 1000.0) as usize;
+        limits::check(delay, (1 << 24) - 1, "milliseconds for one frame of a WebP")?;
+        let place = numbers([area.left / 2, area.top / 2, area.width() - 1, area.height() - 1, delay]);
+        out.write_all(&chunk(b"ANMF", &[place, vec![flags], chunks].concat())).map_err(unwritten)
+    };
+    film.stream_pairs(progress, prepare, |before, now| patch(before.map(Arc::as_ref), now, &config), emit)?;
+
+    let Ok(length) = u32::try_from(out.stream_position().map_err(unwritten)? - 8) else {
+        bail!("a WebP cannot be larger than 4 GiB");
+    };
+    out.seek(SeekFrom::Start(4)).and_then(|_| out.write_all(&length.to_le_bytes())).map_err(unwritten)
+}
+
+/// A palette is kept exactly, as are the pixels at level 100; the other levels are libwebp's lossy ones.
+fn config(quality: Quality) -> Result<webp::WebPConfig> {
+    let mut config = webp::WebPConfig::new().map_err(|()| Error::new("libwebp does not start"))?;
+    if quality.level == 100 || quality.colors.is_some() {
+        (config.lossless, config.method, config.quality) = (1, 2, 50.0);
+    } else {
+        (config.use_sharp_yuv, config.method, config.quality) = (1, 3, quality.level.into());
+    }
+    Ok(config)
+}
+
+fn patch(before: Option<&Image>, now: &Image, config: &webp::WebPConfig) -> Result<Patch> {
+    let width = now.width;
+    let area = before.map_or(Rect::of_size([width, now.height]), |before| changed(width, &before.pixels, &now.pixels));
+    // Offsets are stored halved.
+    let area = Rect { left: area.left & !1, top: area.top & !1, ..area };
+    let whole = Patch { area, flags: REPLACES, chunks: compress(&cut(width, area, &now.pixels), area, config)? };
+    let laid_over = |before: &Image| overlay(width, area, [&before.pixels, &now.pixels], |pixel| pixel[3] == 255);
+    let Some(pixels) = before.filter(|_| config.lossless == 1).and_then(laid_over) else { return Ok(whole) };
+    let chunks = compress(&pixels, area, config)?;
+    Ok(if chunks.len() < whole.chunks.len() { Patch { area, flags: 0, chunks } } else { whole })
+}
+
+/// The chunks of a still picture, without its headers.
+fn compress(pixels: &[Rgba], area: Rect, config: &webp::WebPConfig) -> Result<Vec<u8>> {
+    let encoder = webp::Encoder::from_rgba(pixels.as_flattened(), area.width() as u32, area.height() as u32);
+    let still = encoder.encode_advanced(config).map_err(|cause| unwritten(format!("libwebp says {cause:?}")))?;
+    let chunks = &still[HEADER..];
+    Ok(chunks[if chunks.starts_with(b"VP8X") { EXTENDED_HEADER } else { 0 }..].to_vec())
+}
+
+fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
+    [name, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
+}
+
+/// Three bytes each.
+fn numbers<const N: usize>(numbers: [usize; N]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes().into_iter().take(3)).collect()
+}
