@@ -13,6 +13,7 @@ mod pixel;
 mod platform;
 mod png;
 mod rect;
+mod sheet;
 mod video;
 mod webp;
 
@@ -23,6 +24,7 @@ use film::Film;
 use format::Quality;
 pub use format::{FORMATS, Format};
 pub use platform::{PLATFORMS, Platform};
+pub use sheet::{SheetOptions, write_sheet};
 
 use crate::base::{Color, Result, bail};
 use crate::render::render;

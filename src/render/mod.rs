@@ -47,7 +47,7 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
             tile.write(pixels, size[0], scale);
         }
     });
-    if frame.look.style == Style::Pixel {
+    if frame.look.style == Style::Pixel && !frame.look.normals {
         palette::restrict(&mut image, frame);
     }
     image

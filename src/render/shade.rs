@@ -76,6 +76,7 @@ impl<'a> Shader<'a> {
     pub fn color(&self, id: i32, pixel: Vec2, cache: &mut Cache<'a>) -> Vec4 {
         match id {
             NOTHING => self.background,
+            ..0 if self.frame.look.normals => Vec4::new(0.5, 0.5, 1.0, 1.0),
             ..0 => self.list.lines[!id as usize].color,
             _ => {
                 let (cached, surface) = &mut cache.0[id as usize % CACHED];
@@ -215,6 +216,9 @@ impl<'a> Shader<'a> {
         if let Some((corners, mask)) = surface.ground.as_ref().zip(self.shadow.as_ref()) {
             let shadow = mask.at(mix(corners));
             color = shadow + color * (1.0 - shadow.w);
+        }
+        if self.frame.look.normals {
+            color = (self.frame.camera.rotation.conjugate() * normal * 0.5 + 0.5).extend(1.0) * color.w;
         }
         color
     }

@@ -34,6 +34,8 @@ pub struct Look {
     pub shadow: Option<Color>,
     /// The colours of the pixel style, in place of the built-in ones.
     pub palette: Option<Vec<Color>>,
+    /// Whether surfaces show their normals, in the camera's axes, in place of their colours.
+    pub normals: bool,
 }
 
 impl Look {
@@ -59,6 +61,7 @@ impl Default for Look {
             shade: Color::hex(0xd4bcdc),
             shadow: None,
             palette: None,
+            normals: false,
         }
     }
 }

@@ -1,0 +1,113 @@
+//! The pages of a sheet as files.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::cell::Cell;
+use super::godot::SpriteFrames;
+use super::page::Page;
+use super::{Animation, SheetOptions, json};
+use crate::base::{Result, bail};
+use crate::export::{Written, write_file};
+
+/// The files of one page.
+pub struct Names {
+    pub picture: String,
+    pub normals: Option<String>,
+    description: String,
+}
+
+pub struct Book<'a> {
+    path: &'a Path,
+    options: &'a SheetOptions,
+    cell: &'a Cell,
+    pages: usize,
+    /// The first page's description lists the others, so it is written last.
+    first: Value,
+    godot: Option<SpriteFrames>,
+    written: Written,
+    files: Vec<PathBuf>,
+}
+
+impl<'a> Book<'a> {
+    pub fn new(path: &'a Path, options: &'a SheetOptions, cell: &'a Cell) -> Self {
+        let (godot, written) =
+            (options.godot.then(SpriteFrames::default), Written { frames: 0, bytes: 0, notes: Vec::new() });
+        Self { path, options, cell, pages: 0, first: Value::Null, godot, written, files: Vec::new() }
+    }
+
+    /// Puts an animation on the open page or on a new one. It is split only if no page can hold it.
+    pub fn place(&mut self, (mut tag, frames): Animation, open: &mut Page<'a>, full: &mut Vec<Page<'a>>) -> Result<()> {
+        let mut rest = &frames[..];
+        while !open.add(&tag, rest) {
+            if open.animations.is_empty() {
+                let counts: Vec<usize> = (1..rest.len()).collect();
+                let count = counts.partition_point(|&count| self.blank().add(&tag, &rest[..count]));
+                if count == 0 || !open.add(&tag, &rest[..count]) {
+                    let ([width, height], side) = (self.cell.size, self.options.max_page);
+                    bail!("a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page");
+                }
+                let note = format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name);
+                self.written.notes.extend((tag.part == 0).then_some(note));
+                (rest, tag.part) = (&rest[count..], tag.part + 1);
+            }
+            full.push(std::mem::replace(open, self.blank()));
+        }
+        Ok(())
+    }
+
+    fn blank(&self) -> Page<'a> {
+        Page::new(self.options, self.cell.size)
+    }
+
+    fn names(&self, page: usize) -> Names {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let ending = self.path.extension().unwrap_or_default().to_string_lossy();
+        let stem = if page == 0 { stem.into_owned() } else { format!("{stem}-{page}") };
+        Names {
+            picture: format!("{stem}.{ending}"),
+            normals: self.options.normals.then(|| format!("{stem}_n.{ending}")),
+            description: format!("{stem}.json"),
+        }
+    }
+
+    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.path.with_file_name(name);
+        write_file(&path, bytes)?;
+        self.written.bytes += bytes.len() as u64;
+        self.files.push(path);
+        Ok(())
+    }
+
+    pub fn write_pages(&mut self, pages: &[Page]) -> Result<()> {
+        for page in pages {
+            let (layout, names) = (page.layout(), self.names(self.pages));
+            for (layer, name) in [&names.picture].into_iter().chain(&names.normals).enumerate() {
+                self.write(name, &page.picture(&layout, layer)?)?;
+            }
+            let description = json::describe(page, &layout, self.cell, self.written.frames, &names);
+            match self.pages {
+                0 => self.first = description,
+                _ => self.write(&names.description, description.to_string().as_bytes())?,
+            }
+            self.godot.iter_mut().for_each(|godot| godot.add(page, &layout, self.cell, &names));
+            self.written.frames += page.frames();
+            self.pages += 1;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<(Written, Vec<PathBuf>)> {
+        if self.pages > 1 {
+            self.first["meta"]["related_multi_packs"] =
+                (1..self.pages).map(|page| self.names(page).description).collect();
+        }
+        self.write(&self.names(0).description, self.first.to_string().as_bytes())?;
+        if let Some(godot) = self.godot.take() {
+            let name = Path::new(&self.names(0).description).with_extension("tres");
+            self.write(&name.to_string_lossy(), godot.text(self.cell).as_bytes())?;
+        }
+        Ok((self.written, self.files))
+    }
+}

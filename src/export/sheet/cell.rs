@@ -1,0 +1,70 @@
+//! The one size, scale and pivot that every frame of a sheet has.
+
+use glam::{Quat, Vec2, Vec3};
+
+use crate::base::{Bounds, Result, bail, limits};
+use crate::scene::{Camera, Lens, Look};
+
+pub struct Cell {
+    pub size: [usize; 2],
+    /// Pixels a metre.
+    pub scale: f32,
+    /// The shot's origin, in whole pixels from the top left.
+    pub pivot: Vec2,
+    /// The side of the picture whose outline it has.
+    outline_side: usize,
+}
+
+impl Cell {
+    /// As large as fits in `size`. `extent` is in the camera's axes, from the pivot.
+    pub fn fitting(extent: Bounds, size: [usize; 2], looks: &[&Look]) -> Result<Self> {
+        let outline_side = size[0].min(size[1]);
+        // One pixel is spent on moving the pivot to a corner of pixels.
+        let room = Vec2::from(size.map(|side| side as f32)) - 2.0 * margin(looks, outline_side) - 1.0;
+        if room.min_element() <= 0.0 {
+            bail!("a frame of {}x{} has no room inside its outline", size[0], size[1]);
+        }
+        let scale = Some((room / extent.size().truncate()).min_element()).filter(|scale| scale.is_finite());
+        Ok(Self::centered(extent, size, scale.unwrap_or(1.0), outline_side))
+    }
+
+    /// At a fixed scale, in `size` or in the least that holds it.
+    pub fn at_scale(extent: Bounds, scale: f32, size: Option<[usize; 2]>, looks: &[&Look]) -> Result<Self> {
+        // By the scale and not by the cell, so that all characters of a game get the same line.
+        let outline_side = (2.0 * scale) as usize;
+        let needed = extent.size().truncate() * scale + 2.0 * margin(looks, outline_side) + 1.0;
+        let needed = needed.to_array().map(|side| (side.ceil() as usize).min(1 << 30).next_multiple_of(2));
+        let size = size.unwrap_or(needed);
+        if needed[0] > size[0] || needed[1] > size[1] {
+            let ([width, height], [across, down]) = (needed, size);
+            bail!("at {scale} pixels a meter the motion needs frames of {width}x{height}, not {across}x{down}");
+        }
+        limits::check_picture(size[0], size[1]).map_err(|error| error.within(format!("at {scale} pixels a meter")))?;
+        Ok(Self::centered(extent, size, scale, outline_side))
+    }
+
+    fn centered(extent: Bounds, size: [usize; 2], scale: f32, outline_side: usize) -> Self {
+        let middle = Vec2::from(size.map(|side| side as f32 / 2.0));
+        let pivot = (middle - extent.center().truncate() * Vec2::new(scale, -scale)).round();
+        Self { size, scale, pivot, outline_side }
+    }
+
+    /// It shows `origin` at the pivot.
+    pub fn camera(&self, origin: Vec3, rotation: Quat) -> Camera {
+        let half = Vec2::from(self.size.map(|side| side as f32 / 2.0));
+        let to_middle = (half - self.pivot) * Vec2::new(1.0, -1.0) / self.scale;
+        let lens = Lens::Orthographic(half.y / self.scale);
+        Camera { eye: origin + rotation * to_middle.extend(0.0), rotation, lens, near: 0.0 }
+    }
+
+    /// The value of `look.outline` that draws the sheet's line in this cell.
+    pub fn outline_factor(&self, look: &Look) -> f32 {
+        let unit = Look { outline: Some(1.0), ..look.clone() }.outline_width(self.size[0].min(self.size[1]));
+        look.outline_width(self.outline_side) / unit
+    }
+}
+
+/// Pixels that the outline and smoothing add on each side.
+fn margin(looks: &[&Look], side: usize) -> f32 {
+    0.5 + looks.iter().map(|look| 1.5 * look.outline_width(side)).fold(0.0, f32::max)
+}

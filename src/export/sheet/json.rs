@@ -1,0 +1,70 @@
+//! A page's description, in the hash form of Aseprite and TexturePacker.
+
+use serde_json::{Map, Value, json};
+
+use super::book::Names;
+use super::cell::Cell;
+use super::pack::Layout;
+use super::page::{Entry, Page, Tag};
+use crate::export::rect::Rect;
+
+/// Frames are named by number, from `first`, since Phaser's Aseprite loader skips any other.
+pub fn describe(page: &Page, layout: &Layout, cell: &Cell, first: usize, names: &Names) -> Value {
+    let (mut frames, mut animations, mut tags) = (Map::new(), Map::new(), Vec::new());
+    for (tag, entries) in &page.animations {
+        let numbers = first + frames.len()..first + frames.len() + entries.len();
+        let name = if tag.part == 0 { tag.name.clone() } else { format!("{}+{}", tag.name, tag.part) };
+        let mut described =
+            json!({ "name": name, "from": numbers.start, "to": numbers.end - 1, "direction": "forward" });
+        if !tag.loops {
+            described["repeat"] = json!("1");
+        }
+        tags.push(described);
+        animations.insert(name, numbers.clone().map(|number| number.to_string()).collect());
+        let describe =
+            |(number, entry): (usize, _)| (number.to_string(), frame(entry, page.corner(layout, entry), tag, cell));
+        frames.extend(numbers.zip(entries).map(describe));
+    }
+    let mut meta = json!({
+        "app": "limber",
+        "version": env!("CARGO_PKG_VERSION"),
+        "image": names.picture,
+        "format": "RGBA8888",
+        "size": { "w": layout.size[0], "h": layout.size[1] },
+        "scale": "1",
+        "pixelsPerMeter": cell.scale,
+        "frameTags": tags,
+    });
+    if let Some(normals) = &names.normals {
+        meta["normalImage"] = json!(normals);
+    }
+    Value::Object(Map::from_iter([
+        ("frames".to_owned(), frames.into()),
+        ("animations".to_owned(), animations.into()),
+        ("meta".to_owned(), meta),
+    ]))
+}
+
+fn frame(entry: &Entry, [x, y]: [usize; 2], tag: &Tag, cell: &Cell) -> Value {
+    let (area, facts, [width, height]) = (entry.area, &entry.facts, cell.size);
+    let pivot = json!({ "x": f64::from(cell.pivot.x) / width as f64, "y": f64::from(cell.pivot.y) / height as f64 });
+    let mut frame = json!({
+        "frame": { "x": x, "y": y, "w": area.width(), "h": area.height() },
+        "rotated": false,
+        "trimmed": area != Rect::of_size(cell.size),
+        "spriteSourceSize": { "x": area.left, "y": area.top, "w": area.width(), "h": area.height() },
+        "sourceSize": { "w": width, "h": height },
+        "anchor": pivot,
+        "pivot": pivot,
+        "duration": facts.milliseconds,
+    });
+    if !facts.events.is_empty() {
+        frame["events"] = json!(facts.events);
+    }
+    if !facts.sockets.is_empty() {
+        let rounded = |point: &glam::Vec3| json!(point.to_array().map(|x| (f64::from(x) * 10.0).round() / 10.0));
+        frame["sockets"] =
+            Value::Object(tag.socket_names.iter().cloned().zip(facts.sockets.iter().map(rounded)).collect());
+    }
+    frame
+}

@@ -1,0 +1,141 @@
+//! Sprite sheets. All shots are measured first, for one scale and pivot; then each is rendered, and
+//! pages are written as they fill.
+
+mod book;
+mod cell;
+mod godot;
+mod json;
+mod pack;
+mod page;
+mod sprite;
+mod take;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Progress, Written};
+use crate::base::{Bounds, Result, bail, limits, names};
+use crate::scene::Shot;
+use book::Book;
+use cell::Cell;
+use page::{Facts, Page, Tag};
+use sprite::Sprite;
+use take::Take;
+
+/// The pixels of one shot in all directions, which are in memory together.
+const SHOT_PIXELS: usize = 1 << 30;
+
+#[derive(Clone, Debug)]
+pub struct SheetOptions {
+    /// Without any, each shot is seen from where its own camera starts.
+    pub directions: Option<usize>,
+    pub pitch: Option<f32>,
+    pub in_place: bool,
+    /// Patterns for the names of shots that repeat, beside those that say so.
+    pub loops: Vec<String>,
+    /// Of a frame; by default the first shot's, or the least that holds the motion at `pixels_per_meter`.
+    pub size: Option<[usize; 2]>,
+    pub pixels_per_meter: Option<f32>,
+    /// Whether frames are trimmed and merged, and not in a grid.
+    pub packed: bool,
+    pub columns: Option<usize>,
+    pub padding: usize,
+    pub extrude: usize,
+    pub max_page: usize,
+    /// The joints and sockets whose positions are listed; by default the first actor's sockets.
+    pub sockets: Vec<String>,
+    pub normals: bool,
+    pub godot: bool,
+}
+
+/// One shot from one direction.
+type Animation = (Tag, Vec<(Arc<Sprite>, Facts)>);
+
+/// `path` is the first page. Also returns the paths of all files written.
+pub fn write_sheet(
+    shots: &[Shot],
+    path: &Path,
+    options: &SheetOptions,
+    progress: Progress,
+) -> Result<(Written, Vec<PathBuf>)> {
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+        bail!("a sheet is a PNG: {} must end with .png", path.display());
+    }
+    let takes = takes(shots, options)?;
+    let cell = cell(&takes, options)?;
+    let frames_of = |take: &Take| take.timeline.frames() * take.views.len();
+    let total = takes.iter().map(frames_of).sum();
+    for take in &takes {
+        limits::check(frames_of(take) * cell.size[0] * cell.size[1], SHOT_PIXELS, "pixels in one shot of a sheet")?;
+    }
+
+    let mut book = Book::new(path, options, &cell);
+    let (mut page, mut full) = (Page::new(options, cell.size), Vec::new());
+    let mut done = 0;
+    for take in &takes {
+        let (written, rendered) = rayon::join(|| book.write_pages(&full), || animations(take, &cell, options));
+        written?;
+        full.clear();
+        for animation in rendered? {
+            book.place(animation, &mut page, &mut full)?;
+        }
+        done += frames_of(take);
+        progress(done, total);
+    }
+    full.push(page);
+    book.write_pages(&full)?;
+    book.finish()
+}
+
+fn takes(shots: &[Shot], options: &SheetOptions) -> Result<Vec<Take>> {
+    let mut looping = BTreeSet::new();
+    for pattern in &options.loops {
+        looping.extend(names::matching("shot or clip", pattern, shots.iter().map(Shot::name))?);
+    }
+    let take = |(index, shot)| Take::new(shot, options, looping.contains(&index));
+    let takes: Vec<Result<Take>> = shots.par_iter().enumerate().map(take).collect();
+    let takes: Vec<Take> = takes.into_iter().collect::<Result<_>>()?;
+    let mut seen = BTreeSet::new();
+    if let Some(view) = takes.iter().flat_map(|take| &take.views).find(|view| !seen.insert(&view.name)) {
+        bail!("two animations would be named '{}'", view.name);
+    }
+    Ok(takes)
+}
+
+fn cell(takes: &[Take], options: &SheetOptions) -> Result<Cell> {
+    let Some(first) = takes.first() else { bail!("there are no shots for a sheet") };
+    let extent = takes.par_iter().map(Take::extent).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))?;
+    let looks: Vec<_> = takes.iter().map(|take| &take.shot().spec.look).collect();
+    match options.pixels_per_meter {
+        Some(scale) => Cell::at_scale(extent, scale, options.size, &looks),
+        None => Cell::fitting(extent, options.size.unwrap_or(first.shot().spec.size), &looks),
+    }
+}
+
+fn animations(take: &Take, cell: &Cell, options: &SheetOptions) -> Result<Vec<Animation>> {
+    let (timeline, events) = (take.timeline, take.events());
+    let render = |frame| Ok((take.sprites(frame, cell, options)?, take.socket_offsets(frame)));
+    let frames: Vec<_> = (0..timeline.frames()).into_par_iter().with_max_len(1).map(render).collect::<Result<_>>()?;
+    let tag = |view: &take::View| Tag {
+        name: view.name.clone(),
+        part: 0,
+        loops: take.loops,
+        fps: if timeline.duration > 0.0 { 1.0 / timeline.time(1) } else { timeline.fps },
+        socket_names: take.sockets.iter().map(|socket| socket.0.clone()).collect(),
+    };
+    let mut animations: Vec<Animation> = take.views.iter().map(|view| (tag(view), Vec::new())).collect();
+    for (frame, (sprites, offsets)) in frames.into_iter().enumerate() {
+        for ((sprite, view), animation) in sprites.into_iter().zip(&take.views).zip(&mut animations) {
+            let facts = Facts {
+                milliseconds: timeline.shown_at(frame + 1, 1000.0) - timeline.shown_at(frame, 1000.0),
+                events: events.iter().filter(|event| event.0 == frame).map(|event| event.1.clone()).collect(),
+                sockets: offsets.iter().map(|&offset| view.locate(offset, cell)).collect(),
+            };
+            animation.1.push((Arc::new(sprite), facts));
+        }
+    }
+    Ok(animations)
+}

@@ -1,0 +1,223 @@
+//! One shot as a sheet sees it: from each direction, through an orthographic camera tied to the pivot.
+
+use glam::{Quat, Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::SheetOptions;
+use super::cell::Cell;
+use super::sprite::Sprite;
+use crate::base::{Bounds, Color, Result, bail};
+use crate::curve::{Curve, Ease, Space, Track, Value};
+use crate::motion::MarkKind;
+use crate::render::render;
+use crate::scene::{Camera, CameraSpec, Frame, Item, Place, Shot, ShotSpec, Timeline};
+
+/// The way that a figure faces on the screen, clockwise from toward the viewer.
+const COMPASS: [&str; 16] =
+    ["s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw", "n", "nne", "ne", "ene", "e", "ese", "se", "sse"];
+const DEFAULT_PITCH: f32 = 30.0;
+
+pub struct Take {
+    /// One for all views, or one for each if something in it turns to face the camera.
+    shots: Vec<Shot>,
+    pub views: Vec<View>,
+    pub timeline: Timeline,
+    pub loops: bool,
+    /// The point of the floor that stays on the pivot.
+    origin: Curve<Vec3>,
+    pub sockets: Vec<(String, Place)>,
+}
+
+pub struct View {
+    /// The animation's name in the sheet.
+    pub name: String,
+    rotation: Quat,
+    /// How far the camera has gone round for this direction; a light that the script gives goes with it.
+    turn: Quat,
+}
+
+impl Take {
+    pub fn new(shot: &Shot, options: &SheetOptions, must_loop: bool) -> Result<Self> {
+        let is_endless = shot.actors.iter().any(|actor| actor.motion.timing().endless);
+        let loops = must_loop || shot.spec.looping.unwrap_or(is_endless);
+        let mut spec = ShotSpec { shadow: Some(false), ..shot.spec.clone() };
+        spec.looping = must_loop.then_some(true).or(spec.looping);
+        spec.ground.iter_mut().for_each(|ground| ground.visible = false);
+        spec.actors.iter_mut().for_each(|actor| actor.in_place |= options.in_place);
+        let origin = if options.in_place { drift(&Shot::new(spec.clone())?) } else { Curve::constant(Vec3::ZERO) };
+
+        let [yaw, pitch] = angles(shot, options)?;
+        let count = options.directions.unwrap_or(1);
+        // Two directions are a side-scroller's: west and east.
+        let point = |step: usize| step * COMPASS.len() / count + if count == 2 { COMPASS.len() / 4 } else { 0 };
+        let turns: Vec<f32> = (0..count).map(|step| 360.0 * point(step) as f32 / COMPASS.len() as f32).collect();
+        let faces_camera = !spec.guides.is_empty() || spec.actors.iter().any(|actor| actor.billboard);
+        let seen_from = |turn: &f32| {
+            // Tied to the origin, this camera also finds that a walk on the spot ends as it began.
+            let camera = CameraSpec {
+                yaw: Some(Curve::constant(yaw + turn)),
+                pitch: Some(Curve::constant(pitch)),
+                target: Some(origin.clone()),
+                orthographic: Some(true),
+                follow: Some(None),
+                ..CameraSpec::default()
+            };
+            Shot::new(ShotSpec { camera, ..spec.clone() })
+        };
+        let shots: Vec<Shot> =
+            turns[..if faces_camera { count } else { 1 }].iter().map(seen_from).collect::<Result<_>>()?;
+        let view = |(step, turn): (usize, &f32)| View {
+            name: match options.directions {
+                Some(_) => format!("{}_{}", shot.name(), COMPASS[point(step)]),
+                None => shot.name().to_owned(),
+            },
+            rotation: Camera::orbit(yaw + turn, pitch),
+            turn: Camera::orbit(*turn, 0.0),
+        };
+        shots.iter().try_for_each(|shot| shot.survey().map(drop))?;
+        Ok(Self {
+            views: turns.iter().enumerate().map(view).collect(),
+            timeline: shots[0].timeline(spec.fps)?,
+            sockets: sockets(&shots[0], &options.sockets)?,
+            shots,
+            loops,
+            origin,
+        })
+    }
+
+    pub fn shot(&self) -> &Shot {
+        &self.shots[0]
+    }
+
+    /// Visits each view with the frame at a time, which is skinned once for all if it can be.
+    fn each_view<T>(&self, time: f64, mut visit: impl FnMut(&View, &mut Frame) -> T) -> Result<Vec<T>> {
+        let mut frame = self.shots[0].frame(time)?;
+        let mut results = Vec::new();
+        for (index, view) in self.views.iter().enumerate() {
+            if let Some(shot) = self.shots.get(index).filter(|_| index > 0) {
+                frame = shot.frame(time)?;
+            }
+            results.push(visit(view, &mut frame));
+        }
+        Ok(results)
+    }
+
+    /// Around everything in every frame and view, in the camera's axes, from the pivot.
+    pub fn extent(&self) -> Result<Bounds> {
+        let at_frame = |frame: usize| {
+            let time = self.timeline.time(frame);
+            let origin = self.origin.at(time);
+            let views = self.each_view(time, |view, frame| {
+                let to_view = glam::Mat3A::from_quat(view.rotation.conjugate());
+                let around = |item: &Item| Bounds::around(item.points().map(|point| to_view * (point - origin)));
+                let ends = frame.strokes.iter().flat_map(|stroke| stroke.ends).map(|end| to_view * (end - origin));
+                frame.items.iter().map(around).fold(Bounds::around(ends), Bounds::union)
+            })?;
+            Ok(views.into_iter().fold(Bounds::EMPTY, Bounds::union))
+        };
+        (0..self.timeline.frames()).into_par_iter().map(at_frame).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))
+    }
+
+    /// One frame from every direction.
+    pub fn sprites(&self, frame: usize, cell: &Cell, options: &SheetOptions) -> Result<Vec<Sprite>> {
+        let time = self.timeline.time(frame);
+        let look = &self.shot().spec.look;
+        self.each_view(time, |view, frame| {
+            frame.camera = cell.camera(self.origin.at(time), view.rotation);
+            frame.look.light = look.light.map(|light| view.turn * light);
+            frame.look.outline = Some(cell.outline_factor(look));
+            frame.look.normals = false;
+            let image = render(frame, cell.size);
+            frame.look.normals = true;
+            frame.background = Color::CLEAR;
+            let normals = options.normals.then(|| render(frame, cell.size));
+            frame.background = self.shot().spec.background.at(time);
+            Sprite::trimmed(&image, normals.as_ref())
+        })
+    }
+
+    /// Where each socket is in the shot, from the pivot.
+    pub fn socket_offsets(&self, frame: usize) -> Vec<Vec3> {
+        let (shot, time) = (self.shot(), self.timeline.time(frame));
+        if self.sockets.is_empty() {
+            return Vec::new();
+        }
+        let moment = shot.moment(time);
+        let position = |place: &Place| place.position(shot.actors[place.actor].rig(), &moment.actors[place.actor]);
+        self.sockets.iter().map(|(_, place)| position(place) - self.origin.at(time)).collect()
+    }
+
+    /// Each event's name, with the frame nearest to it.
+    pub fn events(&self) -> Vec<(usize, String)> {
+        let (shot, frames) = (self.shot(), self.timeline.frames());
+        let frame_at = |time: f64| match (time.max(0.0) / self.timeline.time(1).max(1e-9)).round() as usize {
+            frame if self.loops => frame % frames,
+            frame => frame.min(frames - 1),
+        };
+        let marks = shot.actors.iter().flat_map(|actor| shot.marks(actor)).filter(|mark| mark.time <= shot.duration());
+        let mut events: Vec<_> = marks
+            .filter_map(
+                |mark| if let MarkKind::Event(name) = mark.kind { Some((frame_at(mark.time), name)) } else { None },
+            )
+            .collect();
+        events.sort();
+        events.dedup();
+        events
+    }
+}
+
+impl View {
+    /// Pixels from the cell's top left, then pixels toward the viewer.
+    pub fn locate(&self, offset: Vec3, cell: &Cell) -> Vec3 {
+        let seen = self.rotation.conjugate() * offset * cell.scale;
+        (cell.pivot + seen.truncate() * Vec2::new(1.0, -1.0)).extend(seen.z)
+    }
+}
+
+/// The yaw and pitch of the first view.
+fn angles(shot: &Shot, options: &SheetOptions) -> Result<[f32; 2]> {
+    let [yaw, pitch] = match options.directions {
+        Some(count) if !count.is_power_of_two() || count > COMPASS.len() => {
+            bail!("there can be 1, 2, 4, 8 or 16 directions, not {count}")
+        }
+        Some(count) => {
+            let own_pitch = shot.spec.camera.pitch.as_ref().map(|pitch| pitch.at(0.0));
+            [0.0, own_pitch.unwrap_or(if count == 2 { 0.0 } else { DEFAULT_PITCH })]
+        }
+        None => {
+            let rotation = shot.camera(&shot.moment(0.0), 0.0)?.rotation;
+            let (right, up, back) = (rotation * Vec3::X, rotation * Vec3::Y, rotation * Vec3::Z);
+            [libm::atan2f(-right.z, right.x), libm::atan2f(back.y, up.y)].map(f32::to_degrees)
+        }
+    };
+    Ok([yaw, options.pitch.unwrap_or(pitch)])
+}
+
+/// Root motion that is in the joints or the actor's box: how far the least moved joint of the first
+/// actor gets over the floor, at an even pace. So a step is taken out, and a fall on the spot is not.
+fn drift(shot: &Shot) -> Curve<Vec3> {
+    let Some(actor) = shot.actors.first().filter(|_| shot.duration() > 0.0) else { return Curve::constant(Vec3::ZERO) };
+    let (rig, ends) = (actor.rig(), [0.0, shot.duration()].map(|time| shot.moment(time)));
+    let on_floor = |joint: usize| ends.each_ref().map(|moment| moment.actors[0].position(rig, joint).with_y(0.0));
+    let moves = rig.skeleton.subtree(rig.trunk).into_iter().map(on_floor).map(|[from, to]| to - from);
+    let least = moves.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+    // A capture starts wherever the performer stood.
+    let reach = rig.leg_length * ends[0].actors[0].placement.matrix3.y_axis.length();
+    let start = Some(on_floor(rig.trunk)[0]).filter(|start| start.length() > 2.0 * reach).unwrap_or_default();
+    let values = vec![start.pack(), (start + least).pack()];
+    Curve::new(Track::uniform(vec![0.0, shot.duration()], values, Space::Linear, Ease::Linear))
+}
+
+/// The first actor's sockets; or those asked for, which may also be joints, or `actor.joint`.
+fn sockets(shot: &Shot, wanted: &[String]) -> Result<Vec<(String, Place)>> {
+    let Some(rig) = shot.actors.first().map(|actor| actor.rig()) else { return Ok(Vec::new()) };
+    let own = |socket| Place { actor: 0, socket: Some(socket) };
+    if wanted.is_empty() {
+        return Ok(rig.sockets.iter().map(|socket| (socket.name.clone(), own(socket.clone()))).collect());
+    }
+    let find = |name: &String| match rig.place(name) {
+        Ok(socket) => Ok((name.clone(), own(socket))),
+        Err(error) => Place::find(&shot.actors, name).map(|place| (name.clone(), place)).map_err(|_| error),
+    };
+    wanted.iter().map(find).collect()
+}
