@@ -28,7 +28,9 @@ impl Error {
 
     /// Places the error, unless it has a more exact place already.
     pub(crate) fn at(mut self, origin: &Origin) -> Self {
-        self.origin.get_or_insert_with(|| origin.clone());
+        if self.origin.as_ref().is_none_or(|own| own.file().is_none() && origin.file().is_some()) {
+            self.origin = Some(origin.clone());
+        }
         self
     }
 

@@ -157,6 +157,11 @@ impl Track {
         if self.sampled || self.times.len() == 1 { &[] } else { &self.times }
     }
 
+    /// The jumps that keys ask for, as opposed to those found in a function.
+    pub fn steps(&self) -> &[f64] {
+        if self.sampled { &[] } else { &self.jumps }
+    }
+
     pub fn jumps(&self) -> &[f64] {
         &self.jumps
     }

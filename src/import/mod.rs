@@ -2,8 +2,11 @@
 
 mod assemble;
 mod bvh;
+pub mod drawing;
 mod file;
 mod gltf;
+pub mod svg;
+pub mod text;
 
 use std::path::{Path, PathBuf};
 

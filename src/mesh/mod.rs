@@ -1,5 +1,6 @@
 //! Geometry and its surfaces: shapes, their smooth union, binding to joints, skinning and blend shapes.
 
+mod cutout;
 mod edges;
 mod hull;
 mod material;

@@ -78,7 +78,7 @@ pub struct Mark {
 impl Mark {
     pub fn of_track(track: &crate::curve::Track) -> impl Iterator<Item = Self> {
         let keys = track.key_times().iter().map(|&time| Self { time, kind: MarkKind::Key });
-        keys.chain(track.jumps().iter().map(|&time| Self { time, kind: MarkKind::Jump }))
+        keys.chain(track.steps().iter().map(|&time| Self { time, kind: MarkKind::Jump }))
     }
 
     fn at(&self, time: f64) -> Self {

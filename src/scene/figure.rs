@@ -10,6 +10,9 @@ use crate::mesh::Part;
 use crate::motion::Recording;
 use crate::rig::{Pose, Rig};
 
+/// The share of its length that a drawn limb keeps when it points straight at the viewer.
+const SHORTEST_SEEN: f32 = 0.35;
+
 /// Parts of which one shows at a time, as the frames of a blink do.
 #[derive(Clone, Debug)]
 pub struct Swap {
@@ -29,6 +32,8 @@ pub struct Figure {
     /// The dial that closes its eyes by itself now and then.
     pub blink: Option<usize>,
     pub swaps: Vec<Swap>,
+    /// In a drawing: a node for parts that stretch, the joint that it follows, and the one that it stretches to.
+    pub stretchers: Vec<[usize; 3]>,
     hull: OnceLock<Vec<Part>>,
 }
 
@@ -41,6 +46,7 @@ impl Figure {
             flat: false,
             blink: None,
             swaps: Vec::new(),
+            stretchers: Vec::new(),
             hull: OnceLock::new(),
         }
     }
@@ -68,6 +74,9 @@ impl Figure {
 
     /// The matrices that move the parts: the joints', with limb bones lengthened by their reach.
     pub fn skin_matrices(&self, pose: &Pose, joints: &[Affine3A]) -> Vec<Affine3A> {
+        if self.flat {
+            return self.flattened(joints);
+        }
         let mut matrices = joints.to_vec();
         for (limb, state) in self.rig.limbs.iter().zip(&pose.limbs).filter(|(_, state)| state.reach != 1.0) {
             for (joint, next) in [(limb.upper, limb.lower), (limb.lower, limb.end)] {
@@ -75,33 +84,43 @@ impl Figure {
                 matrices[joint] *= stretch_along(Vec3::from(bone).normalize_or_zero(), state.reach);
             }
         }
-        if self.flat {
-            matrices.iter_mut().enumerate().for_each(|(joint, matrix)| *matrix = self.flattened(joint, matrix));
-        }
         matrices
     }
 
-    /// A joint's matrix as a turn in the picture's plane. A limb that points at the viewer is drawn shorter.
-    fn flattened(&self, joint: usize, matrix: &Affine3A) -> Affine3A {
+    /// A drawing's matrices: turns in the picture's plane, whatever its joints do out of it.
+    fn flattened(&self, joints: &[Affine3A]) -> Vec<Affine3A> {
         let skeleton = &self.rig.skeleton;
-        let next = self.rig.limbs.iter().find_map(|limb| {
-            [(limb.upper, limb.lower), (limb.lower, limb.end)].into_iter().find(|bone| bone.0 == joint)
-        });
-        let in_plane = Vec3::from(matrix.translation).with_z(0.0);
-        let (x, y) = (matrix.matrix3.x_axis.with_z(0.0), matrix.matrix3.y_axis.with_z(0.0));
-        let Some(bone) = next.and_then(|(_, next)| skeleton.rest()[next].translation.with_z(0.0).try_normalize())
-        else {
+        let in_plane = |joint: usize| Vec3::from(joints[joint].translation).with_z(0.0);
+        // The turn that points a bone as it is seen, the bone at rest, and its apparent length as a share of that.
+        let seen = |joint: usize, end: usize| {
+            let bone = Vec3::from(skeleton.relative(skeleton.rest(), end, Some(joint)).translation);
+            let now = in_plane(end) - in_plane(joint);
+            let turn = Quat::from_rotation_z(math::angle_about(bone, now, Vec3::Z));
+            (
+                Affine3A::from_rotation_translation(turn, in_plane(joint)),
+                bone.normalize_or_zero(),
+                now.length() / bone.length().max(1e-9),
+            )
+        };
+        let flatten = |(joint, matrix): (usize, &Affine3A)| {
+            let (x, y) = (matrix.matrix3.x_axis, matrix.matrix3.y_axis);
             if self.rig.roles.is_none() {
-                return Affine3A::from_cols(x, y, Vec3::Z.into(), in_plane.into());
+                return Affine3A::from_cols(x.with_z(0.0), y.with_z(0.0), Vec3::Z.into(), in_plane(joint).into());
             }
             // Heads, hands and feet keep their shape through a turn that a drawing cannot make.
-            let angle = libm::atan2f(x.y - y.x, x.x + y.y + 1e-3);
-            let scale = Vec3::new(matrix.matrix3.x_axis.length(), matrix.matrix3.y_axis.length(), 1.0);
-            return Affine3A::from_scale_rotation_translation(scale, Quat::from_rotation_z(angle), in_plane);
+            let turn = Quat::from_rotation_z(libm::atan2f(x.y - y.x, x.x + y.y + 1e-3));
+            Affine3A::from_scale_rotation_translation(Vec3::new(x.length(), y.length(), 1.0), turn, in_plane(joint))
         };
-        let seen = matrix.transform_vector3(bone).with_z(0.0);
-        let turn = Quat::from_rotation_z(math::angle_about(bone, seen, Vec3::Z));
-        Affine3A::from_rotation_translation(turn, in_plane) * stretch_along(bone, seen.length().max(0.35))
+        let mut matrices: Vec<Affine3A> = joints.iter().enumerate().map(flatten).collect();
+        for limb in &self.rig.limbs {
+            (matrices[limb.upper], matrices[limb.lower]) =
+                (seen(limb.upper, limb.lower).0, seen(limb.lower, limb.end).0);
+        }
+        for &[node, joint, end] in &self.stretchers {
+            let (turn, bone, length) = seen(joint, end);
+            matrices[node] = turn * stretch_along(bone, length.max(SHORTEST_SEEN));
+        }
+        matrices
     }
 }
 

@@ -244,16 +244,10 @@ impl Shot {
 
     /// Every point that the camera must take in, relative to what it follows.
     fn cloud(&self, follow: &Follow, moments: &[(f64, Moment)], outlines: &[Vec<Vec<Vec3>>]) -> Vec<Vec3> {
-        let subjects = follow.subjects();
-        let counts = |actor: usize| {
-            subjects.as_ref().is_none_or(|subjects| {
-                subjects.iter().any(|&subject| subject == actor || self.stagehand.is_held(subject, actor))
-            })
-        };
         let mut cloud = Vec::new();
         for ((time, moment), outlines) in moments.iter().zip(outlines) {
             let first = cloud.len();
-            for (index, points) in outlines.iter().enumerate().filter(|(index, _)| counts(*index)) {
+            for (index, points) in outlines.iter().enumerate().filter(|(index, _)| self.is_subject(follow, *index)) {
                 cloud.extend(framed_points(
                     self.spec.camera.framing,
                     &self.actors[index],
@@ -261,7 +255,7 @@ impl Shot {
                     points.clone(),
                 ));
             }
-            if subjects.is_none() {
+            if matches!(follow, Follow::Nothing) {
                 let reach = self
                     .spec
                     .overlays
@@ -278,6 +272,17 @@ impl Shot {
             cloud[first..].iter_mut().for_each(|point| *point -= offset);
         }
         cloud
+    }
+
+    /// Whether the camera is meant to show all of an actor: not if it is following another.
+    pub fn keeps_in_view(&self, actor: usize) -> Result<bool> {
+        Ok(self.is_subject(&self.survey()?.follow, actor))
+    }
+
+    fn is_subject(&self, follow: &Follow, actor: usize) -> bool {
+        follow.subjects().is_none_or(|subjects| {
+            subjects.iter().any(|&subject| subject == actor || self.stagehand.is_held(subject, actor))
+        })
     }
 
     fn has_shadow(&self) -> bool {

@@ -1,0 +1,84 @@
+//! SVG art, with each named group at the top of the file as a layer.
+
+use resvg::tiny_skia::Transform;
+use resvg::usvg::{self, roxmltree};
+
+use super::drawing::{Canvas, Layer};
+use super::text::{canvas, to_image};
+use crate::base::{Error, Result};
+
+/// Elements that draw nothing themselves, and that every layer may refer to.
+const SHARED: [&str; 12] = [
+    "defs",
+    "style",
+    "metadata",
+    "title",
+    "desc",
+    "namedview",
+    "linearGradient",
+    "radialGradient",
+    "clipPath",
+    "mask",
+    "filter",
+    "pattern",
+];
+
+/// `side` is the number of pixels along the longer side at which it is rasterised.
+pub fn read(text: &str, side: f32) -> Result<Canvas> {
+    let invalid = |cause: &dyn std::fmt::Display| Error::new(format!("this is not valid SVG: {cause}"));
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(text, options).map_err(|cause| invalid(&cause))?;
+    let drawn: Vec<_> = document
+        .root_element()
+        .children()
+        .filter(|node| node.is_element() && !SHARED.contains(&node.tag_name().name()))
+        .collect();
+    let name = |node: &roxmltree::Node| {
+        let label = node.attributes().find(|attribute| attribute.name() == "label").map(|label| label.value());
+        label.or(node.attribute("id")).filter(|_| node.has_tag_name("g")).map(str::to_owned)
+    };
+    let (options, mut resolvers) = (usvg::Options::default(), usvg::Resolvers::default());
+    // Only pictures embedded in the file: a link could lead anywhere.
+    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+
+    let mut result = Canvas::default();
+    for run in drawn.chunk_by(|a, b| name(a).is_none() && name(b).is_none()) {
+        let (start, end) = (run[0].range().start, run[run.len() - 1].range().end);
+        let tag_end = text[start..end].find('>').map_or(end, |at| start + at);
+        let tag = &text[start..tag_end];
+        let shown = if name(&run[0]).is_some() {
+            tag.replace("display:none", "").replace("display=\"none\"", "")
+        } else {
+            tag.to_owned()
+        };
+        // The other layers stay in the file, undrawn, in case this one uses parts of them.
+        let (first, last) = (drawn[0].range().start, drawn[drawn.len() - 1].range().end);
+        let (head, before, own, after, tail) =
+            (&text[..first], &text[first..start], &text[tag_end..end], &text[end..last], &text[last..]);
+        let tree = usvg::Tree::from_str(
+            &format!("{head}<defs>{before}{after}</defs>{shown}{own}{tail}"),
+            &options,
+            &resolvers,
+        )
+        .map_err(|cause| invalid(&cause))?;
+        result.size = glam::Vec2::new(tree.size().width(), tree.size().height());
+        let density = side / result.size.max_element();
+        let mut pixmap = canvas((result.size.x * density).ceil(), (result.size.y * density).ceil())?;
+        resvg::render(&tree, Transform::from_scale(density, density), &mut pixmap.as_mut());
+        let name = name(&run[0]).unwrap_or_else(|| format!("layer_{}", result.layers.len() + 1));
+        result.layers.extend(
+            Layer::cropped(name, &to_image(&pixmap), glam::Vec2::ZERO, density)
+                .map(|layer| Layer { visible: shown == tag, ..layer }),
+        );
+    }
+    if document.descendants().any(|node| node.has_tag_name("text")) {
+        result.notes.push("text in an SVG is not drawn; turn it into paths, or use text {}".to_owned());
+    }
+    let links_out = |node: roxmltree::Node| {
+        node.attributes().any(|link| link.name() == "href" && !link.value().starts_with("data:"))
+    };
+    if document.descendants().any(|node| node.has_tag_name("image") && links_out(node)) {
+        result.notes.push("a picture that an SVG links to is not drawn; embed it".to_owned());
+    }
+    Ok(result)
+}
