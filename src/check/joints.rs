@@ -1,0 +1,169 @@
+//! What a body cannot do: stretch a bone, bend a hinge the wrong way, put a hand through itself, or reach too far.
+
+use glam::Vec3;
+
+use super::trace::Trace;
+use super::{Finding, LEG_LENGTHS, Rule};
+use crate::base::math;
+use crate::mesh::flesh_of;
+use crate::rig::Limb;
+use crate::scene::ConstraintKind;
+
+const LENGTH: Rule = Rule {
+    name: "bone_length",
+    limit: 0.01,
+    unit: "of its length",
+    fault: "ends a bone whose length changes by",
+    cure: "turn its parent instead of keying its position, or use reach",
+};
+const OFF_HINGE: Rule = Rule {
+    name: "off_hinge",
+    limit: 12.0,
+    unit: "degrees",
+    fault: "bends sideways, off its hinge, by",
+    cure: "fold the limb with stretch, and turn it from its root",
+};
+const BACKWARD: Rule = Rule {
+    name: "bent_backward",
+    limit: 8.0,
+    unit: "degrees",
+    fault: "bends backward by",
+    cure: "reverse the angle's sign, or fold the limb with stretch",
+};
+const HAND_INSIDE: Rule = Rule {
+    name: "hand_inside",
+    limit: 0.03,
+    unit: LEG_LENGTHS,
+    fault: "is inside the head or torso by",
+    cure: "use touch to rest it on a socket, or give the emote avoid = true",
+};
+const OUT_OF_REACH: Rule = Rule {
+    name: "out_of_reach",
+    limit: 0.01,
+    unit: "of the chain's length",
+    fault: "misses its IK target by",
+    cure: "bring the target or the body nearer, or widen the joints' limits",
+};
+
+/// How much more a recorded limb may stray, in degrees: its hinge is only an estimate.
+const RECORDED_SLACK: f32 = 15.0;
+
+pub(super) fn check(trace: &Trace) -> Vec<Finding> {
+    let mut findings = bone_lengths(trace);
+    findings.extend(trace.rig.limbs.iter().flat_map(|limb| hinge(trace, limb)).flatten());
+    findings.extend(hands(trace));
+    findings.extend(targets(trace));
+    findings
+}
+
+/// Scale and reach are deliberate. Joints that hang from nothing visible, such as a root's child, are not the ends of bones.
+fn bone_lengths(trace: &Trace) -> Vec<Finding> {
+    let (rig, skeleton) = (trace.rig, &trace.rig.skeleton);
+    let flesh = flesh_of(trace.actor.spec.figure.hull(), skeleton);
+    let ends_bone = |&joint: &usize| {
+        let is_in_body =
+            rig.roles.as_ref().is_none_or(|roles| joint != roles.pelvis && roles.named().any(|role| role.1 == joint));
+        let hangs_from_bone = skeleton
+            .parent(joint)
+            .is_some_and(|parent| skeleton.joints()[parent].is_bone && !flesh.of(parent).is_empty());
+        is_in_body && hangs_from_bone && skeleton.joints()[joint].is_bone && !trace.actor.spec.figure.flat
+    };
+    let finding = |joint: usize| {
+        let rest = skeleton.rest()[joint].translation.length();
+        let in_shot =
+            skeleton.parent(joint).map_or(0.0, |parent| trace.position(0, joint).distance(trace.position(0, parent)));
+        let limb = rig.limbs.iter().position(|limb| {
+            joint != limb.upper && skeleton.is_within(joint, limb.upper) && skeleton.is_within(limb.end, joint)
+        });
+        let drift = trace.worst(|sample| {
+            let pose = &trace.posed(sample).pose;
+            (pose.joints[joint].translation.length()
+                / (rest * limb.map_or(1.0, |limb| pose.limbs[limb].reach.max(1e-6)))
+                - 1.0)
+                .abs()
+        });
+        trace.judge(&LENGTH, Some(joint), drift.filter(|_| rest > 0.0 && in_shot > 0.02 * trace.unit))
+    };
+    (0..skeleton.len()).filter(ends_bone).filter_map(finding).collect()
+}
+
+fn hinge(trace: &Trace, limb: &Limb) -> [Option<Finding>; 2] {
+    let skeleton = &trace.rig.skeleton;
+    // Both bones in the upper one's own space.
+    let bones = |joints: &[crate::rig::Transform]| {
+        limb.bones(skeleton, joints).map(|bone| joints[limb.upper].rotation.conjugate() * bone.normalize_or_zero())
+    };
+    let shapes: Vec<[Vec3; 2]> = trace.samples().map(|sample| bones(&trace.posed(sample).pose.joints)).collect();
+    let declared = skeleton.rest()[limb.upper].rotation.conjugate() * limb.carried_hinge(skeleton.rest());
+    let observed = shapes.iter().map(|[upper, lower]| upper.cross(*lower)).sum::<Vec3>().normalize_or(declared);
+    let (axis, slack) = if trace.is_recorded {
+        (if observed.dot(declared) > -0.5 { observed } else { -observed }, RECORDED_SLACK)
+    } else {
+        (declared, 0.0)
+    };
+    let sideways = |[_, lower]: [Vec3; 2]| libm::asinf(lower.dot(axis).clamp(-1.0, 1.0)).abs().to_degrees();
+    let at_rest = if trace.is_recorded { 0.0 } else { sideways(bones(skeleton.rest())) };
+    let backward = |[upper, lower]: [Vec3; 2]| {
+        Some(-math::angle_about(upper, lower, axis).to_degrees())
+            .filter(|&angle| angle < 170.0 && lower.dot(axis).abs() < 0.9)
+            .unwrap_or(0.0)
+    };
+    [
+        trace.judge(
+            &Rule { limit: OFF_HINGE.limit + slack, ..OFF_HINGE },
+            Some(limb.lower),
+            trace.worst(|sample| sideways(shapes[sample]) - at_rest),
+        ),
+        trace.judge(
+            &Rule { limit: BACKWARD.limit + slack, ..BACKWARD },
+            Some(limb.lower),
+            trace.worst(|sample| backward(shapes[sample])),
+        ),
+    ]
+}
+
+fn hands(trace: &Trace) -> Vec<Finding> {
+    let wrists =
+        trace.rig.roles.iter().filter(|_| !trace.actor.spec.figure.flat).flat_map(|roles| roles.arms.map(|arm| arm[2]));
+    let finding = |wrist: usize| {
+        let palms =
+            trace.rig.sockets.iter().filter(|socket| socket.joint == wrist).map(|socket| socket.local.translation);
+        let points: Vec<Vec3> = palms.chain([Vec3::ZERO]).collect();
+        let depth = |sample: usize| {
+            let points = points.iter().map(|&point| trace.joints[sample][wrist].transform_point3(point));
+            let ways = points.flat_map(|point| {
+                trace.rig.volumes.iter().map(move |volume| volume.way_out(&trace.joints[sample][volume.joint], point))
+            });
+            ways.filter(|(_, is_inside)| *is_inside).map(|(way, _)| way.length() / trace.unit).fold(0.0, f32::max)
+        };
+        trace.judge(&HAND_INSIDE, Some(wrist), trace.worst(depth))
+    };
+    wrists.filter_map(finding).collect()
+}
+
+fn targets(trace: &Trace) -> Vec<Finding> {
+    let own = trace.shot.constraints().iter().enumerate().filter(|(_, constraint)| constraint.actor == trace.index);
+    own.filter_map(|(index, constraint)| {
+        let softening = match constraint.spec.kind {
+            ConstraintKind::Look { .. } => return None,
+            // A softened limb falls short of a target at full reach by this much on purpose.
+            ConstraintKind::TwoBone { soften, .. } => soften / std::f32::consts::E,
+            ConstraintKind::Chain(_) => 0.0,
+        };
+        let miss = trace.worst(|sample| {
+            let length: f32 = constraint
+                .spec
+                .joints
+                .windows(2)
+                .map(|bone| trace.position(sample, bone[0]).distance(trace.position(sample, bone[1])))
+                .sum();
+            let target =
+                trace.moments[sample].points[index][0].filter(|_| constraint.weight(trace.times[sample]) > 0.999);
+            target.map_or(0.0, |target| {
+                target.distance(trace.position(sample, constraint.end())) / length.max(1e-9) - softening
+            })
+        });
+        trace.judge(&OUT_OF_REACH, Some(constraint.end()), miss)
+    })
+    .collect()
+}

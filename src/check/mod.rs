@@ -1,0 +1,112 @@
+//! Faults in motion, measured: each with its joint, its time, its size and a likely cure.
+
+mod contact;
+mod continuity;
+mod joints;
+mod picture;
+mod trace;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::base::Result;
+use crate::scene::Shot;
+use trace::Trace;
+
+pub const RULES: [&str; 13] = [
+    "bone_length",
+    "foot_slide",
+    "ground_penetration",
+    "floating",
+    "jump",
+    "loop_seam",
+    "off_hinge",
+    "bent_backward",
+    "sidestep",
+    "hand_inside",
+    "out_of_reach",
+    "out_of_frame",
+    "flashing",
+];
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub shot: String,
+    pub actor: Option<String>,
+    pub joint: Option<String>,
+    /// When it is worst.
+    pub t: f64,
+    pub value: f64,
+    pub limit: f64,
+    /// What `value` and `limit` are in.
+    pub unit: &'static str,
+    pub message: String,
+}
+
+/// One measurement of one rule.
+#[derive(Clone, Copy)]
+struct Reading {
+    time: f64,
+    value: f32,
+}
+
+/// The reading with the greatest value; the earliest, of equals.
+fn worst(readings: impl IntoIterator<Item = Reading>) -> Option<Reading> {
+    readings.into_iter().reduce(|worst, next| if next.value > worst.value { next } else { worst })
+}
+
+/// A limit, and what to say when it is passed.
+struct Rule {
+    name: &'static str,
+    limit: f32,
+    unit: &'static str,
+    /// Goes between the joint's name and the amount.
+    fault: &'static str,
+    cure: &'static str,
+}
+
+const LEG_LENGTHS: &str = "leg lengths";
+
+impl Rule {
+    fn judge(
+        &self,
+        shot: &Shot,
+        actor: Option<&str>,
+        joint: Option<&str>,
+        reading: Option<Reading>,
+    ) -> Option<Finding> {
+        let Reading { time, value } = reading.filter(|reading| reading.value > self.limit)?;
+        let rounded = |value: f64| (value * 1e4).round() / 1e4;
+        let (value, limit, subject) =
+            (rounded(value.into()), rounded(self.limit.into()), joint.or(actor).unwrap_or("the picture"));
+        Some(Finding {
+            rule: self.name,
+            shot: shot.name().to_owned(),
+            actor: actor.map(str::to_owned),
+            joint: joint.map(str::to_owned),
+            t: rounded(time),
+            value,
+            limit,
+            unit: self.unit,
+            message: format!("{subject} {} {value:.3} {} (limit {limit}); {}", self.fault, self.unit, self.cure),
+        })
+    }
+}
+
+/// The worst case of each fault at each joint, in time order, without those that the shot waives.
+pub fn check(shot: &Shot) -> Result<Vec<Finding>> {
+    let mut findings = picture::flashing(shot)?.into_iter().collect::<Vec<_>>();
+    let times = trace::times(shot);
+    let moments: Vec<_> = times.par_iter().map(|&time| shot.moment(time)).collect();
+    for actor in 0..shot.actors.len() {
+        let trace = Trace::new(shot, actor, &times, &moments);
+        findings.extend(contact::check(&trace));
+        findings.extend(continuity::check(&trace)?);
+        findings.extend(joints::check(&trace));
+        findings.extend(picture::out_of_frame(&trace)?);
+    }
+    findings.retain(|finding| !shot.spec.waived.iter().any(|rule| rule == finding.rule));
+    findings.sort_by(|a, b| a.t.total_cmp(&b.t));
+    Ok(findings)
+}

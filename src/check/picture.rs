@@ -1,0 +1,118 @@
+//! Faults in the picture: leaving the frame, and flashing.
+
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::trace::Trace;
+use super::{Finding, Reading, Rule, worst};
+use crate::base::{Color, Result};
+use crate::render::render;
+use crate::scene::{Framing, Shot};
+
+const OUT_OF_FRAME: Rule = Rule {
+    name: "out_of_frame",
+    limit: 0.005,
+    unit: "picture heights",
+    fault: "leaves the frame by",
+    cure: "move the camera back, let it follow, or leave the framing to Limber",
+};
+const FLASHING: Rule = Rule {
+    name: "flashing",
+    limit: 3.0,
+    unit: "times a second",
+    fault: "flashes",
+    cure: "this can cause seizures; slow it down, lower its contrast or make it smaller",
+};
+
+/// WCAG's general flash: opposite changes of this much relative luminance, with the darker side under
+/// the second figure, over the third figure's share of the picture.
+const FLASH_CONTRAST: f32 = 0.1;
+const FLASH_DARK: f32 = 0.8;
+const FLASH_AREA: f32 = 0.25;
+const PROBE_SIDE: usize = 16;
+/// Seconds of a shot that are searched for flashes.
+const LONGEST_SEARCH: f64 = 120.0;
+/// What shows through a clear picture: a chat window, dark and light.
+const BACKDROPS: [Color; 2] = [Color::hex(0x313338), Color::WHITE];
+
+pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
+    let shot = trace.shot;
+    if shot.spec.camera.framing != Framing::Full || !shot.keeps_in_view(trace.index)? {
+        return Ok(None);
+    }
+    let corner = Vec2::new(shot.spec.size[0] as f32 / shot.spec.size[1] as f32, 1.0);
+    let farthest = |sample: usize| {
+        let camera = shot.camera(&trace.moments[sample], trace.times[sample])?;
+        let beyond = |point: Vec3| camera.project(point).map_or(1.0, |seen| (seen.abs() - corner).max_element() / 2.0);
+        Ok(trace
+            .outline(sample)
+            .into_iter()
+            .map(|point| (beyond(point), point))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or_default())
+    };
+    let farthest: Vec<(f32, Vec3)> = trace.samples().into_par_iter().map(farthest).collect::<Result<_>>()?;
+    let reading = trace.worst(|sample| farthest[sample].0);
+    let joint = reading
+        .map(|reading| trace.sample_of(&reading))
+        .and_then(|sample| trace.nearest_joint(sample, farthest[sample].1));
+    Ok(trace.judge(&OUT_OF_FRAME, joint, reading))
+}
+
+fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {
+    let color = Color::from_bytes(pixel);
+    backdrop
+        .0
+        .lerp(color.0, color.alpha())
+        .truncate()
+        .map(|channel| libm::powf(channel, 2.2))
+        .dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}
+
+/// The frames at which a pixel completes a change of direction large enough to be half a flash.
+fn transitions(levels: impl Iterator<Item = f32>) -> Vec<usize> {
+    let (mut low, mut high, mut rising, mut found) = (f32::MAX, f32::MIN, None, Vec::new());
+    for (frame, level) in levels.enumerate() {
+        (low, high) = (low.min(level), high.max(level));
+        let rose = rising != Some(true) && level - low >= FLASH_CONTRAST && low < FLASH_DARK;
+        if rose || rising != Some(false) && high - level >= FLASH_CONTRAST && level < FLASH_DARK {
+            (low, high, rising) = (level, level, Some(rose));
+            found.push(frame);
+        }
+    }
+    found
+}
+
+pub(super) fn flashing(shot: &Shot) -> Result<Option<Finding>> {
+    let timeline = shot.timeline(shot.spec.fps.min(50.0))?;
+    if timeline.frames() < 2 || shot.spec.waived.iter().any(|rule| rule == FLASHING.name) {
+        return Ok(None);
+    }
+    let rate = 1.0 / timeline.time(1);
+    let count = timeline.frames().min((LONGEST_SEARCH * rate) as usize + 2);
+    let frames: Vec<_> = (0..count)
+        .into_par_iter()
+        .map(|frame| Ok(render(&shot.frame(timeline.time(frame))?, [PROBE_SIDE; 2])))
+        .collect::<Result<_>>()?;
+    // An animated picture repeats, so the search runs on past its end.
+    let second = (rate.round() as usize).max(1);
+    let readings = BACKDROPS.into_iter().flat_map(|backdrop| {
+        let levels = |pixel: usize| {
+            frames.iter().cycle().take(count + second + 1).map(move |frame| luminance(frame.pixels[pixel], backdrop))
+        };
+        let pixels: Vec<Vec<usize>> = (0..PROBE_SIDE * PROBE_SIDE).map(|pixel| transitions(levels(pixel))).collect();
+        (0..count).map(move |start| {
+            let within = |changes: &Vec<usize>| {
+                changes.partition_point(|&frame| frame <= start + second)
+                    - changes.partition_point(|&frame| frame <= start)
+            };
+            let mut counts: Vec<usize> = pixels.iter().map(within).collect();
+            counts.sort_unstable();
+            Reading {
+                time: timeline.time(start),
+                value: (counts[((1.0 - FLASH_AREA) * counts.len() as f32) as usize] / 2) as f32,
+            }
+        })
+    });
+    Ok(FLASHING.judge(shot, None, None, worst(readings)))
+}

@@ -1,0 +1,109 @@
+//! One actor's motion, sampled densely for the rules to measure.
+
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
+
+use super::{Finding, Reading, Rule};
+use crate::rig::Rig;
+use crate::scene::{Actor, Item, Moment, Posed, Shot};
+
+/// Samples a second, and the most in all.
+const RATE: f64 = 120.0;
+const MOST_SAMPLES: f64 = 30_000.0;
+
+/// Evenly spaced. The last is just before the end, where a repeating clip has not yet started over.
+pub(super) fn times(shot: &Shot) -> Vec<f64> {
+    let steps = (shot.duration() * RATE).ceil().min(MOST_SAMPLES);
+    (0..=steps as usize)
+        .map(|step| (shot.duration() * step as f64 / steps.max(1.0)).min(shot.duration() - 1e-5).max(0.0))
+        .collect()
+}
+
+pub(super) struct Trace<'a> {
+    pub shot: &'a Shot,
+    pub index: usize,
+    pub actor: &'a Actor,
+    pub rig: &'a Rig,
+    pub times: &'a [f64],
+    pub moments: &'a [Moment],
+    /// At each time, every joint in the shot's space.
+    pub joints: Vec<Vec<Affine3A>>,
+    /// The length of a leg in the shot's space.
+    pub unit: f32,
+    /// Whether it plays a file's own motion, whose floor and hinges are known less exactly.
+    pub is_recorded: bool,
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(shot: &'a Shot, index: usize, times: &'a [f64], moments: &'a [Moment]) -> Self {
+        let (actor, rig) = (&shot.actors[index], shot.actors[index].rig());
+        let placed = |moment: &Moment| {
+            moment.actors[index].joints(rig).iter().map(|joint| moment.actors[index].to_shot() * *joint).collect()
+        };
+        let scale =
+            moments.iter().map(|moment| moment.actors[index].placement.matrix3.y_axis.length()).fold(1e-9, f32::max);
+        let (scope, joints) = (actor.motion.scope(), moments.par_iter().map(placed).collect());
+        let has_contacts =
+            moments.iter().any(|moment| moment.actors[index].pose.limbs.iter().any(|limb| limb.contact.weight > 0.0));
+        Self {
+            shot,
+            index,
+            actor,
+            rig,
+            times,
+            moments,
+            joints,
+            unit: rig.leg_length * scale,
+            is_recorded: scope.travels && !(scope.standing && has_contacts),
+        }
+    }
+
+    pub fn samples(&self) -> std::ops::Range<usize> {
+        0..self.times.len()
+    }
+
+    /// Seconds between samples.
+    pub fn step(&self) -> f64 {
+        self.times.get(1).copied().unwrap_or(1.0)
+    }
+
+    pub fn posed(&self, sample: usize) -> &'a Posed {
+        &self.moments[sample].actors[self.index]
+    }
+
+    pub fn position(&self, sample: usize, joint: usize) -> Vec3 {
+        self.joints[sample][joint].translation.into()
+    }
+
+    /// About the outermost points of its surface.
+    pub fn outline(&self, sample: usize) -> Vec<Vec3> {
+        self.actor
+            .items(self.posed(sample), self.times[sample], self.actor.spec.figure.hull(), false)
+            .iter()
+            .flat_map(Item::points)
+            .collect()
+    }
+
+    /// The bone nearest to a point.
+    pub fn nearest_joint(&self, sample: usize, point: Vec3) -> Option<usize> {
+        let bones = (0..self.rig.skeleton.len()).filter(|&joint| self.rig.skeleton.joints()[joint].is_bone);
+        bones.min_by(|&a, &b| {
+            self.position(sample, a).distance(point).total_cmp(&self.position(sample, b).distance(point))
+        })
+    }
+
+    /// The worst of a measure over the times at which the actor shows.
+    pub fn worst(&self, measure: impl Fn(usize) -> f32) -> Option<Reading> {
+        let shown = self.samples().filter(|&sample| self.actor.spec.visible.at(self.times[sample]));
+        super::worst(shown.map(|sample| Reading { time: self.times[sample], value: measure(sample) }))
+    }
+
+    /// The sample at a reading's time.
+    pub fn sample_of(&self, reading: &Reading) -> usize {
+        self.times.partition_point(|&time| time < reading.time).min(self.times.len() - 1)
+    }
+
+    pub fn judge(&self, rule: &Rule, joint: Option<usize>, reading: Option<Reading>) -> Option<Finding> {
+        rule.judge(self.shot, Some(&self.actor.spec.name), joint.map(|joint| self.rig.skeleton.name(joint)), reading)
+    }
+}
