@@ -2,6 +2,8 @@
 #![allow(dead_code, unused_imports)]
 
 mod base;
+mod check;
+mod cli;
 mod curve;
 mod export;
 mod import;
@@ -10,3 +12,6 @@ mod motion;
 mod render;
 mod rig;
 mod scene;
+mod script;
+
+pub use cli::main;

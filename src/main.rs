@@ -1,1 +1,5 @@
-fn main() {}
+//! The `limber` command.
+
+fn main() -> std::process::ExitCode {
+    limber::main()
+}

@@ -1,0 +1,75 @@
+//! The command line: one file for each command.
+
+mod check;
+mod info;
+mod init;
+mod options;
+mod render;
+mod sample;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::base::{Error, Result};
+
+/// Character animation from Lua scripts: GIFs, stickers and sprite sheets.
+#[derive(Parser)]
+#[command(name = "limber", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use [default: all cores]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a project: a working script, with editor completion set up
+    Init(init::Init),
+    /// Render shots to pictures
+    Render(render::Render),
+    /// Measure faults in the motion, such as sliding feet
+    Check(check::Check),
+    /// List shots, clips, joints, parts and parameters
+    Info(info::Info),
+    /// Print world positions at exact times, as JSON
+    Sample(sample::Sample),
+}
+
+/// Runs the `limber` command with the process's arguments.
+///
+/// The status is 0 when done, 1 for bad input or faults found, and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if let Some(jobs) = cli.jobs {
+        // This fails only if a host program has made the pool already, and then that one serves.
+        _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global();
+    }
+    let outcome = match cli.command {
+        Command::Init(command) => command.run(),
+        Command::Render(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Info(command) => command.run(),
+        Command::Sample(command) => command.run(),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// Writes a result to standard output. A reader that has gone away is no error.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the result: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}

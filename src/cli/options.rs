@@ -1,0 +1,108 @@
+//! The options that the commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::base::{Color, Error, Result, bail, limits, names};
+use crate::scene::{OVERLAYS, Overlay, STYLES, Style, VIEWS};
+use crate::script::{self, Project, Settings};
+
+/// One file, and what to take from it.
+#[derive(Args)]
+pub struct Input {
+    /// A Lua script, or a .glb, .gltf or .bvh file
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args, Clone)]
+pub struct Options {
+    /// A shot of the script; repeats, and takes * and ?
+    #[arg(long = "shot", value_name = "NAME")]
+    shots: Vec<String>,
+    /// A clip of the model, by name or by number from 1; repeats, and takes * and ?
+    #[arg(long = "clip", value_name = "NAME|N")]
+    clips: Vec<String>,
+    /// A stock emote for the model to play; repeats, and takes * and ?
+    #[arg(long = "emote", value_name = "NAME", conflicts_with = "clips")]
+    emotes: Vec<String>,
+    /// The model with no clip playing
+    #[arg(long, conflicts_with_all = ["clips", "emotes"])]
+    rest: bool,
+    /// Parts to leave out; repeats
+    #[arg(long, value_name = "GLOB")]
+    hide: Vec<String>,
+    /// A value for one of the script's parameters; repeats
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
+    params: Vec<(String, String)>,
+    /// Pixels: 512, or 640x360
+    #[arg(long, value_parser = size)]
+    size: Option<[usize; 2]>,
+    /// Frames a second
+    #[arg(long, value_parser = |text: &str| number(text, 0.01, limits::FPS))]
+    fps: Option<f64>,
+    /// Seconds; a model's clip repeats to fill them
+    #[arg(long, value_parser = |text: &str| number(text, 0.0, limits::SECONDS))]
+    duration: Option<f64>,
+    /// A CSS color, or transparent
+    #[arg(long, value_name = "COLOR", value_parser = Color::parse)]
+    background: Option<Color>,
+    /// toon, smooth, flat or pixel
+    #[arg(long, value_parser = |text: &str| names::choose("style", text, &STYLES))]
+    style: Option<Style>,
+    /// three_quarter, front, back, left, right, side, top, bottom, isometric, or YAW,PITCH in degrees
+    #[arg(long, value_parser = view, allow_hyphen_values = true)]
+    view: Option<[f32; 2]>,
+    /// bones, reach, targets, contacts or trails; repeats
+    #[arg(long = "overlay", value_name = "NAME", value_delimiter = ',', value_parser = |text: &str| names::choose("overlay", text, &OVERLAYS))]
+    overlays: Vec<Overlay>,
+}
+
+impl Options {
+    pub fn settings(&self) -> Settings {
+        let Self { shots, clips, emotes, rest, hide, params, size, fps, duration, background, style, view, overlays } =
+            self.clone();
+        Settings { shots, clips, emotes, rest, hide, params, size, fps, duration, background, style, view, overlays }
+    }
+}
+
+impl Input {
+    pub fn load(&self) -> Result<Project> {
+        load(&self.file, &self.options.settings())
+    }
+}
+
+/// Loads a file, and passes on its notes.
+pub fn load(file: &Path, settings: &Settings) -> Result<Project> {
+    let project = script::load(file, settings)?;
+    project.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    Ok(project)
+}
+
+pub fn number(text: &str, least: f64, most: f64) -> Result<f64> {
+    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| Error::new(format!("expected a number from {least} to {most}")))
+}
+
+fn assignment(text: &str) -> Result<(String, String)> {
+    text.split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or_else(|| Error::new("expected NAME=VALUE"))
+}
+
+fn size(text: &str) -> Result<[usize; 2]> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let (Ok(width), Ok(height)) = (width.parse(), height.parse()) else {
+        bail!("expected pixels, as in 512 or 640x360")
+    };
+    limits::check_picture(width, height).map(|()| [width, height])
+}
+
+fn view(text: &str) -> Result<[f32; 2]> {
+    match text.split_once(',') {
+        Some((yaw, pitch)) => Ok([number(yaw, -360.0, 360.0)? as f32, number(pitch, -90.0, 90.0)? as f32]),
+        None => names::choose("view", text, &VIEWS),
+    }
+}

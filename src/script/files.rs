@@ -1,0 +1,120 @@
+//! `require` and `import`: the standard library, and files beside a script.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::chunk::ChunkMode;
+use mlua::{IntoLua, Lua, Table, Value};
+
+use super::host::{Chunk, Host};
+use super::object::Object;
+use super::{drawing, gait, helpers, sandbox};
+use crate::base::origin::SourceFile;
+use crate::base::{Error, names};
+use crate::import;
+
+macro_rules! embedded {
+    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../../stdlib/", $path)))),*] };
+}
+
+/// The Lua files in the binary, by their paths in `stdlib/`.
+pub const STDLIB: &[(&str, &str)] = embedded![
+    "limber/acting.lua",
+    "limber/emotes.lua",
+    "limber/humanoid.lua",
+    "limber/humanoid/body.lua",
+    "limber/humanoid/face.lua",
+    "limber/humanoid/hands.lua",
+    "limber/humanoid/head.lua",
+    "limber/humanoid/presets.lua",
+    "limber/symbols.lua",
+];
+
+type Opener = fn(&Lua, &Rc<Host>) -> mlua::Result<Table>;
+
+const NATIVE_MODULES: &[(&str, Opener)] = &[("limber.gait", gait::open), ("limber.strict", helpers::open_strict)];
+/// Lua cuts longer names short in its messages.
+const LABEL_LENGTH: usize = 48;
+
+pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
+    let (loaded, for_require) = (lua.create_table()?, host.clone());
+    lua.globals()
+        .set("require", lua.create_function(move |lua, name: String| require(lua, &for_require, &loaded, &name))?)?;
+    let (imported, host) = (lua.create_table()?, host.clone());
+    let import = move |lua: &Lua, name: String| {
+        let path = host.beside(&host.caller(lua), &name);
+        once(&imported, &path.to_string_lossy(), || import(&host, &path)?.into_lua(lua))
+    };
+    lua.globals().set("import", lua.create_function(import)?)
+}
+
+/// Makes a value the first time that it is asked for.
+fn once(cache: &Table, key: &str, make: impl FnOnce() -> mlua::Result<Value>) -> mlua::Result<Value> {
+    match cache.raw_get(key)? {
+        Value::Nil => {}
+        Value::LightUserData(_) => {
+            return Err(Error::new(format!("{key} requires itself, directly or through other files")).into());
+        }
+        value => return Ok(value),
+    }
+    cache.raw_set(key, Value::NULL)?;
+    let made = make().map(|value| if value.is_nil() { Value::Boolean(true) } else { value });
+    cache.raw_set(key, made.clone().unwrap_or(Value::Nil))?;
+    made
+}
+
+fn import(host: &Host, path: &Path) -> crate::base::Result<Object> {
+    if !import::is_model(path) {
+        return drawing::from_file(host, path);
+    }
+    host.project.borrow_mut().files.push(path.to_owned());
+    let model = import::model(path)?;
+    let mut project = host.project.borrow_mut();
+    project.files.extend(model.files.into_iter().filter(|file| file != path));
+    project.notes.extend(model.notes);
+    Ok(Object::Figure(Arc::new(model.figure)))
+}
+
+fn require(lua: &Lua, host: &Rc<Host>, loaded: &Table, name: &str) -> mlua::Result<Value> {
+    if name.starts_with("limber.") {
+        return once(loaded, name, || open_library(lua, host, name));
+    }
+    let stem = name.strip_suffix(".lua").unwrap_or(name);
+    let relative = if stem.contains(['/', '\\']) { stem.to_owned() } else { stem.replace('.', "/") };
+    let path = host.beside(&host.caller(lua), &format!("{relative}.lua"));
+    once(loaded, &path.to_string_lossy(), || run_file(lua, host, &path))
+}
+
+fn open_library(lua: &Lua, host: &Rc<Host>, name: &str) -> mlua::Result<Value> {
+    let module_name = |path: &str| path.trim_end_matches(".lua").replace('/', ".");
+    let module = if let Some((_, open)) = NATIVE_MODULES.iter().find(|module| module.0 == name) {
+        Value::Table(open(lua, host)?)
+    } else if let Some((path, text)) = STDLIB.iter().find(|file| module_name(file.0) == name) {
+        lua.load(*text).set_name(format!("={path}")).set_mode(ChunkMode::Text).call(())?
+    } else {
+        let scripted = STDLIB.iter().map(|file| module_name(file.0)).filter(|name| name.starts_with("limber."));
+        let known: Vec<String> = NATIVE_MODULES.iter().map(|module| module.0.to_owned()).chain(scripted).collect();
+        return Err(names::unknown("library", name, known.iter().map(String::as_str)).into());
+    };
+    if let Some(table) = module.as_table().filter(|table| !table.has_metatable()) {
+        sandbox::make_strict(lua, table, format!("name in {name}:"))?;
+    }
+    Ok(module)
+}
+
+pub(super) fn run_file(lua: &Lua, host: &Host, path: &Path) -> mlua::Result<Value> {
+    host.project.borrow_mut().files.push(path.to_owned());
+    let text = import::read_text(path)?;
+    if text.starts_with('\x1b') {
+        return Err(Error::file("run", path, "it is compiled Lua, and only source text is run").into());
+    }
+    let source = Arc::new(SourceFile { name: path.display().to_string(), text });
+    let mut label = source.name.clone();
+    if label.len() > LABEL_LENGTH || label.contains(": ") || label.starts_with("limber/") {
+        label = format!("script {}", host.chunks.borrow().len() + 1);
+    }
+    let function = lua.load(&source.text).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function();
+    host.chunks.borrow_mut().push(Chunk { label, path: path.to_owned(), source });
+    function?.call(())
+}

@@ -1,0 +1,54 @@
+//! The Lua host and its bindings. A script runs once and yields shots; nothing outside this folder knows Lua.
+
+mod actor;
+mod animated;
+mod arg;
+mod camera;
+mod clip;
+mod data;
+mod direct;
+mod drawing;
+mod files;
+mod gait;
+mod helpers;
+mod host;
+mod ik;
+mod mesh;
+mod object;
+mod param;
+mod playback;
+mod sandbox;
+mod scenery;
+mod settings;
+mod shape;
+mod shot;
+mod skeleton;
+mod tracks;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use files::STDLIB;
+pub use param::{Param, ParamValue};
+pub use settings::Settings;
+
+use crate::base::Result;
+use crate::scene::{Figure, Shot};
+
+/// What a script or a model file holds.
+#[derive(Default)]
+pub struct Project {
+    pub shots: Vec<Shot>,
+    pub params: Vec<Param>,
+    /// The figure of a model that was used directly.
+    pub model: Option<Arc<Figure>>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+    /// Things for the user to know that are not errors.
+    pub notes: Vec<String>,
+}
+
+/// Runs a script, or makes a shot of each clip of a model.
+pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
+    if crate::import::is_model(path) { direct::load(path, settings) } else { host::load(path, settings) }
+}

@@ -1,0 +1,200 @@
+-- The character's skeleton, its one smooth body with the clothes painted on, its shoes and its tail.
+-- At rest it stands straight with its arms down. The ankles and toes lie on the soles.
+
+local strict = require "limber.strict"
+
+local body = {}
+
+local LEG, ARM, FOOT = 0.44, 0.35, 0.115
+
+---The colour of skin in shade: warmer than the light's own shade, which would look bruised.
+---@param character limber.Character
+---@return limber.Color
+function body.skin_shade(character) return mix(character.colors.skin, "#b8456e", 0.24) end
+
+---Calls a function for the left side, then the right, with the joints' suffix and the sign of x.
+---@generic T
+---@param make fun(side: string, x: number): T
+---@return T[]
+function body.both(make) return { make("_L", 1), make("_R", -1) } end
+
+local both = body.both
+
+---@class limber.Build
+---@field arm number The length of each arm bone.
+---@field leg number The length of each leg bone.
+---@field wide number
+---@field tall number
+---@field colors table<string, limber.Color>
+
+---@param build limber.Build
+---@param length number The share of the upper arm that is covered.
+---@return limber.Shapes
+local function short_sleeves(build, length)
+  return both(function(side)
+    local joint, to = "shoulder" .. side, { 0, -length * build.arm, 0 }
+    return {
+      sphere { joint = joint, radius = 0.058 },
+      cylinder { joint = joint, to = to, radius = { 0.058, 0.064 }, blend = 0.01 },
+    }
+  end)
+end
+
+---@param build limber.Build
+---@return limber.Shapes
+local function shorts(build)
+  local color = build.colors.bottom
+  return {
+    both(function(side)
+      local to = { 0, -0.72 * build.leg, 0 }
+      return cylinder { joint = "hip" .. side, to = to, radius = 0.073 * build.wide ^ 0.6, color = color, blend = 0.02 }
+    end),
+    box { joint = "pelvis", at = { 0, -0.025, 0 }, size = { 0.33 * build.wide, 0.1, 0.4 }, paint = true, color = color },
+  }
+end
+
+---What each outfit adds to the bare body. Shapes with no colour are the top's.
+---@type table<string, fun(build: limber.Build): limber.Shapes>
+local OUTFITS = strict.table("outfit", {
+  hoodie = function(build)
+    local wide, trim = build.wide, build.colors.trim
+    return {
+      shorts(build),
+      torus { joint = "pelvis", at = { 0, 0.045, 0 }, radius = 0.105 * wide, tube = 0.036, blend = 0.02 },
+      torus { joint = "neck", at = { 0, -0.012, -0.015 }, rotation = { 14, 0, 0 }, radius = 0.075, tube = 0.036, blend = 0.012 },
+      ellipsoid { joint = "chest", at = { 0, 0.075, -0.115 * wide }, radius = { 0.11, 0.065, 0.06 }, blend = 0.012 },
+      both(function(side, x)
+        local from, to = { 0.04 * x, 0.06, 0.105 * wide }, { 0.044 * x, -0.015, 0.125 * wide }
+        return {
+          capsule { joint = "shoulder" .. side, radius = { 0.056, 0.052 }, blend = 0.03 },
+          capsule { joint = "elbow" .. side, to = { 0, 0.04 - build.arm, 0 }, radius = 0.052 },
+          cylinder { joint = "wrist" .. side, at = { 0, 0.005, 0 }, length = 0.05, radius = 0.07, paint = true, color = trim },
+          box { joint = "chest", at = vec3(from):lerp(to, 0.5), size = { 0.019, 0.08, 0.1 }, paint = true, color = trim },
+        }
+      end),
+    }
+  end,
+  tee = function(build)
+    local stripe = { 0.31 * build.wide, 0.045, 0.4 }
+    return {
+      shorts(build),
+      short_sleeves(build, 0.55),
+      box { joint = "spine", at = { 0, 0.04 * build.tall, 0 }, size = stripe, paint = true, color = build.colors.trim },
+    }
+  end,
+  dress = function(build)
+    local wide, hem = build.wide, -0.09 - 0.12 * build.leg
+    return {
+      short_sleeves(build, 0.35),
+      cone { joint = "pelvis", from = { 0, 0.1, 0 }, to = { 0, hem, 0 }, radius = { 0.11 * wide, 0.215 * wide }, blend = 0.015 },
+      cylinder { joint = "spine", at = { 0, 0.03, 0 }, length = 0.035, radius = 0.15 * wide, paint = true, color = build.colors.trim },
+    }
+  end,
+  overalls = function(build)
+    local wide, color = build.wide, build.colors.bottom
+    return {
+      short_sleeves(build, 0.55),
+      shorts(build),
+      box { joint = "pelvis", at = { 0, 0.04, 0 }, size = { 0.33 * wide, 0.1, 0.5 }, paint = true, color = color },
+      box { joint = "spine", at = { 0, 0.04, 0 }, size = { 0.15 * wide, 0.13, 0.5 }, paint = true, color = color },
+      both(function(_, x)
+        return box { joint = "chest", at = { 0.06 * x * wide, 0.05, 0 }, size = { 0.04, 0.16, 0.5 }, paint = true, color = color }
+      end),
+    }
+  end,
+})
+
+---@type table<string, fun(figure: limber.SkeletonOptions, character: limber.Character)>
+local TAILS = strict.table("tail", {
+  none = function() end,
+  puff = function(figure, character)
+    local puff = sphere { name = "tail", at = { 0, 0, -0.03 }, radius = 0.062, color = character.colors.trim }
+    figure[#figure + 1] = { "tail", parent = "pelvis", offset = { 0, 0.01, -0.115 * character.girth }, shape = puff }
+  end,
+  cat = function(figure, character)
+    local offsets = { { 0, 0, -0.09 }, { -0.05, 0, -0.1 }, { -0.08, 0.06, -0.05 }, { -0.04, 0.1, -0.01 }, { -0.03, 0.08, 0 } }
+    local fur, parent = {}, "pelvis"
+    for index, offset in ipairs(offsets) do
+      local name = index == 1 and "tail" or "tail_" .. index
+      figure[#figure + 1], parent = { name, parent = parent, offset = offset }, name
+      if index < #offsets then fur[index] = capsule { joint = name, radius = 0.03 + 0.003 * index } end
+    end
+    local tip = sphere { joint = parent, radius = 0.07, paint = true, color = character.colors.trim }
+    table.insert(figure.body, skin { name = "tail", color = character.colors.skin, shade = body.skin_shade(character), detail = 0.018, fur, tip })
+  end,
+})
+
+---@param side string
+---@param colors table<string, limber.Color>
+---@return limber.Shape
+local function shoe(side, colors)
+  return skin {
+    name = "shoe" .. side,
+    joint = "ankle" .. side,
+    color = colors.shoes,
+    detail = 0.0145,
+    -- The sole is flat from ankle to toe and rounds off beyond them, so that it rolls over both.
+    box { at = { 0, 0.044, FOOT / 2 }, size = { 0.128, 0.088, FOOT + 0.084 }, round = 0.042 },
+    ellipsoid { at = { 0, 0.078, 0.022 }, radius = { 0.062, 0.052, 0.07 }, blend = 0.03 },
+    box { at = { 0, 0, 0.06 }, size = { 0.3, 0.056, 0.4 }, paint = true, color = colors.trim },
+  }
+end
+
+---@param figure limber.SkeletonOptions
+---@param character limber.Character
+function body.add(figure, character)
+  local colors, wide, tall = character.colors, character.girth, character.torso
+  ---@type limber.Build
+  local build = { arm = ARM * character.arms / 2, leg = LEG * character.legs / 2, wide = wide, tall = tall, colors = colors }
+  ---@type limber.Joint[]
+  local joints = {
+    { "pelvis", offset = { 0, 2 * build.leg + 0.03, 0 } },
+    { "spine", parent = "pelvis", offset = { 0, 0.07 * tall, 0 } },
+    { "chest", parent = "spine", offset = { 0, 0.1 * tall, 0 } },
+    { "neck", parent = "chest", offset = { 0, 0.115 * tall, 0 } },
+    { "head", parent = "neck", offset = { 0, 0.03, 0 } },
+  }
+  table.move(joints, 1, #joints, 1, figure)
+  both(function(side, x)
+    -- The skin is made with the limbs spread, so that they do not melt into the body or each other.
+    ---@type limber.Joint[]
+    local limbs = {
+      { "shoulder" .. side, parent = "chest", offset = { 0.135 * wide ^ 0.8 * x, 0.06 * tall, 0 }, bind = { 0, 0, 70 * x } },
+      { "elbow" .. side, parent = "shoulder" .. side, offset = { 0, -build.arm, 0 } },
+      { "wrist" .. side, parent = "elbow" .. side, offset = { 0, -build.arm, 0 } },
+      { "hip" .. side, parent = "pelvis", offset = { 0.078 * wide ^ 0.8 * x, -0.03, 0 }, bind = { 0, 0, 12 * x } },
+      { "knee" .. side, parent = "hip" .. side, offset = { 0, -build.leg, 0 } },
+      { "ankle" .. side, parent = "knee" .. side, offset = { 0, -build.leg, 0 } },
+      { "toe" .. side, parent = "ankle" .. side, offset = { 0, 0, FOOT } },
+    }
+    table.move(limbs, 1, #limbs, #figure + 1, figure)
+    table.insert(figure.body, shoe(side, colors))
+  end)
+
+  local tone, shade = colors.skin, body.skin_shade(character)
+  table.insert(
+    figure.body,
+    skin {
+      name = "body",
+      color = colors.top,
+      detail = 0.0165,
+      ellipsoid { joint = "pelvis", at = { 0, 0.01, 0 }, radius = { 0.14 * wide, 0.095, 0.112 * wide } },
+      ellipsoid { joint = "spine", at = { 0, 0.02, 0 }, radius = { 0.138 * wide, 0.11 * tall, 0.122 * wide } },
+      ellipsoid { joint = "chest", at = { 0, 0.015, 0 }, radius = { 0.128 * wide, 0.1 * tall, 0.108 * wide } },
+      capsule { joint = "neck", radius = 0.05, color = tone, shade = shade, blend = 0.01 },
+      both(function(side)
+        local ankle = { 0, math.min(0.075 - build.leg, -0.01), 0 }
+        return {
+          capsule { joint = "shoulder" .. side, radius = { 0.046, 0.042 }, color = tone, shade = shade },
+          capsule { joint = "elbow" .. side, to = { 0, 0.02 - build.arm, 0 }, radius = { 0.042, 0.037 }, color = tone, shade = shade },
+          capsule { joint = "hip" .. side, radius = { 0.058, 0.051 }, color = tone, shade = shade, blend = 0.01 },
+          capsule { joint = "knee" .. side, to = ankle, radius = { 0.051, 0.042 }, color = tone, shade = shade },
+        }
+      end),
+      OUTFITS[character.outfit](build),
+    }
+  )
+  TAILS[character.tail](figure, character)
+end
+
+return body

@@ -1,0 +1,81 @@
+-- Big hands with three fingers and a thumb, and the shapes that they make.
+-- They hang fingers down, palms toward the thighs, thumbs forward. Numbers here are the left hand's.
+
+local body = require "limber.humanoid.body"
+
+local hands = {}
+
+---Each finger's knuckle in the wrist's space, and the vector along each of its two bones.
+---@type [string, limber.Point, limber.Point][]
+local FINGERS = {
+  { "thumb", { -0.008, -0.035, 0.036 }, { -0.004, -0.012, 0.027 } },
+  { "index", { 0, -0.08, 0.034 }, { 0, -0.029, 0.007 } },
+  { "middle", { 0, -0.086, -0.002 }, { 0, -0.031, 0 } },
+  { "little", { 0, -0.078, -0.037 }, { 0, -0.026, -0.007 } },
+}
+local FINGER_RADIUS = 0.0185
+
+local TUCKED, UP = { 25, -62, -25 }, { -22, 0, 0 }
+
+---The thumb's rotation, and how far each other finger curls, in degrees a joint.
+---@type table<string, { thumb: limber.Point, index: number, middle: number, little: number }>
+local SHAPES = {
+  open = { thumb = { -10, 0, 0 }, index = -8, middle = -8, little = -8 },
+  relaxed = { thumb = { 15, -15, 0 }, index = 18, middle = 26, little = 34 },
+  grip = { thumb = { 15, -45, -10 }, index = 55, middle = 58, little = 60 },
+  fist = { thumb = TUCKED, index = 88, middle = 88, little = 88 },
+  point = { thumb = TUCKED, index = -4, middle = 88, little = 88 },
+  peace = { thumb = TUCKED, index = -6, middle = -6, little = 88 },
+  thumbs_up = { thumb = UP, index = 88, middle = 88, little = 88 },
+}
+
+---@param side string
+---@param x number
+---@return table<string, table<string, limber.Point>>
+local function expressions(side, x)
+  local looks = {}
+  for name, shape in pairs(SHAPES) do
+    local look = { ["thumb" .. side] = vec3(shape.thumb) * { 1, x, x } }
+    for _, finger in ipairs { "index", "middle", "little" } do
+      look[finger .. side] = { 0, 0, -shape[finger] * x }
+      look[finger .. "_tip" .. side] = { 0, 0, -shape[finger] * x }
+    end
+    looks[name] = look
+  end
+  -- A thumb held up has to read from across the room.
+  looks.thumbs_up["thumb_tip" .. side] = { -12, 0, 0 }
+  return looks
+end
+
+---@param figure limber.SkeletonOptions
+---@param character limber.Character
+function hands.add(figure, character)
+  body.both(function(side, x)
+    local wrist, shapes = "wrist" .. side, {}
+    for index, finger in ipairs(FINGERS) do
+      local knuckle, tip, bone = finger[1] .. side, finger[1] .. "_tip" .. side, vec3(finger[3]) * { x, 1, 1 }
+      figure[#figure + 1] = { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 } }
+      figure[#figure + 1] = { tip, parent = knuckle, offset = bone }
+      shapes[index] = {
+        capsule { joint = knuckle, radius = FINGER_RADIUS, blend = 0.004 },
+        capsule { joint = tip, to = bone * 0.85, radius = FINGER_RADIUS, blend = 0.002 },
+      }
+    end
+    table.insert(
+      figure.body,
+      skin {
+        name = "hand" .. side,
+        color = character.colors.skin,
+        shade = body.skin_shade(character),
+        outline = 0.8,
+        detail = 0.0085,
+        ellipsoid { joint = wrist, at = { 0, -0.048, 0 }, radius = { 0.031, 0.055, 0.056 } },
+        sphere { joint = wrist, radius = 0.034, blend = 0.02 },
+        shapes,
+      }
+    )
+    figure.expressions["hand" .. side] = expressions(side, x)
+  end)
+end
+
+return hands

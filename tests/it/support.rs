@@ -1,0 +1,142 @@
+//! Runs the real binary on scripts in a temporary folder.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use glam::DVec3;
+use image::RgbaImage;
+use serde_json::Value;
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder that holds `script` as `main.lua`.
+    pub fn with_script(script: &str) -> Self {
+        let folder = Self::new();
+        folder.write("main.lua", script);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn picture(&self, name: &str) -> RgbaImage {
+        image::open(self.path(name)).unwrap().to_rgba8()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_limber")).args(arguments).current_dir(self.0.path()).output().unwrap()
+    }
+
+    /// The standard output of a run that must succeed.
+    #[track_caller]
+    pub fn ok(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{arguments:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The message of a run that must exit with status 1.
+    #[track_caller]
+    pub fn fails(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{arguments:?} said: {message}");
+        message
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.ok(arguments)).unwrap()
+    }
+
+    /// `limber sample` with some arguments, at some times.
+    #[track_caller]
+    pub fn sample(&self, arguments: &[&str], times: &[f64]) -> Vec<Sample> {
+        let times = format!("--at={}", times.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
+        let report = self.json(&[&["sample"], arguments, &[&times]].concat());
+        report["samples"].as_array().unwrap().iter().map(|sample| Sample(sample["objects"].clone())).collect()
+    }
+}
+
+/// The objects of a shot at one time.
+pub struct Sample(pub Value);
+
+#[track_caller]
+pub fn point(value: &Value) -> DVec3 {
+    DVec3::from([0, 1, 2].map(|axis| value[axis].as_f64().expect("a point")))
+}
+
+impl Sample {
+    /// The position of `"thing"` or `"thing.joint"`.
+    #[track_caller]
+    pub fn at(&self, name: &str) -> DVec3 {
+        point(name.split_once('.').map_or(&self.0[name]["position"], |(thing, joint)| &self.0[thing]["joints"][joint]))
+    }
+
+    #[track_caller]
+    pub fn bounds(&self, thing: &str) -> [DVec3; 2] {
+        [0, 1].map(|corner| point(&self.0[thing]["bounds"][corner]))
+    }
+}
+
+#[track_caller]
+pub fn sample(script: &str, times: &[f64]) -> Vec<Sample> {
+    Folder::with_script(script).sample(&["main.lua"], times)
+}
+
+/// The message of a script that must be refused.
+#[track_caller]
+pub fn error_of(script: &str) -> String {
+    Folder::with_script(script).fails(&["info", "main.lua"])
+}
+
+/// One frame of a script, with more arguments for `render`.
+#[track_caller]
+pub fn still(script: &str, arguments: &[&str]) -> RgbaImage {
+    let folder = Folder::with_script(script);
+    folder.ok(&[&["render", "main.lua", "-o", "still.png"], arguments].concat());
+    folder.picture("still.png")
+}
+
+/// Times from 0 to `duration`, `rate` a second.
+pub fn times(duration: f64, rate: f64) -> Vec<f64> {
+    (0..=(duration * rate).round() as usize).map(|step| step as f64 / rate).collect()
+}
+
+/// A file of the repository.
+pub fn project_file(name: &str) -> String {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name).to_str().unwrap().to_owned()
+}
+
+#[track_caller]
+pub fn assert_near(got: f64, wanted: f64, tolerance: f64) {
+    assert!((got - wanted).abs() <= tolerance, "got {got}, wanted {wanted} ± {tolerance}");
+}
+
+#[track_caller]
+pub fn assert_at(got: DVec3, wanted: impl Into<DVec3>, tolerance: f64) {
+    let wanted = wanted.into();
+    assert!(got.distance(wanted) <= tolerance, "got {got}, wanted {wanted} ± {tolerance}");
+}
+
+#[track_caller]
+pub fn assert_says(message: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(message.contains(part), "expected {part:?} in: {message}");
+    }
+}
