@@ -71,10 +71,18 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
                 .distance(probes(trace, sample.min(last), joint)[probe])
         };
         trace.worst(|sample| {
-            // Two frames away, so that a joint that jumps out and straight back does not excuse itself.
+            let beside = |frames: usize, probe| {
+                [
+                    moved(sample + frames * frame, probe),
+                    sample.checked_sub(frames * frame).map_or(0.0, |before| moved(before, probe)),
+                ]
+            };
+            // Only the quieter next frame counts, so that a joint that jumps out and straight back does not excuse itself.
             let around = |probe| {
-                moved(sample + 2 * frame, probe)
-                    .max(sample.checked_sub(2 * frame).map_or(0.0, |before| moved(before, probe)))
+                [beside(2, probe), beside(3, probe)]
+                    .concat()
+                    .into_iter()
+                    .fold(beside(1, probe)[0].min(beside(1, probe)[1]), f32::max)
             };
             let excess = |probe| moved(sample, probe) - BURST * around(probe);
             if is_meant[sample] || last < 4 * frame { 0.0 } else { excess(0).max(excess(1)) }

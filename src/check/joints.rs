@@ -6,7 +6,7 @@ use super::trace::Trace;
 use super::{Finding, LEG_LENGTHS, Rule};
 use crate::base::math;
 use crate::mesh::flesh_of;
-use crate::rig::Limb;
+use crate::rig::{Limb, Roles};
 use crate::scene::ConstraintKind;
 
 const LENGTH: Rule = Rule {
@@ -61,8 +61,13 @@ fn bone_lengths(trace: &Trace) -> Vec<Finding> {
     let (rig, skeleton) = (trace.rig, &trace.rig.skeleton);
     let flesh = flesh_of(trace.actor.spec.figure.hull(), skeleton);
     let ends_bone = |&joint: &usize| {
-        let is_in_body =
-            rig.roles.as_ref().is_none_or(|roles| joint != roles.pelvis && roles.named().any(|role| role.1 == joint));
+        // Shoulders really do slide, on the collar bones.
+        let is_fixed = |roles: &Roles| {
+            joint != roles.pelvis
+                && roles.arms.iter().all(|arm| arm[0] != joint)
+                && roles.named().any(|role| role.1 == joint)
+        };
+        let is_in_body = rig.roles.as_ref().is_none_or(is_fixed);
         let hangs_from_bone = skeleton
             .parent(joint)
             .is_some_and(|parent| skeleton.joints()[parent].is_bone && !flesh.of(parent).is_empty());

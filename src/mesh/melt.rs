@@ -37,15 +37,15 @@ pub struct Blob {
     pub material: u16,
 }
 
-/// A blob, and the way from figure space into its own.
-type Placed<'a> = (&'a Blob, Affine3A);
+/// A blob, the way from figure space into its own, and its shape with edges that the mesh can follow.
+type Placed<'a> = (&'a Blob, Affine3A, (Shape, f32));
 
 struct Union<'a>(Vec<Placed<'a>>);
 
 #[inline]
-fn distance((blob, to_local): &Placed, point: Vec3) -> (f32, Vec3) {
-    let (distance, outward) = blob.shape.distance(to_local.transform_point3(point));
-    (distance, blob.placement.transform_vector3(outward))
+fn distance((blob, to_local, (shape, grown)): &Placed, point: Vec3) -> (f32, Vec3) {
+    let (distance, outward) = shape.distance(to_local.transform_point3(point));
+    (distance - grown, blob.placement.transform_vector3(outward))
 }
 
 /// A quadratic smooth minimum. The fillet narrows as the surfaces become parallel, so that two
@@ -63,7 +63,7 @@ fn smooth_min(a: (f32, Vec3), b: (f32, Vec3), blend: f32) -> (f32, Vec3) {
 
 impl Field for Union<'_> {
     fn near(&self, center: Vec3, radius: f32) -> Option<Self> {
-        let widest = self.0.iter().map(|(blob, _)| blob.blend).fold(0.0, f32::max);
+        let widest = self.0.iter().map(|placed| placed.0.blend).fold(0.0, f32::max);
         // The margin allows for ellipsoids, whose distances are estimates.
         let matters = |placed: &&Placed| {
             placed.0.combine != Combine::Paint && distance(placed, center).0 < 1.5 * radius + 2.0 * widest
@@ -85,7 +85,7 @@ impl Field for Union<'_> {
 
 impl Union<'_> {
     fn solids(&self, point: Vec3) -> impl Iterator<Item = (&Blob, f32)> {
-        let solids = self.0.iter().filter(|(blob, _)| blob.combine == Combine::Add);
+        let solids = self.0.iter().filter(|placed| placed.0.combine == Combine::Add);
         solids.map(move |placed| (placed.0, distance(placed, point).0))
     }
 
@@ -134,7 +134,9 @@ pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleto
     if longest / cell > MOST_CELLS || bounds.center().abs().max_element() / cell > 1e6 {
         bail!("a detail of {cell} is too fine for a skin {longest} across; the least is {}", longest / MOST_CELLS);
     }
-    let union = Union(blobs.iter().map(|blob| (blob, blob.placement.inverse())).collect());
+    let edge = |blob: &Blob| if blob.combine == Combine::Paint { 0.0 } else { 1.2 * cell };
+    let union =
+        Union(blobs.iter().map(|blob| (blob, blob.placement.inverse(), blob.shape.blunted(edge(blob)))).collect());
     let (positions, triangles) = surface_nets::mesh(&union, bounds, cell);
     if triangles.is_empty() {
         bail!("the skin has no surface: its shapes are carved away, or thinner than its detail of {cell}");

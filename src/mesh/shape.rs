@@ -51,6 +51,19 @@ impl Shape {
         }
     }
 
+    /// A smaller shape, and the radius by which to grow it back so that no edge is sharper than `radius`.
+    pub fn blunted(&self, radius: f32) -> (Self, f32) {
+        let radius = radius.min(self.thickness() / 2.0);
+        match *self {
+            Self::Box { size, round } => (Self::Box { size, round: round.max(radius) }, 0.0),
+            Self::Cylinder { length, radii } => (
+                Self::Cylinder { length: length - 2.0 * radius, radii: radii.map(|own| (own - radius).max(0.0)) },
+                radius,
+            ),
+            shape => (shape, 0.0),
+        }
+    }
+
     /// The signed distance to the surface (negative inside) and the unit vector along which it grows.
     #[inline]
     pub fn distance(&self, point: Vec3) -> (f32, Vec3) {

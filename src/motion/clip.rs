@@ -19,7 +19,7 @@ pub struct Clip {
     pub cyclic: bool,
     /// Seconds by which the channels of a target trail the rest.
     pub lags: Vec<(String, f64)>,
-    /// Whether faces and hands that the figure lacks are skipped instead of being errors.
+    /// Whether faces, hands, ears and the like that a humanoid lacks are skipped instead of being errors.
     pub optional: bool,
     pub emote: Option<Emote>,
 }
@@ -117,6 +117,7 @@ impl Clip {
             }
             (_, Some(joint)) => Ok(Some(Subject::Joint { joint, local: channel.local })),
             _ if target.starts_with("toe_") && rig.roles.is_some() && names::other_side(&target).is_some() => Ok(None),
+            _ if self.optional && rig.roles.is_some() => Ok(None),
             _ => Err(rig.unknown_target(&target)),
         }
     }

@@ -10,7 +10,7 @@ use crate::mesh::{Alpha, Texture};
 use crate::scene::{Frame, ItemKind, Style};
 
 /// Toward the default light, in the camera's axes.
-const KEY_LIGHT: Vec3 = Vec3::new(-0.5, 0.62, 0.6);
+const KEY_LIGHT: Vec3 = Vec3::new(-0.46, 0.5, 0.74);
 /// The cosine to the light below which the toon style is in shade.
 const TERMINATOR: f32 = 0.08;
 /// The cosine between the normal and the halfway vector above which the toon style has a highlight.

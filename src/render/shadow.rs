@@ -4,10 +4,8 @@ use glam::{Vec2, Vec3A, Vec4};
 
 use crate::base::math;
 use crate::mesh::Alpha;
-use crate::scene::{Frame, Item, ItemKind};
+use crate::scene::{Frame, Item, ItemKind, Look};
 
-/// How far a shadow falls, in x and z, for each unit of height. A high sun keeps it under the feet.
-const SLANT: Vec2 = Vec2::new(0.16, -0.12);
 /// Clear cells around the mask, for its blur to spread into.
 const BORDER: usize = 4;
 
@@ -22,7 +20,7 @@ pub(super) struct ShadowMask {
 }
 
 fn cast(point: Vec3A) -> Vec2 {
-    Vec2::new(point.x, point.z) + SLANT * point.y
+    Vec2::new(point.x, point.z) + Look::SHADOW_SLANT * point.y
 }
 
 impl ShadowMask {

@@ -34,6 +34,7 @@ pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
         put_on_floor(rig, &mut standing);
         rig.stance.parents = rig.skeleton.parent_matrices(&standing);
         add_volumes_and_sockets(rig, &roles, &standing, flesh);
+        rig.seat_height = seat_height(&rig.skeleton, &roles, &standing, flesh);
         rig.stance.pose.joints = at_ease(rig, &roles, &standing, flesh)?;
         roles.canonical = standing;
         rig.roles = Some(roles);
@@ -108,6 +109,21 @@ fn put_on_floor(rig: &Rig, locals: &mut [Transform]) {
     let soles = rig.legs().map(|(_, leg, foot)| rig.skeleton.position(locals, leg.end).y - foot.ankle_height());
     let lowest = soles.reduce(f32::min).unwrap_or_default();
     rig.skeleton.shift(locals, rig.trunk, Vec3::NEG_Y * lowest);
+}
+
+/// With the legs out in front, the body rests on its seat or on the backs of its thighs, whichever is lower.
+fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> f32 {
+    let (pelvis, hip) = (skeleton.position(canonical, roles.pelvis), skeleton.position(canonical, roles.legs[0][0]));
+    let thighs = flesh
+        .posed(skeleton, canonical, &[roles.legs[0][0]])
+        .into_iter()
+        .map(|point| pelvis.y - hip.y + hip.z - point.z);
+    flesh
+        .posed(skeleton, canonical, &[roles.pelvis])
+        .iter()
+        .map(|point| pelvis.y - point.y)
+        .chain(thighs)
+        .fold(0.0, f32::max)
 }
 
 /// Elbows a little bent, and arms held out far enough to clear the body.

@@ -90,6 +90,8 @@ pub struct Rig {
     pub trunk: usize,
     /// The unit of body motion: the length of a leg, or half the figure's height if it has none.
     pub leg_length: f32,
+    /// The height of the trunk joint when the figure sits on the floor.
+    pub seat_height: f32,
     /// What clips start from.
     pub base: Basis,
     /// What emotes, gaits and retargeted motion start from: upright, facing +z, feet planted.
@@ -106,8 +108,20 @@ impl Rig {
         let extent = Bounds::around(joints.iter().map(|joint| joint.translation.into()).chain(flesh.all_points()));
         let leg_length = (extent.size().y / 2.0).max(extent.size().length() / 8.0).max(1e-6);
         let (base, stance, volumes) = (rest.clone(), rest, Vec::new());
-        let mut rig =
-            Self { skeleton, limbs, sockets, dials, expressions, roles, volumes, trunk, leg_length, base, stance };
+        let mut rig = Self {
+            skeleton,
+            limbs,
+            sockets,
+            dials,
+            expressions,
+            roles,
+            volumes,
+            trunk,
+            leg_length,
+            seat_height: 0.0,
+            base,
+            stance,
+        };
         anatomy::complete(&mut rig, flesh)?;
         if at_ease {
             rig.base = rig.stance.clone();

@@ -42,7 +42,16 @@ impl Rig {
         if pose.body.angles != Vec3::ZERO {
             carriers.iter().for_each(|&joint| skeleton.turn(&mut pose.joints, joint, pose.body.rotation()));
         }
-        move_all(&mut pose.joints, shift.with_y(shift.y.min(0.0)));
+        // A pose that keeps its hands out of its body keeps its body out of the floor too.
+        let care = self
+            .limbs
+            .iter()
+            .zip(&pose.limbs)
+            .filter(|(limb, _)| !limb.is_leg)
+            .map(|(_, state)| state.avoid)
+            .fold(0.0, f32::max);
+        let room = (skeleton.position(&pose.joints, self.trunk).y - self.seat_height).max(0.0);
+        move_all(&mut pose.joints, shift.with_y(math::lerp(shift.y, shift.y.max(-room), care).min(0.0)));
         // Only lift may pull a foot off the ground: for tilt, roll and sway, the body comes down to it.
         let excess = |(index, leg, _): (usize, &Limb, &Foot)| {
             let contact = &pose.limbs[index].contact;

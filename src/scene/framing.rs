@@ -119,6 +119,15 @@ pub(super) fn framed_points(framing: Framing, actor: &Actor, posed: &super::Pose
     points
 }
 
+/// What is being filmed, which decides the view if the script does not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Upright,
+    /// Longer than it is tall or wide, as an animal is; it reads best from nearer its side.
+    Long,
+    Drawing,
+}
+
 /// A camera with everything that its script left out decided.
 pub(super) struct Operator {
     spec: CameraSpec,
@@ -133,12 +142,17 @@ pub(super) struct Operator {
 
 impl Operator {
     /// `cloud` is every point that must show, relative to what is followed. `border` is in half heights of the picture.
-    pub fn new(spec: &CameraSpec, cloud: &[Vec3], is_drawing: bool, aspect: f32, border: f32) -> Result<Self> {
+    pub fn new(spec: &CameraSpec, cloud: &[Vec3], subject: Subject, aspect: f32, border: f32) -> Result<Self> {
         if spec.eye.is_some() && (spec.yaw.is_some() || spec.pitch.is_some()) {
             bail!("give either an eye, or a view, yaw and pitch");
         }
-        let orthographic = spec.orthographic.unwrap_or(spec.height.is_some() || is_drawing && spec.fov.is_none());
-        let default_view = VIEWS[usize::from(is_drawing)].1;
+        let orthographic =
+            spec.orthographic.unwrap_or(spec.height.is_some() || subject == Subject::Drawing && spec.fov.is_none());
+        let default_view = match subject {
+            Subject::Upright => VIEWS[0].1,
+            Subject::Long => [58.0, 14.0],
+            Subject::Drawing => [0.0; 2],
+        };
         let bounds = Bounds::around(cloud.iter().copied());
         let extent = Some(bounds.size().length()).filter(|&extent| extent > 0.0).unwrap_or(1.0);
         let mut operator = Self {

@@ -41,6 +41,9 @@ pub struct Look {
 impl Look {
     pub const SHADOW: Color = Color(glam::Vec4::new(0.16, 0.1, 0.3, 0.24));
 
+    /// How far a shadow falls, in x and z, for each unit of height. A high sun keeps it under the feet.
+    pub const SHADOW_SLANT: glam::Vec2 = glam::Vec2::new(0.08, -0.06);
+
     /// In pixels, for a picture whose shorter side is `side`. Small pictures get relatively more, to stay legible.
     pub fn outline_width(&self, side: usize) -> f32 {
         match self.style {

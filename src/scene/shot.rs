@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::framing::{Follow, Operator, framed_points};
+use super::framing::{Follow, Operator, Subject, framed_points};
 use super::ground::shadow_catcher;
 use super::guides::BoundGuide;
 use super::stagehand::{Moment, Stagehand};
@@ -226,10 +226,21 @@ impl Shot {
                 .filter(|_| is_whole && self.spec.ground.as_ref().is_some_and(|ground| ground.size.is_none()))
                 .flat_map(Item::points),
         );
+        if let Some(catcher) = floor.as_ref().filter(|floor| {
+            floor.kind == super::ItemKind::ShadowCatcher && self.spec.camera.framing == super::Framing::Full
+        }) {
+            let (level, slant) =
+                (catcher.mesh.positions[0].y, Vec3::new(Look::SHADOW_SLANT.x, -1.0, Look::SHADOW_SLANT.y));
+            cloud.extend(cloud.iter().map(|point| point + slant * (point.y - level)).collect::<Vec<_>>());
+        }
         let [width, height] = self.spec.size;
         let border = 2.0 * self.spec.look.outline_width(width.min(height)) / height as f32;
-        let is_drawing = self.actors.iter().all(|actor| actor.spec.figure.flat);
-        let operator = Operator::new(&self.spec.camera, &cloud, is_drawing, width as f32 / height as f32, border)?;
+        let subject = match Bounds::around(outlines[0].iter().flatten().copied()).size() {
+            _ if self.actors.iter().all(|actor| actor.spec.figure.flat) => Subject::Drawing,
+            size if size.z > 1.6 * size.x && size.z > size.y => Subject::Long,
+            _ => Subject::Upright,
+        };
+        let operator = Operator::new(&self.spec.camera, &cloud, subject, width as f32 / height as f32, border)?;
 
         let mut survey = Survey { follow, operator, action, unit, floor, closes: false, poster: 0.0 };
         survey.closes = self.ends_as_it_began(&survey, [&moments[0], &moments[even - 1]]);

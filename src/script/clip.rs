@@ -60,11 +60,13 @@ fn written(fields: &Fields, emote: Option<Emote>) -> Result<Object> {
     }
     for (name, lag) in fields.entries("lag")? {
         for (target, _) in sides(name) {
-            lag.blame(names::position(
-                "animated target",
-                &target,
-                clip.channels.iter().map(|channel| channel.target.as_str()),
-            ))?;
+            if !clip.optional {
+                lag.blame(names::position(
+                    "animated target",
+                    &target,
+                    clip.channels.iter().map(|channel| channel.target.as_str()),
+                ))?;
+            }
             clip.lags.push((target, lag.within(-clip.duration / 4.0, clip.duration / 4.0)?));
         }
     }

@@ -22,6 +22,10 @@ macro_rules! embedded {
 pub const STDLIB: &[(&str, &str)] = embedded![
     "limber/acting.lua",
     "limber/emotes.lua",
+    "limber/emotes/feelings.lua",
+    "limber/emotes/gestures.lua",
+    "limber/emotes/moves.lua",
+    "limber/emotes/stock.lua",
     "limber/humanoid.lua",
     "limber/humanoid/body.lua",
     "limber/humanoid/face.lua",

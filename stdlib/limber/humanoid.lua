@@ -15,7 +15,7 @@ local strict = require "limber.strict"
 ---@field top? limber.Color
 ---@field bottom? limber.Color
 ---@field shoes? limber.Color
----@field trim? limber.Color Soles, cuffs and drawstrings; an animal's muzzle and belly.
+---@field trim? limber.Color Soles, cuffs and stripes; an animal's muzzle and tail.
 
 ---@class (exact) limber.HumanoidOptions
 ---@field preset? "pip"|"juno"|"miso"|"bruno"|"clover" The character that the other options start from.

@@ -99,7 +99,7 @@ impl BoundGait {
         for (suffix, side) in SIDES.into_iter().zip([1.0, -1.0]) {
             let Ok(arm) = rig.limb(&format!("arm{suffix}")).map(|arm| &rig.limbs[arm]) else { continue };
             let back =
-                (side * scissor * math::lerp(36.0, 34.0, effort.run) * arms).clamp(-70.0, 70.0) - 8.0 * effort.run;
+                (side * scissor * math::lerp(30.0, 27.0, effort.run) * arms).clamp(-70.0, 70.0) - 14.0 * effort.run;
             let at_ease = arm.read(skeleton, &rig.stance.pose.joints);
             // The elbow bends more on the way forward.
             let stretch = math::lerp(at_ease.stretch(), 0.5, effort.run) - 0.08 * math::smoothstep(-back / 40.0);

@@ -14,7 +14,7 @@ use crate::rig::Foot;
 
 /// Radians of pitch in full stride.
 const HEEL_STRIKE: f32 = 0.3;
-const TOE_OFF: f32 = 0.8;
+const TOE_OFF: f32 = 0.7;
 /// The share of a swing at which the toe points down most.
 const TOE_OFF_PEAK: f64 = 0.18;
 /// The share of a swing at each end during which the foot only rises or falls, so that it never scuffs.
@@ -120,11 +120,11 @@ impl Walker<'_> {
         };
         let strike =
             |step: &Step| if step.hop > 0.0 { 0.0 } else { -HEEL_STRIKE * roll(step) * (1.0 - 0.7 * self.run) };
-        let toe_off = TOE_OFF * roll(next) * (1.0 + 0.4 * self.run);
+        let toe_off = TOE_OFF * roll(next) * (1.0 + 0.6 * self.run);
 
         let (stance, swing) = (next.lift - last.land, next.land - next.lift);
         let flat = last.land + (0.22 * stance).min(0.4 * (last.land - last.lift));
-        let heel_off = next.lift - (0.45 * stance).min(if next.hop > 0.0 { 0.1 } else { 0.8 * swing });
+        let heel_off = next.lift - (0.38 * stance).min(if next.hop > 0.0 { 0.1 } else { 0.8 * swing });
         let peak = next.lift + TOE_OFF_PEAK * swing;
         let between = |from: f64, to: f64| smoothstep(((time - from) / (to - from)) as f32);
         strike(last) * (1.0 - between(last.land, flat))

@@ -180,7 +180,7 @@ impl StridePlan {
         let land = self.when(1, phase);
         let lift = self.when(1, phase + f64::from(self.duty(land)));
         // The hip passes over the ankle early: the heel's rise lengthens the leg behind, and a runner lands under the body.
-        let share = 0.5 - 0.12 * self.run(land) - 0.2 * self.build.foot / self.build.height;
+        let share = 0.5 - 0.08 * self.run(land) - 0.34 * self.build.foot / self.build.height;
         (land, lift, self.root(land + (lift - land) * f64::from(share)).beside(self.homes[leg]))
     }
 }
@@ -219,7 +219,7 @@ impl Plan for StridePlan {
         // A walker is lowest as both feet are down, a runner in the middle of a stance.
         let lowest = math::lerp(0.05, self.duty(time) / 2.0, run);
         let beat = libm::cosf(2.0 * TAU * ((self.read(time)[1] - self.phases[0]).fract() as f32 - lowest));
-        let rise = math::lerp(-0.012 * (1.0 + beat), -0.035 - 0.06 * beat, run) * vigor;
+        let rise = math::lerp(-0.008 * (1.0 + beat), -0.035 - 0.06 * beat, run) * vigor;
         let lean = (speed / self.build.unit_speed()).clamp(-1.0, 1.6) * math::lerp(6.0, 11.0, run);
         let bank = -libm::atanf(speed * turning / self.build.gravity).to_degrees().clamp(-25.0, 25.0) * 0.6;
         Effort { vigor, run, rise, lean, bank, arms_back: 0.0 }

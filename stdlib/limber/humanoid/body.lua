@@ -5,7 +5,7 @@ local strict = require "limber.strict"
 
 local body = {}
 
-local LEG, ARM, FOOT = 0.44, 0.35, 0.115
+local LEG, ARM, FOOT = 0.42, 0.335, 0.115
 
 ---The colour of skin in shade: warmer than the light's own shade, which would look bruised.
 ---@param character limber.Character
@@ -34,8 +34,8 @@ local function short_sleeves(build, length)
   return both(function(side)
     local joint, to = "shoulder" .. side, { 0, -length * build.arm, 0 }
     return {
-      sphere { joint = joint, radius = 0.058 },
-      cylinder { joint = joint, to = to, radius = { 0.058, 0.064 }, blend = 0.01 },
+      sphere { joint = joint, radius = 0.054, blend = 0.02 },
+      cylinder { joint = joint, to = to, radius = { 0.054, 0.064 }, blend = 0.01 },
     }
   end)
 end
@@ -49,7 +49,7 @@ local function shorts(build)
       local to = { 0, -0.72 * build.leg, 0 }
       return cylinder { joint = "hip" .. side, to = to, radius = 0.073 * build.wide ^ 0.6, color = color, blend = 0.02 }
     end),
-    box { joint = "pelvis", at = { 0, -0.025, 0 }, size = { 0.33 * build.wide, 0.1, 0.4 }, paint = true, color = color },
+    box { joint = "pelvis", at = { 0, -0.045, 0 }, size = { 0.33 * build.wide, 0.14, 0.4 }, paint = true, color = color },
   }
 end
 
@@ -63,13 +63,12 @@ local OUTFITS = strict.table("outfit", {
       torus { joint = "pelvis", at = { 0, 0.045, 0 }, radius = 0.105 * wide, tube = 0.036, blend = 0.02 },
       torus { joint = "neck", at = { 0, -0.012, -0.015 }, rotation = { 14, 0, 0 }, radius = 0.075, tube = 0.036, blend = 0.012 },
       ellipsoid { joint = "chest", at = { 0, 0.075, -0.115 * wide }, radius = { 0.11, 0.065, 0.06 }, blend = 0.012 },
-      both(function(side, x)
-        local from, to = { 0.04 * x, 0.06, 0.105 * wide }, { 0.044 * x, -0.015, 0.125 * wide }
+      sphere { joint = "chest", at = { 0, -0.015, 0.12 * wide }, radius = 0.042, paint = true, color = trim },
+      both(function(side)
         return {
-          capsule { joint = "shoulder" .. side, radius = { 0.056, 0.052 }, blend = 0.03 },
+          capsule { joint = "shoulder" .. side, radius = { 0.052, 0.052 }, blend = 0.02 },
           capsule { joint = "elbow" .. side, to = { 0, 0.04 - build.arm, 0 }, radius = 0.052 },
           cylinder { joint = "wrist" .. side, at = { 0, 0.005, 0 }, length = 0.05, radius = 0.07, paint = true, color = trim },
-          box { joint = "chest", at = vec3(from):lerp(to, 0.5), size = { 0.019, 0.08, 0.1 }, paint = true, color = trim },
         }
       end),
     }
@@ -159,7 +158,7 @@ function body.add(figure, character)
     -- The skin is made with the limbs spread, so that they do not melt into the body or each other.
     ---@type limber.Joint[]
     local limbs = {
-      { "shoulder" .. side, parent = "chest", offset = { 0.135 * wide ^ 0.8 * x, 0.06 * tall, 0 }, bind = { 0, 0, 70 * x } },
+      { "shoulder" .. side, parent = "chest", offset = { 0.13 * wide ^ 0.8 * x, 0.048 * tall, 0 }, bind = { 0, 0, 55 * x } },
       { "elbow" .. side, parent = "shoulder" .. side, offset = { 0, -build.arm, 0 } },
       { "wrist" .. side, parent = "elbow" .. side, offset = { 0, -build.arm, 0 } },
       { "hip" .. side, parent = "pelvis", offset = { 0.078 * wide ^ 0.8 * x, -0.03, 0 }, bind = { 0, 0, 12 * x } },
@@ -185,7 +184,7 @@ function body.add(figure, character)
       both(function(side)
         local ankle = { 0, math.min(0.075 - build.leg, -0.01), 0 }
         return {
-          capsule { joint = "shoulder" .. side, radius = { 0.046, 0.042 }, color = tone, shade = shade },
+          capsule { joint = "shoulder" .. side, radius = { 0.044, 0.042 }, color = tone, shade = shade, blend = 0.01 },
           capsule { joint = "elbow" .. side, to = { 0, 0.02 - build.arm, 0 }, radius = { 0.042, 0.037 }, color = tone, shade = shade },
           capsule { joint = "hip" .. side, radius = { 0.058, 0.051 }, color = tone, shade = shade, blend = 0.01 },
           capsule { joint = "knee" .. side, to = ankle, radius = { 0.051, 0.042 }, color = tone, shade = shade },

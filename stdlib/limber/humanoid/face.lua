@@ -104,7 +104,7 @@ end
 local function heart(x, y, size)
   return function(s)
     local out = math.abs(s)
-    local top = 0.3 + 0.62 * round(2 * out - 1) + 0.12 * (1 - out)
+    local top = 0.3 + 0.55 * round(1.85 * out - 0.85) 
     return x + size * s, y + size * (0.3 - 1.4 * (1 - out) ^ 0.72), x + size * s, y + size * top
   end
 end
@@ -318,8 +318,8 @@ end
 function face.add(figure, character, skull)
   local middle = mouth()
   if character.muzzle then
-    table.insert(middle, { name = "muzzle", color = character.colors.trim, layer = 1, shape = oval(0, -0.52, 0.29, 0.25) })
-    table.insert(middle, { name = "nose", color = INK, layer = 5, shape = opening(-0.335, 0.065, 0.025, 0.06) })
+    table.insert(middle, { name = "muzzle", color = character.colors.trim, layer = 1, shape = oval(0, -0.52, 0.3, 0.28) })
+    table.insert(middle, { name = "nose", color = INK, layer = 5, shape = opening(-0.31, 0.065, 0.025, 0.06) })
   end
   for _, half in ipairs { { 1, half_face(character, 1) }, { -1, half_face(character, -1) }, { 1, middle } } do
     for _, feature in ipairs(half[2]) do

@@ -8,20 +8,21 @@ local hands = {}
 ---Each finger's knuckle in the wrist's space, and the vector along each of its two bones.
 ---@type [string, limber.Point, limber.Point][]
 local FINGERS = {
-  { "thumb", { -0.008, -0.035, 0.036 }, { -0.004, -0.012, 0.027 } },
-  { "index", { 0, -0.08, 0.034 }, { 0, -0.029, 0.007 } },
-  { "middle", { 0, -0.086, -0.002 }, { 0, -0.031, 0 } },
-  { "little", { 0, -0.078, -0.037 }, { 0, -0.026, -0.007 } },
+  { "thumb", { -0.008, -0.035, 0.04 }, { -0.006, -0.012, 0.029 } },
+  { "index", { 0, -0.08, 0.037 }, { 0, -0.027, 0.008 } },
+  { "middle", { 0, -0.086, -0.002 }, { 0, -0.029, 0 } },
+  { "little", { 0, -0.078, -0.04 }, { 0, -0.024, -0.008 } },
 }
-local FINGER_RADIUS = 0.0185
+local FINGER_RADIUS = 0.0205
+---Degrees that each finger joint is curled at rest, so that an idle hand is not a paddle.
+local AT_REST = 24
 
-local TUCKED, UP = { 25, -62, -25 }, { -22, 0, 0 }
+local TUCKED, UP = { 25, -62, -25 }, { -26, 0, 0 }
 
 ---The thumb's rotation, and how far each other finger curls, in degrees a joint.
 ---@type table<string, { thumb: limber.Point, index: number, middle: number, little: number }>
 local SHAPES = {
   open = { thumb = { -10, 0, 0 }, index = -8, middle = -8, little = -8 },
-  relaxed = { thumb = { 15, -15, 0 }, index = 18, middle = 26, little = 34 },
   grip = { thumb = { 15, -45, -10 }, index = 55, middle = 58, little = 60 },
   fist = { thumb = TUCKED, index = 88, middle = 88, little = 88 },
   point = { thumb = TUCKED, index = -4, middle = 88, little = 88 },
@@ -37,8 +38,8 @@ local function expressions(side, x)
   for name, shape in pairs(SHAPES) do
     local look = { ["thumb" .. side] = vec3(shape.thumb) * { 1, x, x } }
     for _, finger in ipairs { "index", "middle", "little" } do
-      look[finger .. side] = { 0, 0, -shape[finger] * x }
-      look[finger .. "_tip" .. side] = { 0, 0, -shape[finger] * x }
+      look[finger .. side] = { 0, 0, (AT_REST - shape[finger]) * x }
+      look[finger .. "_tip" .. side] = { 0, 0, (AT_REST - shape[finger]) * x }
     end
     looks[name] = look
   end
@@ -54,8 +55,9 @@ function hands.add(figure, character)
     local wrist, shapes = "wrist" .. side, {}
     for index, finger in ipairs(FINGERS) do
       local knuckle, tip, bone = finger[1] .. side, finger[1] .. "_tip" .. side, vec3(finger[3]) * { x, 1, 1 }
-      figure[#figure + 1] = { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 } }
-      figure[#figure + 1] = { tip, parent = knuckle, offset = bone }
+      local curl = vec3(0, 0, finger[1] == "thumb" and 0 or -AT_REST * x)
+      figure[#figure + 1] = { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 }, rotation = curl, bind = -curl }
+      figure[#figure + 1] = { tip, parent = knuckle, offset = bone, rotation = curl, bind = -curl }
       shapes[index] = {
         capsule { joint = knuckle, radius = FINGER_RADIUS, blend = 0.004 },
         capsule { joint = tip, to = bone * 0.85, radius = FINGER_RADIUS, blend = 0.002 },
@@ -68,8 +70,8 @@ function hands.add(figure, character)
         color = character.colors.skin,
         shade = body.skin_shade(character),
         outline = 0.8,
-        detail = 0.0085,
-        ellipsoid { joint = wrist, at = { 0, -0.048, 0 }, radius = { 0.031, 0.055, 0.056 } },
+        detail = 0.009,
+        ellipsoid { joint = wrist, at = { 0, -0.048, 0 }, radius = { 0.036, 0.057, 0.06 } },
         sphere { joint = wrist, radius = 0.034, blend = 0.02 },
         shapes,
       }

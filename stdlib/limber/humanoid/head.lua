@@ -26,12 +26,17 @@ local function on(skull, around, up, out) return quat({ -up, around, 0 }):rotate
 ---@param radius number
 ---@return limber.Shapes
 local function lock(skull, from, to, radius)
-  local middle = on(skull, (from[1] + to[1]) / 2, (from[2] + to[2]) / 2, 0.97)
-  radius = radius * skull.size
-  return {
-    capsule { from = on(skull, from[1], from[2], 0.9), to = middle, radius = { radius, 0.85 * radius } },
-    capsule { from = middle, to = on(skull, to[1], to[2], 1.04), radius = { 0.85 * radius, 0.2 * radius } },
-  }
+  local function place(share)
+    local along = vec3(from[1], from[2], 0.86):lerp({ to[1], to[2], 1.03 }, share)
+    return on(skull, along[1], along[2], along[3] + 0.2 * share * (1 - share))
+  end
+  local function width(share) return radius * skull.size * (1 - 0.82 * share ^ 2.6) end
+  local pieces = {}
+  for step = 1, 4 do
+    local start, stop = (step - 1) / 4, step / 4
+    pieces[step] = capsule { from = place(start), to = place(stop), radius = { width(start), width(stop) } }
+  end
+  return pieces
 end
 
 ---Hair over the top and back of the head.
@@ -53,15 +58,15 @@ end
 local HAIR = strict.table("hair", {
   none = false,
   tuft = function(skull)
-    local size, crown = skull.size, on(skull, 10, 100, 1.3)
+    local size, crown = skull.size, on(skull, -20, 92, 1.36)
     return {
       cap(skull),
       lock(skull, { 25, 68 }, { -8, 20 }, 0.085),
       lock(skull, { -15, 68 }, { -42, 19 }, 0.08),
       lock(skull, { 45, 62 }, { 30, 25 }, 0.072),
       body.both(function(_, x) return lock(skull, { 62 * x, 52 }, { 68 * x, -4 }, 0.062) end),
-      capsule { from = on(skull, 0, 95, 1), to = crown, radius = { 0.035 * size, 0.034 * size } },
-      capsule { from = crown, to = crown + vec3(0.075, 0.02, 0.04) * size, radius = { 0.034 * size, 0.011 * size } },
+      capsule { from = on(skull, 0, 95, 1), to = crown, radius = { 0.022 * size, 0.036 * size } },
+      capsule { from = crown, to = crown + vec3(0.085, 0.035, 0.01) * size, radius = { 0.036 * size, 0.012 * size } },
     }
   end,
   spiky = function(skull)
@@ -100,12 +105,12 @@ local EARS = strict.table("kind of ears", {
     shapes = function(size) return ellipsoid { at = { 0, 0, 0 }, radius = vec3(0.05, 0.055, 0.03) * size } end,
   },
   cat = {
-    at = { 85, 47 },
+    at = { 85, 50 },
     lean = 24,
     shapes = function(size)
       local tip = vec3(0, 0.17, 0) * size
       return {
-        capsule { from = vec3(0, -0.01, 0) * size, to = tip, radius = { 0.1 * size, 0.018 * size } },
+        capsule { from = vec3(0, -0.01, 0) * size, to = tip, radius = { 0.092 * size, 0.022 * size } },
         box { at = vec3(0, 0.08, 0.125) * size, size = vec3(0.3, 0.4, 0.2) * size, carve = true, blend = 0.02 },
         capsule { from = vec3(0, 0.03, 0.03) * size, to = vec3(0, 0.13, 0.02) * size, radius = { 0.05 * size, 0.012 * size }, paint = true, color = INNER_EAR },
       }
@@ -144,7 +149,7 @@ function head.add(figure, character)
 
   local hair, ears = HAIR[character.hair], EARS[character.ears]
   if hair then
-    local locks = skin { name = "hair", color = colors.hair, blend = 0.012 * size, detail = 0.016 * size, hair(skull) }
+    local locks = skin { name = "hair", color = colors.hair, blend = 0.02 * size, detail = 0.015 * size, hair(skull) }
     figure[#figure + 1] = { "hair", parent = "head", offset = skull.center, shape = locks }
   end
   if ears then
