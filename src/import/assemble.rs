@@ -69,6 +69,20 @@ fn humanoid(skeleton: &Skeleton, flesh: &Flesh, dials: &[Dial], given: &[(String
             skeleton = skeleton.reparented(end, lower)?;
         }
     }
+    // Where fingers hang straight from a forearm, the middle one is the wrist, and must carry the others.
+    for [_, elbow, wrist] in roles.arms {
+        let at = |joint: usize| skeleton.position(skeleton.rest(), joint);
+        let is_finger = |&joint: &usize| {
+            joint != wrist
+                && skeleton.joints()[joint].is_bone
+                && !skeleton.children(joint).is_empty()
+                && at(joint).distance(at(wrist)) < 0.4 * at(elbow).distance(at(wrist))
+        };
+        let fingers: Vec<usize> = skeleton.children(elbow).iter().copied().filter(is_finger).collect();
+        if skeleton.parent(wrist) == Some(elbow) && (2..=5).contains(&fingers.len()) {
+            skeleton = fingers.into_iter().try_fold(skeleton, |skeleton, finger| skeleton.reparented(finger, wrist))?;
+        }
+    }
     Rig::new(skeleton, RigSpec { dials: dials.to_vec(), roles: Some(roles), ..RigSpec::default() }, flesh)
 }
 

@@ -1,10 +1,11 @@
-//! Other people's files: glTF, BVH and pictures.
+//! Other people's files: glTF, BVH, skeleton sheets and pictures.
 
 mod assemble;
 mod bvh;
 pub mod drawing;
 mod file;
 mod gltf;
+mod sheet;
 pub mod svg;
 pub mod text;
 
@@ -39,12 +40,13 @@ pub fn model(path: &Path) -> Result<Model> {
 
 /// `roles` pairs humanoid roles with the names of the joints that have them, whatever would be guessed.
 pub fn model_with_roles(path: &Path, roles: &[(String, String)]) -> Result<Model> {
-    let contents = match ending(path).as_str() {
-        "glb" | "gltf" => gltf::read(path, &read_bytes(path)?),
-        "bvh" => bvh::read(&read_text(path)?),
+    let model = match ending(path).as_str() {
+        "glb" | "gltf" => gltf::read(path, &read_bytes(path)?).and_then(|contents| contents.assemble(roles)),
+        "bvh" => bvh::read(&read_text(path)?).and_then(|contents| contents.assemble(roles)),
+        "json" if roles.is_empty() => sheet::read(&read_text(path)?),
+        "json" => Err(Error::new("a skeleton sheet's joints have their roles already")),
         _ => return Err(Error::file("import", path, "a model is a .glb, .gltf, .bvh or .json file")),
     };
-    let model = contents.and_then(|contents| contents.assemble(roles));
     let mut model = model.map_err(|error| error.within(path.display()))?;
     model.files.insert(0, path.to_owned());
     Ok(model)

@@ -15,6 +15,8 @@ pub enum Target {
     Rotation(usize),
     Scale(usize),
     Dial(usize),
+    /// Root motion.
+    Travel,
 }
 
 #[derive(Clone, Debug)]
@@ -39,7 +41,7 @@ struct BoundRecording {
     rig: Arc<Rig>,
     /// The index of each track that applies, and its target in the rig.
     targets: Vec<(usize, Target)>,
-    /// Joints whose parent in the rig is not the file's.
+    /// Joints whose parent in the rig is not the file's, parents first.
     moved: Vec<usize>,
     start: Pose,
 }
@@ -69,12 +71,18 @@ impl Source for Recording {
                 Target::Rotation(node) => joint(node)?.map(Target::Rotation),
                 Target::Scale(node) => joint(node)?.map(Target::Scale),
                 Target::Dial(dial) => rig.dial(&self.dials[dial]).ok().map(Target::Dial),
+                Target::Travel => Some(Target::Travel),
             };
             targets.extend(target.map(|target| (index, target)));
         }
         let mut start = Pose::at_rest(&rig.skeleton, rig.limbs.len(), &rig.dials);
-        let moved: Vec<usize> =
-            (0..own.len()).filter(|&joint| is_same_tree && own.parent(joint) != rig.skeleton.parent(joint)).collect();
+        let moved: Vec<usize> = rig
+            .skeleton
+            .order()
+            .iter()
+            .copied()
+            .filter(|&joint| is_same_tree && own.parent(joint) != rig.skeleton.parent(joint))
+            .collect();
         moved.iter().for_each(|&joint| start.joints[joint] = own.rest()[joint]);
         Ok(Arc::new(BoundRecording { recording: self.clone(), rig: rig.clone(), targets, moved, start }))
     }
@@ -90,10 +98,12 @@ impl Motion for BoundRecording {
                 Target::Rotation(joint) => pose.joints[joint].rotation = Quat::from_vec4(value),
                 Target::Scale(joint) => pose.joints[joint].scale = value.truncate(),
                 Target::Dial(dial) => pose.dials[dial] = value.x,
+                Target::Travel => pose.travel.position = value.truncate(),
             }
         }
-        for &joint in &self.moved {
-            let placed = self.recording.skeleton.matrix(&pose.joints, joint);
+        let places: Vec<_> =
+            self.moved.iter().map(|&joint| self.recording.skeleton.matrix(&pose.joints, joint)).collect();
+        for (&joint, placed) in self.moved.iter().zip(places) {
             let parent = self.rig.skeleton.parent_matrix(&pose.joints, joint);
             pose.joints[joint] = Transform::nearest(&(math::safe_inverse(&parent) * placed));
         }
@@ -112,8 +122,10 @@ impl Motion for BoundRecording {
                     scope.joints[joint] = true
                 }
                 Target::Dial(dial) => scope.dials[dial] = true,
+                Target::Travel => {}
             }
         }
+        self.moved.iter().for_each(|&joint| scope.joints[joint] = true);
         Scope { owned: scope.joints.clone(), ..scope }
     }
 

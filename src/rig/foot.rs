@@ -12,6 +12,10 @@ pub struct Foot {
     /// The points on the ground that the foot rocks back and forward on.
     pub heel: Vec3,
     pub toe: Vec3,
+    /// The joint at which the toes bend, if one carries the front of the sole, and where it is.
+    pub ball: Option<(usize, Vec3)>,
+    /// Whether it has no surface, so that nothing shows if it is truly flat at rest.
+    pub is_bare: bool,
     /// The points that can be lowest.
     sole: Vec<Vec3>,
 }
@@ -39,7 +43,13 @@ impl Foot {
             pivots.iter().filter(on_floor).max_by(|a, b| a.z.total_cmp(&b.z)).map_or(heel, |toe| toe.with_y(floor));
         let mut sole = lowest_when_tipped(points);
         sole.extend([heel, toe]);
-        Self { flat: skeleton.rotation(locals, limb.end), heel, toe, sole }
+        let carries_front = |&(joint, at): &(usize, Vec3)| {
+            let carried = flesh.posed(skeleton, locals, &skeleton.subtree(joint));
+            let front = carried.iter().map(|point| point.z - ankle.z).fold(f32::MIN, f32::max);
+            0.0 < at.z && at.z < toe.z && (surface.is_empty() || front >= toe.z)
+        };
+        let ball = joints.iter().copied().zip(bones.iter().copied()).find(carries_front);
+        Self { flat: skeleton.rotation(locals, limb.end), heel, toe, ball, is_bare: surface.is_empty(), sole }
     }
 
     /// The height of the ankle above the ground when the foot is flat.
@@ -62,6 +72,15 @@ impl Foot {
     pub fn sole(&self, ankle: Vec3, rotation: Quat) -> impl Iterator<Item = Vec3> {
         let tip = rotation * self.flat.conjugate();
         self.sole.iter().map(move |&point| ankle + tip * point)
+    }
+
+    /// The same with the toes turned about the ball, by a rotation in the axes of the flat foot.
+    pub fn bent_sole(&self, ankle: Vec3, rotation: Quat, toes: Quat) -> impl Iterator<Item = Vec3> {
+        let tip = rotation * self.flat.conjugate();
+        self.sole.iter().map(move |&point| match self.ball {
+            Some((_, ball)) if point.z > ball.z => ankle + tip * (ball + toes * (point - ball)),
+            _ => ankle + tip * point,
+        })
     }
 
     pub fn lowest(&self, ankle: Vec3, rotation: Quat) -> f32 {

@@ -1,0 +1,154 @@
+//! Finds the humanoid in a skeleton: from its joints' names where they help, and from its shape where not.
+
+mod by_name;
+mod by_shape;
+mod survey;
+mod trunk;
+
+use glam::Quat;
+
+use super::{Flesh, Skeleton, Transform};
+use crate::base::{Result, bail, names};
+use survey::{Kind, Survey};
+
+/// Left, then right: the order of every pair.
+pub const SIDES: [&str; 2] = ["_L", "_R"];
+const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];
+const LEG_ROLES: [&str; 3] = ["hip", "knee", "ankle"];
+const TRUNK_ROLES: [&str; 5] = ["pelvis", "spine", "chest", "neck", "head"];
+
+#[derive(Clone, Debug)]
+pub struct Roles {
+    pub pelvis: usize,
+    pub head: usize,
+    /// Shoulder, elbow and wrist.
+    pub arms: [[usize; 3]; 2],
+    /// Hip, knee and ankle.
+    pub legs: [[usize; 3]; 2],
+    /// Turns the canonical axes (up +y, facing +z) into the figure's at rest.
+    pub facing: Quat,
+    /// Every joint's local transform in the canonical pose. The rig fills this in.
+    pub canonical: Vec<Transform>,
+    named: Vec<(String, usize)>,
+}
+
+impl Roles {
+    pub fn named(&self) -> impl Iterator<Item = (&str, usize)> + Clone {
+        self.named.iter().map(|(name, joint)| (name.as_str(), *joint))
+    }
+
+    pub fn find(&self, role: &str) -> Option<usize> {
+        self.named().find(|named| named.0 == role).map(|named| named.1)
+    }
+
+    /// The joints from the pelvis to the chest.
+    pub fn torso(&self, skeleton: &Skeleton) -> Vec<usize> {
+        skeleton.path(self.pelvis, self.find("chest").unwrap_or(self.pelvis)).unwrap_or_else(|_| vec![self.pelvis])
+    }
+
+    /// The name of every role that a joint can have.
+    pub fn all_names() -> Vec<String> {
+        let paired = [&ARM_ROLES[..], &LEG_ROLES, &["toe"]].concat();
+        let paired = SIDES.iter().flat_map(|side| paired.iter().map(move |role| format!("{role}{side}")));
+        TRUNK_ROLES.iter().map(|&role| role.to_owned()).chain(paired).collect()
+    }
+
+    /// Maps a skeleton, with `given` roles taken as they are. The error names the roles that were not found.
+    pub fn detect(skeleton: &Skeleton, flesh: &Flesh, given: &[(String, usize)]) -> Result<Self> {
+        let all = Self::all_names();
+        for (role, _) in given {
+            names::position("role", role, all.iter().map(String::as_str))?;
+        }
+        let survey = Survey::new(skeleton, flesh);
+        let mut found = Found(given.to_vec());
+        let own = |role: &String| Some((role.clone(), skeleton.joints().iter().position(|joint| &joint.name == role)?));
+        let own: Vec<(String, usize)> = all.iter().filter_map(own).collect();
+        // A skeleton that uses the role names themselves needs no guessing.
+        let is_guessed = own.len() < 12;
+        if is_guessed {
+            found.guess(&survey);
+        } else {
+            own.into_iter().for_each(|(role, joint)| found.offer(role, joint));
+        }
+        let optional = |role: &str| ["spine", "chest", "neck"].contains(&role) || role.starts_with("toe");
+        let missing: Vec<&str> =
+            all.iter().map(String::as_str).filter(|role| !optional(role) && found.get(role).is_none()).collect();
+        let (Some(pelvis), Some(head), Some(arms), Some(legs)) =
+            (found.get("pelvis"), found.get("head"), found.pair(Kind::Arm), found.pair(Kind::Leg))
+        else {
+            bail!("found no joint for {}", missing.join(", "));
+        };
+        if is_guessed && given.is_empty() && !survey.is_upright(arms, legs) {
+            bail!("its back does not rise from its legs, so it seems to stand on all fours");
+        }
+        let mut named = found.0;
+        named.sort_by_key(|(role, _)| all.iter().position(|name| name == role));
+        if is_guessed {
+            check(skeleton, &named, pelvis)?;
+        }
+        Ok(Self { pelvis, head, arms, legs, facing: survey.facing(arms, legs), canonical: Vec::new(), named })
+    }
+}
+
+/// No joint has two roles, and the pelvis carries all but the ends of limbs, which some rigs keep loose.
+fn check(skeleton: &Skeleton, named: &[(String, usize)], pelvis: usize) -> Result<()> {
+    for (index, (role, joint)) in named.iter().enumerate() {
+        if let Some((other, _)) = named[..index].iter().find(|other| other.1 == *joint) {
+            bail!("'{}' cannot be both {other} and {role}", skeleton.name(*joint));
+        }
+        if !["ankle", "toe", "wrist"].iter().any(|end| role.starts_with(end)) {
+            skeleton.path(pelvis, *joint).map_err(|error| error.within(format!("the pelvis must carry {role}")))?;
+        }
+    }
+    Ok(())
+}
+
+/// The roles known so far. The first joint offered for a role keeps it.
+struct Found(Vec<(String, usize)>);
+
+impl Found {
+    fn get(&self, role: &str) -> Option<usize> {
+        self.0.iter().find(|found| found.0 == role).map(|found| found.1)
+    }
+
+    fn offer(&mut self, role: String, joint: usize) {
+        if self.0.iter().all(|found| found.0 != role && found.1 != joint) {
+            self.0.push((role, joint));
+        }
+    }
+
+    fn limb_roles(kind: Kind, side: usize) -> [String; 3] {
+        (if kind == Kind::Leg { LEG_ROLES } else { ARM_ROLES }).map(|role| format!("{role}{}", SIDES[side]))
+    }
+
+    fn limb(&self, kind: Kind, side: usize) -> Option<[usize; 3]> {
+        let [upper, lower, end] = Self::limb_roles(kind, side).map(|role| self.get(&role));
+        Some([upper?, lower?, end?])
+    }
+
+    fn pair(&self, kind: Kind) -> Option<[[usize; 3]; 2]> {
+        Some([self.limb(kind, 0)?, self.limb(kind, 1)?])
+    }
+
+    /// Limbs first, by name or else by shape; the trunk is then what joins them.
+    fn guess(&mut self, survey: &Survey) {
+        let shapes = by_shape::limbs(survey);
+        for (kind, shapes) in [Kind::Arm, Kind::Leg].into_iter().zip(shapes) {
+            for side in 0..2 {
+                let joints = by_name::limb(survey, kind, side).or(shapes.map(|pair| pair[side]));
+                for (role, joint) in Self::limb_roles(kind, side).into_iter().zip(joints.into_iter().flatten()) {
+                    self.offer(role, joint);
+                }
+            }
+        }
+        for (side, suffix) in SIDES.into_iter().enumerate() {
+            if let Some(toe) = self.limb(Kind::Leg, side).and_then(|leg| by_name::toe(survey, leg[2])) {
+                self.offer(format!("toe{suffix}"), toe);
+            }
+        }
+        let tops = |kind| self.pair(kind).map(|pair| pair.map(|limb| limb[0]));
+        for (role, joint) in trunk::roles(survey, tops(Kind::Arm), tops(Kind::Leg)) {
+            self.offer(role.to_owned(), joint);
+        }
+    }
+}

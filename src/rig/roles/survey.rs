@@ -1,0 +1,128 @@
+//! What a skeleton at rest says about itself: the words in its names, and the lie of its branches.
+
+use glam::{Quat, Vec3};
+
+use crate::base::math;
+use crate::rig::{Flesh, Skeleton};
+
+/// Words in the names of joints that steer a rig or smooth its skin, and are not part of the body's chain.
+const HELPER_WORDS: [&str; 9] = ["ik", "mch", "pole", "target", "control", "ctrl", "twist", "roll", "slot"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Arm,
+    Leg,
+}
+
+pub struct Survey<'a> {
+    pub skeleton: &'a Skeleton,
+    pub flesh: &'a Flesh,
+    pub positions: Vec<Vec3>,
+    words: Vec<Vec<String>>,
+    /// The children that are part of the body.
+    pub branches: Vec<Vec<usize>>,
+    /// The length of the longest way down from each joint.
+    pub depths: Vec<f32>,
+}
+
+/// The words of a name in lower case: `mixamorig:LeftUpLeg` is left, up, leg.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.rsplit([':', '|']).next().unwrap_or(name).chars().collect();
+    let mut words = vec![String::new()];
+    for (index, &letter) in letters.iter().enumerate() {
+        let follows_lower = index > 0 && letters[index - 1].is_lowercase();
+        let starts_word = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        if !letter.is_alphabetic() || letter.is_uppercase() && (follows_lower || starts_word) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
+            word.extend(letter.to_lowercase());
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(skeleton: &'a Skeleton, flesh: &'a Flesh) -> Self {
+        let positions = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
+        let words = skeleton.joints().iter().map(|joint| words(&joint.name)).collect();
+        let (branches, depths) = (vec![Vec::new(); skeleton.len()], vec![0.0; skeleton.len()]);
+        let mut survey = Self { skeleton, flesh, positions, words, branches, depths };
+        let mut is_body = vec![false; skeleton.len()];
+        for &joint in skeleton.order().iter().rev() {
+            let branches: Vec<usize> =
+                skeleton.children(joint).iter().copied().filter(|&child| is_body[child]).collect();
+            let is_prop = !survey.is_bone(joint) && !flesh.of(joint).is_empty();
+            is_body[joint] = !branches.is_empty() || !survey.is_helper(joint) && !is_prop;
+            survey.depths[joint] = branches.iter().map(|&child| survey.reach(joint, child)).fold(0.0, f32::max);
+            survey.branches[joint] = branches;
+        }
+        survey
+    }
+
+    pub fn is_bone(&self, joint: usize) -> bool {
+        self.skeleton.joints()[joint].is_bone
+    }
+
+    pub fn is_helper(&self, joint: usize) -> bool {
+        let is_like = |word: &String, helper: &&str| word == helper || helper.len() > 3 && word.ends_with(helper);
+        self.words[joint].iter().any(|word| HELPER_WORDS.iter().any(|helper| is_like(word, helper)))
+    }
+
+    pub fn says(&self, joint: usize, any: &[&str]) -> bool {
+        let name = self.words[joint].concat();
+        any.iter().any(|word| name.contains(word))
+    }
+
+    /// 0 if the name says left, and 1 if right.
+    pub fn side(&self, joint: usize) -> Option<usize> {
+        let has = |letter: &str, word: &str| self.words[joint].iter().any(|it| it == letter || it.starts_with(word));
+        if has("l", "left") { Some(0) } else { has("r", "right").then_some(1) }
+    }
+
+    fn reach(&self, joint: usize, child: usize) -> f32 {
+        self.positions[joint].distance(self.positions[child]) + self.depths[child]
+    }
+
+    /// The longest way down from a joint.
+    pub fn chain(&self, start: usize) -> Vec<usize> {
+        let next = |&joint: &usize| {
+            self.branches[joint].iter().copied().max_by(|&a, &b| self.reach(joint, a).total_cmp(&self.reach(joint, b)))
+        };
+        std::iter::successors(Some(start), next).collect()
+    }
+
+    pub fn tip(&self, start: usize) -> Vec3 {
+        self.positions[self.chain(start).last().copied().unwrap_or(start)]
+    }
+
+    pub fn middle(&self, [a, b]: [usize; 2]) -> Vec3 {
+        self.positions[a].midpoint(self.positions[b])
+    }
+
+    pub fn common_ancestor(&self, a: usize, b: usize) -> Option<usize> {
+        let mut carries_b = vec![false; self.skeleton.len()];
+        self.skeleton.lineage(b).for_each(|joint| carries_b[joint] = true);
+        self.skeleton.lineage(a).find(|&joint| carries_b[joint])
+    }
+
+    /// Whether the back goes on from the legs, as a biped's does.
+    pub fn is_upright(&self, arms: [[usize; 3]; 2], legs: [[usize; 3]; 2]) -> bool {
+        let hips = self.middle(legs.map(|leg| leg[0]));
+        let (back, legs) = (self.middle(arms.map(|arm| arm[0])) - hips, hips - self.middle(legs.map(|leg| leg[2])));
+        back.normalize_or_zero().dot(legs.normalize_or_zero()) > 0.6
+    }
+
+    pub fn facing(&self, arms: [[usize; 3]; 2], legs: [[usize; 3]; 2]) -> Quat {
+        let at = |joint: usize| self.positions[joint];
+        let up = self.middle(arms.map(|arm| arm[0])) - self.middle(legs.map(|leg| leg[2]));
+        let left = at(arms[0][0]) - at(arms[1][0]) + at(legs[0][0]) - at(legs[1][0]);
+        // A figure that leans a little is still meant to stand along an axis.
+        let snapped = |direction: Vec3| {
+            let direction = direction.normalize_or(Vec3::Y);
+            if direction.abs().max_element() > 0.95 { direction.round() } else { direction }
+        };
+        math::frame(snapped(up), snapped(left))
+    }
+}
