@@ -1,20 +1,27 @@
 //! Things that yield poses. A [`Source`] names joints; bound to a rig, it becomes a [`Motion`].
 
+mod blend;
+pub mod capture;
 mod channel;
 mod clip;
 pub mod gait;
 mod layers;
 mod recording;
+mod retarget;
 mod retime;
 mod sequence;
+pub mod signal;
 mod span;
+pub mod states;
 
 use std::sync::Arc;
 
+pub use blend::{Blend, BlendPoint};
 pub use channel::{BODY_CHANNELS, Channel, Property};
 pub use clip::{Clip, Emote};
 pub use layers::{Layer, Layers, Mode};
 pub use recording::{RecordedTrack, Recording, Target};
+pub use retarget::Retarget;
 pub use retime::Retime;
 pub use sequence::Sequence;
 pub use span::Span;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::Quat;
+use glam::{Quat, Vec4};
 
 use super::{Mark, Motion, Scope, Source, Stage, Timing};
 use crate::base::{Result, bail, math};
-use crate::curve::Track;
+use crate::curve::{Space, Track, Value};
 use crate::rig::{Pose, Rig, Skeleton, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,32 @@ pub enum Target {
     Dial(usize),
     /// Root motion.
     Travel,
+}
+
+impl Target {
+    pub(super) fn space(self) -> Space {
+        if matches!(self, Self::Rotation(_)) { Space::Rotation } else { Space::Linear }
+    }
+
+    pub(super) fn read(self, pose: &Pose) -> Vec4 {
+        match self {
+            Self::Translation(joint) => pose.joints[joint].translation.pack(),
+            Self::Rotation(joint) => pose.joints[joint].rotation.pack(),
+            Self::Scale(joint) => pose.joints[joint].scale.pack(),
+            Self::Dial(dial) => pose.dials[dial].pack(),
+            Self::Travel => pose.travel.position.pack(),
+        }
+    }
+
+    pub(super) fn write(self, pose: &mut Pose, value: Vec4) {
+        match self {
+            Self::Translation(joint) => pose.joints[joint].translation = value.truncate(),
+            Self::Rotation(joint) => pose.joints[joint].rotation = Quat::from_vec4(value),
+            Self::Scale(joint) => pose.joints[joint].scale = value.truncate(),
+            Self::Dial(dial) => pose.dials[dial] = value.x,
+            Self::Travel => pose.travel.position = value.truncate(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -92,14 +118,7 @@ impl Motion for BoundRecording {
     fn pose(&self, time: f64) -> Pose {
         let mut pose = self.start.clone();
         for &(index, target) in &self.targets {
-            let value = self.recording.tracks[index].track.at(time);
-            match target {
-                Target::Translation(joint) => pose.joints[joint].translation = value.truncate(),
-                Target::Rotation(joint) => pose.joints[joint].rotation = Quat::from_vec4(value),
-                Target::Scale(joint) => pose.joints[joint].scale = value.truncate(),
-                Target::Dial(dial) => pose.dials[dial] = value.x,
-                Target::Travel => pose.travel.position = value.truncate(),
-            }
+            target.write(&mut pose, self.recording.tracks[index].track.at(time));
         }
         let places: Vec<_> =
             self.moved.iter().map(|&joint| self.recording.skeleton.matrix(&pose.joints, joint)).collect();

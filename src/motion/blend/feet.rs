@@ -1,0 +1,113 @@
+//! Keeps a blend's feet from sliding.
+//!
+//! Two things would move a planted foot: that one cycle has lifted it while another has not, and that the
+//! weights change under it. So each cycle's time is bent, for this foot alone, until all land and lift
+//! together; and each stance keeps the weights that hold at its middle.
+
+use glam::{Quat, Vec3};
+
+use super::BoundBlend;
+use super::cycle::{Cycle, SAMPLES};
+use crate::base::math;
+use crate::motion::signal::runs;
+use crate::rig::{Contact, Travel};
+
+/// When a foot lands, as a shared phase, and the share of a cycle for which it then stays down.
+#[derive(Clone, Copy)]
+struct Stance {
+    land: f64,
+    duty: f64,
+}
+
+pub struct Footing {
+    pub limb: usize,
+    /// For each cycle; none for one that keeps its own time.
+    stances: Vec<Option<Stance>>,
+    /// The shared phase at which the blend's foot lands.
+    land: f64,
+}
+
+/// The one stance in a cycle, if the foot has exactly one.
+fn stance(limb: usize, cycle: &Cycle) -> Option<Stance> {
+    let is_down = |sample: usize| {
+        let phase = sample as f64 / SAMPLES as f64;
+        cycle.motion.pose(cycle.time(phase, 0.0)).limbs[limb].contact.planted > 0.995
+    };
+    let mut down: Vec<bool> = (0..SAMPLES).map(is_down).collect();
+    let aloft = down.iter().position(|down| !down)?;
+    down.rotate_left(aloft);
+    let [run] = &runs(&down)[..] else { return None };
+    Some(Stance {
+        land: (aloft + run.start) as f64 / SAMPLES as f64,
+        duty: (run.len() - 1).max(1) as f64 / SAMPLES as f64,
+    })
+}
+
+impl Footing {
+    /// Unless some cycle leaves this leg to FK, or steps with it other than once.
+    pub fn find(limb: usize, cycles: &[Cycle]) -> Option<Self> {
+        let own = |cycle: &Cycle| match cycle.is_shared() {
+            _ if cycle.motion.pose(0.0).limbs[limb].contact.weight < 1.0 => None,
+            true => stance(limb, cycle).map(Some),
+            false => Some(None),
+        };
+        let mut stances: Vec<Option<Stance>> = cycles.iter().map(own).collect::<Option<_>>()?;
+        let first = stances.iter().flatten().next()?.land;
+        stances.iter_mut().flatten().for_each(|stance| stance.land -= (stance.land - first).round());
+        let lands = stances.iter().flatten().map(|stance| stance.land);
+        Some(Self { limb, land: lands.clone().sum::<f64>() / lands.count() as f64, stances })
+    }
+
+    fn duty(&self, blend: &BoundBlend, step: f64) -> f64 {
+        let weights = blend.mixture.weights(blend.clock.when(step + self.land));
+        blend.mixture.mean(&weights, |index, _| self.stances[index].map_or(0.0, |stance| stance.duty))
+    }
+
+    pub fn contact(&self, blend: &BoundBlend, time: f64, travel: &Travel) -> Contact {
+        let since = blend.clock.read(time).0 - self.land;
+        let (step, duty) = (since.floor(), self.duty(blend, since.floor()));
+        let (stood, swung) = (((since - step) / duty).min(1.0), ((since - step - duty) / (1.0 - duty)).max(0.0));
+        let bent = |stance: Stance| step + stance.land + stood * stance.duty + swung * (1.0 - stance.duty);
+        let mut contact = self.of_step(blend, step, time, &bent);
+        if swung > 0.0 {
+            contact = mix(&contact, &self.of_step(blend, step + 1.0, time, &bent), math::smoothstep(swung as f32));
+        }
+        let to_figure = travel.rotation().conjugate();
+        Contact {
+            position: to_figure * (contact.position - travel.position),
+            rotation: to_figure * contact.rotation,
+            floor: contact.floor - travel.position.y,
+            ..contact
+        }
+    }
+
+    /// The contact in the actor's box, if the weights of one step's stance held throughout.
+    fn of_step(&self, blend: &BoundBlend, step: f64, time: f64, bent: &dyn Fn(Stance) -> f64) -> Contact {
+        let middle = blend.clock.when(step + self.land + self.duty(blend, step) / 2.0);
+        let (weights, anchor) = (blend.mixture.weights(middle), blend.place(middle));
+        let (mut mixed, mut total) = (Contact::default(), 0.0);
+        for (index, cycle, weight) in blend.mixture.active(&weights) {
+            let [now, then] = match self.stances[index] {
+                Some(stance) => {
+                    [bent(stance), step + stance.land + stance.duty / 2.0].map(|phase| cycle.time(phase, 0.0))
+                }
+                None => [time, middle],
+            };
+            let pose = cycle.motion.pose(now);
+            let offset: Vec3 = anchor + pose.travel.position - cycle.motion.pose(then).travel.position;
+            let (own, heading): (_, Quat) = (pose.limbs[self.limb].contact, pose.travel.rotation());
+            let (position, rotation) = (offset + heading * own.position, heading * own.rotation);
+            total += weight;
+            mixed = mix(&mixed, &Contact { position, rotation, floor: own.floor + offset.y, ..own }, weight / total);
+        }
+        mixed
+    }
+}
+
+/// Without the step that [`Contact::blend`] takes between two planted feet.
+fn mix(from: &Contact, to: &Contact, share: f32) -> Contact {
+    Contact {
+        planted: math::lerp(from.planted, to.planted, share),
+        ..Contact { planted: 0.0, ..*from }.blend(to, share)
+    }
+}

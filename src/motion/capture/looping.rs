@@ -1,0 +1,70 @@
+//! Finding a cycle in a capture, and making its end meet its start.
+
+use glam::{Vec3, Vec4};
+
+use super::Frames;
+use crate::base::{Result, bail};
+use crate::motion::Target;
+
+/// The most frames that are each compared with every other.
+const CANDIDATES: usize = 500;
+/// Seconds: how far ahead a pose is looked at to know which way it moves, and over how long a kink at the join is eased.
+const MOMENT: f64 = 0.1;
+
+/// The first and the last frame of the cycle whose ends are most alike, for how much happens between them.
+pub(super) fn find(frames: &Frames, shortest: f64) -> Result<(usize, usize)> {
+    let (least, last) = (((shortest / frames.step).ceil() as usize).max(2), frames.poses.len() - 1);
+    if least > last {
+        bail!("a clip of {:.2} s holds no loop of {shortest} s or more", last as f64 * frames.step);
+    }
+    let skeleton = &frames.rig.skeleton;
+    let shape = |pose: &crate::rig::Pose| -> Vec<Vec3> {
+        let (under, joints) = (frames.whereabouts(pose), skeleton.matrices(&pose.joints));
+        let bones = joints.iter().zip(skeleton.joints()).filter(|joint| joint.1.is_bone);
+        bones.map(|joint| Vec3::from(joint.0.translation) - under).collect()
+    };
+    let shapes: Vec<Vec<Vec3>> = frames.poses.iter().map(shape).collect();
+    let apart = |a: usize, b: usize| shapes[a].iter().zip(&shapes[b]).map(|(a, b)| a.distance_squared(*b)).sum::<f32>();
+    let moment = ((MOMENT / frames.step) as usize).max(1);
+    let cost = |&(from, to): &(usize, usize)| {
+        let (before, after) = (moment.min(from), moment.min(last - to));
+        let mismatch = apart(from, to) + apart(from - before, to - before) + apart(from + after, to + after);
+        // Ends with nothing beyond them to compare cannot show that they move alike.
+        let doubt = if before + after < moment { 4.0 } else { 1.0 };
+        (mismatch * doubt + 1e-6 * frames.rig.leg_length * frames.rig.leg_length)
+            / apart(from, from.midpoint(to)).max(1e-20)
+    };
+    let best = |pairs: Vec<(usize, usize)>| {
+        let valid = pairs.into_iter().filter(|&(from, to)| from + least <= to && to <= last);
+        valid.map(|pair| (pair, cost(&pair))).min_by(|a, b| a.1.total_cmp(&b.1)).map_or((0, last), |best| best.0)
+    };
+    let stride = last.div_ceil(CANDIDATES);
+    let coarse = || (0..=last).step_by(stride);
+    let (from, to) = best(coarse().flat_map(|from| coarse().map(move |to| (from, to))).collect());
+    let near = |frame: usize| frame.saturating_sub(stride)..=frame + stride;
+    Ok(best(near(from).flat_map(|from| near(to).map(move |to| (from, to))).collect()))
+}
+
+/// Spreads the difference between the ends over the whole, and that between their velocities over the moments beside them.
+pub(super) fn close(frames: &mut Frames) {
+    let last = frames.poses.len() - 1;
+    if last < 2 {
+        return;
+    }
+    let ease = ((2.0 * MOMENT / frames.step) as f32).min(last as f32 / 2.0);
+    frames.filter(|target, values| {
+        if target == Target::Travel {
+            return values.to_vec();
+        }
+        let space = target.space();
+        let gap = space.difference(values[last], values[0]);
+        let joined: Vec<Vec4> =
+            (0..=last).map(|frame| space.advance(values[frame], gap * frame as f32 / last as f32)).collect();
+        let kink = space.difference(joined[0], joined[1]) - space.difference(joined[last - 1], joined[last]);
+        let bump = |away: usize| {
+            let left = (1.0 - away as f32 / ease).max(0.0);
+            away as f32 * left * left
+        };
+        (0..=last).map(|frame| space.advance(joined[frame], -kink / 2.0 * (bump(frame) + bump(last - frame)))).collect()
+    });
+}

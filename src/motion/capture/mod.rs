@@ -1,0 +1,193 @@
+//! Cleaning up a capture. The motion is sampled into tracks, which are worked on in the order of [`Cleanup`]'s fields.
+
+mod edit;
+mod looping;
+mod survey;
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+
+pub use edit::{EDITABLE, Edit};
+pub use survey::{largest_turn, lead_in, up_axis};
+
+use super::signal::{reduced, smoothed, smoothed_in};
+use super::{Motion, RecordedTrack, Recording, Retime, Source, Stage, Target};
+use crate::base::{Origin, Result, bail, limits};
+use crate::curve::{Ease, Track};
+use crate::rig::{Pose, Rig};
+
+/// Samples a second of a motion that has no frames of its own.
+const RATE: f64 = 120.0;
+/// The width in seconds of the blur that tells travel from sway.
+const SWAY: f64 = 0.3;
+
+#[derive(Clone, Copy)]
+pub enum Loop {
+    /// The whole of what is left after trimming.
+    Close,
+    /// The best cycle of at least this many seconds.
+    Find { shortest: f64 },
+}
+
+pub struct Cleanup {
+    pub source: Arc<dyn Source>,
+    /// By default, all but a leading T-pose.
+    pub trim: Option<(f64, Option<f64>)>,
+    /// The standard deviation of a Gaussian blur, in seconds.
+    pub smooth: f64,
+    pub looping: Option<Loop>,
+    /// A loop always has its travel taken out, so that each cycle can go on from the last.
+    pub root_motion: bool,
+    pub edits: Vec<Edit>,
+    /// The degrees that a joint may be off once keys are dropped.
+    pub reduce: f32,
+    pub origin: Origin,
+}
+
+/// A motion as poses `step` seconds apart; never empty.
+struct Frames<'a> {
+    rig: &'a Rig,
+    poses: Vec<Pose>,
+    step: f64,
+    up: Vec3,
+}
+
+impl Frames<'_> {
+    fn values(&self, target: Target) -> Vec<Vec4> {
+        self.poses.iter().map(|pose| target.read(pose)).collect()
+    }
+
+    fn targets(&self) -> impl Iterator<Item = Target> + use<> {
+        let joints = (0..self.rig.skeleton.len())
+            .flat_map(|joint| [Target::Translation(joint), Target::Rotation(joint), Target::Scale(joint)]);
+        joints.chain((0..self.rig.dials.len()).map(Target::Dial)).chain([Target::Travel])
+    }
+
+    /// Runs a filter over every channel that moves.
+    fn filter(&mut self, filter: impl Fn(Target, &[Vec4]) -> Vec<Vec4>) {
+        for target in self.targets() {
+            let values = self.values(target);
+            if values.iter().any(|&value| value != values[0]) {
+                self.poses.iter_mut().zip(filter(target, &values)).for_each(|(pose, value)| target.write(pose, value));
+            }
+        }
+    }
+
+    /// Where the figure is on the ground: under its pelvis, or the middle of its bones.
+    fn whereabouts(&self, pose: &Pose) -> Vec3 {
+        let skeleton = &self.rig.skeleton;
+        let center = match &self.rig.roles {
+            Some(roles) => skeleton.position(&pose.joints, roles.pelvis),
+            None => {
+                let joints = skeleton.matrices(&pose.joints).into_iter().zip(skeleton.joints());
+                let bones: Vec<Vec3> =
+                    joints.filter(|joint| joint.1.is_bone).map(|joint| joint.0.translation.into()).collect();
+                bones.iter().sum::<Vec3>() / bones.len().max(1) as f32
+            }
+        };
+        center.reject_from_normalized(self.up)
+    }
+
+    /// Takes the figure's way over the ground out of its joints and makes it travel from the origin. A cycle's is straight.
+    fn extract_travel(&mut self, is_cycle: bool) {
+        let mut way: Vec<Vec3> = self.poses.iter().map(|pose| self.whereabouts(pose)).collect();
+        let (start, end, steps) = (way[0], way[way.len() - 1], (way.len() - 1).max(1) as f32);
+        way = match is_cycle {
+            true => (0..way.len()).map(|frame| start.lerp(end, frame as f32 / steps)).collect(),
+            false => smoothed(&way, SWAY / self.step),
+        };
+        let (skeleton, carried) = (&self.rig.skeleton, self.poses[0].travel.position);
+        for (pose, point) in self.poses.iter_mut().zip(way) {
+            roots(self.rig).for_each(|root| skeleton.shift(&mut pose.joints, root, -point));
+            pose.travel.position += point - start - carried;
+        }
+    }
+
+    /// `tolerance` is in radians, and in leg lengths for positions.
+    fn record(&self, tolerance: f32) -> Recording {
+        let (rig, times): (_, Vec<f64>) =
+            (self.rig, (0..self.poses.len()).map(|frame| frame as f64 * self.step).collect());
+        let rest = Pose::at_rest(&rig.skeleton, 0, &rig.dials);
+        let track = |target: Target| {
+            let values = self.values(target);
+            let unit = match target {
+                Target::Translation(joint) => {
+                    rig.leg_length / rig.base.parents[joint].matrix3.y_axis.length().max(1e-9)
+                }
+                Target::Travel => rig.leg_length,
+                _ => 1.0,
+            };
+            let moves = values.iter().any(|&value| value != target.read(&rest));
+            let (times, values) = match tolerance > 0.0 {
+                true => reduced(target.space(), &times, &values, tolerance * unit),
+                false => (times.clone(), values),
+            };
+            moves.then(|| RecordedTrack { target, track: Track::uniform(times, values, target.space(), Ease::Linear) })
+        };
+        Recording {
+            name: None,
+            duration: times[times.len() - 1],
+            tracks: self.targets().filter_map(track).collect(),
+            skeleton: Arc::new(rig.skeleton.clone()),
+            dials: rig.dials.iter().map(|dial| dial.name.clone()).collect(),
+        }
+    }
+}
+
+fn roots(rig: &Rig) -> impl Iterator<Item = usize> {
+    rig.skeleton.order().iter().copied().take_while(|&joint| rig.skeleton.parent(joint).is_none())
+}
+
+impl Cleanup {
+    fn sample<'a>(&self, rig: &'a Rig, motion: &dyn Motion) -> Result<Frames<'a>> {
+        let whole = motion.timing();
+        let (start, stop) = self.trim.unwrap_or_else(|| (lead_in(motion), None));
+        let stop = stop.unwrap_or(whole.duration);
+        if self.trim.is_some() && (start < 0.0 || stop <= start || stop > whole.duration + 1e-3 && !whole.endless) {
+            bail!("cannot trim from {start} to {stop} of a clip that lasts {:.4} s", whole.duration);
+        }
+        let steps = ((stop - start) / survey::frame_time(motion).unwrap_or(1.0 / RATE)).round() as usize;
+        limits::check(steps.saturating_mul(rig.skeleton.len()), limits::TABLE_VALUES, "joint poses to clean")?;
+        let step = if steps > 0 { (stop - start) / steps as f64 } else { 1.0 / RATE };
+        let settled = |frame: usize| {
+            let mut pose = motion.pose(start + frame as f64 * step);
+            rig.settle(&mut pose);
+            // Tracks carry no heading, so it goes into the joints.
+            let heading = pose.travel.rotation();
+            for root in roots(rig).filter(|_| pose.travel.heading != 0.0) {
+                let root = &mut pose.joints[root];
+                (root.translation, root.rotation) = (heading * root.translation, heading * root.rotation);
+            }
+            pose
+        };
+        Ok(Frames { rig, poses: (0..=steps).map(settled).collect(), step, up: up_axis(rig, motion) })
+    }
+
+    fn build(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
+        let motion = self.source.bind(&Stage { period: None, ..stage.clone() })?;
+        let mut frames = self.sample(&stage.rig, &*motion)?;
+        let sigma = self.smooth / frames.step;
+        frames.filter(|target, values| smoothed_in(target.space(), values, sigma));
+        if let Some(Loop::Find { shortest }) = self.looping {
+            let (first, last) = looping::find(&frames, shortest)?;
+            frames.poses = frames.poses.drain(first..=last).collect();
+        }
+        if self.root_motion || self.looping.is_some() {
+            frames.extract_travel(self.looping.is_some());
+        }
+        if self.looping.is_some() {
+            looping::close(&mut frames);
+        }
+        edit::apply(&self.edits, &mut frames)?;
+        let recording = Arc::new(frames.record(self.reduce.to_radians()));
+        let repeated = Retime { endless: Some(self.looping.is_some()), ..Retime::of(recording, self.origin.clone()) };
+        repeated.bind(&Stage { mirror: false, ..stage.clone() })
+    }
+}
+
+impl Source for Cleanup {
+    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
+        self.build(stage).map_err(|error| error.at(&self.origin))
+    }
+}

@@ -1,0 +1,154 @@
+//! One humanoid's motion on another: rotations are copied, travel is scaled, and the feet are put right with IK.
+
+mod footwork;
+mod performer;
+mod plan;
+mod stances;
+mod transfer;
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::{Mark, Motion, Scope, Source, Stage, Timing};
+use crate::base::{Origin, Result, bail};
+use crate::rig::{Contact, Foot, Limb, Pose, Rig, Roles, SIDES, TwoBone};
+use performer::Performer;
+use plan::Plan;
+use transfer::Transfer;
+
+/// About how many samples a second contacts are planned at.
+const RATE: f64 = 120.0;
+
+pub struct Retarget {
+    pub source: Arc<dyn Source>,
+    pub from: Arc<Rig>,
+    /// Whether hands are kept out of the head and the torso, at the cost of the arms' directions.
+    pub avoid: bool,
+    pub origin: Origin,
+}
+
+/// A rig that is known to be a humanoid.
+struct Humanoid {
+    rig: Arc<Rig>,
+    roles: Roles,
+    /// Indices of limbs, left then right.
+    arms: [usize; 2],
+    legs: [usize; 2],
+    feet: [Foot; 2],
+}
+
+impl Humanoid {
+    fn of(rig: &Arc<Rig>, which: &str) -> Result<Self> {
+        let Some(roles) = rig.roles.clone() else {
+            let cure = "name its joints with import(path, { roles = { hip_L = \"...\" } })";
+            bail!("cannot retarget {which}: {}; {cure}", rig.why_not_humanoid());
+        };
+        let pair = |kind: &str| -> Result<_> {
+            let [left, right] = SIDES.map(|side| rig.limb(&format!("{kind}{side}")));
+            Ok([left?, right?])
+        };
+        let (arms, legs) = (pair("arm")?, pair("leg")?);
+        let [Some(left), Some(right)] = legs.map(|leg| rig.limbs[leg].foot.clone()) else {
+            bail!("cannot retarget {which}: its legs have no feet");
+        };
+        Ok(Self { rig: rig.clone(), roles, arms, legs, feet: [left, right] })
+    }
+
+    fn leg(&self, side: usize) -> &Limb {
+        &self.rig.limbs[self.legs[side]]
+    }
+
+    /// The point between the hip joints.
+    fn hips(&self, pose: &Pose) -> Vec3 {
+        let [left, right] = self.roles.legs.map(|leg| self.rig.skeleton.position(&pose.joints, leg[0]));
+        left.midpoint(right)
+    }
+
+    /// Each joint's orientation in figure space.
+    fn rotations(&self, locals: &[crate::rig::Transform]) -> Vec<Quat> {
+        let (skeleton, mut rotations) = (&self.rig.skeleton, vec![Quat::IDENTITY; locals.len()]);
+        for &joint in skeleton.order() {
+            rotations[joint] =
+                skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]) * locals[joint].rotation;
+        }
+        rotations
+    }
+}
+
+struct Retargeted {
+    performer: Performer,
+    transfer: Transfer,
+    plan: Plan,
+    avoid: bool,
+}
+
+impl Retarget {
+    /// Fails, naming the missing roles, unless a rig can give or take retargeted motion. `which` is "from" or "to".
+    pub fn check(rig: &Arc<Rig>, which: &str) -> Result<()> {
+        Humanoid::of(rig, &format!("{which} this figure")).map(drop)
+    }
+
+    fn build(&self, stage: &Stage) -> Result<Retargeted> {
+        let (from, to) = (Humanoid::of(&self.from, "from this figure")?, Humanoid::of(&stage.rig, "to this figure")?);
+        let motion =
+            self.source.bind(&Stage { rig: self.from.clone(), terrain: None, mirror: false, ..stage.clone() })?;
+        let performer = Performer::new(from, motion, stage.mirror);
+        let transfer = Transfer::new(&performer, to);
+        let plan = Plan::new(&performer, &transfer);
+        Ok(Retargeted { performer, transfer, plan, avoid: self.avoid })
+    }
+}
+
+impl Source for Retarget {
+    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
+        Ok(Arc::new(self.build(stage).map_err(|error| error.at(&self.origin))?))
+    }
+}
+
+impl Motion for Retargeted {
+    fn pose(&self, time: f64) -> Pose {
+        let Timing { duration, endless, .. } = self.timing();
+        let cycles = if endless { (time / duration).floor() } else { 0.0 };
+        let time = (time - cycles * duration).clamp(0.0, duration);
+        let (target, planned) = (&self.transfer.target, self.plan.at(time));
+        let skeleton = &target.rig.skeleton;
+        let mut pose = self.transfer.pose(&self.performer.at(time));
+        let shift = planned.hips - planned.travel - target.hips(&pose);
+        skeleton.shift(&mut pose.joints, target.roles.pelvis, shift);
+        pose.travel.position = planned.travel + self.plan.advance * cycles as f32;
+        for (side, placed) in planned.feet.iter().enumerate() {
+            let (foot, position) = (&target.feet[side], placed.ankle - planned.travel);
+            let rotation = placed.tip * foot.flat;
+            TwoBone::new(target.leg(side), position).solve(skeleton, &mut pose.joints, None);
+            skeleton.set_rotation(&mut pose.joints, target.leg(side).end, rotation);
+            if let Some((ball, _)) = foot.ball {
+                skeleton.turn(&mut pose.joints, ball, Quat::from_axis_angle(placed.tip * Vec3::X, -placed.bend));
+            }
+            pose.limbs[target.legs[side]].contact =
+                Contact { weight: 1.0, position, rotation, planted: placed.planted, floor: 0.0 };
+            pose.limbs[target.legs[side]].avoid = 1.0;
+            pose.limbs[target.arms[side]].avoid = f32::from(self.avoid);
+        }
+        pose
+    }
+
+    fn timing(&self) -> Timing {
+        self.performer.timing
+    }
+
+    fn scope(&self) -> Scope {
+        let mut scope = Scope { standing: true, travels: true, ..Scope::filled(&self.transfer.target.rig, true) };
+        self.transfer.dials.iter().for_each(|&(_, dial)| scope.dials[dial] = true);
+        scope
+    }
+
+    fn marks(&self, until: f64) -> Vec<Mark> {
+        let Timing { duration, endless, .. } = self.timing();
+        let cycles = if endless { (until / duration).min(1e4) as u32 } else { 0 };
+        let landings = (0..=cycles).flat_map(|cycle| {
+            self.plan.landings.iter().map(move |mark| mark.at(mark.time + f64::from(cycle) * duration))
+        });
+        self.performer.marks(until).into_iter().chain(landings).filter(|mark| mark.time <= until).collect()
+    }
+}

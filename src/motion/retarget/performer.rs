@@ -1,0 +1,171 @@
+//! The source of a retargeted motion, seen in the canonical axes: up +y, facing +z, measured in its leg lengths.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::Humanoid;
+use crate::base::math;
+use crate::motion::capture::{largest_turn, lead_in, up_axis};
+use crate::motion::signal::median;
+use crate::motion::{Mark, MarkKind, Motion, Timing};
+use crate::rig::Pose;
+
+/// The number of poses from which a performer's habits are measured.
+const PROBES: u32 = 400;
+/// Leg lengths a second under which a foot is at rest, for finding how it lies when flat.
+const AT_REST: f32 = 0.15;
+
+pub struct Performer {
+    pub humanoid: Humanoid,
+    motion: Arc<dyn Motion>,
+    /// Seconds of the motion that are skipped.
+    start: f64,
+    pub timing: Timing,
+    /// Whether it ends in the pose that it began in.
+    pub closes: bool,
+    pub mirror: bool,
+    /// From the source's own axes to the canonical ones.
+    world: Quat,
+    /// Each joint's orientation when it is not turned: the canonical pose, put right by what the motion shows.
+    neutral: Vec<Quat>,
+}
+
+/// The performer at one time. Pairs are left and right as they are to be played.
+pub struct Reading {
+    pub pose: Pose,
+    /// How each joint has turned from neutral.
+    pub turns: Vec<Quat>,
+    pub hips: Vec3,
+    pub feet: [Sole; 2],
+}
+
+#[derive(Clone, Copy)]
+pub struct Sole {
+    pub heel: Vec3,
+    pub toe: Vec3,
+    /// The height of its lowest point.
+    pub lowest: f32,
+}
+
+impl Performer {
+    pub fn new(humanoid: Humanoid, motion: Arc<dyn Motion>, mirror: bool) -> Self {
+        let (start, own) = (lead_in(&*motion), motion.timing());
+        let (first, last) = (motion.pose(start), motion.pose(own.duration));
+        let closes = own.duration > start + 0.1 && largest_turn(&first, &last) < 0.02;
+        let sustain = own.sustain.filter(|_| start == 0.0);
+        let timing = Timing { duration: own.duration - start, endless: own.endless && closes, sustain };
+        let world = math::arc(up_axis(&humanoid.rig, &*motion), Vec3::Y);
+        let neutral = humanoid.rotations(&humanoid.roles.canonical);
+        let mut performer = Self { humanoid, motion, start, timing, closes, mirror: false, world, neutral };
+        let times: Vec<f64> =
+            (0..=PROBES).map(|probe| timing.duration * f64::from(probe) / f64::from(PROBES)).collect();
+        let probes: Vec<Reading> = times.iter().map(|&time| performer.at(time)).collect();
+        performer.find_hinges(&probes);
+        performer.find_flat_feet(&times, &probes);
+        performer.world = Quat::from_rotation_y(-performer.heading(&probes)) * world;
+        Self { mirror, ..performer }
+    }
+
+    pub fn at(&self, time: f64) -> Reading {
+        let (humanoid, mut pose) = (&self.humanoid, self.motion.pose(self.start + time));
+        let rig = &humanoid.rig;
+        rig.settle(&mut pose);
+        let (to_world, reflect) =
+            (self.world * pose.travel.rotation(), Vec3::ONE.with_x(if self.mirror { -1.0 } else { 1.0 }));
+        let place = |point: Vec3| (self.world * pose.travel.position + to_world * point) * reflect / rig.leg_length;
+        let rotations = humanoid.rotations(&pose.joints);
+        let turn = |(rotation, neutral): (&Quat, &Quat)| (to_world * *rotation * neutral.conjugate()).normalize();
+        let mut turns: Vec<Quat> = rotations.iter().zip(&self.neutral).map(turn).collect();
+        let mut feet = [0, 1].map(|side| {
+            let (foot, end) = (&humanoid.feet[side], humanoid.leg(side).end);
+            let (ankle, tip) = (rig.skeleton.position(&pose.joints, end), rotations[end] * foot.flat.conjugate());
+            let ball = foot.ball.map(|(joint, _)| rig.skeleton.position(&pose.joints, joint));
+            let toe = place(ball.unwrap_or(ankle + tip * foot.toe));
+            if !foot.is_bare {
+                let lowest = foot.sole(ankle, rotations[end]).map(|point| place(point).y).fold(f32::MAX, f32::min);
+                return Sole { heel: place(ankle + tip * foot.heel), toe, lowest };
+            }
+            // Bare bones have no heel: it is under the ankle, level with the toe when the foot is flat.
+            let up = turns[end] * Vec3::Y * reflect;
+            let heel = place(ankle) + up * (toe - place(ankle)).dot(up);
+            Sole { heel, toe, lowest: heel.y.min(toe.y) }
+        });
+        if self.mirror {
+            turns.iter_mut().for_each(|turn| *turn = math::mirrored(*turn));
+            feet.reverse();
+        }
+        Reading { turns, hips: place(humanoid.hips(&pose)), feet, pose }
+    }
+
+    /// The source's keys, jumps and events, but for its footfalls, which are found anew.
+    pub fn marks(&self, until: f64) -> Vec<Mark> {
+        let is_kept = |mark: &&Mark| {
+            mark.time >= self.start - 1e-9
+                && !matches!(&mark.kind, MarkKind::Event(name) if name.starts_with("footfall:"))
+        };
+        self.motion
+            .marks(until + self.start)
+            .iter()
+            .filter(is_kept)
+            .map(|mark| mark.at(mark.time - self.start))
+            .collect()
+    }
+
+    /// A straight rest pose cannot show which way an elbow or a knee bends, but the motion does.
+    fn find_hinges(&mut self, probes: &[Reading]) {
+        let humanoid = &self.humanoid;
+        for limb in humanoid.arms.iter().chain(&humanoid.legs).map(|&limb| &humanoid.rig.limbs[limb]) {
+            let hinge = |probe: &Reading| {
+                let lower = probe.turns[limb.upper].conjugate() * probe.turns[limb.lower] * Vec3::NEG_Y;
+                let normal = Vec3::NEG_Y.cross(lower);
+                normal * normal.length()
+            };
+            let seen = probes.iter().map(hinge).sum::<Vec3>() / probes.len() as f32;
+            let twist = math::angle_about(limb.hanging_hinge, seen, Vec3::Y);
+            if seen.length() > 0.02 && twist.abs() < 2.0 {
+                for joint in [limb.upper, limb.lower] {
+                    self.neutral[joint] = Quat::from_rotation_y(-twist) * self.neutral[joint];
+                }
+            }
+        }
+    }
+
+    /// A bare skeleton's foot is flat as it lies when at rest on the ground, whatever its offsets say.
+    fn find_flat_feet(&mut self, times: &[f64], probes: &[Reading]) {
+        const MOMENT: f64 = 0.05;
+        let later: Vec<[Sole; 2]> = times.iter().map(|time| self.at(time + MOMENT).feet).collect();
+        for side in (0..2).filter(|&side| self.humanoid.feet[side].is_bare) {
+            let end = self.humanoid.leg(side).end;
+            let resting = |((time, probe), later): ((&f64, &Reading), &[Sole; 2])| {
+                let (now, later) = (probe.feet[side], later[side]);
+                let speed = now.heel.distance(later.heel).max(now.toe.distance(later.toe)) / MOMENT as f32;
+                let up = probe.turns[end].conjugate() * Vec3::Y;
+                (time + MOMENT <= self.timing.duration && speed < AT_REST && up.y > 0.85).then_some(up)
+            };
+            let ups: Vec<Vec3> = times.iter().zip(probes).zip(&later).filter_map(resting).collect();
+            let up = Vec3::from([0, 1, 2].map(|axis| median(ups.iter().map(|up| up[axis]).collect()).unwrap_or(0.0)));
+            self.neutral[end] = math::arc(up.normalize_or(Vec3::Y), Vec3::Y) * self.neutral[end];
+        }
+    }
+
+    /// The way that the motion faces. A body is often turned on purpose, so this is a number of quarter
+    /// turns, unless it goes straight off at some other angle.
+    fn heading(&self, probes: &[Reading]) -> f32 {
+        let roles = &self.humanoid.roles;
+        let facing = |probe: &Reading| {
+            let joints = [roles.pelvis, roles.head, roles.legs[0][2], roles.legs[1][2]];
+            joints.map(|joint| (probe.turns[joint] * Vec3::X).cross(Vec3::Y)).iter().sum::<Vec3>().normalize_or_zero()
+        };
+        let mean = probes.iter().map(facing).sum::<Vec3>() / probes.len() as f32;
+        let is_steady = mean.length() > 0.9;
+        let way = (probes[probes.len() - 1].hips - probes[0].hips).with_y(0.0);
+        let angle = |way: Vec3| libm::atan2f(way.x, way.z);
+        let faced = angle(if is_steady { mean } else { facing(&probes[0]) });
+        let square = if faced.abs() < FRAC_PI_3 { 0.0 } else { (faced / FRAC_PI_2).round() * FRAC_PI_2 };
+        let goes_straight = is_steady && way.length() > 1.0 && math::angle_between(way, mean) < 0.4;
+        let is_askew = math::angle_between(way, Quat::from_rotation_y(square) * Vec3::Z) > 0.15;
+        if goes_straight && is_askew { angle(way) } else { square }
+    }
+}

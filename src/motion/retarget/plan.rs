@@ -1,0 +1,181 @@
+//! The path of the target's hips and feet through a whole motion, in the actor's box.
+
+use glam::{Quat, Vec3};
+use rayon::prelude::*;
+
+use super::footwork::{self, ALOFT, EASE, Placed};
+use super::performer::{Performer, Sole};
+use super::stances::Stances;
+use super::transfer::Transfer;
+use super::{Humanoid, RATE};
+use crate::base::{Bounds, math};
+use crate::motion::signal::{envelope, smoothed};
+use crate::motion::{Mark, MarkKind};
+
+/// The share of its length that IK may straighten a leg to: nearer straight, the knee snaps.
+const STRAIGHTEST: f32 = 0.992;
+/// Hips that stay within this many leg lengths of one spot are swaying, not travelling.
+const SWAY: f32 = 1.0;
+/// Seconds of a cycle that are planned before and after it, so that its ends meet.
+const MARGIN: f64 = 1.5;
+
+#[derive(Clone, Copy)]
+pub struct Planned {
+    pub hips: Vec3,
+    pub travel: Vec3,
+    pub feet: [Placed; 2],
+}
+
+pub struct Plan {
+    /// From time 0 to the end, `step` seconds apart.
+    samples: Vec<Planned>,
+    step: f64,
+    /// The travel of one cycle.
+    pub advance: Vec3,
+    pub landings: Vec<Mark>,
+}
+
+/// One instant of the performer (in leg lengths), and of the target with its rotations (from between its hips).
+#[derive(Clone, Copy)]
+struct Copied {
+    hips: Vec3,
+    soles: [Sole; 2],
+    hip_joints: [Vec3; 2],
+    ankles: [Vec3; 2],
+    tips: [Quat; 2],
+}
+
+impl Copied {
+    fn at(performer: &Performer, transfer: &Transfer, time: f64) -> Self {
+        let (target, reading) = (&transfer.target, performer.at(time));
+        let (skeleton, pose) = (&target.rig.skeleton, transfer.pose(&reading));
+        let from_hips = |joint: usize| skeleton.position(&pose.joints, joint) - target.hips(&pose);
+        let tip =
+            |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();
+        Self {
+            hips: reading.hips,
+            soles: reading.feet,
+            hip_joints: [0, 1].map(|side| from_hips(target.leg(side).upper)),
+            ankles: [0, 1].map(|side| from_hips(target.leg(side).end)),
+            tips: [0, 1].map(tip),
+        }
+    }
+
+    fn moved(&self, offset: Vec3) -> Self {
+        let soles = self.soles.map(|sole| Sole { heel: sole.heel + offset, toe: sole.toe + offset, ..sole });
+        Self { hips: self.hips + offset, soles, ..*self }
+    }
+}
+
+impl Plan {
+    pub fn new(performer: &Performer, transfer: &Transfer) -> Self {
+        let (target, duration) = (&transfer.target, performer.timing.duration);
+        let steps = (duration * RATE - 0.01).ceil().max(0.0) as usize;
+        let step = if steps > 0 { duration / steps as f64 } else { 1.0 / RATE };
+        let copy = |index: usize| Copied::at(performer, transfer, index as f64 * step);
+        let once: Vec<Copied> = (0..=steps).into_par_iter().map(copy).collect();
+        let (start, advance) = (once[0].hips.with_y(0.0), (once[steps].hips - once[0].hips).with_y(0.0));
+        let margin = if performer.closes { steps * (MARGIN / duration).ceil() as usize } else { 0 };
+        let repeated = |index: usize| match performer.closes {
+            true => once[index % steps].moved(advance * ((index / steps) as f32 - (margin / steps) as f32) - start),
+            false => once[index].moved(-start),
+        };
+        let copied: Vec<Copied> = (0..=steps + 2 * margin).map(repeated).collect();
+
+        let stances = find_stances(&copied, step);
+        let (hips, feet) = fit(target, &copied, &stances, step);
+        let on_ground: Vec<Vec3> = hips.iter().map(|hips| hips.with_y(0.0)).collect();
+        let advance = advance * target.rig.leg_length;
+        let travel = match performer.closes {
+            true => (0..hips.len()).map(|index| advance * (index as f32 - margin as f32) / steps as f32).collect(),
+            false if Bounds::around(on_ground.iter().copied()).size().length() < SWAY * target.rig.leg_length => {
+                vec![Vec3::ZERO; hips.len()]
+            }
+            false => smoothed(&on_ground, 0.3 / step),
+        };
+        let planned =
+            |index: usize| Planned { hips: hips[index], travel: travel[index], feet: [feet[0][index], feet[1][index]] };
+        let mut landings = Vec::new();
+        for (side, stances) in stances.iter().enumerate() {
+            let kind = MarkKind::Event(format!("footfall:{}", target.leg(side).name));
+            let starts = stances
+                .spans
+                .iter()
+                .map(|span| span.start)
+                .filter(|start| (margin.max(1)..margin + steps).contains(start));
+            landings.extend(starts.map(|start| Mark { time: (start - margin) as f64 * step, kind: kind.clone() }));
+        }
+        Self { samples: (margin..=margin + steps).map(planned).collect(), step, advance, landings }
+    }
+
+    pub fn at(&self, time: f64) -> Planned {
+        let (place, last) = (time / self.step, self.samples.len() - 1);
+        let index = (place as usize).min(last);
+        let (from, to, share) =
+            (&self.samples[index], &self.samples[(index + 1).min(last)], (place - index as f64) as f32);
+        Planned {
+            hips: from.hips.lerp(to.hips, share),
+            travel: from.travel.lerp(to.travel, share),
+            feet: [0, 1].map(|side| from.feet[side].blend(&to.feet[side], share)),
+        }
+    }
+}
+
+fn find_stances(copied: &[Copied], step: f64) -> [Stances; 2] {
+    let mut heights: Vec<f32> =
+        copied.iter().map(|copied| copied.soles[0].lowest.min(copied.soles[1].lowest)).collect();
+    heights.sort_by(f32::total_cmp);
+    // Not the very lowest, which may be a glitch.
+    let floor = heights[heights.len() / 20];
+    let hips: Vec<Vec3> = copied.iter().map(|copied| copied.hips).collect();
+    [0, 1].map(|side| {
+        Stances::find(&copied.iter().map(|copied| copied.soles[side]).collect::<Vec<_>>(), &hips, floor, step)
+    })
+}
+
+/// The hips and the feet: first the feet, then the hips at the height that changes the legs least.
+fn fit(target: &Humanoid, copied: &[Copied], stances: &[Stances; 2], step: f64) -> (Vec<Vec3>, [Vec<Placed>; 2]) {
+    let scale = target.rig.leg_length;
+    let mut hips: Vec<Vec3> = copied.iter().map(|copied| copied.hips * scale).collect();
+    let mut feet = [0, 1].map(|side| {
+        let own: Vec<_> =
+            copied.iter().zip(&hips).map(|(copied, hips)| (hips + copied.ankles[side], copied.tips[side])).collect();
+        footwork::place(&target.feet[side], scale, &own, &stances[side], step)
+    });
+    let rise = |index: usize| {
+        let weights =
+            [0, 1].map(|side| 0.01 + 0.1 * stances[side].nearness(index, ALOFT) + stances[side].weight(index, EASE));
+        let wanted = [0, 1].map(|side| feet[side][index].ankle.y - copied[index].ankles[side].y - hips[index].y);
+        (weights[0] * wanted[0] + weights[1] * wanted[1]) / (weights[0] + weights[1])
+    };
+    let rises = smoothed(&(0..hips.len()).map(rise).collect::<Vec<_>>(), 0.05 / step);
+    hips.iter_mut().zip(rises).for_each(|(hips, rise)| hips.y += rise);
+
+    let lengths = [0, 1].map(|side| target.leg(side).length(&target.rig.skeleton, &target.roles.canonical));
+    let reach = |index: usize, side: usize| {
+        copied[index].ankles[side].distance(copied[index].hip_joints[side]).max(STRAIGHTEST * lengths[side])
+    };
+    let excess = |index: usize| {
+        let of_leg = |side: usize| {
+            let (span, reach) =
+                (hips[index] + copied[index].hip_joints[side] - feet[side][index].ankle, reach(index, side));
+            let height = (reach * reach - span.with_y(0.0).length_squared()).max(0.25 * reach * reach).sqrt();
+            (span.y - height).max(0.0) * stances[side].weight(index, EASE)
+        };
+        of_leg(0).max(of_leg(1))
+    };
+    let drops = envelope(&(0..hips.len()).map(excess).collect::<Vec<_>>(), (0.09 / step) as usize);
+    hips.iter_mut().zip(drops).for_each(|(hips, drop)| hips.y -= drop);
+
+    for (side, feet) in feet.iter_mut().enumerate() {
+        for (index, placed) in feet.iter_mut().enumerate() {
+            // High in the air a leg keeps its direction, not its height.
+            let free = (hips[index].y + copied[index].ankles[side].y).max(placed.depth(&target.feet[side]));
+            placed.ankle.y = math::lerp(free, placed.ankle.y, stances[side].nearness(index, ALOFT));
+            let hip = hips[index] + copied[index].hip_joints[side];
+            let within = hip + (placed.ankle - hip).clamp_length_max(reach(index, side));
+            placed.ankle = within.lerp(placed.ankle, placed.planted);
+        }
+    }
+    (hips, feet)
+}

@@ -1,0 +1,106 @@
+//! When a performer's foot is on the ground, and how far above it otherwise. Lengths are in leg lengths.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::performer::Sole;
+use crate::base::math;
+use crate::motion::signal::{bridge, dead_zone, runs, smoothed};
+
+/// Leg lengths a second that a planted foot may creep at, and the share of the body's speed that adds to that.
+const CREEP: [f32; 2] = [0.35, 0.12];
+/// A still foot higher than this above the floor is being held in the air.
+const NEAR_FLOOR: f32 = 0.12;
+/// Seconds: a shorter stance is a foot changing direction, and a shorter gap is noise.
+const BRIEF: f64 = 0.05;
+/// A foot that wanders further than this in one stance means to.
+const WANDER: f32 = 0.08;
+/// The least height of a full step.
+const STEP_HEIGHT: f32 = 0.03;
+
+pub struct Stances {
+    pub spans: Vec<Range<usize>>,
+    /// The height of the ground under the foot: captured floors are rarely level.
+    pub ground: Vec<f32>,
+    pub clearance: Vec<f32>,
+    /// How far the foot has slid on purpose from the middle of its stance.
+    pub slide: Vec<Vec3>,
+    /// Seconds to the nearest stance.
+    pub away: Vec<f32>,
+}
+
+fn speeds(points: impl Iterator<Item = Vec3>, step: f64) -> Vec<f32> {
+    let points = smoothed(&points.collect::<Vec<_>>(), 0.015 / step);
+    let speed = |index: usize| {
+        let (before, after) = (index.saturating_sub(1), (index + 1).min(points.len() - 1));
+        points[before].distance(points[after]) / (step as f32 * (after - before).max(1) as f32)
+    };
+    (0..points.len()).map(speed).collect()
+}
+
+impl Stances {
+    /// `step` is the seconds between samples.
+    pub fn find(soles: &[Sole], hips: &[Vec3], floor: f32, step: f64) -> Self {
+        let [heel, toe] =
+            [|sole: &Sole| sole.heel, |sole: &Sole| sole.toe].map(|at| speeds(soles.iter().map(at), step));
+        let body = speeds(hips.iter().map(|hips| hips.with_y(0.0)), step);
+        let is_down = |index: usize| {
+            heel[index].min(toe[index]) < CREEP[0] + CREEP[1] * body[index] && soles[index].lowest < floor + NEAR_FLOOR
+        };
+        let brief = ((BRIEF / step) as usize).min(soles.len());
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        for run in runs(&(0..soles.len()).map(is_down).collect::<Vec<_>>()) {
+            match spans.last_mut() {
+                Some(last) if run.start - last.end < brief => last.end = run.end,
+                _ => spans.push(run),
+            }
+        }
+        spans.retain(|span| span.len() >= brief);
+
+        let mut ground: Vec<f32> =
+            soles.iter().map(|sole| if spans.is_empty() { floor } else { sole.lowest }).collect();
+        bridge(&mut ground, &spans, (0.06 / step) as f32);
+        let mut clearance: Vec<f32> =
+            soles.iter().zip(&ground).map(|(sole, ground)| (sole.lowest - ground).max(0.0)).collect();
+        for pair in spans.windows(2) {
+            let (from, to) = (pair[0].end - 1, pair[1].start);
+            let least = STEP_HEIGHT * (2.0 * soles[from].toe.distance(soles[to].toe)).min(1.0);
+            for (index, clearance) in clearance[from..to].iter_mut().enumerate() {
+                let share = index as f32 / (to - from) as f32;
+                let least = least * math::smoothstep(5.0 * share.min(1.0 - share));
+                *clearance = (*clearance * *clearance + least * least).sqrt();
+            }
+        }
+        let mut slide = vec![Vec3::ZERO; soles.len()];
+        for span in &spans {
+            let toes: Vec<Vec3> = soles[span.clone()].iter().map(|sole| sole.toe.with_y(0.0)).collect();
+            let middle = mean(&toes);
+            for (slide, toe) in slide[span.clone()].iter_mut().zip(toes) {
+                *slide = (toe - middle).normalize_or_zero() * dead_zone(toe.distance(middle), WANDER);
+            }
+        }
+        let away = |index: usize| {
+            let next = spans.partition_point(|span| span.end <= index);
+            let ahead = spans.get(next).map(|span| span.start.saturating_sub(index));
+            let behind = next.checked_sub(1).map(|last| index + 1 - spans[last].end);
+            ahead.into_iter().chain(behind).min().map_or(f32::INFINITY, |samples| samples as f32 * step as f32)
+        };
+        Self { away: (0..soles.len()).map(away).collect(), spans, ground, clearance, slide }
+    }
+
+    /// 1 in a stance, falling to 0 over some seconds on either side.
+    pub fn weight(&self, index: usize, seconds: f32) -> f32 {
+        1.0 - math::smoothstep(self.away[index] / seconds)
+    }
+
+    /// 1 on the ground, falling to 0 at a height.
+    pub fn nearness(&self, index: usize, height: f32) -> f32 {
+        1.0 - math::smoothstep(self.clearance[index] / height)
+    }
+}
+
+/// Summed as offsets from the first, which keeps their precision far from the origin.
+pub fn mean(points: &[Vec3]) -> Vec3 {
+    points[0] + points.iter().map(|&point| point - points[0]).sum::<Vec3>() / points.len() as f32
+}

@@ -1,0 +1,114 @@
+//! Filters over evenly spaced samples. Widths are in samples.
+
+use std::ops::Range;
+
+use glam::Vec4;
+
+use crate::curve::{Space, Value};
+
+/// A Gaussian blur. Beyond its ends the signal is taken to turn over through its end value, so ends and straight lines stay.
+pub fn smoothed<T: Value>(values: &[T], sigma: f64) -> Vec<T> {
+    let packed: Vec<Vec4> = values.iter().map(|value| value.pack()).collect();
+    smoothed_in(T::SPACE, &packed, sigma).into_iter().map(T::unpack).collect()
+}
+
+pub fn smoothed_in(space: Space, values: &[Vec4], sigma: f64) -> Vec<Vec4> {
+    let last = values.len() as isize - 1;
+    let radius = ((3.0 * sigma).floor() as isize).min(last);
+    if radius < 1 {
+        return values.to_vec();
+    }
+    let weight = |offset: isize| libm::exp(-0.5 * (offset as f64 / sigma) * (offset as f64 / sigma)) as f32;
+    let kernel: Vec<f32> = (-radius..=radius).map(weight).collect();
+    let total: f32 = kernel.iter().sum();
+    let blur = |center: isize| {
+        let to = |index: isize| space.difference(values[center as usize], values[index as usize]);
+        let change = |index: isize| match index.clamp(0, last) {
+            end if end == index => to(index),
+            end => 2.0 * to(end) - to(2 * end - index),
+        };
+        let sum: Vec4 = (center - radius..).zip(&kernel).map(|(index, weight)| change(index) * *weight).sum();
+        space.advance(values[center as usize], sum / total)
+    };
+    (0..=last).map(blur).collect()
+}
+
+/// A smooth curve that is nowhere under the signal.
+pub fn envelope(values: &[f32], radius: usize) -> Vec<f32> {
+    let around = |index: usize| index.saturating_sub(radius)..(index + radius + 1).min(values.len());
+    let peaks: Vec<f32> =
+        (0..values.len()).map(|index| values[around(index)].iter().copied().fold(f32::MIN, f32::max)).collect();
+    let mean = |index: usize| {
+        let weight =
+            |other: usize| crate::base::math::smoothstep(1.0 - other.abs_diff(index) as f32 / (radius + 1) as f32);
+        around(index).map(|other| peaks[other] * weight(other)).sum::<f32>() / around(index).map(weight).sum::<f32>()
+    };
+    (0..values.len()).map(mean).collect()
+}
+
+/// The runs of `true`.
+pub fn runs(flags: &[bool]) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let run = |chunk: &[bool]| {
+        start += chunk.len();
+        chunk[0].then_some(start - chunk.len()..start)
+    };
+    flags.chunk_by(|a, b| a == b).filter_map(run).collect()
+}
+
+/// Fills in the values outside the `known` runs, with no jump in value or slope. A slope dies away over `ease` samples.
+pub fn bridge<T: Value>(values: &mut [T], known: &[Range<usize>], ease: f32) {
+    let edge = |values: &[T], index: usize, inner: usize| {
+        (index, values[index].pack(), values[index].pack() - values[inner].pack())
+    };
+    for gap in 0..=known.len() {
+        let before = gap.checked_sub(1).map(|run| &known[run]);
+        let before = before.map(|run| edge(values, run.end - 1, run.end.saturating_sub(2).max(run.start)));
+        let after = known.get(gap).map(|run| edge(values, run.start, (run.start + 1).min(run.end - 1)));
+        let (Some(from), Some(to)) = (before.or(after), after.or(before)) else { return };
+        let length = if from.0 == to.0 { f32::INFINITY } else { (to.0 - from.0) as f32 };
+        for index in before.map_or(0, |edge| edge.0 + 1)..after.map_or(values.len(), |edge| edge.0) {
+            let coast = |(end, _, slope): (usize, Vec4, Vec4)| {
+                let away = index.abs_diff(end) as f32;
+                let left = (1.0 - away / ease.min(length)).max(0.0);
+                slope * away * left * left
+            };
+            let across = from.1.lerp(to.1, crate::base::math::smoothstep(index.abs_diff(from.0) as f32 / length));
+            values[index] = T::unpack(across + before.into_iter().chain(after).map(coast).sum::<Vec4>());
+        }
+    }
+}
+
+/// The keys that straight lines need to pass within `tolerance` of all the others (Douglas and Peucker's method).
+pub fn reduced(space: Space, times: &[f64], values: &[Vec4], tolerance: f32) -> (Vec<f64>, Vec<Vec4>) {
+    let apart = |a: Vec4, b: Vec4| space.difference(a, b).length();
+    if values.iter().all(|&value| apart(values[0], value) <= tolerance) {
+        return (vec![times[0]], vec![values[0]]);
+    }
+    let (mut kept, mut goals) = (vec![0], vec![values.len() - 1]);
+    while let (Some(&from), Some(&to)) = (kept.last(), goals.last()) {
+        let error = |key: usize| {
+            let share = (times[key] - times[from]) / (times[to] - times[from]);
+            (key, apart(space.blend(values[from], values[to], share as f32), values[key]))
+        };
+        match (from + 1..to).map(error).max_by(|a, b| a.1.total_cmp(&b.1)) {
+            // A long span is halved instead, or a signal that repeats would be peeled one peak at a time.
+            Some((key, error)) if error > tolerance => {
+                goals.push(if to - from > 4096 { from.midpoint(to) } else { key })
+            }
+            _ => kept.extend(goals.pop()),
+        }
+    }
+    kept.iter().map(|&key| (times[key], values[key])).unzip()
+}
+
+/// Zero within `width` of zero, and beyond that the value itself, a little less; smooth throughout.
+pub fn dead_zone(value: f32, width: f32) -> f32 {
+    let beyond = (value.abs() - width).max(0.0);
+    value.signum() * if beyond < width { beyond * beyond / (2.0 * width) } else { beyond - width / 2.0 }
+}
+
+pub fn median(mut values: Vec<f32>) -> Option<f32> {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied()
+}
