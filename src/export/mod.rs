@@ -1,6 +1,7 @@
 //! Shots to files. Frames are rendered and encoded a batch at a time, so memory does not grow with length.
 
 mod apng;
+mod bake;
 mod fidelity;
 mod file;
 mod film;
@@ -19,6 +20,7 @@ mod webp;
 
 use std::path::Path;
 
+pub use bake::{BakeFormat, bake};
 pub use file::write_file;
 use film::Film;
 use format::Quality;

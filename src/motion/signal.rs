@@ -80,10 +80,10 @@ pub fn bridge<T: Value>(values: &mut [T], known: &[Range<usize>], ease: f32) {
 }
 
 /// The keys that straight lines need to pass within `tolerance` of all the others (Douglas and Peucker's method).
-pub fn reduced(space: Space, times: &[f64], values: &[Vec4], tolerance: f32) -> (Vec<f64>, Vec<Vec4>) {
+pub fn reduced(space: Space, times: &[f64], values: &[Vec4], tolerance: f32) -> Vec<usize> {
     let apart = |a: Vec4, b: Vec4| space.difference(a, b).length();
     if values.iter().all(|&value| apart(values[0], value) <= tolerance) {
-        return (vec![times[0]], vec![values[0]]);
+        return vec![0];
     }
     let (mut kept, mut goals) = (vec![0], vec![values.len() - 1]);
     while let (Some(&from), Some(&to)) = (kept.last(), goals.last()) {
@@ -99,7 +99,7 @@ pub fn reduced(space: Space, times: &[f64], values: &[Vec4], tolerance: f32) -> 
             _ => kept.extend(goals.pop()),
         }
     }
-    kept.iter().map(|&key| (times[key], values[key])).unzip()
+    kept
 }
 
 /// Zero within `width` of zero, and beyond that the value itself, a little less; smooth throughout.

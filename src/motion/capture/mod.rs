@@ -120,7 +120,10 @@ impl Frames<'_> {
             };
             let moves = values.iter().any(|&value| value != target.read(&rest));
             let (times, values) = match tolerance > 0.0 {
-                true => reduced(target.space(), &times, &values, tolerance * unit),
+                true => reduced(target.space(), &times, &values, tolerance * unit)
+                    .iter()
+                    .map(|&key| (times[key], values[key]))
+                    .unzip(),
                 false => (times.clone(), values),
             };
             moves.then(|| RecordedTrack { target, track: Track::uniform(times, values, target.space(), Ease::Linear) })

@@ -1,0 +1,191 @@
+//! Samples a shot finely enough that straight lines between the samples are the motion, at any time.
+
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+use crate::base::{Bounds, Result, limits};
+use crate::curve::{Space, Value};
+use crate::mesh::Binding;
+use crate::motion::MarkKind;
+use crate::rig::{Pose, Transform};
+use crate::scene::{Actor, Figure, Posed, Shot};
+
+/// The coarsest sampling, per second.
+const RATE: f64 = 60.0;
+/// How far one channel may move a joint from its true place, as a share of the figure's size.
+const TOLERANCE: f32 = 1e-4;
+/// After this many halvings only a jump is followed further: what is left otherwise is rounding.
+const HALVINGS: u32 = 4;
+const JUMP: f32 = 10.0;
+
+/// A node of an actor: its box, the squash inside that, a joint, or a part.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Slot {
+    Box,
+    Squash,
+    Joint(usize),
+    Part(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    Weight(usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct Channel {
+    pub slot: Slot,
+    pub property: Property,
+    pub rest: Vec4,
+    pub tolerance: f32,
+}
+
+/// One actor's channels through a shot.
+pub struct Samples {
+    pub times: Vec<f64>,
+    /// For each time, the value of each channel.
+    pub rows: Vec<Vec<Vec4>>,
+}
+
+impl Channel {
+    pub fn space(&self) -> Space {
+        if self.property == Property::Rotation { Space::Rotation } else { Space::Linear }
+    }
+
+    /// The distance between two values, in tolerances.
+    pub fn error(&self, a: Vec4, b: Vec4) -> f32 {
+        self.space().difference(a, b).length() / self.tolerance
+    }
+}
+
+fn read(property: Property, transform: &Transform) -> Vec4 {
+    match property {
+        Property::Translation => transform.translation.pack(),
+        Property::Rotation => transform.rotation.pack(),
+        _ => transform.scale.pack(),
+    }
+}
+
+/// Everything about a figure that can change. `scale` is that of the actor that plays it.
+pub fn channels(figure: &Figure, scale: f32) -> Vec<Channel> {
+    let (rig, skeleton) = (&figure.rig, &figure.rig.skeleton);
+    let places: Vec<Vec3> = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
+    let bones = places.iter().zip(skeleton.joints()).filter(|joint| joint.1.is_bone).map(|joint| *joint.0);
+    let size = Bounds::around(bones).size().length().max(rig.leg_length);
+    // A turn moves what hangs from a joint by as much as that is long.
+    let mut levers = vec![0.1 * size; skeleton.len()];
+    for (&joint, parent) in skeleton.order().iter().rev().filter_map(|joint| Some((joint, skeleton.parent(*joint)?))) {
+        levers[parent] = levers[parent].max(levers[joint] + places[joint].distance(places[parent]));
+    }
+    let node = |slot: Slot, rest: Transform, unit: f32, lever: f32| {
+        let turn = TOLERANCE * size / lever;
+        let tolerances = [TOLERANCE * size / unit.max(1e-9), turn, turn * rest.scale.length().max(1e-3) / 2.0];
+        let properties = [Property::Translation, Property::Rotation, Property::Scale].into_iter().zip(tolerances);
+        properties.map(move |(property, tolerance)| Channel { slot, property, rest: read(property, &rest), tolerance })
+    };
+    let scale_of =
+        |slot: Slot| Channel { slot, property: Property::Scale, rest: Vec3::ONE.pack(), tolerance: TOLERANCE };
+    let mut channels: Vec<Channel> = node(Slot::Box, Transform::IDENTITY, 1.0 / scale, size).collect();
+    channels.push(scale_of(Slot::Squash));
+    for (joint, parent) in skeleton.parent_matrices(skeleton.rest()).iter().enumerate() {
+        channels.extend(node(
+            Slot::Joint(joint),
+            skeleton.rest()[joint],
+            parent.matrix3.y_axis.length(),
+            levers[joint],
+        ));
+    }
+    let dials = Pose::at_rest(skeleton, 0, &rig.dials).dials;
+    for (index, part) in figure.parts.iter().enumerate() {
+        let slot = Slot::Part(index);
+        channels.push(scale_of(slot));
+        let weight = |(morph, rest): (usize, f32)| Channel {
+            slot,
+            property: Property::Weight(morph),
+            rest: rest.pack(),
+            tolerance: 2e-3,
+        };
+        channels.extend(part.morph_weights(&dials).into_iter().enumerate().map(weight));
+    }
+    channels
+}
+
+/// What is hidden is scaled to nothing. A skin cannot be, except along with its whole actor.
+fn row(actor: &Actor, channels: &[Channel], posed: &Posed, time: f64) -> Vec<Vec4> {
+    let (spec, figure) = (&actor.spec, &actor.spec.figure);
+    let is_visible = spec.visible.at(time);
+    let mut frame = Transform::nearest(&posed.placement);
+    if !is_visible && figure.parts.iter().any(|part| matches!(part.binding, Binding::Skin { .. })) {
+        frame.scale = Vec3::ZERO;
+    }
+    let shows = |part: usize| {
+        let mut looks = spec.looks.iter().filter(|look| look.parts.contains(&part));
+        let is_there = is_visible || matches!(figure.parts[part].binding, Binding::Skin { .. });
+        is_there && figure.shows(part, &posed.pose.dials) && looks.all(|look| look.visible.at(time))
+    };
+    let weights: Vec<Vec<f32>> = figure.parts.iter().map(|part| part.morph_weights(&posed.pose.dials)).collect();
+    let value = |channel: &Channel| match (channel.slot, channel.property) {
+        (Slot::Box, property) => read(property, &frame),
+        (Slot::Squash, _) => posed.pose.body.scale().pack(),
+        (Slot::Joint(joint), property) => read(property, &posed.pose.joints[joint]),
+        (Slot::Part(part), Property::Weight(morph)) => weights[part][morph].pack(),
+        (Slot::Part(part), _) => Vec3::splat(f32::from(shows(part))).pack(),
+    };
+    channels.iter().map(value).collect()
+}
+
+type Sample = (f64, Vec<Vec4>);
+
+pub fn sample(shot: &Shot, actor: usize, channels: &[Channel]) -> Result<Samples> {
+    let steps = (shot.duration() * RATE).ceil() as usize;
+    let mut times: Vec<f64> = (0..=steps).map(|step| shot.duration() * step as f64 / steps.max(1) as f64).collect();
+    let marks = shot.marks(&shot.actors[actor]).into_iter().filter(|mark| !matches!(mark.kind, MarkKind::Event(_)));
+    times.extend(marks.map(|mark| mark.time).filter(|&time| time > 0.0 && time + shortest(time) < shot.duration()));
+    times.sort_by(f64::total_cmp);
+    times.dedup_by(|next, last| *next - *last < shortest(*last));
+    limits::check(times.len() * channels.len(), 4 * limits::TABLE_VALUES, "samples of channels")?;
+    let at = |time: f64| (time, row(&shot.actors[actor], channels, &shot.moment(time).actors[actor], time));
+    let grid: Vec<Sample> = times.into_par_iter().map(at).collect();
+    let refined = |pair: &[Sample]| {
+        let mut samples = Vec::new();
+        refine(&at, channels, [&pair[0], &pair[1]], 0, &mut samples);
+        samples
+    };
+    let between: Vec<Vec<Sample>> = grid.par_windows(2).map(refined).collect();
+    let all = grid
+        .into_iter()
+        .zip(between.into_iter().chain([Vec::new()]))
+        .flat_map(|(first, rest)| [first].into_iter().chain(rest));
+    let (times, rows) = all.unzip();
+    Ok(Samples { times, rows })
+}
+
+/// The least gap between keys that keeps them apart as `f32`s.
+fn shortest(time: f64) -> f64 {
+    1e-5f64.max(time * 5e-7)
+}
+
+/// Adds the samples that are needed strictly between two.
+fn refine(
+    at: &dyn Fn(f64) -> Sample,
+    channels: &[Channel],
+    [from, to]: [&Sample; 2],
+    depth: u32,
+    samples: &mut Vec<Sample>,
+) {
+    if to.0 - from.0 < 2.0 * shortest(to.0) {
+        return;
+    }
+    let middle = at(from.0.midpoint(to.0));
+    let error = |(index, channel): (usize, &Channel)| {
+        channel.error(channel.space().blend(from.1[index], to.1[index], 0.5), middle.1[index])
+    };
+    if channels.iter().enumerate().map(error).any(|error| error > if depth < HALVINGS { 1.0 } else { JUMP }) {
+        refine(at, channels, [from, &middle], depth + 1, samples);
+        samples.push(middle.clone());
+        refine(at, channels, [&middle, to], depth + 1, samples);
+    }
+}

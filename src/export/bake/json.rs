@@ -1,0 +1,82 @@
+//! Channels as JSON: one value a frame, or a single one where nothing changes.
+
+use glam::Vec4;
+use serde_json::{Value, json};
+
+use crate::base::Result;
+use crate::motion::MarkKind;
+use crate::rig::Transform;
+use crate::scene::{Actor, Posed, Shot};
+
+pub fn encode(shots: &[&Shot]) -> Result<(Vec<u8>, usize)> {
+    let (mut list, mut count) = (Vec::new(), 0);
+    for shot in shots {
+        let frames = super::frames(shot)?;
+        let actors = shot.actors.iter().enumerate().map(|(index, own)| {
+            actor(shot, own, &frames.iter().map(|(_, moment)| &moment.actors[index]).collect::<Vec<_>>())
+        });
+        list.push(json!({
+            "name": shot.name(),
+            "duration": shot.duration(),
+            "times": frames.iter().map(|frame| frame.0).collect::<Vec<_>>(),
+            "actors": actors.collect::<Vec<_>>(),
+        }));
+        count += frames.len();
+    }
+    Ok((format!("{}\n", json!({ "shots": list })).into_bytes(), count))
+}
+
+fn actor(shot: &Shot, actor: &Actor, poses: &[&Posed]) -> Value {
+    let rig = actor.rig();
+    let joint = |(index, joint): (usize, &crate::rig::Joint)| {
+        let mut channels =
+            json!({ "name": joint.name, "parent": joint.parent.map(|parent| rig.skeleton.name(parent)) });
+        add_transform(&mut channels, &poses.iter().map(|posed| posed.pose.joints[index]).collect::<Vec<_>>());
+        channels
+    };
+    let dial = |(index, dial): (usize, &crate::rig::Dial)| {
+        (dial.name.clone(), channel(poses.iter().map(|posed| number(posed.pose.dials[index]))))
+    };
+    let mut object = json!({ "name": actor.spec.name });
+    add_transform(&mut object, &poses.iter().map(|posed| Transform::nearest(&posed.to_shot())).collect::<Vec<_>>());
+    object["joints"] = rig.skeleton.joints().iter().enumerate().map(joint).collect();
+    object["dials"] = Value::Object(rig.dials.iter().enumerate().map(dial).collect());
+    object["events"] = events(shot, actor).collect();
+    object
+}
+
+pub fn events(shot: &Shot, actor: &Actor) -> impl Iterator<Item = Value> + use<> {
+    shot.marks(actor).into_iter().filter_map(|mark| match mark.kind {
+        MarkKind::Event(name) => Some(json!({ "t": mark.time, "name": name })),
+        _ => None,
+    })
+}
+
+fn add_transform(object: &mut Value, transforms: &[Transform]) {
+    let list = |numbers: &[f32]| numbers.iter().map(|&value| number(value)).collect::<Value>();
+    let rotations = same_sided(transforms.iter().map(|transform| transform.rotation.into()));
+    object["translation"] = channel(transforms.iter().map(|transform| list(&transform.translation.to_array())));
+    object["rotation"] = channel(rotations.map(|rotation| list(&rotation.to_array())));
+    object["scale"] = channel(transforms.iter().map(|transform| list(&transform.scale.to_array())));
+}
+
+/// Each quaternion on the side of the one before, for readers that do not look for the shortest arc.
+pub fn same_sided(rotations: impl Iterator<Item = Vec4>) -> impl Iterator<Item = Vec4> {
+    rotations.scan(Vec4::W, |last, rotation| {
+        *last = (if last.dot(rotation) < 0.0 { -rotation } else { rotation }).normalize_or(Vec4::W);
+        Some(*last)
+    })
+}
+
+fn channel(values: impl Iterator<Item = Value>) -> Value {
+    let mut values: Vec<Value> = values.collect();
+    if values.iter().all(|value| *value == values[0]) {
+        values.truncate(1);
+    }
+    values.into()
+}
+
+/// The shortest decimal that reads back as the same `f32`.
+fn number(value: f32) -> Value {
+    (value + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
+}
