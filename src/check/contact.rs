@@ -124,7 +124,7 @@ impl<'a> Floor<'a> {
             // On a treadmill, the belt is the ground.
             let belt = if trace.actor.spec.in_place { posed.pose.travel } else { Default::default() };
             let to_shot = posed.placement * glam::Affine3A::from_rotation_translation(belt.rotation(), belt.position);
-            let points = foot.sole(skeleton.position(joints, leg.end), skeleton.rotation(joints, leg.end));
+            let points = foot.posed_sole(skeleton, joints, leg.end);
             points.map(|point| self.over(to_shot.transform_point3(point * posed.pose.body.scale()))).collect()
         };
         let points: Vec<Vec<Vec3>> = trace.samples().into_par_iter().map(sole).collect();

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod check;
+mod export;
 mod info;
 mod init;
 mod options;
@@ -31,6 +32,8 @@ enum Command {
     Init(init::Init),
     /// Render shots to pictures
     Render(render::Render),
+    /// Bake motion to .glb, .bvh or .json
+    Export(export::Export),
     /// Measure faults in the motion, such as sliding feet
     Check(check::Check),
     /// List shots, clips, joints, parts and parameters
@@ -51,6 +54,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Init(command) => command.run(),
         Command::Render(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Sample(command) => command.run(),

@@ -32,7 +32,7 @@ pub struct Render {
 }
 
 /// A name as part of a file's name, which it cannot lead out of its folder.
-fn file_safe(name: &str) -> String {
+pub(super) fn file_safe(name: &str) -> String {
     let safe: String = name
         .chars()
         .map(|letter| if letter.is_control() || r#"/\:*?"<>|"#.contains(letter) { '_' } else { letter })

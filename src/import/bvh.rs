@@ -7,8 +7,9 @@ use glam::{Quat, Vec3, Vec4};
 use super::assemble::{Contents, Take, make_names_unique};
 use crate::base::{Error, Result, limits};
 use crate::curve::{Ease, Space, Track};
+use crate::motion::capture::LEAP;
 use crate::motion::{RecordedTrack, Target};
-use crate::rig::{Joint, Skeleton, Transform};
+use crate::rig::{Flesh, Joint, Roles, Skeleton, Transform};
 
 #[derive(Clone, Copy)]
 enum Channel {
@@ -27,9 +28,45 @@ pub fn read(text: &str) -> Result<Contents> {
     let (mut joints, channels) = hierarchy(&mut reader)?;
     let bones: Vec<usize> = (0..joints.len()).filter(|&joint| joints[joint].is_bone).collect();
     make_names_unique(&mut joints, &bones);
-    let skeleton = Skeleton::new(joints)?;
-    let takes = motion(&mut reader, &skeleton, &channels)?.into_iter().collect();
-    Ok(Contents { skeleton, parts: Vec::new(), dials: Vec::new(), takes, notes: Vec::new(), files: Vec::new() })
+    let mut skeleton = Skeleton::new(joints)?;
+    let take = motion(&mut reader, &skeleton, &channels)?;
+    let mut notes = Vec::new();
+    if let Some((posed, why)) = take.as_ref().and_then(|take| better_rest(&skeleton, take)) {
+        skeleton = posed;
+        notes.push(format!("the first frame is taken as the rest pose, since {why}"));
+    }
+    Ok(Contents {
+        skeleton,
+        parts: Vec::new(),
+        dials: Vec::new(),
+        takes: Vec::from_iter(take),
+        notes,
+        files: Vec::new(),
+    })
+}
+
+/// The skeleton as the first frame turns it, if that shows a standing humanoid better than its offsets do, and why.
+fn better_rest(skeleton: &Skeleton, take: &Take) -> Option<(Skeleton, &'static str)> {
+    let (mut joints, mut leap) = (skeleton.joints().to_vec(), 0f32);
+    for RecordedTrack { target, track } in &take.tracks {
+        if let (&Target::Rotation(joint), [first, rest @ ..]) = (target, track.values()) {
+            joints[joint].rest.rotation = Quat::from_vec4(*first);
+            leap = leap.max(rest.first().map_or(0.0, |second| Space::Rotation.difference(*first, *second).length()));
+        }
+    }
+    let posed = Skeleton::new(joints).ok()?;
+    let roles = Roles::detect(&posed, &Flesh::default(), &[]).ok()?;
+    if Roles::detect(skeleton, &Flesh::default(), &[]).is_err() {
+        return Some((posed, "the offsets alone do not stand up"));
+    }
+    let is_straight_along = |limb: &[usize; 3], axis: Vec3| {
+        let [root, middle, tip] = limb.map(|joint| posed.position(posed.rest(), joint));
+        [middle - root, tip - middle].iter().all(|bone| bone.normalize_or_zero().dot(roles.facing * axis).abs() > 0.95)
+    };
+    let is_t_pose = roles.arms.iter().all(|arm| is_straight_along(arm, Vec3::X))
+        && roles.legs.iter().all(|leg| is_straight_along(leg, Vec3::Y));
+    (is_t_pose && leap > LEAP)
+        .then_some((posed, "it is a T-pose that leads the capture; retarget and clean leave it out"))
 }
 
 fn hierarchy(reader: &mut Reader) -> Result<(Vec<Joint>, Vec<Channels>)> {
@@ -113,7 +150,7 @@ fn tracks(skeleton: &Skeleton, channels: &[Channels], times: &[f64], frames: &[V
     let (mut tracks, mut column) = (Vec::new(), 0);
     for &Channels { joint, ref list } in channels {
         let local = |frame: &Vec<f32>| {
-            let Transform { mut translation, mut rotation, .. } = skeleton.rest()[joint];
+            let (mut translation, mut rotation) = (skeleton.rest()[joint].translation, Quat::IDENTITY);
             for (&channel, &value) in list.iter().zip(&frame[column..]) {
                 match channel {
                     Channel::Position(axis) => translation[axis] = value,

@@ -83,6 +83,15 @@ impl Foot {
         })
     }
 
+    /// The same in a pose, with the toes as that has them.
+    pub fn posed_sole(&self, skeleton: &Skeleton, locals: &[Transform], end: usize) -> impl Iterator<Item = Vec3> {
+        let bend = |locals, ball| skeleton.rotation(locals, end).conjugate() * skeleton.rotation(locals, ball);
+        let toes = self.ball.map_or(Quat::IDENTITY, |(ball, _)| {
+            self.flat * bend(locals, ball) * (self.flat * bend(skeleton.rest(), ball)).conjugate()
+        });
+        self.bent_sole(skeleton.position(locals, end), skeleton.rotation(locals, end), toes)
+    }
+
     pub fn lowest(&self, ankle: Vec3, rotation: Quat) -> f32 {
         self.sole(ankle, rotation).map(|point| point.y).fold(f32::INFINITY, f32::min)
     }

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use mlua::chunk::ChunkMode;
 use mlua::{IntoLua, Lua, Table, Value};
 
+use super::arg::Arg;
+use super::data::Data;
 use super::host::{Chunk, Host};
 use super::object::Object;
 use super::{drawing, gait, helpers, sandbox};
 use crate::base::origin::SourceFile;
-use crate::base::{Error, names};
+use crate::base::{Error, Origin, names};
 use crate::import;
 
 macro_rules! embedded {
@@ -46,9 +48,9 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     lua.globals()
         .set("require", lua.create_function(move |lua, name: String| require(lua, &for_require, &loaded, &name))?)?;
     let (imported, host) = (lua.create_table()?, host.clone());
-    let import = move |lua: &Lua, name: String| {
-        let path = host.beside(&host.caller(lua), &name);
-        once(&imported, &path.to_string_lossy(), || import(&host, &path)?.into_lua(lua))
+    let import = move |lua: &Lua, (name, options): (String, Value)| {
+        let (path, roles) = (host.beside(&host.caller(lua), &name), given_roles(&options, host.caller(lua))?);
+        once(&imported, &format!("{}{roles:?}", path.display()), || import(&host, &path, &roles)?.into_lua(lua))
     };
     lua.globals().set("import", lua.create_function(import)?)
 }
@@ -68,12 +70,22 @@ fn once(cache: &Table, key: &str, make: impl FnOnce() -> mlua::Result<Value>) ->
     made
 }
 
-fn import(host: &Host, path: &Path) -> crate::base::Result<Object> {
-    if !import::is_model(path) {
+/// The `roles` of `import`'s second argument: each role with the name of its joint.
+fn given_roles(options: &Value, origin: Origin) -> crate::base::Result<Vec<(String, String)>> {
+    if options.is_nil() {
+        return Ok(Vec::new());
+    }
+    let data = Data::from_lua(options)?;
+    let roles = Arg::root(&data, origin).fields(&["roles"])?.entries("roles")?;
+    roles.iter().map(|(role, joint)| Ok(((*role).to_owned(), joint.to()?))).collect()
+}
+
+fn import(host: &Host, path: &Path, roles: &[(String, String)]) -> crate::base::Result<Object> {
+    if !import::is_model(path) && roles.is_empty() {
         return drawing::from_file(host, path);
     }
     host.project.borrow_mut().files.push(path.to_owned());
-    let model = import::model(path)?;
+    let model = import::model_with_roles(path, roles)?;
     let mut project = host.project.borrow_mut();
     project.files.extend(model.files.into_iter().filter(|file| file != path));
     project.notes.extend(model.notes);

@@ -3,7 +3,9 @@
 mod actor;
 mod animated;
 mod arg;
+mod blending;
 mod camera;
+mod capture;
 mod clip;
 mod data;
 mod direct;

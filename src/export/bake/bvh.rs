@@ -23,7 +23,7 @@ struct Bone {
     slides: bool,
 }
 
-pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Result<(Vec<u8>, usize)> {
+pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Result<Vec<u8>> {
     let names = shot.actors.iter().map(|actor| actor.spec.name.as_str());
     let largest = (0..shot.actors.len()).rev().max_by_key(|&index| shot.actors[index].rig().skeleton.len());
     let index = name.map_or(Ok(largest.unwrap_or(0)), |name| names::position("actor", name, names.clone()))?;
@@ -51,7 +51,7 @@ pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Resul
         }
         _ = writeln!(text, "{}", values.join(" "));
     }
-    Ok((text.into_bytes(), frames.len()))
+    Ok(text.into_bytes())
 }
 
 /// The joints that are bones, depth first, under one root.

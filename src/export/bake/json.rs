@@ -8,8 +8,8 @@ use crate::motion::MarkKind;
 use crate::rig::Transform;
 use crate::scene::{Actor, Posed, Shot};
 
-pub fn encode(shots: &[&Shot]) -> Result<(Vec<u8>, usize)> {
-    let (mut list, mut count) = (Vec::new(), 0);
+pub fn encode(shots: &[&Shot]) -> Result<Vec<u8>> {
+    let mut list = Vec::new();
     for shot in shots {
         let frames = super::frames(shot)?;
         let actors = shot.actors.iter().enumerate().map(|(index, own)| {
@@ -21,9 +21,8 @@ pub fn encode(shots: &[&Shot]) -> Result<(Vec<u8>, usize)> {
             "times": frames.iter().map(|frame| frame.0).collect::<Vec<_>>(),
             "actors": actors.collect::<Vec<_>>(),
         }));
-        count += frames.len();
     }
-    Ok((format!("{}\n", json!({ "shots": list })).into_bytes(), count))
+    Ok(format!("{}\n", json!({ "shots": list })).into_bytes())
 }
 
 fn actor(shot: &Shot, actor: &Actor, poses: &[&Posed]) -> Value {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Written, write_file};
+use super::write_file;
 use crate::base::{Result, bail, limits};
 use crate::scene::{Moment, Shot, Timeline};
 
@@ -32,13 +32,15 @@ impl BakeFormat {
 }
 
 /// Writes shots in the format that the ending of `path` names. `actor` picks the one actor of a BVH.
-pub fn bake(shots: &[&Shot], actor: Option<&str>, path: &Path) -> Result<Written> {
+///
+/// Returns notes on what the format could not carry.
+pub fn bake(shots: &[&Shot], actor: Option<&str>, path: &Path) -> Result<Vec<String>> {
     let format = BakeFormat::of(path)?;
     if let Some(empty) = shots.iter().find(|shot| shot.actors.is_empty()) {
         bail!("the shot '{}' has no actor whose motion could be written", empty.name());
     }
     let mut notes = Vec::new();
-    let (bytes, frames) = match (format, shots) {
+    let bytes = match (format, shots) {
         (BakeFormat::Bvh, [shot]) => bvh::encode(shot, actor, &mut notes)?,
         (BakeFormat::Bvh, _) => {
             bail!(
@@ -52,7 +54,7 @@ pub fn bake(shots: &[&Shot], actor: Option<&str>, path: &Path) -> Result<Written
     };
     notes.extend(losses::of(shots, format));
     write_file(path, &bytes)?;
-    Ok(Written { frames, bytes: bytes.len() as u64, notes })
+    Ok(notes)
 }
 
 /// A shot at its frame rate, with both ends: engines expect a loop to repeat its first pose.

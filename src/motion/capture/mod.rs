@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 pub use edit::{EDITABLE, Edit};
-pub use survey::{largest_turn, lead_in, up_axis};
+pub use survey::{LEAP, largest_turn, lead_in, up_axis};
 
 use super::signal::{reduced, smoothed, smoothed_in};
 use super::{Motion, RecordedTrack, Recording, Retime, Source, Stage, Target};

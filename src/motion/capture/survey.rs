@@ -9,6 +9,9 @@ use crate::rig::{Pose, Rig};
 /// Keys further apart than this many seconds were set by hand, not captured.
 const LONGEST_FRAME: f64 = 0.051;
 
+/// No body turns a joint by this many radians in one frame.
+pub const LEAP: f32 = 0.7;
+
 /// The seconds between keys, if they come evenly and densely.
 pub fn frame_time(motion: &dyn Motion) -> Option<f64> {
     let marks = motion.marks(motion.timing().duration.min(1.0));
@@ -32,7 +35,7 @@ pub fn lead_in(motion: &dyn Motion) -> f64 {
     let poses = [0.0, 1.0, 2.0].map(|frame| motion.pose(frame * step));
     let (first, second) = (largest_turn(&poses[0], &poses[1]), largest_turn(&poses[1], &poses[2]));
     let is_deliberate = motion.marks(1.5 * step).iter().any(|mark| mark.kind == MarkKind::Jump);
-    if first > 0.7 && first > 3.0 * second && !is_deliberate { step } else { 0.0 }
+    if first > LEAP && first > 3.0 * second && !is_deliberate { step } else { 0.0 }
 }
 
 /// The direction that is up in a motion. A capture's root may stand upright a skeleton that lies down at rest.

@@ -84,7 +84,10 @@ impl Performer {
             let ball = foot.ball.map(|(joint, _)| rig.skeleton.position(&pose.joints, joint));
             let toe = place(ball.unwrap_or(ankle + tip * foot.toe));
             if !foot.is_bare {
-                let lowest = foot.sole(ankle, rotations[end]).map(|point| place(point).y).fold(f32::MAX, f32::min);
+                let lowest = foot
+                    .posed_sole(&rig.skeleton, &pose.joints, end)
+                    .map(|point| place(point).y)
+                    .fold(f32::MAX, f32::min);
                 return Sole { heel: place(ankle + tip * foot.heel), toe, lowest };
             }
             // Bare bones have no heel: it is under the ankle, level with the toe when the foot is flat.

@@ -10,10 +10,8 @@ use crate::export::bake::json::{events, same_sided};
 use crate::motion::signal::reduced;
 use crate::scene::Shot;
 
-/// Returns the most keys that any channel has.
-pub fn add_all(glb: &mut Glb, shots: &[&Shot], cast: &[Member]) -> usize {
+pub fn add_all(glb: &mut Glb, shots: &[&Shot], cast: &[Member]) {
     let targets: Vec<Vec<Vec<usize>>> = cast.iter().map(targets).collect();
-    let mut most = 0;
     for (number, shot) in shots.iter().enumerate() {
         let mut animation = json!({ "name": shot.name() });
         for (member, targets) in cast.iter().zip(&targets) {
@@ -21,7 +19,6 @@ pub fn add_all(glb: &mut Glb, shots: &[&Shot], cast: &[Member]) -> usize {
             let samples = member.samples[number].as_ref().unwrap_or(&absent);
             for target in targets {
                 let keys = keys(&member.channels, target, samples);
-                most = most.max(keys.len());
                 add_channel(glb, &mut animation, member, target, samples, &keys);
             }
         }
@@ -31,7 +28,6 @@ pub fn add_all(glb: &mut Glb, shots: &[&Shot], cast: &[Member]) -> usize {
         }
         glb.add("animations", animation);
     }
-    most
 }
 
 /// The channels of each of glTF's targets: one, or all of a mesh's weights. What moves in any shot is keyed in all,

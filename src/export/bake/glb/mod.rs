@@ -34,7 +34,7 @@ struct Nodes {
     of_parts: Vec<Option<usize>>,
 }
 
-pub fn encode(shots: &[&Shot], notes: &mut Vec<String>) -> Result<(Vec<u8>, usize)> {
+pub fn encode(shots: &[&Shot], notes: &mut Vec<String>) -> Result<Vec<u8>> {
     let mut cast = cast(shots)?;
     let (mut glb, mut surfaces, mut scene) = (Glb::default(), Surfaces::default(), Vec::new());
     glb.json.insert("asset".to_owned(), json!({ "version": "2.0", "generator": "Limber" }));
@@ -48,8 +48,8 @@ pub fn encode(shots: &[&Shot], notes: &mut Vec<String>) -> Result<(Vec<u8>, usiz
     }
     let scene = glb.add("scenes", json!({ "nodes": scene }));
     glb.json.insert("scene".to_owned(), scene.into());
-    let keys = animation::add_all(&mut glb, shots, &cast);
-    Ok((glb.finish()?, keys))
+    animation::add_all(&mut glb, shots, &cast);
+    glb.finish()
 }
 
 fn cast<'a>(shots: &[&'a Shot]) -> Result<Vec<Member<'a>>> {

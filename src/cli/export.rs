@@ -1,0 +1,55 @@
+//! `limber export`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::Input;
+use super::render::file_safe;
+use crate::base::{Result, bail};
+use crate::export::{BakeFormat, bake};
+use crate::scene::Shot;
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    input: Input,
+    /// A .glb, .bvh or .json file; with {shot} in it, one file for each shot
+    #[arg(long, short, value_name = "PATH")]
+    output: String,
+    /// The actor that a BVH holds [default: the one with most joints]
+    #[arg(long, value_name = "NAME")]
+    actor: Option<String>,
+}
+
+impl Export {
+    pub fn run(&self) -> Result<()> {
+        BakeFormat::of(self.output.as_ref())?;
+        let project = self.input.load()?;
+        let own_file = |shot| (self.output.replace("{shot}", &file_safe(Shot::name(shot))).into(), vec![shot]);
+        let files: Vec<(PathBuf, Vec<&Shot>)> = match self.output.contains("{shot}") {
+            true => project.shots.iter().map(own_file).collect(),
+            false => vec![(self.output.as_str().into(), project.shots.iter().collect())],
+        };
+        let inputs: Vec<PathBuf> = project.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+        for (index, (path, _)) in files.iter().enumerate() {
+            if files[..index].iter().any(|other| other.0 == *path) {
+                bail!("two shots would be written to {}; rename one", path.display());
+            }
+            if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
+                bail!("{} is one of the inputs; choose another name", path.display());
+            }
+        }
+        let mut said = Vec::new();
+        for (path, shots) in &files {
+            for note in bake(shots, self.actor.as_deref(), path)? {
+                if !said.contains(&note) {
+                    eprintln!("note: {note}");
+                    said.push(note);
+                }
+            }
+            super::print(path.display())?;
+        }
+        Ok(())
+    }
+}
