@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::base::Result;
 use crate::scene::Shot;
+pub use picture::flashing;
 use trace::Trace;
 
 pub const RULES: [&str; 13] = [

@@ -83,7 +83,7 @@ fn transitions(levels: impl Iterator<Item = f32>) -> Vec<usize> {
     found
 }
 
-pub(super) fn flashing(shot: &Shot) -> Result<Option<Finding>> {
+pub fn flashing(shot: &Shot) -> Result<Option<Finding>> {
     let timeline = shot.timeline(shot.spec.fps.min(50.0))?;
     if timeline.frames() < 2 || shot.spec.waived.iter().any(|rule| rule == FLASHING.name) {
         return Ok(None);

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::Input;
-use super::render::file_safe;
-use crate::base::{Result, bail};
+use super::paths::{Claims, file_safe};
+use crate::base::Result;
 use crate::export::{BakeFormat, bake};
 use crate::scene::Shot;
 
@@ -31,15 +31,9 @@ impl Export {
             true => project.shots.iter().map(own_file).collect(),
             false => vec![(self.output.as_str().into(), project.shots.iter().collect())],
         };
-        let inputs: Vec<PathBuf> = project.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
-        for (index, (path, _)) in files.iter().enumerate() {
-            if files[..index].iter().any(|other| other.0 == *path) {
-                bail!("two shots would be written to {}; rename one", path.display());
-            }
-            if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
-                bail!("{} is one of the inputs; choose another name", path.display());
-            }
-        }
+        let mut claims = Claims::default();
+        claims.protect(&project.files);
+        files.iter().try_for_each(|(path, _)| claims.claim(path))?;
         let mut said = Vec::new();
         for (path, shots) in &files {
             for note in bake(shots, self.actor.as_deref(), path)? {

@@ -1,12 +1,18 @@
 //! The command line: one file for each command.
 
+mod batch;
 mod check;
+mod encoding;
 mod export;
+mod filmstrip;
 mod info;
 mod init;
 mod options;
+mod paths;
+mod progress;
 mod render;
 mod sample;
+mod sheet;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -34,6 +40,12 @@ enum Command {
     Render(render::Render),
     /// Bake motion to .glb, .bvh or .json
     Export(export::Export),
+    /// Render shots to a sprite sheet, with JSON for game engines
+    Sheet(sheet::Sheet),
+    /// Lay frames of each shot side by side on one labelled picture
+    Filmstrip(filmstrip::Filmstrip),
+    /// Render many files, shots, variants and formats, skipping what is unchanged
+    Batch(batch::Batch),
     /// Measure faults in the motion, such as sliding feet
     Check(check::Check),
     /// List shots, clips, joints, parts and parameters
@@ -55,6 +67,9 @@ pub fn main() -> ExitCode {
         Command::Init(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Sheet(command) => command.run(),
+        Command::Filmstrip(command) => command.run(),
+        Command::Batch(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Sample(command) => command.run(),

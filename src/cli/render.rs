@@ -3,91 +3,78 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::encoding::{Encoding, sizes};
 use super::options::{Input, number};
-use crate::base::{Color, Result, bail, limits};
-use crate::export;
+use super::paths::{Claims, file_safe, fill, is_folder};
+use super::progress;
+use crate::base::{Result, bail, limits};
+use crate::export::{self, Platform};
 use crate::scene::Shot;
 
 #[derive(Args)]
 pub struct Render {
     #[command(flatten)]
     input: Input,
-    /// A file (.gif, or .png for a still), a folder ending in / for numbered PNGs, or a pattern with {shot} [default: out/{shot}.gif]
+    /// A file (.gif, .apng, .webp, .webm, .mp4, or .png for a still), a folder ending in / for numbered PNGs,
+    /// or a pattern with {shot} and {size} [default: out/{shot}.gif]
     #[arg(long, short, value_name = "PATH")]
     output: Option<String>,
-    /// Play once instead of repeating
-    #[arg(long)]
-    once: bool,
+    /// Meet the limits of discord, discord-sticker, slack, twitch, 7tv, telegram, signal or whatsapp
+    #[arg(long = "for", value_name = "PLATFORM", value_parser = Platform::named)]
+    platform: Option<&'static Platform>,
     /// The time of a still [default: the poster frame]
     #[arg(long, value_name = "T", value_parser = |text: &str| number(text, 0.0, limits::SECONDS))]
     at: Option<f64>,
-    /// In a GIF, the least alpha (1 to 255) that is drawn
-    #[arg(long, value_name = "N", default_value_t = 128, value_parser = clap::value_parser!(u8).range(1..))]
-    alpha_threshold: u8,
-    /// In a GIF, the color that partly clear pixels are blended with
-    #[arg(long, value_name = "COLOR", value_parser = Color::parse)]
-    matte: Option<Color>,
-}
-
-/// A name as part of a file's name, which it cannot lead out of its folder.
-pub(super) fn file_safe(name: &str) -> String {
-    let safe: String = name
-        .chars()
-        .map(|letter| if letter.is_control() || r#"/\:*?"<>|"#.contains(letter) { '_' } else { letter })
-        .collect();
-    if safe.trim_matches('.').is_empty() { format!("_{safe}") } else { safe }
+    #[command(flatten)]
+    encoding: Encoding,
 }
 
 impl Render {
-    fn path(&self, shot: &Shot, is_alone: bool) -> Result<PathBuf> {
-        let pattern = match self.output.as_deref().unwrap_or("out/{shot}.gif") {
-            pattern if is_alone || pattern.contains("{shot}") => pattern.to_owned(),
-            folder if folder.ends_with('/') || Path::new(folder).extension().is_none() => {
-                format!("{}/{{shot}}.gif", folder.trim_end_matches('/'))
-            }
-            file => {
-                bail!("several shots cannot share {file}; pick one with --shot or --clip, or put {{shot}} in the path")
-            }
-        };
-        Ok(pattern.replace("{size}", &shot.spec.size[0].to_string()).replace("{shot}", &file_safe(shot.name())).into())
+    fn pattern(&self, has_one_shot: bool, has_one_size: bool) -> Result<String> {
+        let ending = self.platform.map_or("gif", |platform| platform.format.ending());
+        let size = if has_one_size { "" } else { "_{size}" };
+        let within = |folder: &str| format!("{}/{{shot}}{size}.{ending}", folder.trim_end_matches('/'));
+        let Some(output) = &self.output else { return Ok(within("out")) };
+        let names_shots = output.contains("{shot}");
+        // Without a platform, a folder for one shot is a folder of its frames.
+        if is_folder(output) && (self.platform.is_some() || !has_one_shot && !names_shots) {
+            return Ok(within(output));
+        }
+        if !has_one_shot && !names_shots {
+            bail!("several shots cannot share {output}; pick one with --shot or --clip, or put {{shot}} in the path");
+        }
+        Ok(match output.rsplit_once('.') {
+            Some((stem, ending)) if !output.contains("{size}") => format!("{stem}{size}.{ending}"),
+            _ => output.clone(),
+        })
     }
 
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
-        let paths: Vec<PathBuf> =
-            project.shots.iter().map(|shot| self.path(shot, project.shots.len() == 1)).collect::<Result<_>>()?;
-        for (index, path) in paths.iter().enumerate() {
-            if paths[..index].contains(path) {
-                bail!("two shots would be written to {}; rename one", path.display());
-            }
-            if path.canonicalize().is_ok_and(|path| {
-                project.files.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path))
-            }) {
-                bail!("{} is one of the inputs; choose another name", path.display());
+        let mut claims = Claims::default();
+        claims.protect(&project.files);
+        let mut results = Vec::new();
+        for shot in &project.shots {
+            let sizes = sizes(shot.spec.size, self.platform, self.input.options.settings().size.is_some());
+            let pattern = self.pattern(project.shots.len() == 1, sizes.len() == 1)?;
+            for size in sizes {
+                let path =
+                    PathBuf::from(fill(&pattern, &[("shot", file_safe(shot.name())), ("size", size[0].to_string())])?);
+                claims.claim(&path)?;
+                results.push((shot, size, path));
             }
         }
-        let options = export::Options {
-            once: self.once,
-            alpha_threshold: self.alpha_threshold,
-            matte: self.matte,
-            at: self.at,
-            ..Default::default()
-        };
-        for (shot, path) in project.shots.iter().zip(&paths) {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::no_length().with_style(style).with_message(shot.name().to_owned());
-            let progress = |done: usize, total: usize| {
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
-            };
-            let written = export::write(shot, path, &options, &progress);
-            bar.finish_and_clear();
-            written?.notes.iter().for_each(|note| eprintln!("note: {}: {note}", shot.name()));
-            super::print(path.display())?;
-        }
-        Ok(())
+        results.iter().try_for_each(|(shot, size, path)| match self.platform {
+            Some(_) => self.write(&Platform::resize(shot, *size)?, path),
+            None => self.write(shot, path),
+        })
+    }
+
+    fn write(&self, shot: &Shot, path: &Path) -> Result<()> {
+        let options = export::Options { at: self.at, ..self.encoding.options(self.platform) };
+        let written = progress::during(shot.name(), |progress| export::write(shot, path, &options, progress))?;
+        written.notes.iter().for_each(|note| eprintln!("note: {}: {note}", shot.name()));
+        super::print(path.display())
     }
 }

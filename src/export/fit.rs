@@ -42,6 +42,7 @@ struct Search<'a> {
 pub fn fit(shot: &Shot, format: Format, options: &Options, progress: Progress) -> Result<Fitted> {
     let limit = options.byte_limit().unwrap_or(u64::MAX);
     let (ceiling, mut notes) = rate_ceiling(shot, format, options)?;
+    options.platform.iter().try_for_each(|platform| platform.check_flashes(shot))?;
     let first_rate = shot.spec.fps.min(ceiling);
     let rates = [first_rate].into_iter().chain(LOWER_RATES.into_iter().filter(|&fps| fps < 0.95 * first_rate));
     let mut search = Search { format, options, progress, limit, least_over: u64::MAX };
@@ -118,7 +119,6 @@ fn film<'a>(shot: &'a Shot, fps: f64, ceiling: f64, options: &Options) -> Result
         if platform.shows_first_frame && !options.once {
             film.start_on_poster()?;
         }
-        platform.check_flashes(&film)?;
     }
     Ok(film)
 }

@@ -18,6 +18,8 @@ const FLAT_SHARE: u64 = 400;
 const REFINEMENTS: usize = 5;
 /// The most distinct colours that refinement looks at.
 const SAMPLE: usize = 24_000;
+/// Added to the distance between an opaque colour and one that is not, so that no figure turns faintly clear.
+const OPACITY_GAP: u32 = 400;
 const MEMO_BITS: u32 = 16;
 
 /// Entry 0 is clear; the flat colours follow it.
@@ -54,7 +56,8 @@ impl Palette {
             seen.retain(|(color, tally)| !is_flat(tally) || !colors.contains(color));
             let sample = thinned(&seen);
             colors.extend(first_guess(&sample, size - colors.len()));
-            (0..REFINEMENTS).for_each(|_| refine(&mut colors, 1 + flats.len(), size, &sample));
+            let rounds = if sample.iter().all(|(color, _)| color[3] == 255) { REFINEMENTS } else { 2 * REFINEMENTS };
+            (0..rounds).for_each(|_| refine(&mut colors, 1 + flats.len(), size, &sample));
         }
         let memo = (0..1 << MEMO_BITS).map(|_| AtomicU64::new(0)).collect();
         Self { search: Search::new(&colors), colors, flats: flats.len(), is_complete, memo }
@@ -209,7 +212,8 @@ impl Search {
             let Some(entry) = entry.filter(|entry| entry.0.abs_diff(brightness).pow(2) <= 3 * (best >> 8)) else {
                 return false;
             };
-            best = best.min(distance(entry.1, color) << 8 | u32::from(entry.2));
+            let crossing = if (entry.1[3] == 255) == (color[3] == 255) { 0 } else { OPACITY_GAP };
+            best = best.min((distance(entry.1, color) + crossing) << 8 | u32::from(entry.2));
             true
         };
         let (mut down, mut up) = (darker.iter().rev(), lighter.iter());

@@ -4,7 +4,7 @@ use crate::base::{Color, Result, names};
 use crate::curve::Curve;
 use crate::scene::{Overlay, PartLook, ShotSpec, Style};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// Patterns of the shots to keep; all if empty.
     pub shots: Vec<String>,

@@ -1,15 +1,15 @@
 //! The pages of a sheet as files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
 use super::cell::Cell;
 use super::godot::SpriteFrames;
 use super::page::Page;
-use super::{Animation, SheetOptions, json};
+use super::{Animation, Announce, SheetOptions, json};
 use crate::base::{Result, bail};
-use crate::export::{Written, write_file};
+use crate::export::write_file;
 
 /// The files of one page.
 pub struct Names {
@@ -26,15 +26,15 @@ pub struct Book<'a> {
     /// The first page's description lists the others, so it is written last.
     first: Value,
     godot: Option<SpriteFrames>,
-    written: Written,
-    files: Vec<PathBuf>,
+    frames: usize,
+    notes: Vec<String>,
+    announce: Announce<'a>,
 }
 
 impl<'a> Book<'a> {
-    pub fn new(path: &'a Path, options: &'a SheetOptions, cell: &'a Cell) -> Self {
-        let (godot, written) =
-            (options.godot.then(SpriteFrames::default), Written { frames: 0, bytes: 0, notes: Vec::new() });
-        Self { path, options, cell, pages: 0, first: Value::Null, godot, written, files: Vec::new() }
+    pub fn new(path: &'a Path, options: &'a SheetOptions, cell: &'a Cell, announce: Announce<'a>) -> Self {
+        let godot = options.godot.then(SpriteFrames::default);
+        Self { path, options, cell, pages: 0, first: Value::Null, godot, frames: 0, notes: Vec::new(), announce }
     }
 
     /// Puts an animation on the open page or on a new one. It is split only if no page can hold it.
@@ -49,7 +49,7 @@ impl<'a> Book<'a> {
                     bail!("a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page");
                 }
                 let note = format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name);
-                self.written.notes.extend((tag.part == 0).then_some(note));
+                self.notes.extend((tag.part == 0).then_some(note));
                 (rest, tag.part) = (&rest[count..], tag.part + 1);
             }
             full.push(std::mem::replace(open, self.blank()));
@@ -74,10 +74,8 @@ impl<'a> Book<'a> {
 
     fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path.with_file_name(name);
-        write_file(&path, bytes)?;
-        self.written.bytes += bytes.len() as u64;
-        self.files.push(path);
-        Ok(())
+        (self.announce)(&path)?;
+        write_file(&path, bytes)
     }
 
     pub fn write_pages(&mut self, pages: &[Page]) -> Result<()> {
@@ -86,19 +84,19 @@ impl<'a> Book<'a> {
             for (layer, name) in [&names.picture].into_iter().chain(&names.normals).enumerate() {
                 self.write(name, &page.picture(&layout, layer)?)?;
             }
-            let description = json::describe(page, &layout, self.cell, self.written.frames, &names);
+            let description = json::describe(page, &layout, self.cell, self.frames, &names);
             match self.pages {
                 0 => self.first = description,
                 _ => self.write(&names.description, description.to_string().as_bytes())?,
             }
             self.godot.iter_mut().for_each(|godot| godot.add(page, &layout, self.cell, &names));
-            self.written.frames += page.frames();
+            self.frames += page.frames();
             self.pages += 1;
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<(Written, Vec<PathBuf>)> {
+    pub fn finish(mut self) -> Result<Vec<String>> {
         if self.pages > 1 {
             self.first["meta"]["related_multi_packs"] =
                 (1..self.pages).map(|page| self.names(page).description).collect();
@@ -108,6 +106,6 @@ impl<'a> Book<'a> {
             let name = Path::new(&self.names(0).description).with_extension("tres");
             self.write(&name.to_string_lossy(), godot.text(self.cell).as_bytes())?;
         }
-        Ok((self.written, self.files))
+        Ok(self.notes)
     }
 }

@@ -11,12 +11,12 @@ mod sprite;
 mod take;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Progress, Written};
+use super::Progress;
 use crate::base::{Bounds, Result, bail, limits, names};
 use crate::scene::Shot;
 use book::Book;
@@ -54,13 +54,17 @@ pub struct SheetOptions {
 /// One shot from one direction.
 type Animation = (Tag, Vec<(Arc<Sprite>, Facts)>);
 
-/// `path` is the first page. Also returns the paths of all files written.
+/// Told of each file before it is written, which it may forbid.
+type Announce<'a> = &'a mut (dyn FnMut(&Path) -> Result<()> + Send);
+
+/// `path` is the first page. Returns notes for the user.
 pub fn write_sheet(
     shots: &[Shot],
     path: &Path,
     options: &SheetOptions,
+    announce: Announce,
     progress: Progress,
-) -> Result<(Written, Vec<PathBuf>)> {
+) -> Result<Vec<String>> {
     if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
         bail!("a sheet is a PNG: {} must end with .png", path.display());
     }
@@ -72,7 +76,7 @@ pub fn write_sheet(
         limits::check(frames_of(take) * cell.size[0] * cell.size[1], SHOT_PIXELS, "pixels in one shot of a sheet")?;
     }
 
-    let mut book = Book::new(path, options, &cell);
+    let mut book = Book::new(path, options, &cell, announce);
     let (mut page, mut full) = (Page::new(options, cell.size), Vec::new());
     let mut done = 0;
     for take in &takes {

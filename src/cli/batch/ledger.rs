@@ -1,0 +1,72 @@
+//! What each result was made from. There is one record a result, so shards never write the same file.
+
+use std::fmt::Debug;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use blake3::{Hash, Hasher};
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Error, Result};
+use crate::export::{Outcome, write_file};
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    recipe: String,
+    /// The hash of the file that was made.
+    result: String,
+    outcome: Outcome,
+}
+
+pub struct Ledger<'a> {
+    folder: &'a Path,
+    /// Another build may draw differently, whatever its version says.
+    program: Hash,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        let program = std::env::current_exe().ok().and_then(|program| hash_file(&program).ok());
+        Self { folder, program: program.unwrap_or(hash_of(&env!("CARGO_PKG_VERSION"))) }
+    }
+
+    fn place(&self, path: &str) -> PathBuf {
+        self.folder.join(".limber").join(format!("{}.json", &hash_of(&path).to_hex()[..32]))
+    }
+
+    fn recipe(&self, ingredients: Hash) -> String {
+        hash_of(&(self.program, ingredients)).to_string()
+    }
+
+    /// The outcome from last time, if `path` was made from the same things and has not been touched since.
+    pub fn recall(&self, path: &str, ingredients: Hash) -> Option<Outcome> {
+        let record: Record = serde_json::from_slice(&fs::read(self.place(path)).ok()?).ok()?;
+        let is_intact = || hash_file(&self.folder.join(path)).is_ok_and(|hash| hash.to_string() == record.result);
+        (record.recipe == self.recipe(ingredients) && is_intact()).then_some(record.outcome)
+    }
+
+    pub fn record(&self, path: &str, ingredients: Hash, outcome: Outcome) -> Result<()> {
+        let result = hash_file(&self.folder.join(path))?.to_string();
+        let record = Record { recipe: self.recipe(ingredients), result, outcome };
+        write_file(&self.place(path), serde_json::json!(record).to_string().as_bytes())
+    }
+}
+
+fn hash_file(path: &Path) -> Result<Hash> {
+    let hash = File::open(path).and_then(|file| Ok(Hasher::new().update_reader(file)?.finalize()));
+    hash.map_err(|cause| Error::file("read", path, cause))
+}
+
+/// By content alone, so that a moved project or a fresh checkout is unchanged.
+pub fn hash_files(paths: &[PathBuf]) -> Result<Hash> {
+    Ok(hash_of(&paths.iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>()?))
+}
+
+pub fn hash_of(value: &impl Debug) -> Hash {
+    blake3::hash(format!("{value:?}").as_bytes())
+}
+
+/// An arbitrary number that is the same on every machine.
+pub fn number_for(value: &impl Debug) -> usize {
+    hash_of(value).as_bytes()[..3].iter().fold(0, |number, &byte| number << 8 | usize::from(byte))
+}

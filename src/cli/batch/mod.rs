@@ -1,0 +1,111 @@
+//! `limber batch`. Every shard makes the same plan, and then does its own share of it.
+
+mod ledger;
+mod plan;
+mod sources;
+mod work;
+mod workers;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::encoding::Encoding;
+use super::options::Options;
+use crate::base::{Error, Result, bail, names};
+use crate::export::{FORMATS, Outcome, Platform, Status, gallery, write_file};
+
+#[derive(Args)]
+pub struct Batch {
+    /// Scripts, models, and folders of them
+    #[arg(required = true, value_name = "PATH")]
+    inputs: Vec<PathBuf>,
+    /// A folder, or a pattern with {file}, {shot}, {variant}, {platform}, {size}, {ext} and varied parameters
+    #[arg(long, short, value_name = "DIR", default_value = "out")]
+    output: String,
+    /// Values to try for a parameter; with none, all of its choices; repeats
+    #[arg(long, value_name = "NAME[=A,B,...]")]
+    vary: Vec<String>,
+    /// Platforms whose limits to meet, as for render; repeats
+    #[arg(long = "for", value_name = "PLATFORM", value_delimiter = ',', value_parser = Platform::named)]
+    platforms: Vec<&'static Platform>,
+    /// gif, apng, webp, webm, mp4, or png for a still; repeats [default: gif, if there is no --for]
+    #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',', value_parser = ending)]
+    endings: Vec<&'static str>,
+    /// Do only the Kth of N shares of the work, counting from 1
+    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = shard)]
+    shard: Shard,
+    /// Render unchanged work too
+    #[arg(long)]
+    force: bool,
+    /// Do not look for faults in the motion
+    #[arg(long)]
+    no_check: bool,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    encoding: Encoding,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl Batch {
+    /// The folder that holds everything, and the pattern of paths within it if one was given.
+    fn destination(&self) -> (&Path, Option<&str>) {
+        let Some(brace) = self.output.find('{') else { return (Path::new(&self.output), None) };
+        let start = self.output[..brace].rfind(std::path::is_separator).map_or(0, |slash| slash + 1);
+        (Path::new(&self.output[..start]), Some(&self.output[start..]))
+    }
+
+    pub fn run(&self) -> Result<()> {
+        let plan = plan::make(self)?;
+        let outcomes = work::run(self, &plan);
+        let count = |status: Status| outcomes.iter().filter(|outcome| outcome.status == status).count();
+        let [written, unchanged, failed] = [Status::Written, Status::Unchanged, Status::Failed].map(count);
+
+        let Shard { number, count } = self.shard;
+        let suffix = if count == 1 { String::new() } else { format!("-{number}-of-{count}") };
+        let report = json!({ "written": written, "unchanged": unchanged, "failed": failed, "results": outcomes });
+        for (name, text) in [
+            (format!("report{suffix}.json"), format!("{report:#}\n")),
+            (format!("index{suffix}.html"), gallery(&outcomes)),
+        ] {
+            let path = self.destination().0.join(name);
+            write_file(&path, text.as_bytes())?;
+            super::print(path.display())?;
+        }
+        outcomes.iter().for_each(tell);
+        if failed > 0 {
+            bail!("{failed} failed; {written} written, {unchanged} unchanged");
+        }
+        eprintln!("{written} written, {unchanged} unchanged");
+        Ok(())
+    }
+}
+
+fn tell(outcome: &Outcome) {
+    let subject = outcome.path.as_ref().unwrap_or(&outcome.file);
+    outcome
+        .notes
+        .iter()
+        .filter(|_| outcome.status == Status::Written)
+        .for_each(|note| eprintln!("note: {subject}: {note}"));
+    outcome.error.iter().for_each(|error| eprintln!("failed: {subject}: {error}"));
+}
+
+fn ending(text: &str) -> Result<&'static str> {
+    let endings: Vec<_> = FORMATS.iter().map(|format| format.0).chain(["png"]).map(|ending| (ending, ending)).collect();
+    names::choose("format", text, &endings)
+}
+
+fn shard(text: &str) -> Result<Shard> {
+    let parse =
+        |(number, count): (&str, &str)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? });
+    let shard = text.split_once('/').and_then(parse).filter(|shard| (1..=shard.count).contains(&shard.number));
+    shard.ok_or_else(|| Error::new("expected K/N with K from 1 to N, as in 2/8"))
+}

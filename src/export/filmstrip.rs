@@ -1,0 +1,72 @@
+//! A contact sheet: a labelled row of frames for each shot, on one picture.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::pixel::over;
+use super::{Progress, png, write_file};
+use crate::base::{Color, Image, Result, bail, limits};
+use crate::import::text;
+use crate::render::render;
+use crate::scene::Shot;
+
+const PAPER: Color = Color::hex(0xffffff);
+const CARD: Color = Color::hex(0xe9e7ef);
+const INK: Color = Color::hex(0x2b1d3a);
+/// In pixels: the space around a frame, the band that holds a row's title, and the sizes of type.
+const GAP: usize = 4;
+const HEADING: usize = 26;
+const TITLE_TYPE: f32 = 15.0;
+const TIME_TYPE: f32 = 11.0;
+const LONGEST_TITLE: usize = 100;
+
+/// Each shot gets `count` evenly spaced frames, scaled so that their longer side is `side`.
+pub fn write_filmstrip(shots: &[Shot], path: &Path, count: usize, side: usize, progress: Progress) -> Result<()> {
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+        bail!("a filmstrip is a PNG: {} must end with .png", path.display());
+    }
+    let size = |shot: &Shot| shot.spec.size.map(|own| (own * side / shot.spec.size[0].max(shot.spec.size[1])).max(1));
+    let width = GAP + count * (GAP + shots.iter().map(|shot| size(shot)[0]).max().unwrap_or(0));
+    let height = GAP + shots.iter().map(|shot| HEADING + size(shot)[1]).sum::<usize>();
+    limits::check_picture(width, height).map_err(|error| error.within("choose fewer shots, or a smaller --size"))?;
+
+    let (mut paper, mut top) = (Image::filled(width, height, PAPER.to_bytes()), 0);
+    for (index, shot) in shots.iter().enumerate() {
+        // A loop's last pose is its first, and is left out.
+        let steps = (count - usize::from(!shot.timeline(shot.spec.fps)?.closed)).max(1);
+        shot.survey()?;
+        let at_step = |step: usize| card(shot, shot.duration() * step as f64 / steps as f64, size(shot));
+        let shown = if shot.duration() > 0.0 { count } else { 1 };
+        let cards: Vec<Image> = (0..shown).into_par_iter().map(at_step).collect::<Result<_>>()?;
+        let name: String = shot.name().chars().take(LONGEST_TITLE).collect();
+        stamp(&mut paper, &label(&format!("{name}   {:.2} s", shot.duration()), TITLE_TYPE)?, [GAP, top + GAP]);
+        for (step, card) in cards.iter().enumerate() {
+            stamp(&mut paper, card, [GAP + step * (GAP + card.width), top + HEADING]);
+        }
+        top += HEADING + size(shot)[1];
+        progress(index + 1, shots.len());
+    }
+    write_file(path, &png::encode(&paper)?)
+}
+
+fn card(shot: &Shot, time: f64, size: [usize; 2]) -> Result<Image> {
+    let mut card = Image::filled(size[0], size[1], CARD.to_bytes());
+    stamp(&mut card, &render(&shot.frame(time)?, size), [0, 0]);
+    stamp(&mut card, &text::draw(&format!("{time:.2}"), TIME_TYPE, INK, Some(CARD), None)?, [2, 0]);
+    Ok(card)
+}
+
+/// With a question mark for each letter that the font lacks.
+fn label(words: &str, height: f32) -> Result<Image> {
+    let draw = |words: &str| text::draw(words, height, INK, None, None);
+    let is_known = |letter: char| letter == ' ' || !letter.is_control() && draw(&letter.to_string()).is_ok();
+    draw(&words.chars().map(|letter| if is_known(letter) { letter } else { '?' }).collect::<String>())
+}
+
+/// Blends a picture onto an opaque one, as far as it fits.
+fn stamp(paper: &mut Image, picture: &Image, [left, top]: [usize; 2]) {
+    for (row, pixels) in paper.pixels.chunks_mut(paper.width).skip(top).zip(picture.pixels.chunks(picture.width)) {
+        row.iter_mut().skip(left).zip(pixels).for_each(|(below, &pixel)| *below = over(pixel, *below));
+    }
+}

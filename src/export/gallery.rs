@@ -1,0 +1,105 @@
+//! The outcome of a batch, and a static page that shows it on dark and light.
+
+use std::collections::BTreeMap;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// One result of a batch, or one file that could not be loaded.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: Status,
+    pub file: String,
+    pub shot: Option<String>,
+    pub params: BTreeMap<String, String>,
+    pub platform: Option<String>,
+    /// From the batch's folder, with forward slashes.
+    pub path: Option<String>,
+    pub size: Option<[usize; 2]>,
+    pub frames: Option<usize>,
+    pub bytes: Option<u64>,
+    pub max_bytes: Option<u64>,
+    pub notes: Vec<String>,
+    /// As `limber check --json` gives them.
+    pub findings: Vec<Value>,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Written,
+    Unchanged,
+    #[default]
+    Failed,
+}
+
+const HEAD: &str = r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>Limber batch</title>
+<style>
+body { font: 14px/1.4 system-ui, sans-serif; margin: 1.5em; background: #f4f3f7; color: #2b1d3a }
+main { display: flex; flex-wrap: wrap; gap: 1em; align-items: flex-start }
+figure { margin: 0; width: min-content; min-width: 18em; background: white; border-radius: 8px; overflow: hidden; box-shadow: 0 1px 4px #0003 }
+.pair { display: flex }
+.pair a { flex: 1; display: grid; place-items: center; padding: 8px; background: white }
+.pair a:first-child { background: #313338 }
+img, video { max-width: 256px; max-height: 256px }
+figcaption { padding: .6em .8em; overflow-wrap: anywhere; border-top: 1px solid #0002 }
+figcaption p { margin: .2em 0 0 }
+.finding { color: #9a5200 }
+.error { color: #b3122e; white-space: pre-wrap; font-family: monospace; min-width: 30em }
+</style>
+"#;
+
+/// What may stand as it is in a relative address. A colon may not, so no name becomes a scheme.
+const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+/// Failures come first.
+pub fn gallery(outcomes: &[Outcome]) -> String {
+    let (failed, made): (Vec<_>, Vec<_>) = outcomes.iter().partition(|outcome| outcome.status == Status::Failed);
+    let figures: String = failed.iter().chain(&made).map(|outcome| figure(outcome)).collect();
+    format!("{HEAD}<h1>{} made, {} failed</h1>\n<main>\n{figures}</main>\n", made.len(), failed.len())
+}
+
+fn figure(outcome: &Outcome) -> String {
+    let params = outcome.params.iter().map(|(name, value)| format!("{name}={value}"));
+    let title: Vec<String> = outcome.shot.iter().cloned().chain(params).chain(outcome.platform.clone()).collect();
+    let limit = outcome.max_bytes.map_or(String::new(), |limit| format!(" of {limit}"));
+    let facts = [
+        outcome.size.map(|[width, height]| format!("{width} × {height}")),
+        outcome.frames.map(|frames| format!("{frames} frames")),
+        outcome.bytes.map(|bytes| format!("{bytes}{limit} bytes")),
+    ];
+    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let paragraph = |class: &str, text: &str| format!("<p class=\"{class}\">{}</p>", escaped(text));
+    let mut lines = vec![paragraph("file", &outcome.file), paragraph("facts", &facts)];
+    lines.extend(outcome.notes.iter().map(|note| paragraph("note", note)));
+    let text = |finding: &Value, field: &str| finding[field].as_str().unwrap_or_default().to_owned();
+    let findings =
+        outcome.findings.iter().map(|finding| format!("{}: {}", text(finding, "rule"), text(finding, "message")));
+    lines.extend(findings.map(|finding| paragraph("finding", &finding)));
+    lines.extend(outcome.error.iter().map(|error| paragraph("error", error)));
+    let pictures = outcome.path.as_deref().filter(|_| outcome.status != Status::Failed).map(pair).unwrap_or_default();
+    format!(
+        "<figure>{pictures}<figcaption><b>{}</b>{}</figcaption></figure>\n",
+        escaped(&title.join(" · ")),
+        lines.concat()
+    )
+}
+
+fn pair(path: &str) -> String {
+    let address = utf8_percent_encode(path, ENCODED);
+    let picture = match path.to_lowercase().rsplit('.').next() {
+        Some("webm" | "mp4") => format!("<video src=\"{address}\" autoplay loop muted playsinline></video>"),
+        _ => format!("<img src=\"{address}\" alt=\"\" loading=\"lazy\">"),
+    };
+    format!("<div class=\"pair\">{}</div>", format!("<a href=\"{address}\">{picture}</a>").repeat(2))
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -1,0 +1,95 @@
+//! `--for` and `--max-bytes`.
+
+use crate::formats_support::{ORBIT, play, psnr, render, source};
+use crate::support::{Folder, assert_says};
+
+#[test]
+fn a_budget_is_met_and_mostly_used() {
+    let folder = Folder::with_script(ORBIT);
+    let source = source(&folder, &[]);
+    for (name, percent) in [("a.gif", 80), ("a.apng", 38), ("a.webp", 65)] {
+        render(&folder, name, &[]);
+        let limit = folder.read(name).len() * percent / 100;
+        let said = render(&folder, name, &["--max-bytes", &limit.to_string()]);
+        assert!((limit * 2 / 3..=limit).contains(&folder.read(name).len()), "{name}: {said}");
+        assert_says(&said, &[&format!("to fit {limit} bytes"), "dB"]);
+        assert!(psnr(&source, &play(&folder, name).pictures) >= 35.0, "{name}: {said}");
+    }
+}
+
+#[test]
+fn what_fits_already_is_left_alone() {
+    let folder = Folder::with_script(ORBIT);
+    render(&folder, "plain.gif", &[]);
+    assert_eq!(render(&folder, "a.gif", &["--max-bytes", "1MiB"]), "");
+    assert!(folder.read("a.gif") == folder.read("plain.gif"));
+}
+
+#[test]
+fn a_tight_budget_costs_frames_but_no_time() {
+    let folder = Folder::with_script(ORBIT);
+    assert_says(&render(&folder, "a.gif", &["--max-bytes", "9k"]), &["fps", "colors"]);
+    let delays = play(&folder, "a.gif").milliseconds;
+    assert!(folder.read("a.gif").len() <= 9000 && delays.len() < 25);
+    assert_eq!(delays.iter().sum::<u32>(), 1000);
+}
+
+#[test]
+fn what_cannot_fit_says_by_how_much_and_writes_nothing() {
+    let strobe = r#"background = function(t) return t * 5 % 1 < 0.5 and "black" or "white" end, size = 96,"#;
+    let folder = Folder::with_script(ORBIT);
+    folder.write("strobe.lua", ORBIT.replace("size = 96,", strobe));
+    for (arguments, says) in [
+        (&["main.lua", "--max-bytes", "500"][..], "over the limit of 500"),
+        (&["main.lua", "--for", "signal", "--duration", "4"], "1.00 s over signal's limit of 3 s"),
+        (&["main.lua", "--for", "slack", "--duration", "10"], "80 frames, 30 over slack's limit of 50"),
+        (&["main.lua", "--for", "signal", "--once"], "only loops"),
+        (&["main.lua", "--for", "discord", "-o", "out/a.webp"], "discord takes .gif"),
+        (&["strobe.lua", "--for", "twitch"], "flashes 5 times a second, 2 over"),
+    ] {
+        assert_says(&folder.fails(&[&["render"], arguments].concat()), &[says]);
+        assert!(!folder.path("out").exists());
+    }
+}
+
+#[test]
+fn a_limit_on_frames_lowers_the_rate() {
+    let folder = Folder::with_script(&ORBIT.replace("duration = 1, loop = true", "duration = 3.5"));
+    assert_says(&render(&folder, "a.gif", &["--for", "slack"]), &["at most 50 frames"]);
+    let played = play(&folder, "a.gif");
+    assert_eq!((played.pictures.len(), played.pictures[0].dimensions()), (50, (128, 128)));
+    assert!(played.milliseconds.iter().sum::<u32>().abs_diff(3500) <= 80);
+}
+
+#[test]
+fn a_closing_frame_does_not_break_a_limit_on_time() {
+    let folder = Folder::with_script(
+        &ORBIT
+            .replace("duration = 1, loop = true", "duration = 3, tint")
+            .replace("tint", "fps = 5, background = { { 0, 'red' }, { 3, 'blue' } }"),
+    );
+    render(&folder, "a.png", &["--for", "signal", "--size", "64"]);
+    assert_eq!(play(&folder, "a.png").milliseconds, [200; 15]);
+}
+
+#[test]
+fn twitch_gets_three_sizes_that_open_on_the_poster() {
+    let folder = Folder::with_script(&ORBIT.replace("size = 96, style = \"smooth\"", "poster = 0.4"));
+    assert_eq!(folder.ok(&["render", "main.lua", "--for", "twitch"]).lines().count(), 3);
+    let mut source = source(&folder, &["--size", "112"]);
+    source.rotate_left(10);
+    assert!(psnr(&source, &play(&folder, "out/orbit_112.gif").pictures) > 40.0);
+    assert_eq!(play(&folder, "out/orbit_56.gif").pictures[0].dimensions(), (56, 56));
+
+    // The outline is whole if every pixel beside a clear one is dark.
+    let small = &play(&folder, "out/orbit_28.gif").pictures[0];
+    let is_edge = |x: u32, y: u32| {
+        let beside = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
+        beside.iter().any(|&(x, y)| small.get_pixel_checked(x, y).is_none_or(|pixel| pixel[3] == 0))
+    };
+    let edge: Vec<_> = small.enumerate_pixels().filter(|(x, y, pixel)| pixel[3] == 255 && is_edge(*x, *y)).collect();
+    assert!(
+        edge.len() > 20 && edge.iter().all(|(_, _, pixel)| pixel.0[..3].iter().all(|&part| part < 150)),
+        "{edge:?}"
+    );
+}
