@@ -9,6 +9,7 @@ mod export;
 mod import;
 mod mesh;
 mod motion;
+mod preview;
 mod render;
 mod rig;
 mod scene;

@@ -13,6 +13,7 @@ mod progress;
 mod render;
 mod sample;
 mod sheet;
+mod watch;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -11,6 +11,7 @@ use super::progress;
 use crate::base::{Result, bail, limits};
 use crate::export::{self, Platform};
 use crate::scene::Shot;
+use crate::script::Project;
 
 #[derive(Args)]
 pub struct Render {
@@ -26,6 +27,9 @@ pub struct Render {
     /// The time of a still [default: the poster frame]
     #[arg(long, value_name = "T", value_parser = |text: &str| number(text, 0.0, limits::SECONDS))]
     at: Option<f64>,
+    /// Render again whenever the file, or anything that it reads, is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     encoding: Encoding,
 }
@@ -51,7 +55,14 @@ impl Render {
     }
 
     pub fn run(&self) -> Result<()> {
-        let project = self.input.load()?;
+        if self.watch {
+            super::watch::watch(&self.input, |project| self.render(project))
+        } else {
+            self.render(&self.input.load()?)
+        }
+    }
+
+    fn render(&self, project: &Project) -> Result<()> {
         let mut claims = Claims::default();
         claims.protect(&project.files);
         let mut results = Vec::new();

@@ -8,6 +8,7 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use crate::base::{Error, Image, Result, limits};
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    super::witness::tell(path);
     let metadata = std::fs::metadata(path).map_err(|cause| Error::file("read", path, cause))?;
     // A pipe or a device may never end.
     if !metadata.is_file() {

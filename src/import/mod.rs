@@ -8,6 +8,7 @@ mod gltf;
 mod sheet;
 pub mod svg;
 pub mod text;
+pub mod witness;
 
 use std::path::{Path, PathBuf};
 

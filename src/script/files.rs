@@ -85,11 +85,11 @@ fn import(host: &Host, path: &Path, roles: &[(String, String)]) -> crate::base::
         return drawing::from_file(host, path);
     }
     host.project.borrow_mut().files.push(path.to_owned());
-    let model = import::model_with_roles(path, roles)?;
+    let model = host.session.model(path, roles)?;
     let mut project = host.project.borrow_mut();
     project.files.extend(model.files.into_iter().filter(|file| file != path));
     project.notes.extend(model.notes);
-    Ok(Object::Figure(Arc::new(model.figure)))
+    Ok(Object::Figure(model.figure))
 }
 
 fn require(lua: &Lua, host: &Rc<Host>, loaded: &Table, name: &str) -> mlua::Result<Value> {

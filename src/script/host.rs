@@ -13,8 +13,8 @@ use super::arg::Arg;
 use super::data::Data;
 use super::object::Object;
 use super::{
-    Project, Settings, actor, clip, drawing, files, helpers, mesh, param, playback, sandbox, scenery, shape, shot,
-    skeleton,
+    Project, Session, Settings, actor, clip, drawing, files, helpers, mesh, param, playback, sandbox, scenery, shape,
+    shot, skeleton,
 };
 use crate::base::origin::{SourceFile, Step};
 use crate::base::{Error, Origin, Result, bail, limits, names};
@@ -38,6 +38,7 @@ pub(super) struct Chunk {
 #[derive(Default)]
 pub(super) struct Host {
     pub settings: Settings,
+    pub session: Session,
     pub chunks: RefCell<Vec<Chunk>>,
     pub shots: RefCell<Vec<ShotSpec>>,
     pub project: RefCell<Project>,
@@ -81,12 +82,12 @@ pub(super) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-pub(super) fn load(path: &Path, settings: &Settings) -> Result<Project> {
+pub(super) fn load(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
     if !settings.clips.is_empty() || !settings.emotes.is_empty() || settings.rest {
         bail!("--clip, --emote and --rest are for models; choose among a script's shots with --shot");
     }
     let file = path.to_owned();
-    let (mut project, shots) = run(settings, move |lua, host| {
+    let (mut project, shots) = run(settings, session, move |lua, host| {
         files::run_file(lua, host, &file)?;
         Ok((host.project.take(), host.shots.take()))
     })?;
@@ -103,7 +104,7 @@ pub(super) fn load(path: &Path, settings: &Settings) -> Result<Project> {
 /// The stock emotes whose names fit some patterns.
 pub(super) fn stock_emotes(patterns: &[String]) -> Result<Vec<(String, Arc<dyn Source>)>> {
     let patterns = patterns.to_vec();
-    run(&Settings::default(), move |lua, _| {
+    run(&Settings::default(), &Session::default(), move |lua, _| {
         let library = Data::from_lua(&lua.load("return require 'limber.emotes'").eval()?)?;
         let emotes = Arg::root(&library, Origin::default()).entries()?;
         let mut chosen: Vec<(String, Arc<dyn Source>)> = Vec::new();
@@ -120,13 +121,15 @@ pub(super) fn stock_emotes(patterns: &[String]) -> Result<Vec<(String, Arc<dyn S
 
 fn run<T: Send + 'static>(
     settings: &Settings,
+    session: &Session,
     job: impl FnOnce(&Lua, &Rc<Host>) -> mlua::Result<T> + Send + 'static,
 ) -> Result<T> {
     let (sender, receiver) = mpsc::channel();
     let (settings, last_seen) = (settings.clone(), Arc::<Mutex<Origin>>::default());
-    let shared = last_seen.clone();
+    let (shared, session) = (last_seen.clone(), session.clone());
     let work = move || {
-        let host = Rc::new(Host { settings, last_seen: shared, ..Host::default() });
+        crate::import::witness::appoint(session.witness.clone());
+        let host = Rc::new(Host { settings, session, last_seen: shared, ..Host::default() });
         CURRENT.set(host.clone());
         let lua = start(&host);
         let result = lua.as_ref().map_err(Clone::clone).and_then(|lua| job(lua, &host));
@@ -251,6 +254,11 @@ impl Host {
 thread_local! {
     /// Each run has a thread to itself, so a script's functions can find their host without carrying it.
     static CURRENT: RefCell<Rc<Host>> = RefCell::default();
+}
+
+/// The session of the script that this thread runs.
+pub(super) fn session() -> Session {
+    CURRENT.with_borrow(|host| host.session.clone())
 }
 
 /// Calls a script's function while a constructor is being read.

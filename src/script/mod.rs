@@ -21,6 +21,7 @@ mod param;
 mod playback;
 mod sandbox;
 mod scenery;
+mod session;
 mod settings;
 mod shape;
 mod shot;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 
 pub use files::STDLIB;
 pub use param::{Param, ParamValue};
+pub use session::{Cache, Session};
 pub use settings::Settings;
 
 use crate::base::Result;
@@ -52,5 +54,11 @@ pub struct Project {
 
 /// Runs a script, or makes a shot of each clip of a model.
 pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
-    if crate::import::is_model(path) { direct::load(path, settings) } else { host::load(path, settings) }
+    load_in(path, settings, &Session::default())
+}
+
+/// [`load`], as one of many loads of the same file.
+pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
+    crate::import::witness::appoint(session.witness.clone());
+    if crate::import::is_model(path) { direct::load(path, settings) } else { host::load(path, settings, session) }
 }

@@ -91,6 +91,9 @@ fn declare(host: &Host, mut param: Param) -> Result<ParamValue> {
     if let Some((name, text)) = host.settings.params.iter().rfind(|(name, _)| *name == param.name) {
         param.value = param.parse(text).map_err(|error| error.within(format!("--set {name}")))?;
     }
+    if let Some((_, text)) = host.session.params.iter().find(|(name, _)| *name == param.name) {
+        param.value = param.parse(text).unwrap_or(param.value);
+    }
     let params = &mut host.project.borrow_mut().params;
     match params.iter().find(|other| other.name == param.name) {
         Some(other) if *other != param => {

@@ -58,6 +58,9 @@ pub(super) fn new(host: &Rc<Host>) -> mlua::Result<Lua> {
 
     let (deadline, host) = (Instant::now() + limits::SCRIPT_TIME, host.clone());
     let watch = move |lua: &Lua| {
+        if host.session.is_cancelled() {
+            return Err(Error::new("the script was stopped for a newer version of it").into());
+        }
         let origin = host.caller(lua);
         if let (Ok(mut last_seen), Some(_)) = (host.last_seen.lock(), origin.file()) {
             *last_seen = origin.clone();

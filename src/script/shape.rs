@@ -12,7 +12,7 @@ use super::mesh::{self, MorphSpec, RawMesh};
 use super::object::Object;
 use super::skeleton::Body;
 use crate::base::{Error, Origin, Result, math};
-use crate::mesh::{Binding, Blob, Combine, Material, Part, Shape, Skinning, melt};
+use crate::mesh::{Binding, Blob, Combine, Material, Part, Shape, Skinning};
 
 pub(super) const SKINNINGS: [(&str, Skinning); 2] =
     [("linear", Skinning::Linear), ("dual_quaternion", Skinning::DualQuaternion)];
@@ -253,7 +253,12 @@ pub(super) fn melted(
         };
         blobs.push(blob().map_err(|error| error.at(&piece.origin))?);
     }
-    melt(&blobs, surfaces.iter().map(|own| own.material(surface)).collect(), detail, &body.skeleton)
+    super::host::session().melt(
+        &blobs,
+        surfaces.iter().map(|own| own.material(surface)).collect(),
+        detail,
+        &body.skeleton,
+    )
 }
 
 impl Piece {

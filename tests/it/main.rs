@@ -5,6 +5,8 @@ mod formats;
 mod formats_support;
 mod gif;
 mod platforms;
+mod reload;
+mod reload_support;
 mod sheets;
 mod sheets_engines;
 mod support;

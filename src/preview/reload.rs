@@ -1,0 +1,200 @@
+//! Loads a file again whenever it, or anything that it reads, is saved. Nothing here runs on the caller's thread.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::watcher::{Watcher, lock};
+use crate::base::{Error, Result};
+use crate::scene::{Framing, Shot, ShotSpec};
+use crate::script::{self, Cache, Project, Session, Settings};
+
+/// The quiet that ends a save. One that is slower than this is merely loaded twice.
+const QUIET: Duration = Duration::from_millis(3);
+/// How long a file that is empty or gone is taken to be in the middle of a save.
+const MID_SAVE: Duration = Duration::from_millis(400);
+/// How long a load may hold up newer [`Choices`]. Cancelling at once would show nothing while a slider moves.
+const TURN: Duration = Duration::from_millis(400);
+
+/// What has been chosen in the window.
+#[derive(Clone, Default)]
+pub struct Choices {
+    /// Names of parameters and their values, as typed.
+    pub params: Vec<(String, String)>,
+    pub framing: Option<Framing>,
+    /// The shot to have ready to draw; the first, if there is none of this name.
+    pub shot: String,
+}
+
+pub struct Loaded {
+    pub project: Result<Project>,
+    /// Whether a file has changed since the last good load, and not only a choice.
+    pub is_saved: bool,
+}
+
+enum Message {
+    Changed(PathBuf),
+    /// With whether they call for a load.
+    Chosen(Choices, bool),
+    Finished(u64, Result<Box<Project>>, Vec<PathBuf>),
+    Stop,
+}
+
+pub struct Reloader(Sender<Message>);
+
+struct Running {
+    session: Session,
+    started: Instant,
+}
+
+struct Dispatcher {
+    path: PathBuf,
+    settings: Settings,
+    choices: Choices,
+    watcher: Arc<Watcher>,
+    cache: Arc<Cache>,
+    sender: Sender<Message>,
+    /// The number of the newest load.
+    number: u64,
+    running: Option<Running>,
+    /// For each file that has changed, when its save can be taken as complete.
+    saves: HashMap<PathBuf, Instant>,
+    is_saved: bool,
+    is_chosen: bool,
+}
+
+impl Reloader {
+    /// `deliver` gets the outcome of the first load, and of each later one that nothing newer has overtaken.
+    pub fn start(path: &Path, settings: Settings, deliver: impl Fn(Loaded) + Send + 'static) -> Result<Self> {
+        let (sender, messages) = mpsc::channel();
+        let from_watcher = sender.clone();
+        let watcher = Watcher::new(move |file| _ = from_watcher.send(Message::Changed(file.to_owned())))?;
+        watcher.add(path)?;
+        let dispatcher = Dispatcher {
+            path: path.to_owned(),
+            settings,
+            choices: Choices::default(),
+            watcher: Arc::new(watcher),
+            cache: Arc::default(),
+            sender: sender.clone(),
+            number: 0,
+            running: None,
+            saves: HashMap::new(),
+            is_saved: true,
+            is_chosen: true,
+        };
+        std::thread::spawn(move || dispatcher.run(&messages, deliver));
+        Ok(Self(sender))
+    }
+
+    /// Loads again with other choices.
+    pub fn choose(&self, choices: &Choices) {
+        _ = self.0.send(Message::Chosen(choices.clone(), true));
+    }
+
+    /// Keeps choices for the next load.
+    pub fn remember(&self, choices: &Choices) {
+        _ = self.0.send(Message::Chosen(choices.clone(), false));
+    }
+}
+
+impl Drop for Reloader {
+    fn drop(&mut self) {
+        _ = self.0.send(Message::Stop);
+    }
+}
+
+impl Dispatcher {
+    fn run(mut self, messages: &Receiver<Message>, deliver: impl Fn(Loaded)) {
+        loop {
+            let wait = self.due().map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            match messages.recv_timeout(wait) {
+                Err(RecvTimeoutError::Timeout) => self.begin(),
+                Ok(Message::Changed(file)) => {
+                    self.cancel();
+                    let is_whole = file.metadata().is_ok_and(|data| data.len() > 0);
+                    self.saves.insert(file, Instant::now() + if is_whole { QUIET } else { MID_SAVE });
+                    self.is_saved = true;
+                }
+                Ok(Message::Chosen(choices, matters)) => {
+                    self.choices = choices;
+                    self.is_chosen |= matters;
+                }
+                Ok(Message::Finished(number, project, files)) if number == self.number && self.running.is_some() => {
+                    self.running = None;
+                    let is_saved = self.is_saved;
+                    // A broken script may not have reached all its files, so those of before stay watched.
+                    if project.is_ok() {
+                        self.watcher.keep_only(&files);
+                        self.cache.age();
+                        self.is_saved = false;
+                    }
+                    deliver(Loaded { project: project.map(|project| *project), is_saved });
+                }
+                Ok(Message::Finished(..)) => {}
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return self.cancel(),
+            }
+        }
+    }
+
+    /// When the next load should begin, if one is wanted.
+    fn due(&self) -> Option<Instant> {
+        let turn = || self.running.as_ref().map_or_else(Instant::now, |running| running.started + TURN);
+        self.saves.values().max().copied().or_else(|| self.is_chosen.then(turn))
+    }
+
+    fn cancel(&mut self) {
+        if let Some(running) = self.running.take() {
+            running.session.cancelled.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn begin(&mut self) {
+        self.cancel();
+        self.saves.clear();
+        (self.number, self.is_chosen) = (self.number + 1, false);
+        let seen = Arc::<Mutex<(Vec<PathBuf>, Vec<String>)>>::default();
+        let (watcher, by_witness) = (self.watcher.clone(), seen.clone());
+        let witness = move |file: &Path| {
+            let failure = watcher.add(file).err();
+            let (files, failures) = &mut *lock(&by_witness);
+            files.push(file.to_owned());
+            failures.extend(failure.map(|error| error.to_string()));
+        };
+        let session = Session {
+            witness: Some(Arc::new(witness)),
+            cache: Some(self.cache.clone()),
+            params: self.choices.params.clone(),
+            ..Session::default()
+        };
+        self.running = Some(Running { session: session.clone(), started: Instant::now() });
+        let (path, settings, choices) = (self.path.clone(), self.settings.clone(), self.choices.clone());
+        let (number, sender) = (self.number, self.sender.clone());
+        std::thread::spawn(move || {
+            let load = std::panic::AssertUnwindSafe(|| load(&path, &settings, &session, &choices));
+            let mut project = std::panic::catch_unwind(load)
+                .unwrap_or_else(|_| Err(Error::new("the load was stopped by a fault in Limber")));
+            let (files, failures) = std::mem::take(&mut *lock(&seen));
+            project.iter_mut().for_each(|project| project.notes.extend(failures.clone()));
+            _ = sender.send(Message::Finished(number, project.map(Box::new), files));
+        });
+    }
+}
+
+fn load(path: &Path, settings: &Settings, session: &Session, choices: &Choices) -> Result<Project> {
+    let mut project = script::load_in(path, settings, session)?;
+    if let Some(framing) = choices.framing {
+        let reframed = |shot: Shot| {
+            let mut spec: ShotSpec = shot.spec;
+            spec.camera.framing = framing;
+            Shot::new(spec)
+        };
+        project.shots = project.shots.into_iter().map(reframed).collect::<Result<_>>()?;
+    }
+    let shown = project.shots.iter().find(|shot| shot.name() == choices.shot).or(project.shots.first());
+    shown.filter(|_| !session.is_cancelled()).map(Shot::survey).transpose()?;
+    Ok(project)
+}
