@@ -9,6 +9,7 @@ mod info;
 mod init;
 mod options;
 mod paths;
+mod preview;
 mod progress;
 mod render;
 mod sample;
@@ -37,6 +38,8 @@ struct Cli {
 enum Command {
     /// Start a project: a working script, with editor completion set up
     Init(init::Init),
+    /// Open a window that shows each save at once
+    Preview(preview::Preview),
     /// Render shots to pictures
     Render(render::Render),
     /// Bake motion to .glb, .bvh or .json
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
     }
     let outcome = match cli.command {
         Command::Init(command) => command.run(),
+        Command::Preview(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Sheet(command) => command.run(),

@@ -55,7 +55,7 @@ pub struct Options {
     /// three_quarter, front, back, left, right, side, top, bottom, isometric, or YAW,PITCH in degrees
     #[arg(long, value_parser = view, allow_hyphen_values = true)]
     view: Option<[f32; 2]>,
-    /// bones, reach, targets, contacts or trails; repeats
+    /// bones, reach, targets, contacts, trails, onion, curves, or with --watch ghost; repeats
     #[arg(long = "overlay", value_name = "NAME", value_delimiter = ',', value_parser = |text: &str| names::choose("overlay", text, &OVERLAYS))]
     overlays: Vec<Overlay>,
 }
@@ -76,6 +76,9 @@ impl Input {
 
 /// Loads a file, and passes on its notes.
 pub fn load(file: &Path, settings: &Settings) -> Result<Project> {
+    if settings.overlays.contains(&Overlay::Ghost) {
+        bail!("the ghost is the version before the last save, so it needs render --watch or preview");
+    }
     let project = script::load(file, settings)?;
     project.notes.iter().for_each(|note| eprintln!("note: {note}"));
     Ok(project)

@@ -5,6 +5,7 @@ use std::sync::mpsc;
 use super::options::Input;
 use crate::base::Result;
 use crate::preview::Reloader;
+use crate::scene::Shot;
 use crate::script::Project;
 
 /// Calls `write` now and after every save, until the process is stopped. Errors are shown and outlived.
@@ -13,11 +14,19 @@ pub fn watch(input: &Input, write: impl Fn(&Project) -> Result<()>) -> Result<()
     let _reloader =
         Reloader::start(&input.file, input.options.settings(), move |loaded| _ = sender.send(loaded.project))?;
     eprintln!("watching {}; press Ctrl+C to stop", input.file.display());
+    let mut earlier: Vec<Shot> = Vec::new();
     while let Ok(next) = loads.recv() {
         // Of the saves made during a render, only the last matters.
-        let outcome = loads.try_iter().last().unwrap_or(next).and_then(|project| {
+        let outcome = loads.try_iter().last().unwrap_or(next).and_then(|mut project| {
             project.notes.iter().for_each(|note| eprintln!("note: {note}"));
-            write(&project)
+            for shot in &mut project.shots {
+                let before = earlier.iter().position(|other| other.name() == shot.name());
+                shot.earlier = before.map(|index| Box::new(earlier.swap_remove(index)));
+            }
+            let written = write(&project);
+            earlier = project.shots;
+            earlier.iter_mut().for_each(|shot| shot.earlier = None);
+            written
         });
         if let Err(error) = outcome {
             eprintln!("error: {error}");

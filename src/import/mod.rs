@@ -7,6 +7,7 @@ mod file;
 mod gltf;
 mod sheet;
 pub mod svg;
+pub mod take;
 pub mod text;
 pub mod witness;
 

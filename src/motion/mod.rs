@@ -4,8 +4,10 @@ mod blend;
 pub mod capture;
 mod channel;
 mod clip;
+mod fixed;
 pub mod gait;
 mod layers;
+pub mod posing;
 mod recording;
 mod retarget;
 mod retime;
@@ -13,12 +15,14 @@ mod sequence;
 pub mod signal;
 mod span;
 pub mod states;
+pub mod take;
 
 use std::sync::Arc;
 
 pub use blend::{Blend, BlendPoint};
 pub use channel::{BODY_CHANNELS, Channel, Property};
 pub use clip::{Clip, Emote};
+pub use fixed::Fixed;
 pub use layers::{Layer, Layers, Mode};
 pub use recording::{RecordedTrack, Recording, Target};
 pub use retarget::Retarget;

@@ -8,6 +8,7 @@ use super::{ConstraintSpec, Figure, HoldSpec, Item, ItemKind};
 use crate::base::{Color, Origin, Result, math, noise};
 use crate::curve::{Curve, Track};
 use crate::mesh::{Part, Skinning};
+use crate::motion::posing::{self, StoredPose};
 use crate::motion::{Layers, Motion, Source, Stage};
 use crate::rig::{Pose, Rig, Socket, Travel};
 
@@ -27,6 +28,10 @@ pub struct ActorSpec {
     pub name: String,
     pub figure: Arc<Figure>,
     pub motion: Layers,
+    /// From the preview's side file; they go over `motion`.
+    pub poses: Vec<StoredPose>,
+    /// What keys trigger when it is performed live.
+    pub emotes: Vec<(String, Arc<dyn Source>)>,
     pub position: Curve<Vec3>,
     pub rotation: Curve<Quat>,
     /// Plain degrees about x, y and z, after `rotation`.
@@ -67,6 +72,8 @@ impl ActorSpec {
             name,
             figure,
             motion: Layers::default(),
+            poses: Vec::new(),
+            emotes: Vec::new(),
             position: Curve::constant(Vec3::ZERO),
             rotation: Curve::constant(Quat::IDENTITY),
             angles: [0.0; 3].map(Curve::constant),
@@ -107,6 +114,7 @@ impl ActorSpec {
             Layers { bottom: Some(only), layers } if layers.is_empty() => only.bind(stage),
             stack => stack.bind(stage),
         };
+        let motion = motion.and_then(|motion| posing::through(&self.poses, motion, stage));
         Ok(Actor { motion: motion.map_err(|error| error.at(&self.origin))?, spec: self })
     }
 }

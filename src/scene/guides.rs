@@ -16,14 +16,20 @@ pub enum Overlay {
     Targets,
     Contacts,
     Trails,
+    Onion,
+    Ghost,
+    Curves,
 }
 
-pub const OVERLAYS: [(&str, Overlay); 5] = [
+pub const OVERLAYS: [(&str, Overlay); 8] = [
     ("bones", Overlay::Bones),
     ("reach", Overlay::Reach),
     ("targets", Overlay::Targets),
     ("contacts", Overlay::Contacts),
     ("trails", Overlay::Trails),
+    ("onion", Overlay::Onion),
+    ("ghost", Overlay::Ghost),
+    ("curves", Overlay::Curves),
 ];
 
 const INK: Color = Color::hex(0x2b1d3a);
@@ -116,6 +122,17 @@ impl Shot {
             }
         }
         Ok(trails)
+    }
+
+    /// The trails overlay, for a shot that was built without it.
+    pub fn trail_strokes(&self) -> Result<Vec<Stroke>> {
+        let mut strokes = Vec::new();
+        for BoundGuide { guide, points } in self.tip_trails()? {
+            let trace = self.trace(&points[0]);
+            let path: Vec<Vec3> = trail_times(0.0, self.duration()).map(|time| trace.at(time)).collect();
+            polyline(&mut strokes, &path, guide.width, guide.color.at(0.0), guide.on_top);
+        }
+        Ok(strokes)
     }
 
     fn locate(&self, (place, offset): &(Option<Place>, Curve<Vec3>), moment: &Moment, time: f64) -> Vec3 {
@@ -229,7 +246,7 @@ impl Shot {
                         );
                     }
                 }
-                Overlay::Trails => {}
+                Overlay::Trails | Overlay::Onion | Overlay::Ghost | Overlay::Curves => {}
             }
         }
         strokes

@@ -81,6 +81,9 @@ pub struct Shot {
     pub(super) guides: Vec<BoundGuide>,
     /// Made when first needed, since sampling joints needs no camera.
     survey: OnceLock<Result<Survey>>,
+    pub(super) graph: OnceLock<super::Graph>,
+    /// The version before the last save, for the ghost overlay.
+    pub earlier: Option<Box<Shot>>,
 }
 
 /// What one pass over the whole motion finds.
@@ -126,7 +129,16 @@ impl Shot {
             bail!("a shot of {duration} s is over the limit of {} s", limits::SECONDS);
         }
         let stagehand = Stagehand::new(&actors, duration)?;
-        let mut shot = Self { spec, actors, duration, stagehand, guides: Vec::new(), survey: OnceLock::new() };
+        let mut shot = Self {
+            spec,
+            actors,
+            duration,
+            stagehand,
+            guides: Vec::new(),
+            survey: OnceLock::new(),
+            graph: OnceLock::new(),
+            earlier: None,
+        };
         shot.guides = shot.bind_guides()?;
         if let Some(Some(name)) = &shot.spec.camera.follow {
             super::Place::find(&shot.actors, name).map_err(|error| error.at(&shot.spec.camera.origin))?;
@@ -378,9 +390,18 @@ impl Shot {
         Ok(self.camera_in(self.survey()?, moment, time))
     }
 
+    /// Where the camera has been carried by what it follows.
+    pub fn followed(&self, moment: &Moment, time: f64) -> Result<Vec3> {
+        Ok(self.survey()?.follow.offset(&self.actors, moment, time))
+    }
+
     pub fn frame(&self, time: f64) -> Result<Frame> {
-        let (survey, mut moment) = (self.survey()?, self.moment(time));
-        let camera = self.camera_in(survey, &moment, time);
+        let moment = self.moment(time);
+        self.frame_from(self.camera(&moment, time)?, moment, time)
+    }
+
+    pub fn frame_from(&self, camera: Camera, mut moment: Moment, time: f64) -> Result<Frame> {
+        let survey = self.survey()?;
         let mut items: Vec<Item> = survey.floor.iter().cloned().collect();
         for (actor, posed) in self.actors.iter().zip(&mut moment.actors) {
             if actor.spec.billboard {
@@ -391,12 +412,7 @@ impl Shot {
             items.extend(actor.items(posed, time, &actor.spec.figure.parts, true));
         }
         let mut strokes = self.guide_strokes(&moment, time, camera.rotation);
-        strokes.extend(
-            self.spec
-                .overlays
-                .iter()
-                .flat_map(|&overlay| self.overlay_strokes(overlay, &moment, time, camera.rotation)),
-        );
+        strokes.extend(self.spec.overlays.iter().flat_map(|&overlay| self.overlay(overlay, &moment, time, &camera)));
         let shadow = self.has_shadow().then(|| self.spec.look.shadow.unwrap_or(Look::SHADOW));
         Ok(Frame {
             items,

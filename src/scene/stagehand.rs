@@ -27,6 +27,7 @@ pub(super) struct Stagehand {
 }
 
 /// Everything in a shot at one time.
+#[derive(Clone)]
 pub struct Moment {
     pub actors: Vec<Posed>,
     /// Each constraint's target and pole in the shot's space.

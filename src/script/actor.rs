@@ -19,7 +19,8 @@ use crate::scene::{ActorSpec, Figure, HoldSpec, PartLook};
 /// The fields of anything that has a place in a shot.
 pub(super) const PLACE_FIELDS: [&str; 11] =
     ["name", "position", "rotation", "rx", "ry", "rz", "scale", "flip", "visible", "tint", "billboard"];
-const ACTOR_FIELDS: [&str; 9] = ["color", "parts", "hide", "play", "layers", "ik", "hold", "in_place", "skinning"];
+const ACTOR_FIELDS: [&str; 10] =
+    ["color", "parts", "hide", "play", "layers", "emotes", "ik", "hold", "in_place", "skinning"];
 /// Seconds for a thing that is picked up to settle into its grip.
 const PICK_UP_FADE: f64 = 0.15;
 
@@ -90,6 +91,9 @@ fn read_performance(actor: &mut ActorSpec, fields: &Fields, clock: &Clock) -> Re
     let rig = &actor.figure.rig;
     actor.motion.bottom = fields.with("play", |play| play.motion(clock))?;
     actor.motion.layers = fields.list("layers")?.iter().map(|layer| read_layer(layer, clock)).collect::<Result<_>>()?;
+    for (name, emote) in fields.entries("emotes")? {
+        actor.emotes.push((name.to_owned(), emote.motion(clock)?));
+    }
     actor.in_place = fields.or("in_place", false)?;
     actor.skinning = fields.with("skinning", |skinning| skinning.choice("skinning", &SKINNINGS))?;
     actor.constraints = fields.list("ik")?.iter().map(|ik| read_constraint(ik, rig, clock)).collect::<Result<_>>()?;

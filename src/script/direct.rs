@@ -40,7 +40,7 @@ pub(super) fn load(path: &Path, settings: &Settings) -> Result<Project> {
     };
     let shots =
         settings.apply(motions.into_iter().map(shot).collect())?.into_iter().map(Shot::new).collect::<Result<_>>()?;
-    Ok(Project { shots, params: Vec::new(), model: Some(figure), files, notes })
+    Ok(Project { shots, model: Some(figure), files, notes, ..Project::default() })
 }
 
 /// A different name for each clip. One with none is named after the file.

@@ -85,6 +85,10 @@ fn import(host: &Host, path: &Path, roles: &[(String, String)]) -> crate::base::
         return drawing::from_file(host, path);
     }
     host.project.borrow_mut().files.push(path.to_owned());
+    if import::take::is_take(path) {
+        let take = import::take::read(path)?;
+        return Ok(Object::fixed_motion(take.clone(), Some(take.duration())));
+    }
     let model = host.session.model(path, roles)?;
     let mut project = host.project.borrow_mut();
     project.files.extend(model.files.into_iter().filter(|file| file != path));

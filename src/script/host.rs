@@ -89,6 +89,7 @@ pub(super) fn load(path: &Path, settings: &Settings, session: &Session) -> Resul
     let file = path.to_owned();
     let (mut project, shots) = run(settings, session, move |lua, host| {
         files::run_file(lua, host, &file)?;
+        super::poses::load(lua, host, &file)?;
         Ok((host.project.take(), host.shots.take()))
     })?;
     for (name, _) in &settings.params {
@@ -102,7 +103,7 @@ pub(super) fn load(path: &Path, settings: &Settings, session: &Session) -> Resul
 }
 
 /// The stock emotes whose names fit some patterns.
-pub(super) fn stock_emotes(patterns: &[String]) -> Result<Vec<(String, Arc<dyn Source>)>> {
+pub fn stock_emotes(patterns: &[String]) -> Result<Vec<(String, Arc<dyn Source>)>> {
     let patterns = patterns.to_vec();
     run(&Settings::default(), &Session::default(), move |lua, _| {
         let library = Data::from_lua(&lua.load("return require 'limber.emotes'").eval()?)?;

@@ -19,6 +19,7 @@ mod mesh;
 mod object;
 mod param;
 mod playback;
+mod poses;
 mod sandbox;
 mod scenery;
 mod session;
@@ -32,7 +33,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use files::STDLIB;
+pub use host::stock_emotes;
 pub use param::{Param, ParamValue};
+pub use poses::PoseBook;
 pub use session::{Cache, Session};
 pub use settings::Settings;
 
@@ -46,6 +49,7 @@ pub struct Project {
     pub params: Vec<Param>,
     /// The figure of a model that was used directly.
     pub model: Option<Arc<Figure>>,
+    pub poses: PoseBook,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     /// Things for the user to know that are not errors.

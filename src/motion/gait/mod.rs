@@ -6,6 +6,7 @@ mod footing;
 mod footsteps;
 mod jump;
 mod route;
+mod steered;
 mod stride;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use glam::{Quat, Vec2, Vec3};
 pub use footsteps::Footstep;
 pub use jump::Jump;
 pub use route::Route;
+pub use steered::{Intent, Steered, Steering};
 pub use stride::Stride;
 
 use super::{Mark, MarkKind, Motion, Scope, Source, Stage, Terrain, Timing};

@@ -1,0 +1,31 @@
+//! `limber preview`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::Input;
+use super::paths::file_safe;
+use crate::base::Result;
+use crate::preview::{self, Setup};
+
+#[derive(Args)]
+pub struct Preview {
+    #[command(flatten)]
+    input: Input,
+    /// Print a line of JSON for each picture shown: what it is of, and how long it took
+    #[arg(long)]
+    trace: bool,
+}
+
+impl Preview {
+    pub fn run(&self) -> Result<()> {
+        let setup = Setup {
+            file: self.input.file.clone(),
+            settings: self.input.options.settings(),
+            export_path: |shot| PathBuf::from(format!("out/{}.gif", file_safe(shot))),
+            file_safe,
+        };
+        preview::open(setup, |report| if self.trace { super::print(report) } else { Ok(()) })
+    }
+}

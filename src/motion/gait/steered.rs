@@ -1,0 +1,204 @@
+//! A walk that is steered live, and so plans only one step ahead.
+//!
+//! Its rhythm and carriage are those of a steady walk at the present speed. Only the footprints are its own: a foot
+//! in the air is aimed again on each tick, and one that has landed stays.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{BoundGait, Effort, GRAVITY, Manner, Plan, Spot, Step, Stride, homes};
+use crate::base::{Result, math};
+use crate::curve::Curve;
+use crate::motion::{Stage, Timing};
+use crate::rig::{Pose, Travel};
+
+/// Radians a second.
+const TURNING: f32 = 2.0;
+/// The most that speed, turn and run change in a second, as shares of their usual range.
+const AGILITY: [f32; 3] = [2.5, 5.0, 2.0];
+/// The speed backward, and the speed whose rhythm a turn on the spot has, as shares of a walk's.
+const BACKWARD: f32 = 0.6;
+const SHUFFLE: f32 = 0.8;
+/// The speed of a figure with no legs, in its own half heights a second.
+const GLIDE: f32 = 1.5;
+
+/// What the performer asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Intent {
+    /// From -1 backward to 1 forward.
+    pub forward: f32,
+    /// From -1 to its right to 1 to its left.
+    pub turn: f32,
+    pub run: bool,
+}
+
+/// All that a steered walk needs to go on from where it was.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Steering {
+    /// Each follows the [`Intent`]'s.
+    forward: f32,
+    turn: f32,
+    run: f32,
+    /// The share of the cycle of steps that has passed.
+    phase: f32,
+    /// For each leg, its footprint before last, its last and its next: x and z in leg lengths, and radians of heading.
+    feet: Vec<[[f32; 3]; 3]>,
+}
+
+pub struct Steered {
+    stage: Stage,
+    /// A comfortable walk's speed, and a run's.
+    speeds: [f32; 2],
+    root: Spot,
+    /// Its `feet` are left empty in favour of `prints`.
+    state: Steering,
+    prints: Vec<[Spot; 3]>,
+}
+
+/// A steady walk straight ahead, and the time in it that stands for now.
+struct Steady {
+    plan: Box<dyn Plan>,
+    speed: f32,
+    period: f64,
+    now: f64,
+}
+
+/// A plan that knows one instant.
+struct Instant {
+    root: Spot,
+    steps: Vec<[Step; 2]>,
+    effort: Effort,
+}
+
+fn steady_plan(stage: &Stage, speed: Option<f32>, run: f32) -> Result<Box<dyn Plan>> {
+    let (speed, run, stride) = (speed.map(Curve::constant), Curve::constant(run), Curve::constant(1.0));
+    Stride { run, speed, stride, duty: None, phases: Vec::new(), route: None }.plan(stage)
+}
+
+/// Slows as it nears the goal, and reaches it exactly.
+fn approach(value: f32, goal: f32, most: f32) -> f32 {
+    let step = (0.35 * (goal - value).abs()).clamp(0.15 * most, most);
+    if (goal - value).abs() <= step { goal } else { value + step.copysign(goal - value) }
+}
+
+impl Steered {
+    pub fn new(stage: &Stage, travel: Travel, steering: &Steering) -> Result<Self> {
+        let stage = Stage { period: None, ..stage.clone() };
+        let (homes, unit) = (homes(&stage.rig), stage.rig.leg_length);
+        let natural = |run: f32| steady_plan(&stage, None, run).map(|plan| plan.root(1.0).at.y);
+        let speeds = if homes.is_empty() { [GLIDE * unit; 2] } else { [natural(0.0)?, natural(1.0)?] };
+        let root = Spot { at: Vec2::new(travel.position.x, travel.position.z), heading: travel.heading };
+        let prints = if steering.feet.len() == homes.len() {
+            let spot = |[x, z, heading]: [f32; 3]| Spot { at: Vec2::new(x, z) * unit, heading };
+            steering.feet.iter().map(|prints| prints.map(spot)).collect()
+        } else {
+            homes.iter().map(|&home| [root.beside(home); 3]).collect()
+        };
+        let [forward, turn] = [steering.forward, steering.turn].map(|share| share.clamp(-1.0, 1.0));
+        let state =
+            Steering { forward, turn, run: steering.run.clamp(0.0, 1.0), phase: steering.phase, feet: Vec::new() };
+        Ok(Self { stage, speeds, root, state, prints })
+    }
+
+    pub fn steering(&self) -> Steering {
+        let unit = self.stage.rig.leg_length;
+        let numbers = |spot: Spot| [spot.at.x / unit, spot.at.y / unit, spot.heading];
+        Steering { feet: self.prints.iter().map(|prints| prints.map(numbers)).collect(), ..self.state.clone() }
+    }
+
+    pub fn recenter(&mut self) {
+        let offset = std::mem::take(&mut self.root.at);
+        self.prints.iter_mut().flatten().for_each(|print| print.at -= offset);
+    }
+
+    fn speed(&self) -> f32 {
+        self.state.forward * math::lerp(self.speeds[0], self.speeds[1], self.state.run)
+    }
+
+    /// Where the root will be in some seconds, if nothing changes.
+    fn ahead(&self, seconds: f32) -> Spot {
+        let turn = self.state.turn * TURNING * seconds;
+        let chord = Spot { heading: self.root.heading + turn / 2.0, ..self.root };
+        Spot { heading: self.root.heading + turn, ..chord.beside(Vec2::Y * self.speed() * seconds) }
+    }
+
+    fn steady(&self) -> Result<Steady> {
+        let speed = self.speed().abs().max(self.speeds[0] * (SHUFFLE * self.state.turn.abs()).max(1e-3));
+        let plan = steady_plan(&self.stage, Some(speed), self.state.run)?;
+        let period = plan.timing().duration;
+        Ok(Steady { plan, speed, period, now: period * f64::from(self.state.phase) })
+    }
+
+    pub fn advance(&mut self, intent: Intent, seconds: f32) -> Result<()> {
+        // On more than two legs, a run has the feet in another order, and there is no passing from one to the other.
+        let runs = intent.run && intent.forward > 0.0 && self.prints.len() == 2;
+        let state = &mut self.state;
+        state.forward = approach(state.forward, intent.forward.max(-BACKWARD), AGILITY[0] * seconds);
+        state.turn = approach(state.turn, intent.turn, AGILITY[1] * seconds);
+        state.run = approach(state.run, f32::from(runs), AGILITY[2] * seconds);
+        self.root = self.ahead(seconds);
+        if self.prints.is_empty() {
+            return Ok(());
+        }
+        let Steady { plan, speed, period, now: before } = self.steady()?;
+        let now = before + f64::from(seconds);
+        for (leg, home) in homes(&self.stage.rig).into_iter().enumerate() {
+            let aim = |step: &Step| self.ahead((step.to.at.y - home.y - plan.root(now).at.y) / speed).beside(home);
+            let ([last, next], [earlier, current, _]) = (plan.steps(leg, now), self.prints[leg]);
+            let has_landed = last.land > plan.steps(leg, before)[0].land;
+            self.prints[leg] =
+                if has_landed { [current, aim(&last), aim(&next)] } else { [earlier, current, aim(&next)] };
+        }
+        // At rest the clock waits with a foot about to lift, so that the first step answers the key at once.
+        let is_same =
+            |a: &Spot, b: &Spot| a.at.distance(b.at) < 1e-5 * speed.max(1.0) && (a.heading - b.heading).abs() < 1e-5;
+        let is_still = self.state.forward == 0.0 && self.state.turn == 0.0;
+        let is_at_rest = is_still && self.prints.iter().all(|[a, b, c]| is_same(a, b) && is_same(b, c));
+        self.state.phase = (if is_at_rest { plan.steps(0, 0.0)[1].lift } else { now } / period).fract() as f32;
+        Ok(())
+    }
+
+    pub fn pose(&self) -> Result<Pose> {
+        let rig = &self.stage.rig;
+        if self.prints.is_empty() {
+            let travel = Travel { position: self.root.raised(0.0), heading: self.root.heading };
+            return Ok(Pose { travel, ..rig.base.pose.clone() });
+        }
+        let Steady { plan, speed, now, .. } = self.steady()?;
+        let steps = self.prints.iter().enumerate().map(|(leg, &[earlier, current, coming])| {
+            let [last, next] = plan.steps(leg, now);
+            [Step { from: earlier, to: current, ..last }, Step { from: current, to: coming, ..next }]
+        });
+        let mut effort = plan.effort(now);
+        effort.lean *= self.speed() / speed;
+        effort.bank =
+            -0.6 * libm::atanf(self.speed() * self.state.turn * TURNING / GRAVITY).to_degrees().clamp(-25.0, 25.0);
+        let [bounce, sway, arms, step_height, lean] = [1.0, 1.0, 1.0, 1.0, 0.0].map(Curve::constant);
+        let gait = BoundGait {
+            rig: rig.clone(),
+            plan: Box::new(Instant { root: self.root, steps: steps.collect(), effort }),
+            manner: Manner { bounce, lean, sway, arms, step_height },
+            terrain: None,
+        };
+        Ok(gait.carry(now))
+    }
+}
+
+impl Plan for Instant {
+    fn root(&self, _: f64) -> Spot {
+        self.root
+    }
+
+    fn steps(&self, leg: usize, _: f64) -> [Step; 2] {
+        self.steps[leg]
+    }
+
+    fn effort(&self, _: f64) -> Effort {
+        self.effort
+    }
+
+    fn timing(&self) -> Timing {
+        Timing { endless: true, ..Timing::default() }
+    }
+}

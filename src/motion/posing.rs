@@ -1,0 +1,204 @@
+//! Poses stored for single frames, over whatever else an actor plays.
+//!
+//! What is carried from one pose to the next is its difference from the motion below. On a figure that stands still
+//! this is animation from pose to pose; on one that moves, it is a correction that keeps the motion.
+
+use std::collections::BTreeMap;
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use glam::{EulerRot, Quat, Vec3};
+
+use super::{Mark, MarkKind, Motion, Scope, Stage, Timing};
+use crate::base::{Origin, Result, bail, math};
+use crate::rig::{LimbPose, Pose, Rig, Transform};
+
+#[derive(Clone, Debug)]
+pub struct StoredPose {
+    pub time: f64,
+    /// Seconds before and after over which it gives way, where no other pose of the same target follows on.
+    pub fade: f64,
+    pub targets: BTreeMap<String, Angles>,
+    pub origin: Origin,
+}
+
+/// `rx`, `ry` and `rz` as an emote would give them, and for a limb its `stretch`.
+#[derive(Clone, Copy, Debug)]
+pub struct Angles {
+    pub degrees: Vec3,
+    pub stretch: Option<f32>,
+}
+
+/// Something that has [`Angles`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Member {
+    Limb(usize),
+    Joint(usize),
+}
+
+impl Member {
+    /// The limb that turns a joint's bone, or else the joint itself.
+    pub fn turning(rig: &Rig, joint: usize) -> Self {
+        rig.limbs
+            .iter()
+            .position(|limb| limb.upper == joint || limb.lower == joint)
+            .map_or(Self::Joint(joint), Self::Limb)
+    }
+
+    fn named(rig: &Rig, name: &str, angles: &Angles) -> Result<Self> {
+        match (rig.limb(name), rig.find_joint(name), angles.stretch) {
+            (Ok(limb), None, _) | (Ok(limb), _, Some(_)) => Ok(Self::Limb(limb)),
+            (_, Some(joint), None) => Ok(Self::Joint(joint)),
+            (_, Some(_), Some(_)) => bail!("'{name}' is a joint, and only a limb has a stretch"),
+            (_, None, _) => Err(rig.unknown_target(name)),
+        }
+    }
+
+    /// A humanoid's joint goes by its role.
+    pub fn name(self, rig: &Rig) -> &str {
+        match self {
+            Self::Limb(limb) => &rig.limbs[limb].name,
+            Self::Joint(joint) => rig.joint_names().filter(|named| named.1 == joint).last().map_or("", |named| named.0),
+        }
+    }
+
+    /// Its orientation in its parent's space, and for a limb its fold.
+    fn shape(self, rig: &Rig, joints: &[Transform]) -> (Quat, f32) {
+        match self {
+            Self::Limb(limb) => {
+                let shape = rig.limbs[limb].read(&rig.skeleton, joints);
+                (shape.frame(), shape.fold)
+            }
+            Self::Joint(joint) => (joints[joint].rotation, 0.0),
+        }
+    }
+
+    /// The shape that some angles stand for. A limb that is given no stretch keeps `fold`.
+    fn shape_for(self, rig: &Rig, angles: &Angles, fold: f32) -> (Quat, f32) {
+        let (stance, turn) = (&rig.stance, math::from_degrees(angles.degrees));
+        match self {
+            Self::Limb(limb) => {
+                let limb = &rig.limbs[limb];
+                let aim = if limb.is_mirrored() { math::mirrored(turn) } else { turn };
+                (limb.aimed(stance, aim, 1.0).frame(), angles.stretch.map_or(fold, LimbPose::fold_for))
+            }
+            Self::Joint(joint) => {
+                (stance.axes(joint).conjugate() * turn * stance.axes(joint) * stance.pose.joints[joint].rotation, 0.0)
+            }
+        }
+    }
+
+    pub fn angles(self, rig: &Rig, joints: &[Transform]) -> Angles {
+        let stance = &rig.stance;
+        let (turn, stretch) = match self {
+            Self::Limb(limb) => {
+                let (limb, shape) = (&rig.limbs[limb], rig.limbs[limb].read(&rig.skeleton, joints));
+                let aim = limb.aim(stance, &shape);
+                (if limb.is_mirrored() { math::mirrored(aim) } else { aim }, Some(shape.stretch().clamp(0.0, 1.0)))
+            }
+            Self::Joint(joint) => {
+                let change = joints[joint].rotation * stance.pose.joints[joint].rotation.conjugate();
+                (stance.axes(joint) * change * stance.axes(joint).conjugate(), None)
+            }
+        };
+        let (z, y, x) = turn.normalize().to_euler(EulerRot::ZYX);
+        Angles { degrees: Vec3::new(x, y, z) * 1f32.to_degrees(), stretch }
+    }
+}
+
+/// A pose of one member, as its difference from the motion below.
+#[derive(Clone, Copy)]
+struct Correction {
+    time: f64,
+    fade: f64,
+    turn: Quat,
+    fold: f32,
+}
+
+struct Corrected {
+    below: Arc<dyn Motion>,
+    rig: Arc<Rig>,
+    period: Option<f64>,
+    /// Each list is in time order.
+    members: BTreeMap<Member, Vec<Correction>>,
+}
+
+/// A motion that passes exactly through some poses.
+pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, stage: &Stage) -> Result<Arc<dyn Motion>> {
+    if poses.is_empty() {
+        return Ok(below);
+    }
+    let (rig, mut members) = (&stage.rig, BTreeMap::<Member, Vec<Correction>>::new());
+    for StoredPose { time, fade, targets, origin } in poses {
+        let joints = below.pose(*time).joints;
+        for (name, angles) in targets {
+            let member = Member::named(rig, name, angles).map_err(|error| error.at(origin))?;
+            let from = member.shape(rig, &joints);
+            let to = member.shape_for(rig, angles, from.1);
+            let correction =
+                Correction { time: *time, fade: *fade, turn: to.0 * from.0.conjugate(), fold: to.1 - from.1 };
+            members.entry(member).or_default().push(correction);
+        }
+    }
+    members.values_mut().for_each(|corrections| corrections.sort_by(|a, b| a.time.total_cmp(&b.time)));
+    Ok(Arc::new(Corrected { below, rig: rig.clone(), period: stage.period, members }))
+}
+
+/// The turn and the fold at a time, and their weight.
+fn correction_at(corrections: &[Correction], time: f64) -> (Quat, f32, f32) {
+    let next = corrections.partition_point(|correction| correction.time <= time);
+    let [from, to] = [next.max(1) - 1, next.min(corrections.len() - 1)].map(|index| corrections[index]);
+    if from.time < to.time {
+        let share = math::smoothstep(((time - from.time) / (to.time - from.time)) as f32);
+        return (math::slerp(from.turn, to.turn, share), math::lerp(from.fold, to.fold, share), 1.0);
+    }
+    // Times in a file are rounded, and a pose with no fade must still reach its frame.
+    let away = ((time - to.time).abs() - 1e-4).max(0.0);
+    (to.turn, to.fold, 1.0 - math::smoothstep((away / to.fade.max(1e-9)) as f32))
+}
+
+impl Motion for Corrected {
+    fn pose(&self, time: f64) -> Pose {
+        let (mut pose, rig) = (self.below.pose(time), &*self.rig);
+        // In a loop, a pose near one end fades across the seam.
+        let times = [time - self.period.unwrap_or(0.0), time + self.period.unwrap_or(0.0), time];
+        for (&member, corrections) in &self.members {
+            let strongest =
+                times.map(|time| correction_at(corrections, time)).into_iter().max_by(|a, b| a.2.total_cmp(&b.2));
+            let Some((turn, fold, weight)) = strongest.filter(|correction| correction.2 > 0.0) else { continue };
+            let below = member.shape(rig, &pose.joints);
+            let rotation = (math::slerp(Quat::IDENTITY, turn, weight) * below.0).normalize();
+            match member {
+                Member::Joint(joint) => pose.joints[joint].rotation = rotation,
+                Member::Limb(limb) => {
+                    let fold = (below.1 + fold * weight).clamp(below.1.min(0.0), PI);
+                    rig.limbs[limb].write(&rig.skeleton, &mut pose.joints, LimbPose::from_frame(rotation, fold));
+                    pose.limbs[limb].contact.weight *= 1.0 - weight;
+                    pose.limbs[limb].blend_touches(&[], 1.0 - weight, 0.0);
+                }
+            }
+        }
+        pose
+    }
+
+    fn timing(&self) -> Timing {
+        let below = self.below.timing();
+        let later = self
+            .members
+            .values()
+            .flatten()
+            .map(|correction| correction.time)
+            .filter(|&time| time > below.duration + 1e-3);
+        Timing { duration: later.fold(below.duration, f64::max), ..below }
+    }
+
+    fn scope(&self) -> Scope {
+        self.below.scope()
+    }
+
+    fn marks(&self, until: f64) -> Vec<Mark> {
+        let keys =
+            self.members.values().flatten().map(|correction| Mark { time: correction.time, kind: MarkKind::Key });
+        keys.filter(|mark| mark.time <= until).chain(self.below.marks(until)).collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! The points of a figure that can be picked, and the angles that bring one to where it is dragged.
+
+use glam::Vec3;
+
+use crate::base::{Origin, Result, math};
+use crate::motion::posing::{self, Angles, Member, StoredPose};
+use crate::rig::{Rig, TwoBone};
+use crate::scene::{Moment, Shot};
+
+/// Body motion and planted feet move what a limb hangs from as it is let go, so the answer is found a few times over.
+const ROUNDS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Handle {
+    pub actor: usize,
+    pub joint: usize,
+    /// In the joint's space. A handle away from its joint turns that joint; one on it turns the bone above.
+    offset: Vec3,
+}
+
+impl Handle {
+    /// A humanoid has handles on its main joints and the top of its head, and other figures on every joint.
+    pub fn all(shot: &Shot, time: f64) -> Vec<Self> {
+        let mut handles = Vec::new();
+        for (index, actor) in shot.actors.iter().enumerate().filter(|(_, actor)| actor.spec.visible.at(time)) {
+            let (rig, on) = (actor.rig(), |joint| Self { actor: index, joint, offset: Vec3::ZERO });
+            if let Some(roles) = &rig.roles {
+                handles.extend(roles.named().filter(|role| !role.0.starts_with("toe")).map(|role| on(role.1)));
+                handles.extend(rig.place("hat").map(|hat| Self { offset: hat.local.translation, ..on(hat.joint) }));
+            } else if rig.skeleton.len() > 1 {
+                let is_end = |joint: usize| {
+                    rig.skeleton.parent(joint).is_some_and(|parent| rig.skeleton.joints()[parent].is_bone)
+                };
+                handles.extend(
+                    (0..rig.skeleton.len())
+                        .filter(|&joint| rig.skeleton.joints()[joint].is_bone || is_end(joint))
+                        .map(on),
+                );
+            }
+        }
+        handles
+    }
+
+    pub fn position(&self, shot: &Shot, moment: &Moment) -> Vec3 {
+        let posed = &moment.actors[self.actor];
+        (posed.to_shot() * shot.actors[self.actor].rig().skeleton.matrix(&posed.pose.joints, self.joint))
+            .transform_point3(self.offset)
+    }
+
+    /// The limb whose tip it is.
+    pub fn limb(&self, rig: &Rig) -> Option<usize> {
+        rig.limbs.iter().position(|limb| limb.end == self.joint && self.offset == Vec3::ZERO)
+    }
+
+    /// The joint that dragging it turns; the root has none.
+    pub fn pivot(&self, rig: &Rig) -> Option<usize> {
+        match rig.limbs.iter().find(|limb| limb.end == self.joint || limb.lower == self.joint) {
+            _ if self.offset != Vec3::ZERO => Some(self.joint),
+            Some(limb) => Some(limb.upper),
+            None => rig.skeleton.parent(self.joint),
+        }
+    }
+
+    /// What to store so that the handle comes as near as it can to a point of the shot.
+    pub fn reach(&self, shot: &Shot, time: f64, pivot: usize, goal: Vec3) -> Result<Posture> {
+        let (actor, rig) = (&shot.actors[self.actor], shot.actors[self.actor].rig());
+        let (skeleton, member) = (&rig.skeleton, Member::turning(rig, pivot));
+        let (mut moment, mut asked) = (shot.moment(time), actor.motion.pose(time).joints);
+        let mut posture = Posture {
+            actor: self.actor,
+            time,
+            target: member.name(rig).to_owned(),
+            angles: member.angles(rig, &asked),
+        };
+        for _ in 0..ROUNDS {
+            let posed = &moment.actors[self.actor];
+            let (goal, mut joints) =
+                (math::safe_inverse(&posed.to_shot()).transform_point3(goal), posed.pose.joints.clone());
+            if let Some(limb) = self.limb(rig) {
+                TwoBone::new(&rig.limbs[limb], goal).solve(skeleton, &mut joints, None);
+            } else {
+                let (root, now) = (
+                    skeleton.position(&joints, pivot),
+                    skeleton.matrix(&joints, self.joint).transform_point3(self.offset),
+                );
+                if let (Some(from), Some(to)) = ((now - root).try_normalize(), (goal - root).try_normalize()) {
+                    skeleton.turn(&mut joints, pivot, math::arc(from, to));
+                }
+            }
+            // A settled trunk has the body's tilt in it, which is added again, so only the change is kept.
+            asked[pivot].rotation =
+                joints[pivot].rotation * posed.pose.joints[pivot].rotation.conjugate() * asked[pivot].rotation;
+            posture.angles = member.angles(rig, if matches!(member, Member::Limb(_)) { &joints } else { &asked });
+            moment = posture.moment(shot)?;
+        }
+        Ok(posture)
+    }
+}
+
+/// One joint or limb of one actor at one time.
+#[derive(Clone)]
+pub struct Posture {
+    pub actor: usize,
+    pub time: f64,
+    pub target: String,
+    pub angles: Angles,
+}
+
+impl Posture {
+    /// The shot as it will be once this is stored.
+    pub fn moment(&self, shot: &Shot) -> Result<Moment> {
+        let pose = StoredPose {
+            time: self.time,
+            fade: 0.0,
+            targets: [(self.target.clone(), self.angles)].into(),
+            origin: Origin::default(),
+        };
+        let motion = posing::through(&[pose], shot.actors[self.actor].motion.clone(), &shot.stage_for(self.actor))?;
+        Ok(shot.moment_with(self.actor, motion, self.time))
+    }
+}

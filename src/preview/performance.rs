@@ -1,0 +1,236 @@
+//! Performing one actor: rehearsing, recording, reviewing a take and punching in.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::viewpoint::Viewpoint;
+use crate::base::{Bounds, Color, Error, Result, math};
+use crate::import;
+use crate::motion::gait::Intent;
+use crate::motion::take::{Fitting, Performer, RATE, Sample, Take};
+use crate::motion::{Motion, Source, Stage};
+use crate::rig::Pose;
+use crate::scene::{Shot, Stroke, VIEWS};
+
+/// Seconds after which a recording that has been forgotten is ended and kept.
+const LONGEST_TAKE: f64 = 600.0;
+/// Lines of the floor's grid each way from the figure.
+const GRID: i32 = 5;
+
+pub type Emotes = Vec<(String, Arc<dyn Source>)>;
+
+pub struct Performance {
+    stage: Stage,
+    fitting: Fitting,
+    pub emotes: Emotes,
+    bound: Vec<(String, Arc<dyn Motion>)>,
+    /// The emote on the first digit.
+    pub first_emote: usize,
+    /// Where takes go: their paths are this, a number and the ending.
+    stem: PathBuf,
+    /// The latest take, and its file.
+    pub take: Option<(Take, PathBuf)>,
+    /// With none, the take is on show.
+    live: Option<Live>,
+    pub viewpoint: Viewpoint,
+}
+
+struct Live {
+    performer: Performer,
+    /// The picture lies between these, exactly as it will when the take is played.
+    last: [Sample; 2],
+    /// The share of a tick that has passed since the first.
+    share: f64,
+    recorded: Option<Vec<Sample>>,
+}
+
+/// The numbers and paths of the takes that there are.
+fn takes_of(stem: &Path) -> Vec<(u32, PathBuf)> {
+    let name = stem.file_name().unwrap_or_default().to_string_lossy();
+    let numbered = |path: PathBuf| {
+        let number =
+            path.file_name()?.to_str()?.strip_prefix(&*name)?.strip_suffix(import::take::ENDING)?.parse().ok()?;
+        Some((number, path))
+    };
+    let entries = stem.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    entries.filter_map(|entry| numbered(entry.path())).collect()
+}
+
+/// Writes a take under the next number. No file is ever replaced, even by another window.
+fn save(take: &Take, stem: &Path) -> Result<PathBuf> {
+    let (folder, text) = (stem.parent().unwrap_or(Path::new("")), import::take::to_json(take)?);
+    std::fs::create_dir_all(folder).map_err(|cause| Error::file("make the folder", folder, cause))?;
+    let mut number = takes_of(stem).into_iter().map(|take| u64::from(take.0)).max().unwrap_or(0);
+    loop {
+        number += 1;
+        let mut path = stem.as_os_str().to_owned();
+        path.push(format!("{number:03}{}", import::take::ENDING));
+        match std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+            written => {
+                return written.map_err(|cause| Error::file("write", Path::new(&path), cause)).map(|()| path.into());
+            }
+        }
+    }
+}
+
+impl Performance {
+    /// Emotes that do not suit the figure are errors. With no take to review, it is live at once.
+    pub fn new(
+        shot: &Shot,
+        actor: usize,
+        emotes: Emotes,
+        stem: PathBuf,
+        take: Option<(Take, PathBuf)>,
+    ) -> Result<Self> {
+        let stage = shot.stage_for(actor);
+        let bind = |(name, emote): &(String, Arc<dyn Source>)| Ok((name.clone(), emote.bind(&stage)?));
+        let bound = emotes.iter().map(bind).collect::<Result<_>>()?;
+        let size = Bounds::around(shot.outlines(&shot.moment(0.0), 0.0).swap_remove(actor)).size().max_element();
+        let view = VIEWS[usize::from(shot.actors[actor].spec.figure.flat)].1;
+        let viewpoint = Viewpoint::around(size.max(stage.rig.leg_length), view);
+        let take = take.filter(|(take, _)| take.bind(&stage).is_ok());
+        let fitting = Fitting::new(stage.rig.clone());
+        let mut performance = Self { stage, fitting, emotes, bound, first_emote: 0, stem, take, live: None, viewpoint };
+        if performance.take.is_none() {
+            performance.stand_ready()?;
+        }
+        Ok(performance)
+    }
+
+    pub fn latest_take(stem: &Path) -> Option<PathBuf> {
+        takes_of(stem).into_iter().max().map(|take| take.1)
+    }
+
+    /// Carries on from a performance of the figure as it was before a save.
+    pub fn carry_on(&mut self, before: &mut Self) -> Result<()> {
+        (self.viewpoint, self.first_emote) =
+            (before.viewpoint, before.first_emote.min(self.emotes.len().saturating_sub(1)));
+        self.live = None;
+        match &mut before.live {
+            Some(live) => {
+                let mut own = self.live_from(Some(&live.last[1]))?;
+                (own.last[0], own.share, own.recorded) = (live.last[0].clone(), live.share, live.recorded.take());
+                self.live = Some(own);
+                Ok(())
+            }
+            None if self.take.is_none() => self.stand_ready(),
+            None => Ok(()),
+        }
+    }
+
+    fn live_from(&self, from: Option<&Sample>) -> Result<Live> {
+        let performer = Performer::new(self.stage.clone(), self.bound.clone(), from)?;
+        let first = from.cloned().map_or_else(|| performer.sample(), Ok)?;
+        Ok(Live { performer, last: [first.clone(), first], share: 1.0, recorded: None })
+    }
+
+    pub fn stand_ready(&mut self) -> Result<()> {
+        self.live = Some(self.live_from(None)?);
+        Ok(())
+    }
+
+    /// Live control, taken over from the take at `time` if that is on show.
+    fn go_live(&mut self, time: f64) -> Result<&mut Live> {
+        let from = self.take.as_ref().map(|(take, _)| &take.samples[take.index_at(time)]);
+        let live = self.live.take().map_or_else(|| self.live_from(from), Ok)?;
+        Ok(self.live.insert(live))
+    }
+
+    /// Shows the take in place of a rehearsal. Returns whether it is on show.
+    pub fn review(&mut self) -> bool {
+        self.live.take_if(|live| live.recorded.is_none() && self.take.is_some());
+        self.live.is_none()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.live.is_some()
+    }
+
+    /// What has been recorded so far, if recording.
+    pub fn recorded(&self) -> Option<&[Sample]> {
+        self.live.as_ref()?.recorded.as_deref()
+    }
+
+    /// The samples that the timeline shows.
+    pub fn samples(&self) -> &[Sample] {
+        self.recorded().or(self.take.as_ref().map(|(take, _)| &*take.samples)).unwrap_or_default()
+    }
+
+    /// The sample on show.
+    pub fn sample(&self, time: f64) -> Option<&Sample> {
+        let of_take = self.take.as_ref().map(|(take, _)| &take.samples[take.index_at(time)]);
+        self.live.as_ref().map(|live| &live.last[1]).or(of_take)
+    }
+
+    pub fn trigger(&mut self, emote: usize, time: f64) -> Result<()> {
+        self.go_live(time).map(|live| live.performer.trigger(emote))
+    }
+
+    /// From a rehearsal, a new take begins; from a take on show, a copy of it goes on from `time`.
+    pub fn start_recording(&mut self, time: f64) -> Result<()> {
+        let reviewed = self.take.as_ref().filter(|_| self.live.is_none());
+        let kept = reviewed.map(|(take, _)| take.samples[..=take.index_at(time)].to_vec());
+        let live = self.go_live(time)?;
+        if kept.is_none() {
+            live.performer.recenter();
+            let first = live.performer.sample()?;
+            (live.last, live.share) = ([first.clone(), first], 1.0);
+        }
+        live.recorded = Some(kept.unwrap_or_else(|| vec![live.last[1].clone()]));
+        Ok(())
+    }
+
+    /// Returns the new take's file. If that cannot be written, the recording goes on, so that nothing is lost.
+    pub fn stop_recording(&mut self) -> Result<Option<PathBuf>> {
+        let Some(samples) = self.recorded() else { return Ok(None) };
+        let take = Take { humanoid: self.stage.rig.roles.is_some(), samples: samples.into() };
+        let path = save(&take, &self.stem)?;
+        (self.take, self.live) = (Some((take, path.clone())), None);
+        Ok(Some(path))
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.recorded().is_some_and(|samples| samples.len() as f64 > LONGEST_TAKE * RATE)
+    }
+
+    pub fn advance(&mut self, seconds: f64, intent: Intent, time: f64) -> Result<()> {
+        if self.is_full() || self.live.is_none() && intent.forward == 0.0 && intent.turn == 0.0 {
+            return Ok(());
+        }
+        let live = self.go_live(time)?;
+        live.share += seconds * RATE;
+        while live.share >= 1.0 {
+            live.share -= 1.0;
+            live.last.swap(0, 1);
+            live.last[1] = live.performer.tick(intent)?;
+            live.recorded.iter_mut().for_each(|samples| samples.push(live.last[1].clone()));
+        }
+        Ok(())
+    }
+
+    pub fn pose(&self, time: f64) -> Pose {
+        match (&self.live, &self.take) {
+            (Some(Live { last: [from, to], share, .. }), _) => self.fitting.between(from, to, *share as f32),
+            (None, Some((take, _))) => take.pose(&self.fitting, time),
+            (None, None) => self.stage.rig.base.pose.clone(),
+        }
+    }
+
+    /// A grid under the figure, without which a camera that follows it would hide that it moves.
+    pub fn floor(&self, placement: &Affine3A, figure: Vec3) -> Vec<Stroke> {
+        let cell = self.stage.rig.leg_length;
+        let middle = math::safe_inverse(placement).transform_point3(figure).with_y(0.0);
+        let (corner, reach) = ((middle / cell).round() * cell, GRID as f32 * cell);
+        let line = |step: i32, across: Vec3, along: Vec3| {
+            let offset = (corner - middle).dot(across) + step as f32 * cell;
+            let half = (reach * reach - offset * offset).max(0.0).sqrt();
+            let ends = [-half, half].map(|end| placement.transform_point3(middle + across * offset + along * end));
+            (half > 0.0).then_some(Stroke { ends, width: 1.0, color: Color::hex(0xb4aec4), on_top: false })
+        };
+        (-GRID..=GRID).flat_map(|step| [line(step, Vec3::X, Vec3::Z), line(step, Vec3::Z, Vec3::X)]).flatten().collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! The side panel: parameters, overlays and shots, or while performing the emotes.
+
+use super::text::Face;
+use super::{ACCENT, BACKDROP, Control, DIM, HOVERED, PANEL, RAISED, Rect, Screen, TEXT};
+use crate::preview::action::{Action, DIGITS, OVERLAY_KEYS};
+use crate::preview::performance::Performance;
+use crate::preview::studies::{ICON, POSTER};
+use crate::preview::studio::Studio;
+use crate::scene::OVERLAYS;
+
+const POSTERS_ACROSS: usize = 3;
+
+impl Screen {
+    pub(super) fn sidebar(&mut self, studio: &Studio, area: Rect) {
+        self.canvas.fill(area, PANEL);
+        self.control(area, Control::Sidebar);
+        let mut column = Rect { y: area.y - self.scroll, height: i32::MAX / 2, ..area.inset(12, 0) };
+        if let Some(performance) = &studio.performance {
+            self.performing(studio, performance, &mut column);
+        }
+        let params = studio.project.as_ref().map_or(&[][..], |project| &project.params);
+        if !params.is_empty() {
+            self.heading(&mut column, "Parameters");
+            params.iter().for_each(|param| self.param(studio, param, &mut column));
+        }
+        if studio.performance.is_none() {
+            self.overlays(studio, &mut column);
+            self.shots(studio, &mut column);
+        }
+        let whole = column.y + self.scroll - area.y + 8;
+        let overflow = (whole - area.height).max(0);
+        self.scroll = self.scroll.clamp(0, overflow);
+        if overflow > 0 {
+            let thumb = Rect::new(
+                area.right() - 6,
+                area.y + self.scroll * area.height / whole,
+                3,
+                area.height * area.height / whole,
+            );
+            self.canvas.rounded(thumb, 1, HOVERED);
+        }
+    }
+
+    fn heading(&mut self, column: &mut Rect, title: &str) {
+        column.cut_top(6);
+        self.text(column.cut_top(26), title, Face::Small, DIM);
+    }
+
+    /// A button with its key at the right.
+    fn chip(&mut self, area: Rect, label: &str, key: &str, is_on: bool, action: Action) {
+        let ground = if self.control(area, Control::Button(action)) { HOVERED } else { RAISED };
+        self.canvas.rounded(area, 5, if is_on { ACCENT } else { ground });
+        let mut row = area.inset(8, 0);
+        let width = self.lettering.width(key, Face::Code);
+        self.text(row.cut_right(width), key, Face::Code, if is_on { PANEL } else { DIM });
+        self.text(row, label, Face::Body, if is_on { PANEL } else { TEXT });
+    }
+
+    fn overlays(&mut self, studio: &Studio, column: &mut Rect) {
+        self.heading(column, "Overlays");
+        let half = column.width / 2 - 2;
+        for pair in OVERLAY_KEYS.chunks(2) {
+            let mut row = column.cut_top(28).inset(0, 2);
+            for (area, &(key, overlay)) in [row.cut_left(half), row.cut_right(half)].into_iter().zip(pair) {
+                let name = OVERLAYS.iter().find(|named| named.1 == overlay).map_or("", |named| named.0);
+                self.chip(
+                    area,
+                    name,
+                    &format!("{key:?}"),
+                    studio.overlays.contains(&overlay),
+                    Action::Overlay(overlay),
+                );
+            }
+        }
+        self.chip(column.cut_top(28).inset(0, 2), "at chat size", "C", studio.shows_chat, Action::Chat);
+    }
+
+    fn shots(&mut self, studio: &Studio, column: &mut Rect) {
+        let Some(project) = &studio.project else { return };
+        self.heading(column, "Shots");
+        let (width, side, mut row) = (column.width / POSTERS_ACROSS as i32, POSTER as i32, Rect::default());
+        for (index, shot) in project.shots.iter().enumerate() {
+            if index % POSTERS_ACROSS == 0 {
+                row = column.cut_top(side + 26);
+            }
+            let (mut cell, is_shown) = (row.cut_left(width), index == studio.shot_index());
+            let is_hovered = self.control(cell, Control::Button(Action::Shot(index)));
+            let poster = cell.cut_top(side + 4).centered(side, side);
+            if is_shown || is_hovered {
+                self.canvas.rounded(poster.inset(-2, -2), 6, if is_shown { ACCENT } else { DIM });
+            }
+            self.canvas.rounded(poster, 4, BACKDROP);
+            studio.studies.posters.get(shot.name()).into_iter().for_each(|image| self.canvas.picture(poster, image, 1));
+            self.centered(cell.cut_top(18).inset(1, 0), shot.name(), Face::Small, if is_shown { TEXT } else { DIM });
+            if is_hovered && self.lettering.width(shot.name(), Face::Small) > width - 2 {
+                self.tip = Some(shot.name().to_owned());
+            }
+        }
+    }
+
+    fn performing(&mut self, studio: &Studio, performance: &Performance, column: &mut Rect) {
+        self.heading(column, "W A S D to walk, Shift to run");
+        let record = match performance.is_live() {
+            true if studio.is_recording() => "stop and save",
+            true => "record",
+            false => "punch in here",
+        };
+        self.chip(column.cut_top(28).inset(0, 2), record, "R", studio.is_recording(), Action::Record);
+        self.chip(column.cut_top(28).inset(0, 2), "new take", "N", false, Action::NewTake);
+        if performance.emotes.is_empty() {
+            return;
+        }
+        self.heading(column, "Emotes");
+        let playing = performance.sample(studio.time()).and_then(|sample| sample.emotes.last());
+        let page = performance.emotes.iter().enumerate().skip(performance.first_emote).take(DIGITS.len());
+        for (digit, (index, (name, _))) in (1..).zip(page) {
+            let mut row = column.cut_top(ICON as i32 + 4).inset(0, 2);
+            let ground = if self.control(row, Control::Button(Action::Emote(index))) { HOVERED } else { RAISED };
+            self.canvas.rounded(row, 5, ground);
+            let icon = row.cut_left(ICON as i32);
+            self.canvas.rounded(icon, 5, BACKDROP);
+            studio.studies.icons.get(name).into_iter().for_each(|image| self.canvas.picture(icon, image, 1));
+            let mut row = row.inset(8, 0);
+            if let Some(playing) = playing.filter(|playing| playing.name == *name) {
+                let done = (row.width as f32 * playing.progress.clamp(0.0, 1.0)) as i32;
+                self.canvas.fill(Rect::new(row.x, row.bottom() - 6, done, 2), ACCENT);
+            }
+            self.text(row.cut_right(8), &digit.to_string(), Face::Code, ACCENT);
+            self.text(row, name, Face::Body, TEXT);
+        }
+        if performance.emotes.len() > DIGITS.len() {
+            let [page, pages] =
+                [performance.first_emote + 1, performance.emotes.len()].map(|count| count.div_ceil(DIGITS.len()));
+            self.chip(
+                column.cut_top(28).inset(0, 2),
+                &format!("more ({page} of {pages})"),
+                "Tab",
+                false,
+                Action::NextEmotes,
+            );
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What is worked out about a project on the side, on one thread, so that neither a save nor a frame waits for it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use super::performance::Emotes;
+use crate::base::{Image, Origin, Result};
+use crate::check::{Finding, check};
+use crate::motion::Source;
+use crate::render::render;
+use crate::scene::{ActorSpec, Figure, Shot, ShotSpec, Stroke};
+use crate::script::Project;
+
+/// The sides of a shot's poster and of an emote's icon, in pixels.
+pub const POSTER: usize = 56;
+pub const ICON: usize = 36;
+/// Work starts only once requests have paused for this long, as they do not while a slider moves.
+const LULL: Duration = Duration::from_millis(80);
+
+/// Those of the version before stay until new ones come, so that nothing blinks.
+#[derive(Default)]
+pub struct Studies {
+    pub trails: Vec<Stroke>,
+    pub findings: Vec<Finding>,
+    pub posters: HashMap<String, Image>,
+    pub icons: HashMap<String, Image>,
+}
+
+/// Each but the pictures is of the shot that it names.
+pub enum Study {
+    Trails(String, Vec<Stroke>),
+    Findings(String, Vec<Finding>),
+    Poster(String, Image),
+    Icon(String, Image),
+}
+
+pub struct Request {
+    pub project: Arc<Project>,
+    pub shot: usize,
+    pub wants_trails: bool,
+    /// Whether the project has not been asked about before.
+    pub is_new: bool,
+    pub emotes: Option<(Arc<Figure>, Emotes)>,
+}
+
+impl Studies {
+    pub fn add(&mut self, study: Study, shown: &str) {
+        match study {
+            Study::Trails(shot, trails) if shot == shown => self.trails = trails,
+            Study::Findings(shot, findings) if shot == shown => self.findings = findings,
+            Study::Trails(..) | Study::Findings(..) => {}
+            Study::Poster(shot, image) => _ = self.posters.insert(shot, image),
+            Study::Icon(emote, image) => _ = self.icons.insert(emote, image),
+        }
+    }
+}
+
+/// Starts the worker. A new request takes the place of whatever is left of the last.
+pub fn start(deliver: impl Fn(Study) + Send + 'static) -> Sender<Request> {
+    let (sender, requests) = mpsc::channel();
+    std::thread::spawn(move || {
+        // A pool of its own, or the window's rendering would queue behind this work.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
+        pool.install(move || work(&requests, &deliver))
+    });
+    sender
+}
+
+fn work(requests: &Receiver<Request>, deliver: &impl Fn(Study)) -> Option<()> {
+    let (mut next, mut posters_done) = (None, 0);
+    loop {
+        let mut request: Request = next.take().or_else(|| requests.recv().ok())?;
+        while let Ok(newer) = requests.recv_timeout(LULL) {
+            request = Request { is_new: request.is_new || newer.is_new, ..newer };
+        }
+        if request.is_new {
+            posters_done = 0;
+        }
+        let (shots, shot) = (&request.project.shots, &request.project.shots[request.shot]);
+        let name = || shot.name().to_owned();
+        let trails =
+            request.wants_trails.then_some(()).into_iter().map(|()| Ok(Study::Trails(name(), shot.trail_strokes()?)));
+        let icons = request.emotes.iter().flat_map(|(figure, emotes)| {
+            emotes.iter().map(|(name, emote)| Ok(Study::Icon(name.clone(), icon(figure, emote)?)))
+        });
+        let findings = std::iter::once_with(|| Ok(Study::Findings(name(), check(shot)?)));
+        let posters = shots.iter().skip(posters_done).map(|shot| {
+            posters_done += 1;
+            Ok(Study::Poster(shot.name().to_owned(), poster(shot, POSTER)?))
+        });
+        for study in trails.chain(icons).chain(findings).chain(posters) {
+            // A shot that cannot be studied cannot be drawn either, and says why when it is chosen.
+            Result::<Study>::into_iter(study).for_each(deliver);
+            next = requests.try_recv().ok();
+            if next.is_some() {
+                break;
+            }
+        }
+    }
+}
+
+/// The size of a shot's picture within a square.
+pub fn fitted(shot: &Shot, side: usize) -> [usize; 2] {
+    let longest = shot.spec.size[0].max(shot.spec.size[1]);
+    shot.spec.size.map(|own| (own * side / longest).max(1))
+}
+
+fn poster(shot: &Shot, side: usize) -> Result<Image> {
+    Ok(render(&shot.frame(shot.survey()?.poster)?, fitted(shot, side)))
+}
+
+fn icon(figure: &Arc<Figure>, emote: &Arc<dyn Source>) -> Result<Image> {
+    let mut actor = ActorSpec::new(String::new(), figure.clone(), Origin::default());
+    actor.motion.bottom = Some(emote.clone());
+    let spec = ShotSpec { actors: vec![actor], size: [ICON; 2], ..ShotSpec::new(String::new(), Origin::default()) };
+    poster(&Shot::new(spec)?, ICON)
+}

@@ -1,0 +1,74 @@
+//! The playhead.
+
+const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+
+pub struct Transport {
+    /// It may lie beyond the end, so that an edit that shortens the shot for a while does not lose the place.
+    time: f64,
+    pub is_playing: bool,
+    speed: usize,
+}
+
+/// The stretch of time that the playhead moves over.
+#[derive(Clone, Copy)]
+pub struct Reel {
+    /// Where playing starts again.
+    pub duration: f64,
+    /// How far the playhead can be put, which is further when a pose could make the shot longer.
+    pub length: f64,
+    /// Seconds from one frame to the next.
+    pub frame: f64,
+}
+
+impl Reel {
+    pub fn new(duration: f64, fps: f64) -> Self {
+        let frame = if duration > 0.0 { duration / (duration * fps).round().max(1.0) } else { 1.0 / fps };
+        Self { duration, length: duration, frame }
+    }
+
+    pub fn frame_at(&self, time: f64) -> f64 {
+        (time / self.frame).round()
+    }
+}
+
+impl Default for Transport {
+    fn default() -> Self {
+        Self { time: 0.0, is_playing: true, speed: SPEEDS.partition_point(|&speed| speed < 1.0) }
+    }
+}
+
+impl Transport {
+    pub fn time(&self, reel: Reel) -> f64 {
+        self.time.min(reel.length)
+    }
+
+    pub fn speed(&self) -> f64 {
+        SPEEDS[self.speed]
+    }
+
+    pub fn faster(&mut self, steps: i32) {
+        self.speed = self.speed.saturating_add_signed(steps as isize).min(SPEEDS.len() - 1);
+    }
+
+    /// Pauses on the nearest frame.
+    pub fn seek(&mut self, time: f64, reel: Reel) {
+        (self.time, self.is_playing) =
+            ((reel.frame_at(time.clamp(0.0, reel.length)) * reel.frame).min(reel.length), false);
+    }
+
+    /// Past one end it comes round to the other.
+    pub fn step(&mut self, frames: i32, reel: Reel) {
+        let frame = (reel.frame_at(self.time(reel)) + f64::from(frames)).rem_euclid(reel.frame_at(reel.length) + 1.0);
+        self.seek(frame * reel.frame, reel);
+    }
+
+    pub fn toggle(&mut self, reel: Reel) {
+        if self.is_playing { self.seek(self.time, reel) } else { self.is_playing = true }
+    }
+
+    pub fn advance(&mut self, seconds: f64, reel: Reel) {
+        if self.is_playing && reel.duration > 0.0 {
+            self.time = (self.time(reel) + seconds * self.speed()) % reel.duration;
+        }
+    }
+}

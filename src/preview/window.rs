@@ -1,0 +1,134 @@
+//! The window itself, and the loop that keeps it up to date.
+
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
+use serde_json::{Value, json};
+
+use super::input::{Input, Mouse, Stroke};
+use super::screen::Screen;
+use super::studio::{Setup, Studio};
+use crate::base::{Error, Result};
+
+const SIZE: (usize, usize) = (960, 720);
+const FRAME: Duration = Duration::from_micros(16_600);
+/// The window system is asked, not waited on. A click that falls between two looks is lost, so they come quickly
+/// for a while after the mouse has moved.
+const QUICK_LOOK: Duration = Duration::from_millis(2);
+const SLOW_LOOK: Duration = Duration::from_millis(20);
+const ATTENTION: Duration = Duration::from_secs(2);
+/// Nothing says when the window has been uncovered, so a still picture is sent again this often.
+const REFRESH: Duration = Duration::from_millis(500);
+/// The most time that one turn of the loop plays, so that a stall does not become a leap.
+const LONGEST_TURN: f64 = 0.25;
+/// Notches of the wheel in one of minifb's units.
+const NOTCHES: f32 = if cfg!(windows) { 1.0 / 12.0 } else { 1.0 };
+
+/// Polling would lose a key that is tapped between two looks.
+struct Listener(Sender<Stroke>);
+
+impl InputCallback for Listener {
+    fn add_char(&mut self, code: u32) {
+        char::from_u32(code).into_iter().for_each(|letter| _ = self.0.send(Stroke::Letter(letter)));
+    }
+
+    fn set_key_state(&mut self, key: Key, is_down: bool) {
+        _ = self.0.send(Stroke::Key(key, is_down));
+    }
+}
+
+fn mouse(window: &Window) -> Mouse {
+    Mouse {
+        at: window.get_unscaled_mouse_pos(MouseMode::Pass).map_or(Vec2::NEG_ONE, Vec2::from),
+        left: window.get_mouse_down(MouseButton::Left),
+        other: window.get_mouse_down(MouseButton::Right) || window.get_mouse_down(MouseButton::Middle),
+        wheel: window.get_scroll_wheel().map_or(0.0, |wheel| (wheel.1 * NOTCHES).clamp(-3.0, 3.0)),
+    }
+}
+
+fn report(studio: &Studio, took: Duration) -> Value {
+    let params = studio.project.iter().flat_map(|project| &project.params);
+    json!({
+        "loads": studio.loads,
+        "error": studio.error.as_ref().map(Error::to_string),
+        "shot": studio.shot().map(|shot| shot.name()),
+        "params": params.map(|param| (param.name.clone(), param.value.to_string().into())).collect::<serde_json::Map<_, _>>(),
+        "t": studio.time(),
+        "playing": studio.transport.is_playing,
+        "mode": format!("{:?}", studio.mode()).to_lowercase(),
+        "recording": studio.is_recording(),
+        "notice": studio.notice.as_ref().map(|notice| &notice.0),
+        "milliseconds": took.as_secs_f64() * 1e3,
+    })
+}
+
+/// Runs until the window is closed. `shown` hears of each new picture.
+pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
+    let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+    let file = setup.file.display();
+    let mut window = Window::new(&format!("{file} - Limber"), SIZE.0, SIZE.1, options).map_err(|cause| {
+        Error::new(format!(
+            "there is no display to open a window on ({cause:?}); without one, use: limber render {file} --watch"
+        ))
+    })?;
+    let ((typed, strokes), (sent, events)) = (mpsc::channel(), mpsc::channel());
+    window.set_input_callback(Box::new(Listener(typed)));
+    window.set_target_fps(0);
+    let (mut studio, mut screen, mut input) = (Studio::new(setup, sent)?, Screen::new()?, Input::default());
+    let [mut played, mut drawn, mut presented, mut touched] = [Instant::now(); 4];
+    let (mut size, mut is_stale, mut was_active, mut loads) = ((0, 0), true, false, 0);
+    while window.is_open() && !studio.is_done {
+        for stroke in strokes.try_iter() {
+            studio.attempt(|studio| input.stroke(stroke, studio));
+            is_stale = true;
+        }
+        if std::mem::replace(&mut was_active, window.is_active()) && !was_active {
+            input.release_keys();
+        }
+        let pointer = mouse(&window);
+        if input.has_moved(pointer) {
+            // Moves over other windows matter only as the mouse leaves this one.
+            let whole = Vec2::new(size.0 as f32, size.1 as f32);
+            let is_inside = |point: Vec2| point.cmpge(Vec2::ZERO).all() && point.cmplt(whole).all();
+            if is_inside(pointer.at) || is_inside(screen.mouse) || input.is_dragging() {
+                (is_stale, touched) = (true, Instant::now());
+            }
+            studio.attempt(|studio| input.point(pointer, studio, &mut screen));
+        }
+        let seconds = std::mem::replace(&mut played, Instant::now()).elapsed().as_secs_f64();
+        is_stale |= studio.advance(seconds.min(LONGEST_TURN), input.intent()) || size != window.get_size();
+
+        // A save does not wait for its turn.
+        let is_due = is_stale && (drawn.elapsed() >= FRAME || loads != studio.loads);
+        if is_due {
+            (size, drawn, loads, is_stale) = (window.get_size(), Instant::now(), studio.loads, false);
+            screen.draw(&studio, size);
+        }
+        let presents = (is_due || presented.elapsed() >= REFRESH) && size.0 * size.1 > 0;
+        if presents {
+            let sent = window.update_with_buffer(screen.pixels(), size.0, size.1);
+            sent.or_else(|cause| {
+                studio.stop_performing().and(Err(Error::new(format!("cannot draw the window: {cause:?}"))))
+            })?;
+            presented = Instant::now();
+            if is_due {
+                shown(report(&studio, drawn.elapsed()))?;
+            }
+        }
+        let look = if touched.elapsed() < ATTENTION { QUICK_LOOK } else { SLOW_LOOK };
+        let wait = if is_stale { look.min(FRAME.saturating_sub(drawn.elapsed())) } else { look };
+        for event in
+            events.recv_timeout(if presents { Duration::ZERO } else { wait }).into_iter().chain(events.try_iter())
+        {
+            studio.receive(event);
+            is_stale = true;
+        }
+        // Sending a picture reads the window's events too, and a second look would lose the wheel's.
+        if !presents {
+            window.update();
+        }
+    }
+    studio.stop_performing()
+}
