@@ -238,5 +238,5 @@ fn sidestep(trace: &Trace, floor: &Floor) -> Option<Reading> {
         widest = worst([widest].into_iter().chain(trace.worst(|sample| offset(sample).x.abs())))?;
     }
     let both = ranges[0] + ranges[1];
-    (ranges[0].x.min(ranges[1].x) > 0.4).then(|| Reading { value: libm::atan2f(both.x, both.y).to_degrees(), ..widest })
+    (ranges[0].x.min(ranges[1].x) > 0.5).then(|| Reading { value: libm::atan2f(both.x, both.y).to_degrees(), ..widest })
 }

@@ -59,9 +59,9 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
     let last = trace.times.len() - 1;
     let frame = ((FRAME / trace.step()).round() as usize).max(1);
     let mut is_meant = vec![false; last + 1];
-    for mark in
-        trace.shot.actors.iter().flat_map(|actor| trace.shot.marks(actor)).filter(|mark| mark.kind == MarkKind::Jump)
-    {
+    let leaders =
+        if trace.shot.is_led(trace.index) { &trace.shot.actors[..] } else { std::slice::from_ref(trace.actor) };
+    for mark in leaders.iter().flat_map(|actor| trace.shot.marks(actor)).filter(|mark| mark.kind == MarkKind::Jump) {
         let sample = (mark.time / trace.step()) as usize;
         is_meant.iter_mut().take(sample + 2).skip(sample.saturating_sub(frame + 1)).for_each(|meant| *meant = true);
     }
@@ -93,7 +93,8 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
     let timing = trace.actor.motion.timing();
     let cycles = trace.shot.duration() / timing.duration;
     let repeats = timing.endless && (cycles - cycles.round()).abs() < 1e-4 && trace.shot.survey()?.closes;
-    if last < 4 || !trace.shot.spec.looping.unwrap_or(repeats) || is_meant[last - 1] {
+    let shows = trace.actor.spec.visible.at(0.0) && trace.actor.spec.visible.at(trace.times[last]);
+    if last < 4 || !shows || !trace.shot.spec.looping.unwrap_or(repeats) || is_meant[last - 1] {
         return Ok(findings);
     }
     // As the camera sees it, so that a walk that is followed loops, and one that leaves does not.
@@ -108,6 +109,10 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
     let at_seam = |values: [f32; 2]| worst(values.map(|value| Reading { time: trace.shot.duration(), value }));
     let gap = |joint| at_seam([0, 1].map(|probe| seen(0, joint)[probe].distance(seen(last, joint)[probe])));
     let swerve = |joint| {
+        // A knee that locks straight always stops short, however gently the hips arrive.
+        if trace.rig.legs().any(|(_, leg, _)| joint == leg.upper || joint == leg.lower) {
+            return None;
+        }
         at_seam([0, 1].map(|probe| {
             let velocity =
                 |sample: usize| (seen(sample + 1, joint)[probe] - seen(sample, joint)[probe]) / trace.step() as f32;

@@ -104,6 +104,11 @@ impl<'a> Trace<'a> {
     }
 
     pub fn judge(&self, rule: &Rule, joint: Option<usize>, reading: Option<Reading>) -> Option<Finding> {
-        rule.judge(self.shot, Some(&self.actor.spec.name), joint.map(|joint| self.rig.skeleton.name(joint)), reading)
+        rule.judge(
+            self.shot,
+            Some(&self.actor.spec.name),
+            joint.filter(|_| self.rig.skeleton.len() > 1).map(|joint| self.rig.skeleton.name(joint)),
+            reading,
+        )
     }
 }

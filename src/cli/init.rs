@@ -1,8 +1,64 @@
-use crate::base::Result;
-#[derive(clap::Args)]
-pub struct Init {}
+//! `limber init`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use include_dir::{Dir, File};
+
+use crate::base::{Error, Result, bail};
+use crate::export::write_file;
+use crate::script::LIBRARY;
+
+/// Where the library is copied for the editor to read. Scripts always run with the one in the binary.
+const EDITOR_FOLDER: &str = ".limber";
+const EDITOR_SETTINGS: &str = r#"{
+  "runtime.version": "Lua 5.4",
+  "runtime.builtin": { "io": "disable", "os": "disable", "debug": "disable" },
+  "workspace.library": [".limber"]
+}
+"#;
+
+#[derive(Args)]
+pub struct Init {
+    /// The folder to start in
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// What to start from
+    #[arg(long, default_value = "character", value_parser = ["character", "drawing", "model"])]
+    template: String,
+}
+
+fn files_under<'a>(dir: &'a Dir<'a>) -> Vec<&'a File<'a>> {
+    dir.files().chain(dir.dirs().flat_map(files_under)).collect()
+}
+
 impl Init {
     pub fn run(&self) -> Result<()> {
-        Ok(())
+        let folder = Path::new("templates").join(&self.template);
+        let template =
+            LIBRARY.get_dir(&folder).ok_or_else(|| Error::new(format!("there is no template '{}'", self.template)))?;
+        let own: Vec<(PathBuf, &[u8])> = template
+            .files()
+            .map(|file| (self.dir.join(file.path().file_name().unwrap_or_default()), file.contents()))
+            .collect();
+        if let Some((path, _)) = own.iter().find(|(path, _)| path.exists()) {
+            bail!("{} is there already, and is left as it is; start in another folder", path.display());
+        }
+        for file in files_under(&LIBRARY)
+            .into_iter()
+            .filter(|file| !file.path().starts_with("templates") && file.path() != "sandbox.lua")
+        {
+            write_file(&self.dir.join(EDITOR_FOLDER).join(file.path()), file.contents())?;
+        }
+        match self.dir.join(".luarc.json") {
+            path if path.exists() => {
+                eprintln!("note: {} is kept; add \"{EDITOR_FOLDER}\" to its workspace.library", path.display())
+            }
+            path => write_file(&path, EDITOR_SETTINGS.as_bytes())?,
+        }
+        own.iter().try_for_each(|(path, contents)| write_file(path, contents))?;
+        let script = self.dir.join("main.lua");
+        eprintln!("next: limber render {}", script.display());
+        super::print(script.display())
     }
 }

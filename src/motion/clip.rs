@@ -15,6 +15,7 @@ pub struct Clip {
     pub channels: Vec<Channel>,
     pub events: Vec<(f64, String)>,
     pub sustain: Option<[f64; 2]>,
+    pub poster: Option<f64>,
     /// Whether the end joins the start, so that lagging channels wrap around.
     pub cyclic: bool,
     /// Seconds by which the channels of a target trail the rest.
@@ -289,6 +290,10 @@ impl Motion for BoundClip {
         let events =
             self.clip.events.iter().map(|(time, name)| Mark { time: *time, kind: MarkKind::Event(name.clone()) });
         let keys = self.clip.channels.iter().flat_map(|channel| Mark::of_track(&channel.track));
-        events.chain(keys).filter(|mark| (0.0..=until.min(self.clip.duration)).contains(&mark.time)).collect()
+        events
+            .chain(keys)
+            .chain(self.clip.poster.map(|time| Mark { time, kind: MarkKind::Poster }))
+            .filter(|mark| (0.0..=until.min(self.clip.duration)).contains(&mark.time))
+            .collect()
     }
 }

@@ -78,6 +78,8 @@ pub enum MarkKind {
     /// A deliberate discontinuity.
     Jump,
     Event(String),
+    /// The moment that stands for the whole in a still.
+    Poster,
 }
 
 #[derive(Clone, Debug)]

@@ -176,7 +176,7 @@ impl Operator {
             .filter(|track| !track.is_constant())
             .collect();
         if turning.is_empty() && spec.target.is_none() && spec.eye.is_none() {
-            operator.fit_tightly(cloud, slopes, if spec.framing == Framing::Bust { clear } else { 0.0 });
+            operator.fit_tightly(cloud, slopes, spec.framing == Framing::Bust);
         } else {
             let end = turning.iter().map(|track| track.end()).fold(0.0, f64::max);
             let steps = if turning.is_empty() { 0 } else { 48 };
@@ -204,9 +204,8 @@ impl Operator {
         }
     }
 
-    /// Slides the four sides of the view in until each touches the cloud. `sink` lowers the picture's
-    /// subject by that many half heights, and rests it on the bottom edge.
-    fn fit_tightly(&mut self, cloud: &[Vec3], slopes: Vec2, sink: f32) {
+    /// Slides the four sides of the view in until each touches the cloud. Room to spare goes below a bust, to show more of the body.
+    fn fit_tightly(&mut self, cloud: &[Vec3], slopes: Vec2, is_bust: bool) {
         let rotation = self.rotation(0.0);
         let spread = if self.orthographic { Vec2::ZERO } else { slopes };
         let (mut high, mut low, mut depth) = (Vec2::MIN, Vec2::MAX, [f32::MAX, f32::MIN]);
@@ -223,7 +222,7 @@ impl Operator {
             self.half_height = self.distance * self.slope(0.0);
         }
         let spare = (needed.max_element() - needed.y) * slopes.y;
-        let raise = if sink > 0.0 { spare + sink * self.half_height } else { 0.0 };
+        let raise = if is_bust { -spare } else { 0.0 };
         self.aim = rotation * ((high + low) / 2.0 + Vec2::Y * raise).extend(middle_depth);
     }
 

@@ -261,7 +261,9 @@ impl Shot {
             .iter()
             .map(unusual)
             .fold((0.0, 0.0), |best, next| if next.1 > best.1 * 1.001 { next } else { best });
-        survey.poster = self.spec.poster.unwrap_or(most_unusual.0);
+        let declared =
+            self.actors.iter().flat_map(|actor| self.marks(actor)).find(|mark| mark.kind == MarkKind::Poster);
+        survey.poster = self.spec.poster.or(declared.map(|mark| mark.time)).unwrap_or(most_unusual.0);
         Ok(survey)
     }
 
@@ -295,6 +297,12 @@ impl Shot {
             cloud[first..].iter_mut().for_each(|point| *point -= offset);
         }
         cloud
+    }
+
+    /// Whether an actor's pose or place can depend on another actor's.
+    pub fn is_led(&self, actor: usize) -> bool {
+        !self.actors[actor].spec.constraints.is_empty()
+            || (0..self.actors.len()).any(|holder| self.stagehand.is_held(holder, actor))
     }
 
     /// Whether the camera is meant to show all of an actor: not if it is following another.

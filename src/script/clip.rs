@@ -11,7 +11,7 @@ use super::tracks::{read_poses, read_tracks, sides};
 use crate::base::{Result, names};
 use crate::motion::{Channel, Clip, Emote};
 
-const CLIP_FIELDS: [&str; 7] = ["duration", "tracks", "poses", "events", "sustain", "lag", "optional"];
+const CLIP_FIELDS: [&str; 8] = ["poster", "duration", "tracks", "poses", "events", "sustain", "lag", "optional"];
 
 pub(super) fn clip(_: &Host, arg: &Arg) -> Result<Object> {
     if arg.table()?.items.is_empty() {
@@ -74,6 +74,7 @@ fn written(fields: &Fields, emote: Option<Emote>) -> Result<Object> {
         let fields = sustain.fields(&["start", "stop"])?;
         Ok([fields.span()?.start, fields.need("stop")?.within(0.0, clip.duration)?])
     })?;
+    clip.poster = fields.with("poster", |poster| poster.within(0.0, clip.duration))?;
     clip.cyclic = fields.or("loop", false)? && !fields.or("ping_pong", false)?;
 
     let keeps_length = ["trim", "speed", "ping_pong", "times"].iter().all(|field| fields.get(field).is_none());

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use include_dir::{Dir, include_dir};
 use mlua::chunk::ChunkMode;
 use mlua::{IntoLua, Lua, Table, Value};
 
@@ -16,26 +17,8 @@ use crate::base::origin::SourceFile;
 use crate::base::{Error, Origin, names};
 use crate::import;
 
-macro_rules! embedded {
-    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../../stdlib/", $path)))),*] };
-}
-
-/// The Lua files in the binary, by their paths in `stdlib/`.
-pub const STDLIB: &[(&str, &str)] = embedded![
-    "limber/acting.lua",
-    "limber/emotes.lua",
-    "limber/emotes/feelings.lua",
-    "limber/emotes/gestures.lua",
-    "limber/emotes/moves.lua",
-    "limber/emotes/stock.lua",
-    "limber/humanoid.lua",
-    "limber/humanoid/body.lua",
-    "limber/humanoid/face.lua",
-    "limber/humanoid/hands.lua",
-    "limber/humanoid/head.lua",
-    "limber/humanoid/presets.lua",
-    "limber/symbols.lua",
-];
+/// The standard library, the editor stubs and the templates.
+pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
 
 type Opener = fn(&Lua, &Rc<Host>) -> mlua::Result<Table>;
 
@@ -107,13 +90,14 @@ fn require(lua: &Lua, host: &Rc<Host>, loaded: &Table, name: &str) -> mlua::Resu
 }
 
 fn open_library(lua: &Lua, host: &Rc<Host>, name: &str) -> mlua::Result<Value> {
-    let module_name = |path: &str| path.trim_end_matches(".lua").replace('/', ".");
+    let path = format!("{}.lua", name.replace('.', "/"));
     let module = if let Some((_, open)) = NATIVE_MODULES.iter().find(|module| module.0 == name) {
         Value::Table(open(lua, host)?)
-    } else if let Some((path, text)) = STDLIB.iter().find(|file| module_name(file.0) == name) {
-        lua.load(*text).set_name(format!("={path}")).set_mode(ChunkMode::Text).call(())?
+    } else if let Some(file) = LIBRARY.get_file(&path) {
+        lua.load(file.contents()).set_name(format!("={path}")).set_mode(ChunkMode::Text).call(())?
     } else {
-        let scripted = STDLIB.iter().map(|file| module_name(file.0)).filter(|name| name.starts_with("limber."));
+        let files = LIBRARY.get_dir("limber").into_iter().flat_map(Dir::files);
+        let scripted = files.map(|file| format!("limber.{}", super::host::stem(file.path())));
         let known: Vec<String> = NATIVE_MODULES.iter().map(|module| module.0.to_owned()).chain(scripted).collect();
         return Err(names::unknown("library", name, known.iter().map(String::as_str)).into());
     };

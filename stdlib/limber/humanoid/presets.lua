@@ -1,7 +1,9 @@
 -- The ready-made characters. Each starts from Pip.
 
+local strict = require "limber.strict"
+
 ---@type table<string, limber.HumanoidOptions>
-return {
+return strict.table("preset", {
   pip = {
     legs = 1,
     arms = 1,
@@ -60,4 +62,4 @@ return {
     muzzle = true,
     colors = { skin = "#f6f0ff", eyes = "#e0508f", top = "#a98bff", bottom = "#ff9ec4", shoes = "#5fd6a8", trim = "#ffffff" },
   },
-}
+})

@@ -1,0 +1,99 @@
+---@meta
+
+---Motion: a clip, an emote or a gait.
+---@class limber.Clip
+---@field duration number Known for written and imported clips.
+
+---What can be keyed on a joint, a limb, `body`, `face` or `morphs`.
+---@class limber.Channels
+---@field rotation? limber.AnimatedRotation
+---@field rx? limber.AnimatedNumber Negative swings a limb forward.
+---@field ry? limber.AnimatedNumber
+---@field rz? limber.AnimatedNumber Positive swings a limb outward.
+---@field position? limber.AnimatedPoint On a limb: moves its planted foot or its touch, in limb lengths.
+---@field x? limber.AnimatedNumber
+---@field y? limber.AnimatedNumber
+---@field z? limber.AnimatedNumber
+---@field scale? limber.AnimatedScale
+---@field space? "figure"|"local"
+---@field stretch? limber.AnimatedNumber A limb, from 0 folded to 1 straight.
+---@field reach? limber.AnimatedNumber A factor on a limb's length.
+---@field swivel? limber.AnimatedNumber Degrees that an elbow or knee turns outward.
+---@field plant? limber.AnimatedNumber|boolean Whether a leg keeps its foot on the ground.
+---@field touch? limber.AnimatedText|false The socket that a limb's tip rests on.
+---@field expression? limber.AnimatedText
+---@field tilt? limber.AnimatedNumber Body: degrees forward.
+---@field turn? limber.AnimatedNumber Body: degrees to its left.
+---@field roll? limber.AnimatedNumber Body: degrees to its right.
+---@field sway? limber.AnimatedNumber Body: leg lengths to its left.
+---@field lift? limber.AnimatedNumber Body: leg lengths up.
+---@field lunge? limber.AnimatedNumber Body: leg lengths forward.
+---@field squash? limber.AnimatedNumber Body: the share of its height lost, keeping volume.
+---@field [string] any A dial of `face` or `morphs`.
+
+---Targets and their channels, or the name of an expression. `_LR` stands for both sides.
+---@alias limber.Pose table<string, limber.Channels|string>
+---@alias limber.Tracks table<string, limber.Channels|limber.AnimatedText>
+
+---@class (exact) limber.PoseKey
+---@field [1] number The time in seconds.
+---@field [2] limber.Pose
+---@field ease? limber.Ease
+
+---@class (exact) limber.Poses
+---@field [integer] limber.PoseKey
+---@field interpolate? limber.Interpolation
+---@field ease? limber.Ease
+---@field closed? boolean
+
+---They apply in this order.
+---@class limber.Playback
+---@field mirror? boolean
+---@field trim? { start?: number, stop?: number }
+---@field speed? number
+---@field reverse? boolean
+---@field ping_pong? boolean
+---@field times? number How often the sustained section plays, or the whole if there is none.
+---@field loop? boolean
+---@field step? number Frames that each pose is held for: 2 is on twos.
+
+---@class (exact) limber.ClipOptions: limber.Playback
+---@field [1]? limber.Clip A clip to play differently, instead of tracks or poses.
+---@field duration? number By default, until the last key.
+---@field tracks? limber.Tracks
+---@field poses? limber.Poses
+---@field events? [number, string][]
+---@field sustain? { start: number, stop: number } The section that repeats when it is made to last longer.
+---@field lag? table<string, number> Seconds by which a target trails the rest.
+---@field poster? number The time that stands for it in a still.
+---@field optional? boolean Skips what a humanoid lacks instead of refusing it.
+
+---@param options limber.ClipOptions
+---@return limber.Clip
+function clip(options) end
+
+---@class (exact) limber.EmoteOptions: limber.ClipOptions
+---@field owns? string[] Limbs or joints that play this emote alone.
+---@field avoid? boolean Keeps hands out of the head and torso, and the seat out of the floor.
+
+---A clip that starts from standing, keeps feet planted, and adds to what is below it.
+---@param options limber.EmoteOptions
+---@return limber.Clip
+function emote(options) end
+
+---@class (exact) limber.SequenceOptions: limber.Playback
+---@field [integer] limber.Clip
+---@field fade? number Seconds by which each overlaps the next.
+
+---@param options limber.SequenceOptions
+---@return limber.Clip
+function sequence(options) end
+
+---@class (exact) limber.Layer: limber.Playback
+---@field [1] limber.Clip
+---@field start? number
+---@field stop? number Sooner than its end interrupts it; later repeats its sustained section.
+---@field fade? limber.Fade 0.1 by default.
+---@field weight? limber.AnimatedNumber
+---@field mode? "additive"|"override"
+---@field mask? string|string[] Limbs or joints that it is confined to, with all below them.

@@ -1,0 +1,182 @@
+---@meta
+
+---A skeleton with its body.
+---@class limber.Figure
+---@field clips table<string|integer, limber.Clip> The clips of the file that it came from.
+---@field joints string[]
+---@field parts string[]
+---@field leg_length number
+
+---A shape, a skin or a mesh.
+---@class limber.Shape
+
+---@alias limber.Shapes limber.Shape|limber.Shapes[]
+
+---The new vertices, or a function from a vertex to its new place.
+---@alias limber.MorphTarget limber.Point[]|fun(x: number, y: number, z: number): limber.Point
+
+---@class limber.PieceOptions
+---@field name? string The part's name; by default its joint's.
+---@field joint? string The joint that it is on.
+---@field color? limber.Color
+---@field shade? limber.Color Its color on the unlit side.
+---@field unlit? boolean
+---@field outline? boolean|number A factor on the outline's width.
+---@field shine? boolean|number A highlight, from 0 to 1.
+---@field morphs? table<string, limber.MorphTarget>|{ [1]: string, [2]: limber.MorphTarget, replace?: boolean }[]
+
+---@class limber.ShapeOptions: limber.PieceOptions
+---@field at? limber.Point Its centre, in its joint's space.
+---@field rotation? limber.Rotation
+---@field blend? number In a skin: the width of the fillet where it meets the shapes before it.
+---@field carve? boolean In a skin: cuts into the shapes before it.
+---@field paint? boolean In a skin: only colors the surface inside it.
+
+---@class (exact) limber.SphereOptions: limber.ShapeOptions
+---@field radius number
+
+---@param options limber.SphereOptions
+---@return limber.Shape
+function sphere(options) end
+
+---@class (exact) limber.EllipsoidOptions: limber.ShapeOptions
+---@field radius limber.Point
+
+---@param options limber.EllipsoidOptions
+---@return limber.Shape
+function ellipsoid(options) end
+
+---@class (exact) limber.BoxOptions: limber.ShapeOptions
+---@field size number|limber.Point
+---@field round? number The radius of its edges.
+
+---@param options limber.BoxOptions
+---@return limber.Shape
+function box(options) end
+
+---@class (exact) limber.TorusOptions: limber.ShapeOptions
+---@field radius number
+---@field tube? number The tube's radius.
+
+---A ring around y.
+---@param options limber.TorusOptions
+---@return limber.Shape
+function torus(options) end
+
+---With no length, `from` or `to`, it runs along its joint's bone.
+---@class (exact) limber.LongOptions: limber.ShapeOptions
+---@field radius number|number[] One, or one for each end.
+---@field length? number Along y, about its centre.
+---@field from? limber.Point|string A point in its joint's space, or a joint.
+---@field to? limber.Point|string
+
+---@param options limber.LongOptions
+---@return limber.Shape
+function capsule(options) end
+
+---@param options limber.LongOptions
+---@return limber.Shape
+function cylinder(options) end
+
+---@param options limber.LongOptions
+---@return limber.Shape
+function cone(options) end
+
+---@alias limber.Skinning "linear"|"dual_quaternion"
+
+---@class (exact) limber.SkinOptions: limber.PieceOptions
+---@field [integer] limber.Shapes
+---@field blend? number The width of the fillets.
+---@field detail? number The size of its triangles.
+---@field skinning? limber.Skinning Dual quaternion by default.
+
+---Shapes melted into one surface, weighted to their joints.
+---@param options limber.SkinOptions
+---@return limber.Shape
+function skin(options) end
+
+---@class (exact) limber.MeshOptions: limber.PieceOptions
+---@field vertices limber.Point[] In figure space if it has weights, and else in its joint's.
+---@field faces integer[][] Vertex numbers from 1, anticlockwise from outside.
+---@field weights? table<string, number>[] Joints and their pull, for each vertex.
+---@field uvs? number[][]
+---@field colors? limber.Color[]
+---@field texture? string A picture file.
+---@field smooth? boolean False shades each face flat.
+---@field double_sided? boolean
+---@field skinning? limber.Skinning Linear by default.
+
+---@param options limber.MeshOptions
+---@return limber.Shape
+function mesh(options) end
+
+---How far IK may turn a joint from rest, in degrees.
+---@class (exact) limber.Limit
+---@field hinge? limber.Point
+---@field min? number
+---@field max? number
+---@field cone? number
+
+---@class (exact) limber.Joint
+---@field [1] string Its name.
+---@field parent? string
+---@field offset? limber.Point From its parent.
+---@field rotation? limber.Rotation At rest.
+---@field bind? limber.Rotation A turn that holds only while skins are made, to keep limbs apart.
+---@field limit? limber.Limit
+---@field shape? limber.Shapes
+
+---@class (exact) limber.Limb
+---@field [integer] string The upper, lower and end joints.
+---@field bend? limber.Point The way the middle joint points as it folds.
+---@field hinge? limber.Point The axis that the lower bone turns about as it folds.
+---@field leg? boolean Whether it stands on the ground; by default, if "leg" is in its name.
+
+---@class (exact) limber.Socket
+---@field [1] string Its joint.
+---@field at? limber.Point
+---@field rotation? limber.Rotation A hand that touches it faces against its +z.
+
+---@class limber.RigOptions
+---@field limbs? table<string, limber.Limb>
+---@field sockets? table<string, limber.Socket>
+---@field expressions? table<string, table<string, table<string, number|limber.Rotation>>> By group, then name: dials and joints.
+---@field at_ease? boolean Whether a humanoid with nothing to play stands relaxed.
+---@field blink? string A dial that pulses by itself every few seconds.
+
+---@class (exact) limber.SkeletonOptions: limber.RigOptions
+---@field [integer] limber.Joint
+---@field body? limber.Shapes
+---@field melt? boolean|number Melts the joints' shapes into one skin; a number is the width of the fillets.
+
+---@param options limber.SkeletonOptions
+---@return limber.Figure
+function skeleton(options) end
+
+---@class (exact) limber.DrawingJoint
+---@field [1] string Its name.
+---@field parent? string
+---@field pivot number[] Pixels from the drawing's top left.
+
+---@class (exact) limber.DrawingLayer
+---@field joint? string By default the joint with the layer's name, or else the first.
+---@field stretch? boolean Whether it lengthens and shortens with its bone.
+---@field bend? string[] Joints to bend over.
+---@field order? number Layers are numbered from 1 at the back.
+---@field tint? limber.Color
+---@field visible? boolean
+---@field swap? table<string, string> Dials, and the layer that takes this one's place while each is raised.
+
+---@class (exact) limber.DrawingOptions: limber.RigOptions
+---@field [1]? string A PNG, JPEG, WebP, SVG or OpenRaster file, or a folder of PNGs.
+---@field svg? string SVG text, instead of a file.
+---@field height? number Of the canvas, in metres; 1 by default.
+---@field origin? number[] The pixel at the figure's origin; by default under the middle of what is drawn.
+---@field crisp? boolean Keeps pixel art square.
+---@field joints? limber.DrawingJoint[]
+---@field layers? table<string, limber.DrawingLayer>
+
+---A puppet made of a picture or its layers.
+---@param options limber.DrawingOptions
+---@return limber.Figure
+function drawing(options) end

@@ -1,0 +1,185 @@
+---@meta
+
+---Something that goes in a shot.
+---@class limber.Thing
+
+---@alias limber.Things limber.Thing|limber.Things[]
+
+---@class limber.Path
+
+---A point, `"thing"`, `"thing.joint"`, or one of those names with an offset.
+---@alias limber.Target limber.AnimatedPoint|string|{ [1]: string, offset: limber.AnimatedPoint }
+
+---@class (exact) limber.Ik
+---@field limb? string Stands for `from` and `to`.
+---@field from? string
+---@field to? string
+---@field look? string A joint that faces the target; with `from`, those above share the turn.
+---@field target? limber.Target
+---@field offset? limber.AnimatedPoint From a named target.
+---@field pole? limber.Target What the chain bends toward.
+---@field freeze? boolean Keeps the end where and as it is at `start`.
+---@field rotation? limber.AnimatedRotation The end bone's orientation.
+---@field space? "shot"|"actor"
+---@field solver? "two_bone"|"ccd"|"jacobian"
+---@field soften? boolean|number The share of full reach over which two bones slow before locking.
+---@field bend? limber.Point
+---@field hinge? limber.Point
+---@field limits? table<string, limber.Limit>
+---@field forward? limber.Point The way a looking joint faces at rest; +z by default.
+---@field cone? number The most degrees that a look turns.
+---@field weight? limber.AnimatedNumber
+---@field start? number
+---@field stop? number
+---@field fade? limber.Fade
+
+---@class (exact) limber.Hold
+---@field [1] string The thing.
+---@field at string A joint or a socket.
+---@field offset? limber.Point
+---@field rotation? limber.Rotation
+---@field start? number When it is picked up.
+---@field stop? number When it is put down.
+---@field fade? limber.Fade
+
+---@class limber.Placement
+---@field name? string
+---@field position? limber.AnimatedPoint
+---@field rotation? limber.AnimatedRotation
+---@field rx? limber.AnimatedNumber
+---@field ry? limber.AnimatedNumber
+---@field rz? limber.AnimatedNumber
+---@field scale? limber.AnimatedScale
+---@field flip? limber.AnimatedBoolean Mirrors x.
+---@field visible? limber.AnimatedBoolean
+---@field tint? limber.AnimatedText A color that multiplies its own; alpha fades it.
+---@field billboard? boolean Turns it to face the camera.
+
+---@class limber.Performance: limber.Placement
+---@field color? limber.AnimatedText Takes the place of its own colors.
+---@field parts? table<string, { visible?: limber.AnimatedBoolean, color?: limber.AnimatedText, tint?: limber.AnimatedText }> By name; `*` and `?` match.
+---@field hide? string|string[]
+---@field play? limber.Clip
+---@field layers? (limber.Layer|limber.Clip)[]
+---@field ik? limber.Ik[]
+---@field hold? limber.Hold[]
+---@field in_place? boolean Keeps a gait on the spot.
+---@field skinning? limber.Skinning
+
+---@class (exact) limber.ActorOptions: limber.Performance
+---@field figure limber.Figure|limber.Shapes
+
+---@param options limber.ActorOptions
+---@return limber.Thing
+function actor(options) end
+
+---@class (exact) limber.PropOptions: limber.Performance
+---@field shape limber.Shapes|limber.Figure
+
+---An actor made of shapes alone.
+---@param options limber.PropOptions
+---@return limber.Thing
+function prop(options) end
+
+---@class (exact) limber.TextOptions: limber.Placement
+---@field [1] string
+---@field size? number Metres to the em; 0.2 by default.
+---@field color? limber.Color
+---@field outline? limber.Color|boolean
+---@field font? string A TrueType or OpenType file.
+
+---A caption, centred on its position and facing the camera.
+---@param options limber.TextOptions
+---@return limber.Thing
+function text(options) end
+
+---@class (exact) limber.GroundOptions
+---@field height? fun(x: number, z: number): number
+---@field detail? number Metres between samples of the height; 0.04 by default.
+---@field color? limber.Color
+---@field tile? number|false The side of the pattern's squares.
+---@field size? number|number[] By default it lies under the whole action.
+---@field visible? boolean
+
+---@param options limber.GroundOptions
+---@return limber.Thing
+function ground(options) end
+
+---A list of points.
+---@param points { [integer]: limber.Point, closed?: boolean }
+---@return limber.Path
+function path(points) end
+
+---@class limber.GuideOptions
+---@field color? limber.AnimatedText
+---@field width? number Pixels, in a picture 512 high.
+---@field visible? limber.AnimatedBoolean
+---@field on_top? boolean
+
+---@class (exact) limber.LineOptions: limber.GuideOptions
+---@field [integer] limber.Target|limber.Path
+
+---@param options limber.LineOptions
+---@return limber.Thing
+function line(options) end
+
+---@class (exact) limber.CircleOptions: limber.GuideOptions
+---@field center limber.Target
+---@field radius limber.AnimatedNumber
+---@field normal? limber.Point By default it faces the camera.
+
+---@param options limber.CircleOptions
+---@return limber.Thing
+function circle(options) end
+
+---@class (exact) limber.TrailOptions: limber.GuideOptions
+---@field [1] limber.Target
+---@field seconds? number How far back it goes; by default it is the whole path.
+
+---@param options limber.TrailOptions
+---@return limber.Thing
+function trail(options) end
+
+---@alias limber.View "three_quarter"|"front"|"back"|"left"|"right"|"side"|"top"|"bottom"|"isometric"
+---@alias limber.Framing "full"|"bust"|"face"
+
+---Whatever is left out is chosen so that the whole motion shows.
+---@class (exact) limber.Camera
+---@field view? limber.View
+---@field yaw? limber.AnimatedNumber Degrees toward the figure's left.
+---@field pitch? limber.AnimatedNumber Degrees looking down.
+---@field eye? limber.AnimatedPoint
+---@field target? limber.AnimatedPoint
+---@field fov? limber.AnimatedNumber Degrees from bottom to top; 24 by default.
+---@field projection? "perspective"|"orthographic"
+---@field height? limber.AnimatedNumber Of an orthographic picture, in metres.
+---@field zoom? limber.AnimatedNumber
+---@field follow? string|false Eye and target are then relative to it.
+---@field framing? limber.Framing
+---@field margin? number The share of the picture left clear on each side.
+
+---@alias limber.Rule
+---| "bone_length" | "foot_slide" | "ground_penetration" | "floating" | "jump" | "loop_seam" | "off_hinge"
+---| "bent_backward" | "sidestep" | "hand_inside" | "out_of_reach" | "out_of_frame" | "flashing"
+
+---@class (exact) limber.ShotOptions
+---@field [integer] limber.Things
+---@field name? string
+---@field duration? number
+---@field fps? number 25 by default.
+---@field size? integer|integer[] Pixels; 512 by default.
+---@field loop? boolean
+---@field poster? number The time of its still.
+---@field background? limber.AnimatedText
+---@field style? "toon"|"smooth"|"flat"|"pixel"
+---@field camera? limber.Camera|limber.View|limber.Framing
+---@field light? { from?: limber.Point, color?: limber.Color, shade?: limber.Color }
+---@field outline? boolean|number|{ width?: number, color?: limber.Color }
+---@field shadow? boolean|limber.Color
+---@field palette? limber.Color[] The colors of the pixel style.
+---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails".
+---@field waive? limber.Rule[]
+
+---Declares a shot: one animation to render.
+---@param options limber.ShotOptions
+function shot(options) end
