@@ -29,6 +29,7 @@ shot {
   size = { 720, 380 },
   background = "#fdf6ec",
   shadow = false,
+  poster = 0.6,
   camera = { view = "front", projection = "orthographic" },
   show("angles", -1.15, arm, turn, "#2fc4b2"),
   show("positions", 1.15, loose, move, "#ff6b5e"),

@@ -26,4 +26,4 @@ local wobble = clip {
   },
 }
 
-shot { background = "#fdf6ec", prop { shape = slime, play = wobble } }
+shot { poster = 0.75, background = "#fdf6ec", prop { shape = slime, play = wobble } }

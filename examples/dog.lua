@@ -40,7 +40,13 @@ for side, x in pairs { _L = 1, _R = -1 } do
   end
   features[#features + 1] = {
     ellipsoid { joint = "head", at = { 0.065 * x, 0.075, 0.13 }, radius = { 0.018, 0.027, 0.014 }, color = INK },
-    ellipsoid { joint = "head", at = { 0.135 * x, 0.04, 0 }, rotation = { 0, 0, 18 * x }, radius = { 0.028, 0.1, 0.06 }, color = DARK },
+    ellipsoid {
+      joint = "head",
+      at = { 0.135 * x, 0.04, 0 },
+      rotation = { 0, 0, 18 * x },
+      radius = { 0.028, 0.1, 0.06 },
+      color = DARK,
+    },
   }
 end
 dog.body = { skin { color = FUR, fur }, features }
@@ -49,9 +55,18 @@ local figure = skeleton(dog)
 local wag = clip {
   loop = true,
   duration = 0.5,
-  tracks = acting.follow_through { joints = { "tail", "tail_tip" }, rz = function(t) return 20 * math.sin(4 * math.pi * t) end },
+  tracks = acting.follow_through {
+    joints = { "tail", "tail_tip" },
+    rz = function(t) return 20 * math.sin(4 * math.pi * t) end,
+  },
 }
 
-for name, going in pairs { walk = gait.walk { speed = 0.5 }, trot = gait.run { speed = 1.2, step_height = 0.7 } } do
-  shot { name = name, duration = 2, loop = true, background = "#d7ecff", actor { figure = figure, play = going, layers = { wag } } }
+for name, going in pairs { walk = gait.walk { speed = 0.5 }, trot = gait.run { speed = 0.95, step_height = 0.7 } } do
+  shot {
+    name = name,
+    duration = 2,
+    loop = true,
+    background = "#d7ecff",
+    actor { figure = figure, play = going, layers = { wag } },
+  }
 end

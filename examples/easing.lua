@@ -16,7 +16,7 @@ for index, row in ipairs(eases) do
   local left, right = { 0, y, 0 }, { 2, y, 0 }
   rows[index] = {
     text { row[1], position = { -1.45, y, 0 } },
-    line { left, right, color = "#e3d7c8", width = 6 },
+    line { { 0, y, -0.2 }, { 2, y, -0.2 }, color = "#e3d7c8", width = 6 },
     prop {
       shape = sphere { radius = 0.14, color = color, shine = 0.7 },
       position = { { 0, left, ease = row[2] }, { 1.2, right }, { 1.5, right, ease = row[2] }, { 2.7, left } },

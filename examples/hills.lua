@@ -7,7 +7,7 @@ local speed = param("speed", 0.8, { min = 0.2, max = 1.5 })
 
 shot {
   background = "#d7ecff",
-  camera = { yaw = 55, pitch = 14, margin = 0.14 },
+  camera = { yaw = -48, pitch = 14, margin = 0.14 },
   ground {
     size = 9,
     height = function(x, z) return 0.13 * math.sin(2.1 * z) + 0.06 * math.sin(2.5 * x) end,

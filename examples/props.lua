@@ -9,7 +9,11 @@ local hat = {
 }
 local flower = { cylinder { at = { 0, 0.03, 0 }, length = 0.24, radius = 0.011, color = "#43b581" } }
 for petal = 1, 6 do
-  flower[#flower + 1] = sphere { at = quat({ 0, 0, 1 }, 60 * petal):rotate { 0.052, 0, 0 } + { 0, 0.18, 0 }, radius = 0.03, color = "white" }
+  flower[#flower + 1] = sphere {
+    at = quat({ 0, 0, 1 }, 60 * petal):rotate { 0.052, 0, 0 } + { 0, 0.18, 0 },
+    radius = 0.03,
+    color = "white",
+  }
 end
 flower[#flower + 1] = sphere { at = { 0, 0.18, 0.015 }, radius = 0.034, color = "#ffd23f" }
 
@@ -18,8 +22,14 @@ local admire = emote {
     interpolate = "bezier",
     { 0, {} },
     { 0.8, { hand_R = "grip", head = { ry = -25, rx = 10 }, face = "smile" } },
-    { 1.5, { arm_R = { rx = -78, ry = 38, stretch = 0.7 }, hand_R = "grip", head = { ry = -12, rz = 8 }, face = "love" } },
-    { 1.9, { arm_R = { rx = -82, ry = 38, stretch = 0.7 }, hand_R = "grip", head = { ry = -12, rz = 10 }, face = "love" } },
+    {
+      1.5,
+      { arm_R = { rx = -78, ry = 38, stretch = 0.7 }, hand_R = "grip", head = { ry = -12, rz = 8 }, face = "love" },
+    },
+    {
+      1.9,
+      { arm_R = { rx = -82, ry = 38, stretch = 0.7 }, hand_R = "grip", head = { ry = -12, rz = 10 }, face = "love" },
+    },
   },
   ping_pong = true,
 }
@@ -29,7 +39,10 @@ shot {
   ground {},
   prop { name = "hat", shape = hat },
   prop { name = "flower", shape = flower, position = { -0.32, 0.56, 0.25 } },
-  prop { shape = cylinder { length = 0.48, radius = { 0.09, 0.06 }, color = "#52c7f2" }, position = { -0.32, 0.24, 0.25 } },
+  prop {
+    shape = cylinder { length = 0.48, radius = { 0.09, 0.06 }, color = "#52c7f2" },
+    position = { -0.32, 0.24, 0.25 },
+  },
   actor {
     figure = humanoid { preset = "bruno", ears = "none" },
     play = admire,

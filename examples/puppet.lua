@@ -25,4 +25,7 @@ end
 
 local robot = drawing { "art/robot.svg", joints = joints, layers = layers }
 
-shot { actor { figure = robot, play = sequence { emotes.wave, emotes.cheer } }, text { "beep!", position = { 0, 1.15, 0 }, size = 0.14 } }
+shot {
+  actor { figure = robot, play = sequence { emotes.wave, emotes.cheer } },
+  text { "beep!", position = { 0, 1.15, 0 }, size = 0.14 },
+}

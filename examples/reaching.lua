@@ -4,7 +4,7 @@ local humanoid = require "limber.humanoid"
 
 local function orbit(t)
   local angle = 2 * math.pi * t / 3
-  return { -0.4 - 0.16 * math.cos(angle), 0.72 + 0.2 * math.sin(angle), 0.2 }
+  return { -0.47 - 0.14 * math.cos(angle), 0.6 + 0.16 * math.sin(angle), 0.16 }
 end
 
 shot {

@@ -8,7 +8,9 @@ for index = 1, 11 do
     parent = index > 1 and "link" .. index - 1 or nil,
     offset = { 0, index > 1 and 0.17 or 0.16, 0 },
     limit = index < 11 and { cone = index == 1 and 14 or 38 } or nil,
-    shape = index < 11 and capsule { radius = { radius, radius - 0.013 }, color = mix("#a66bff", "#ff8ac2", index / 10) } or nil,
+    shape = index < 11
+        and capsule { radius = { radius, radius - 0.013 }, color = mix("#a66bff", "#ff8ac2", index / 10) }
+      or nil,
   }
 end
 local tentacle = skeleton(joints)
@@ -25,7 +27,7 @@ local function reaching(solver, x)
       position = { x, 0, 0 },
       ik = { { from = "link1", to = "link11", target = solver .. " fly", pole = { x + 1, 2, -2 }, solver = solver } },
     },
-    text { solver, position = { x, 2, 0 } },
+    text { solver, position = { x, 1.85, 0 } },
   }
 end
 

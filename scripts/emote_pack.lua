@@ -19,14 +19,23 @@ end
 
 -- What differs from a bust seen nearly from the front.
 local staging = {
-  angry = { framing = "full", floating("anger", 0.3, 0.24, { start = 0.5, stop = 1.6, size = 0.26 }) },
-  bow = { framing = "full", yaw = 50 },
+  angry = { floating("anger", 0.3, 0.24, { start = 0.5, stop = 1.6, size = 0.26 }) },
+  bow = { framing = "full", yaw = 42 },
   cheer = {
     framing = "full",
     floating("star", 0.36, 0.28, { to = { 0.1, 0.14 }, start = 0.4, stop = 1.7, times = 2, life = 0.6 }),
     floating("star", -0.36, 0.28, { to = { -0.1, 0.14 }, start = 0.6, stop = 1.7, times = 2, life = 0.55 }),
   },
   clap = { yaw = 0 },
+  laugh = {
+    floating("tear", 0.28, 0.02, { to = { 0.14, 0.08 }, start = 0.45, stop = 1.5, times = 2, life = 0.5, size = 0.13 }),
+    floating(
+      "tear",
+      -0.3,
+      0.02,
+      { to = { -0.14, 0.08 }, start = 0.55, stop = 1.6, times = 2, life = 0.5, size = 0.13 }
+    ),
+  },
   cry = {
     floating("tear", 0.3, 0, { to = { 0.16, -0.14 }, start = 0.5, stop = 1.6, times = 3, life = 0.45, size = 0.14 }),
     floating("tear", -0.3, 0, { to = { -0.16, -0.14 }, start = 0.6, stop = 1.7, times = 3, life = 0.45, size = 0.14 }),
@@ -43,9 +52,9 @@ local staging = {
     floating("heart", 0.36, 0, { to = { 0.06, 0.3 }, start = 0.35, stop = 1.8, times = 2, life = 0.8 }),
     floating("heart", -0.36, 0, { to = { -0.06, 0.3 }, start = 0.6, stop = 1.8, times = 2, life = 0.7, size = 0.16 }),
   },
-  nod = { yaw = 24 },
-  shake = { yaw = 0 },
-  shock = { floating("exclamation", 0.4, 0.3, { start = 0.28, stop = 1.45, size = 0.3 }) },
+  nod = { yaw = 20, floating("check", 0.36, 0.22, { start = 0.3, stop = 1.4, size = 0.3 }) },
+  shake = { yaw = 0, floating("cross", 0.38, 0.24, { start = 0.25, stop = 1.35, size = 0.27 }) },
+  shock = { floating("exclamation", 0.38, 0.38, { start = 0.28, stop = 1.45, size = 0.3 }) },
   sit = { framing = "full", yaw = 32 },
   sleep = { floating("z", 0.2, 0.08, { to = { 0.2, 0.26 }, stop = 2, times = 3, life = 1.1 }) },
   think = { floating("question", 0.36, 0.22, { start = 0.45, stop = 1.75, size = 0.28 }) },

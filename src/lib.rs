@@ -1,6 +1,19 @@
 //! Limber turns a Lua script into character animation.
+//!
+//! Most people want the `limber` command. This library runs the same scripts from a Rust program:
+//!
+//! ```no_run
+//! let script = limber::Script::load("walk.lua", &[("speed", "1.2")])?;
+//! for shot in script.shots() {
+//!     let poster = shot.render(shot.poster()?)?;
+//!     println!("{} is {} pixels wide", shot.name(), poster.width());
+//!     shot.save(format!("out/{}.gif", shot.name()))?;
+//! }
+//! # Ok::<(), limber::Error>(())
+//! ```
 #![allow(dead_code, unused_imports)]
 
+mod api;
 mod base;
 mod check;
 mod cli;
@@ -15,4 +28,6 @@ mod rig;
 mod scene;
 mod script;
 
+pub use api::{Script, Shot};
+pub use base::{Error, Image, Result};
 pub use cli::main;

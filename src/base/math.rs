@@ -39,6 +39,14 @@ pub fn slerp(from: Quat, to: Quat, amount: f32) -> Quat {
     from * Quat::from_scaled_axis(rotation_vector(from.conjugate() * to) * amount)
 }
 
+/// Like [`slerp`], but along the arc that the two quaternions' signs say, which may be the longer.
+pub fn slerp_as_given(from: Quat, to: Quat, amount: f32) -> Quat {
+    let turn = from.conjugate() * to;
+    from * Quat::from_scaled_axis(
+        turn.xyz().normalize_or_zero() * (2.0 * libm::atan2f(turn.xyz().length(), turn.w) * amount),
+    )
+}
+
 /// The shortest rotation from one unit vector to another; exact for tiny angles too.
 pub fn arc(from: Vec3, to: Vec3) -> Quat {
     let halfway = from + to;

@@ -119,7 +119,10 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
             // Each side's velocity carried on to the seam itself, so that a steady acceleration is no fault.
             let change =
                 (1.5 * velocity(0) - 0.5 * velocity(1)).distance(1.5 * velocity(last - 1) - 0.5 * velocity(last - 2));
-            if change > SEAM_SHARE * (0..last).map(|sample| velocity(sample).length()).fold(0.0, f32::max) {
+            let nearby = velocity(0).distance(velocity(1)).max(velocity(last - 1).distance(velocity(last - 2)));
+            if change
+                > 2.0 * nearby + SEAM_SHARE * (0..last).map(|sample| velocity(sample).length()).fold(0.0, f32::max)
+            {
                 change
             } else {
                 0.0

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::trace::Trace;
 use super::{Finding, Reading, Rule, worst};
-use crate::base::{Color, Result};
+use crate::base::{Color, Image, Result};
 use crate::render::render;
 use crate::scene::{Framing, Shot};
 
@@ -25,7 +25,7 @@ const FLASHING: Rule = Rule {
 };
 
 /// WCAG's general flash: opposite changes of this much relative luminance, with the darker side under
-/// the second figure, over the third figure's share of the picture.
+/// the second figure, over the third figure's share of the picture at once.
 const FLASH_CONTRAST: f32 = 0.1;
 const FLASH_DARK: f32 = 0.8;
 const FLASH_AREA: f32 = 0.25;
@@ -69,18 +69,31 @@ fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {
         .dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
-/// The frames at which a pixel completes a change of direction large enough to be half a flash.
-fn transitions(levels: impl Iterator<Item = f32>) -> Vec<usize> {
-    let (mut low, mut high, mut rising, mut found) = (f32::MAX, f32::MIN, None, Vec::new());
+/// The frames at which a pixel completes a change of direction large enough to be half a flash, and whether it rose.
+fn transitions(levels: impl Iterator<Item = f32>) -> Vec<(usize, bool)> {
+    let (mut low, mut high, mut found) = (f32::MAX, f32::MIN, Vec::<(usize, bool)>::new());
     for (frame, level) in levels.enumerate() {
         (low, high) = (low.min(level), high.max(level));
+        let rising = found.last().map(|last| last.1);
         let rose = rising != Some(true) && level - low >= FLASH_CONTRAST && low < FLASH_DARK;
         if rose || rising != Some(false) && high - level >= FLASH_CONTRAST && level < FLASH_DARK {
-            (low, high, rising) = (level, level, Some(rose));
-            found.push(frame);
+            (low, high) = (level, level);
+            found.push((frame, rose));
         }
     }
     found
+}
+
+/// The frames at which enough of the picture gets lighter, or darker, at once.
+fn swings(frames: &[&Image], backdrop: Color) -> Vec<usize> {
+    let mut changed = vec![[0usize; 2]; frames.len()];
+    for pixel in 0..PROBE_SIDE * PROBE_SIDE {
+        for (frame, rose) in transitions(frames.iter().map(|frame| luminance(frame.pixels[pixel], backdrop))) {
+            changed[frame][usize::from(rose)] += 1;
+        }
+    }
+    let is_large = |pixels: &usize| *pixels as f32 >= FLASH_AREA * (PROBE_SIDE * PROBE_SIDE) as f32;
+    (0..frames.len()).filter(|&frame| changed[frame].iter().any(is_large)).collect()
 }
 
 pub fn flashing(shot: &Shot) -> Result<Option<Finding>> {
@@ -96,22 +109,13 @@ pub fn flashing(shot: &Shot) -> Result<Option<Finding>> {
         .collect::<Result<_>>()?;
     // An animated picture repeats, so the search runs on past its end.
     let second = (rate.round() as usize).max(1);
+    let played: Vec<&Image> = frames.iter().cycle().take(count + second + 1).collect();
     let readings = BACKDROPS.into_iter().flat_map(|backdrop| {
-        let levels = |pixel: usize| {
-            frames.iter().cycle().take(count + second + 1).map(move |frame| luminance(frame.pixels[pixel], backdrop))
-        };
-        let pixels: Vec<Vec<usize>> = (0..PROBE_SIDE * PROBE_SIDE).map(|pixel| transitions(levels(pixel))).collect();
+        let swings = swings(&played, backdrop);
         (0..count).map(move |start| {
-            let within = |changes: &Vec<usize>| {
-                changes.partition_point(|&frame| frame <= start + second)
-                    - changes.partition_point(|&frame| frame <= start)
-            };
-            let mut counts: Vec<usize> = pixels.iter().map(within).collect();
-            counts.sort_unstable();
-            Reading {
-                time: timeline.time(start),
-                value: (counts[((1.0 - FLASH_AREA) * counts.len() as f32) as usize] / 2) as f32,
-            }
+            let within = swings.partition_point(|&frame| frame <= start + second)
+                - swings.partition_point(|&frame| frame <= start);
+            Reading { time: timeline.time(start), value: (within / 2) as f32 }
         })
     });
     Ok(FLASHING.judge(shot, None, None, worst(readings)))

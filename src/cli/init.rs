@@ -6,8 +6,8 @@ use clap::Args;
 use include_dir::{Dir, File};
 
 use crate::base::{Error, Result, bail};
-use crate::export::write_file;
-use crate::script::LIBRARY;
+use crate::export::{bake, write_file};
+use crate::script::{LIBRARY, Settings, load};
 
 /// Where the library is copied for the editor to read. Scripts always run with the one in the binary.
 const EDITOR_FOLDER: &str = ".limber";
@@ -33,6 +33,16 @@ fn files_under<'a>(dir: &'a Dir<'a>) -> Vec<&'a File<'a>> {
 }
 
 impl Init {
+    /// Gives the model template something to show, unless the user's own model is there already.
+    fn bake_stand_in(&self) -> Result<()> {
+        let (script, model) = (self.dir.join(EDITOR_FOLDER).join("stand_in.lua"), self.dir.join("model.glb"));
+        let Some(source) = LIBRARY.get_file("templates/stand_in.lua").filter(|_| !model.exists()) else {
+            return Ok(());
+        };
+        write_file(&script, source.contents())?;
+        bake(&load(&script, &Settings::default())?.shots.iter().collect::<Vec<_>>(), None, &model).map(drop)
+    }
+
     pub fn run(&self) -> Result<()> {
         let folder = Path::new("templates").join(&self.template);
         let template =
@@ -57,6 +67,9 @@ impl Init {
             path => write_file(&path, EDITOR_SETTINGS.as_bytes())?,
         }
         own.iter().try_for_each(|(path, contents)| write_file(path, contents))?;
+        if self.template == "model" {
+            self.bake_stand_in()?;
+        }
         let script = self.dir.join("main.lua");
         eprintln!("next: limber render {}", script.display());
         super::print(script.display())

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec4};
 
 use super::{Ease, Space, bezier};
+use crate::base::math::slerp_as_given;
 
 /// A time this close before a key counts as on it, so that rounding cannot make a step one frame late.
 const ON_KEY: f64 = 1e-6;
@@ -141,8 +142,11 @@ impl Track {
             Path::Bezier(controls, _) => de_casteljau(self.space, controls, u),
             Path::NormalizedBezier(controls) => de_casteljau(Space::Linear, controls, u).normalize_or(from),
             Path::Squad([first, second]) => {
-                let blend = |a, b, u| self.space.blend(a, b, u);
-                blend(blend(from, to, u), blend(first, second, u), 2.0 * u * (1.0 - u))
+                // The inner arcs can pass a half turn, where choosing the shorter way would make a jump.
+                let [from, to, first, second] = [from, to, first, second].map(Quat::from_vec4);
+                let side = 1f32.copysign(from.dot(to));
+                let (outer, inner) = (slerp_as_given(from, to * side, u), slerp_as_given(first, second * side, u));
+                slerp_as_given(outer, inner, 2.0 * u * (1.0 - u)).into()
             }
         }
     }

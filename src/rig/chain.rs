@@ -11,8 +11,8 @@ use crate::base::math;
 const MOST_ITERATIONS: usize = 200;
 /// The miss that counts as a hit, as a share of the chain's length.
 const TOLERANCE: f32 = 2e-5;
-/// The share of its best turn that one joint takes in a CCD sweep, so that the tip does not do all the work.
-const CCD_SHARE: f32 = 0.5;
+/// The most radians that a joint turns in one CCD sweep. Small steps make the result vary smoothly with the target.
+const CCD_STEP: f32 = 0.03;
 /// The least damping of the Jacobian, as a share of the chain's length.
 const DAMPING: f32 = 0.03;
 
@@ -158,7 +158,9 @@ impl Work<'_> {
                 Some(axis) => Quat::from_axis_angle(axis, math::angle_about(from, to, axis)),
                 None => math::arc(from, to),
             };
-            let share = if link == 0 { 1.0 } else { CCD_SHARE };
+            // A joint's share goes with its leverage, so that the tip does not do all the work and curl up.
+            let leverage = (pivot.distance(tip) / self.positions[0].distance(tip).max(1e-9)).min(1.0);
+            let share = leverage * leverage * (CCD_STEP / math::rotation_vector(best).length().max(1e-9)).min(1.0);
             tip = pivot + self.turn(link, math::slerp(Quat::IDENTITY, best, share)) * (tip - pivot);
         }
     }

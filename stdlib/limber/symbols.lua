@@ -4,6 +4,8 @@ local strict = require "limber.strict"
 
 local symbols = {}
 
+---@alias limber.Symbol "heart"|"tear"|"z"|"star"|"sparkle"|"note"|"anger"|"question"|"exclamation"|"check"|"cross"
+
 ---Each symbol's fill and its outline on a canvas of 100 by 100.
 ---@type table<string, [limber.Color, string]>
 local ART = strict.table("symbol", {
@@ -22,11 +24,13 @@ local ART = strict.table("symbol", {
     "#ffd84d",
     "M22 34C22 0 80 0 80 32C80 52 59 49 59 64H41C41 40 61 43 61 32C61 21 41 21 41 34ZM50 73A10 10 0 1 1 49.9 73Z",
   },
+  check = { "#4fd67a", "M9 54L24 39L41 56L77 16L92 31L41 86Z" },
+  cross = { "#ff4747", "M12 27L27 12L50 35L73 12L88 27L65 50L88 73L73 88L50 65L27 88L12 73L35 50Z" },
   exclamation = { "#ff6b5e", "M35 8H65L58 62H42ZM50 72A10 10 0 1 1 49.9 72Z" },
 })
 
 ---A symbol as a figure, centred on its origin.
----@param name "heart"|"tear"|"z"|"star"|"sparkle"|"note"|"anger"|"question"|"exclamation"
+---@param name limber.Symbol
 ---@param color? limber.Color
 ---@return limber.Figure
 function symbols.figure(name, color)
@@ -38,7 +42,7 @@ function symbols.figure(name, color)
 end
 
 ---@class (exact) limber.FloatOptions
----@field [1] "heart"|"tear"|"z"|"star"|"sparkle"|"note"|"anger"|"question"|"exclamation"
+---@field [1] limber.Symbol
 ---@field from limber.Point Where each appears.
 ---@field to? limber.Point Where it vanishes; by default it stays in place.
 ---@field start? number
@@ -69,6 +73,7 @@ function symbols.float(options)
     things[index] = actor {
       figure = figure,
       billboard = true,
+      visible = { { born - 1, false }, { born, true }, { born + life, false } },
       position = { { born, options.from, ease = "out_sine" }, { born + life, options.to or options.from } },
       scale = function(t) return size * pop(age(t) * life / 0.2) * (1 - shrink(1 - (1 - age(t)) * life / 0.2)) end,
       rz = function(t) return 10 * math.sin(7 * age(t) * life + 2 * index) end,

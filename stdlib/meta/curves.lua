@@ -9,13 +9,7 @@
 ---Degrees about the fixed x, then y, then z; or a quaternion.
 ---@alias limber.Rotation number[]|limber.vec3|limber.quat
 
----@alias limber.EaseName
----| "linear" | "step" | "ease" | "in" | "out" | "in_out"
----| "in_sine" | "out_sine" | "in_out_sine" | "in_quad" | "out_quad" | "in_out_quad"
----| "in_cubic" | "out_cubic" | "in_out_cubic" | "in_quart" | "out_quart" | "in_out_quart"
----| "in_quint" | "out_quint" | "in_out_quint" | "in_expo" | "out_expo" | "in_out_expo"
----| "in_circ" | "out_circ" | "in_out_circ" | "in_back" | "out_back" | "in_out_back"
----| "in_elastic" | "out_elastic" | "in_out_elastic" | "in_bounce" | "out_bounce" | "in_out_bounce"
+---@alias limber.EaseName "linear"|"step"|"ease"|"in"|"out"|"in_out"|"in_sine"|"out_sine"|"in_out_sine"|"in_quad"|"out_quad"|"in_out_quad"|"in_cubic"|"out_cubic"|"in_out_cubic"|"in_quart"|"out_quart"|"in_out_quart"|"in_quint"|"out_quint"|"in_out_quint"|"in_expo"|"out_expo"|"in_out_expo"|"in_circ"|"out_circ"|"in_out_circ"|"in_back"|"out_back"|"in_out_back"|"in_elastic"|"out_elastic"|"in_out_elastic"|"in_bounce"|"out_bounce"|"in_out_bounce"
 
 ---A name, the four numbers of a CSS Bézier, or a function from 0 to 1.
 ---@alias limber.Ease limber.EaseName|string|number[]|fun(share: number): number

@@ -158,9 +158,7 @@ function trail(options) end
 ---@field framing? limber.Framing
 ---@field margin? number The share of the picture left clear on each side.
 
----@alias limber.Rule
----| "bone_length" | "foot_slide" | "ground_penetration" | "floating" | "jump" | "loop_seam" | "off_hinge"
----| "bent_backward" | "sidestep" | "hand_inside" | "out_of_reach" | "out_of_frame" | "flashing"
+---@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"
 
 ---@class (exact) limber.ShotOptions
 ---@field [integer] limber.Things

@@ -59,6 +59,7 @@ do
   feelings.laugh = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.54, stop = 0.78 },
+    poster = 0.66,
     face = { { 0, "neutral" }, { 0.12, "content" }, { 0.34, "laugh" }, { 1.62, "content" }, { 1.94, "neutral" } },
     poses = {
       { 0, {} },
@@ -80,8 +81,14 @@ end
 
 do
   local smitten = { arm_LR = { touch = "cheek", rx = -70, swivel = -10 }, hand_LR = "open", body = { squash = -0.02 } }
-  local left = with(smitten, { body = { roll = -7, sway = 0.04, turn = 7 }, head = { rz = -9 }, ear_R = { rz = 20 }, tail = { ry = 25 } })
-  local right = with(smitten, { body = { roll = 7, sway = -0.04, turn = -7 }, head = { rz = 9 }, ear_L = { rz = -20 }, tail = { ry = -25 } })
+  local left = with(
+    smitten,
+    { body = { roll = -7, sway = 0.04, turn = 7 }, head = { rz = -9 }, ear_R = { rz = 20 }, tail = { ry = 25 } }
+  )
+  local right = with(
+    smitten,
+    { body = { roll = 7, sway = -0.04, turn = -7 }, head = { rz = 9 }, ear_L = { rz = -20 }, tail = { ry = -25 } }
+  )
   feelings.love = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.8, stop = 1.44 },
@@ -121,7 +128,15 @@ do
     face = { { 0, "neutral" }, { 0.1, "sad" }, { 0.46, "cry" }, { 1.66, "sad" }, { 1.97, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.3, { head = { rx = 16 }, body = { tilt = 5, lift = -0.04 }, arm_LR = { rx = -20, stretch = 0.6 }, ear_LR = { rz = -30 } } },
+      {
+        0.3,
+        {
+          head = { rx = 16 },
+          body = { tilt = 5, lift = -0.04 },
+          arm_LR = { rx = -20, stretch = 0.6 },
+          ear_LR = { rz = -30 },
+        },
+      },
       { 0.57, wail },
       { 0.72, sob },
       { 0.87, wail },
@@ -137,8 +152,8 @@ end
 
 do
   local fuming = {
-    arm_LR = { rx = -30, rz = 62, swivel = -50, stretch = 0.42 },
-    wrist_LR = { scale = 1.2 },
+    arm_LR = { rx = -62, rz = 0, ry = 48, swivel = -12, stretch = 0.36 },
+    wrist_LR = { scale = 1.3, rx = -15 },
     hand_LR = "fist",
     shoulder_LR = { y = 0.025 },
     body = { tilt = 9, lift = -0.09, squash = 0.04 },
@@ -147,15 +162,19 @@ do
   }
   local knee_up = with(fuming, {
     leg_R = { y = 0.36, z = 0.12 },
-    arm_LR = { rz = 92, stretch = 0.5 },
+    arm_LR = { rx = -100, ry = 75, stretch = 0.5 },
     body = { tilt = -3, lift = -0.01, roll = -7, sway = 0.08, squash = -0.05 },
     head = { rx = -8 },
   })
-  local stomp = with(fuming, { arm_LR = { rz = 40, stretch = 0.6 }, body = { tilt = 13, lift = -0.14, squash = 0.09 } })
-  local left, right = with(fuming, { body = { roll = -2.5 }, head = { rz = 3 } }), with(fuming, { body = { roll = 2.5 }, head = { rz = -3 } })
+  local stomp =
+    with(fuming, { arm_LR = { rx = -35, stretch = 0.55 }, body = { tilt = 9, lift = -0.12, squash = 0.07 } })
+  local left, right =
+    with(fuming, { body = { roll = -2.5 }, head = { rz = 3 } }),
+    with(fuming, { body = { roll = 2.5 }, head = { rz = -3 } })
   feelings.angry = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.96, stop = 1.12 },
+    poster = 0.96,
     face = { { 0, "neutral" }, { 0.14, "angry" }, { 0.58, "shout" }, { 0.92, "angry" }, { 1.9, "neutral" } },
     poses = {
       { 0, {} },
@@ -189,10 +208,14 @@ do
   feelings.facepalm = stock {
     owns = { "arm_R" },
     sustain = { start = 0.84, stop = 1.4 },
+    poster = 1.1,
     face = { { 0, "neutral" }, { 0.12, "unsure" }, { 0.48, "weary" }, { 1.72, "unsure" }, { 1.96, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.32, { arm_R = { rx = -85, ry = 25, stretch = 0.7 }, hand_R = "open", body = { tilt = -5 }, head = { rx = -9 } } },
+      {
+        0.32,
+        { arm_R = { rx = -85, ry = 25, stretch = 0.7 }, hand_R = "open", body = { tilt = -5 }, head = { rx = -9 } },
+      },
       { 0.48, with(why, { head = { rx = 2 }, body = { tilt = -2, squash = 0.04 } }) },
       { 0.84, with(why, { head = { ry = -9 } }) },
       { 1.12, with(why, { head = { ry = 7 } }) },
@@ -205,7 +228,7 @@ end
 
 do
   local frozen = {
-    arm_LR = { rx = -30, rz = 92, swivel = -70, stretch = 0.55, reach = 1.1 },
+    arm_LR = { rx = -35, rz = 108, swivel = -75, stretch = 0.5, reach = 1.1 },
     hand_LR = "open",
     body = { tilt = -9, lunge = -0.05, lift = -0.04 },
     head = { rx = 2 },
@@ -216,9 +239,12 @@ do
     face = { { 0, "neutral" }, { 0.12, "calm" }, { 0.3, "surprised" }, { 1.62, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.2, { body = { lift = -0.1, squash = 0.12 }, head = { rx = 10 }, arm_LR = { stretch = 0.7 }, ear_LR = { rz = -35 } } },
-      { 0.38, with(frozen, { body = { lift = 0.18, squash = -0.14 }, arm_LR = { rz = 116, stretch = 0.85 } }) },
-      { 0.6, with(frozen, { body = { lift = -0.1, squash = 0.05 }, arm_LR = { rz = 84 } }) },
+      {
+        0.2,
+        { body = { lift = -0.1, squash = 0.12 }, head = { rx = 10 }, arm_LR = { stretch = 0.7 }, ear_LR = { rz = -35 } },
+      },
+      { 0.38, with(frozen, { body = { lift = 0.08, squash = -0.1 }, arm_LR = { rz = 124, stretch = 0.7 } }) },
+      { 0.6, with(frozen, { body = { lift = -0.1, squash = 0.05 }, arm_LR = { rz = 100 } }) },
       { 0.8, frozen },
       { 1.2, frozen },
       { 1.54, { body = { tilt = 2 }, arm_LR = { rz = 14 } } },

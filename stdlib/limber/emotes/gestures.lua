@@ -8,27 +8,34 @@ local gestures = {}
 do
   -- `swivel` turns the elbow under, and with it the palm to the front.
   local hello = {
-    arm_R = { rx = -18, rz = 112, swivel = -80, stretch = 0.75, reach = 1.15 },
+    arm_R = { rx = -25, rz = 118, swivel = -80, stretch = 0.7, reach = 1.2 },
+    wrist_R = { scale = 1.25 },
     hand_R = "open",
     body = { roll = -5 },
     head = { rz = -9 },
   }
-  local out = with(hello, { arm_R = { rz = 98, stretch = 0.9 }, wrist_R = { rx = 26 }, body = { roll = -3 }, ear_LR = { rz = -8 } })
-  local back = with(hello, { arm_R = { rz = 126, stretch = 0.66 }, wrist_R = { rx = -20 }, body = { roll = -7 } })
+  local out = with(
+    hello,
+    { arm_R = { rz = 112, stretch = 0.76 }, wrist_R = { rx = 26 }, body = { roll = -3 }, ear_LR = { rz = -8 } }
+  )
+  local back = with(hello, { arm_R = { rz = 132, stretch = 0.66 }, wrist_R = { rx = -20 }, body = { roll = -7 } })
   gestures.wave = stock {
     owns = { "arm_R" },
     sustain = { start = 0.58, stop = 0.94 },
+    poster = 0.78,
     face = { { 0, "neutral" }, { 0.2, "happy" }, { 0.55, "joy" }, { 1.4, "smile" }, { 1.78, "neutral" } },
     poses = {
       { 0, {} },
       { 0.12, { arm_R = { rx = 8, rz = 10 }, body = { roll = 3, lift = -0.03 }, head = { rx = 4 } } },
-      { 0.4, back },
+      { 0.27, { arm_R = { rx = -50, rz = 55, swivel = -40, stretch = 0.4 }, hand_R = "open" } },
+      { 0.42, back },
       { 0.58, out },
       { 0.76, back },
       { 0.94, out },
       { 1.12, back },
       { 1.3, out },
-      { 1.62, { arm_R = { rz = 12 }, body = { roll = 1.5, lift = -0.015 }, head = { rz = 2 } } },
+      { 1.47, { arm_R = { rx = -40, rz = 55, swivel = -40, stretch = 0.45 } } },
+      { 1.66, { arm_R = { rz = 12 }, body = { roll = 1.5, lift = -0.015 }, head = { rz = 2 } } },
       { 1.84, {} },
     },
   }
@@ -36,9 +43,10 @@ end
 
 do
   local up = { head = { rx = -15 }, chest = { rx = -4 }, body = { squash = -0.02 }, ear_LR = { rx = -14 } }
-  local down = { head = { rx = 24 }, neck = { rx = 5 }, body = { tilt = 4, lift = -0.03 }, ear_LR = { rx = 22 } }
+  local down = { head = { rx = 17 }, body = { tilt = 3, lift = -0.03 }, ear_LR = { rx = 22 } }
   gestures.nod = stock {
     sustain = { start = 0.4, stop = 0.8 },
+    poster = 0.74,
     face = { { 0, "neutral" }, { 0.15, "smile" }, { 0.34, "content" }, { 1.3, "smile" }, { 1.55, "neutral" } },
     poses = {
       { 0, {} },
@@ -47,7 +55,7 @@ do
       { 0.6, up },
       { 0.8, down },
       { 1.0, with(up, { head = { rx = -10 } }) },
-      { 1.18, with(down, { head = { rx = 14 } }) },
+      { 1.18, with(down, { head = { rx = 11 } }) },
       { 1.4, { head = { rx = -3 } } },
       { 1.6, {} },
     },
@@ -55,9 +63,9 @@ do
 end
 
 do
-  local no = { body = { tilt = -3 }, arm_LR = { rx = -48, rz = 22, stretch = 0.5 }, wrist_LR = { ry = -75, rx = -25 }, hand_LR = "open" }
+  local no = { body = { tilt = -3 }, arm_LR = { touch = "waist", swivel = 80 }, hand_LR = "fist" }
   local left = with(no, { head = { ry = 36, rz = -3 }, chest = { ry = 7 }, ear_LR = { rz = -12 } })
-  local right = with(no, { head = { ry = -36, rz = 3 }, chest = { ry = -7 }, arm_LR = { rz = 38 } })
+  local right = with(no, { head = { ry = -36, rz = 3 }, chest = { ry = -7 } })
   gestures.shake = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.5, stop = 0.9 },
@@ -78,14 +86,14 @@ end
 
 do
   local apart = {
-    arm_LR = { touch = "clap", x = 0.62, y = 0.16, z = -0.1, rx = -60, swivel = 20 },
-    wrist_LR = { rx = -30 },
+    arm_LR = { touch = "clap", x = 0.8, y = 0.3, z = -0.2, rx = -60, swivel = 20 },
+    wrist_LR = { rx = -35, scale = 1.25 },
     hand_LR = "open",
     body = { squash = -0.02 },
     head = { rx = -6, rz = 4 },
   }
   local together = with(apart, {
-    arm_LR = { x = 0.03, y = 0, z = 0 },
+    arm_LR = { x = 0.04, y = 0.1, z = 0 },
     body = { squash = 0.025, lift = -0.03 },
     head = { rx = 1 },
     ear_LR = { rz = -12 },
@@ -93,6 +101,7 @@ do
   gestures.clap = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.68, stop = 0.96 },
+    poster = 0.77,
     face = { { 0, "neutral" }, { 0.18, "happy" }, { 0.48, "joy" }, { 1.55, "smile" }, { 1.8, "neutral" } },
     poses = {
       { 0, {} },
@@ -113,8 +122,8 @@ end
 
 do
   local good = {
-    arm_R = { rx = -84, ry = 52, rz = 0, stretch = 0.72, reach = 1.1 },
-    wrist_R = { rx = 22, ry = -8, scale = 1.75 },
+    arm_R = { rx = -80, ry = 34, rz = 0, stretch = 0.62 },
+    wrist_R = { rx = 28, rz = -28, scale = 1.7 },
     hand_R = "thumbs_up",
     arm_L = { touch = "waist", swivel = 80 },
     hand_L = "fist",
@@ -124,12 +133,27 @@ do
   gestures.thumbs_up = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.76, stop = 1.3 },
+    poster = 0.9,
     face = { { 0, "neutral" }, { 0.18, "smile" }, { 0.48, "wink" }, { 1.5, "smile" }, { 1.78, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.26, { arm_R = { rx = -25, stretch = 0.4 }, hand_R = "fist", body = { turn = -14, lift = -0.05 }, head = { rx = 6 } } },
-      { 0.46, with(good, { arm_R = { rx = -96, stretch = 0.85 }, wrist_R = { scale = 2 }, body = { squash = -0.04 }, ear_LR = { rz = -18 } }) },
-      { 0.62, with(good, { arm_R = { rx = -80 } }) },
+      {
+        0.26,
+        { arm_R = { rx = -25, stretch = 0.4 }, hand_R = "fist", body = { turn = -14, lift = -0.05 }, head = { rx = 6 } },
+      },
+      {
+        0.46,
+        with(
+          good,
+          {
+            arm_R = { rx = -90, stretch = 0.72 },
+            wrist_R = { scale = 1.9 },
+            body = { squash = -0.04 },
+            ear_LR = { rz = -18 },
+          }
+        ),
+      },
+      { 0.62, with(good, { arm_R = { rx = -76 } }) },
       { 0.76, good },
       { 1.3, good },
       { 1.64, { arm_R = { rx = 6 }, body = { roll = 1 } } },
@@ -140,7 +164,7 @@ end
 
 do
   local there = {
-    arm_R = { rx = -94, ry = 62, rz = 0, stretch = 1, reach = 1.15 },
+    arm_R = { rx = -98, ry = 58, rz = 0, stretch = 0.95 },
     wrist_R = { scale = 1.4 },
     hand_R = "point",
     arm_L = { touch = "waist", swivel = 80 },
@@ -151,12 +175,20 @@ do
   gestures.point = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.74, stop = 1.25 },
+    poster = 0.8,
     face = { { 0, "neutral" }, { 0.2, "determined" }, { 0.48, "happy" }, { 1.7, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.28, { arm_R = { rx = -80, ry = 25, stretch = 0.35 }, hand_R = "point", body = { roll = -6, turn = 10, lift = -0.03 } } },
-      { 0.44, with(there, { arm_R = { ry = 72, reach = 1.3 }, body = { roll = 10 }, ear_LR = { rz = -15 } }) },
-      { 0.6, with(there, { arm_R = { ry = 58 }, body = { roll = 5 } }) },
+      {
+        0.28,
+        {
+          arm_R = { rx = -80, ry = 25, stretch = 0.35 },
+          hand_R = "point",
+          body = { roll = -6, turn = 10, lift = -0.03 },
+        },
+      },
+      { 0.44, with(there, { arm_R = { ry = 64, reach = 1.12 }, body = { roll = 10 }, ear_LR = { rz = -15 } }) },
+      { 0.6, with(there, { arm_R = { ry = 55 }, body = { roll = 5 } }) },
       { 0.74, there },
       { 1.25, there },
       { 1.58, { arm_R = { rx = 6 }, body = { roll = -1 } } },
@@ -182,7 +214,10 @@ do
     face = { { 0, "neutral" }, { 0.36, "unsure" }, { 1.72, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.18, { shoulder_LR = { y = -0.012 }, arm_LR = { rx = -10, rz = 12 }, head = { rx = 6 }, body = { lift = -0.03 } } },
+      {
+        0.18,
+        { shoulder_LR = { y = -0.012 }, arm_LR = { rx = -10, rz = 12 }, head = { rx = 6 }, body = { lift = -0.03 } },
+      },
       { 0.46, with(dunno, { shoulder_LR = { y = 0.06 }, arm_LR = { rz = 86 }, body = { squash = -0.05 } }) },
       { 0.64, with(dunno, { arm_LR = { rz = 75 } }) },
       { 0.78, dunno },
@@ -195,11 +230,11 @@ end
 
 do
   local low = {
-    body = { tilt = 38, lunge = -0.16 },
+    body = { tilt = 33, lunge = -0.16 },
     spine = { rx = 12 },
-    head = { rx = 6 },
+    head = { rx = -12 },
     arm_R = { touch = "heart", y = -0.22, swivel = 60 },
-    arm_L = { rx = 30, rz = 48, stretch = 0.95 },
+    arm_L = { rx = 38, rz = 22, stretch = 0.85 },
     hand_LR = "open",
     ear_LR = { rx = 25 },
   }
@@ -209,8 +244,16 @@ do
     face = { { 0, "neutral" }, { 0.2, "smile" }, { 0.5, "calm" }, { 1.6, "smile" }, { 1.92, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.28, { body = { tilt = -7, squash = -0.03 }, head = { rx = -8 }, arm_R = { rx = -45, rz = 50, stretch = 0.7 }, hand_R = "open" } },
-      { 0.72, with(low, { body = { tilt = 44 }, head = { rx = 11 } }) },
+      {
+        0.28,
+        {
+          body = { tilt = -7, squash = -0.03 },
+          head = { rx = -8 },
+          arm_R = { rx = -45, rz = 50, stretch = 0.7 },
+          hand_R = "open",
+        },
+      },
+      { 0.72, with(low, { body = { tilt = 39 }, head = { rx = -7 } }) },
       { 0.92, low },
       { 1.2, low },
       { 1.7, { body = { tilt = -3 }, head = { rx = -3 }, arm_R = { rx = -8 } } },

@@ -69,7 +69,7 @@ do
       ["hand" .. up] = "point",
       ["arm" .. down] = { rx = -10, rz = 28, swivel = 70, stretch = 0.5 },
       ["hand" .. down] = "fist",
-      ["leg" .. down] = { x = 0.2, y = 0.16 },
+      ["leg" .. down] = { x = 0.12, y = 0.16 },
       body = { sway = 0.14 * x, roll = 8 * x, turn = 10 * x, squash = -0.03 },
       head = { rz = 5 * x, ry = 8 * x, rx = -6 },
       tail = { ry = 30 * x },
@@ -82,7 +82,10 @@ do
     head = { rx = 6 },
     ear_LR = { rz = -25 },
   }
-  local twist = with(beat, { body = { lift = -0.03, squash = -0.03, tilt = 0 }, arm_LR = { rz = 60 }, head = { rx = -4 }, ear_LR = { rz = 0 } })
+  local twist = with(
+    beat,
+    { body = { lift = -0.03, squash = -0.03, tilt = 0 }, arm_LR = { rz = 60 }, head = { rx = -4 }, ear_LR = { rz = 0 } }
+  )
   moves.dance = stock {
     loop = true,
     owns = { "arm_LR" },
@@ -93,17 +96,43 @@ do
       { 0.48, beat },
       { 0.72, disco(-1) },
       { 0.96, beat },
-      { 1.2, with(twist, { body = { turn = 28, sway = -0.12, roll = -7 }, head = { ry = -18 }, arm_L = { rx = 10 }, arm_R = { rx = -85 } }) },
+      {
+        1.2,
+        with(
+          twist,
+          {
+            body = { turn = 28, sway = -0.12, roll = -7 },
+            head = { ry = -18 },
+            arm_L = { rx = 10 },
+            arm_R = { rx = -85 },
+          }
+        ),
+      },
       { 1.44, beat },
-      { 1.68, with(twist, { body = { turn = -28, sway = 0.12, roll = 7 }, head = { ry = 18 }, arm_R = { rx = 10 }, arm_L = { rx = -85 } }) },
+      {
+        1.68,
+        with(
+          twist,
+          { body = { turn = -28, sway = 0.12, roll = 7 }, head = { ry = 18 }, arm_R = { rx = 10 }, arm_L = { rx = -85 } }
+        ),
+      },
       { 1.92, beat },
     },
   }
 end
 
 do
-  local guard = { arm_LR = { rx = -45, rz = 22, stretch = 0.35 }, hand_LR = "fist", body = { lift = -0.07, sway = 0.08 } }
-  local wind_up = with(guard, { leg_R = { rx = 32, stretch = 0.45 }, body = { tilt = 13, turn = -12 }, head = { rx = -8 } })
+  local guard =
+    { arm_LR = { rx = -45, rz = 22, stretch = 0.35 }, hand_LR = "fist", body = { lift = -0.07, sway = 0.08 } }
+  local wind_up = with(
+    guard,
+    {
+      leg_R = { rx = 30, stretch = 0.32, y = 0.4 },
+      ankle_R = { rx = -45 },
+      body = { tilt = 13, turn = -12 },
+      head = { rx = -8 },
+    }
+  )
   local strike = with(guard, {
     leg_R = { rx = -84, stretch = 1, reach = 1.15 },
     ankle_R = { scale = 1.2 },
@@ -118,14 +147,21 @@ do
     face = { { 0, "neutral" }, { 0.16, "determined" }, { 0.52, "shout" }, { 1.05, "determined" }, { 1.48, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.16, with(guard, { leg_R = { rx = 2, stretch = 0.55 }, ankle_R = { rx = -35 } }) },
-      { 0.42, wind_up },
-      { 0.52, with(guard, { leg_R = { rx = -40, stretch = 0.4 } }) },
-      { 0.6, with(strike, { leg_R = { rx = -94, reach = 1.3 } }) },
-      { 0.72, strike },
-      { 0.88, strike },
-      { 1.1, with(guard, { leg_R = { rx = -30, stretch = 0.45 }, body = { tilt = -3 } }) },
-      { 1.32, { body = { lift = -0.06, tilt = 3 }, arm_LR = { stretch = 0.75 } } },
+      { 0.16, with(guard, { leg_R = { y = 0.25 } }) },
+      { 0.4, wind_up },
+      {
+        0.54,
+        with(
+          strike,
+          { leg_R = { rx = -45, stretch = 0.35, reach = 1 }, arm_R = { rx = 0, stretch = 0.55 }, body = { tilt = -4 } }
+        ),
+      },
+      { 0.64, with(strike, { leg_R = { rx = -94, reach = 1.3 } }) },
+      { 0.76, strike },
+      { 0.9, strike },
+      { 1.1, with(guard, { leg_R = { rx = -40, stretch = 0.45, y = 0.4 }, body = { tilt = -3 } }) },
+      { 1.22, with(guard, { leg_R = { y = 0.2 } }) },
+      { 1.36, { body = { lift = -0.06, tilt = 3 }, arm_LR = { stretch = 0.75 } } },
       { 1.52, {} },
     },
   }
@@ -136,24 +172,36 @@ do
   local seated = {
     body = { lift = -1, tilt = -8 },
     leg_LR = { rx = -86, ry = 22, stretch = 0.97 },
-    arm_LR = { rx = -32, rz = 12, stretch = 0.7 },
+    arm_LR = { rx = -58, ry = 14, rz = 0, stretch = 0.62 },
     head = { rx = 4, rz = 7 },
   }
   local crouch = { body = { lift = -0.22, tilt = 14 }, arm_LR = { rx = -35, stretch = 0.8 } }
-  local tucked = { body = { lift = 0.08 }, leg_LR = { rx = -48, ry = 10, stretch = 0.45 }, arm_LR = { rx = -30, rz = 70 }, hand_LR = "open" }
+  local tucked = {
+    body = { lift = 0.08 },
+    leg_LR = { rx = -48, ry = 10, stretch = 0.45 },
+    arm_LR = { rx = -30, rz = 70 },
+    hand_LR = "open",
+  }
   moves.sit = stock {
     sustain = { start = 0.8, stop = 1.28 },
+    poster = 0.85,
     face = { { 0, "neutral" }, { 0.3, "happy" }, { 0.58, "content" }, { 1.45, "smile" }, { 1.96, "neutral" } },
     poses = {
       { 0, {} },
       { 0.14, crouch },
-      { 0.26, { body = { lift = 0.14, squash = -0.05 }, arm_LR = { rx = -30, rz = 60 } } },
+      { 0.26, { body = { lift = 0.1, squash = -0.05 }, arm_LR = { rx = -30, rz = 60 } } },
       { 0.38, tucked },
-      { 0.58, with(seated, { body = { squash = 0.12 }, leg_LR = { rx = -100 }, arm_LR = { rz = 55 }, ear_LR = { rz = -35 } }) },
+      {
+        0.58,
+        with(
+          seated,
+          { body = { squash = 0.12 }, leg_LR = { rx = -100 }, arm_LR = { rx = -80, ry = 60 }, ear_LR = { rz = -35 } }
+        ),
+      },
       { 0.8, seated },
       { 1.04, with(seated, { head = { rz = -7 }, ankle_LR = { rz = 20 } }) },
       { 1.28, seated },
-      { 1.4, with(seated, { body = { tilt = 8, squash = 0.08 }, leg_LR = { rx = -104 } }) },
+      { 1.4, with(seated, { body = { tilt = 4, squash = 0.08 }, leg_LR = { rx = -100 }, arm_LR = { rx = -85 } }) },
       { 1.58, tucked },
       { 1.68, { body = { lift = 0.12, squash = -0.04 }, arm_LR = { rz = 55 } } },
       { 1.82, with(crouch, { body = { lift = -0.14, tilt = 8 } }) },

@@ -13,9 +13,8 @@ local LEG, ARM, FOOT = 0.42, 0.335, 0.115
 function body.skin_shade(character) return mix(character.colors.skin, "#b8456e", 0.24) end
 
 ---Calls a function for the left side, then the right, with the joints' suffix and the sign of x.
----@generic T
----@param make fun(side: string, x: number): T
----@return T[]
+---@param make fun(side: string, x: number): limber.Shapes?
+---@return limber.Shapes
 function body.both(make) return { make("_L", 1), make("_R", -1) } end
 
 local both = body.both
@@ -61,32 +60,61 @@ local OUTFITS = strict.table("outfit", {
     return {
       shorts(build),
       torus { joint = "pelvis", at = { 0, 0.045, 0 }, radius = 0.105 * wide, tube = 0.036, blend = 0.02 },
-      torus { joint = "neck", at = { 0, -0.012, -0.015 }, rotation = { 14, 0, 0 }, radius = 0.075, tube = 0.036, blend = 0.012 },
+      torus {
+        joint = "neck",
+        at = { 0, -0.012, -0.015 },
+        rotation = { 14, 0, 0 },
+        radius = 0.075,
+        tube = 0.036,
+        blend = 0.012,
+      },
       ellipsoid { joint = "chest", at = { 0, 0.075, -0.115 * wide }, radius = { 0.11, 0.065, 0.06 }, blend = 0.012 },
       sphere { joint = "chest", at = { 0, -0.015, 0.12 * wide }, radius = 0.042, paint = true, color = trim },
-      both(function(side)
-        return {
-          capsule { joint = "shoulder" .. side, radius = { 0.052, 0.052 }, blend = 0.02 },
-          capsule { joint = "elbow" .. side, to = { 0, 0.04 - build.arm, 0 }, radius = 0.052 },
-          cylinder { joint = "wrist" .. side, at = { 0, 0.005, 0 }, length = 0.05, radius = 0.07, paint = true, color = trim },
-        }
-      end),
+      both(
+        function(side)
+          return {
+            capsule { joint = "shoulder" .. side, radius = { 0.052, 0.052 }, blend = 0.02 },
+            capsule { joint = "elbow" .. side, to = { 0, 0.04 - build.arm, 0 }, radius = 0.052 },
+            cylinder {
+              joint = "wrist" .. side,
+              at = { 0, 0.005, 0 },
+              length = 0.05,
+              radius = 0.07,
+              paint = true,
+              color = trim,
+            },
+          }
+        end
+      ),
     }
   end,
   tee = function(build)
-    local stripe = { 0.31 * build.wide, 0.045, 0.4 }
+    local stripe = { 0.3 * build.wide, 0.04, 0.4 }
     return {
       shorts(build),
       short_sleeves(build, 0.55),
-      box { joint = "spine", at = { 0, 0.04 * build.tall, 0 }, size = stripe, paint = true, color = build.colors.trim },
+      box { joint = "spine", at = { 0, 0.01 * build.tall, 0 }, size = stripe, paint = true, color = build.colors.trim },
     }
   end,
   dress = function(build)
     local wide, hem = build.wide, -0.09 - 0.12 * build.leg
     return {
       short_sleeves(build, 0.35),
-      cone { joint = "pelvis", from = { 0, 0.1, 0 }, to = { 0, hem, 0 }, radius = { 0.11 * wide, 0.215 * wide }, blend = 0.015 },
-      cylinder { joint = "spine", at = { 0, 0.03, 0 }, length = 0.035, radius = 0.15 * wide, paint = true, color = build.colors.trim },
+      cone {
+        joint = "pelvis",
+        from = { 0, 0.1, 0 },
+        to = { 0, hem, 0 },
+        radius = { 0.11 * wide, 0.215 * wide },
+        blend = 0.015,
+      },
+      cylinder {
+        joint = "spine",
+        at = { 0, 0.03, 0 },
+        length = 0.035,
+        radius = 0.15 * wide,
+        paint = true,
+        color = build.colors.trim,
+      },
     }
   end,
   overalls = function(build)
@@ -96,9 +124,17 @@ local OUTFITS = strict.table("outfit", {
       shorts(build),
       box { joint = "pelvis", at = { 0, 0.04, 0 }, size = { 0.33 * wide, 0.1, 0.5 }, paint = true, color = color },
       box { joint = "spine", at = { 0, 0.04, 0 }, size = { 0.15 * wide, 0.13, 0.5 }, paint = true, color = color },
-      both(function(_, x)
-        return box { joint = "chest", at = { 0.06 * x * wide, 0.05, 0 }, size = { 0.04, 0.16, 0.5 }, paint = true, color = color }
-      end),
+      both(
+        function(_, x)
+          return box {
+            joint = "chest",
+            at = { 0.06 * x * wide, 0.05, 0 },
+            size = { 0.04, 0.16, 0.5 },
+            paint = true,
+            color = color,
+          }
+        end
+      ),
     }
   end,
 })
@@ -111,7 +147,8 @@ local TAILS = strict.table("tail", {
     figure[#figure + 1] = { "tail", parent = "pelvis", offset = { 0, 0.01, -0.115 * character.girth }, shape = puff }
   end,
   cat = function(figure, character)
-    local offsets = { { 0, 0, -0.09 }, { -0.05, 0, -0.1 }, { -0.08, 0.06, -0.05 }, { -0.04, 0.1, -0.01 }, { -0.03, 0.08, 0 } }
+    local offsets =
+      { { 0, 0, -0.09 }, { 0.08, -0.04, -0.08 }, { 0.11, 0, -0.02 }, { 0.07, 0.08, 0 }, { 0.03, 0.09, 0 } }
     local fur, parent = {}, "pelvis"
     for index, offset in ipairs(offsets) do
       local name = index == 1 and "tail" or "tail_" .. index
@@ -119,7 +156,10 @@ local TAILS = strict.table("tail", {
       if index < #offsets then fur[index] = capsule { joint = name, radius = 0.03 + 0.003 * index } end
     end
     local tip = sphere { joint = parent, radius = 0.07, paint = true, color = character.colors.trim }
-    table.insert(figure.body, skin { name = "tail", color = character.colors.skin, shade = body.skin_shade(character), detail = 0.018, fur, tip })
+    table.insert(
+      figure.body,
+      skin { name = "tail", color = character.colors.skin, shade = body.skin_shade(character), detail = 0.018, fur, tip }
+    )
   end,
 })
 
@@ -144,7 +184,8 @@ end
 function body.add(figure, character)
   local colors, wide, tall = character.colors, character.girth, character.torso
   ---@type limber.Build
-  local build = { arm = ARM * character.arms / 2, leg = LEG * character.legs / 2, wide = wide, tall = tall, colors = colors }
+  local build =
+    { arm = ARM * character.arms / 2, leg = LEG * character.legs / 2, wide = wide, tall = tall, colors = colors }
   ---@type limber.Joint[]
   local joints = {
     { "pelvis", offset = { 0, 2 * build.leg + 0.03, 0 } },
@@ -158,7 +199,12 @@ function body.add(figure, character)
     -- The skin is made with the limbs spread, so that they do not melt into the body or each other.
     ---@type limber.Joint[]
     local limbs = {
-      { "shoulder" .. side, parent = "chest", offset = { 0.13 * wide ^ 0.8 * x, 0.048 * tall, 0 }, bind = { 0, 0, 55 * x } },
+      {
+        "shoulder" .. side,
+        parent = "chest",
+        offset = { 0.13 * wide ^ 0.8 * x, 0.048 * tall, 0 },
+        bind = { 0, 0, 55 * x },
+      },
       { "elbow" .. side, parent = "shoulder" .. side, offset = { 0, -build.arm, 0 } },
       { "wrist" .. side, parent = "elbow" .. side, offset = { 0, -build.arm, 0 } },
       { "hip" .. side, parent = "pelvis", offset = { 0.078 * wide ^ 0.8 * x, -0.03, 0 }, bind = { 0, 0, 12 * x } },
@@ -185,7 +231,13 @@ function body.add(figure, character)
         local ankle = { 0, math.min(0.075 - build.leg, -0.01), 0 }
         return {
           capsule { joint = "shoulder" .. side, radius = { 0.044, 0.042 }, color = tone, shade = shade, blend = 0.01 },
-          capsule { joint = "elbow" .. side, to = { 0, 0.02 - build.arm, 0 }, radius = { 0.042, 0.037 }, color = tone, shade = shade },
+          capsule {
+            joint = "elbow" .. side,
+            to = { 0, 0.02 - build.arm, 0 },
+            radius = { 0.042, 0.037 },
+            color = tone,
+            shade = shade,
+          },
           capsule { joint = "hip" .. side, radius = { 0.058, 0.051 }, color = tone, shade = shade, blend = 0.01 },
           capsule { joint = "knee" .. side, to = ankle, radius = { 0.051, 0.042 }, color = tone, shade = shade },
         }

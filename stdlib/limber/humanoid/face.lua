@@ -104,7 +104,7 @@ end
 local function heart(x, y, size)
   return function(s)
     local out = math.abs(s)
-    local top = 0.3 + 0.55 * round(1.85 * out - 0.85) 
+    local top = 0.3 + 0.55 * round(1.85 * out - 0.85)
     return x + size * s, y + size * (0.3 - 1.4 * (1 - out) ^ 0.72), x + size * s, y + size * top
   end
 end
@@ -155,7 +155,14 @@ local function eye_part(side, feature, usual, wide, closed)
     looks[#looks + 1] = { dial, closed and closed[dial] or nothing(EYE_X, EYE_Y - 0.06) }
   end
   local nudges = { { "gaze_x", moved(at(usual), 0.085 * side, 0) }, { "gaze_y", moved(at(usual), 0, 0.075) } }
-  return { name = feature.name, color = feature.color, layer = feature.layer, shape = at(usual), looks = looks, nudges = nudges }
+  return {
+    name = feature.name,
+    color = feature.color,
+    layer = feature.layer,
+    shape = at(usual),
+    looks = looks,
+    nudges = nudges,
+  }
 end
 
 ---The features of the left side, which `side` of -1 mirrors.
@@ -202,9 +209,20 @@ local function half_face(character, side)
     },
     eye_part(side, { name = "eyes", color = INK, layer = 2 }, { 0, 0, 0.145, 0.215 }, { 0, 0.02, 0.2, 0.26 }, closed),
     eye_part(side, { name = "irises", color = colors.eyes, layer = 3 }, { 0, -0.105, 0.088, 0.07 }, { 0, -0.1, 0, 0 }),
-    eye_part(side, { name = "glints", color = WHITE, layer = 4 }, { -0.042 * side, 0.085, 0.056, 0.068 }, { 0, 0.02, 0.168, 0.226 }),
+    eye_part(
+      side,
+      { name = "glints", color = WHITE, layer = 4 },
+      { -0.042 * side, 0.085, 0.056, 0.068 },
+      { 0, 0.02, 0.168, 0.226 }
+    ),
     eye_part(side, { name = "pupils", color = INK, layer = 5 }, { 0, 0, 0, 0 }, { -0.015, 0.02, 0.07, 0.095 }),
-    { name = "hearts", color = "#ff2e63", layer = 5, shape = nothing(EYE_X, EYE_Y), looks = { { "hearts", heart(EYE_X, EYE_Y + 0.03, 0.24) } } },
+    {
+      name = "hearts",
+      color = "#ff2e63",
+      layer = 5,
+      shape = nothing(EYE_X, EYE_Y),
+      looks = { { "hearts", heart(EYE_X, EYE_Y + 0.03, 0.24) } },
+    },
     {
       name = "brows",
       color = INK,
@@ -247,13 +265,20 @@ local function mouth()
     local inner = { y, width - 0.035, top - 0.03, bottom - 0.03 }
     lips[#lips + 1] = { dial, opening(y, width, top, bottom) }
     inside[index] = { dial, dial == "grit" and shut or opening(inner[1], inner[2], inner[3], inner[4]) }
-    tongue[index] = { dial, dial == "grit" and shut or opening(inner[1], inner[2], inner[3], inner[4], { 0, 0.5, 0.72 }) }
+    tongue[index] =
+      { dial, dial == "grit" and shut or opening(inner[1], inner[2], inner[3], inner[4], { 0, 0.5, 0.72 }) }
   end
   return {
     { name = "mouth", color = INK, layer = 2, shape = stroke(0, MOUTH_Y, 0.105, -0.055, 0, 0.025), looks = lips },
     { name = "mouth", color = MOUTH, layer = 3, shape = shut, looks = inside },
     { name = "mouth", color = TONGUE, layer = 4, shape = shut, looks = tongue },
-    { name = "mouth", color = WHITE, layer = 4, shape = shut, looks = { { "grit", opening(-0.615, 0.195, 0.1, 0.022) } } },
+    {
+      name = "mouth",
+      color = WHITE,
+      layer = 4,
+      shape = shut,
+      looks = { { "grit", opening(-0.615, 0.195, 0.1, 0.022) } },
+    },
   }
 end
 
@@ -286,7 +311,8 @@ local function lay_on(skull, feature, side)
       for row = 0, ROWS do
         local x, y = x1 + (x2 - x1) * row / ROWS, y1 + (y2 - y1) * row / ROWS
         local z = math.sqrt(math.max(1 - x * x - y * y, 0))
-        points[#points + 1] = { side * x * (radius[1] + lift), center[2] + y * (radius[2] + lift), center[3] + z * (radius[3] + lift) }
+        points[#points + 1] =
+          { side * x * (radius[1] + lift), center[2] + y * (radius[2] + lift), center[3] + z * (radius[3] + lift) }
       end
     end
     return points
@@ -318,7 +344,10 @@ end
 function face.add(figure, character, skull)
   local middle = mouth()
   if character.muzzle then
-    table.insert(middle, { name = "muzzle", color = character.colors.trim, layer = 1, shape = oval(0, -0.52, 0.3, 0.28) })
+    table.insert(
+      middle,
+      { name = "muzzle", color = character.colors.trim, layer = 1, shape = oval(0, -0.52, 0.3, 0.28) }
+    )
     table.insert(middle, { name = "nose", color = INK, layer = 5, shape = opening(-0.31, 0.065, 0.025, 0.06) })
   end
   for _, half in ipairs { { 1, half_face(character, 1) }, { -1, half_face(character, -1) }, { 1, middle } } do

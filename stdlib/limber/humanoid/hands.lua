@@ -36,6 +36,7 @@ local SHAPES = {
 local function expressions(side, x)
   local looks = {}
   for name, shape in pairs(SHAPES) do
+    ---@type table<string, limber.Point>
     local look = { ["thumb" .. side] = vec3(shape.thumb) * { 1, x, x } }
     for _, finger in ipairs { "index", "middle", "little" } do
       look[finger .. side] = { 0, 0, (AT_REST - shape[finger]) * x }
@@ -56,7 +57,8 @@ function hands.add(figure, character)
     for index, finger in ipairs(FINGERS) do
       local knuckle, tip, bone = finger[1] .. side, finger[1] .. "_tip" .. side, vec3(finger[3]) * { x, 1, 1 }
       local curl = vec3(0, 0, finger[1] == "thumb" and 0 or -AT_REST * x)
-      figure[#figure + 1] = { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 }, rotation = curl, bind = -curl }
+      figure[#figure + 1] =
+        { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 }, rotation = curl, bind = -curl }
       figure[#figure + 1] = { tip, parent = knuckle, offset = bone, rotation = curl, bind = -curl }
       shapes[index] = {
         capsule { joint = knuckle, radius = FINGER_RADIUS, blend = 0.004 },

@@ -49,9 +49,11 @@ end
 ---@param skull limber.Skull
 ---@return limber.Shapes
 local function parted_fringe(skull)
-  return body.both(function(_, x)
-    return { lock(skull, { 10 * x, 62 }, { 30 * x, 22 }, 0.075), lock(skull, { 48 * x, 52 }, { 68 * x, -8 }, 0.07) }
-  end)
+  return body.both(
+    function(_, x)
+      return { lock(skull, { 10 * x, 62 }, { 30 * x, 22 }, 0.075), lock(skull, { 48 * x, 52 }, { 68 * x, -8 }, 0.07) }
+    end
+  )
 end
 
 ---@type table<string, (fun(skull: limber.Skull): limber.Shapes)|false>
@@ -71,7 +73,16 @@ local HAIR = strict.table("hair", {
   end,
   spiky = function(skull)
     local spikes = {}
-    for index, place in ipairs { { 0, 52 }, { 48, 48 }, { -48, 48 }, { 0, 88 }, { 95, 42 }, { -95, 42 }, { 150, 50 }, { -150, 50 } } do
+    for index, place in ipairs {
+      { 0, 52 },
+      { 48, 48 },
+      { -48, 48 },
+      { 0, 88 },
+      { 95, 42 },
+      { -95, 42 },
+      { 150, 50 },
+      { -150, 50 },
+    } do
       local from, to = on(skull, place[1], place[2] - 4, 0.85), on(skull, place[1], place[2] + 8, 1.5)
       spikes[index] = capsule { from = from, to = to, radius = { 0.095 * skull.size, 0.014 * skull.size } }
     end
@@ -88,7 +99,9 @@ local HAIR = strict.table("hair", {
     return {
       cap(skull),
       parted_fringe(skull),
-      body.both(function(_, x) return sphere { at = on(skull, 105 * x, 50, 1.3), radius = 0.1 * skull.size, blend = 0.005 } end),
+      body.both(
+        function(_, x) return sphere { at = on(skull, 105 * x, 50, 1.3), radius = 0.1 * skull.size, blend = 0.005 } end
+      ),
     }
   end,
 })
@@ -112,7 +125,13 @@ local EARS = strict.table("kind of ears", {
       return {
         capsule { from = vec3(0, -0.01, 0) * size, to = tip, radius = { 0.092 * size, 0.022 * size } },
         box { at = vec3(0, 0.08, 0.125) * size, size = vec3(0.3, 0.4, 0.2) * size, carve = true, blend = 0.02 },
-        capsule { from = vec3(0, 0.03, 0.03) * size, to = vec3(0, 0.13, 0.02) * size, radius = { 0.05 * size, 0.012 * size }, paint = true, color = INNER_EAR },
+        capsule {
+          from = vec3(0, 0.03, 0.03) * size,
+          to = vec3(0, 0.13, 0.02) * size,
+          radius = { 0.05 * size, 0.012 * size },
+          paint = true,
+          color = INNER_EAR,
+        },
       }
     end,
   },
@@ -132,7 +151,12 @@ local EARS = strict.table("kind of ears", {
     shapes = function(size)
       return {
         ellipsoid { at = vec3(0, 0.14, 0) * size, radius = vec3(0.07, 0.18, 0.04) * size },
-        ellipsoid { at = vec3(0, 0.15, 0.04) * size, radius = vec3(0.038, 0.125, 0.04) * size, paint = true, color = INNER_EAR },
+        ellipsoid {
+          at = vec3(0, 0.15, 0.04) * size,
+          radius = vec3(0.038, 0.125, 0.04) * size,
+          paint = true,
+          color = INNER_EAR,
+        },
       }
     end,
   },
@@ -145,7 +169,17 @@ function head.add(figure, character)
   local size, colors, shade = character.head, character.colors, body.skin_shade(character)
   ---@type limber.Skull
   local skull = { center = vec3(0, 0.205, 0.01) * size, radius = vec3(0.285, 0.245, 0.25) * size, size = size }
-  table.insert(figure.body, ellipsoid { name = "head", joint = "head", at = skull.center, radius = skull.radius, color = colors.skin, shade = shade })
+  table.insert(
+    figure.body,
+    ellipsoid {
+      name = "head",
+      joint = "head",
+      at = skull.center,
+      radius = skull.radius,
+      color = colors.skin,
+      shade = shade,
+    }
+  )
 
   local hair, ears = HAIR[character.hair], EARS[character.ears]
   if hair then
@@ -153,15 +187,23 @@ function head.add(figure, character)
     figure[#figure + 1] = { "hair", parent = "head", offset = skull.center, shape = locks }
   end
   if ears then
-    body.both(function(side, x)
-      figure[#figure + 1] = {
-        "ear" .. side,
-        parent = "head",
-        offset = skull.center + on(skull, ears.at[1] * x, ears.at[2], 0.97),
-        rotation = { 0, 0, -ears.lean * x },
-        shape = skin { name = "ear" .. side, color = colors.skin, shade = shade, detail = 0.013 * size, ears.shapes(size) },
-      }
-    end)
+    body.both(
+      function(side, x)
+        figure[#figure + 1] = {
+          "ear" .. side,
+          parent = "head",
+          offset = skull.center + on(skull, ears.at[1] * x, ears.at[2], 0.97),
+          rotation = { 0, 0, -ears.lean * x },
+          shape = skin {
+            name = "ear" .. side,
+            color = colors.skin,
+            shade = shade,
+            detail = 0.013 * size,
+            ears.shapes(size),
+          },
+        }
+      end
+    )
   end
   return skull
 end

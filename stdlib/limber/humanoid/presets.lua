@@ -40,7 +40,14 @@ return strict.table("preset", {
     tail = "cat",
     outfit = "tee",
     muzzle = true,
-    colors = { skin = "#ffa94d", hair = "#e07b24", eyes = "#4cb85c", top = "#52c7f2", bottom = "#5a5fc4", shoes = "#f4f0ff" },
+    colors = {
+      skin = "#ffa94d",
+      hair = "#e07b24",
+      eyes = "#4cb85c",
+      top = "#52c7f2",
+      bottom = "#5a5fc4",
+      shoes = "#f4f0ff",
+    },
   },
   bruno = {
     legs = 0.8,
@@ -52,7 +59,14 @@ return strict.table("preset", {
     tail = "puff",
     outfit = "overalls",
     muzzle = true,
-    colors = { skin = "#c4844f", eyes = "#8a5a2b", top = "#ff6b5e", bottom = "#43b581", shoes = "#ffd23f", trim = "#ffe9c9" },
+    colors = {
+      skin = "#c4844f",
+      eyes = "#8a5a2b",
+      top = "#ff6b5e",
+      bottom = "#43b581",
+      shoes = "#ffd23f",
+      trim = "#ffe9c9",
+    },
   },
   clover = {
     head = 0.95,
@@ -60,6 +74,13 @@ return strict.table("preset", {
     ears = "rabbit",
     tail = "puff",
     muzzle = true,
-    colors = { skin = "#f6f0ff", eyes = "#e0508f", top = "#a98bff", bottom = "#ff9ec4", shoes = "#5fd6a8", trim = "#ffffff" },
+    colors = {
+      skin = "#f6f0ff",
+      eyes = "#e0508f",
+      top = "#a98bff",
+      bottom = "#ff9ec4",
+      shoes = "#5fd6a8",
+      trim = "#ffffff",
+    },
   },
 })

@@ -1,0 +1,168 @@
+//! The renderer and the camera, against geometry.
+
+use image::RgbaImage;
+
+use crate::support::*;
+
+/// One metre is 100 pixels, with the origin in the middle.
+const PLAN: &str = "size = 400, camera = { view = 'front', target = { 0, 0, 0 }, height = 4 }";
+
+fn coverage(picture: &RgbaImage) -> f64 {
+    picture.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum()
+}
+
+/// The left, top, right and bottom of what is drawn.
+fn extent(picture: &RgbaImage) -> [u32; 4] {
+    let drawn = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0);
+    drawn.fold([u32::MAX, u32::MAX, 0, 0], |[left, top, right, bottom], (x, y, _)| {
+        [left.min(x), top.min(y), right.max(x), bottom.max(y)]
+    })
+}
+
+fn square(color: &str, more: &str) -> String {
+    format!(
+        "prop {{ shape = mesh {{ vertices = {{ {{ -1, -1, 0 }}, {{ 1, -1, 0 }}, {{ 1, 1, 0 }}, {{ -1, 1, 0 }} }}, faces = {{ {{ 1, 2, 3, 4 }} }}, color = '{color}' }}, {more} }}"
+    )
+}
+
+#[test]
+fn edges_are_anti_aliased_to_the_true_area_with_no_fringe_or_seam() {
+    let picture = still(&format!("shot {{ {PLAN}, style = 'flat', {} }}", square("white", "rz = 17")), &[]);
+    assert_near(coverage(&picture), 40_000.0, 10.0);
+    assert!(picture.pixels().filter(|pixel| (1..255).contains(&pixel[3])).count() > 500);
+    assert!(picture.pixels().all(|pixel| pixel[3] == 0 || pixel.0[..3] == [255; 3]));
+}
+
+#[test]
+fn translucent_things_blend_back_to_front_once() {
+    let things = [square("#0000ff80", "position = { 0, 0, 1 }"), square("#ff000080", "")].join(",");
+    let picture = still(&format!("shot {{ {PLAN}, style = 'flat', {things} }}"), &[]);
+    // Alpha 1/2 over alpha 1/2 is 3/4, of which two thirds are the nearer colour; on the diagonal too.
+    for (x, y) in [(200, 199), (150, 130)] {
+        picture[(x, y)]
+            .0
+            .into_iter()
+            .zip([85, 0, 170, 192])
+            .for_each(|(got, wanted)| assert!(got.abs_diff(wanted) <= 1));
+    }
+}
+
+#[test]
+fn crossing_surfaces_meet_by_depth() {
+    let picture = still(
+        &format!("shot {{ {PLAN}, style = 'flat', {}, {} }}", square("red", "ry = 30"), square("blue", "ry = -30")),
+        &[],
+    );
+    assert_eq!([picture[(198, 200)].0, picture[(201, 200)].0], [[255, 0, 0, 255], [0, 0, 255, 255]]);
+}
+
+#[test]
+fn the_outline_is_even_near_and_far_on_curves_and_corners() {
+    let script = "shot { size = 400, outline = { color = 'red', width = 2 }, camera = { eye = { 0, 0, 9 }, target = { 0, 0, 0 }, fov = 40 },
+        prop { shape = sphere { radius = 0.5, color = 'blue' }, position = { -0.9, 0, 4 } },
+        prop { shape = box { size = 3, color = 'blue' }, position = { 3, 0, -9 }, ry = 20 } }";
+    let picture = still(script, &[]);
+    let ink: Vec<f64> = (0..400)
+        .map(|x| picture[(x, 200)])
+        .map(|pixel| f64::from(pixel[0]) * f64::from(pixel[3]) / 255.0 / 255.0)
+        .collect();
+    let widths: Vec<f64> =
+        ink.split(|&ink| ink == 0.0).filter(|run| !run.is_empty()).map(|run| run.iter().sum()).collect();
+    assert_eq!(widths.len(), 4);
+    widths.iter().for_each(|&width| assert_near(width, widths[0], 0.6));
+    assert!(widths[0] > 4.0);
+}
+
+#[test]
+fn a_floor_that_passes_behind_the_eye_is_clipped_not_lost() {
+    let camera = "size = 64, style = 'flat', camera = { eye = { 0, 1, 0 }, target = { 0, 1, -1 }, fov = 90 }";
+    let picture = still(&format!("shot {{ {camera}, {} }}", square("lime", "rx = -90, scale = 5000")), &[]);
+    assert_eq!(extent(&picture), [0, 32, 63, 63]);
+    assert_near(coverage(&picture), 64.0 * 32.0, 4.0);
+}
+
+#[test]
+fn a_fine_texture_averages_instead_of_shimmering() {
+    let folder = Folder::with_script("shot { size = 300, actor { figure = import 'checks.png', rz = 10 } }");
+    RgbaImage::from_fn(2048, 2048, |x, y| if (x + y) % 2 == 0 { [255; 4].into() } else { [0, 0, 0, 255].into() })
+        .save(folder.path("checks.png"))
+        .unwrap();
+    folder.ok(&["render", "main.lua", "-o", "still.png"]);
+    let picture = folder.picture("still.png");
+    assert!((100..200).all(|x| picture[(x, 150)][0].abs_diff(128) <= 2));
+}
+
+#[test]
+fn the_whole_motion_is_framed_tightly_at_any_scale() {
+    for scale in [0.001, 1.0, 5000.0] {
+        let script = format!(
+            "shot {{ size = {{ 200, 100 }}, fps = 8, prop {{ shape = sphere {{ radius = {scale} }}, position = {{ {{ 0, {{ 0, 0, 0 }} }}, {{ 1, {{ 0, 6 * {scale}, 0 }} }} }} }} }}"
+        );
+        let [low, high] = ["0", "1"].map(|time| extent(&still(&script, &["--at", time])));
+        assert!((2..=6).contains(&high[1]) && (93..=97).contains(&low[3]), "{low:?} {high:?}");
+        assert!((low[0] + low[2]).abs_diff(199) <= 2);
+    }
+}
+
+#[test]
+fn a_traveller_is_followed() {
+    let script = "shot { size = 64, duration = 10, actor { figure = require 'limber.humanoid' {}, play = require('limber.gait').walk {} } }";
+    for time in ["0", "9"] {
+        let [_, top, _, bottom] = extent(&still(script, &["--at", time]));
+        assert!(bottom - top > 50);
+    }
+}
+
+#[test]
+fn colour_visibility_and_the_camera_are_animatable() {
+    let ball = "prop { shape = sphere { radius = 1 }, color = { { 0, 'black' }, { 1, '#c86400' } }, visible = { { 0, true }, { 2, false } } }";
+    let camera = "camera = { eye = { 0, 0, 10 }, target = { 0, 0, 0 }, fov = { { 0, 20 }, { 1, 60 } } }";
+    let at = |time| still(&format!("shot {{ size = 200, style = 'flat', {camera}, {ball} }}"), &["--at", time]);
+    assert_eq!(at("0.5")[(100, 100)].0, [100, 50, 0, 255]);
+    let radius = 100.0 * 0.1f64.asin().tan() / 20f64.to_radians().tan();
+    assert_near((coverage(&at("0.5")) / std::f64::consts::PI).sqrt(), radius, 0.1);
+    assert_eq!(coverage(&at("2")), 0.0);
+}
+
+#[test]
+fn the_pixel_style_has_hard_edges_and_keeps_to_its_palette() {
+    let picture = still(
+        "shot { size = 48, style = 'pixel', palette = { 'black', 'orange', 'white' }, prop { shape = sphere { radius = 1 } } }",
+        &[],
+    );
+    let allowed = [[0; 4], [0, 0, 0, 255], [255, 165, 0, 255], [255; 4]];
+    assert!(picture.pixels().all(|pixel| allowed.contains(&pixel.0)) && coverage(&picture) > 1000.0);
+}
+
+#[test]
+fn a_shadow_falls_under_things_on_a_solid_background() {
+    let script = |shadow| {
+        format!(
+            "shot {{ size = 100, background = 'white', shadow = {shadow}, camera = {{ pitch = 30, target = {{ 0, 0, 0 }} }}, prop {{ shape = sphere {{ radius = 0.3 }}, position = {{ 0, 1, 0 }} }} }}"
+        )
+    };
+    assert!(still(&script("nil"), &[])[(50, 50)][0] < 220);
+    assert_eq!(still(&script("false"), &[])[(50, 50)].0, [255; 4]);
+}
+
+#[test]
+fn output_is_the_same_on_every_run_and_thread_count() {
+    let folder = Folder::new();
+    let render = |jobs| {
+        folder.ok(&[
+            "render",
+            &project_file("examples/props.lua"),
+            "--size",
+            "96",
+            "--fps",
+            "5",
+            "--jobs",
+            jobs,
+            "-o",
+            "same.gif",
+        ]);
+        folder.read("same.gif")
+    };
+    let first = render("1");
+    assert!(first == render("2") && first == render("2"));
+}
