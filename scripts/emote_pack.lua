@@ -47,7 +47,7 @@ local staging = {
   },
   idle = { framing = "full" },
   jump = { framing = "full" },
-  kick = { framing = "full", yaw = 58 },
+  kick = { framing = "full", yaw = -52 },
   love = {
     floating("heart", 0.36, 0, { to = { 0.06, 0.3 }, start = 0.35, stop = 1.8, times = 2, life = 0.8 }),
     floating("heart", -0.36, 0, { to = { -0.06, 0.3 }, start = 0.6, stop = 1.8, times = 2, life = 0.7, size = 0.16 }),
@@ -55,7 +55,7 @@ local staging = {
   nod = { yaw = 20, floating("check", 0.36, 0.22, { start = 0.3, stop = 1.4, size = 0.3 }) },
   shake = { yaw = 0, floating("cross", 0.38, 0.24, { start = 0.25, stop = 1.35, size = 0.27 }) },
   shock = { floating("exclamation", 0.38, 0.38, { start = 0.28, stop = 1.45, size = 0.3 }) },
-  sit = { framing = "full", yaw = 32 },
+  sit = { framing = "full", yaw = 42 },
   sleep = { floating("z", 0.2, 0.08, { to = { 0.2, 0.26 }, stop = 2, times = 3, life = 1.1 }) },
   think = { floating("question", 0.36, 0.22, { start = 0.45, stop = 1.75, size = 0.28 }) },
   thumbs_up = { floating("sparkle", 0.36, 0.2, { start = 0.42, stop = 1.3 }) },

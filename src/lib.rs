@@ -11,7 +11,6 @@
 //! }
 //! # Ok::<(), limber::Error>(())
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod base;

@@ -119,10 +119,11 @@ impl<'a> Floor<'a> {
 
     fn soles(&self, leg: &Limb, foot: &Foot) -> Soles {
         let (trace, skeleton) = (self.trace, &self.trace.rig.skeleton);
+        let is_carried = !trace.actor.spec.position.track().is_constant();
         let sole = |sample: usize| {
             let (posed, joints) = (trace.posed(sample), &trace.posed(sample).pose.joints);
-            // On a treadmill, the belt is the ground.
-            let belt = if trace.actor.spec.in_place { posed.pose.travel } else { Default::default() };
+            // On a treadmill the belt is the ground, unless the script moves the actor itself.
+            let belt = if trace.actor.spec.in_place && !is_carried { posed.pose.travel } else { Default::default() };
             let to_shot = posed.placement * glam::Affine3A::from_rotation_translation(belt.rotation(), belt.position);
             let points = foot.posed_sole(skeleton, joints, leg.end);
             points.map(|point| self.over(to_shot.transform_point3(point * posed.pose.body.scale()))).collect()

@@ -65,17 +65,22 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
         let sample = (mark.time / trace.step()) as usize;
         is_meant.iter_mut().take(sample + 2).skip(sample.saturating_sub(frame + 1)).for_each(|meant| *meant = true);
     }
+    let timing = trace.actor.motion.timing();
+    let cycles = trace.shot.duration() / timing.duration;
+    let repeats = timing.endless && (cycles - cycles.round()).abs() < 1e-4 && trace.shot.survey()?.closes;
+    let loops = trace.shot.spec.looping.unwrap_or(repeats);
     let jump = |joint: usize| {
         let moved = |sample: usize, probe: usize| {
             probes(trace, (sample + frame).min(last), joint)[probe]
                 .distance(probes(trace, sample.min(last), joint)[probe])
         };
         trace.worst(|sample| {
+            // Beyond an end, a loop goes round again, and anything else is taken to be as it is on the other side.
             let beside = |frames: usize, probe| {
-                [
-                    moved(sample + frames * frame, probe),
-                    sample.checked_sub(frames * frame).map_or(0.0, |before| moved(before, probe)),
-                ]
+                let (ahead, behind) = (sample + frames * frame, sample.checked_sub(frames * frame));
+                let after = if ahead + frame <= last { Some(ahead) } else { loops.then(|| ahead.saturating_sub(last)) };
+                let before = behind.or(loops.then(|| (sample + last - frames * frame).min(last - frame)));
+                [after.or(before), before.or(after)].map(|sample| sample.map_or(0.0, |sample| moved(sample, probe)))
             };
             // Only the quieter next frame counts, so that a joint that jumps out and straight back does not excuse itself.
             let around = |probe| {
@@ -90,11 +95,8 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
     };
     let mut findings: Vec<Finding> = report(&JUMP, &jump).into_iter().collect();
 
-    let timing = trace.actor.motion.timing();
-    let cycles = trace.shot.duration() / timing.duration;
-    let repeats = timing.endless && (cycles - cycles.round()).abs() < 1e-4 && trace.shot.survey()?.closes;
     let shows = trace.actor.spec.visible.at(0.0) && trace.actor.spec.visible.at(trace.times[last]);
-    if last < 4 || !shows || !trace.shot.spec.looping.unwrap_or(repeats) || is_meant[last - 1] {
+    if last < 4 || !shows || !loops || is_meant[last - 1] {
         return Ok(findings);
     }
     // As the camera sees it, so that a walk that is followed loops, and one that leaves does not.

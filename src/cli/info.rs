@@ -87,7 +87,7 @@ fn shot(shot: &Shot, with_figures: bool) -> Result<Value> {
         })
     });
     let actor = |actor: &Actor| {
-        let details = with_figures.then(|| figure(&actor.spec.figure)).unwrap_or_default();
+        let details = if with_figures { figure(&actor.spec.figure) } else { Map::new() };
         Value::Object([("name".to_owned(), json!(actor.spec.name))].into_iter().chain(details).collect())
     };
     let timeline = shot.timeline(shot.spec.fps)?;

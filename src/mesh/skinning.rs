@@ -120,11 +120,11 @@ impl Mesh {
             return Vertices { positions: positions.collect(), normals: Vec::new() };
         }
         let normals = self.morphed(&self.normals, morphs, |morph| &morph.normals);
-        let deform = |((influences, &position), &normal): ((&[(u32, f32)], &Vec3), &Vec3)| {
+        let deformed = vertices.zip(normals.iter()).map(|((influences, &position), &normal)| {
             let matrix = blend(influences);
             (matrix.transform_point3a(position.into()), normal_matrix(&matrix) * Vec3A::from(normal))
-        };
-        let (positions, normals) = vertices.zip(normals.iter()).map(deform).unzip();
+        });
+        let (positions, normals) = deformed.unzip();
         Vertices { positions, normals }
     }
 }

@@ -77,7 +77,7 @@ impl<'a> Shader<'a> {
         match id {
             NOTHING => self.background,
             ..0 if self.frame.look.normals => Vec4::new(0.5, 0.5, 1.0, 1.0),
-            ..0 => self.list.lines[!id as usize].color,
+            _ if id < 0 => self.list.lines[!id as usize].color,
             _ => {
                 let (cached, surface) = &mut cache.0[id as usize % CACHED];
                 if std::mem::replace(cached, id) != id {

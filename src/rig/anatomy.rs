@@ -12,6 +12,8 @@ use crate::base::{Bounds, Result, math};
 
 /// The `stretch` of an arm at ease.
 const ARM_AT_EASE: f32 = 0.88;
+/// A seated body that leans reaches a little lower than an upright one.
+const SEAT_MARGIN: f32 = 1.06;
 /// A rest pose bent by less than this sine says nothing reliable about a humanoid's hinges.
 const RELIABLY_BENT: f32 = 0.15;
 
@@ -34,7 +36,7 @@ pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
         put_on_floor(rig, &mut standing);
         rig.stance.parents = rig.skeleton.parent_matrices(&standing);
         add_volumes_and_sockets(rig, &roles, &standing, flesh);
-        rig.seat_height = seat_height(&rig.skeleton, &roles, &standing, flesh);
+        rig.seat_height = SEAT_MARGIN * seat_height(&rig.skeleton, &roles, &standing, flesh);
         rig.stance.pose.joints = at_ease(rig, &roles, &standing, flesh)?;
         roles.canonical = standing;
         rig.roles = Some(roles);
@@ -155,7 +157,7 @@ const SURFACE_SOCKETS: [(&str, usize, Vec3); 9] = [
     ("heart", 1, Vec3::new(0.0, 0.5, 1.0)),
     ("belly_L", 1, Vec3::new(0.55, -0.2, 1.0)),
     ("back", 1, Vec3::new(0.0, 0.5, -1.0)),
-    ("waist_L", 1, Vec3::new(1.0, -0.25, 0.15)),
+    ("waist_L", 1, Vec3::new(1.0, -0.55, 0.15)),
 ];
 
 fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) {
@@ -174,8 +176,7 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform]
     let ribs = Bounds { min: ribs.min - Vec3::Z * 0.2 * width, max: ribs.max + Vec3::Z * 0.2 * width };
     let boxes = [measured(&[roles.head], skull), measured(&roles.torso(skeleton), ribs)];
     let carriers = [roles.head, roles.find("spine").unwrap_or(roles.pelvis)];
-    rig.volumes =
-        (0..2).map(|i| Volume::filling(["head", "torso"][i], boxes[i], carriers[i], skeleton, canonical)).collect();
+    rig.volumes = (0..2).map(|i| Volume::filling(boxes[i], carriers[i], skeleton, canonical)).collect();
 
     let mut sockets = Vec::new();
     let mut add = |name: &str, joint: usize, position: Vec3, rotation: Quat| {

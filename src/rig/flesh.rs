@@ -31,7 +31,6 @@ impl Flesh {
 /// An ellipsoid that a joint carries.
 #[derive(Clone, Debug)]
 pub struct Volume {
-    pub name: &'static str,
     pub joint: usize,
     /// From the unit ball to the joint's own space.
     pub shape: Affine3A,
@@ -39,15 +38,9 @@ pub struct Volume {
 
 impl Volume {
     /// The ellipsoid that fills a box given in figure space, in a pose.
-    pub fn filling(
-        name: &'static str,
-        bounds: Bounds,
-        joint: usize,
-        skeleton: &Skeleton,
-        locals: &[Transform],
-    ) -> Self {
+    pub fn filling(bounds: Bounds, joint: usize, skeleton: &Skeleton, locals: &[Transform]) -> Self {
         let shape = Affine3A::from_translation(bounds.center()) * Affine3A::from_scale(bounds.size() / 2.0);
-        Self { name, joint, shape: math::safe_inverse(&skeleton.matrix(locals, joint)) * shape }
+        Self { joint, shape: math::safe_inverse(&skeleton.matrix(locals, joint)) * shape }
     }
 
     /// The offset that takes a point to the surface, away from the centre, and whether the point is inside.

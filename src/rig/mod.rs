@@ -84,7 +84,7 @@ pub struct Rig {
     pub dials: Vec<Dial>,
     pub expressions: Vec<Expression>,
     pub roles: Option<Roles>,
-    /// The solid parts that hands should stay out of.
+    /// What hands should stay out of: a humanoid's head, then its torso.
     pub volumes: Vec<Volume>,
     /// The joint that body motion turns about.
     pub trunk: usize,

@@ -92,12 +92,12 @@ pub(super) fn mesh(host: &Host, arg: &Arg) -> Result<Object> {
     let skinning = fields.with("skinning", |skinning| skinning.choice("skinning", &SKINNINGS))?.unwrap_or_default();
     piece(
         &fields,
-        PieceKind::Mesh(RawMesh {
+        PieceKind::Mesh(Box::new(RawMesh {
             mesh,
             weights,
             weights_origin: fields.get("weights").unwrap_or(arg).origin(),
             skinning,
-        }),
+        })),
     )
 }
 

@@ -32,8 +32,8 @@ mod tracks;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use host::stock_emotes;
 pub use files::LIBRARY;
+pub use host::stock_emotes;
 pub use param::{Param, ParamValue};
 pub use poses::PoseBook;
 pub use session::{Cache, Session};

@@ -36,8 +36,10 @@ pub(super) fn new(host: &Rc<Host>) -> mlua::Result<Lua> {
     let globals = lua.globals();
     WITHHELD.iter().try_for_each(|&name| globals.raw_remove(name))?;
     // Standard output is for results.
-    let print = |_: &Lua, values: Variadic<Value>| {
-        eprintln!("{}", values.iter().map(Value::to_string).collect::<mlua::Result<Vec<_>>>()?.join("\t"));
+    let tostring: mlua::Function = globals.get("tostring")?;
+    let print = move |_: &Lua, values: Variadic<Value>| {
+        let text = |value| Ok(tostring.call::<mlua::LuaString>(value)?.to_string_lossy());
+        eprintln!("{}", values.iter().map(text).collect::<mlua::Result<Vec<_>>>()?.join("\t"));
         Ok(())
     };
     globals.set("print", lua.create_function(print)?)?;

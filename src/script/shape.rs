@@ -33,7 +33,7 @@ pub(super) struct Piece {
 pub(super) enum PieceKind {
     Solid(Solid),
     Skin { pieces: Vec<Rc<Piece>>, blend: Option<f32>, detail: Option<f32>, skinning: Skinning },
-    Mesh(RawMesh),
+    Mesh(Box<RawMesh>),
 }
 
 /// The material fields that were given; a skin's stand in for those that its shapes leave out.

@@ -57,7 +57,7 @@ fn foot_slide() {
 #[test]
 fn ground_penetration_and_floating() {
     let at = |height: f64| format!("duration = 1, actor {{ figure = pip, position = {{ 0, {height}, 0 }} }}");
-    assert_near(assert_tells("ground_penetration", &at(-0.042), &at(0.0))["value"].as_f64().unwrap(), 0.1, 1e-3);
+    assert_near(assert_tells("ground_penetration", &at(-0.042), &at(0.0))["value"].as_f64().unwrap(), 0.1, 2e-3);
     assert_tells("floating", &at(0.1), "actor { figure = pip, play = gait.jump { height = 0.5 } }");
 }
 

@@ -175,10 +175,10 @@ fn negating_a_quaternion_key_changes_nothing() {
 #[test]
 fn squad_passes_through_uneven_keys_with_continuous_velocity() {
     let keys = "{ 0, { 0, 0, 0 } }, { 0.3, { 0, 0, 90 } }, { 1.5, { 0, 80, 20 } }";
-    let at = tips(&format!("rotation = {{ interpolate = 'squad', {keys} }}"), &[0.299, 0.3, 0.301]);
+    let at = tips(&format!("rotation = {{ interpolate = 'squad', {keys} }}"), &[0.2999, 0.3, 0.3001]);
     assert_at(at[1], [0.0, 1.0, 0.0], 1e-6);
-    assert!((at[1] - at[0]).length() > 5e-4);
-    assert_at((at[1] - at[0]) / 0.001, (at[2] - at[1]) / 0.001, 0.03);
+    assert!((at[1] - at[0]).length() > 5e-5);
+    assert_at((at[1] - at[0]) / 1e-4, (at[2] - at[1]) / 1e-4, 0.01);
 }
 
 #[test]

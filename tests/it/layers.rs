@@ -59,23 +59,21 @@ fn body_motion_stacks_and_an_owned_leg_plays_alone() {
 
 #[test]
 fn a_limb_that_is_not_owned_adds_to_what_is_below() {
-    let below = "play = held { arm_L = { rx = -30, rz = 0, stretch = 1 } }";
+    let below = "play = held { arm_L = { rz = 50 } }";
     let over = |layer: &str| format!("{below}, layers = {{ {{ {layer} }} }}");
-    let raise = "held { arm_L = { rx = -40 } }";
+    let raise = "held { arm_L = { rz = 70 } }";
     let sample = &cast(
         &[
+            ("still", ""),
             ("added", &over(raise)),
             ("half", &over(&format!("{raise}, weight = 0.5"))),
             ("masked", &over(&format!("{raise}, mask = 'arm_R'"))),
         ],
         &[1.0],
     )[0];
-    for (actor, degrees) in [("added", 70.0), ("half", 50.0), ("masked", 30.0)] {
-        assert_near(
-            between(sample, actor, "shoulder_L", "wrist_L").angle_between(DVec3::NEG_Y).to_degrees(),
-            degrees,
-            1.5,
-        );
+    let raised = |actor| between(sample, actor, "shoulder_L", "wrist_L").angle_between(DVec3::NEG_Y).to_degrees();
+    for (actor, share) in [("added", 1.0), ("half", 0.5), ("masked", 0.0)] {
+        assert_near(raised(actor), 50.0 + share * (70.0 - raised("still")), 1e-3);
     }
 }
 
@@ -99,7 +97,7 @@ fn feet_stay_planted_until_lift_takes_them_out_of_range() {
         ("high", "play = held { body = { lift = 0.5 } }"),
     ];
     let sample = &cast(&actors, &[1.0])[0];
-    for joint in ["ankle_L", "toe_R"] {
+    for joint in ["ankle_L", "ankle_R"] {
         let still = sample.at(&format!("still.{joint}"));
         assert_at(sample.at(&format!("low.{joint}")), still, 1e-5);
         assert_at(sample.at(&format!("high.{joint}")), still + DVec3::Y * 0.21, 1e-5);

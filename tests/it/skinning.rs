@@ -44,7 +44,14 @@ fn dual_quaternions_take_scale_about_the_joint() {
 
 #[test]
 fn normals_stay_true_under_uneven_scale() {
-    let draw = |prop: &str| still(&format!("shot {{ size = 96, style = 'smooth', {prop} }}"), &[]);
+    let draw = |prop: &str| {
+        still(
+            &format!(
+                "shot {{ size = 96, style = 'smooth', camera = {{ eye = {{ 1, 2, 15 }}, target = {{ 0, 0, 0 }} }}, {prop} }}"
+            ),
+            &[],
+        )
+    };
     let made = draw("prop { shape = ellipsoid { radius = { 3, 1, 1 } } }");
     let stretched = draw(
         "actor { figure = skeleton { { 'a', shape = sphere { radius = 1 } } }, play = clip { tracks = { a = { scale = { 3, 1, 1 } } } } }",

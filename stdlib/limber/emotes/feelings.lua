@@ -45,7 +45,7 @@ end
 
 do
   local ha = {
-    arm_LR = { touch = "belly", swivel = 60 },
+    arm_LR = { touch = "belly", x = 0.2, y = -0.14, swivel = 60 },
     body = { tilt = -11, lunge = 0.05, squash = -0.035, roll = 3 },
     head = { rx = -16 },
     shoulder_LR = { y = 0.02 },
@@ -108,7 +108,7 @@ end
 
 do
   local wail = {
-    arm_LR = { touch = "cheek", x = 0.2, y = 0.1, rx = -60, swivel = 30 },
+    arm_LR = { touch = "cheek", x = 0.06, y = 0, z = 0.12, rx = -70, swivel = 0 },
     hand_LR = "fist",
     body = { tilt = -5, squash = -0.03 },
     head = { rx = -14, rz = 4 },
@@ -116,7 +116,7 @@ do
     ear_LR = { rz = -40 },
   }
   local sob = with(wail, {
-    arm_LR = { y = 0 },
+    arm_LR = { y = -0.1 },
     body = { tilt = 1, lift = -0.05, squash = 0.04 },
     head = { rx = -5, rz = -4 },
     shoulder_LR = { y = 0 },
@@ -152,8 +152,8 @@ end
 
 do
   local fuming = {
-    arm_LR = { rx = -62, rz = 0, ry = 48, swivel = -12, stretch = 0.36 },
-    wrist_LR = { scale = 1.3, rx = -15 },
+    arm_LR = { rx = -20, rz = 88, swivel = -72, stretch = 0.45 },
+    wrist_LR = { scale = 1.2, rx = -15 },
     hand_LR = "fist",
     shoulder_LR = { y = 0.025 },
     body = { tilt = 9, lift = -0.09, squash = 0.04 },
@@ -162,12 +162,11 @@ do
   }
   local knee_up = with(fuming, {
     leg_R = { y = 0.36, z = 0.12 },
-    arm_LR = { rx = -100, ry = 75, stretch = 0.5 },
+    arm_LR = { rz = 118, stretch = 0.6 },
     body = { tilt = -3, lift = -0.01, roll = -7, sway = 0.08, squash = -0.05 },
     head = { rx = -8 },
   })
-  local stomp =
-    with(fuming, { arm_LR = { rx = -35, stretch = 0.55 }, body = { tilt = 9, lift = -0.12, squash = 0.07 } })
+  local stomp = with(fuming, { arm_LR = { rz = 70, stretch = 0.55 }, body = { tilt = 9, lift = -0.12, squash = 0.07 } })
   local left, right =
     with(fuming, { body = { roll = -2.5 }, head = { rz = 3 } }),
     with(fuming, { body = { roll = 2.5 }, head = { rz = -3 } })
@@ -241,7 +240,12 @@ do
       { 0, {} },
       {
         0.2,
-        { body = { lift = -0.1, squash = 0.12 }, head = { rx = 10 }, arm_LR = { stretch = 0.7 }, ear_LR = { rz = -35 } },
+        {
+          body = { lift = -0.1, squash = 0.12 },
+          head = { rx = 10 },
+          arm_LR = { stretch = 0.7 },
+          ear_LR = { rz = -35 },
+        },
       },
       { 0.38, with(frozen, { body = { lift = 0.08, squash = -0.1 }, arm_LR = { rz = 124, stretch = 0.7 } }) },
       { 0.6, with(frozen, { body = { lift = -0.1, squash = 0.05 }, arm_LR = { rz = 100 } }) },

@@ -5,6 +5,9 @@ local with = require("limber.acting").with
 
 local gestures = {}
 
+---A fist on the hip, with daylight inside the elbow.
+local ON_HIP = { touch = "waist", x = 0.2, y = -0.1, swivel = 85 }
+
 do
   -- `swivel` turns the elbow under, and with it the palm to the front.
   local hello = {
@@ -63,7 +66,7 @@ do
 end
 
 do
-  local no = { body = { tilt = -3 }, arm_LR = { touch = "waist", swivel = 80 }, hand_LR = "fist" }
+  local no = { body = { tilt = -3 }, arm_LR = ON_HIP, hand_LR = "fist" }
   local left = with(no, { head = { ry = 36, rz = -3 }, chest = { ry = 7 }, ear_LR = { rz = -12 } })
   local right = with(no, { head = { ry = -36, rz = 3 }, chest = { ry = -7 } })
   gestures.shake = stock {
@@ -122,10 +125,10 @@ end
 
 do
   local good = {
-    arm_R = { rx = -80, ry = 34, rz = 0, stretch = 0.62 },
-    wrist_R = { rx = 28, rz = -28, scale = 1.7 },
+    arm_R = { rx = -80, ry = 52, rz = 0, stretch = 0.66 },
+    wrist_R = { rx = 28, rz = -28, scale = 1.45 },
     hand_R = "thumbs_up",
-    arm_L = { touch = "waist", swivel = 80 },
+    arm_L = ON_HIP,
     hand_L = "fist",
     body = { roll = -5, turn = 6 },
     head = { rz = -10 },
@@ -139,19 +142,21 @@ do
       { 0, {} },
       {
         0.26,
-        { arm_R = { rx = -25, stretch = 0.4 }, hand_R = "fist", body = { turn = -14, lift = -0.05 }, head = { rx = 6 } },
+        {
+          arm_R = { rx = -25, stretch = 0.4 },
+          hand_R = "fist",
+          body = { turn = -14, lift = -0.05 },
+          head = { rx = 6 },
+        },
       },
       {
         0.46,
-        with(
-          good,
-          {
-            arm_R = { rx = -90, stretch = 0.72 },
-            wrist_R = { scale = 1.9 },
-            body = { squash = -0.04 },
-            ear_LR = { rz = -18 },
-          }
-        ),
+        with(good, {
+          arm_R = { rx = -90, stretch = 0.72 },
+          wrist_R = { scale = 1.55 },
+          body = { squash = -0.04 },
+          ear_LR = { rz = -18 },
+        }),
       },
       { 0.62, with(good, { arm_R = { rx = -76 } }) },
       { 0.76, good },
@@ -167,7 +172,7 @@ do
     arm_R = { rx = -98, ry = 58, rz = 0, stretch = 0.95 },
     wrist_R = { scale = 1.4 },
     hand_R = "point",
-    arm_L = { touch = "waist", swivel = 80 },
+    arm_L = ON_HIP,
     hand_L = "fist",
     body = { roll = 6, turn = -10 },
     head = { ry = -18, rz = -6 },
@@ -264,9 +269,9 @@ end
 
 do
   local hmm = {
-    arm_R = { touch = "chin", x = 0.1, y = -0.04, swivel = 10, rx = -60 },
+    arm_R = { touch = "chin", x = 0.14, y = -0.1, z = 0.08, swivel = 10, rx = -60 },
     hand_R = "point",
-    arm_L = { touch = "waist", swivel = 80 },
+    arm_L = ON_HIP,
     hand_L = "fist",
     head = { rz = 12, rx = -8, ry = 8 },
     body = { roll = -3, sway = -0.04 },

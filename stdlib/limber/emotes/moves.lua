@@ -98,23 +98,22 @@ do
       { 0.96, beat },
       {
         1.2,
-        with(
-          twist,
-          {
-            body = { turn = 28, sway = -0.12, roll = -7 },
-            head = { ry = -18 },
-            arm_L = { rx = 10 },
-            arm_R = { rx = -85 },
-          }
-        ),
+        with(twist, {
+          body = { turn = 28, sway = -0.12, roll = -7 },
+          head = { ry = -18 },
+          arm_L = { rx = 10 },
+          arm_R = { rx = -85 },
+        }),
       },
       { 1.44, beat },
       {
         1.68,
-        with(
-          twist,
-          { body = { turn = -28, sway = 0.12, roll = 7 }, head = { ry = 18 }, arm_R = { rx = 10 }, arm_L = { rx = -85 } }
-        ),
+        with(twist, {
+          body = { turn = -28, sway = 0.12, roll = 7 },
+          head = { ry = 18 },
+          arm_R = { rx = 10 },
+          arm_L = { rx = -85 },
+        }),
       },
       { 1.92, beat },
     },
@@ -123,22 +122,19 @@ end
 
 do
   local guard =
-    { arm_LR = { rx = -45, rz = 22, stretch = 0.35 }, hand_LR = "fist", body = { lift = -0.07, sway = 0.08 } }
-  local wind_up = with(
-    guard,
-    {
-      leg_R = { rx = 30, stretch = 0.32, y = 0.4 },
-      ankle_R = { rx = -45 },
-      body = { tilt = 13, turn = -12 },
-      head = { rx = -8 },
-    }
-  )
+    { arm_LR = { rx = -35, rz = 30, stretch = 0.48 }, hand_LR = "fist", body = { lift = -0.07, sway = 0.08 } }
+  local wind_up = with(guard, {
+    leg_R = { rx = 30, stretch = 0.32, y = 0.4 },
+    ankle_R = { rx = -45 },
+    body = { tilt = 13, turn = -12 },
+    head = { rx = -8 },
+  })
   local strike = with(guard, {
     leg_R = { rx = -84, stretch = 1, reach = 1.15 },
-    ankle_R = { scale = 1.2 },
-    arm_R = { rx = 45, rz = 40, stretch = 0.8 },
+    ankle_R = { rx = 22, scale = 1.15 },
+    arm_R = { rx = 38, rz = 45, stretch = 0.8 },
     arm_L = { rx = -60, rz = 45, stretch = 0.5 },
-    body = { tilt = -20, turn = 10, lift = -0.02 },
+    body = { tilt = -26, turn = 10, lift = -0.02 },
     head = { rx = 15 },
     ear_LR = { rx = -30 },
   })
@@ -158,7 +154,7 @@ do
       },
       { 0.64, with(strike, { leg_R = { rx = -94, reach = 1.3 } }) },
       { 0.76, strike },
-      { 0.9, strike },
+      { 0.9, with(strike, { leg_R = { rx = -70, stretch = 0.85, reach = 1.05 }, body = { tilt = -20 } }) },
       { 1.1, with(guard, { leg_R = { rx = -40, stretch = 0.45, y = 0.4 }, body = { tilt = -3 } }) },
       { 1.22, with(guard, { leg_R = { y = 0.2 } }) },
       { 1.36, { body = { lift = -0.06, tilt = 3 }, arm_LR = { stretch = 0.75 } } },
@@ -171,15 +167,16 @@ do
   -- A lift of -1 is as low as any figure can go: the floor stops it.
   local seated = {
     body = { lift = -1, tilt = -8 },
-    leg_LR = { rx = -86, ry = 22, stretch = 0.97 },
-    arm_LR = { rx = -58, ry = 14, rz = 0, stretch = 0.62 },
+    leg_LR = { rx = -86, ry = 20, stretch = 0.97 },
+    ankle_LR = { rx = 20 },
+    arm_LR = { rx = -30, rz = 68, swivel = -40, stretch = 0.75 },
     head = { rx = 4, rz = 7 },
   }
   local crouch = { body = { lift = -0.22, tilt = 14 }, arm_LR = { rx = -35, stretch = 0.8 } }
   local tucked = {
-    body = { lift = 0.08 },
-    leg_LR = { rx = -48, ry = 10, stretch = 0.45 },
-    arm_LR = { rx = -30, rz = 70 },
+    body = { lift = -0.12 },
+    leg_LR = { rx = -62, y = 0.3, ry = 10, stretch = 0.45 },
+    arm_LR = { rx = -30, rz = 95 },
     hand_LR = "open",
   }
   moves.sit = stock {
@@ -195,13 +192,13 @@ do
         0.58,
         with(
           seated,
-          { body = { squash = 0.12 }, leg_LR = { rx = -100 }, arm_LR = { rx = -80, ry = 60 }, ear_LR = { rz = -35 } }
+          { body = { squash = 0.12 }, leg_LR = { rx = -100 }, arm_LR = { rz = 100 }, ear_LR = { rz = -35 } }
         ),
       },
       { 0.8, seated },
       { 1.04, with(seated, { head = { rz = -7 }, ankle_LR = { rz = 20 } }) },
       { 1.28, seated },
-      { 1.4, with(seated, { body = { tilt = 4, squash = 0.08 }, leg_LR = { rx = -100 }, arm_LR = { rx = -85 } }) },
+      { 1.4, with(seated, { body = { tilt = 4, squash = 0.08 }, leg_LR = { rx = -100 }, arm_LR = { rz = 90 } }) },
       { 1.58, tucked },
       { 1.68, { body = { lift = 0.12, squash = -0.04 }, arm_LR = { rz = 55 } } },
       { 1.82, with(crouch, { body = { lift = -0.14, tilt = 8 } }) },

@@ -22,6 +22,7 @@ local both = body.both
 ---@class limber.Build
 ---@field arm number The length of each arm bone.
 ---@field leg number The length of each leg bone.
+---@field foot number A factor on shoes and shins: very short legs get smaller ones, or they could not bend.
 ---@field wide number
 ---@field tall number
 ---@field colors table<string, limber.Color>
@@ -46,7 +47,13 @@ local function shorts(build)
   return {
     both(function(side)
       local to = { 0, -0.72 * build.leg, 0 }
-      return cylinder { joint = "hip" .. side, to = to, radius = 0.073 * build.wide ^ 0.6, color = color, blend = 0.02 }
+      return cylinder {
+        joint = "hip" .. side,
+        to = to,
+        radius = 0.073 * build.wide ^ 0.6 * build.foot ^ 0.3,
+        color = color,
+        blend = 0.02,
+      }
     end),
     box { joint = "pelvis", at = { 0, -0.045, 0 }, size = { 0.33 * build.wide, 0.14, 0.4 }, paint = true, color = color },
   }
@@ -164,18 +171,19 @@ local TAILS = strict.table("tail", {
 })
 
 ---@param side string
----@param colors table<string, limber.Color>
+---@param build limber.Build
 ---@return limber.Shape
-local function shoe(side, colors)
+local function shoe(side, build)
+  local size = build.foot
   return skin {
     name = "shoe" .. side,
     joint = "ankle" .. side,
-    color = colors.shoes,
-    detail = 0.0145,
+    color = build.colors.shoes,
+    detail = 0.0145 * size,
     -- The sole is flat from ankle to toe and rounds off beyond them, so that it rolls over both.
-    box { at = { 0, 0.044, FOOT / 2 }, size = { 0.128, 0.088, FOOT + 0.084 }, round = 0.042 },
-    ellipsoid { at = { 0, 0.078, 0.022 }, radius = { 0.062, 0.052, 0.07 }, blend = 0.03 },
-    box { at = { 0, 0, 0.06 }, size = { 0.3, 0.056, 0.4 }, paint = true, color = colors.trim },
+    box { at = vec3(0, 0.044, FOOT / 2) * size, size = vec3(0.128, 0.088, FOOT + 0.084) * size, round = 0.042 * size },
+    ellipsoid { at = vec3(0, 0.078, 0.022) * size, radius = vec3(0.062, 0.052, 0.07) * size, blend = 0.03 * size },
+    box { at = { 0, 0, 0.06 }, size = { 0.3, 0.056 * size, 0.4 }, paint = true, color = build.colors.trim },
   }
 end
 
@@ -184,8 +192,14 @@ end
 function body.add(figure, character)
   local colors, wide, tall = character.colors, character.girth, character.torso
   ---@type limber.Build
-  local build =
-    { arm = ARM * character.arms / 2, leg = LEG * character.legs / 2, wide = wide, tall = tall, colors = colors }
+  local build = {
+    arm = ARM * character.arms / 2,
+    leg = LEG * character.legs / 2,
+    foot = math.min(1, character.legs / 0.85),
+    wide = wide,
+    tall = tall,
+    colors = colors,
+  }
   ---@type limber.Joint[]
   local joints = {
     { "pelvis", offset = { 0, 2 * build.leg + 0.03, 0 } },
@@ -210,10 +224,10 @@ function body.add(figure, character)
       { "hip" .. side, parent = "pelvis", offset = { 0.078 * wide ^ 0.8 * x, -0.03, 0 }, bind = { 0, 0, 12 * x } },
       { "knee" .. side, parent = "hip" .. side, offset = { 0, -build.leg, 0 } },
       { "ankle" .. side, parent = "knee" .. side, offset = { 0, -build.leg, 0 } },
-      { "toe" .. side, parent = "ankle" .. side, offset = { 0, 0, FOOT } },
+      { "toe" .. side, parent = "ankle" .. side, offset = { 0, 0, FOOT * build.foot } },
     }
     table.move(limbs, 1, #limbs, #figure + 1, figure)
-    table.insert(figure.body, shoe(side, colors))
+    table.insert(figure.body, shoe(side, build))
   end)
 
   local tone, shade = colors.skin, body.skin_shade(character)
@@ -228,7 +242,8 @@ function body.add(figure, character)
       ellipsoid { joint = "chest", at = { 0, 0.015, 0 }, radius = { 0.128 * wide, 0.1 * tall, 0.108 * wide } },
       capsule { joint = "neck", radius = 0.05, color = tone, shade = shade, blend = 0.01 },
       both(function(side)
-        local ankle = { 0, math.min(0.075 - build.leg, -0.01), 0 }
+        local thick = build.foot
+        local ankle = { 0, 0.095 * thick - build.leg, 0 }
         return {
           capsule { joint = "shoulder" .. side, radius = { 0.044, 0.042 }, color = tone, shade = shade, blend = 0.01 },
           capsule {
@@ -238,8 +253,14 @@ function body.add(figure, character)
             color = tone,
             shade = shade,
           },
-          capsule { joint = "hip" .. side, radius = { 0.058, 0.051 }, color = tone, shade = shade, blend = 0.01 },
-          capsule { joint = "knee" .. side, to = ankle, radius = { 0.051, 0.042 }, color = tone, shade = shade },
+          capsule { joint = "hip" .. side, radius = { 0.058, 0.051 * thick }, color = tone, shade = shade, blend = 0.01 },
+          capsule {
+            joint = "knee" .. side,
+            to = ankle,
+            radius = { 0.051 * thick, 0.042 * thick },
+            color = tone,
+            shade = shade,
+          },
         }
       end),
       OUTFITS[character.outfit](build),
