@@ -10,7 +10,7 @@ pub struct Encoding {
     /// Search for the best-looking file of at most this size: 256000, 256k or 250KiB
     #[arg(long, value_name = "N", value_parser = bytes)]
     max_bytes: Option<u64>,
-    /// From 1 to 100 [default: 90 for GIF, 100 (lossless) for WebP, 75 for video]
+    /// From 1 to 100 [default: 87 for GIF, 100 (lossless) for WebP, 75 for video]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=100))]
     quality: Option<u8>,
     /// The size of the palette, from 2 to 256; an APNG or WebP has none by default

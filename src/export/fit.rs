@@ -10,6 +10,8 @@ use crate::scene::Shot;
 /// Decibels at which the frame rate is not lowered for a cleaner picture, and above which no gain can be seen.
 const GOOD: f64 = 35.0;
 const PERFECT: f64 = 50.0;
+/// Video halves the resolution of colour, which costs decibels that no frame rate wins back.
+const GOOD_VIDEO_LEVEL: u8 = 28;
 /// Short of `GOOD`, halving the frame rate must gain this many decibels.
 const WORTH_OF_DOUBLE_RATE: f64 = 4.0;
 const LOWER_RATES: [f64; 6] = [30.0, 25.0, 20.0, 15.0, 12.5, 10.0];
@@ -37,6 +39,8 @@ struct Search<'a> {
     limit: u64,
     /// The length of the smallest file that was too large.
     least_over: u64,
+    /// The bytes a frame of each attempt so far.
+    costs: Vec<(Quality, u64)>,
 }
 
 pub fn fit(shot: &Shot, format: Format, options: &Options, progress: Progress) -> Result<Fitted> {
@@ -45,13 +49,13 @@ pub fn fit(shot: &Shot, format: Format, options: &Options, progress: Progress) -
     options.platform.iter().try_for_each(|platform| platform.check_flashes(shot))?;
     let first_rate = shot.spec.fps.min(ceiling);
     let rates = [first_rate].into_iter().chain(LOWER_RATES.into_iter().filter(|&fps| fps < 0.95 * first_rate));
-    let mut search = Search { format, options, progress, limit, least_over: u64::MAX };
+    let mut search = Search { format, options, progress, limit, least_over: u64::MAX, costs: Vec::new() };
     let score = |candidate: &Candidate, fps: f64| candidate.psnr + WORTH_OF_DOUBLE_RATE * libm::log2(fps);
     let mut best: Option<(Candidate, f64, usize)> = None;
     for fps in rates {
         let film = film(shot, fps, ceiling, options)?;
         let Some(candidate) = search.best(&film)? else { continue };
-        let is_good = candidate.psnr >= GOOD;
+        let is_good = candidate.psnr >= GOOD || format.is_video() && candidate.quality.level >= GOOD_VIDEO_LEVEL;
         let is_better = best.as_ref().is_none_or(|best| is_good || score(&candidate, fps) > score(&best.0, best.1));
         if is_better {
             best = Some((candidate, fps, film.frames()));
@@ -169,9 +173,16 @@ impl Search<'_> {
     }
 
     fn attempt(&mut self, film: &Film, quality: Quality) -> Result<Option<Vec<u8>>> {
+        // At a lower rate, frames differ more and cost no less.
+        let (frames, least) = (film.frames() as u64, self.least_over);
+        if self.costs.iter().any(|&(tried, cost)| tried == quality && cost * frames > least.saturating_add(least / 20))
+        {
+            return Ok(None);
+        }
         let mut out = Cursor::new(Vec::new());
         self.format.encode(film, quality, self.options, &mut out, self.progress)?;
         let length = out.get_ref().len() as u64;
+        self.costs.push((quality, length / frames));
         if length > self.limit {
             self.least_over = self.least_over.min(length);
         }

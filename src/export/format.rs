@@ -61,7 +61,7 @@ impl Format {
 
     pub fn default_level(self) -> u8 {
         match self {
-            Self::Gif => 90,
+            Self::Gif => 87,
             Self::Apng | Self::Webp => 100,
             Self::Webm | Self::Mp4 => 75,
         }

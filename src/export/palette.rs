@@ -13,8 +13,9 @@ use rustc_hash::FxHashMap;
 use super::pixel::{CLEAR, Rgba, distance};
 use crate::base::Image;
 
-/// A colour is flat if its patches make up one part in this many of the figure.
-const FLAT_SHARE: u64 = 400;
+/// A colour is flat if its patches make up one part in this many of the figure; or in the second number, if
+/// nearly every picture has some. The facets of a lit mesh are patches too, but change as they turn.
+const FLAT_SHARES: [u64; 2] = [60, 1000];
 const REFINEMENTS: usize = 5;
 /// The most distinct colours that refinement looks at.
 const SAMPLE: usize = 24_000;
@@ -37,6 +38,9 @@ pub struct Palette {
 struct Tally {
     pixels: u64,
     in_patches: u64,
+    /// How many pictures have a patch of it, and the number of the last, from 1.
+    pictures: usize,
+    last_picture: usize,
 }
 
 impl Palette {
@@ -47,7 +51,10 @@ impl Palette {
         // The commonest colour may be a backdrop, which says nothing of how large the figure is.
         let pixels = || seen.iter().map(|(_, tally)| tally.pixels);
         let figure = pixels().sum::<u64>() - pixels().max().unwrap_or(0);
-        let is_flat = |tally: &Tally| is_complete || tally.in_patches * FLAT_SHARE > figure;
+        let is_flat = |tally: &Tally| {
+            let is_lasting = 8 * tally.pictures >= 7 * pictures.len();
+            is_complete || tally.in_patches * FLAT_SHARES[usize::from(is_lasting)] > figure
+        };
         let mut flats: Vec<_> = seen.iter().filter(|(_, tally)| is_flat(tally)).copied().collect();
         flats.sort_by_key(|(_, tally)| Reverse(tally.in_patches));
         flats.truncate(if is_complete { size } else { size * 3 / 4 });
@@ -108,23 +115,28 @@ pub fn for_each_run(image: &Image, mut visit: impl FnMut(usize, usize, Rgba, boo
 /// Every colour but clear, in an order that does not depend on threads.
 fn census(pictures: &[Arc<Image>], shown: impl Fn(Rgba) -> Rgba + Sync) -> Vec<(Rgba, Tally)> {
     type Tallies = FxHashMap<u32, Tally>;
-    let add = |tallies: &mut Tallies, color: u32, more: Tally| {
-        let tally = tallies.entry(color).or_default();
-        *tally = Tally { pixels: tally.pixels + more.pixels, in_patches: tally.in_patches + more.in_patches };
-    };
-    let count = |mut tallies: Tallies, image: &Arc<Image>| {
+    let count = |mut tallies: Tallies, (image, number): (&Arc<Image>, usize)| {
         for_each_run(image, |_, length, color, is_patch| {
-            let more = Tally { pixels: length as u64, in_patches: if is_patch { length as u64 } else { 0 } };
-            add(&mut tallies, u32::from_le_bytes(shown(color)), more);
+            let tally = tallies.entry(u32::from_le_bytes(shown(color))).or_default();
+            tally.pixels += length as u64;
+            if is_patch {
+                tally.in_patches += length as u64;
+                tally.pictures += usize::from(std::mem::replace(&mut tally.last_picture, number) != number);
+            }
         });
         tallies
     };
     let merge = |mut all: Tallies, part: Tallies| {
-        part.into_iter().for_each(|(color, tally)| add(&mut all, color, tally));
+        for (color, more) in part {
+            let tally = all.entry(color).or_default();
+            tally.pixels += more.pixels;
+            tally.in_patches += more.in_patches;
+            tally.pictures += more.pictures;
+        }
         all
     };
     let share = pictures.len().div_ceil(rayon::current_num_threads()).max(1);
-    let parts = pictures.par_chunks(share).map(|pictures| pictures.iter().fold(Tallies::default(), count));
+    let parts = pictures.par_chunks(share).map(|pictures| pictures.iter().zip(1..).fold(Tallies::default(), count));
     let tallies = parts.reduce_with(merge).unwrap_or_default();
     let mut seen: Vec<_> = tallies.into_iter().map(|(color, tally)| (color.to_le_bytes(), tally)).collect();
     seen.retain(|(color, _)| *color != CLEAR);

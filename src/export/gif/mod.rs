@@ -139,6 +139,18 @@ impl Coder {
                 Pixel { index, freedom, color: [red, green, blue] }
             }));
         }
+        repaint_plain_spans(&mut pixels);
         pixels
+    }
+}
+
+/// Skipping what the canvas shows already pays only where that has detail: a plain span costs less as
+/// part of the run around it.
+fn repaint_plain_spans(pixels: &mut [Pixel]) {
+    let is_shown = |pixel: &Pixel| pixel.freedom == Freedom::Shown;
+    for span in pixels.chunk_by_mut(|a, b| is_shown(a) == is_shown(b)).filter(|span| is_shown(&span[0])) {
+        if span.windows(2).filter(|pair| pair[0].index != pair[1].index).count() < 2 {
+            span.iter_mut().for_each(|pixel| pixel.freedom = Freedom::Exact);
+        }
     }
 }
