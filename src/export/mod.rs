@@ -97,6 +97,9 @@ pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) ->
     let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     let ending = if is_folder { String::new() } else { path.extension().unwrap_or_default().to_string_lossy().into() };
     let ending = ending.to_lowercase();
+    if options.at.is_some() && (ending != "png" || options.platform.is_some()) {
+        bail!("--at is the time of a still: write a .png, or drop it");
+    }
     match (options.platform, FORMATS.iter().find(|format| format.0 == ending)) {
         // Some upload forms take an APNG only under this ending.
         (Some(platform), _) if platform.format == Format::Apng && ending == "png" => {

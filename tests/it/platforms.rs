@@ -1,7 +1,7 @@
 //! `--for` and `--max-bytes`.
 
-use crate::formats_support::{ORBIT, play, psnr, render, source};
-use crate::support::{Folder, assert_says};
+use crate::formats_support::{ORBIT, ffprobe, play, play_video, psnr, render, source};
+use crate::support::{Folder, assert_near, assert_says, project_file};
 
 #[test]
 fn a_budget_is_met_and_mostly_used() {
@@ -63,11 +63,11 @@ fn a_limit_on_frames_lowers_the_rate() {
 
 #[test]
 fn a_closing_frame_does_not_break_a_limit_on_time() {
-    let folder = Folder::with_script(
-        &ORBIT
-            .replace("duration = 1, loop = true", "duration = 3, tint")
-            .replace("tint", "fps = 5, background = { { 0, 'red' }, { 3, 'blue' } }"),
-    );
+    let folder =
+        Folder::with_script(&ORBIT.replace(
+            "duration = 1, loop = true",
+            "duration = 3, fps = 5, background = { { 0, 'red' }, { 3, 'blue' } }",
+        ));
     render(&folder, "a.png", &["--for", "signal", "--size", "64"]);
     assert_eq!(play(&folder, "a.png").milliseconds, [200; 15]);
 }
@@ -92,4 +92,50 @@ fn twitch_gets_three_sizes_that_open_on_the_poster() {
         edge.len() > 20 && edge.iter().all(|(_, _, pixel)| pixel.0[..3].iter().all(|&part| part < 150)),
         "{edge:?}"
     );
+}
+
+/// The limits are the platforms' own, not read from Limber.
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_stock_emote_fits_every_platform() {
+    let pack = std::fs::read_to_string(project_file("scripts/emote_pack.lua")).unwrap();
+    let folder = Folder::with_script(&pack);
+    folder.ok(&["render", "main.lua", "--shot", "wave", "--size", "16", "-o", "whole.apng"]);
+    let duration = f64::from(play(&folder, "whole.apng").milliseconds.iter().sum::<u32>()) / 1000.0;
+    for (platform, name, side, bytes, least_fps, least_psnr) in [
+        ("discord", "a.gif", 128, 256 << 10, 25.0, 35.0),
+        ("slack", "a.gif", 128, 128_000, 25.0, 35.0),
+        ("discord-sticker", "a.apng", 320, 512 << 10, 20.0, 35.0),
+        ("signal", "a.apng", 512, 300 << 10, 15.0, 35.0),
+        ("7tv", "a.webp", 512, 7 << 20, 25.0, 35.0),
+        ("whatsapp", "a.webp", 512, 500 << 10, 25.0, 35.0),
+        // Even lossless 4:2:0 video of this figure is under 35 dB in RGB.
+        ("telegram", "a.webm", 512, 256_000, 25.0, 30.0),
+    ] {
+        render(&folder, name, &["--shot", "wave", "--for", platform]);
+        assert!(folder.read(name).len() <= bytes, "{platform}");
+        let (shown, seconds) = if platform == "telegram" {
+            (
+                play_video(&folder, name, side),
+                ffprobe(&folder, name)["format"]["duration"].as_str().unwrap().parse().unwrap(),
+            )
+        } else {
+            let played = play(&folder, name);
+            (played.pictures, f64::from(played.milliseconds.iter().sum::<u32>()) / 1000.0)
+        };
+        assert_near(seconds, duration, 0.005);
+        assert!(
+            shown[0].dimensions() == (side, side) && shown.len() as f64 >= (least_fps * duration).round(),
+            "{platform}"
+        );
+        let fps = (shown.len() as f64 / duration).to_string();
+        let mut source = source(&folder, &["--shot", "wave", "--size", &side.to_string(), "--fps", &fps]);
+        if platform == "whatsapp" {
+            let poster =
+                (0..source.len()).max_by_key(|&frame| psnr(&source[frame..=frame], &shown[..1]) as u32).unwrap();
+            assert_ne!(poster, 0);
+            source.rotate_left(poster);
+        }
+        assert!(psnr(&source, &shown) >= least_psnr, "{platform}: {} dB", psnr(&source, &shown));
+    }
 }

@@ -4,7 +4,7 @@ use image::{Rgba, RgbaImage, imageops};
 use serde_json::{Value, json};
 
 use crate::formats_support::source;
-use crate::support::{Folder, assert_near, assert_says};
+use crate::support::{Folder, assert_near, assert_says, project_file};
 
 /// A post with a red nose toward +z. `CAMERA` is for plain renders to compare with.
 pub const POST: &str = r##"
@@ -214,4 +214,24 @@ fn a_filmstrip_has_a_labelled_row_for_each_shot() {
         (0..6).for_each(|step| assert_eq!(strip[(step * pitch + 95, top + 35)], Rgba([0, 0, 51 * step as u8, 255])));
         assert!(imageops::crop_imm(&strip, 0, top + 2, 100, 22).to_image().pixels().any(|pixel| pixel[0] < 100));
     }
+}
+
+#[test]
+fn the_game_production_loops_its_gaits_and_marks_its_hit() {
+    let folder = Folder::new();
+    folder.ok(&[
+        "sheet",
+        &project_file("scripts/game_sheets.lua"),
+        "-o",
+        "s.png",
+        "--pack",
+        "--size",
+        "32",
+        "--fps",
+        "12",
+    ]);
+    let sheet = Sheet::read(&folder, "s.json");
+    let tags = sheet.json["meta"]["frameTags"].as_array().unwrap();
+    assert!(tags.iter().filter(|tag| tag["repeat"].is_null()).map(|tag| &tag["name"]).eq(["idle", "walk", "run"]));
+    assert_eq!(sheet.frames("punch").iter().filter(|frame| frame["events"] == json!(["hit"])).count(), 1);
 }
