@@ -27,7 +27,7 @@ pub(super) fn retarget(_: &Host, arg: &Arg) -> Result<Object> {
         let (source, from) = (clip.motion(clock)?, rig("from")?);
         // The motion is fitted to whichever figure plays it; `to` only shows a mistake sooner.
         fields.with("to", |_| rig("to"))?;
-        let retarget = Retarget { source, from, avoid: fields.or("avoid", false)?, origin: arg.origin() };
+        let retarget = Retarget { source, from, avoid: fields.or("avoid", true)?, origin: arg.origin() };
         Ok(Arc::new(read_retime(Arc::new(retarget), &fields)?))
     })
 }

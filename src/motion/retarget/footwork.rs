@@ -46,11 +46,17 @@ impl Placed {
     }
 }
 
-/// `copied` is the ankle and the foot's turn as copied rotations leave them; `step` the seconds between samples.
-pub fn place(foot: &Foot, leg_length: f32, copied: &[(Vec3, Quat)], stances: &Stances, step: f64) -> Vec<Placed> {
+/// `copied` is the ankle and the foot's turn as copied rotations leave them, `rolling` a factor on its pitch,
+/// and `step` the seconds between samples.
+pub fn place(
+    foot: &Foot,
+    leg_length: f32,
+    rolling: f32,
+    copied: &[(Vec3, Quat)],
+    stances: &Stances,
+    step: f64,
+) -> Vec<Placed> {
     let ball = foot.ball.map_or(foot.toe, |(_, ball)| ball);
-    // A long foot on a short leg rolls less, or it would jack the ankle up to the knee.
-    let rolling = (0.3 * leg_length / ball.distance(foot.heel).max(1e-9)).sqrt().min(1.0);
     let angles: Vec<_> = copied.iter().map(|(_, tip)| tip.to_euler(EulerRot::YZX)).collect();
     let steadying = steadying(&angles.iter().map(|angles| angles.0).collect::<Vec<_>>(), stances, step);
     let (mut placed, mut prints) = (Vec::new(), Vec::new());

@@ -1,6 +1,7 @@
 //! One humanoid's motion on another: rotations are copied, travel is scaled, and the feet are put right with IK.
 
 mod footwork;
+mod hands;
 mod performer;
 mod plan;
 mod stances;
@@ -23,7 +24,7 @@ const RATE: f64 = 120.0;
 pub struct Retarget {
     pub source: Arc<dyn Source>,
     pub from: Arc<Rig>,
-    /// Whether hands are kept out of the head and the torso, at the cost of the arms' directions.
+    /// Whether arms give way to the body and hands to the floor, at the cost of their directions.
     pub avoid: bool,
     pub origin: Origin,
 }
@@ -59,6 +60,11 @@ impl Humanoid {
         &self.rig.limbs[self.legs[side]]
     }
 
+    /// From the ankle to the tip of the toe, in leg lengths.
+    fn foot_size(&self) -> f32 {
+        self.feet[0].toe.length() / self.rig.leg_length
+    }
+
     /// The point between the hip joints.
     fn hips(&self, pose: &Pose) -> Vec3 {
         let [left, right] = self.roles.legs.map(|leg| self.rig.skeleton.position(&pose.joints, leg[0]));
@@ -80,7 +86,6 @@ struct Retargeted {
     performer: Performer,
     transfer: Transfer,
     plan: Plan,
-    avoid: bool,
 }
 
 impl Retarget {
@@ -95,8 +100,8 @@ impl Retarget {
             self.source.bind(&Stage { rig: self.from.clone(), terrain: None, mirror: false, ..stage.clone() })?;
         let performer = Performer::new(from, motion, stage.mirror);
         let transfer = Transfer::new(&performer, to);
-        let plan = Plan::new(&performer, &transfer);
-        Ok(Retargeted { performer, transfer, plan, avoid: self.avoid })
+        let plan = Plan::new(&performer, &transfer, self.avoid);
+        Ok(Retargeted { performer, transfer, plan })
     }
 }
 
@@ -128,7 +133,7 @@ impl Motion for Retargeted {
             pose.limbs[target.legs[side]].contact =
                 Contact { weight: 1.0, position, rotation, planted: placed.planted, floor: 0.0 };
             pose.limbs[target.legs[side]].avoid = 1.0;
-            pose.limbs[target.arms[side]].avoid = f32::from(self.avoid);
+            hands::apply(target, &mut pose.joints, side, planned.spreads[side]);
         }
         pose
     }

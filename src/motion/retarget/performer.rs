@@ -64,6 +64,7 @@ impl Performer {
         let probes: Vec<Reading> = times.iter().map(|&time| performer.at(time)).collect();
         performer.find_hinges(&probes);
         performer.find_flat_feet(&times, &probes);
+        performer.level_gaze(&probes);
         performer.world = Quat::from_rotation_y(-performer.heading(&probes)) * world;
         Self { mirror, ..performer }
     }
@@ -150,6 +151,16 @@ impl Performer {
             let ups: Vec<Vec3> = times.iter().zip(probes).zip(&later).filter_map(resting).collect();
             let up = Vec3::from([0, 1, 2].map(|axis| median(ups.iter().map(|up| up[axis]).collect()).unwrap_or(0.0)));
             self.neutral[end] = math::arc(up.normalize_or(Vec3::Y), Vec3::Y) * self.neutral[end];
+        }
+    }
+
+    /// Nobody goes along looking at the sky, so a bare skeleton that does has its head marked askew.
+    fn level_gaze(&mut self, probes: &[Reading]) {
+        let head = self.humanoid.roles.head;
+        let rise = median(probes.iter().map(|probe| (probe.turns[head] * Vec3::Z).y).collect()).unwrap_or(0.0);
+        let travels = probes[0].hips.distance(probes[probes.len() - 1].hips) > 1.0;
+        if self.humanoid.feet[0].is_bare && travels && (0.0..0.5).contains(&rise) {
+            self.neutral[head] = Quat::from_rotation_x(-libm::asinf(rise)) * self.neutral[head];
         }
     }
 

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
 use super::footwork::{self, ALOFT, EASE, Placed};
+use super::hands::{self, Spread};
 use super::performer::{Performer, Sole};
 use super::stances::Stances;
 use super::transfer::Transfer;
@@ -16,6 +17,8 @@ use crate::motion::{Mark, MarkKind};
 const STRAIGHTEST: f32 = 0.992;
 /// Hips that stay within this many leg lengths of one spot are swaying, not travelling.
 const SWAY: f32 = 1.0;
+/// A person's foot, from the ankle to the tip of the toe, in leg lengths.
+const USUAL_FOOT: f32 = 0.22;
 /// Seconds of a cycle that are planned before and after it, so that its ends meet.
 const MARGIN: f64 = 1.5;
 
@@ -24,6 +27,7 @@ pub struct Planned {
     pub hips: Vec3,
     pub travel: Vec3,
     pub feet: [Placed; 2],
+    pub spreads: [Spread; 2],
 }
 
 pub struct Plan {
@@ -68,7 +72,7 @@ impl Copied {
 }
 
 impl Plan {
-    pub fn new(performer: &Performer, transfer: &Transfer) -> Self {
+    pub fn new(performer: &Performer, transfer: &Transfer, avoid: bool) -> Self {
         let (target, duration) = (&transfer.target, performer.timing.duration);
         let steps = (duration * RATE - 0.01).ceil().max(0.0) as usize;
         let step = if steps > 0 { duration / steps as f64 } else { 1.0 / RATE };
@@ -83,7 +87,21 @@ impl Plan {
         let copied: Vec<Copied> = (0..=steps + 2 * margin).map(repeated).collect();
 
         let stances = find_stances(&copied, step);
-        let (hips, feet) = fit(target, &copied, &stances, step);
+        let (hips, feet) = fit(performer, target, &copied, &stances, step);
+        let spread = |index: usize| {
+            let mut pose = transfer.pose(&performer.at(index as f64 * step));
+            let shift = Vec3::Y * hips[margin + index].y - target.hips(&pose);
+            target.rig.skeleton.shift(&mut pose.joints, target.roles.pelvis, shift);
+            [0, 1].map(|side| hands::find(target, &mut pose.joints, side))
+        };
+        let needed: Vec<[Spread; 2]> =
+            (0..=steps).into_par_iter().map(|index| if avoid { spread(index) } else { [[0.0; 2]; 2] }).collect();
+        let eased = |side: usize, stage: usize| {
+            let angles =
+                (0..hips.len()).map(|index| needed[if performer.closes { index % steps } else { index }][side][stage]);
+            envelope(&angles.collect::<Vec<_>>(), (0.2 / step) as usize)
+        };
+        let spreads = [0, 1].map(|side| [0, 1].map(|stage| eased(side, stage)));
         let on_ground: Vec<Vec3> = hips.iter().map(|hips| hips.with_y(0.0)).collect();
         let advance = advance * target.rig.leg_length;
         let travel = match performer.closes {
@@ -93,8 +111,12 @@ impl Plan {
             }
             false => smoothed(&on_ground, 0.3 / step),
         };
-        let planned =
-            |index: usize| Planned { hips: hips[index], travel: travel[index], feet: [feet[0][index], feet[1][index]] };
+        let planned = |index: usize| Planned {
+            hips: hips[index],
+            travel: travel[index],
+            feet: [feet[0][index], feet[1][index]],
+            spreads: spreads.each_ref().map(|stages| stages.each_ref().map(|angles| angles[index])),
+        };
         let mut landings = Vec::new();
         for (side, stances) in stances.iter().enumerate() {
             let kind = MarkKind::Event(format!("footfall:{}", target.leg(side).name));
@@ -117,6 +139,8 @@ impl Plan {
             hips: from.hips.lerp(to.hips, share),
             travel: from.travel.lerp(to.travel, share),
             feet: [0, 1].map(|side| from.feet[side].blend(&to.feet[side], share)),
+            spreads: [0, 1]
+                .map(|side| [0, 1].map(|stage| math::lerp(from.spreads[side][stage], to.spreads[side][stage], share))),
         }
     }
 }
@@ -134,13 +158,21 @@ fn find_stances(copied: &[Copied], step: f64) -> [Stances; 2] {
 }
 
 /// The hips and the feet: first the feet, then the hips at the height that changes the legs least.
-fn fit(target: &Humanoid, copied: &[Copied], stances: &[Stances; 2], step: f64) -> (Vec<Vec3>, [Vec<Placed>; 2]) {
+fn fit(
+    performer: &Performer,
+    target: &Humanoid,
+    copied: &[Copied],
+    stances: &[Stances; 2],
+    step: f64,
+) -> (Vec<Vec3>, [Vec<Placed>; 2]) {
     let scale = target.rig.leg_length;
     let mut hips: Vec<Vec3> = copied.iter().map(|copied| copied.hips * scale).collect();
     let mut feet = [0, 1].map(|side| {
         let own: Vec<_> =
             copied.iter().zip(&hips).map(|(copied, hips)| (hips + copied.ankles[side], copied.tips[side])).collect();
-        footwork::place(&target.feet[side], scale, &own, &stances[side], step)
+        // A long foot on a short leg rolls less, or it would jack the ankle up to the knee.
+        let rolling = (performer.humanoid.foot_size().max(USUAL_FOOT) / target.foot_size()).min(1.0);
+        footwork::place(&target.feet[side], scale, rolling, &own, &stances[side], step)
     });
     let rise = |index: usize| {
         let weights =

@@ -16,13 +16,13 @@ const NEAR_FLOOR: f32 = 0.12;
 const BRIEF: f64 = 0.05;
 /// A foot that wanders further than this in one stance means to.
 const WANDER: f32 = 0.08;
-/// The least height of a full step.
-const STEP_HEIGHT: f32 = 0.03;
+/// The least height of a step, and the seconds in which a foot rises to it.
+const STEP_HEIGHT: f32 = 0.025;
+const LIFTING: f32 = 0.07;
 
 pub struct Stances {
     pub spans: Vec<Range<usize>>,
-    /// The height of the ground under the foot: captured floors are rarely level.
-    pub ground: Vec<f32>,
+    /// Above the ground as the stances show it: captured floors are rarely level.
     pub clearance: Vec<f32>,
     /// How far the foot has slid on purpose from the middle of its stance.
     pub slide: Vec<Vec3>,
@@ -63,15 +63,6 @@ impl Stances {
         bridge(&mut ground, &spans, (0.06 / step) as f32);
         let mut clearance: Vec<f32> =
             soles.iter().zip(&ground).map(|(sole, ground)| (sole.lowest - ground).max(0.0)).collect();
-        for pair in spans.windows(2) {
-            let (from, to) = (pair[0].end - 1, pair[1].start);
-            let least = STEP_HEIGHT * (2.0 * soles[from].toe.distance(soles[to].toe)).min(1.0);
-            for (index, clearance) in clearance[from..to].iter_mut().enumerate() {
-                let share = index as f32 / (to - from) as f32;
-                let least = least * math::smoothstep(5.0 * share.min(1.0 - share));
-                *clearance = (*clearance * *clearance + least * least).sqrt();
-            }
-        }
         let mut slide = vec![Vec3::ZERO; soles.len()];
         for span in &spans {
             let toes: Vec<Vec3> = soles[span.clone()].iter().map(|sole| sole.toe.with_y(0.0)).collect();
@@ -86,7 +77,13 @@ impl Stances {
             let behind = next.checked_sub(1).map(|last| index + 1 - spans[last].end);
             ahead.into_iter().chain(behind).min().map_or(f32::INFINITY, |samples| samples as f32 * step as f32)
         };
-        Self { away: (0..soles.len()).map(away).collect(), spans, ground, clearance, slide }
+        let away: Vec<f32> = (0..soles.len()).map(away).collect();
+        // A foot that is being carried along must not scuff, however uneven the captured floor.
+        for index in (0..soles.len()).filter(|_| !spans.is_empty()) {
+            let carried = math::smoothstep(2.0 * body[index]) * math::smoothstep(away[index] / LIFTING);
+            clearance[index] = libm::hypotf(clearance[index], STEP_HEIGHT * carried);
+        }
+        Self { spans, clearance, slide, away }
     }
 
     /// 1 in a stance, falling to 0 over some seconds on either side.
