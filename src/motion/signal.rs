@@ -33,6 +33,21 @@ pub fn smoothed_in(space: Space, values: &[Vec4], sigma: f64) -> Vec<Vec4> {
     (0..=last).map(blur).collect()
 }
 
+/// Each value replaced by the most central of the seven around it: glitches go, and steady change stays.
+pub fn despiked<T: Value>(values: &[T]) -> Vec<T> {
+    let central = |index: usize| {
+        let radius = index.min(values.len() - 1 - index).min(3);
+        let near = &values[index - radius..=index + radius];
+        let spread =
+            |value: &T| near.iter().map(|other| T::SPACE.difference(value.pack(), other.pack()).length()).sum::<f32>();
+        near.iter()
+            .map(|value| (*value, spread(value)))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(values[index], |best| best.0)
+    };
+    (0..values.len()).map(central).collect()
+}
+
 /// A smooth curve that is nowhere under the signal.
 pub fn envelope(values: &[f32], radius: usize) -> Vec<f32> {
     let around = |index: usize| index.saturating_sub(radius)..(index + radius + 1).min(values.len());

@@ -1,6 +1,9 @@
 //! Tests that run the real binary.
 
+mod bake;
 mod batch;
+mod blending;
+mod bvh;
 mod check;
 mod clips;
 mod curves;
@@ -11,13 +14,18 @@ mod formats;
 mod formats_support;
 mod gait;
 mod gif;
+mod gltf;
+mod gltf_support;
 mod ik;
 mod layers;
 mod platforms;
 mod reload;
 mod reload_support;
 mod render;
+mod retarget;
+mod retarget_roles;
 mod sheets;
 mod sheets_engines;
+mod skeleton_sheet;
 mod skinning;
 mod support;

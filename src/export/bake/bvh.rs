@@ -47,7 +47,7 @@ pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Resul
             let (offset, rotation) = bone.frames[frame];
             *angles = nearest_angles(rotation.as_dquat().normalize(), *angles);
             values.extend(bone.slides.then(|| numbers(offset)));
-            values.push(numbers(angles.as_vec3()));
+            values.push(numbers(((*angles * 1e4).round() / 1e4).as_vec3()));
         }
         _ = writeln!(text, "{}", values.join(" "));
     }

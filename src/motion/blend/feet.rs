@@ -12,6 +12,9 @@ use crate::base::math;
 use crate::motion::signal::runs;
 use crate::rig::{Contact, Travel};
 
+/// How much higher a step is for the way that changing weights add to it, so that a first small step is no shuffle.
+const STEP_OVER: f32 = 0.1;
+
 /// When a foot lands, as a shared phase, and the share of a cycle for which it then stays down.
 #[derive(Clone, Copy)]
 struct Stance {
@@ -70,7 +73,10 @@ impl Footing {
         let bent = |stance: Stance| step + stance.land + stood * stance.duty + swung * (1.0 - stance.duty);
         let mut contact = self.of_step(blend, step, time, &bent);
         if swung > 0.0 {
-            contact = mix(&contact, &self.of_step(blend, step + 1.0, time, &bent), math::smoothstep(swung as f32));
+            let (next, swung) = (self.of_step(blend, step + 1.0, time, &bent), swung as f32);
+            let lift = STEP_OVER * contact.position.distance(next.position) * 4.0 * swung * (1.0 - swung);
+            contact = mix(&contact, &next, math::smoothstep(swung));
+            contact.position.y += lift;
         }
         let to_figure = travel.rotation().conjugate();
         Contact {

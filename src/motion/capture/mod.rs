@@ -51,6 +51,8 @@ struct Frames<'a> {
     poses: Vec<Pose>,
     step: f64,
     up: Vec3,
+    /// The joint that says where the figure is: its pelvis, or else the topmost that slides.
+    carrier: usize,
 }
 
 impl Frames<'_> {
@@ -74,19 +76,9 @@ impl Frames<'_> {
         }
     }
 
-    /// Where the figure is on the ground: under its pelvis, or the middle of its bones.
+    /// Where the figure is on the ground.
     fn whereabouts(&self, pose: &Pose) -> Vec3 {
-        let skeleton = &self.rig.skeleton;
-        let center = match &self.rig.roles {
-            Some(roles) => skeleton.position(&pose.joints, roles.pelvis),
-            None => {
-                let joints = skeleton.matrices(&pose.joints).into_iter().zip(skeleton.joints());
-                let bones: Vec<Vec3> =
-                    joints.filter(|joint| joint.1.is_bone).map(|joint| joint.0.translation.into()).collect();
-                bones.iter().sum::<Vec3>() / bones.len().max(1) as f32
-            }
-        };
-        center.reject_from_normalized(self.up)
+        self.rig.skeleton.position(&pose.joints, self.carrier).reject_from_normalized(self.up)
     }
 
     /// Takes the figure's way over the ground out of its joints and makes it travel from the origin. A cycle's is straight.
@@ -164,7 +156,13 @@ impl Cleanup {
             }
             pose
         };
-        Ok(Frames { rig, poses: (0..=steps).map(settled).collect(), step, up: up_axis(rig, motion) })
+        let poses: Vec<Pose> = (0..=steps).map(settled).collect();
+        let slides = |&joint: &usize| {
+            poses.iter().any(|pose| pose.joints[joint].translation != poses[0].joints[joint].translation)
+        };
+        let carrier =
+            rig.skeleton.order().iter().copied().find(slides).filter(|_| rig.roles.is_none()).unwrap_or(rig.trunk);
+        Ok(Frames { rig, poses, step, up: up_axis(rig, motion), carrier })
     }
 
     fn build(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {

@@ -46,6 +46,11 @@ impl Placed {
     }
 }
 
+/// The point that a foot rises on.
+pub fn ball(foot: &Foot) -> Vec3 {
+    foot.ball.map_or(foot.toe, |(_, ball)| ball)
+}
+
 /// `copied` is the ankle and the foot's turn as copied rotations leave them, `rolling` a factor on its pitch,
 /// and `step` the seconds between samples.
 pub fn place(
@@ -56,7 +61,7 @@ pub fn place(
     stances: &Stances,
     step: f64,
 ) -> Vec<Placed> {
-    let ball = foot.ball.map_or(foot.toe, |(_, ball)| ball);
+    let ball = ball(foot);
     let angles: Vec<_> = copied.iter().map(|(_, tip)| tip.to_euler(EulerRot::YZX)).collect();
     let steadying = steadying(&angles.iter().map(|angles| angles.0).collect::<Vec<_>>(), stances, step);
     let (mut placed, mut prints) = (Vec::new(), Vec::new());

@@ -40,13 +40,13 @@ pub fn apply(target: &Humanoid, locals: &mut [Transform], side: usize, spread: S
 
 /// The least spread that clears an arm, which is also applied. The floor is y = 0.
 pub fn find(target: &Humanoid, locals: &mut [Transform], side: usize) -> Spread {
-    let (rig, [_, elbow, wrist]) = (&target.rig, target.roles.arms[side]);
+    let (rig, wrist) = (&target.rig, target.roles.arms[side][2]);
     let (skeleton, arm) = (&rig.skeleton, &rig.limbs[target.arms[side]]);
     let length = arm.length(skeleton, locals);
     let carriers: Vec<_> = rig.volumes.iter().map(|volume| skeleton.matrix(locals, volume.joint)).collect();
     let in_body = |point: Vec3| {
         let ways = rig.volumes.iter().zip(&carriers).map(|(volume, carrier)| volume.way_out(carrier, point));
-        ways.map(|(way, is_inside)| PADDING * length + if is_inside { way.length() } else { -way.length() })
+        ways.map(|(way, is_inside)| 0.5 * PADDING * length + if is_inside { way.length() } else { -way.length() })
             .fold(0.0, f32::max)
     };
     let in_floor = |point: Vec3| (2.0 * PADDING * length - point.y).max(0.0);
@@ -55,7 +55,7 @@ pub fn find(target: &Humanoid, locals: &mut [Transform], side: usize) -> Spread 
         let at = |joint: usize| skeleton.position(locals, joint);
         let mut points = Vec::from_iter(rig.palm(arm).map(|palm| rig.socket_position(locals, palm)));
         match stage {
-            0 => points.extend([at(wrist), at(wrist).midpoint(at(elbow))]),
+            0 => points.push(at(wrist)),
             _ => points.extend(
                 skeleton.subtree(wrist).into_iter().skip(1).filter(|&joint| skeleton.joints()[joint].is_bone).map(at),
             ),

@@ -1,5 +1,6 @@
 //! One humanoid's motion on another: rotations are copied, travel is scaled, and the feet are put right with IK.
 
+mod fit;
 mod footwork;
 mod hands;
 mod performer;
@@ -18,8 +19,8 @@ use performer::Performer;
 use plan::Plan;
 use transfer::Transfer;
 
-/// About how many samples a second contacts are planned at.
-const RATE: f64 = 120.0;
+/// Seconds of blur on the hips and the legs. With the feet pinned, all their tremor would go to the knees.
+const TREMOR: f64 = 0.018;
 
 pub struct Retarget {
     pub source: Arc<dyn Source>,

@@ -4,14 +4,18 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use rayon::prelude::*;
 
-use super::Humanoid;
+use super::{Humanoid, TREMOR};
 use crate::base::math;
+use crate::curve::{Curve, Ease, Space, Track};
 use crate::motion::capture::{largest_turn, lead_in, up_axis};
-use crate::motion::signal::median;
+use crate::motion::signal::{despiked, median, smoothed};
 use crate::motion::{Mark, MarkKind, Motion, Timing};
 use crate::rig::Pose;
 
+/// About how many samples a second contacts are planned at.
+const RATE: f64 = 120.0;
 /// The number of poses from which a performer's habits are measured.
 const PROBES: u32 = 400;
 /// Leg lengths a second under which a foot is at rest, for finding how it lies when flat.
@@ -30,6 +34,8 @@ pub struct Performer {
     world: Quat,
     /// Each joint's orientation when it is not turned: the canonical pose, put right by what the motion shows.
     neutral: Vec<Quat>,
+    /// The turns of the pelvis and the legs, with their tremor and glitches taken out.
+    calm: Vec<(usize, Curve<Quat>)>,
 }
 
 /// The performer at one time. Pairs are left and right as they are to be played.
@@ -58,7 +64,8 @@ impl Performer {
         let timing = Timing { duration: own.duration - start, endless: own.endless && closes, sustain };
         let world = math::arc(up_axis(&humanoid.rig, &*motion), Vec3::Y);
         let neutral = humanoid.rotations(&humanoid.roles.canonical);
-        let mut performer = Self { humanoid, motion, start, timing, closes, mirror: false, world, neutral };
+        let mut performer =
+            Self { humanoid, motion, start, timing, closes, mirror: false, world, neutral, calm: Vec::new() };
         let times: Vec<f64> =
             (0..=PROBES).map(|probe| timing.duration * f64::from(probe) / f64::from(PROBES)).collect();
         let probes: Vec<Reading> = times.iter().map(|&time| performer.at(time)).collect();
@@ -66,7 +73,9 @@ impl Performer {
         performer.find_flat_feet(&times, &probes);
         performer.level_gaze(&probes);
         performer.world = Quat::from_rotation_y(-performer.heading(&probes)) * world;
-        Self { mirror, ..performer }
+        performer.mirror = mirror;
+        performer.calm_legs();
+        performer
     }
 
     pub fn at(&self, time: f64) -> Reading {
@@ -100,6 +109,7 @@ impl Performer {
             turns.iter_mut().for_each(|turn| *turn = math::mirrored(*turn));
             feet.reverse();
         }
+        self.calm.iter().for_each(|(joint, turn)| turns[*joint] = turn.at(time));
         Reading { turns, hips: place(humanoid.hips(&pose)), feet, pose }
     }
 
@@ -115,6 +125,29 @@ impl Performer {
             .filter(is_kept)
             .map(|mark| mark.at(mark.time - self.start))
             .collect()
+    }
+
+    /// The number of steps in which the motion is sampled, and the seconds of each.
+    pub fn grid(&self) -> (usize, f64) {
+        let steps = (self.timing.duration * RATE - 0.01).ceil().max(0.0) as usize;
+        (steps, if steps > 0 { self.timing.duration / steps as f64 } else { 1.0 / RATE })
+    }
+
+    fn calm_legs(&mut self) {
+        let ((steps, step), roles) = (self.grid(), &self.humanoid.roles);
+        let joints = [&[roles.pelvis], roles.legs.as_flattened()].concat();
+        let times: Vec<f64> = (0..=steps).map(|index| index as f64 * step).collect();
+        let read = |&time: &f64| {
+            let turns = self.at(time).turns;
+            joints.iter().map(|&joint| turns[joint]).collect()
+        };
+        let rows: Vec<Vec<Quat>> = times.par_iter().map(read).collect();
+        let curve = |(column, &joint): (usize, &usize)| {
+            let turns = smoothed(&despiked(&rows.iter().map(|row| row[column]).collect::<Vec<_>>()), TREMOR / step);
+            let values = turns.into_iter().map(Into::into).collect();
+            (joint, Curve::new(Track::uniform(times.clone(), values, Space::Rotation, Ease::Linear)))
+        };
+        self.calm = joints.iter().enumerate().map(curve).collect();
     }
 
     /// A straight rest pose cannot show which way an elbow or a knee bends, but the motion does.

@@ -3,22 +3,18 @@
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use super::footwork::{self, ALOFT, EASE, Placed};
+use super::fit::Fit;
+use super::footwork::Placed;
 use super::hands::{self, Spread};
 use super::performer::{Performer, Sole};
 use super::stances::Stances;
 use super::transfer::Transfer;
-use super::{Humanoid, RATE};
 use crate::base::{Bounds, math};
 use crate::motion::signal::{envelope, smoothed};
 use crate::motion::{Mark, MarkKind};
 
-/// The share of its length that IK may straighten a leg to: nearer straight, the knee snaps.
-const STRAIGHTEST: f32 = 0.992;
 /// Hips that stay within this many leg lengths of one spot are swaying, not travelling.
 const SWAY: f32 = 1.0;
-/// A person's foot, from the ankle to the tip of the toe, in leg lengths.
-const USUAL_FOOT: f32 = 0.22;
 /// Seconds of a cycle that are planned before and after it, so that its ends meet.
 const MARGIN: f64 = 1.5;
 
@@ -41,12 +37,12 @@ pub struct Plan {
 
 /// One instant of the performer (in leg lengths), and of the target with its rotations (from between its hips).
 #[derive(Clone, Copy)]
-struct Copied {
-    hips: Vec3,
+pub struct Copied {
+    pub hips: Vec3,
     soles: [Sole; 2],
-    hip_joints: [Vec3; 2],
-    ankles: [Vec3; 2],
-    tips: [Quat; 2],
+    pub hip_joints: [Vec3; 2],
+    pub ankles: [Vec3; 2],
+    pub tips: [Quat; 2],
 }
 
 impl Copied {
@@ -74,8 +70,7 @@ impl Copied {
 impl Plan {
     pub fn new(performer: &Performer, transfer: &Transfer, avoid: bool) -> Self {
         let (target, duration) = (&transfer.target, performer.timing.duration);
-        let steps = (duration * RATE - 0.01).ceil().max(0.0) as usize;
-        let step = if steps > 0 { duration / steps as f64 } else { 1.0 / RATE };
+        let (steps, step) = performer.grid();
         let copy = |index: usize| Copied::at(performer, transfer, index as f64 * step);
         let once: Vec<Copied> = (0..=steps).into_par_iter().map(copy).collect();
         let (start, advance) = (once[0].hips.with_y(0.0), (once[steps].hips - once[0].hips).with_y(0.0));
@@ -87,7 +82,7 @@ impl Plan {
         let copied: Vec<Copied> = (0..=steps + 2 * margin).map(repeated).collect();
 
         let stances = find_stances(&copied, step);
-        let (hips, feet) = fit(performer, target, &copied, &stances, step);
+        let Fit { hips, feet, .. } = Fit::new(&performer.humanoid, target, &copied, &stances, step);
         let spread = |index: usize| {
             let mut pose = transfer.pose(&performer.at(index as f64 * step));
             let shift = Vec3::Y * hips[margin + index].y - target.hips(&pose);
@@ -155,59 +150,4 @@ fn find_stances(copied: &[Copied], step: f64) -> [Stances; 2] {
     [0, 1].map(|side| {
         Stances::find(&copied.iter().map(|copied| copied.soles[side]).collect::<Vec<_>>(), &hips, floor, step)
     })
-}
-
-/// The hips and the feet: first the feet, then the hips at the height that changes the legs least.
-fn fit(
-    performer: &Performer,
-    target: &Humanoid,
-    copied: &[Copied],
-    stances: &[Stances; 2],
-    step: f64,
-) -> (Vec<Vec3>, [Vec<Placed>; 2]) {
-    let scale = target.rig.leg_length;
-    let mut hips: Vec<Vec3> = copied.iter().map(|copied| copied.hips * scale).collect();
-    let mut feet = [0, 1].map(|side| {
-        let own: Vec<_> =
-            copied.iter().zip(&hips).map(|(copied, hips)| (hips + copied.ankles[side], copied.tips[side])).collect();
-        // A long foot on a short leg rolls less, or it would jack the ankle up to the knee.
-        let rolling = (performer.humanoid.foot_size().max(USUAL_FOOT) / target.foot_size()).min(1.0);
-        footwork::place(&target.feet[side], scale, rolling, &own, &stances[side], step)
-    });
-    let rise = |index: usize| {
-        let weights =
-            [0, 1].map(|side| 0.01 + 0.1 * stances[side].nearness(index, ALOFT) + stances[side].weight(index, EASE));
-        let wanted = [0, 1].map(|side| feet[side][index].ankle.y - copied[index].ankles[side].y - hips[index].y);
-        (weights[0] * wanted[0] + weights[1] * wanted[1]) / (weights[0] + weights[1])
-    };
-    let rises = smoothed(&(0..hips.len()).map(rise).collect::<Vec<_>>(), 0.05 / step);
-    hips.iter_mut().zip(rises).for_each(|(hips, rise)| hips.y += rise);
-
-    let lengths = [0, 1].map(|side| target.leg(side).length(&target.rig.skeleton, &target.roles.canonical));
-    let reach = |index: usize, side: usize| {
-        copied[index].ankles[side].distance(copied[index].hip_joints[side]).max(STRAIGHTEST * lengths[side])
-    };
-    let excess = |index: usize| {
-        let of_leg = |side: usize| {
-            let (span, reach) =
-                (hips[index] + copied[index].hip_joints[side] - feet[side][index].ankle, reach(index, side));
-            let height = (reach * reach - span.with_y(0.0).length_squared()).max(0.25 * reach * reach).sqrt();
-            (span.y - height).max(0.0) * stances[side].weight(index, EASE)
-        };
-        of_leg(0).max(of_leg(1))
-    };
-    let drops = envelope(&(0..hips.len()).map(excess).collect::<Vec<_>>(), (0.09 / step) as usize);
-    hips.iter_mut().zip(drops).for_each(|(hips, drop)| hips.y -= drop);
-
-    for (side, feet) in feet.iter_mut().enumerate() {
-        for (index, placed) in feet.iter_mut().enumerate() {
-            // High in the air a leg keeps its direction, not its height.
-            let free = (hips[index].y + copied[index].ankles[side].y).max(placed.depth(&target.feet[side]));
-            placed.ankle.y = math::lerp(free, placed.ankle.y, stances[side].nearness(index, ALOFT));
-            let hip = hips[index] + copied[index].hip_joints[side];
-            let within = hip + (placed.ankle - hip).clamp_length_max(reach(index, side));
-            placed.ankle = within.lerp(placed.ankle, placed.planted);
-        }
-    }
-    (hips, feet)
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::performer::Sole;
 use crate::base::math;
-use crate::motion::signal::{bridge, dead_zone, runs, smoothed};
+use crate::motion::signal::{bridge, dead_zone, despiked, runs, smoothed};
 
 /// Leg lengths a second that a planted foot may creep at, and the share of the body's speed that adds to that.
 const CREEP: [f32; 2] = [0.35, 0.12];
@@ -31,7 +31,7 @@ pub struct Stances {
 }
 
 fn speeds(points: impl Iterator<Item = Vec3>, step: f64) -> Vec<f32> {
-    let points = smoothed(&points.collect::<Vec<_>>(), 0.015 / step);
+    let points = smoothed(&despiked(&points.collect::<Vec<_>>()), 0.015 / step);
     let speed = |index: usize| {
         let (before, after) = (index.saturating_sub(1), (index + 1).min(points.len() - 1));
         points[before].distance(points[after]) / (step as f32 * (after - before).max(1) as f32)
@@ -49,25 +49,31 @@ impl Stances {
             heel[index].min(toe[index]) < CREEP[0] + CREEP[1] * body[index] && soles[index].lowest < floor + NEAR_FLOOR
         };
         let brief = ((BRIEF / step) as usize).min(soles.len());
+        let stays = |gap: Range<usize>| {
+            let is_near = |index: usize| soles[index].toe.distance(soles[gap.start].toe) < WANDER;
+            gap.len() < 6 * brief
+                && gap.clone().filter(|&index| !is_near(index)).count() < brief
+                && is_near(gap.end - 1)
+        };
         let mut spans: Vec<Range<usize>> = Vec::new();
         for run in runs(&(0..soles.len()).map(is_down).collect::<Vec<_>>()) {
             match spans.last_mut() {
-                Some(last) if run.start - last.end < brief => last.end = run.end,
+                Some(last) if run.start - last.end < brief || stays(last.end - 1..run.start + 1) => last.end = run.end,
                 _ => spans.push(run),
             }
         }
         spans.retain(|span| span.len() >= brief);
 
-        let mut ground: Vec<f32> =
-            soles.iter().map(|sole| if spans.is_empty() { floor } else { sole.lowest }).collect();
+        let heights = smoothed(&despiked(&soles.iter().map(|sole| sole.lowest).collect::<Vec<_>>()), 0.02 / step);
+        let mut ground = if spans.is_empty() { vec![floor; soles.len()] } else { heights.clone() };
         bridge(&mut ground, &spans, (0.06 / step) as f32);
         let mut clearance: Vec<f32> =
-            soles.iter().zip(&ground).map(|(sole, ground)| (sole.lowest - ground).max(0.0)).collect();
+            heights.iter().zip(&ground).map(|(height, ground)| (height - ground).max(0.0)).collect();
         let mut slide = vec![Vec3::ZERO; soles.len()];
         for span in &spans {
             let toes: Vec<Vec3> = soles[span.clone()].iter().map(|sole| sole.toe.with_y(0.0)).collect();
             let middle = mean(&toes);
-            for (slide, toe) in slide[span.clone()].iter_mut().zip(toes) {
+            for (slide, toe) in slide[span.clone()].iter_mut().zip(smoothed(&despiked(&toes), 0.04 / step)) {
                 *slide = (toe - middle).normalize_or_zero() * dead_zone(toe.distance(middle), WANDER);
             }
         }
@@ -78,9 +84,13 @@ impl Stances {
             ahead.into_iter().chain(behind).min().map_or(f32::INFINITY, |samples| samples as f32 * step as f32)
         };
         let away: Vec<f32> = (0..soles.len()).map(away).collect();
+        let pace = smoothed(
+            &body.iter().zip(&toe).map(|(body, toe)| (3.0 * body).min(2.0 * toe)).collect::<Vec<_>>(),
+            0.1 / step,
+        );
         // A foot that is being carried along must not scuff, however uneven the captured floor.
         for index in (0..soles.len()).filter(|_| !spans.is_empty()) {
-            let carried = math::smoothstep(2.0 * body[index]) * math::smoothstep(away[index] / LIFTING);
+            let carried = math::smoothstep(pace[index]) * math::smoothstep(away[index] / LIFTING);
             clearance[index] = libm::hypotf(clearance[index], STEP_HEIGHT * carried);
         }
         Self { spans, clearance, slide, away }

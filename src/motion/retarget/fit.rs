@@ -1,0 +1,130 @@
+//! Fits the hips and the feet to each other: first the feet, then the hips at the height that changes the legs least.
+
+use glam::{Quat, Vec3};
+
+use super::footwork::{self, ALOFT, EASE, Placed};
+use super::plan::Copied;
+use super::stances::Stances;
+use super::{Humanoid, TREMOR};
+use crate::base::math::{self, smoothstep};
+use crate::motion::signal::{envelope, smoothed};
+
+/// The share of its length that IK may straighten a leg to: nearer straight, the knee snaps.
+const STRAIGHTEST: f32 = 0.992;
+/// A person's foot, from the ankle to the tip of the toe, in leg lengths.
+const USUAL_FOOT: f32 = 0.2;
+/// The most radians that a trailing heel is raised by to lengthen its leg.
+const HEEL_RAISE: f32 = 0.6;
+
+pub struct Fit<'a> {
+    target: &'a Humanoid,
+    copied: &'a [Copied],
+    stances: &'a [Stances; 2],
+    /// Seconds between samples.
+    step: f64,
+    lengths: [f32; 2],
+    pub hips: Vec<Vec3>,
+    pub feet: [Vec<Placed>; 2],
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(
+        source: &Humanoid,
+        target: &'a Humanoid,
+        copied: &'a [Copied],
+        stances: &'a [Stances; 2],
+        step: f64,
+    ) -> Self {
+        let scale = target.rig.leg_length;
+        let hips = smoothed(&copied.iter().map(|copied| copied.hips * scale).collect::<Vec<_>>(), TREMOR / step);
+        // A long foot on a short leg rolls less, or it would jack the ankle up to the knee.
+        let rolling = (source.foot_size().max(USUAL_FOOT) / target.foot_size()).min(1.0);
+        let feet = [0, 1].map(|side| {
+            let own = copied.iter().zip(&hips).map(|(copied, hips)| (hips + copied.ankles[side], copied.tips[side]));
+            footwork::place(&target.feet[side], scale, rolling, &own.collect::<Vec<_>>(), &stances[side], step)
+        });
+        let lengths = [0, 1].map(|side| target.leg(side).length(&target.rig.skeleton, &target.roles.canonical));
+        let mut fit = Self { target, copied, stances, step, lengths, hips, feet };
+        fit.stand_on_feet();
+        (0..2).for_each(|side| fit.raise_heel(side));
+        fit.sink_into_reach();
+        (0..2).for_each(|side| fit.free_in_the_air(side));
+        fit
+    }
+
+    fn each(&self, measure: impl Fn(usize) -> f32) -> Vec<f32> {
+        (0..self.hips.len()).map(measure).collect()
+    }
+
+    /// From the ankle to the hip joint.
+    fn span(&self, index: usize, side: usize) -> Vec3 {
+        self.hips[index] + self.copied[index].hip_joints[side] - self.feet[side][index].ankle
+    }
+
+    /// A leg is no straighter than the performer's, unless that is well short of straight.
+    fn reach(&self, index: usize, side: usize) -> f32 {
+        let copied = &self.copied[index];
+        copied.ankles[side].distance(copied.hip_joints[side]).max(STRAIGHTEST * self.lengths[side])
+    }
+
+    fn stand_on_feet(&mut self) {
+        let rises = self.each(|index| {
+            let weight = |stances: &Stances| 0.01 + 0.1 * stances.nearness(index, ALOFT) + stances.weight(index, EASE);
+            let wanted = |side: usize| self.feet[side][index].ankle.y - self.copied[index].ankles[side].y;
+            let [left, right] = self.stances.each_ref().map(weight);
+            (left * wanted(0) + right * wanted(1)) / (left + right) - self.hips[index].y
+        });
+        self.hips.iter_mut().zip(smoothed(&rises, 0.05 / self.step)).for_each(|(hips, rise)| hips.y += rise);
+    }
+
+    /// A foot that is left behind goes up on its toes before it pulls the body down.
+    fn raise_heel(&mut self, side: usize) {
+        let foot = &self.target.feet[side];
+        let ball = footwork::ball(foot);
+        let trailing = self.each(|index| {
+            let ahead = (self.feet[side][index].tip * Vec3::X).cross(Vec3::Y);
+            smoothstep((self.span(index, side).dot(ahead) / self.lengths[side] - 0.1) / 0.25)
+        });
+        let needed = self.each(|index| {
+            let (span, tip) = (self.span(index, side), self.feet[side][index].tip);
+            let gain = (tip * Vec3::X.cross(-ball)).dot(span.normalize_or_zero()).max(0.05 * self.lengths[side]);
+            // Aiming short of full reach leaves the knee room to be smooth.
+            let excess = span.length() - 0.995 * self.reach(index, side);
+            (excess / gain).clamp(0.0, HEEL_RAISE) * self.stances[side].weight(index, EASE)
+        });
+        let angles = envelope(&needed, (0.1 / self.step) as usize);
+        for ((placed, angle), trailing) in self.feet[side].iter_mut().zip(angles).zip(trailing) {
+            let (before, angle) = (*placed, angle * trailing);
+            placed.tip *= Quat::from_rotation_x(angle);
+            placed.bend += angle;
+            placed.ankle += (before.tip * ball - placed.tip * ball).with_y(placed.depth(foot) - before.depth(foot));
+        }
+    }
+
+    fn sink_into_reach(&mut self) {
+        let excess = |index: usize, side: usize| {
+            let (span, reach) = (self.span(index, side), self.reach(index, side));
+            let height = (reach * reach - span.with_y(0.0).length_squared()).max(0.25 * reach * reach).sqrt();
+            (span.y - height).max(0.0) * self.stances[side].weight(index, EASE)
+        };
+        let drops = envelope(&self.each(|index| excess(index, 0).max(excess(index, 1))), (0.09 / self.step) as usize);
+        self.hips.iter_mut().zip(drops).for_each(|(hips, drop)| hips.y -= drop);
+    }
+
+    /// Off the ground a leg keeps its own direction rather than a place, as long as the foot stays clear.
+    fn free_in_the_air(&mut self, side: usize) {
+        let (stances, scale) = (&self.stances[side], self.target.rig.leg_length);
+        for index in 0..self.hips.len() {
+            let (placed, own) = (self.feet[side][index], self.hips[index] + self.copied[index].ankles[side]);
+            let margin = 0.4 * stances.clearance[index].min(0.1) * scale;
+            let clear = placed.depth(&self.target.feet[side]) + margin;
+            // The greater of the two, rounded off.
+            let height = (own.y + clear + libm::hypotf(own.y - clear, margin)) / 2.0;
+            let height = math::lerp(height, placed.ankle.y, stances.nearness(index, 0.12));
+            let ankle = own.lerp(placed.ankle, stances.nearness(index, ALOFT)).with_y(height);
+            let hip = self.hips[index] + self.copied[index].hip_joints[side];
+            let within = hip + (ankle - hip).clamp_length_max(self.reach(index, side));
+            self.feet[side][index].ankle = within.lerp(ankle, placed.planted);
+        }
+    }
+}
