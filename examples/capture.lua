@@ -1,4 +1,4 @@
--- A BVH capture, cut down to one cycle and played on figures of three builds.
+-- A BVH capture, cut down to one cycle and played on its own skeleton and on two others.
 
 local humanoid = require "limber.humanoid"
 
@@ -10,7 +10,7 @@ shot {
   size = { 640, 400 },
   loop = true,
   background = "#d7ecff",
-  actor { name = "take", figure = take, play = cycle, in_place = true, position = { -1.1, 0, 0 } },
+  actor { name = "take", figure = take, play = strut, in_place = true, position = { -1.1, 0, 0 } },
   actor { name = "pip", figure = humanoid {}, play = strut, in_place = true },
   actor { name = "juno", figure = humanoid { preset = "juno", legs = 2 }, play = strut, in_place = true, position = { 1, 0, 0 } },
 }

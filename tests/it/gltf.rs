@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use serde_json::json;
 
-use crate::gltf_support::{Gltf, float_bytes};
+use crate::gltf_support::{Gltf, corpus, float_bytes};
 use crate::support::{Folder, assert_at, assert_near, assert_says};
 
 fn far_corner(gltf: &Gltf, time: f64) -> glam::DVec3 {
@@ -226,4 +226,12 @@ fn a_glb_that_is_cut_short_is_refused() {
         folder.write("m.glb", &glb[..length]);
         assert_says(&folder.fails(&["info", "m.glb"]), &["cut short"]);
     }
+}
+
+#[test]
+#[ignore = "needs LIMBER_CORPUS and Python"]
+fn third_party_models_and_captures_match_three_js() {
+    let mut python = std::process::Command::new("python3");
+    let output = python.args([&corpus("../tools/match_corpus.py"), env!("CARGO_BIN_EXE_limber")]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }

@@ -10,10 +10,11 @@ use super::BoundBlend;
 use super::cycle::{Cycle, SAMPLES};
 use crate::base::math;
 use crate::motion::signal::runs;
+use crate::motion::{Mark, MarkKind};
 use crate::rig::{Contact, Travel};
 
 /// How much higher a step is for the way that changing weights add to it, so that a first small step is no shuffle.
-const STEP_OVER: f32 = 0.1;
+const STEP_OVER: f32 = 0.25;
 
 /// When a foot lands, as a shared phase, and the share of a cycle for which it then stays down.
 #[derive(Clone, Copy)]
@@ -64,6 +65,20 @@ impl Footing {
     fn duty(&self, blend: &BoundBlend, step: f64) -> f64 {
         let weights = blend.mixture.weights(blend.clock.when(step + self.land));
         blend.mixture.mean(&weights, |index, _| self.stances[index].map_or(0.0, |stance| stance.duty))
+    }
+
+    pub fn event(&self, blend: &BoundBlend) -> MarkKind {
+        MarkKind::Event(format!("footfall:{}", blend.rig.limbs[self.limb].name))
+    }
+
+    pub fn footfalls(&self, blend: &BoundBlend, until: f64) -> impl Iterator<Item = Mark> {
+        let landings =
+            (-1..).map(|step| blend.clock.when(f64::from(step) + self.land)).take_while(move |&time| time <= until);
+        let is_step = |&time: &f64| {
+            let weights = blend.mixture.weights(time);
+            blend.mixture.active(&weights).any(|(_, cycle, weight)| cycle.is_shared() && weight > 0.05)
+        };
+        landings.filter(is_step).map(|time| Mark { time, kind: self.event(blend) })
     }
 
     pub fn contact(&self, blend: &BoundBlend, time: f64, travel: &Travel) -> Contact {

@@ -141,7 +141,7 @@ impl Motion for BoundBlend {
         scopes.fold(Scope::filled(&self.rig, false), Scope::union)
     }
 
-    /// Each event is that of the cycle that weighs most at the time.
+    /// Footfalls are the blend's own; any other event is that of the cycle that weighs most at the time.
     fn marks(&self, until: f64) -> Vec<Mark> {
         let mut marks: Vec<Mark> =
             self.mixture.parameters.iter().flat_map(|curve| Mark::of_track(curve.track())).collect();
@@ -151,11 +151,13 @@ impl Motion for BoundBlend {
                 (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])) == Some(index)
             };
             let own = cycle.motion.marks(cycle.time(self.clock.read(until).0, until));
-            let events = own.iter().filter(|mark| matches!(mark.kind, MarkKind::Event(_)));
+            let is_own = |kind: &MarkKind| self.footings.iter().any(|footing| footing.event(self) == *kind);
+            let events = own.iter().filter(|mark| matches!(mark.kind, MarkKind::Event(_)) && !is_own(&mark.kind));
             let timed =
                 events.map(|mark| mark.at(cycle.phase(mark.time).map_or(mark.time, |phase| self.clock.when(phase))));
             marks.extend(timed.filter(leads));
         }
+        marks.extend(self.footings.iter().flat_map(|footing| footing.footfalls(self, until)));
         marks.retain(|mark| (0.0..=until).contains(&mark.time));
         marks
     }

@@ -23,19 +23,25 @@ pub fn frame_time(motion: &dyn Motion) -> Option<f64> {
     (is_even && step < LONGEST_FRAME).then_some(step)
 }
 
-/// The largest turn of any joint from one pose to another, in radians.
+/// The radians that each joint turns from one pose to another.
+fn turns(from: &Pose, to: &Pose) -> impl Iterator<Item = f32> {
+    from.joints
+        .iter()
+        .zip(&to.joints)
+        .map(|(from, to)| math::rotation_vector(from.rotation.conjugate() * to.rotation).length())
+}
+
 pub fn largest_turn(from: &Pose, to: &Pose) -> f32 {
-    let turns = from.joints.iter().zip(&to.joints).map(|(from, to)| from.rotation.conjugate() * to.rotation);
-    turns.map(|turn| math::rotation_vector(turn).length()).fold(0.0, f32::max)
+    turns(from, to).fold(0.0, f32::max)
 }
 
 /// The length of a first frame that is no part of the motion, as the T-pose that leads many captures; or else 0.
 pub fn lead_in(motion: &dyn Motion) -> f64 {
     let Some(step) = frame_time(motion) else { return 0.0 };
     let poses = [0.0, 1.0, 2.0].map(|frame| motion.pose(frame * step));
-    let (first, second) = (largest_turn(&poses[0], &poses[1]), largest_turn(&poses[1], &poses[2]));
+    let [first, second] = [0, 1].map(|frame| turns(&poses[frame], &poses[frame + 1]).sum::<f32>());
     let is_deliberate = motion.marks(1.5 * step).iter().any(|mark| mark.kind == MarkKind::Jump);
-    if first > LEAP && first > 3.0 * second && !is_deliberate { step } else { 0.0 }
+    if largest_turn(&poses[0], &poses[1]) > LEAP && first > 2.5 * second && !is_deliberate { step } else { 0.0 }
 }
 
 /// The direction that is up in a motion. A capture's root may stand upright a skeleton that lies down at rest.

@@ -48,6 +48,7 @@ impl<'a> Fit<'a> {
         fit.stand_on_feet();
         (0..2).for_each(|side| fit.raise_heel(side));
         fit.sink_into_reach();
+        fit.lie_on_floor();
         (0..2).for_each(|side| fit.free_in_the_air(side));
         fit
     }
@@ -109,6 +110,12 @@ impl<'a> Fit<'a> {
         };
         let drops = envelope(&self.each(|index| excess(index, 0).max(excess(index, 1))), (0.09 / self.step) as usize);
         self.hips.iter_mut().zip(drops).for_each(|(hips, drop)| hips.y -= drop);
+    }
+
+    /// A figure that lies down rests on its own back, however much thicker that is than the performer's.
+    fn lie_on_floor(&mut self) {
+        let sunk = self.each(|index| (-self.hips[index].y - self.copied[index].underside).max(0.0));
+        self.hips.iter_mut().zip(envelope(&sunk, (0.09 / self.step) as usize)).for_each(|(hips, lift)| hips.y += lift);
     }
 
     /// Off the ground a leg keeps its own direction rather than a place, as long as the foot stays clear.

@@ -12,6 +12,7 @@ use super::transfer::Transfer;
 use crate::base::{Bounds, math};
 use crate::motion::signal::{envelope, smoothed};
 use crate::motion::{Mark, MarkKind};
+use crate::rig::Volume;
 
 /// Hips that stay within this many leg lengths of one spot are swaying, not travelling.
 const SWAY: f32 = 1.0;
@@ -43,6 +44,8 @@ pub struct Copied {
     pub hip_joints: [Vec3; 2],
     pub ankles: [Vec3; 2],
     pub tips: [Quat; 2],
+    /// The height of the lowest point of the head and the torso.
+    pub underside: f32,
 }
 
 impl Copied {
@@ -52,12 +55,17 @@ impl Copied {
         let from_hips = |joint: usize| skeleton.position(&pose.joints, joint) - target.hips(&pose);
         let tip =
             |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();
+        let underside = |volume: &Volume| {
+            let shape = skeleton.matrix(&pose.joints, volume.joint) * volume.shape;
+            shape.translation.y - shape.matrix3.row(1).length() - target.hips(&pose).y
+        };
         Self {
             hips: reading.hips,
             soles: reading.feet,
             hip_joints: [0, 1].map(|side| from_hips(target.leg(side).upper)),
             ankles: [0, 1].map(|side| from_hips(target.leg(side).end)),
             tips: [0, 1].map(tip),
+            underside: target.rig.volumes.iter().map(underside).fold(0.0, f32::min),
         }
     }
 
