@@ -14,6 +14,7 @@ shot {
     play = states {
       clips = { idle = emote {}, walk = gait.walk {}, run = gait.run {}, jump = gait.jump {} },
       first = "idle",
+      fade = 0.15,
       inputs = {
         speed = { { 0.3, 0 }, { 2.5, 2 }, { 4, 0 } },
         jump = { { 0, false }, { 4.4, true }, { 4.5, false } },

@@ -71,6 +71,8 @@ struct BoundStates {
     /// Never empty.
     visits: Vec<Visit>,
     timing: Timing,
+    /// The most that a foot is raised by to carry it through a fade.
+    highest_lift: f32,
 }
 
 impl States {
@@ -111,7 +113,12 @@ impl States {
         };
         let states: Vec<State> = self.states.iter().map(bind).collect::<Result<_>>()?;
         let first = Visit { state: self.first, ..Visit::default() };
-        let mut machine = BoundStates { states, visits: vec![first], timing: Timing::default() };
+        let mut machine = BoundStates {
+            states,
+            visits: vec![first],
+            timing: Timing::default(),
+            highest_lift: 0.04 * stage.rig.leg_length,
+        };
         let tracks = self.inputs.iter().map(Curve::track);
         let settled = tracks.clone().map(|track| track.end()).fold(0.0, f64::max).min(limits::SECONDS);
         let keyed = tracks.filter_map(|track| track.key_times().last().copied()).fold(0.0, f64::max);
@@ -187,7 +194,16 @@ impl Motion for BoundStates {
             return self.pose_in(visit, time);
         }
         let mut pose = self.pose_in(&self.visits[index - 1], time);
-        pose.blend(&self.pose_in(visit, time), math::smoothstep(((time - visit.start) / visit.fade) as f32));
+        let (next, share) = (self.pose_in(visit, time), math::smoothstep(((time - visit.start) / visit.fade) as f32));
+        // A blend steps between two planted feet by itself; one that is just landing or leaving would be dragged.
+        let lift = |limb: usize| {
+            let (from, to) = (pose.limbs[limb].contact, next.limbs[limb].contact);
+            let apart = (from.position - to.position).with_y(0.0).length() * from.weight.min(to.weight);
+            (0.25 * apart).min(self.highest_lift) * (1.0 - from.planted.min(to.planted)) * 4.0 * share * (1.0 - share)
+        };
+        let lifts: Vec<f32> = (0..pose.limbs.len()).map(lift).collect();
+        pose.blend(&next, share);
+        pose.limbs.iter_mut().zip(lifts).for_each(|(limb, lift)| limb.contact.position.y += lift);
         pose
     }
 

@@ -70,7 +70,7 @@ impl<'a> Fit<'a> {
 
     fn stand_on_feet(&mut self) {
         let rises = self.each(|index| {
-            let weight = |stances: &Stances| 0.01 + 0.1 * stances.nearness(index, ALOFT) + stances.weight(index, EASE);
+            let weight = |stances: &Stances| 0.01 + 0.1 * stances.nearness(index, ALOFT) + stances.support(index, EASE);
             let wanted = |side: usize| self.feet[side][index].ankle.y - self.copied[index].ankles[side].y;
             let [left, right] = self.stances.each_ref().map(weight);
             (left * wanted(0) + right * wanted(1)) / (left + right) - self.hips[index].y
@@ -91,7 +91,7 @@ impl<'a> Fit<'a> {
             let gain = (tip * Vec3::X.cross(-ball)).dot(span.normalize_or_zero()).max(0.05 * self.lengths[side]);
             // Aiming short of full reach leaves the knee room to be smooth.
             let excess = span.length() - 0.995 * self.reach(index, side);
-            (excess / gain).clamp(0.0, HEEL_RAISE) * self.stances[side].weight(index, EASE)
+            (excess / gain).clamp(0.0, HEEL_RAISE) * self.stances[side].support(index, EASE)
         });
         let angles = envelope(&needed, (0.1 / self.step) as usize);
         for ((placed, angle), trailing) in self.feet[side].iter_mut().zip(angles).zip(trailing) {
@@ -106,7 +106,7 @@ impl<'a> Fit<'a> {
         let excess = |index: usize, side: usize| {
             let (span, reach) = (self.span(index, side), self.reach(index, side));
             let height = (reach * reach - span.with_y(0.0).length_squared()).max(0.25 * reach * reach).sqrt();
-            (span.y - height).max(0.0) * self.stances[side].weight(index, EASE)
+            (span.y - height).max(0.0) * self.stances[side].support(index, EASE)
         };
         let drops = envelope(&self.each(|index| excess(index, 0).max(excess(index, 1))), (0.09 / self.step) as usize);
         self.hips.iter_mut().zip(drops).for_each(|(hips, drop)| hips.y -= drop);

@@ -101,6 +101,11 @@ impl Stances {
         1.0 - math::smoothstep(self.away[index] / seconds)
     }
 
+    /// How far the foot bears the body. On a treadmill it never rests, so its height must tell.
+    pub fn support(&self, index: usize, seconds: f32) -> f32 {
+        if self.spans.is_empty() { self.nearness(index, NEAR_FLOOR) } else { self.weight(index, seconds) }
+    }
+
     /// 1 on the ground, falling to 0 at a height.
     pub fn nearness(&self, index: usize, height: f32) -> f32 {
         1.0 - math::smoothstep(self.clearance[index] / height)
