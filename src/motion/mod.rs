@@ -36,6 +36,11 @@ use crate::rig::{Basis, Pose, Rig};
 /// Motion as described, for any rig that has the joints it names.
 pub trait Source: Send + Sync {
     fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>>;
+
+    /// The state machine that it is, for keys to drive.
+    fn machine(&self) -> Option<&states::States> {
+        None
+    }
 }
 
 /// Motion on one rig: a function of time.

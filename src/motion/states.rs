@@ -15,6 +15,7 @@ const RATE: f64 = 120.0;
 const MOST_VISITS: usize = 100_000;
 
 /// An input that lies strictly between two values.
+#[derive(Clone)]
 pub struct Condition {
     pub input: usize,
     pub above: f32,
@@ -28,6 +29,7 @@ pub enum Wait {
     End,
 }
 
+#[derive(Clone)]
 pub struct Transition {
     /// Every other state, if empty.
     pub from: Vec<usize>,
@@ -37,6 +39,7 @@ pub struct Transition {
     pub fade: f64,
 }
 
+#[derive(Clone)]
 pub struct States {
     pub states: Vec<(String, Arc<dyn Source>)>,
     pub first: usize,
@@ -139,6 +142,10 @@ impl States {
 }
 
 impl Source for States {
+    fn machine(&self) -> Option<&States> {
+        Some(self)
+    }
+
     fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
         Ok(Arc::new(self.build(stage).map_err(|error| error.at(&self.origin))?))
     }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use minifb::Key;
 
-use super::action::Action;
+use super::action::{Action, DIGITS};
 use super::handles::Handle;
 use super::screen::{Control, Projection, Rect, Screen, Slider};
 use super::studio::Studio;
@@ -66,9 +66,13 @@ impl Input {
         self.held.clear();
     }
 
-    pub fn intent(&self) -> Intent {
+    /// Lets time pass with the keys as they are. Returns whether the picture has changed.
+    pub fn advance(&self, seconds: f64, studio: &mut Studio) -> bool {
+        if let Some(performance) = &mut studio.performance {
+            (0..DIGITS.len()).filter(|&digit| self.holds(&[DIGITS[digit]])).for_each(|digit| performance.hold(digit));
+        }
         let axis = |more, less| f32::from(self.holds(&[more])) - f32::from(self.holds(&[less]));
-        Intent { forward: axis(Key::W, Key::S), turn: axis(Key::A, Key::D), run: self.shift() }
+        studio.advance(seconds, Intent { forward: axis(Key::W, Key::S), turn: axis(Key::A, Key::D), run: self.shift() })
     }
 
     pub fn stroke(&mut self, stroke: Stroke, studio: &mut Studio) -> Result<()> {

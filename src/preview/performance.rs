@@ -10,7 +10,8 @@ use super::viewpoint::Viewpoint;
 use crate::base::{Bounds, Color, Error, Result, math};
 use crate::import;
 use crate::motion::gait::Intent;
-use crate::motion::take::{Fitting, Performer, RATE, Sample, Take};
+use crate::motion::states::States;
+use crate::motion::take::{self, Fitting, Performer, RATE, Sample, Take};
 use crate::motion::{Motion, Source, Stage};
 use crate::rig::Pose;
 use crate::scene::{Shot, Stroke, VIEWS};
@@ -25,6 +26,10 @@ pub type Emotes = Vec<(String, Arc<dyn Source>)>;
 pub struct Performance {
     stage: Stage,
     fitting: Fitting,
+    /// What the actor plays, if that is a state machine, and the states that keys ask for.
+    machine: Option<States>,
+    cues: Vec<usize>,
+    /// What the digits stand for: those states, and then the emotes in `bound`.
     pub emotes: Emotes,
     bound: Vec<(String, Arc<dyn Motion>)>,
     /// The emote on the first digit.
@@ -89,12 +94,17 @@ impl Performance {
         let stage = shot.stage_for(actor);
         let bind = |(name, emote): &(String, Arc<dyn Source>)| Ok((name.clone(), emote.bind(&stage)?));
         let bound = emotes.iter().map(bind).collect::<Result<_>>()?;
+        let machine = shot.actors[actor].spec.motion.bottom.as_ref().and_then(|bottom| bottom.machine()).cloned();
+        let cues = machine.as_ref().map_or(Vec::new(), take::cues);
+        let states = machine.iter().flat_map(|machine| cues.iter().map(|&state| machine.states[state].clone()));
+        let emotes = states.chain(emotes).collect();
         let size = Bounds::around(shot.outlines(&shot.moment(0.0), 0.0).swap_remove(actor)).size().max_element();
         let view = VIEWS[usize::from(shot.actors[actor].spec.figure.flat)].1;
         let viewpoint = Viewpoint::around(size.max(stage.rig.leg_length), view);
         let take = take.filter(|(take, _)| take.bind(&stage).is_ok());
         let fitting = Fitting::new(stage.rig.clone());
-        let mut performance = Self { stage, fitting, emotes, bound, first_emote: 0, stem, take, live: None, viewpoint };
+        let mut performance =
+            Self { stage, fitting, machine, cues, emotes, bound, first_emote: 0, stem, take, live: None, viewpoint };
         if performance.take.is_none() {
             performance.stand_ready()?;
         }
@@ -123,7 +133,7 @@ impl Performance {
     }
 
     fn live_from(&self, from: Option<&Sample>) -> Result<Live> {
-        let performer = Performer::new(self.stage.clone(), self.bound.clone(), from)?;
+        let performer = Performer::new(self.stage.clone(), self.machine.as_ref(), self.bound.clone(), from)?;
         let first = from.cloned().map_or_else(|| performer.sample(), Ok)?;
         Ok(Live { performer, last: [first.clone(), first], share: 1.0, recorded: None })
     }
@@ -167,7 +177,24 @@ impl Performance {
     }
 
     pub fn trigger(&mut self, emote: usize, time: f64) -> Result<()> {
-        self.go_live(time).map(|live| live.performer.trigger(emote))
+        let (state, cues) = (self.cues.get(emote).copied(), self.cues.len());
+        let performer = &mut self.go_live(time)?.performer;
+        match state {
+            Some(state) => performer.cue(state),
+            None => performer.trigger(emote - cues),
+        }
+        Ok(())
+    }
+
+    pub fn has_machine(&self) -> bool {
+        self.machine.is_some()
+    }
+
+    /// A state stays cued while its digit is down.
+    pub fn hold(&mut self, digit: usize) {
+        if let (Some(&state), Some(live)) = (self.cues.get(self.first_emote + digit), &mut self.live) {
+            live.performer.cue(state);
+        }
     }
 
     /// From a rehearsal, a new take begins; from a take on show, a copy of it goes on from `time`.

@@ -68,11 +68,9 @@ fn report(studio: &Studio, took: Duration) -> Value {
 pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
     let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
     let file = setup.file.display();
-    let mut window = Window::new(&format!("{file} - Limber"), SIZE.0, SIZE.1, options).map_err(|cause| {
-        Error::new(format!(
-            "there is no display to open a window on ({cause:?}); without one, use: limber render {file} --watch"
-        ))
-    })?;
+    let mut window = Window::new(&format!("{file} - Limber"), SIZE.0, SIZE.1, options).map_err(|_| {
+ Error::new(format!("there is no display to open a window on; to render on each save without one, run: limber render {file} --watch"))
+})?;
     let ((typed, strokes), (sent, events)) = (mpsc::channel(), mpsc::channel());
     window.set_input_callback(Box::new(Listener(typed)));
     window.set_target_fps(0);
@@ -98,7 +96,7 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
             studio.attempt(|studio| input.point(pointer, studio, &mut screen));
         }
         let seconds = std::mem::replace(&mut played, Instant::now()).elapsed().as_secs_f64();
-        is_stale |= studio.advance(seconds.min(LONGEST_TURN), input.intent()) || size != window.get_size();
+        is_stale |= input.advance(seconds.min(LONGEST_TURN), &mut studio) || size != window.get_size();
 
         // A save does not wait for its turn.
         let is_due = is_stale && (drawn.elapsed() >= FRAME || loads != studio.loads);

@@ -145,10 +145,13 @@ impl Steered {
         let now = before + f64::from(seconds);
         for (leg, home) in homes(&self.stage.rig).into_iter().enumerate() {
             let aim = |step: &Step| self.ahead((step.to.at.y - home.y - plan.root(now).at.y) / speed).beside(home);
-            let ([last, next], [earlier, current, _]) = (plan.steps(leg, now), self.prints[leg]);
-            let has_landed = last.land > plan.steps(leg, before)[0].land;
-            self.prints[leg] =
-                if has_landed { [current, aim(&last), aim(&next)] } else { [earlier, current, aim(&next)] };
+            let ([last, next], [earlier, current, coming]) = (plan.steps(leg, now), self.prints[leg]);
+            // A foot that is nearly down keeps its aim, or it would skid as the speed changes.
+            let settled = math::smoothstep(((now - next.lift) / (next.land - next.lift) - 0.4) as f32 / 0.4);
+            self.prints[leg] = match last.land > plan.steps(leg, before)[0].land {
+                true => [current, coming, aim(&next)],
+                false => [earlier, current, aim(&next).lerp(&coming, settled)],
+            };
         }
         // At rest the clock waits with a foot about to lift, so that the first step answers the key at once.
         let is_same =

@@ -11,7 +11,7 @@ use super::{FootValues, JointValues, LimbValues, Placement, Sample, TouchValues}
 use crate::base::{Result, math};
 use crate::motion::BODY_CHANNELS;
 use crate::motion::channel::add_to_body;
-use crate::rig::{Contact, LimbPose, Pose, Rig, Touch, Travel};
+use crate::rig::{Contact, Foot, LimbPose, Pose, Rig, Touch, Travel};
 
 /// Values keep five decimals.
 const PRECISION: f32 = 1e5;
@@ -41,6 +41,12 @@ fn quaternion(rotation: Quat) -> [f32; 4] {
 
 fn rotation(values: [f32; 4]) -> Quat {
     Vec4::from(values).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+/// How far rocking on its heel or toe has carried an ankle along the ground. `turn` is from flat.
+fn rocked(foot: &Foot, turn: Quat) -> Vec3 {
+    let heading = Quat::from_rotation_y(math::angle_about(Vec3::X, turn * Vec3::X, Vec3::Y));
+    heading * foot.rock(heading.conjugate() * turn, f32::from((turn * Vec3::Z).y < 0.0))
 }
 
 impl Fitting {
@@ -107,12 +113,15 @@ impl Fitting {
         let (contact, home) = (&state.contact, &rig.stance.pose.limbs[index].contact);
         let foot = limb.foot.as_ref().map(|foot| {
             let height = foot.lowest(contact.position, contact.rotation) - home.floor;
+            let turn = contact.rotation * foot.flat.conjugate();
             FootValues {
                 weight: rounded(contact.weight),
                 planted: rounded(contact.planted),
                 floor: rounded((contact.floor - home.floor) / rig.leg_length),
-                position: numbers((contact.position - home.position).with_y(height) / rig.leg_length),
-                rotation: quaternion(contact.rotation * foot.flat.conjugate()),
+                position: numbers(
+                    (contact.position - rocked(foot, turn) - home.position).with_y(height) / rig.leg_length,
+                ),
+                rotation: quaternion(turn),
             }
         });
         let touch = |touch: &Touch| TouchValues {
@@ -174,11 +183,12 @@ impl Fitting {
         let (state, home) = (&mut pose.limbs[index], &rig.stance.pose.limbs[index].contact);
         (state.reach, state.avoid, state.contact.weight) = (values.reach.max(0.0), values.avoid.clamp(0.0, 1.0), 0.0);
         if let (Some(foot), Some(values)) = (&limb.foot, &values.foot) {
-            let (offset, rotation) =
-                (Vec3::from(values.position) * rig.leg_length, rotation(values.rotation) * foot.flat);
+            let (offset, turn) = (Vec3::from(values.position) * rig.leg_length, rotation(values.rotation));
+            let rotation = turn * foot.flat;
             state.contact = Contact {
                 weight: values.weight.clamp(0.0, 1.0),
-                position: (home.position + offset).with_y(home.floor + offset.y - foot.lowest(Vec3::ZERO, rotation)),
+                position: (home.position + offset + rocked(foot, turn))
+                    .with_y(home.floor + offset.y - foot.lowest(Vec3::ZERO, rotation)),
                 rotation,
                 planted: values.planted.clamp(0.0, 1.0),
                 floor: home.floor + values.floor * rig.leg_length,

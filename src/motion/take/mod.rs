@@ -1,11 +1,13 @@
 //! A recorded performance: a rig's values at even steps, in terms that suit any proportions.
 
+mod cued;
 mod fitting;
 mod performer;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use cued::cues;
 pub use fitting::Fitting;
 pub use performer::Performer;
 use serde::{Deserialize, Serialize};
@@ -36,8 +38,11 @@ pub struct Sample {
     pub face: BTreeMap<String, f32>,
     pub limbs: BTreeMap<String, LimbValues>,
     pub joints: BTreeMap<String, JointValues>,
-    /// Playback ignores it; punching in goes on from it.
-    pub steering: Steering,
+    /// Playback ignores these two; punching in goes on from them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steering: Option<Steering>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cueing: Option<cued::Cueing>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -91,7 +96,8 @@ pub struct FootValues {
     pub weight: f32,
     pub planted: f32,
     pub floor: f32,
-    /// From where it stands: x and z of the ankle, and y of the sole's lowest point, so that a longer foot does not sink.
+    /// From where it stands: x and z of the ankle as if the foot did not rock, and y of the sole's lowest point.
+    /// A foot of another length then neither slides nor sinks.
     pub position: [f32; 3],
     /// From flat.
     pub rotation: [f32; 4],

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::Quat;
 
+use super::cued::Cued;
 use super::{Fitting, Playing, RATE, Sample};
 use crate::base::{Origin, Result, math};
 use crate::curve::Curve;
 use crate::motion::gait::{Intent, Steered};
+use crate::motion::states::States;
 use crate::motion::{Fixed, Layer, Layers, Motion, Retime, Source, Stage};
 use crate::rig::Pose;
 
@@ -22,12 +24,18 @@ const SHORTEST_EMOTE: f64 = 0.8;
 pub struct Performer {
     stage: Stage,
     fitting: Fitting,
-    gait: Steered,
+    drive: Drive,
     emotes: Vec<(String, Arc<dyn Motion>)>,
     /// The oldest first.
     playing: Vec<Playing>,
     /// The recorded and the live pose at the moment of taking over, and the share of their difference that is left.
     handover: ([Pose; 2], f32),
+}
+
+/// What moves the figure, under its emotes.
+enum Drive {
+    Walk(Steered),
+    Machine(Cued),
 }
 
 /// A motion that is bound already, to be layered afresh on each tick.
@@ -45,15 +53,23 @@ fn length(emote: &dyn Motion) -> f64 {
 
 impl Performer {
     /// Takes over from a sample, in the middle of its step and its emotes; with none, it stands at the origin.
-    pub fn new(stage: Stage, emotes: Vec<(String, Arc<dyn Motion>)>, from: Option<&Sample>) -> Result<Self> {
+    pub fn new(
+        stage: Stage,
+        machine: Option<&States>,
+        emotes: Vec<(String, Arc<dyn Motion>)>,
+        from: Option<&Sample>,
+    ) -> Result<Self> {
         let (fitting, standing) = (Fitting::new(stage.rig.clone()), Sample::default());
         let start = from.unwrap_or(&standing);
         let recorded = fitting.pose(start);
-        let gait = Steered::new(&stage, recorded.travel, &start.steering)?;
+        let drive = match machine {
+            Some(machine) => Drive::Machine(Cued::new(&stage, machine, recorded.travel, start.cueing.as_ref())?),
+            None => Drive::Walk(Steered::new(&stage, recorded.travel, &start.steering.clone().unwrap_or_default())?),
+        };
         let known = |playing: &&Playing| emotes.iter().any(|emote| emote.0 == playing.name);
         let playing = start.emotes.iter().filter(known).cloned().collect();
         let handover = ([recorded.clone(), recorded.clone()], 0.0);
-        let mut performer = Self { stage, fitting, gait, emotes, playing, handover };
+        let mut performer = Self { stage, fitting, drive, emotes, playing, handover };
         performer.handover = ([recorded, performer.live_pose()?], f32::from(from.is_some()));
         Ok(performer)
     }
@@ -66,11 +82,24 @@ impl Performer {
 
     /// Moves the figure back over the origin, as it is.
     pub fn recenter(&mut self) {
-        self.gait.recenter();
+        match &mut self.drive {
+            Drive::Walk(gait) => gait.recenter(),
+            Drive::Machine(machine) => machine.recenter(),
+        }
+    }
+
+    /// Asks its state machine for a state, for a moment.
+    pub fn cue(&mut self, state: usize) {
+        if let Drive::Machine(machine) = &mut self.drive {
+            machine.cue(state);
+        }
     }
 
     pub fn tick(&mut self, intent: Intent) -> Result<Sample> {
-        self.gait.advance(intent, TICK)?;
+        match &mut self.drive {
+            Drive::Walk(gait) => gait.advance(intent, TICK)?,
+            Drive::Machine(machine) => machine.advance(intent.turn, TICK)?,
+        }
         let newest = self.playing.len().saturating_sub(1);
         for (index, playing) in self.playing.iter_mut().enumerate() {
             let emote = self.emotes.iter().find(|emote| emote.0 == playing.name);
@@ -89,11 +118,18 @@ impl Performer {
         if let ([recorded, live], left @ 1e-6..) = &self.handover {
             add_difference(&mut pose, live, recorded, math::smoothstep(*left));
         }
-        Ok(Sample { emotes: self.playing.clone(), steering: self.gait.steering(), ..self.fitting.sample(&pose) })
+        let (steering, cueing) = match &self.drive {
+            Drive::Walk(gait) => (Some(gait.steering()), None),
+            Drive::Machine(machine) => (None, machine.cueing()),
+        };
+        Ok(Sample { emotes: self.playing.clone(), steering, cueing, ..self.fitting.sample(&pose) })
     }
 
     fn live_pose(&self) -> Result<Pose> {
-        let mut pose = self.gait.pose()?;
+        let mut pose = match &self.drive {
+            Drive::Walk(gait) => gait.pose()?,
+            Drive::Machine(machine) => machine.pose(),
+        };
         for playing in &self.playing {
             let Some((_, emote)) = self.emotes.iter().find(|emote| emote.0 == playing.name) else { continue };
             let seconds = length(&**emote);

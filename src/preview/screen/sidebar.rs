@@ -99,7 +99,14 @@ impl Screen {
     }
 
     fn performing(&mut self, studio: &Studio, performance: &Performance, column: &mut Rect) {
-        self.heading(column, "W A S D to walk, Shift to run");
+        self.heading(
+            column,
+            if performance.has_machine() {
+                "Hold a state's digit; A and D turn"
+            } else {
+                "W A S D to walk, Shift to run"
+            },
+        );
         let record = match performance.is_live() {
             true if studio.is_recording() => "stop and save",
             true => "record",
@@ -110,7 +117,7 @@ impl Screen {
         if performance.emotes.is_empty() {
             return;
         }
-        self.heading(column, "Emotes");
+        self.heading(column, if performance.has_machine() { "States and emotes" } else { "Emotes" });
         let playing = performance.sample(studio.time()).and_then(|sample| sample.emotes.last());
         let page = performance.emotes.iter().enumerate().skip(performance.first_emote).take(DIGITS.len());
         for (digit, (index, (name, _))) in (1..).zip(page) {

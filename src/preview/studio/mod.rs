@@ -1,0 +1,268 @@
+//! Everything that the window shows, and how loads and time change it.
+
+mod acting;
+mod performing;
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use super::action::Mode;
+use super::performance::{Emotes, Performance};
+use super::posing::Posing;
+use super::reload::{Choices, Loaded, Reloader};
+use super::studies::{self, Request, Studies, Study};
+use super::transport::{Reel, Transport};
+use super::viewpoint::Viewpoint;
+use crate::base::{Error, Result};
+use crate::motion::Mark;
+use crate::motion::gait::Intent;
+use crate::motion::take::RATE;
+use crate::scene::{Graph, Overlay, Shot};
+use crate::script::{Project, Settings};
+
+const NOTICE_TIME: Duration = Duration::from_secs(5);
+/// Seconds past the end at which a pose can be put, in a shot that lasts as long as what is in it.
+const ROOM_TO_POSE: f64 = 1.0;
+
+pub struct Setup {
+    pub file: PathBuf,
+    pub settings: Settings,
+    /// From a shot's name.
+    pub export_path: fn(&str) -> PathBuf,
+    /// Makes a name fit to be part of a file's.
+    pub file_safe: fn(&str) -> String,
+}
+
+/// News from another thread.
+pub enum Event {
+    Loaded(Box<Loaded>),
+    Studied(Study),
+    Notice(String),
+}
+
+pub struct Studio {
+    pub setup: Setup,
+    reloader: Reloader,
+    requests: Sender<Request>,
+    events: Sender<Event>,
+    pub choices: Choices,
+    /// The last good load, and the last before the latest save.
+    pub project: Option<Arc<Project>>,
+    pub earlier: Option<Arc<Project>>,
+    pub error: Option<Error>,
+    /// How many loads have ended, well or badly.
+    pub loads: u64,
+    /// By name, so that they outlast edits.
+    actor: Option<String>,
+    joint: Option<String>,
+    pub transport: Transport,
+    /// With none, the shot's own camera.
+    pub viewpoint: Option<Viewpoint>,
+    pub overlays: Vec<Overlay>,
+    pub shows_chat: bool,
+    pub shows_help: bool,
+    /// The parameter whose value is being typed, and the text so far.
+    pub typing: Option<(String, String)>,
+    pub is_posing: bool,
+    pub posing: Posing,
+    pub performance: Option<Performance>,
+    pub studies: Studies,
+    /// Of the chosen actor and joint.
+    marks: OnceCell<Vec<Mark>>,
+    layers: OnceCell<Vec<[f64; 2]>>,
+    graph: OnceCell<Graph>,
+    stock_emotes: Option<Emotes>,
+    pub notice: Option<(String, Instant)>,
+    pub is_done: bool,
+}
+
+impl Studio {
+    pub fn new(mut setup: Setup, events: Sender<Event>) -> Result<Self> {
+        // These are the window's to turn off again, so the shots are built without them.
+        let overlays = std::mem::take(&mut setup.settings.overlays);
+        let (loads, results) = (events.clone(), events.clone());
+        let deliver = move |loaded| _ = loads.send(Event::Loaded(Box::new(loaded)));
+        Ok(Self {
+            reloader: Reloader::start(&setup.file, setup.settings.clone(), deliver)?,
+            requests: studies::start(move |study| _ = results.send(Event::Studied(study))),
+            events,
+            choices: Choices::default(),
+            project: None,
+            earlier: None,
+            error: None,
+            loads: 0,
+            actor: None,
+            joint: None,
+            transport: Transport::default(),
+            viewpoint: None,
+            overlays,
+            shows_chat: false,
+            shows_help: false,
+            typing: None,
+            is_posing: false,
+            posing: Posing::new(&setup.file),
+            performance: None,
+            studies: Studies::default(),
+            marks: OnceCell::new(),
+            layers: OnceCell::new(),
+            graph: OnceCell::new(),
+            stock_emotes: None,
+            notice: None,
+            is_done: false,
+            setup,
+        })
+    }
+
+    pub fn shot_index(&self) -> usize {
+        self.project
+            .iter()
+            .flat_map(|project| &project.shots)
+            .position(|shot| shot.name() == self.choices.shot)
+            .unwrap_or(0)
+    }
+
+    pub fn shot(&self) -> Option<&Shot> {
+        self.project.as_ref()?.shots.get(self.shot_index())
+    }
+
+    /// The chosen actor: by default, the first that has joints.
+    pub fn actor(&self) -> Option<usize> {
+        let actors = &self.shot()?.actors;
+        let named = actors.iter().position(|actor| Some(&actor.spec.name) == self.actor.as_ref());
+        named.or(actors.iter().position(|actor| actor.rig().skeleton.len() > 1)).or(actors.first().map(|_| 0))
+    }
+
+    pub fn joint(&self) -> Option<usize> {
+        self.shot()?.actors[self.actor()?].rig().find_joint(self.joint.as_ref()?)
+    }
+
+    pub fn select(&mut self, actor: usize, joint: Option<usize>) {
+        let Some(actor) = self.shot().and_then(|shot| shot.actors.get(actor)) else { return };
+        (self.actor, self.joint) =
+            (Some(actor.spec.name.clone()), joint.map(|joint| actor.rig().skeleton.name(joint).to_owned()));
+        self.forget();
+    }
+
+    fn forget(&mut self) {
+        (self.marks, self.layers, self.graph) = Default::default();
+    }
+
+    pub fn mode(&self) -> Mode {
+        match self.performance {
+            Some(_) => Mode::Perform,
+            None if self.is_posing => Mode::Pose,
+            None => Mode::View,
+        }
+    }
+
+    pub fn reel(&self) -> Reel {
+        match (&self.performance, self.shot()) {
+            (Some(performance), _) => Reel::new(performance.samples().len().saturating_sub(1) as f64 / RATE, RATE),
+            (None, Some(shot)) => {
+                let reel = Reel::new(shot.duration(), shot.spec.fps);
+                let room = if self.is_posing && shot.spec.duration.is_none() { ROOM_TO_POSE } else { 0.0 };
+                Reel { length: reel.length + reel.frame_at(room) * reel.frame, ..reel }
+            }
+            (None, None) => Reel::new(0.0, 1.0),
+        }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.performance.as_ref().is_some_and(|performance| performance.recorded().is_some())
+    }
+
+    pub fn time(&self) -> f64 {
+        if self.is_recording() { self.reel().duration } else { self.transport.time(self.reel()) }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.performance.as_ref().is_some_and(Performance::is_live)
+            || self.transport.is_playing && self.reel().duration > 0.0
+    }
+
+    pub fn marks(&self) -> &[Mark] {
+        self.marks.get_or_init(|| {
+            self.shot().zip(self.actor()).map_or(Vec::new(), |(shot, actor)| shot.marks(&shot.actors[actor]))
+        })
+    }
+
+    /// When each of the actor's layers starts and stops.
+    pub fn layers(&self) -> &[[f64; 2]] {
+        self.layers
+            .get_or_init(|| self.shot().zip(self.actor()).map_or(Vec::new(), |(shot, actor)| shot.layer_spans(actor)))
+    }
+
+    pub fn graph(&self) -> Option<&Graph> {
+        let shot = self.shot().filter(|_| self.overlays.contains(&Overlay::Curves) && self.performance.is_none())?;
+        Some(self.graph.get_or_init(|| shot.graph(self.actor().zip(self.joint()))))
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some((text.into(), Instant::now()));
+    }
+
+    /// Shows what went wrong, if anything.
+    pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        if let Err(error) = work(self) {
+            self.say(error.to_string());
+        }
+    }
+
+    pub fn receive(&mut self, event: Event) {
+        match event {
+            Event::Loaded(loaded) => self.load(*loaded),
+            Event::Studied(study) => self.studies.add(study, &self.shot().map_or("", Shot::name).to_owned()),
+            Event::Notice(text) => self.say(text),
+        }
+    }
+
+    fn load(&mut self, Loaded { project, is_saved }: Loaded) {
+        self.loads += 1;
+        self.error = project.as_ref().err().cloned();
+        let project = match project {
+            Ok(project) => project,
+            Err(error) => return eprintln!("error: {error}"),
+        };
+        for note in &project.notes {
+            if self.project.as_ref().is_none_or(|before| !before.notes.contains(note)) {
+                eprintln!("note: {note}");
+                self.say(note);
+            }
+        }
+        self.posing.reloaded(&project.poses);
+        let before = self.project.replace(Arc::new(project));
+        if is_saved {
+            self.earlier = before;
+        }
+        self.forget();
+        if self.performance.is_some() {
+            self.attempt(|studio| studio.perform().or_else(|error| studio.stop_performing().and(Err(error))));
+        }
+        self.study(true);
+    }
+
+    fn study(&self, is_new: bool) {
+        let (Some(project), Some(shot)) = (self.project.clone(), self.shot()) else { return };
+        let figure = self.actor().map(|actor| shot.actors[actor].spec.figure.clone());
+        let emotes = figure.zip(self.performance.as_ref().map(|performance| performance.emotes.clone()));
+        let wants_trails = self.overlays.contains(&Overlay::Trails);
+        _ = self.requests.send(Request { project, shot: self.shot_index(), wants_trails, is_new, emotes });
+    }
+
+    /// Returns whether the picture has changed.
+    pub fn advance(&mut self, seconds: f64, intent: Intent) -> bool {
+        let (time, speed) = (self.time(), self.transport.speed());
+        self.attempt(|studio| match &mut studio.performance {
+            Some(performance) if performance.is_full() => studio.stop_recording(),
+            Some(performance) => performance.advance(seconds * speed, intent, time),
+            None => Ok(()),
+        });
+        if !self.performance.as_ref().is_some_and(Performance::is_live) {
+            self.transport.advance(seconds, self.reel());
+        }
+        self.notice.take_if(|notice| notice.1.elapsed() > NOTICE_TIME).is_some() || self.is_moving()
+    }
+}
