@@ -1,0 +1,125 @@
+//! The real window, on an X server of its own that it fills exactly.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
+use serde_json::Value;
+
+use crate::reload_support::{PATIENCE, Running, limber};
+use crate::support::Folder;
+
+/// The middle of the picture, and the pixels from there to the top of a square shot's frame.
+pub const CENTER: [i32; 2] = [372, 313];
+pub const HALF_HEIGHT: f64 = 262.08;
+/// The ends of the timeline's lanes, and a height on them.
+const LANES: [f64; 2] = [74.0, 942.0];
+const LANES_Y: i32 = 660;
+
+pub struct Window {
+    pub run: Running,
+    pub folder: Folder,
+    display: String,
+    _server: Running,
+}
+
+impl Window {
+    pub fn open(script: &str) -> Self {
+        let server = ["-displayfd", "1", "-screen", "0", "960x720x24", "-nolisten", "tcp", "-terminate"];
+        let server = Running::start(Command::new("Xvfb").args(server));
+        let (display, folder) =
+            (server.out.until("Xvfb", |number| Some(format!(":{number}"))), Folder::with_script(script));
+        let mut command = limber(&folder, &["preview", "main.lua", "--trace"]);
+        let run = Running::start(command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY"));
+        let window = Self { run, folder, display, _server: server };
+        window.until("the first load", |state| state["loads"] == 1);
+        // With no window manager, keys go to what is under the mouse.
+        window.send("mousemove 300 20");
+        window
+    }
+
+    /// Runs xdotool's commands.
+    pub fn send(&self, commands: &str) {
+        assert!(
+            Command::new("xdotool").args(commands.split(' ')).env("DISPLAY", &self.display).status().unwrap().success()
+        );
+    }
+
+    /// Waits for a picture whose state passes a test.
+    #[track_caller]
+    pub fn until(&self, what: &str, test: impl Fn(&Value) -> bool) -> Value {
+        self.run.out.until(what, |line| serde_json::from_str(line).ok().filter(&test))
+    }
+
+    /// Moves the mouse or its buttons, and waits until the window has drawn twice, so that it has surely looked.
+    pub fn mouse(&self, commands: &str) {
+        self.send(commands);
+        for _ in 0..2 {
+            self.run.out.during(Duration::ZERO);
+            self.send("key F9");
+            self.until("a picture", |_| true);
+        }
+    }
+
+    pub fn drag(&self, [x, y]: [i32; 2], [to_x, to_y]: [i32; 2]) {
+        self.mouse(&format!("mousemove {x} {y}"));
+        self.mouse("mousedown 1");
+        self.mouse(&format!("mousemove {to_x} {to_y}"));
+        self.send("mouseup 1");
+    }
+
+    pub fn click(&self, at: [i32; 2]) {
+        self.drag(at, at);
+        self.mouse("mousemove 300 20");
+    }
+
+    /// Drags the playhead to a share of the timeline.
+    pub fn scrub(&self, share: f64) {
+        self.drag([100, LANES_Y], [(LANES[0] + (LANES[1] - LANES[0]) * share).round() as i32, LANES_Y]);
+        self.mouse("mouseup 1");
+    }
+
+    /// The state after everything sent so far.
+    pub fn state(&self) -> Value {
+        self.mouse("key F9");
+        self.send("key F9");
+        self.until("a picture", |_| true)
+    }
+
+    pub fn screenshot(&self) -> RgbaImage {
+        let output = Command::new("import")
+            .args(["-silent", "-window", "root", "png24:-"])
+            .env("DISPLAY", &self.display)
+            .output();
+        image::load_from_memory(&output.unwrap().stdout).unwrap().to_rgba8()
+    }
+
+    #[track_caller]
+    pub fn shows(&self, what: &str, test: impl Fn(&RgbaImage) -> bool) -> RgbaImage {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let picture = self.screenshot();
+            if test(&picture) {
+                return picture;
+            }
+            assert!(Instant::now() < deadline, "the window never showed {what}");
+        }
+    }
+}
+
+/// The number of the stage's pixels that have a colour, and their mean place.
+pub fn patch(picture: &RgbaImage, color: [u8; 3]) -> (usize, [f64; 2]) {
+    let on_stage = picture.enumerate_pixels().filter(|(x, y, _)| *x < 744 && (40..586).contains(y));
+    let found: Vec<[u32; 2]> = on_stage.filter(|(.., pixel)| pixel.0[..3] == color).map(|(x, y, _)| [x, y]).collect();
+    (
+        found.len(),
+        [0, 1].map(|axis| found.iter().map(|place| f64::from(place[axis]) + 0.5).sum::<f64>() / found.len() as f64),
+    )
+}
+
+/// Where a point is in the window, through a front view 4 m high that is centred on the origin.
+pub fn pixel(x: f64, y: f64) -> [i32; 2] {
+    [CENTER[0] + (x / 2.0 * HALF_HEIGHT).round() as i32, CENTER[1] - (y / 2.0 * HALF_HEIGHT).round() as i32]
+}
+
+pub const FRONT: &str = "camera = { view = 'front', height = 4, target = { 0, 0, 0 } }";
