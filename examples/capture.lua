@@ -12,5 +12,11 @@ shot {
   background = "#d7ecff",
   actor { name = "take", figure = take, play = strut, in_place = true, position = { -1.1, 0, 0 } },
   actor { name = "pip", figure = humanoid {}, play = strut, in_place = true },
-  actor { name = "juno", figure = humanoid { preset = "juno", legs = 2 }, play = strut, in_place = true, position = { 1, 0, 0 } },
+  actor {
+    name = "juno",
+    figure = humanoid { preset = "juno", legs = 2 },
+    play = strut,
+    in_place = true,
+    position = { 1, 0, 0 },
+  },
 }

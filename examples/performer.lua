@@ -28,5 +28,9 @@ shot {
   duration = 2.5,
   fps = 60,
   background = "#e9e1ff",
-  actor { name = "performer", figure = skeleton(joints), play = gait.walk { speed = 1.2, sway = 1.8, arms = 1.5, lean = -4 } },
+  actor {
+    name = "performer",
+    figure = skeleton(joints),
+    play = gait.walk { speed = 1.2, sway = 1.8, arms = 1.5, lean = -4 },
+  },
 }

@@ -16,13 +16,31 @@ local punch = emote {
     { 0, {}, ease = "out" },
     {
       0.16,
-      { arm_R = { rx = 25, rz = 25, stretch = 0.2 }, arm_L = { rx = -55, stretch = 0.5 }, chest = { ry = -28 }, body = { tilt = -5, lift = -0.05 } },
+      {
+        arm_R = { rx = 25, rz = 25, stretch = 0.2 },
+        arm_L = { rx = -55, stretch = 0.5 },
+        chest = { ry = -28 },
+        body = { tilt = -5, lift = -0.05 },
+      },
       ease = "in",
     },
-    { 0.25, { arm_R = { rx = -100, rz = 10, stretch = 1, reach = 1.2 }, arm_L = { rx = 25, stretch = 0.3 }, chest = { ry = 26 }, body = { tilt = 13, lift = -0.1 } } },
+    {
+      0.25,
+      {
+        arm_R = { rx = -100, rz = 10, stretch = 1, reach = 1.2 },
+        arm_L = { rx = 25, stretch = 0.3 },
+        chest = { ry = 26 },
+        body = { tilt = 13, lift = -0.1 },
+      },
+    },
     {
       0.38,
-      { arm_R = { rx = -92, rz = 10, stretch = 0.95 }, arm_L = { rx = 20, stretch = 0.35 }, chest = { ry = 22 }, body = { tilt = 10, lift = -0.08 } },
+      {
+        arm_R = { rx = -92, rz = 10, stretch = 0.95 },
+        arm_L = { rx = 20, stretch = 0.35 },
+        chest = { ry = 22 },
+        body = { tilt = 10, lift = -0.08 },
+      },
       ease = "in_out",
     },
     { 0.67, {} },
@@ -34,7 +52,12 @@ local hurt = emote {
     { 0, {}, ease = "out_cubic" },
     {
       0.08,
-      { arm_L = { rx = -45, rz = 35 }, arm_R = { rx = -45, rz = 35 }, head = { rx = -16 }, body = { tilt = -16, lift = -0.06 } },
+      {
+        arm_L = { rx = -45, rz = 35 },
+        arm_R = { rx = -45, rz = 35 },
+        head = { rx = -16 },
+        body = { tilt = -16, lift = -0.06 },
+      },
       ease = "in_out",
     },
     { 0.3, { head = { rx = 12 }, body = { tilt = 7, lift = -0.08 } }, ease = "in_out" },

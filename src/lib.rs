@@ -12,6 +12,9 @@
 //! # Ok::<(), limber::Error>(())
 //! ```
 
+// These panic on a closed pipe: see `base::say` and `cli::print`.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod api;
 mod base;
 mod check;

@@ -6,6 +6,9 @@ use super::{Result, bail};
 
 pub const PICTURE_SIDE: usize = 16_384;
 pub const PICTURE_PIXELS: usize = 1 << 26;
+pub const LAYERS: usize = 1000;
+pub const LAYER_PIXELS: usize = 1 << 30;
+pub const XML_DEPTH: usize = 256;
 pub const FRAMES: usize = 1_000_000;
 pub const SECONDS: f64 = 3600.0;
 pub const FPS: f64 = 1000.0;
@@ -17,6 +20,9 @@ pub const FILE_BYTES: usize = 2 << 30;
 pub const NUMBER: f64 = 1e9;
 pub const TABLE_DEPTH: usize = 48;
 pub const TABLE_VALUES: usize = 10_000_000;
+/// Of clips that play other clips; one that is used twice counts twice.
+pub const CLIP_DEPTH: usize = 100;
+pub const CLIP_PARTS: usize = 100_000;
 pub const SCRIPT_TIME: Duration = Duration::from_secs(10);
 pub const SCRIPT_MEMORY: usize = 512 << 20;
 

@@ -9,6 +9,7 @@ pub mod math;
 pub mod names;
 pub mod noise;
 pub mod origin;
+mod say;
 
 pub use bounds::Bounds;
 pub use color::Color;
@@ -16,3 +17,4 @@ pub(crate) use error::bail;
 pub use error::{Error, Result};
 pub use image::Image;
 pub use origin::Origin;
+pub(crate) use say::say;

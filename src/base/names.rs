@@ -2,7 +2,7 @@
 
 use super::{Error, Result};
 
-const MOST_LISTED: usize = 24;
+const MOST_LISTED: usize = 40;
 
 /// The valid name closest to a misspelt one, if any is close.
 pub fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

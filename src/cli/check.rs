@@ -3,8 +3,9 @@
 use clap::Args;
 use serde_json::json;
 
+use super::choices::among;
 use super::options::Input;
-use crate::base::{Result, bail, names};
+use crate::base::{Result, bail, say};
 use crate::check::{RULES, check};
 
 #[derive(Args)]
@@ -15,7 +16,7 @@ pub struct Check {
     #[arg(long)]
     json: bool,
     /// A rule to ignore; repeats
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = |text: &str| names::choose("rule", text, &RULES.map(|rule| (rule, rule))))]
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = among("rule", RULES.map(|rule| (rule, rule))))]
     waive: Vec<&'static str>,
 }
 
@@ -43,7 +44,7 @@ impl Check {
                 findings[0].rule
             );
         }
-        eprintln!("no faults in {} shot{}", project.shots.len(), plural(project.shots.len()));
+        say!("no faults in {} shot{}", project.shots.len(), plural(project.shots.len()));
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::Input;
 use super::paths::{Claims, file_safe};
-use crate::base::Result;
+use crate::base::{Result, say};
 use crate::export::{BakeFormat, bake};
 use crate::scene::Shot;
 
@@ -38,7 +38,7 @@ impl Export {
         for (path, shots) in &files {
             for note in bake(shots, self.actor.as_deref(), path)? {
                 if !said.contains(&note) {
-                    eprintln!("note: {note}");
+                    say!("note: {note}");
                     said.push(note);
                 }
             }

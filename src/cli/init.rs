@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use include_dir::{Dir, File};
 
-use crate::base::{Error, Result, bail};
+use crate::base::{Error, Result, bail, say};
 use crate::export::{bake, write_file};
 use crate::script::{LIBRARY, Settings, load};
 
@@ -62,7 +62,7 @@ impl Init {
         }
         match self.dir.join(".luarc.json") {
             path if path.exists() => {
-                eprintln!("note: {} is kept; add \"{EDITOR_FOLDER}\" to its workspace.library", path.display())
+                say!("note: {} is kept; add \"{EDITOR_FOLDER}\" to its workspace.library", path.display())
             }
             path => write_file(&path, EDITOR_SETTINGS.as_bytes())?,
         }
@@ -71,7 +71,7 @@ impl Init {
             self.bake_stand_in()?;
         }
         let script = self.dir.join("main.lua");
-        eprintln!("next: limber render {}", script.display());
+        say!("next: limber render {}", script.display());
         super::print(script.display())
     }
 }

@@ -2,11 +2,14 @@
 
 mod batch;
 mod check;
+mod choices;
+mod completions;
 mod encoding;
 mod export;
 mod filmstrip;
 mod info;
 mod init;
+mod interrupt;
 mod options;
 mod paths;
 mod preview;
@@ -21,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, say};
 
 /// Character animation from Lua scripts: GIFs, stickers and sprite sheets.
 #[derive(Parser)]
@@ -56,17 +59,20 @@ enum Command {
     Info(info::Info),
     /// Print world positions at exact times, as JSON
     Sample(sample::Sample),
+    /// Print a script that lets a shell complete commands and options
+    Completions(completions::Completions),
 }
 
 /// Runs the `limber` command with the process's arguments.
 ///
-/// The status is 0 when done, 1 for bad input or faults found, and 2 for wrong usage.
+/// The status is 0 when done, 1 for bad input or faults found, 2 for wrong usage, and 130 after Ctrl+C.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     if let Some(jobs) = cli.jobs {
         // This fails only if a host program has made the pool already, and then that one serves.
         _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global();
     }
+    interrupt::handle(matches!(cli.command, Command::Preview(_)));
     let outcome = match cli.command {
         Command::Init(command) => command.run(),
         Command::Preview(command) => command.run(),
@@ -78,10 +84,11 @@ pub fn main() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Sample(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     outcome.map_or_else(
         |error| {
-            eprintln!("error: {error}");
+            say!("error: {error}");
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::base::{Color, Error, Result, bail, limits, names};
+use super::choices::among;
+use crate::base::{Color, Error, Result, bail, limits, names, say};
 use crate::scene::{OVERLAYS, Overlay, STYLES, Style, VIEWS};
 use crate::script::{self, Project, Settings};
 
@@ -49,14 +50,14 @@ pub struct Options {
     /// A CSS color, or transparent
     #[arg(long, value_name = "COLOR", value_parser = Color::parse)]
     background: Option<Color>,
-    /// toon, smooth, flat or pixel
-    #[arg(long, value_parser = |text: &str| names::choose("style", text, &STYLES))]
+    /// How surfaces are shaded
+    #[arg(long, value_parser = among("style", STYLES))]
     style: Option<Style>,
     /// three_quarter, front, back, left, right, side, top, bottom, isometric, or YAW,PITCH in degrees
     #[arg(long, value_parser = view, allow_hyphen_values = true)]
     view: Option<[f32; 2]>,
-    /// bones, reach, targets, contacts, trails, onion, curves, or with --watch ghost; repeats
-    #[arg(long = "overlay", value_name = "NAME", value_delimiter = ',', value_parser = |text: &str| names::choose("overlay", text, &OVERLAYS))]
+    /// Guides to draw over the picture; ghost needs --watch; repeats
+    #[arg(long = "overlay", value_name = "NAME", value_delimiter = ',', value_parser = among("overlay", OVERLAYS))]
     overlays: Vec<Overlay>,
 }
 
@@ -80,7 +81,7 @@ pub fn load(file: &Path, settings: &Settings) -> Result<Project> {
         bail!("the ghost is the version before the last save, so it needs render --watch or preview");
     }
     let project = script::load(file, settings)?;
-    project.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    project.notes.iter().for_each(|note| say!("note: {note}"));
     Ok(project)
 }
 

@@ -31,6 +31,21 @@ pub fn is_folder(output: &str) -> bool {
     output.ends_with(std::path::is_separator) || Path::new(output).extension().is_none()
 }
 
+/// Where a path will lead once its folders have been made, through any links.
+fn resolve(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    whole.components().fold(PathBuf::new(), |above, part| match part {
+        Component::ParentDir => above.parent().unwrap_or(&above).to_owned(),
+        Component::Normal(name) => above.join(name).canonicalize().unwrap_or_else(|_| above.join(name)),
+        part => above.join(part),
+    })
+}
+
+fn is_numbered(picture: &Path) -> bool {
+    let name = picture.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.strip_suffix(".png").is_some_and(|stem| stem.len() >= 4 && stem.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 /// The paths that are spoken for.
 #[derive(Default)]
 pub struct Claims {
@@ -45,11 +60,15 @@ impl Claims {
     }
 
     pub fn claim(&mut self, path: &Path) -> Result<()> {
-        if path.canonicalize().is_ok_and(|path| self.inputs.contains(&path)) {
+        let real = resolve(path);
+        if self.inputs.contains(&real) {
             bail!("{} is one of the inputs; choose another name", path.display());
         }
-        let plain: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-        if !self.outputs.insert(plain.to_string_lossy().to_lowercase()) {
+        // What goes in a folder is numbered frames.
+        if let Some(input) = self.inputs.iter().find(|input| input.parent() == Some(&real) && is_numbered(input)) {
+            bail!("a frame could replace {}, which is one of the inputs; choose another folder", input.display());
+        }
+        if !self.outputs.insert(real.to_string_lossy().to_lowercase()) {
             bail!("two results would be written to {}; rename a shot, or put more fields in the path", path.display());
         }
         Ok(())

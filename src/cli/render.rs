@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::choices::among;
 use super::encoding::{Encoding, sizes};
 use super::options::{Input, number};
 use super::paths::{Claims, file_safe, fill, is_folder};
 use super::progress;
-use crate::base::{Result, bail, limits};
+use crate::base::{Result, bail, limits, say};
 use crate::export::{self, Platform};
 use crate::scene::Shot;
 use crate::script::Project;
@@ -21,8 +22,8 @@ pub struct Render {
     /// or a pattern with {shot} and {size} [default: out/{shot}.gif]
     #[arg(long, short, value_name = "PATH")]
     output: Option<String>,
-    /// Meet the limits of discord, discord-sticker, slack, twitch, 7tv, telegram, signal or whatsapp
-    #[arg(long = "for", value_name = "PLATFORM", value_parser = Platform::named)]
+    /// Meet a platform's limits on format, size, frames, time and bytes
+    #[arg(long = "for", value_name = "PLATFORM", value_parser = among("platform", Platform::by_name()))]
     platform: Option<&'static Platform>,
     /// The time of a still [default: the poster frame]
     #[arg(long, value_name = "T", value_parser = |text: &str| number(text, 0.0, limits::SECONDS))]
@@ -85,7 +86,7 @@ impl Render {
     fn write(&self, shot: &Shot, path: &Path) -> Result<()> {
         let options = export::Options { at: self.at, ..self.encoding.options(self.platform) };
         let written = progress::during(shot.name(), |progress| export::write(shot, path, &options, progress))?;
-        written.notes.iter().for_each(|note| eprintln!("note: {}: {note}", shot.name()));
+        written.notes.iter().for_each(|note| say!("note: {}: {note}", shot.name()));
         super::print(path.display())
     }
 }

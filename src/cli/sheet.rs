@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
+use super::choices::among;
 use super::options::{Input, number};
 use super::paths::{Claims, file_safe};
 use super::progress;
-use crate::base::{Result, limits, names};
+use crate::base::{Result, limits, say};
 use crate::export::{SheetOptions, write_sheet};
 
 const DIRECTIONS: [(&str, usize); 5] = [("1", 1), ("2", 2), ("4", 4), ("8", 8), ("16", 16)];
@@ -19,8 +20,8 @@ pub struct Sheet {
     /// The first page; PATH.json describes it [default: out/FILE.png]
     #[arg(long, short, value_name = "PATH.png")]
     output: Option<PathBuf>,
-    /// Show each shot facing 1, 2, 4, 8 or 16 ways; 8 are s, sw, w, nw, n, ne, e, se
-    #[arg(long, value_name = "N", value_parser = |text: &str| names::choose("number of directions", text, &DIRECTIONS))]
+    /// Show each shot facing this many ways; 8 are s, sw, w, nw, n, ne, e, se
+    #[arg(long, value_name = "N", value_parser = among("number of directions", DIRECTIONS))]
     directions: Option<usize>,
     /// Degrees that the camera looks down [default: the shot's, or 30 with --directions]
     #[arg(long, allow_negative_numbers = true, value_parser = |text: &str| number(text, -90.0, 90.0))]
@@ -87,7 +88,7 @@ impl Sheet {
         let mut announce = |path: &Path| claims.claim(path).map(|()| files.push(path.to_owned()));
         let notes =
             progress::during(&stem, |progress| write_sheet(&project.shots, &path, &options, &mut announce, progress))?;
-        notes.iter().for_each(|note| eprintln!("note: {note}"));
+        notes.iter().for_each(|note| say!("note: {note}"));
         files.iter().try_for_each(|file| super::print(file.display()))
     }
 }

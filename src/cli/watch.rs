@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use super::options::Input;
-use crate::base::Result;
+use crate::base::{Result, say};
 use crate::preview::Reloader;
 use crate::scene::Shot;
 use crate::script::Project;
@@ -13,12 +13,12 @@ pub fn watch(input: &Input, write: impl Fn(&Project) -> Result<()>) -> Result<()
     let (sender, loads) = mpsc::channel();
     let _reloader =
         Reloader::start(&input.file, input.options.settings(), move |loaded| _ = sender.send(loaded.project))?;
-    eprintln!("watching {}; press Ctrl+C to stop", input.file.display());
+    say!("watching {}; press Ctrl+C to stop", input.file.display());
     let mut earlier: Vec<Shot> = Vec::new();
     while let Ok(next) = loads.recv() {
         // Of the saves made during a render, only the last matters.
         let outcome = loads.try_iter().last().unwrap_or(next).and_then(|mut project| {
-            project.notes.iter().for_each(|note| eprintln!("note: {note}"));
+            project.notes.iter().for_each(|note| say!("note: {note}"));
             for shot in &mut project.shots {
                 let before = earlier.iter().position(|other| other.name() == shot.name());
                 shot.earlier = before.map(|index| Box::new(earlier.swap_remove(index)));
@@ -29,7 +29,7 @@ pub fn watch(input: &Input, write: impl Fn(&Project) -> Result<()>) -> Result<()
             written
         });
         if let Err(error) = outcome {
-            eprintln!("error: {error}");
+            say!("error: {error}");
         }
     }
     Ok(())

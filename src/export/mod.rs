@@ -16,6 +16,7 @@ mod pixel;
 mod platform;
 mod png;
 mod rect;
+mod scratch;
 mod sheet;
 mod video;
 mod webp;
@@ -23,13 +24,14 @@ mod webp;
 use std::path::Path;
 
 pub use bake::{BakeFormat, bake};
-pub use file::write_file;
+pub use file::{write_file, write_new};
 use film::Film;
 pub use filmstrip::write_filmstrip;
 use format::Quality;
 pub use format::{FORMATS, Format};
 pub use gallery::{Outcome, Status, gallery};
 pub use platform::Platform;
+pub use scratch::discard_unfinished;
 pub use sheet::{SheetOptions, write_sheet};
 
 use crate::base::{Color, Result, bail};

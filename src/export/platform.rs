@@ -1,7 +1,7 @@
 //! What chat platforms accept. Their limits change: this table is the one place that has them.
 
 use super::Format;
-use crate::base::{Result, bail, limits, names};
+use crate::base::{Result, bail, limits};
 use crate::check::{Finding, flashing};
 use crate::scene::{Shot, ShotSpec};
 
@@ -67,8 +67,8 @@ static PLATFORMS: [Platform; 8] = [
 ];
 
 impl Platform {
-    pub fn named(name: &str) -> Result<&'static Self> {
-        Ok(&PLATFORMS[names::position("platform", name, PLATFORMS.iter().map(|platform| platform.name))?])
+    pub fn by_name() -> impl Iterator<Item = (&'static str, &'static Self)> {
+        PLATFORMS.iter().map(|platform| (platform.name, platform))
     }
 
     /// The size of each file that it wants of a shot of some size.

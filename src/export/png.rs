@@ -5,7 +5,7 @@ use std::path::Path;
 
 use libdeflater::{CompressionLvl, Compressor};
 
-use super::file::{unwritten, write_file};
+use super::file::{Drafts, unwritten};
 use super::pixel::Rgba;
 use super::{Film, Progress, Written};
 use crate::base::{Image, Result};
@@ -69,14 +69,16 @@ pub fn write_sequence(film: &Film, folder: &Path, progress: Progress) -> Result<
     let digits = (film.frames() - 1).to_string().len().max(4);
     let path = |frame: usize| folder.join(format!("{frame:0digits$}.png"));
     let mut written = Written { frames: film.frames(), bytes: 0, notes: Vec::new() };
+    let mut drafts = Drafts::default();
     film.stream(
         progress,
         |image| encode(&image),
         |frame, bytes| {
             written.bytes += bytes.len() as u64;
-            write_file(&path(frame), &bytes)
+            drafts.add(&path(frame), &bytes)
         },
     )?;
+    drafts.publish()?;
     let next = path(film.frames());
     written.notes.extend(next.exists().then(|| format!("{} and any after it are not of this render", next.display())));
     Ok(written)

@@ -5,10 +5,9 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
 use super::file::{Sink, unwritten};
 use super::pixel::{Rgba, over};
+use super::scratch::Scratch;
 use super::{Film, Format, Options, Progress, Quality};
 use crate::base::{Color, Error, Image, Result, bail};
 use crate::scene::Shot;
@@ -62,7 +61,7 @@ pub fn encode(
     };
     let rate = film.frames() as f64 / film.seconds();
     let input = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {rate:.4} -i -");
-    let folder = TempDir::new().map_err(unwritten)?;
+    let folder = Scratch::folder().map_err(unwritten)?;
     let mut ffmpeg = Ffmpeg::start(&format!("{input} {codec} {COMMON} video"), &folder)?;
 
     let backdrop = (format == Format::Mp4).then(|| backdrop(options).to_bytes());
@@ -79,7 +78,7 @@ pub fn encode(
 
 /// Hands each frame of a video to `visit`.
 pub fn decode(bytes: &[u8], format: Format, film: &Film, mut visit: impl FnMut(&[Rgba]) -> Result<()>) -> Result<()> {
-    let folder = TempDir::new().map_err(unwritten)?;
+    let folder = Scratch::folder().map_err(unwritten)?;
     fs::write(folder.path().join("video"), bytes).map_err(unwritten)?;
     // ffmpeg's own VP9 decoder leaves out the alpha.
     let decoder = if format == Format::Webm { "-c:v libvpx-vp9" } else { "" };
@@ -97,14 +96,14 @@ pub fn decode(bytes: &[u8], format: Format, film: &Film, mut visit: impl FnMut(&
 /// It runs in a folder of its own, so no name of the user's is ever on its command line.
 struct Ffmpeg<'a> {
     child: Child,
-    folder: &'a TempDir,
+    folder: &'a Scratch,
 }
 
 impl<'a> Ffmpeg<'a> {
-    fn start(arguments: &str, folder: &'a TempDir) -> Result<Self> {
+    fn start(arguments: &str, folder: &'a Scratch) -> Result<Self> {
         let log = File::create(folder.path().join("log")).map_err(unwritten)?;
         let mut command = Command::new("ffmpeg");
-        command.args(["-v", "error"]).args(arguments.split_whitespace()).current_dir(folder);
+        command.args(["-v", "error"]).args(arguments.split_whitespace()).current_dir(folder.path());
         match command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log).spawn() {
             Ok(child) => Ok(Self { child, folder }),
             Err(cause) if cause.kind() == ErrorKind::NotFound => {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use glam::Vec2;
 use resvg::usvg::roxmltree;
 
-use super::{decode_picture, read_bytes, read_text, svg};
+use super::file::unreadable;
+use super::{decode_picture, ending, read_bytes, read_text, svg, witness};
 use crate::base::{Error, Image, Result, bail, limits};
 
 /// Pixels along the longer side at which an SVG file is rasterised.
@@ -59,6 +60,12 @@ impl Layer {
     }
 }
 
+/// Holds a drawing of `count` layers, each of some size, to the limits. Layers are read one at a time.
+pub(super) fn check_layers(count: usize, size: Vec2) -> Result<()> {
+    limits::check(count, limits::LAYERS, "layers")?;
+    limits::check(count.saturating_mul(size.element_product() as usize), limits::LAYER_PIXELS, "pixels in all layers")
+}
+
 impl Canvas {
     pub fn of(name: String, image: &Image) -> Self {
         Self {
@@ -73,26 +80,21 @@ fn size_of(image: &Image) -> Vec2 {
     Vec2::new(image.width as f32, image.height as f32)
 }
 
-fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub fn read(path: &Path) -> Result<Canvas> {
+    witness::tell(path);
+    let metadata = path.metadata().map_err(|cause| unreadable(path, &cause))?;
     let canvas = match ending(path).as_str() {
-        _ if path.is_dir() => folder(path),
+        _ if metadata.is_dir() => folder(path),
         "svg" => svg::read(&read_text(path)?, SVG_SIDE),
         "ora" => open_raster(&read_bytes(path)?),
         "png" | "jpg" | "jpeg" | "webp" => {
             decode_picture(&read_bytes(path)?).map(|image| Canvas::of(stem(path), &image))
         }
-        _ if path.exists() => {
-            Err(Error::new("expected .glb, .gltf, .bvh, .json, .png, .jpg, .webp, .svg, .ora or a folder of PNGs"))
-        }
-        _ => Err(Error::new("there is no such file or folder")),
+        _ => Err(Error::new("expected .glb, .gltf, .bvh, .json, .png, .jpg, .webp, .svg, .ora or a folder of PNGs")),
     };
     canvas.map_err(|error| Error::file("read", path, error))
 }
@@ -131,6 +133,7 @@ fn folder(path: &Path) -> Result<Canvas> {
             );
         }
         canvas.size = size_of(&image);
+        check_layers(files.len(), canvas.size)?;
         canvas.layers.extend(Layer::cropped(split(file).1, &image, Vec2::ZERO, 1.0));
     }
     Ok(Canvas { files, ..canvas })
@@ -146,6 +149,7 @@ fn open_raster(bytes: &[u8]) -> Result<Canvas> {
         Ok::<_, Error>(bytes)
     };
     let stack = String::from_utf8_lossy(&entry("stack.xml")?).into_owned();
+    svg::check_nesting(&stack)?;
     let document = roxmltree::Document::parse(&stack).map_err(|cause| invalid(&cause))?;
     let number = |node: roxmltree::Node, name: &str, default: f32| match node.attribute(name) {
         Some(text) => text
@@ -159,10 +163,12 @@ fn open_raster(bytes: &[u8]) -> Result<Canvas> {
     let mut canvas = Canvas { size: Vec2::new(number(root, "w", 0.0)?, number(root, "h", 0.0)?), ..Canvas::default() };
     limits::check_picture(canvas.size.x as usize, canvas.size.y as usize)?;
     // The file lists the front layer first.
-    for node in document.descendants().rev().filter(|node| node.has_tag_name("layer")) {
+    let layers: Vec<_> = document.descendants().rev().filter(|node| node.has_tag_name("layer")).collect();
+    for &node in &layers {
         let source = node.attribute("src").ok_or_else(|| invalid(&"a layer has no src"))?;
         let name = node.attribute("name").unwrap_or(source);
         let mut image = decode_picture(&entry(source)?).map_err(|error| error.within(source))?;
+        check_layers(layers.len(), size_of(&image))?;
         let opacity = node.ancestors().map(|node| number(node, "opacity", 1.0)).product::<Result<f32>>()?;
         image.pixels.iter_mut().for_each(|pixel| pixel[3] = (f32::from(pixel[3]) * opacity + 0.5) as u8);
         if let Some(mode) = node.attribute("composite-op").filter(|&mode| mode != "svg:src-over") {

@@ -3,9 +3,9 @@
 use resvg::tiny_skia::Transform;
 use resvg::usvg::{self, roxmltree};
 
-use super::drawing::{Canvas, Layer};
+use super::drawing::{Canvas, Layer, check_layers};
 use super::text::{canvas, to_image};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, limits};
 
 /// Elements that draw nothing themselves, and that every layer may refer to.
 const SHARED: [&str; 12] = [
@@ -23,9 +23,24 @@ const SHARED: [&str; 12] = [
     "pattern",
 ];
 
+/// The XML parser calls itself for each level, so this is checked before it runs. Comments count as if they were not.
+pub(super) fn check_nesting(xml: &str) -> Result<()> {
+    let mut depth = 0usize;
+    for tag in xml.split('<').skip(1).filter(|tag| !tag.starts_with(['!', '?'])) {
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.contains("/>") {
+            depth += 1;
+        }
+        limits::check(depth, limits::XML_DEPTH, "levels of nested elements")?;
+    }
+    Ok(())
+}
+
 /// `side` is the number of pixels along the longer side at which it is rasterised.
 pub fn read(text: &str, side: f32) -> Result<Canvas> {
     let invalid = |cause: &dyn std::fmt::Display| Error::new(format!("this is not valid SVG: {cause}"));
+    check_nesting(text)?;
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(text, options).map_err(|cause| invalid(&cause))?;
     let drawn: Vec<_> = document
@@ -42,7 +57,9 @@ pub fn read(text: &str, side: f32) -> Result<Canvas> {
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
 
     let mut result = Canvas::default();
-    for run in drawn.chunk_by(|a, b| name(a).is_none() && name(b).is_none()) {
+    let runs: Vec<_> = drawn.chunk_by(|a, b| name(a).is_none() && name(b).is_none()).collect();
+    check_layers(runs.len(), glam::Vec2::splat(side))?;
+    for run in runs {
         let (start, end) = (run[0].range().start, run[run.len() - 1].range().end);
         let tag_end = text[start..end].find('>').map_or(end, |at| start + at);
         let tag = &text[start..tag_end];

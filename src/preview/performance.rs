@@ -1,13 +1,13 @@
 //! Performing one actor: rehearsing, recording, reviewing a take and punching in.
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
 use super::viewpoint::Viewpoint;
-use crate::base::{Bounds, Color, Error, Result, math};
+use crate::base::{Bounds, Color, Result, math};
+use crate::export::write_new;
 use crate::import;
 use crate::motion::gait::Intent;
 use crate::motion::states::States;
@@ -66,18 +66,14 @@ fn takes_of(stem: &Path) -> Vec<(u32, PathBuf)> {
 
 /// Writes a take under the next number. No file is ever replaced, even by another window.
 fn save(take: &Take, stem: &Path) -> Result<PathBuf> {
-    let (folder, text) = (stem.parent().unwrap_or(Path::new("")), import::take::to_json(take)?);
-    std::fs::create_dir_all(folder).map_err(|cause| Error::file("make the folder", folder, cause))?;
+    let text = import::take::to_json(take)?;
     let mut number = takes_of(stem).into_iter().map(|take| u64::from(take.0)).max().unwrap_or(0);
     loop {
         number += 1;
         let mut path = stem.as_os_str().to_owned();
         path.push(format!("{number:03}{}", import::take::ENDING));
-        match std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
-            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
-            written => {
-                return written.map_err(|cause| Error::file("write", Path::new(&path), cause)).map(|()| path.into());
-            }
+        if write_new(path.as_ref(), text.as_bytes())? {
+            return Ok(path.into());
         }
     }
 }

@@ -31,10 +31,11 @@ fn anchor(file: &Path) -> Option<(PathBuf, PathBuf)> {
     })
 }
 
-/// A file's own place, and that of its target if it is a link.
+/// A file's own place, that of its target if it is a link, and its inside if it is a folder.
 fn anchors(file: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)> {
     let target = file.is_symlink().then(|| file.canonicalize().ok()).flatten();
-    anchor(file).into_iter().chain(target.and_then(|target| anchor(&target)))
+    let inside = file.canonicalize().ok().filter(|real| real.is_dir()).map(|folder| (folder.clone(), folder));
+    anchor(file).into_iter().chain(target.and_then(|target| anchor(&target))).chain(inside)
 }
 
 impl Watcher {
@@ -50,7 +51,12 @@ impl Watcher {
             );
             let concerns = |file: &&PathBuf| {
                 event.need_rescan()
-                    || event.paths.iter().any(|path| *file == path || moves_folders && file.starts_with(path))
+                    || event.paths.iter().any(|path| {
+                        // A folder of layers changes when a picture comes into it or leaves it.
+                        let is_layer = path.parent() == Some(file)
+                            && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+                        *file == path || moves_folders && (is_layer || file.starts_with(path))
+                    })
             };
             lock(&wanted).iter().filter(concerns).for_each(|file| changed(file));
         };

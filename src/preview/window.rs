@@ -1,5 +1,6 @@
 //! The window itself, and the loop that keeps it up to date.
 
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
@@ -69,15 +70,16 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
     let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
     let file = setup.file.display();
     let mut window = Window::new(&format!("{file} - Limber"), SIZE.0, SIZE.1, options).map_err(|_| {
- Error::new(format!("there is no display to open a window on; to render on each save without one, run: limber render {file} --watch"))
-})?;
+        let way_out = format!("to render on each save without one, run: limber render {file} --watch");
+        Error::new(format!("there is no display to open a window on; {way_out}"))
+    })?;
     let ((typed, strokes), (sent, events)) = (mpsc::channel(), mpsc::channel());
     window.set_input_callback(Box::new(Listener(typed)));
     window.set_target_fps(0);
     let (mut studio, mut screen, mut input) = (Studio::new(setup, sent)?, Screen::new()?, Input::default());
     let [mut played, mut drawn, mut presented, mut touched] = [Instant::now(); 4];
     let (mut size, mut is_stale, mut was_active, mut loads) = ((0, 0), true, false, 0);
-    while window.is_open() && !studio.is_done {
+    while window.is_open() && !studio.is_done && !studio.setup.is_interrupted.load(Ordering::Relaxed) {
         for stroke in strokes.try_iter() {
             studio.attempt(|studio| input.stroke(stroke, studio));
             is_stale = true;

@@ -36,7 +36,8 @@ impl Data {
     }
 
     fn copy(value: &Value, depth: usize, count: &mut usize) -> Result<Self> {
-        *count += 1;
+        // Lua shares a text among its uses, and a copy does not, so it counts by the room that it takes.
+        *count += 1 + value.as_string().map_or(0, |text| text.as_bytes().len() / size_of::<Self>());
         limits::check(*count, limits::TABLE_VALUES, "values in one table")?;
         Ok(match value {
             Value::Nil => Self::Nil,
@@ -60,6 +61,7 @@ impl Data {
         let mut table = Table::default();
         let length = source.raw_len();
         let mut add = |key: Value, value: Value| {
+            *count += key.as_string().map_or(0, |name| name.as_bytes().len() / size_of::<Self>());
             let value = Self::copy(&value, depth, count)?;
             match key {
                 Value::String(name) => table.fields.push((name.to_string_lossy(), value)),

@@ -1,5 +1,6 @@
 //! What constructors return.
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::arg::Arg;
 use super::data::Data;
 use super::sandbox::make_strict;
 use super::shape::Piece;
-use crate::base::{Result, names};
+use crate::base::{Result, limits, names};
 use crate::motion::Source;
 use crate::scene::{Figure, ShotSpec};
 
@@ -126,10 +127,26 @@ impl UserData for Object {
     }
 }
 
+/// Reads one clip within the limits, counting it and those inside it toward the outermost.
+fn nested<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+    thread_local! {
+        static DEPTH: Cell<usize> = const { Cell::new(0) };
+        static PARTS: Cell<usize> = const { Cell::new(0) };
+    }
+    let depth = DEPTH.get();
+    PARTS.set(if depth == 0 { 1 } else { PARTS.get() + 1 });
+    limits::check(depth + 1, limits::CLIP_DEPTH, "levels of clips within clips")?;
+    limits::check(PARTS.get(), limits::CLIP_PARTS, "clips within one clip")?;
+    DEPTH.set(depth + 1);
+    let clip = read();
+    DEPTH.set(depth);
+    clip
+}
+
 impl Arg<'_> {
     pub fn motion(&self, clock: &Clock) -> Result<Arc<dyn Source>> {
         if let Data::Object(Object::Motion { read, .. }) = self.data {
-            self.blame(read(clock))
+            self.blame(nested(|| read(clock)))
         } else {
             Err(self.expected("a clip, an emote or a gait"))
         }

@@ -7,7 +7,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, Value, Variadic, VmState};
 
 use super::host::Host;
-use crate::base::{Error, limits, names};
+use crate::base::{Error, limits, names, say};
 
 /// Instructions between looks at the clock.
 const HOOK_INTERVAL: u32 = 20_000;
@@ -39,7 +39,7 @@ pub(super) fn new(host: &Rc<Host>) -> mlua::Result<Lua> {
     let tostring: mlua::Function = globals.get("tostring")?;
     let print = move |_: &Lua, values: Variadic<Value>| {
         let text = |value| Ok(tostring.call::<mlua::LuaString>(value)?.to_string_lossy());
-        eprintln!("{}", values.iter().map(text).collect::<mlua::Result<Vec<_>>>()?.join("\t"));
+        say!("{}", values.iter().map(text).collect::<mlua::Result<Vec<_>>>()?.join("\t"));
         Ok(())
     };
     globals.set("print", lua.create_function(print)?)?;

@@ -52,7 +52,7 @@ function acting.overshoot(amount)
   return function(share) return 1 - backward(1 - share) end
 end
 
----@class (exact) limber.FollowThrough
+---@class (exact) limber.FollowThrough: limber.Strict
 ---@field joints string[] The chain, from its root to its tip.
 ---@field rx? fun(t: number): number
 ---@field ry? fun(t: number): number

@@ -4,7 +4,8 @@ local gestures = require "limber.emotes.gestures"
 local feelings = require "limber.emotes.feelings"
 local moves = require "limber.emotes.moves"
 
-return {
+---@class (exact) limber.Emotes
+local emotes = {
   wave = gestures.wave,
   nod = gestures.nod,
   shake = gestures.shake,
@@ -30,3 +31,5 @@ return {
   sit = moves.sit,
   sleep = moves.sleep,
 }
+
+return emotes

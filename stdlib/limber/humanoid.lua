@@ -8,7 +8,7 @@ local head = require "limber.humanoid.head"
 local presets = require "limber.humanoid.presets"
 local strict = require "limber.strict"
 
----@class limber.HumanoidColors
+---@class limber.HumanoidColors: limber.Strict
 ---@field skin? limber.Color
 ---@field hair? limber.Color
 ---@field eyes? limber.Color
@@ -17,7 +17,7 @@ local strict = require "limber.strict"
 ---@field shoes? limber.Color
 ---@field trim? limber.Color Soles, cuffs and stripes; an animal's muzzle and tail.
 
----@class (exact) limber.HumanoidOptions
+---@class (exact) limber.HumanoidOptions: limber.Strict
 ---@field preset? "pip"|"juno"|"miso"|"bruno"|"clover" The character that the other options start from.
 ---@field legs? number A factor on the default length.
 ---@field arms? number A factor on the default length.

@@ -41,7 +41,7 @@ function symbols.figure(name, color)
   return drawing { svg = svg:format(art[2], mix(color or art[1], "black", 0)), origin = { 50, 50 } }
 end
 
----@class (exact) limber.FloatOptions
+---@class (exact) limber.FloatOptions: limber.Strict
 ---@field [1] limber.Symbol
 ---@field from limber.Point Where each appears.
 ---@field to? limber.Point Where it vanishes; by default it stays in place.

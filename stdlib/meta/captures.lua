@@ -1,12 +1,15 @@
 ---@meta
 
----@class (exact) limber.ImportOptions
+---@class (exact) limber.ImportOptions: limber.Strict
 ---@field roles? table<string, string> Humanoid roles and the joints that have them, where the guess is wrong.
 
----Reads a .glb, .gltf, .bvh, a .json skeleton sheet or a drawing. The path is relative to the script.
+---A figure; or from a .take.json, a clip.
+---@class limber.Imported: limber.Figure, limber.Clip
+
+---Reads a .glb, .gltf, .bvh, a .json skeleton sheet, a drawing or a take. The path is relative to the script.
 ---@param path string
 ---@param options? limber.ImportOptions
----@return limber.Figure
+---@return limber.Imported
 function import(path, options) end
 
 ---@class (exact) limber.RetargetOptions: limber.Playback
@@ -20,7 +23,7 @@ function import(path, options) end
 ---@return limber.Clip
 function retarget(options) end
 
----@class (exact) limber.CaptureChannels
+---@class (exact) limber.CaptureChannels: limber.Strict
 ---@field rx? limber.AnimatedNumber
 ---@field ry? limber.AnimatedNumber
 ---@field rz? limber.AnimatedNumber
@@ -29,7 +32,7 @@ function retarget(options) end
 ---@field z? limber.AnimatedNumber
 
 ---They apply in this order.
----@class (exact) limber.CleanOptions
+---@class (exact) limber.CleanOptions: limber.Strict
 ---@field [1] limber.Clip
 ---@field trim? { start?: number, stop?: number } By default, all but a leading T-pose.
 ---@field smooth? number Seconds of blur: 0.02 takes out jitter.

@@ -35,19 +35,19 @@
 ---@alias limber.Pose table<string, limber.Channels|string>
 ---@alias limber.Tracks table<string, limber.Channels|limber.AnimatedText>
 
----@class (exact) limber.PoseKey
+---@class (exact) limber.PoseKey: limber.Strict
 ---@field [1] number The time in seconds.
 ---@field [2] limber.Pose
 ---@field ease? limber.Ease
 
----@class (exact) limber.Poses
+---@class (exact) limber.Poses: limber.Strict
 ---@field [integer] limber.PoseKey
 ---@field interpolate? limber.Interpolation
 ---@field ease? limber.Ease
 ---@field closed? boolean
 
 ---They apply in this order.
----@class limber.Playback
+---@class limber.Playback: limber.Strict
 ---@field mirror? boolean
 ---@field trim? { start?: number, stop?: number }
 ---@field speed? number

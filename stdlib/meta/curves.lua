@@ -1,5 +1,9 @@
 ---@meta
 
+---A table with no fields but those listed. The language server would let a misspelt one pass without this.
+---@class limber.Strict
+---@field [string] "no such field"
+
 ---A CSS color: "#ff8800", "tomato", "transparent".
 ---@alias limber.Color string
 
@@ -16,7 +20,7 @@
 
 ---@alias limber.Interpolation "linear"|"step"|"spline"|"hermite"|"bezier"|"slerp"|"nlerp"|"squad"
 
----@class (exact) limber.Key
+---@class (exact) limber.Key: limber.Strict
 ---@field [1] number The time in seconds.
 ---@field [2] any The value.
 ---@field ease? limber.Ease Shapes the segment that leaves this key.
@@ -27,7 +31,7 @@
 ---@field in_handle? "flat"|"auto"|[number, any] Its seconds are negative.
 ---@field out_handle? "flat"|"auto"|[number, any]
 
----@class (exact) limber.Keys
+---@class (exact) limber.Keys: limber.Strict
 ---@field [integer] limber.Key
 ---@field interpolate? limber.Interpolation
 ---@field ease? limber.Ease Retimes the whole list.
@@ -56,7 +60,7 @@ function ease(shape) end
 ---@return limber.Color
 function mix(from, to, share) end
 
----@class (exact) limber.NoiseOptions
+---@class (exact) limber.NoiseOptions: limber.Strict
 ---@field seed? number
 ---@field frequency? number Features a second; 1 by default.
 ---@field amplitude? number 1 by default.
@@ -68,7 +72,7 @@ function mix(from, to, share) end
 ---@return fun(x: number, y?: number): number
 function noise(options) end
 
----@class (exact) limber.ParamOptions
+---@class (exact) limber.ParamOptions: limber.Strict
 ---@field min? number
 ---@field max? number
 ---@field step? number

@@ -15,7 +15,7 @@
 ---The new vertices, or a function from a vertex to its new place.
 ---@alias limber.MorphTarget limber.Point[]|fun(x: number, y: number, z: number): limber.Point
 
----@class limber.PieceOptions
+---@class limber.PieceOptions: limber.Strict
 ---@field name? string The part's name; by default its joint's.
 ---@field joint? string The joint that it is on.
 ---@field color? limber.Color
@@ -111,13 +111,13 @@ function skin(options) end
 function mesh(options) end
 
 ---How far IK may turn a joint from rest, in degrees.
----@class (exact) limber.Limit
+---@class (exact) limber.Limit: limber.Strict
 ---@field hinge? limber.Point
 ---@field min? number
 ---@field max? number
 ---@field cone? number
 
----@class (exact) limber.Joint
+---@class (exact) limber.Joint: limber.Strict
 ---@field [1] string Its name.
 ---@field parent? string
 ---@field offset? limber.Point From its parent.
@@ -126,18 +126,18 @@ function mesh(options) end
 ---@field limit? limber.Limit
 ---@field shape? limber.Shapes
 
----@class (exact) limber.Limb
+---@class (exact) limber.Limb: limber.Strict
 ---@field [integer] string The upper, lower and end joints.
 ---@field bend? limber.Point The way the middle joint points as it folds.
 ---@field hinge? limber.Point The axis that the lower bone turns about as it folds.
 ---@field leg? boolean Whether it stands on the ground; by default, if "leg" is in its name.
 
----@class (exact) limber.Socket
+---@class (exact) limber.Socket: limber.Strict
 ---@field [1] string Its joint.
 ---@field at? limber.Point
 ---@field rotation? limber.Rotation A hand that touches it faces against its +z.
 
----@class limber.RigOptions
+---@class limber.RigOptions: limber.Strict
 ---@field limbs? table<string, limber.Limb>
 ---@field sockets? table<string, limber.Socket>
 ---@field expressions? table<string, table<string, table<string, number|limber.Rotation>>> By group, then name: dials and joints.
@@ -153,12 +153,12 @@ function mesh(options) end
 ---@return limber.Figure
 function skeleton(options) end
 
----@class (exact) limber.DrawingJoint
+---@class (exact) limber.DrawingJoint: limber.Strict
 ---@field [1] string Its name.
 ---@field parent? string
 ---@field pivot number[] Pixels from the drawing's top left.
 
----@class (exact) limber.DrawingLayer
+---@class (exact) limber.DrawingLayer: limber.Strict
 ---@field joint? string By default the joint with the layer's name, or else the first.
 ---@field stretch? boolean Whether it lengthens and shortens with its bone.
 ---@field bend? string[] Joints to bend over.

@@ -10,7 +10,7 @@
 ---A point, `"thing"`, `"thing.joint"`, or one of those names with an offset.
 ---@alias limber.Target limber.AnimatedPoint|string|{ [1]: string, offset: limber.AnimatedPoint }
 
----@class (exact) limber.Ik
+---@class (exact) limber.Ik: limber.Strict
 ---@field limb? string Stands for `from` and `to`.
 ---@field from? string
 ---@field to? string
@@ -33,7 +33,7 @@
 ---@field stop? number
 ---@field fade? limber.Fade
 
----@class (exact) limber.Hold
+---@class (exact) limber.Hold: limber.Strict
 ---@field [1] string The thing.
 ---@field at string A joint or a socket.
 ---@field offset? limber.Point
@@ -42,7 +42,7 @@
 ---@field stop? number When it is put down.
 ---@field fade? limber.Fade
 
----@class limber.Placement
+---@class limber.Placement: limber.Strict
 ---@field name? string
 ---@field position? limber.AnimatedPoint
 ---@field rotation? limber.AnimatedRotation
@@ -61,6 +61,7 @@
 ---@field hide? string|string[]
 ---@field play? limber.Clip
 ---@field layers? (limber.Layer|limber.Clip)[]
+---@field emotes? table<string, limber.Clip> What the digits play when performing in the preview.
 ---@field ik? limber.Ik[]
 ---@field hold? limber.Hold[]
 ---@field in_place? boolean Keeps a gait on the spot.
@@ -93,7 +94,7 @@ function prop(options) end
 ---@return limber.Thing
 function text(options) end
 
----@class (exact) limber.GroundOptions
+---@class (exact) limber.GroundOptions: limber.Strict
 ---@field height? fun(x: number, z: number): number
 ---@field detail? number Metres between samples of the height; 0.04 by default.
 ---@field color? limber.Color
@@ -110,7 +111,7 @@ function ground(options) end
 ---@return limber.Path
 function path(points) end
 
----@class limber.GuideOptions
+---@class limber.GuideOptions: limber.Strict
 ---@field color? limber.AnimatedText
 ---@field width? number Pixels, in a picture 512 high.
 ---@field visible? limber.AnimatedBoolean
@@ -144,7 +145,7 @@ function trail(options) end
 ---@alias limber.Framing "full"|"bust"|"face"
 
 ---Whatever is left out is chosen so that the whole motion shows.
----@class (exact) limber.Camera
+---@class (exact) limber.Camera: limber.Strict
 ---@field view? limber.View
 ---@field yaw? limber.AnimatedNumber Degrees toward the figure's left.
 ---@field pitch? limber.AnimatedNumber Degrees looking down.
@@ -160,7 +161,7 @@ function trail(options) end
 
 ---@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"
 
----@class (exact) limber.ShotOptions
+---@class (exact) limber.ShotOptions: limber.Strict
 ---@field [integer] limber.Things
 ---@field name? string
 ---@field duration? number
@@ -175,7 +176,7 @@ function trail(options) end
 ---@field outline? boolean|number|{ width?: number, color?: limber.Color }
 ---@field shadow? boolean|limber.Color
 ---@field palette? limber.Color[] The colors of the pixel style.
----@field overlays? string[] "bones", "reach", "targets", "contacts", "trails".
+---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails", "onion", "curves".
 ---@field waive? limber.Rule[]
 
 ---Declares a shot: one animation to render.

@@ -11,9 +11,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
+use super::choices::among;
 use super::encoding::Encoding;
 use super::options::Options;
-use crate::base::{Error, Result, bail, names};
+use crate::base::{Error, Result, bail, say};
 use crate::export::{FORMATS, Outcome, Platform, Status, gallery, write_file};
 
 #[derive(Args)]
@@ -28,10 +29,10 @@ pub struct Batch {
     #[arg(long, value_name = "NAME[=A,B,...]")]
     vary: Vec<String>,
     /// Platforms whose limits to meet, as for render; repeats
-    #[arg(long = "for", value_name = "PLATFORM", value_delimiter = ',', value_parser = Platform::named)]
+    #[arg(long = "for", value_name = "PLATFORM", value_delimiter = ',', value_parser = among("platform", Platform::by_name()))]
     platforms: Vec<&'static Platform>,
-    /// gif, apng, webp, webm, mp4, or png for a still; repeats [default: gif, if there is no --for]
-    #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',', value_parser = ending)]
+    /// Formats to write, where png is a still; repeats [default: gif, if there is no --for]
+    #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',', value_parser = among("format", endings()))]
     endings: Vec<&'static str>,
     /// Do only the Kth of N shares of the work, counting from 1
     #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = shard)]
@@ -62,20 +63,21 @@ impl Batch {
         (Path::new(&self.output[..start]), Some(&self.output[start..]))
     }
 
+    /// The report and the gallery.
+    fn summaries(&self) -> [PathBuf; 2] {
+        let Shard { number, count } = self.shard;
+        let suffix = if count == 1 { String::new() } else { format!("-{number}-of-{count}") };
+        [format!("report{suffix}.json"), format!("index{suffix}.html")].map(|name| self.destination().0.join(name))
+    }
+
     pub fn run(&self) -> Result<()> {
         let plan = plan::make(self)?;
         let outcomes = work::run(self, &plan);
         let count = |status: Status| outcomes.iter().filter(|outcome| outcome.status == status).count();
         let [written, unchanged, failed] = [Status::Written, Status::Unchanged, Status::Failed].map(count);
 
-        let Shard { number, count } = self.shard;
-        let suffix = if count == 1 { String::new() } else { format!("-{number}-of-{count}") };
         let report = json!({ "written": written, "unchanged": unchanged, "failed": failed, "results": outcomes });
-        for (name, text) in [
-            (format!("report{suffix}.json"), format!("{report:#}\n")),
-            (format!("index{suffix}.html"), gallery(&outcomes)),
-        ] {
-            let path = self.destination().0.join(name);
+        for (path, text) in self.summaries().into_iter().zip([format!("{report:#}\n"), gallery(&outcomes)]) {
             write_file(&path, text.as_bytes())?;
             super::print(path.display())?;
         }
@@ -83,24 +85,19 @@ impl Batch {
         if failed > 0 {
             bail!("{failed} failed; {written} written, {unchanged} unchanged");
         }
-        eprintln!("{written} written, {unchanged} unchanged");
+        say!("{written} written, {unchanged} unchanged");
         Ok(())
     }
 }
 
 fn tell(outcome: &Outcome) {
     let subject = outcome.path.as_ref().unwrap_or(&outcome.file);
-    outcome
-        .notes
-        .iter()
-        .filter(|_| outcome.status == Status::Written)
-        .for_each(|note| eprintln!("note: {subject}: {note}"));
-    outcome.error.iter().for_each(|error| eprintln!("failed: {subject}: {error}"));
+    outcome.notes.iter().filter(|_| outcome.status == Status::Written).for_each(|note| say!("note: {subject}: {note}"));
+    outcome.error.iter().for_each(|error| say!("failed: {subject}: {error}"));
 }
 
-fn ending(text: &str) -> Result<&'static str> {
-    let endings: Vec<_> = FORMATS.iter().map(|format| format.0).chain(["png"]).map(|ending| (ending, ending)).collect();
-    names::choose("format", text, &endings)
+fn endings() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FORMATS.iter().map(|format| format.0).chain(["png"]).map(|ending| (ending, ending))
 }
 
 fn shard(text: &str) -> Result<Shard> {

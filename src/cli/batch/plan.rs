@@ -69,6 +69,7 @@ pub fn make(batch: &Batch) -> Result<Plan> {
     let runs = runs(batch)?;
     let mut claims = Claims::default();
     runs.iter().flat_map(|run| &run.contents).for_each(|contents| claims.protect(&contents.files));
+    batch.summaries().iter().try_for_each(|path| claims.claim(path))?;
     let mut jobs = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let mut targets: Vec<_> = targets(batch, run, &mut claims)?.into_iter().map(Some).collect();

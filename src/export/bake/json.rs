@@ -8,6 +8,9 @@ use crate::motion::MarkKind;
 use crate::rig::Transform;
 use crate::scene::{Actor, Posed, Shot};
 
+const FORMAT: &str = "limber-motion";
+const VERSION: u32 = 1;
+
 pub fn encode(shots: &[&Shot]) -> Result<Vec<u8>> {
     let mut list = Vec::new();
     for shot in shots {
@@ -22,7 +25,7 @@ pub fn encode(shots: &[&Shot]) -> Result<Vec<u8>> {
             "actors": actors.collect::<Vec<_>>(),
         }));
     }
-    Ok(format!("{}\n", json!({ "shots": list })).into_bytes())
+    Ok(format!("{}\n", json!({ "format": FORMAT, "version": VERSION, "shots": list })).into_bytes())
 }
 
 fn actor(shot: &Shot, actor: &Actor, poses: &[&Posed]) -> Value {

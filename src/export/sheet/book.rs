@@ -9,7 +9,7 @@ use super::godot::SpriteFrames;
 use super::page::Page;
 use super::{Animation, Announce, SheetOptions, json};
 use crate::base::{Result, bail};
-use crate::export::write_file;
+use crate::export::file::Drafts;
 
 /// The files of one page.
 pub struct Names {
@@ -29,12 +29,24 @@ pub struct Book<'a> {
     frames: usize,
     notes: Vec<String>,
     announce: Announce<'a>,
+    drafts: Drafts,
 }
 
 impl<'a> Book<'a> {
     pub fn new(path: &'a Path, options: &'a SheetOptions, cell: &'a Cell, announce: Announce<'a>) -> Self {
         let godot = options.godot.then(SpriteFrames::default);
-        Self { path, options, cell, pages: 0, first: Value::Null, godot, frames: 0, notes: Vec::new(), announce }
+        Self {
+            path,
+            options,
+            cell,
+            pages: 0,
+            first: Value::Null,
+            godot,
+            frames: 0,
+            notes: Vec::new(),
+            announce,
+            drafts: Drafts::default(),
+        }
     }
 
     /// Puts an animation on the open page or on a new one. It is split only if no page can hold it.
@@ -75,7 +87,7 @@ impl<'a> Book<'a> {
     fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path.with_file_name(name);
         (self.announce)(&path)?;
-        write_file(&path, bytes)
+        self.drafts.add(&path, bytes)
     }
 
     pub fn write_pages(&mut self, pages: &[Page]) -> Result<()> {
@@ -106,6 +118,6 @@ impl<'a> Book<'a> {
             let name = Path::new(&self.names(0).description).with_extension("tres");
             self.write(&name.to_string_lossy(), godot.text(self.cell).as_bytes())?;
         }
-        Ok(self.notes)
+        self.drafts.publish().map(|()| self.notes)
     }
 }

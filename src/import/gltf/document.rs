@@ -8,7 +8,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::schema::{Header, Root, item};
 use crate::base::{Error, Result, bail, limits};
-use crate::import::file::{decode_text, read_bytes};
+use crate::import::file::{decode_text, read_bytes, unreadable};
+use crate::import::witness;
 
 const SUPPORTED: [&str; 5] = [
     "KHR_mesh_quantization",
@@ -105,9 +106,13 @@ impl Document {
         if name.starts_with('/') || name.contains(':') || name.split('/').try_fold(0, depth).is_none() {
             return Err(outside());
         }
+        // Some exporters escape nothing, so a name's % may be meant as it stands.
+        let as_written = Some(self.folder.join(uri.replace('\\', "/")));
         let path = self.folder.join(name);
+        let path = as_written.filter(|other| !path.exists() && other.exists()).unwrap_or(path);
+        witness::tell(&path);
         // A link could lead out as well.
-        let real = |path: &Path| path.canonicalize().map_err(|cause| Error::file("read", path, cause));
+        let real = |path: &Path| path.canonicalize().map_err(|cause| unreadable(path, &cause));
         if !real(&path)?.starts_with(real(&self.folder)?) {
             return Err(outside());
         }

@@ -6,6 +6,7 @@ mod performing;
 use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,7 @@ use super::reload::{Choices, Loaded, Reloader};
 use super::studies::{self, Request, Studies, Study};
 use super::transport::{Reel, Transport};
 use super::viewpoint::Viewpoint;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, say};
 use crate::motion::Mark;
 use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
@@ -34,6 +35,8 @@ pub struct Setup {
     pub export_path: fn(&str) -> PathBuf,
     /// Makes a name fit to be part of a file's.
     pub file_safe: fn(&str) -> String,
+    /// Once it is set, the window closes as if asked to.
+    pub is_interrupted: &'static AtomicBool,
 }
 
 /// News from another thread.
@@ -224,11 +227,11 @@ impl Studio {
         self.error = project.as_ref().err().cloned();
         let project = match project {
             Ok(project) => project,
-            Err(error) => return eprintln!("error: {error}"),
+            Err(error) => return say!("error: {error}"),
         };
         for note in &project.notes {
             if self.project.as_ref().is_none_or(|before| !before.notes.contains(note)) {
-                eprintln!("note: {note}");
+                say!("note: {note}");
                 self.say(note);
             }
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Studio;
-use crate::base::{Error, Result, bail};
+use crate::base::{Error, Result, bail, say};
 use crate::motion::Source;
 use crate::preview::performance::Performance;
 use crate::{import, script};
@@ -57,7 +57,7 @@ impl Studio {
         };
         let name = path.strip_prefix(self.setup.file.parent().unwrap_or(Path::new(""))).unwrap_or(&path);
         let text = format!("saved; use it with  play = import \"{}\"", name.display().to_string().replace('\\', "/"));
-        eprintln!("{text}");
+        say!("{text}");
         self.say(text);
         self.transport.seek(f64::MAX, self.reel());
         Ok(())

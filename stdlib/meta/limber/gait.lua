@@ -2,7 +2,7 @@
 
 local gait = {}
 
----@class limber.Manner
+---@class limber.Manner: limber.Strict
 ---@field bounce? limber.AnimatedNumber A factor on the bob of the hips.
 ---@field lean? limber.AnimatedNumber Degrees forward.
 ---@field sway? limber.AnimatedNumber A factor on the hips' sway and turn.
@@ -25,7 +25,7 @@ function gait.walk(options) end
 ---@return limber.Clip
 function gait.run(options) end
 
----@class (exact) limber.JumpOptions
+---@class (exact) limber.JumpOptions: limber.Strict
 ---@field height? number Metres.
 ---@field distance? number Metres forward.
 ---@field crouch? number Leg lengths that the hips sink.
@@ -37,7 +37,7 @@ function gait.run(options) end
 ---@return limber.Clip
 function gait.jump(options) end
 
----@class (exact) limber.Footstep
+---@class (exact) limber.Footstep: limber.Strict
 ---@field [1] number When the foot lands.
 ---@field [2] string The leg.
 ---@field [3] limber.Point Where its ankle lands; the height is the ground's.
