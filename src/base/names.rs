@@ -18,7 +18,8 @@ pub fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// "unknown joint 'elbw'; did you mean 'elbow'?", or the list of valid names if none is near.
 pub fn unknown<'a>(kind: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> Error {
-    let valid: Vec<&str> = valid.into_iter().collect();
+    let mut seen = std::collections::BTreeSet::new();
+    let valid: Vec<&str> = valid.into_iter().filter(|name| seen.insert(*name)).collect();
     let help = match nearest(name, valid.iter().copied()) {
         Some(guess) => format!("did you mean '{guess}'?"),
         None if valid.is_empty() => "there are none to choose from".to_owned(),

@@ -174,7 +174,7 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
     let culprit =
         sunk.map(|sunk| trace.sample_of(&sunk)).and_then(|sample| trace.nearest_joint(sample, bottoms[sample].1));
     // Drawn bones are thicker than the lines that a capture stands on.
-    let allowance = if trace.is_recorded { 0.06 } else { 0.0 };
+    let allowance = if trace.is_recorded || trace.rig.legs().any(|leg| leg.2.is_bare) { 0.06 } else { 0.0 };
     let mut findings: Vec<Finding> =
         trace.judge(&Rule { limit: PENETRATION.limit + allowance, ..PENETRATION }, culprit, sunk).into_iter().collect();
     if !has_legs {

@@ -65,11 +65,6 @@ impl<'a> Film<'a> {
         self.timeline.shown_at(self.frames(), 1e6) as f64 / 1e6
     }
 
-    /// The rate that was asked for; rounding the number of frames may change the true one a little.
-    pub fn fps(&self) -> f64 {
-        self.timeline.fps
-    }
-
     pub fn frames(&self) -> usize {
         self.timeline.frames()
     }

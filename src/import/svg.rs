@@ -23,18 +23,34 @@ const SHARED: [&str; 12] = [
     "pattern",
 ];
 
-/// The XML parser calls itself for each level, so this is checked before it runs. Comments count as if they were not.
-pub(super) fn check_nesting(xml: &str) -> Result<()> {
+/// The XML parser calls itself for each level, so this is checked before it runs.
+pub(super) fn check_nesting(mut xml: &str) -> Result<()> {
+    const ASIDES: [(&str, &str); 4] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", "")];
     let mut depth = 0usize;
-    for tag in xml.split('<').skip(1).filter(|tag| !tag.starts_with(['!', '?'])) {
-        if tag.starts_with('/') {
+    while let Some((_, tag)) = xml.split_once('<') {
+        xml = tag;
+        if let Some((_, end)) = ASIDES.iter().find(|aside| tag.starts_with(aside.0)) {
+            xml = tag.split_once(end).map_or("", |(_, rest)| rest);
+        } else if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
-        } else if !tag.contains("/>") {
+        } else if !tag[..tag_length(tag)].ends_with('/') {
             depth += 1;
+            limits::check(depth, limits::XML_DEPTH, "levels of nested elements")?;
         }
-        limits::check(depth, limits::XML_DEPTH, "levels of nested elements")?;
     }
     Ok(())
+}
+
+/// The bytes before the `>` that ends a tag, which is not one in quotes. No tag has a `<` in it.
+fn tag_length(tag: &str) -> usize {
+    let mut quote = None;
+    let is_end = |letter| {
+        if matches!(letter, '"' | '\'') && quote.take_if(|open| *open == letter).is_none() {
+            quote.get_or_insert(letter);
+        }
+        letter == '<' || letter == '>' && quote.is_none()
+    };
+    tag.find(is_end).unwrap_or(tag.len())
 }
 
 /// `side` is the number of pixels along the longer side at which it is rasterised.
@@ -48,6 +64,10 @@ pub fn read(text: &str, side: f32) -> Result<Canvas> {
         .children()
         .filter(|node| node.is_element() && !SHARED.contains(&node.tag_name().name()))
         .collect();
+    // Layers are cut out of the text, and an entity's is elsewhere.
+    if drawn.iter().any(|node| node.range().start < document.root_element().range().start) {
+        return Err(Error::new("its layers come from XML entities; save it as plain SVG"));
+    }
     let name = |node: &roxmltree::Node| {
         let label = node.attributes().find(|attribute| attribute.name() == "label").map(|label| label.value());
         label.or(node.attribute("id")).filter(|_| node.has_tag_name("g")).map(str::to_owned)
@@ -61,7 +81,7 @@ pub fn read(text: &str, side: f32) -> Result<Canvas> {
     check_layers(runs.len(), glam::Vec2::splat(side))?;
     for run in runs {
         let (start, end) = (run[0].range().start, run[run.len() - 1].range().end);
-        let tag_end = text[start..end].find('>').map_or(end, |at| start + at);
+        let tag_end = start + 1 + tag_length(&text[start + 1..end]);
         let tag = &text[start..tag_end];
         let shown = if name(&run[0]).is_some() {
             tag.replace("display:none", "").replace("display=\"none\"", "")

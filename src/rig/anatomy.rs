@@ -12,6 +12,8 @@ use crate::base::{Bounds, Result, math};
 
 /// The `stretch` of an arm at ease.
 const ARM_AT_EASE: f32 = 0.88;
+/// Leg lengths that fingers at ease stay above the floor, which leaves room for the dip of a stride.
+const HAND_HEIGHT: f32 = 0.3;
 /// A seated body that leans reaches a little lower than an upright one.
 const SEAT_MARGIN: f32 = 1.06;
 /// A rest pose bent by less than this sine says nothing reliable about a humanoid's hinges.
@@ -128,7 +130,7 @@ fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], fles
         .fold(0.0, f32::max)
 }
 
-/// Elbows a little bent, and arms held out far enough to clear the body.
+/// Elbows a little bent, and arms held out far enough to clear the body and the floor.
 fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> Result<Vec<Transform>> {
     let skeleton = &rig.skeleton;
     let mut locals = canonical.to_vec();
@@ -140,7 +142,10 @@ fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> 
         let beside_forearm = body.iter().filter(|point| (0.6..1.2).contains(&((shoulder.y - point.y) / length)));
         let clearing =
             |point: &Vec3| libm::atan2f(point.x.abs() + 0.2 * length - shoulder.x.abs(), shoulder.y - point.y);
-        let out = beside_forearm.map(clearing).fold(0.12, f32::max).min(0.7);
+        let hand = flesh.posed(skeleton, canonical, &skeleton.subtree(arm.end));
+        let to_fingertips = hand.iter().map(|point| point.distance(shoulder)).fold(length, f32::max);
+        let off_floor = libm::acosf(((shoulder.y - HAND_HEIGHT * rig.leg_length) / to_fingertips).clamp(0.3, 1.0));
+        let out = beside_forearm.map(clearing).fold(0.12, f32::max).min(0.7).max(off_floor);
         let aim = Quat::from_rotation_z(if side == 0 { out } else { -out });
         arm.write(skeleton, &mut locals, arm.aimed(&rig.stance, aim, ARM_AT_EASE));
     }

@@ -78,10 +78,11 @@ pub(super) fn line(_: &Host, arg: &Arg) -> Result<Object> {
                 _ => points.push(item.point(clock)?),
             }
         }
+        let fields = arg.options(&GUIDE_FIELDS)?;
         if points.len() < 2 {
             return Err(arg.error("a line needs two or more points"));
         }
-        add_guide(GuideKind::Line(points), &arg.options(&GUIDE_FIELDS)?, clock, cast)
+        add_guide(GuideKind::Line(points), &fields, clock, cast)
     })
 }
 

@@ -76,6 +76,7 @@ local function decide(options)
   return character --[[@as limber.Character]]
 end
 
+---The built-in character. The module is this function.
 ---@param options? limber.HumanoidOptions
 ---@return limber.Figure
 return function(options)

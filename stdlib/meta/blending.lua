@@ -6,9 +6,9 @@
 ---@field phase? number The share of its cycle that lines up with the others'.
 
 ---@class (exact) limber.BlendOptions: limber.Strict
----@field [integer] limber.BlendPoint
----@field x limber.AnimatedNumber
----@field y? limber.AnimatedNumber
+---@field [integer] limber.BlendPoint The clips and their places.
+---@field x limber.AnimatedNumber The parameter.
+---@field y? limber.AnimatedNumber A second one, if places are pairs.
 
 ---Mixes looping clips by one or two parameters, in step with each other.
 ---@param options limber.BlendOptions
@@ -19,16 +19,16 @@ function blend(options) end
 
 ---@class (exact) limber.Transition: limber.Strict
 ---@field from? string|string[] By default, every other state.
----@field to string
+---@field to string The next state.
 ---@field when? table<string, limber.Condition> Inputs and what each must be.
 ---@field after? number|"end" The least stay in the state. With no `when`, it is `"end"`.
----@field fade? number
+---@field fade? number Seconds of cross-fade.
 
 ---@class (exact) limber.StatesOptions: limber.Strict
 ---@field [integer] limber.Transition The first that applies is taken.
 ---@field clips table<string, limber.Clip> The states, by name.
----@field first string
----@field inputs? table<string, limber.AnimatedNumber|limber.AnimatedBoolean|limber.AnimatedText>
+---@field first string The state that it starts in.
+---@field inputs? table<string, limber.AnimatedNumber|limber.AnimatedBoolean|limber.AnimatedText> What transitions look at, by name.
 ---@field fade? number Seconds, for transitions that give none.
 
 ---A state machine with cross-fades.

@@ -31,7 +31,7 @@ function retarget(options) end
 ---@field y? limber.AnimatedNumber
 ---@field z? limber.AnimatedNumber
 
----They apply in this order.
+---Its fields apply in this order.
 ---@class (exact) limber.CleanOptions: limber.Strict
 ---@field [1] limber.Clip
 ---@field trim? { start?: number, stop?: number } By default, all but a leading T-pose.

@@ -6,7 +6,7 @@
 
 ---What can be keyed on a joint, a limb, `body`, `face` or `morphs`.
 ---@class limber.Channels
----@field rotation? limber.AnimatedRotation
+---@field rotation? limber.AnimatedRotation An orientation, blended by the shortest arc.
 ---@field rx? limber.AnimatedNumber Negative swings a limb forward.
 ---@field ry? limber.AnimatedNumber
 ---@field rz? limber.AnimatedNumber Positive swings a limb outward.
@@ -14,14 +14,14 @@
 ---@field x? limber.AnimatedNumber
 ---@field y? limber.AnimatedNumber
 ---@field z? limber.AnimatedNumber
----@field scale? limber.AnimatedScale
----@field space? "figure"|"local"
+---@field scale? limber.AnimatedScale A factor.
+---@field space? "figure"|"local" Whose axes: by default the figure's at rest.
 ---@field stretch? limber.AnimatedNumber A limb, from 0 folded to 1 straight.
 ---@field reach? limber.AnimatedNumber A factor on a limb's length.
 ---@field swivel? limber.AnimatedNumber Degrees that an elbow or knee turns outward.
 ---@field plant? limber.AnimatedNumber|boolean Whether a leg keeps its foot on the ground.
----@field touch? limber.AnimatedText|false The socket that a limb's tip rests on.
----@field expression? limber.AnimatedText
+---@field touch? limber.AnimatedName|false The socket that a limb's tip rests on.
+---@field expression? limber.AnimatedName
 ---@field tilt? limber.AnimatedNumber Body: degrees forward.
 ---@field turn? limber.AnimatedNumber Body: degrees to its left.
 ---@field roll? limber.AnimatedNumber Body: degrees to its right.
@@ -33,7 +33,7 @@
 
 ---Targets and their channels, or the name of an expression. `_LR` stands for both sides.
 ---@alias limber.Pose table<string, limber.Channels|string>
----@alias limber.Tracks table<string, limber.Channels|limber.AnimatedText>
+---@alias limber.Tracks table<string, limber.Channels|limber.AnimatedName>
 
 ---@class (exact) limber.PoseKey: limber.Strict
 ---@field [1] number The time in seconds.
@@ -46,28 +46,29 @@
 ---@field ease? limber.Ease
 ---@field closed? boolean
 
----They apply in this order.
+---Its fields apply in this order.
 ---@class limber.Playback: limber.Strict
----@field mirror? boolean
----@field trim? { start?: number, stop?: number }
----@field speed? number
----@field reverse? boolean
----@field ping_pong? boolean
+---@field mirror? boolean Swaps left and right.
+---@field trim? { start?: number, stop?: number } Keeps that span, in seconds.
+---@field speed? number A factor.
+---@field reverse? boolean Plays it backward.
+---@field ping_pong? boolean Plays it forward and then back.
 ---@field times? number How often the sustained section plays, or the whole if there is none.
----@field loop? boolean
+---@field loop? boolean Repeats it, instead of holding its ends.
 ---@field step? number Frames that each pose is held for: 2 is on twos.
 
 ---@class (exact) limber.ClipOptions: limber.Playback
 ---@field [1]? limber.Clip A clip to play differently, instead of tracks or poses.
 ---@field duration? number By default, until the last key.
----@field tracks? limber.Tracks
----@field poses? limber.Poses
----@field events? [number, string][]
+---@field tracks? limber.Tracks Keys for each channel by itself.
+---@field poses? limber.Poses Whole poses at times.
+---@field events? [number, string][] Times and names, for sheets and the timeline.
 ---@field sustain? { start: number, stop: number } The section that repeats when it is made to last longer.
 ---@field lag? table<string, number> Seconds by which a target trails the rest.
 ---@field poster? number The time that stands for it in a still.
 ---@field optional? boolean Skips what a humanoid lacks instead of refusing it.
 
+---Keyed motion, from tracks or poses; or another clip, played differently.
 ---@param options limber.ClipOptions
 ---@return limber.Clip
 function clip(options) end
@@ -85,15 +86,16 @@ function emote(options) end
 ---@field [integer] limber.Clip
 ---@field fade? number Seconds by which each overlaps the next.
 
+---Clips played in turn.
 ---@param options limber.SequenceOptions
 ---@return limber.Clip
 function sequence(options) end
 
 ---@class (exact) limber.Layer: limber.Playback
 ---@field [1] limber.Clip
----@field start? number
+---@field start? number Seconds into the shot.
 ---@field stop? number Sooner than its end interrupts it; later repeats its sustained section.
 ---@field fade? limber.Fade 0.1 by default.
----@field weight? limber.AnimatedNumber
----@field mode? "additive"|"override"
+---@field weight? limber.AnimatedNumber From 0 to 1.
+---@field mode? "additive"|"override" By default an emote adds, and a clip overrides.
 ---@field mask? string|string[] Limbs or joints that it is confined to, with all below them.

@@ -36,13 +36,18 @@
 ---@field interpolate? limber.Interpolation
 ---@field ease? limber.Ease Retimes the whole list.
 ---@field closed? boolean The last key is the first again, so a spline is smooth across the join.
----@field fade? number For keys of names: seconds of cross-fade before each.
+
+---Keys of expressions or sockets.
+---@class (exact) limber.NameKeys: limber.Strict
+---@field [integer] [number, string|false]
+---@field fade? number Seconds of cross-fade before each.
 
 ---@alias limber.AnimatedNumber number|limber.Keys|fun(t: number): number
 ---@alias limber.AnimatedPoint limber.Point|limber.Keys|fun(t: number): limber.Point
 ---@alias limber.AnimatedRotation limber.Rotation|limber.Keys|fun(t: number): limber.Rotation
 ---@alias limber.AnimatedScale number|limber.Point|limber.Keys|fun(t: number): number|limber.Point
 ---@alias limber.AnimatedText string|limber.Keys|fun(t: number): string
+---@alias limber.AnimatedName string|limber.NameKeys|fun(t: number): string
 ---@alias limber.AnimatedBoolean boolean|limber.Keys|fun(t: number): boolean
 
 ---Seconds, or seconds in and out.

@@ -35,6 +35,7 @@
 ---@class (exact) limber.SphereOptions: limber.ShapeOptions
 ---@field radius number
 
+---A ball.
 ---@param options limber.SphereOptions
 ---@return limber.Shape
 function sphere(options) end
@@ -42,6 +43,7 @@ function sphere(options) end
 ---@class (exact) limber.EllipsoidOptions: limber.ShapeOptions
 ---@field radius limber.Point
 
+---A ball with a radius for each axis.
 ---@param options limber.EllipsoidOptions
 ---@return limber.Shape
 function ellipsoid(options) end
@@ -50,6 +52,7 @@ function ellipsoid(options) end
 ---@field size number|limber.Point
 ---@field round? number The radius of its edges.
 
+---A box, with sharp or round edges.
 ---@param options limber.BoxOptions
 ---@return limber.Shape
 function box(options) end
@@ -70,14 +73,17 @@ function torus(options) end
 ---@field from? limber.Point|string A point in its joint's space, or a joint.
 ---@field to? limber.Point|string
 
+---A rod with round ends.
 ---@param options limber.LongOptions
 ---@return limber.Shape
 function capsule(options) end
 
+---A rod with flat ends.
 ---@param options limber.LongOptions
 ---@return limber.Shape
 function cylinder(options) end
 
+---A rod that comes to a point.
 ---@param options limber.LongOptions
 ---@return limber.Shape
 function cone(options) end
@@ -99,13 +105,14 @@ function skin(options) end
 ---@field vertices limber.Point[] In figure space if it has weights, and else in its joint's.
 ---@field faces integer[][] Vertex numbers from 1, anticlockwise from outside.
 ---@field weights? table<string, number>[] Joints and their pull, for each vertex.
----@field uvs? number[][]
----@field colors? limber.Color[]
+---@field uvs? number[][] For each vertex.
+---@field colors? limber.Color[] For each vertex.
 ---@field texture? string A picture file.
 ---@field smooth? boolean False shades each face flat.
 ---@field double_sided? boolean
 ---@field skinning? limber.Skinning Linear by default.
 
+---Geometry as it is given.
 ---@param options limber.MeshOptions
 ---@return limber.Shape
 function mesh(options) end
@@ -124,7 +131,7 @@ function mesh(options) end
 ---@field rotation? limber.Rotation At rest.
 ---@field bind? limber.Rotation A turn that holds only while skins are made, to keep limbs apart.
 ---@field limit? limber.Limit
----@field shape? limber.Shapes
+---@field shape? limber.Shapes What it carries.
 
 ---@class (exact) limber.Limb: limber.Strict
 ---@field [integer] string The upper, lower and end joints.
@@ -145,10 +152,11 @@ function mesh(options) end
 ---@field blink? string A dial that pulses by itself every few seconds.
 
 ---@class (exact) limber.SkeletonOptions: limber.RigOptions
----@field [integer] limber.Joint
----@field body? limber.Shapes
+---@field [integer] limber.Joint The joints, in any order.
+---@field body? limber.Shapes Shapes that name their `joint`.
 ---@field melt? boolean|number Melts the joints' shapes into one skin; a number is the width of the fillets.
 
+---A figure made of joints and the shapes on them.
 ---@param options limber.SkeletonOptions
 ---@return limber.Figure
 function skeleton(options) end

@@ -12,23 +12,23 @@
 
 ---@class (exact) limber.Ik: limber.Strict
 ---@field limb? string Stands for `from` and `to`.
----@field from? string
----@field to? string
+---@field from? string The chain's first joint.
+---@field to? string Its last.
 ---@field look? string A joint that faces the target; with `from`, those above share the turn.
 ---@field target? limber.Target
 ---@field offset? limber.AnimatedPoint From a named target.
 ---@field pole? limber.Target What the chain bends toward.
 ---@field freeze? boolean Keeps the end where and as it is at `start`.
 ---@field rotation? limber.AnimatedRotation The end bone's orientation.
----@field space? "shot"|"actor"
----@field solver? "two_bone"|"ccd"|"jacobian"
+---@field space? "shot"|"actor" Where points are; the shot by default.
+---@field solver? "two_bone"|"ccd"|"jacobian" By default `two_bone` for two bones, and else `jacobian`.
 ---@field soften? boolean|number The share of full reach over which two bones slow before locking.
----@field bend? limber.Point
----@field hinge? limber.Point
----@field limits? table<string, limber.Limit>
+---@field bend? limber.Point The way that the middle joint points.
+---@field hinge? limber.Point The axis that it bends about.
+---@field limits? table<string, limber.Limit> By joint, in place of the skeleton's.
 ---@field forward? limber.Point The way a looking joint faces at rest; +z by default.
 ---@field cone? number The most degrees that a look turns.
----@field weight? limber.AnimatedNumber
+---@field weight? limber.AnimatedNumber From 0 to 1.
 ---@field start? number
 ---@field stop? number
 ---@field fade? limber.Fade
@@ -43,7 +43,7 @@
 ---@field fade? limber.Fade
 
 ---@class limber.Placement: limber.Strict
----@field name? string
+---@field name? string By which IK, holds and `sample` know it.
 ---@field position? limber.AnimatedPoint
 ---@field rotation? limber.AnimatedRotation
 ---@field rx? limber.AnimatedNumber
@@ -58,18 +58,19 @@
 ---@class limber.Performance: limber.Placement
 ---@field color? limber.AnimatedText Takes the place of its own colors.
 ---@field parts? table<string, { visible?: limber.AnimatedBoolean, color?: limber.AnimatedText, tint?: limber.AnimatedText }> By name; `*` and `?` match.
----@field hide? string|string[]
----@field play? limber.Clip
----@field layers? (limber.Layer|limber.Clip)[]
+---@field hide? string|string[] Parts to leave out; `*` and `?` match.
+---@field play? limber.Clip Its main motion.
+---@field layers? (limber.Layer|limber.Clip)[] Motion on top of that, in order.
 ---@field emotes? table<string, limber.Clip> What the digits play when performing in the preview.
----@field ik? limber.Ik[]
----@field hold? limber.Hold[]
+---@field ik? limber.Ik[] Solved after all layers.
+---@field hold? limber.Hold[] Things that it carries.
 ---@field in_place? boolean Keeps a gait on the spot.
----@field skinning? limber.Skinning
+---@field skinning? limber.Skinning In place of its figure's.
 
 ---@class (exact) limber.ActorOptions: limber.Performance
 ---@field figure limber.Figure|limber.Shapes
 
+---A figure in a shot, and what it plays.
 ---@param options limber.ActorOptions
 ---@return limber.Thing
 function actor(options) end
@@ -102,6 +103,7 @@ function text(options) end
 ---@field size? number|number[] By default it lies under the whole action.
 ---@field visible? boolean
 
+---A slab under the action, flat or hilly.
 ---@param options limber.GroundOptions
 ---@return limber.Thing
 function ground(options) end
@@ -120,6 +122,7 @@ function path(points) end
 ---@class (exact) limber.LineOptions: limber.GuideOptions
 ---@field [integer] limber.Target|limber.Path
 
+---A guide through points or things.
 ---@param options limber.LineOptions
 ---@return limber.Thing
 function line(options) end
@@ -129,6 +132,7 @@ function line(options) end
 ---@field radius limber.AnimatedNumber
 ---@field normal? limber.Point By default it faces the camera.
 
+---A round guide.
 ---@param options limber.CircleOptions
 ---@return limber.Thing
 function circle(options) end
@@ -137,6 +141,7 @@ function circle(options) end
 ---@field [1] limber.Target
 ---@field seconds? number How far back it goes; by default it is the whole path.
 
+---A guide along the way that something has gone.
 ---@param options limber.TrailOptions
 ---@return limber.Thing
 function trail(options) end
@@ -149,12 +154,12 @@ function trail(options) end
 ---@field view? limber.View
 ---@field yaw? limber.AnimatedNumber Degrees toward the figure's left.
 ---@field pitch? limber.AnimatedNumber Degrees looking down.
----@field eye? limber.AnimatedPoint
----@field target? limber.AnimatedPoint
+---@field eye? limber.AnimatedPoint Where it is.
+---@field target? limber.AnimatedPoint What it looks at.
 ---@field fov? limber.AnimatedNumber Degrees from bottom to top; 24 by default.
 ---@field projection? "perspective"|"orthographic"
 ---@field height? limber.AnimatedNumber Of an orthographic picture, in metres.
----@field zoom? limber.AnimatedNumber
+---@field zoom? limber.AnimatedNumber A factor.
 ---@field follow? string|false Eye and target are then relative to it.
 ---@field framing? limber.Framing
 ---@field margin? number The share of the picture left clear on each side.
@@ -162,22 +167,22 @@ function trail(options) end
 ---@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"
 
 ---@class (exact) limber.ShotOptions: limber.Strict
----@field [integer] limber.Things
----@field name? string
----@field duration? number
+---@field [integer] limber.Things What is in it.
+---@field name? string Names its files; by default it is the script's name.
+---@field duration? number Seconds; by default as long as what is in it.
 ---@field fps? number 25 by default.
 ---@field size? integer|integer[] Pixels; 512 by default.
----@field loop? boolean
+---@field loop? boolean Whether its end is its start.
 ---@field poster? number The time of its still.
----@field background? limber.AnimatedText
----@field style? "toon"|"smooth"|"flat"|"pixel"
----@field camera? limber.Camera|limber.View|limber.Framing
+---@field background? limber.AnimatedText A color; transparent by default.
+---@field style? "toon"|"smooth"|"flat"|"pixel" `toon` by default.
+---@field camera? limber.Camera|limber.View|limber.Framing By default the whole motion is framed.
 ---@field light? { from?: limber.Point, color?: limber.Color, shade?: limber.Color }
----@field outline? boolean|number|{ width?: number, color?: limber.Color }
----@field shadow? boolean|limber.Color
+---@field outline? boolean|number|{ width?: number, color?: limber.Color } A number is a factor on its width.
+---@field shadow? boolean|limber.Color On the ground only.
 ---@field palette? limber.Color[] The colors of the pixel style.
 ---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails", "onion", "curves".
----@field waive? limber.Rule[]
+---@field waive? limber.Rule[] Rules that `check` should not apply.
 
 ---Declares a shot: one animation to render.
 ---@param options limber.ShotOptions

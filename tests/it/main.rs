@@ -12,16 +12,25 @@ mod errors;
 mod examples;
 mod formats;
 mod formats_support;
+#[cfg(unix)]
+mod fuzz;
 mod gait;
 mod gif;
 mod gltf;
 mod gltf_support;
 mod ik;
+#[cfg(unix)]
+mod interruptions;
 mod layers;
+#[cfg(unix)]
+mod limits;
+mod manual;
+mod ordinary;
 mod platforms;
 mod posing;
 mod preview;
 mod preview_support;
+mod properties;
 mod reload;
 mod reload_support;
 mod render;
@@ -31,5 +40,8 @@ mod sheets;
 mod sheets_engines;
 mod skeleton_sheet;
 mod skinning;
+mod stored;
+mod stubs;
+mod stubs_support;
 mod support;
 mod take;

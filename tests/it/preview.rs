@@ -82,7 +82,10 @@ fn the_curves_overlay_plots_the_busiest_joint() {
          shot {{ {FRONT}, actor {{ figure = arm, play = clip {{ tracks = tracks }} }} }}"
     );
     let picture = still(&script, &["--at", "0", "--overlay", "curves"]);
-    assert_extent(extent(&picture, BEFORE), [-1.84, 1.84, -1.88, -1.08]);
+    // The flat plots of the other two angles cover its start.
+    let [left, right, _, top] = extent(&picture, BEFORE);
+    assert_near(left, -1.84, 0.08);
+    assert_extent([0.0, right, 0.0, top], [0.0, 1.84, 0.0, -1.08]);
     // A steady turn is a straight line, with no break at 180 degrees.
     for (x, y, _) in picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [0xff, 0x4d, 0x6d, 255]) {
         assert_near((496.6 - f64::from(y)) / 102.4, (f64::from(x) - 20.5) / 471.0, 0.03);

@@ -46,7 +46,7 @@ impl Sheet {
         names.iter().map(|name| &self.json["frames"][name.as_str().unwrap()]).collect()
     }
 
-    fn rebuild(&self, frame: &Value) -> RgbaImage {
+    pub fn rebuild(&self, frame: &Value) -> RgbaImage {
         let ([x, y, w, h], [width, height]) =
             (numbers(&frame["frame"], ["x", "y", "w", "h"]), numbers(&frame["sourceSize"], ["w", "h"]));
         let [left, top] = numbers(&frame["spriteSourceSize"], ["x", "y"]).map(i64::from);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::gltf_support::corpus;
 use crate::support::{Folder, assert_at, assert_near, assert_says};
 
-fn lengths() -> Value {
+pub fn lengths() -> Value {
     json!({ "skeleton": {
         "head": 0.3, "neck": 0.1, "torso": { "length": 0.5 }, "shoulder_gap": 0.05, "shoulder_half_width": 0.2,
         "hip_half_width": 0.1, "upper_arm": 0.3, "forearm": 0.25, "palm": 0.1, "thigh": 0.5, "shin": 0.4, "foot": 0.2,

@@ -42,6 +42,20 @@ impl Folder {
         Command::new(env!("CARGO_BIN_EXE_limber")).args(arguments).current_dir(self.0.path()).output().unwrap()
     }
 
+    /// Runs it from a shell that has first run `setup`.
+    #[cfg(unix)]
+    pub fn run_after(&self, setup: &str, arguments: &[&str]) -> Output {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_limber")]);
+        shell.args(arguments).current_dir(self.0.path()).output().unwrap()
+    }
+
+    /// Runs it with 1.5 GB of memory and 20 s of processor time.
+    #[cfg(unix)]
+    pub fn run_capped(&self, arguments: &[&str]) -> Output {
+        self.run_after("ulimit -d 1500000; ulimit -t 20", &[arguments, &["--jobs", "2"]].concat())
+    }
+
     /// The standard output of a run that must succeed.
     #[track_caller]
     pub fn ok(&self, arguments: &[&str]) -> String {
@@ -121,6 +135,14 @@ pub fn times(duration: f64, rate: f64) -> Vec<f64> {
 /// A file of the repository.
 pub fn project_file(name: &str) -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name).to_str().unwrap().to_owned()
+}
+
+/// The files with some ending in a folder of the repository, in order.
+pub fn project_files(folder: &str, ending: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(project_file(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|own| own == ending)).collect();
+    files.sort();
+    files
 }
 
 #[track_caller]

@@ -15,12 +15,14 @@ local gait = {}
 ---@field run? limber.AnimatedNumber From 0 walking to 1 running.
 ---@field duty? number The share of a cycle that each foot is down.
 ---@field phases? table<string, number> When in the cycle each leg lands, from 0 to 1.
----@field path? limber.Path
+---@field path? limber.Path The way to go, in the actor's box.
 
+---A walk along +z or a path, on any legs.
 ---@param options limber.StrideOptions
 ---@return limber.Clip
 function gait.walk(options) end
 
+---A run; on four legs, a trot.
 ---@param options limber.StrideOptions
 ---@return limber.Clip
 function gait.run(options) end
@@ -33,6 +35,7 @@ function gait.run(options) end
 ---@field arms? limber.AnimatedNumber
 ---@field step_height? limber.AnimatedNumber A factor on the tuck of the knees.
 
+---One jump, from crouch to landing.
 ---@param options limber.JumpOptions
 ---@return limber.Clip
 function gait.jump(options) end
@@ -48,6 +51,7 @@ function gait.jump(options) end
 ---@field [integer] limber.Footstep
 ---@field swing? number Seconds in the air for each step; 0.36 by default.
 
+---A walk through given footsteps.
 ---@param options limber.StepsOptions
 ---@return limber.Clip
 function gait.steps(options) end

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Draws the manual's pictures, from its own Lua where it has any. It needs Xvfb, xdotool and ImageMagick.
+set -eu
+pictures=$(cd "$(dirname "$0")" && pwd)
+root=$pictures/../..
+limber=${LIMBER:-$root/target/debug/limber}
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cd "$work"
+
+blocks() { sed -n '/^```lua$/,/^```$/{/^```/!p}' "$root/docs/$1" >main.lua; }
+keep() { convert "$1" -background '#f1edf8' -flatten -strip +dither -colors 255 "png8:$pictures/$2"; }
+strip() { "$limber" filmstrip main.lua --size 150 --frames "$3" --shot "$1" -o strip.png && keep strip.png "$2"; }
+
+blocks tutorial.md && strip hooray tutorial.png 6
+blocks guide-creature.md && strip walk creature.png 6
+cp "$root/stdlib/templates/drawing/blob.svg" .
+blocks guide-drawing.md && strip hop drawing.png 6
+
+"$limber" render "$root/examples/capture.lua" --size 480x300 -o still.png && keep still.png capture.png
+"$limber" sheet "$root/scripts/game_sheets.lua" --shot run --directions 8 --fps 1 --columns 8 --size 112 -o sheet.png
+keep sheet.png directions.png
+
+"$limber" render "$root/scripts/emote_pack.lua" --size 110 -o 'pack/{shot}.png'
+montage pack/*.png -background none -tile 8x -geometry +0+0 pack.png && keep pack.png pack.png
+for preset in pip juno miso bruno clover; do
+  "$limber" render "$root/scripts/emote_pack.lua" --shot wave --set preset=$preset --size 176 -o $preset.png
+done
+convert pip.png juno.png miso.png bruno.png clover.png +append row.png && keep row.png presets.png
+
+blocks tutorial.md
+xvfb-run -a -s '-screen 0 960x720x24' sh -c '
+  "$0" preview main.lua & sleep 5
+  xdotool mousemove 300 20 key Down b t Home $(yes Right | head -14) sleep 5
+  import -window root window.png
+  xdotool key ctrl+q; wait' "$limber"
+keep window.png preview.png
