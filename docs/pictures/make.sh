@@ -13,7 +13,7 @@ keep() { convert "$1" -background '#f1edf8' -flatten -strip +dither -colors 255 
 strip() { "$limber" filmstrip main.lua --size 150 --frames "$3" --shot "$1" -o strip.png && keep strip.png "$2"; }
 
 blocks tutorial.md && strip hooray tutorial.png 6
-blocks guide-creature.md && strip walk creature.png 6
+blocks guide-creature.md && strip walk creature.png 5
 cp "$root/stdlib/templates/drawing/blob.svg" .
 blocks guide-drawing.md && strip hop drawing.png 6
 
@@ -26,7 +26,7 @@ montage pack/*.png -background none -tile 8x -geometry +0+0 pack.png && keep pac
 for preset in pip juno miso bruno clover; do
   "$limber" render "$root/scripts/emote_pack.lua" --shot wave --set preset=$preset --size 176 -o $preset.png
 done
-convert pip.png juno.png miso.png bruno.png clover.png +append row.png && keep row.png presets.png
+convert pip.png juno.png miso.png bruno.png clover.png +append +repage row.png && keep row.png presets.png
 
 blocks tutorial.md
 xvfb-run -a -s '-screen 0 960x720x24' sh -c '

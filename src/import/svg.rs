@@ -5,8 +5,9 @@ use resvg::usvg::{self, roxmltree};
 
 use super::drawing::{Canvas, Layer, check_layers};
 use super::text::{canvas, to_image};
-use crate::base::{Error, Result, limits};
+use crate::base::{Error, Result, bail, limits};
 
+const FARTHEST: f32 = 1e6;
 /// Elements that draw nothing themselves, and that every layer may refer to.
 const SHARED: [&str; 12] = [
     "defs",
@@ -51,6 +52,21 @@ fn tag_length(tag: &str) -> usize {
         letter == '<' || letter == '>' && quote.is_none()
     };
     tag.find(is_end).unwrap_or(tag.len())
+}
+
+/// The rasteriser's fixed-point numbers overflow on a shape that goes very far outside the picture.
+fn check_extent(group: &usvg::Group, density: f32) -> Result<()> {
+    for node in group.children() {
+        let edges =
+            node.abs_stroke_bounding_box().map_or([0.0; 4], |own| [own.left(), own.top(), own.right(), own.bottom()]);
+        if edges.iter().any(|edge| edge.abs() * density > FARTHEST) {
+            bail!("a shape goes over {FARTHEST} pixels outside the picture; delete it, or mend its numbers");
+        }
+        if let usvg::Node::Group(inner) = node {
+            check_extent(inner, density)?;
+        }
+    }
+    Ok(())
 }
 
 /// `side` is the number of pixels along the longer side at which it is rasterised.
@@ -101,6 +117,7 @@ pub fn read(text: &str, side: f32) -> Result<Canvas> {
         result.size = glam::Vec2::new(tree.size().width(), tree.size().height());
         let density = side / result.size.max_element();
         let mut pixmap = canvas((result.size.x * density).ceil(), (result.size.y * density).ceil())?;
+        check_extent(tree.root(), density)?;
         resvg::render(&tree, Transform::from_scale(density, density), &mut pixmap.as_mut());
         let name = name(&run[0]).unwrap_or_else(|| format!("layer_{}", result.layers.len() + 1));
         result.layers.extend(

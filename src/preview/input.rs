@@ -9,6 +9,7 @@ use super::screen::{Control, Projection, Rect, Screen, Slider};
 use super::studio::Studio;
 use crate::base::{Result, bail};
 use crate::motion::gait::Intent;
+use crate::motion::take::RATE;
 
 const DEGREES_A_PIXEL: f32 = 0.4;
 const ZOOM_A_NOTCH: f32 = 1.12;
@@ -68,11 +69,19 @@ impl Input {
 
     /// Lets time pass with the keys as they are. Returns whether the picture has changed.
     pub fn advance(&self, seconds: f64, studio: &mut Studio) -> bool {
-        if let Some(performance) = &mut studio.performance {
-            (0..DIGITS.len()).filter(|&digit| self.holds(&[DIGITS[digit]])).for_each(|digit| performance.hold(digit));
-        }
         let axis = |more, less| f32::from(self.holds(&[more])) - f32::from(self.holds(&[less]));
-        studio.advance(seconds, Intent { forward: axis(Key::W, Key::S), turn: axis(Key::A, Key::D), run: self.shift() })
+        let intent = Intent { forward: axis(Key::W, Key::S), turn: axis(Key::A, Key::D), run: self.shift() };
+        // A tick at a time, so that a held digit does not lapse while a slow picture is drawn.
+        let (ticks, mut has_changed) = ((seconds * RATE).ceil().max(1.0), false);
+        for _ in 0..ticks as usize {
+            if let Some(performance) = &mut studio.performance {
+                (0..DIGITS.len())
+                    .filter(|&digit| self.holds(&[DIGITS[digit]]))
+                    .for_each(|digit| performance.hold(digit));
+            }
+            has_changed |= studio.advance(seconds / ticks, intent);
+        }
+        has_changed
     }
 
     pub fn stroke(&mut self, stroke: Stroke, studio: &mut Studio) -> Result<()> {

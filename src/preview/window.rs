@@ -24,8 +24,14 @@ const ATTENTION: Duration = Duration::from_secs(2);
 const REFRESH: Duration = Duration::from_millis(500);
 /// The most time that one turn of the loop plays, so that a stall does not become a leap.
 const LONGEST_TURN: f64 = 0.25;
-/// Notches of the wheel in one of minifb's units.
-const NOTCHES: f32 = if cfg!(windows) { 1.0 / 12.0 } else { 1.0 };
+/// Notches of the wheel in one of minifb's units. On X11 it counts a notch twice, as a press and a release.
+const NOTCHES: f32 = if cfg!(windows) {
+    1.0 / 12.0
+} else if cfg!(target_os = "macos") {
+    1.0
+} else {
+    0.5
+};
 
 /// Polling would lose a key that is tapped between two looks.
 struct Listener(Sender<Stroke>);

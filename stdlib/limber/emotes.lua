@@ -4,7 +4,7 @@ local gestures = require "limber.emotes.gestures"
 local feelings = require "limber.emotes.feelings"
 local moves = require "limber.emotes.moves"
 
----@class (exact) limber.Emotes
+---@class limber.Emotes
 local emotes = {
   wave = gestures.wave,
   nod = gestures.nod,

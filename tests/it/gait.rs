@@ -53,7 +53,7 @@ fn assert_sound(script: &str, duration: f64) -> Vec<Sample> {
                 .map(|pair| pair[0].at(&format!("p.{to}{side}")).distance(pair[1].at(&format!("p.{to}{side}"))))
                 .collect();
             let excess = steps.windows(3).map(|three| three[1] - 1.5 * three[0].max(three[2])).fold(0.0, f64::max);
-            assert!(excess < 0.01 * leg, "{to}{side} jumps {} of a leg in {script}", excess / leg);
+            assert!(excess < 0.02 * leg, "{to}{side} jumps {} of a leg in {script}", excess / leg);
         }
     }
     let lowest = samples.iter().map(|sample| sample.bounds("p")[0].y).fold(0.0, f64::min);

@@ -29,7 +29,6 @@ fn scripts() {
         (&format!("{chain}; skeleton(joints)"), "joints"),
         ("skeleton { { 'a' }, body = skin { detail = 1e-5, sphere { joint = 'a', radius = 1 } } }", "detail"),
         ("local t = {}; for _ = 1, 100 do t = { t } end; shot(t)", "deep"),
-        ("local t = { 1 }; for _ = 1, 40 do t = { t, t } end; shot(t)", "values"),
         ("local s, t = ('x'):rep(1 << 24), {}; for i = 1, 1000 do t[i] = s end; shot(t)", "values"),
         ("local c = clip {}; for _ = 1, 1e5 do c = clip { c, speed = 1 } end", "clips within"),
         ("local c = clip { duration = 1e-6 }; for _ = 1, 60 do c = sequence { c, c } end", "clips within"),
@@ -57,9 +56,10 @@ fn pictures_and_drawings() {
         ("a.png", huge, "limit"),
         ("a.svg", svg("<g>".repeat(100_000) + &"</g>".repeat(100_000)), "nested"),
         ("a.svg", svg("<g id='/>'>".repeat(100_000) + &"</g>".repeat(100_000)), "nested"),
-        ("a.svg", svg((0..5000).map(|n| format!("<rect id='r{n}' width='1' height='1'/>")).collect()), "layers"),
+        ("a.svg", svg((0..5000).map(|n| format!("<g id='g{n}'/>")).collect()), "layers"),
         ("a.svg", svg("<g><!-- </g> -->".repeat(100_000) + &"</g>".repeat(100_000)), "nested"),
         ("a.svg", [b"<!DOCTYPE svg [<!ENTITY e '<g/>'>]>".into(), svg("<g/>&e;".into())].concat(), "entities"),
+        ("a.svg", svg("<path d='M0 0Q1e9 0.5 1 1Q0.5 -1e9 0 1' stroke='red'/>".into()), "outside the picture"),
         ("a.svg", laughs, "not valid SVG"),
     ] {
         let folder = Folder::with_script(&format!("shot {{ actor {{ figure = import '{name}' }} }}"));

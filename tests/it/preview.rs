@@ -157,7 +157,7 @@ fn the_playhead_camera_shot_and_parameters_outlast_a_save() {
     window.drag([852, 108], [955, 108]);
     window.until("the slider's end", |state| state["params"]["height"] == "1");
     window.click([905, 85]);
-    window.send("type 0.5\n");
+    window.send("key 0 period 5 Return");
     window.shows("the typed height", |picture| is_at(picture, RED, pixel(0.64, 0.5)));
 
     window.send("keydown shift");

@@ -169,7 +169,8 @@ fn punching_in_keeps_the_start_finishes_the_emote_and_spares_the_earlier_take() 
     let earlier = window.folder.read("takes/pip_001.take.json");
     window.mouse("keyup w");
     window.send("key space");
-    window.scrub(0.5);
+    // Well before the corner in the emote, at one second.
+    window.scrub(20.0 / (first.len() - 1) as f64);
     let punch = (window.state()["t"].as_f64().unwrap() * 30.0).round() as usize;
     window.record("key r", 2.0);
     let second = window.save(2);

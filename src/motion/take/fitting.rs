@@ -43,10 +43,11 @@ fn rotation(values: [f32; 4]) -> Quat {
     Vec4::from(values).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
 
-/// How far rocking on its heel or toe has carried an ankle along the ground. `turn` is from flat.
-fn rocked(foot: &Foot, turn: Quat) -> Vec3 {
+/// Where the ankle of a foot that stands at `home` is, once turned from flat and so rocked on its heel or toe.
+/// Its home turns with it, so that a stance of another width does not slide as the figure turns over a planted foot.
+fn standing(foot: &Foot, home: Vec3, turn: Quat) -> Vec3 {
     let heading = Quat::from_rotation_y(math::angle_about(Vec3::X, turn * Vec3::X, Vec3::Y));
-    heading * foot.rock(heading.conjugate() * turn, f32::from((turn * Vec3::Z).y < 0.0))
+    heading * (home + foot.rock(heading.conjugate() * turn, f32::from((turn * Vec3::Z).y < 0.0)))
 }
 
 impl Fitting {
@@ -119,7 +120,7 @@ impl Fitting {
                 planted: rounded(contact.planted),
                 floor: rounded((contact.floor - home.floor) / rig.leg_length),
                 position: numbers(
-                    (contact.position - rocked(foot, turn) - home.position).with_y(height) / rig.leg_length,
+                    (contact.position - standing(foot, home.position, turn)).with_y(height) / rig.leg_length,
                 ),
                 rotation: quaternion(turn),
             }
@@ -187,7 +188,7 @@ impl Fitting {
             let rotation = turn * foot.flat;
             state.contact = Contact {
                 weight: values.weight.clamp(0.0, 1.0),
-                position: (home.position + offset + rocked(foot, turn))
+                position: (standing(foot, home.position, turn) + offset)
                     .with_y(home.floor + offset.y - foot.lowest(Vec3::ZERO, rotation)),
                 rotation,
                 planted: values.planted.clamp(0.0, 1.0),

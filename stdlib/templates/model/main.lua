@@ -7,7 +7,10 @@ local emotes = require "limber.emotes"
 local model = import "model.glb"
 
 for name, motion in pairs(model.clips) do
-  shot { name = name, actor { name = "model", figure = model, play = motion } }
+  shot {
+    name = name --[[@as string]],
+    actor { name = "model", figure = model, play = motion },
+  }
 end
 
 -- The stock emotes play on any humanoid.
