@@ -28,6 +28,17 @@ for preset in pip juno miso bruno clover; do
 done
 convert pip.png juno.png miso.png bruno.png clover.png +append +repage row.png && keep row.png presets.png
 
+cat >main.lua <<'LUA'
+local emotes, humanoid = require "limber.emotes", require "limber.humanoid"
+local row = { size = { 720, 240 }, duration = 2, loop = true, background = "#f1edf8", camera = { yaw = 0, pitch = 6 } }
+for index, part in ipairs { { "juno", "dance" }, { "miso", "cheer" }, { "pip", "wave" }, { "bruno", "laugh" }, { "clover", "jump" } } do
+  local figure = humanoid { preset = part[1] }
+  row[index] = actor { name = part[1], figure = figure, play = emotes[part[2]], position = { 1.15 * (index - 3), 0, 0 } }
+end
+shot(row)
+LUA
+"$limber" render main.lua --quality 70 --colors 128 -o "$pictures/emotes.gif"
+
 blocks tutorial.md
 xvfb-run -a -s '-screen 0 960x720x24' sh -c '
   "$0" preview main.lua & sleep 5

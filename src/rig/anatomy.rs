@@ -14,6 +14,8 @@ use crate::base::{Bounds, Result, math};
 const ARM_AT_EASE: f32 = 0.88;
 /// Leg lengths that fingers at ease stay above the floor, which leaves room for the dip of a stride.
 const HAND_HEIGHT: f32 = 0.3;
+/// An arm with its hand, as a factor on the arm alone. Whatever goes further is a sword or the like.
+const LONGEST_ARM: f32 = 1.65;
 /// A seated body that leans reaches a little lower than an upright one.
 const SEAT_MARGIN: f32 = 1.06;
 /// A rest pose bent by less than this sine says nothing reliable about a humanoid's hinges.
@@ -144,7 +146,8 @@ fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> 
             |point: &Vec3| libm::atan2f(point.x.abs() + 0.2 * length - shoulder.x.abs(), shoulder.y - point.y);
         let hand = flesh.posed(skeleton, canonical, &skeleton.subtree(arm.end));
         let to_fingertips = hand.iter().map(|point| point.distance(shoulder)).fold(length, f32::max);
-        let off_floor = libm::acosf(((shoulder.y - HAND_HEIGHT * rig.leg_length) / to_fingertips).clamp(0.3, 1.0));
+        let room = (shoulder.y - HAND_HEIGHT * rig.leg_length) / to_fingertips.min(LONGEST_ARM * length);
+        let off_floor = libm::acosf(room.clamp(0.3, 1.0));
         let out = beside_forearm.map(clearing).fold(0.12, f32::max).min(0.7).max(off_floor);
         let aim = Quat::from_rotation_z(if side == 0 { out } else { -out });
         arm.write(skeleton, &mut locals, arm.aimed(&rig.stance, aim, ARM_AT_EASE));

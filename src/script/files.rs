@@ -75,7 +75,7 @@ fn import(host: &Host, path: &Path, roles: &[(String, String)]) -> crate::base::
     let model = host.session.model(path, roles)?;
     let mut project = host.project.borrow_mut();
     project.files.extend(model.files.into_iter().filter(|file| file != path));
-    project.notes.extend(model.notes);
+    project.notes.extend(model.notes.iter().map(|note| format!("{}: {note}", path.display())));
     Ok(Object::Figure(model.figure))
 }
 
@@ -120,5 +120,11 @@ pub(super) fn run_file(lua: &Lua, host: &Host, path: &Path) -> mlua::Result<Valu
     }
     let function = lua.load(&source.text).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function();
     host.chunks.borrow_mut().push(Chunk { label, path: path.to_owned(), source });
-    function?.call(())
+    match function {
+        // Lua gives no place for this one.
+        Err(error) if error.to_string().contains("C stack overflow") => {
+            Err(Error::file("run", path, "its brackets or blocks are nested too deeply").into())
+        }
+        function => function?.call(()),
+    }
 }

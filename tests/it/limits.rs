@@ -32,10 +32,10 @@ fn scripts() {
         ("local s, t = ('x'):rep(1 << 24), {}; for i = 1, 1000 do t[i] = s end; shot(t)", "values"),
         ("local c = clip {}; for _ = 1, 1e5 do c = clip { c, speed = 1 } end", "clips within"),
         ("local c = clip { duration = 1e-6 }; for _ = 1, 60 do c = sequence { c, c } end", "clips within"),
-        ("shot { actor { figure = box { size = 1 }, play = clip { duration = 1, times = 1e9 } } }", "limit"),
+        ("shot { actor { figure = box { size = 1 }, play = clip { duration = 1, times = 1e5 } } }", "limit"),
         ("shot { text { ('W'):rep(1e6) } }", "limit"),
         ("local s = ('x'):rep(1 << 30)", "memory"),
-        (&format!("return {}1", "(".repeat(1000)), "overflow"),
+        (&format!("return {}1", "(".repeat(1000)), "nested too deeply"),
     ] {
         assert_refused(&Folder::with_script(script), "render main.lua -o frames/", cause);
     }

@@ -207,5 +207,6 @@ fn the_window_turns_zooms_resizes_exports_and_rests() {
         window.until("a picture at the new size", |_| true);
     }
     window.send("key 0");
-    window.shows("the ball in a smaller stage", |picture| is_at(picture, RED, [292 + 102, 253]));
+    let stage = |picture: &RgbaImage| image::imageops::crop_imm(picture, 0, 0, 584, 466).to_image();
+    window.shows("the ball in a smaller stage", |picture| is_at(&stage(picture), RED, [292 + 102, 253]));
 }
