@@ -30,14 +30,14 @@ convert pip.png juno.png miso.png bruno.png clover.png +append +repage row.png &
 
 cat >main.lua <<'LUA'
 local emotes, humanoid = require "limber.emotes", require "limber.humanoid"
-local row = { size = { 720, 240 }, duration = 2, loop = true, background = "#f1edf8", camera = { yaw = 0, pitch = 6 } }
+local row = { size = { 600, 200 }, fps = 20, duration = 2, loop = true, background = "#f1edf8", camera = { yaw = 0, pitch = 6 } }
 for index, part in ipairs { { "juno", "dance" }, { "miso", "cheer" }, { "pip", "wave" }, { "bruno", "laugh" }, { "clover", "jump" } } do
   local figure = humanoid { preset = part[1] }
   row[index] = actor { name = part[1], figure = figure, play = emotes[part[2]], position = { 1.15 * (index - 3), 0, 0 } }
 end
 shot(row)
 LUA
-"$limber" render main.lua --quality 70 --colors 128 -o "$pictures/emotes.gif"
+"$limber" render main.lua --max-bytes 350k -o "$pictures/emotes.gif"
 
 blocks tutorial.md
 xvfb-run -a -s '-screen 0 960x720x24' sh -c '

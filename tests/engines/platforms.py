@@ -48,6 +48,12 @@ def read(path):
     return [(np.asarray(frame.convert("RGBA")), frame.info["duration"] / 1000) for frame in frames]
 
 
+def evenly(played, count, fps):
+    """What shows in the middle of each of `count` frames."""
+    ends = np.cumsum([seconds for _, seconds in played])
+    return [played[index][0] for index in np.searchsorted(ends, (np.arange(count) + 0.5) / fps)]
+
+
 def errors(source, shown):
     """The squared errors in RGB and in luma, and the count, of the pixels that are opaque in the source."""
     opaque = source[..., 3] == 255
@@ -62,9 +68,15 @@ def measure(limber, path, shot, starts_on_poster):
     count = round(lengths.sum() / lengths[lengths < lengths.min() + 0.015].mean())
     with tempfile.TemporaryDirectory() as folder:
         side, fps = played[0][0].shape[0], count / shot["duration"]
-        run(limber, "render", PACK, "--shot", shot["name"], "--size", side, "--fps", fps, "-o", f"{folder}/")
-        source = [np.asarray(Image.open(name).convert("RGBA")) for name in sorted(Path(folder).iterdir())]
-    shown = [played[index][0] for index in np.searchsorted(lengths.cumsum(), (np.arange(count) + 0.5) / fps)]
+        render = [limber, "render", PACK, "--shot", shot["name"], "--size", side, "--fps", fps, "-o"]
+        if side < 100:
+            # Only a platform's files have the wider outline of a tiny picture, and this platform's are lossless.
+            run(*render, f"{folder}/a.webp", "--for", "7tv")
+            source = evenly(read(Path(folder, "a.webp")), count, fps)
+        else:
+            run(*render, f"{folder}/")
+            source = [np.asarray(Image.open(name).convert("RGBA")) for name in sorted(Path(folder).iterdir())]
+    shown = evenly(played, count, fps)
     if starts_on_poster:
         coarse = [np.array([frame[:: 1 + side // 64, :: 1 + side // 64] for frame in frames], int) for frames in (source, shown)]
         coarse = [frames[..., :3] * (frames[..., 3:] >= 128) for frames in coarse]

@@ -49,7 +49,7 @@ pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Si
         let mut patches = Vec::new();
         for ((frame, (changed, vanishing)), now) in batch.clone().zip(changes).zip(&window[1..]) {
             // Only disposal makes a pixel clear again, and it wipes the frame's whole rectangle.
-            let is_wiped = !vanishing.is_empty() && !(options.once && frame + 1 == frames);
+            let is_wiped = !(vanishing.is_empty() || options.once && frame + 1 == frames);
             let area = changed.union(vanishing).union(wiped.intersection(now.solid)).or_one_pixel();
             patches.push(Patch { area, wiped_before: wiped, is_wiped, delay: delay(film, frame)? });
             wiped = if is_wiped { area } else { Rect::EMPTY };

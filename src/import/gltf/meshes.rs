@@ -12,6 +12,9 @@ const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
+/// Four joints with their weights.
+type Influences = [(u32, f32); 4];
+
 pub fn morph_count(mesh: &schema::Mesh) -> usize {
     mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0)
 }
@@ -89,11 +92,11 @@ impl<'a> Merger<'a> {
         if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
             bail!("the index {index} is past its {count} vertices");
         }
-        let runs = indices.windows(3).enumerate();
+        let runs = indices.windows(3);
         Ok(match primitive.mode.unwrap_or(TRIANGLES) {
             TRIANGLES => indices.as_chunks().0.to_vec(),
-            TRIANGLE_STRIP => runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect(),
-            TRIANGLE_FAN => runs.map(|(_, run)| [run[1], run[2], indices[0]]).collect(),
+            TRIANGLE_STRIP => runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect(),
+            TRIANGLE_FAN => runs.map(|run| [run[1], run[2], indices[0]]).collect(),
             0..TRIANGLES => {
                 self.document.note("points and lines are left out: only triangles are drawn");
                 Vec::new()
@@ -172,8 +175,8 @@ impl Columns<'_> {
         })
     }
 
-    /// For each set, four joints with their weights for each vertex.
-    fn influence_sets(&self, attributes: &Attributes) -> Result<Vec<Vec<[(u32, f32); 4]>>> {
+    /// For each set, those of each vertex.
+    fn influence_sets(&self, attributes: &Attributes) -> Result<Vec<Vec<Influences>>> {
         let sets = (0..).map_while(|set| Some((set, *attributes.get(&format!("JOINTS_{set}"))?)));
         let read = |(set, joints): (usize, usize)| {
             let (name, weights_name) = (format!("JOINTS_{set}"), format!("WEIGHTS_{set}"));

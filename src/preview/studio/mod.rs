@@ -217,7 +217,10 @@ impl Studio {
     pub fn receive(&mut self, event: Event) {
         match event {
             Event::Loaded(loaded) => self.load(*loaded),
-            Event::Studied(study) => self.studies.add(study, &self.shot().map_or("", Shot::name).to_owned()),
+            Event::Studied(study) => {
+                let shot = self.shot().map_or("", Shot::name).to_owned();
+                self.studies.add(study, &shot);
+            }
             Event::Notice(text) => self.say(text),
         }
     }
