@@ -5,7 +5,7 @@ local emotes = require "limber.emotes"
 local humanoid = require "limber.humanoid"
 local symbols = require "limber.symbols"
 
-local preset = param("preset", "pip", { choices = { "pip", "juno", "miso", "bruno", "clover" } })
+local preset = param("preset", "pip", { choices = { "pip", "juno", "miso", "bruno", "clover", "nova" } })
 local figure = humanoid { preset = preset }
 
 ---A point beside the head: across the picture, and up from the level of the eyes.
@@ -21,11 +21,7 @@ end
 local staging = {
   angry = { floating("anger", 0.3, 0.24, { start = 0.5, stop = 1.6, size = 0.26 }) },
   bow = { framing = "full", yaw = 42 },
-  cheer = {
-    framing = "full",
-    floating("star", 0.36, 0.28, { to = { 0.1, 0.14 }, start = 0.4, stop = 1.7, times = 2, life = 0.6 }),
-    floating("star", -0.36, 0.28, { to = { -0.1, 0.14 }, start = 0.6, stop = 1.7, times = 2, life = 0.55 }),
-  },
+  cheer = { framing = "full" },
   clap = { yaw = 0 },
   laugh = {
     floating("tear", 0.28, 0.02, { to = { 0.14, 0.08 }, start = 0.45, stop = 1.5, times = 2, life = 0.5, size = 0.13 }),
@@ -35,10 +31,6 @@ local staging = {
       0.02,
       { to = { -0.14, 0.08 }, start = 0.55, stop = 1.6, times = 2, life = 0.5, size = 0.13 }
     ),
-  },
-  cry = {
-    floating("tear", 0.3, 0, { to = { 0.16, -0.14 }, start = 0.5, stop = 1.6, times = 3, life = 0.45, size = 0.14 }),
-    floating("tear", -0.3, 0, { to = { -0.16, -0.14 }, start = 0.6, stop = 1.7, times = 3, life = 0.45, size = 0.14 }),
   },
   dance = {
     framing = "full",

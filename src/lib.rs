@@ -29,6 +29,7 @@ mod render;
 mod rig;
 mod scene;
 mod script;
+mod sim;
 
 pub use api::{Script, Shot};
 pub use base::{Error, Image, Result};

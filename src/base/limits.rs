@@ -15,6 +15,15 @@ pub const FPS: f64 = 1000.0;
 pub const JOINTS: usize = 20_000;
 pub const VERTICES: usize = 20_000_000;
 pub const KEYS: usize = 4_000_000;
+pub const PARTICLES: usize = 5_000_000;
+/// Masses along one side of a cloth.
+pub const CLOTH_SIDE: usize = 256;
+pub const HAIR_LINKS: usize = 4_000_000;
+pub const BODIES: usize = 5_000;
+/// Rigid bodies times the shot's length, since every step of each is kept.
+pub const BODY_SECONDS: f64 = 50_000.0;
+/// The longest velocity, spin or acceleration that is simulated.
+pub const SPEED: f32 = 10_000.0;
 pub const FILE_BYTES: usize = 2 << 30;
 /// The largest magnitude of a number in a script; its square still fits an `f32`.
 pub const NUMBER: f64 = 1e9;

@@ -2,6 +2,7 @@
 
 mod contact;
 mod continuity;
+mod effects;
 mod joints;
 mod picture;
 mod trace;
@@ -101,12 +102,23 @@ pub fn check(shot: &Shot) -> Result<Vec<Finding>> {
     let times = trace::times(shot);
     let moments: Vec<_> = times.par_iter().map(|&time| shot.moment(time)).collect();
     for actor in 0..shot.actors.len() {
-        let trace = Trace::new(shot, actor, &times, &moments);
-        findings.extend(contact::check(&trace));
-        findings.extend(continuity::check(&trace)?);
-        findings.extend(joints::check(&trace));
-        findings.extend(picture::out_of_frame(&trace)?);
+        let (spec, whole) = (&shot.actors[actor].spec, Trace::new(shot, actor, &times, &moments));
+        let is_simulated = spec.rigid.is_some() || spec.ragdoll.is_some();
+        // A collision is rightly sudden.
+        findings.extend(
+            continuity::check(&whole)?.into_iter().filter(|found| !(found.rule == "jump" && spec.is_loose(found.t))),
+        );
+        findings.extend(picture::out_of_frame(&whole)?);
+        // Feet and hinges are the animator's only until physics takes over.
+        let animated = times.partition_point(|&time| !spec.is_loose(time));
+        let trace =
+            if is_simulated { Trace::new(shot, actor, &times[..animated], &moments[..animated]) } else { whole };
+        if animated > 0 {
+            findings.extend(contact::check(&trace));
+            findings.extend(joints::check(&trace));
+        }
     }
+    findings.extend(effects::check(shot)?);
     findings.retain(|finding| !shot.spec.waived.iter().any(|rule| rule == finding.rule));
     findings.sort_by(|a, b| a.t.total_cmp(&b.t));
     Ok(findings)

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::options::{Input, number};
 use crate::base::{Bounds, Result, bail, limits};
-use crate::scene::{Actor, Item, Posed};
+use crate::scene::{Actor, Effect, Item, Moment, Posed, Shot};
 
 #[derive(Args)]
 pub struct Sample {
@@ -23,6 +23,11 @@ fn point(point: DVec3) -> Value {
     json!(point.to_array().map(|coordinate| (coordinate * scale).round() / scale + 0.0))
 }
 
+fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<[Value; 2]> {
+    let bounds = Bounds::around(points);
+    (!bounds.is_empty()).then(|| [bounds.min, bounds.max].map(|corner| point(corner.as_dvec3())))
+}
+
 fn object(actor: &Actor, posed: &Posed, time: f64) -> Value {
     // In doubles, so that a figure far from the origin keeps the precision of its small bones.
     let to_shot = posed.to_shot().as_daffine3();
@@ -32,10 +37,14 @@ fn object(actor: &Actor, posed: &Posed, time: f64) -> Value {
             (joint.name.clone(), point(to_shot.transform_point3(Vec3::from(matrix.translation).as_dvec3())))
         })
         .collect();
-    let bounds =
-        Bounds::around(actor.items(posed, time, &actor.spec.figure.parts, false).iter().flat_map(Item::points));
-    let bounds = (!bounds.is_empty()).then(|| [bounds.min, bounds.max].map(|corner| point(corner.as_dvec3())));
+    let bounds = bounds(actor.items(posed, time, &actor.spec.figure.parts, false).iter().flat_map(Item::points));
     json!({ "position": point(to_shot.translation), "joints": joints, "bounds": bounds })
+}
+
+fn simulated(effect: &Effect, shot: &Shot, moment: &Moment, time: f64) -> Value {
+    let (points, position) = (effect.points(shot, moment, time), effect.anchor(shot, moment, time).translation);
+    let listed: Vec<Value> = points.iter().map(|own| point(own.as_dvec3())).collect();
+    json!({ "position": point(position.as_dvec3()), "joints": {}, "bounds": bounds(points), "points": listed })
 }
 
 impl Sample {
@@ -47,9 +56,12 @@ impl Sample {
             bail!("there are {} to choose from; pick one with {option}: {}", project.shots.len(), names.join(", "));
         };
         let sample = |&time: &f64| {
-            let actors = shot.actors.iter().zip(shot.moment(time).actors);
-            let objects: Map<String, Value> =
-                actors.map(|(actor, posed)| (actor.spec.name.clone(), object(actor, &posed, time))).collect();
+            let moment = shot.moment(time);
+            let actors = shot.actors.iter().zip(&moment.actors);
+            let actors = actors.map(|(actor, posed)| (actor.spec.name.clone(), object(actor, posed, time)));
+            let effects =
+                shot.effects.iter().map(|effect| (effect.spec.name.clone(), simulated(effect, shot, &moment, time)));
+            let objects: Map<String, Value> = actors.chain(effects).collect();
             json!({ "t": time, "objects": objects })
         };
         super::print(json!({ "samples": self.at.iter().map(sample).collect::<Vec<_>>() }))

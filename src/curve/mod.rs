@@ -4,6 +4,7 @@ mod bezier;
 mod ease;
 mod keys;
 mod sampled;
+mod spring;
 mod track;
 mod value;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use ease::Ease;
 pub use keys::{Handle, Interpolation, Key, Keys};
 pub use sampled::sample_function;
+pub use spring::{Follower, Integrator, Spring};
 pub use track::Track;
 pub use value::{Space, Value};
 

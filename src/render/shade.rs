@@ -9,8 +9,6 @@ use crate::base::{Color, math};
 use crate::mesh::{Alpha, Texture};
 use crate::scene::{Frame, ItemKind, Style};
 
-/// Toward the default light, in the camera's axes.
-const KEY_LIGHT: Vec3 = Vec3::new(-0.46, 0.5, 0.74);
 /// The cosine to the light below which the toon style is in shade.
 const TERMINATOR: f32 = 0.08;
 /// The cosine between the normal and the halfway vector above which the toon style has a highlight.
@@ -53,7 +51,7 @@ pub(super) struct Cache<'a>(Vec<(i32, Option<Surface<'a>>)>);
 
 impl<'a> Shader<'a> {
     pub fn new(frame: &'a Frame, list: &'a DrawList, shadow: Option<ShadowMask>) -> Self {
-        let light = frame.look.light.unwrap_or(frame.camera.rotation * KEY_LIGHT).normalize_or(Vec3::Y);
+        let light = frame.look.toward_light(frame.camera.rotation);
         let halfway = (light + frame.camera.rotation * Vec3::Z).normalize_or(light);
         let up = (frame.camera.rotation * Vec3::Y).into();
         Self {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{ConstraintSpec, Figure, HoldSpec, Item, ItemKind};
+use super::{ConstraintSpec, EffectSpec, Figure, HoldSpec, Item, ItemKind, RagdollSpec, RigidSpec, SpringSpec};
 use crate::base::{Color, Origin, Result, math, noise};
 use crate::curve::{Curve, Track};
 use crate::mesh::{Part, Skinning};
@@ -46,6 +46,12 @@ pub struct ActorSpec {
     pub skinning: Option<Skinning>,
     pub constraints: Vec<ConstraintSpec>,
     pub holds: Vec<HoldSpec>,
+    /// Whether simulated things collide with it.
+    pub is_solid: bool,
+    pub springs: Vec<SpringSpec>,
+    pub wear: Vec<EffectSpec>,
+    pub rigid: Option<RigidSpec>,
+    pub ragdoll: Option<RagdollSpec>,
     pub origin: Origin,
 }
 
@@ -70,7 +76,6 @@ impl ActorSpec {
     pub fn new(name: String, figure: Arc<Figure>, origin: Origin) -> Self {
         Self {
             name,
-            figure,
             motion: Layers::default(),
             poses: Vec::new(),
             emotes: Vec::new(),
@@ -86,6 +91,12 @@ impl ActorSpec {
             skinning: None,
             constraints: Vec::new(),
             holds: Vec::new(),
+            is_solid: true,
+            springs: figure.springs.clone(),
+            wear: figure.wear.clone(),
+            rigid: None,
+            ragdoll: None,
+            figure,
             origin,
         }
     }
@@ -100,6 +111,12 @@ impl ActorSpec {
             rotation.normalize(),
             self.position.at(time),
         )
+    }
+
+    /// Whether physics has taken it over.
+    pub fn is_loose(&self, time: f64) -> bool {
+        self.rigid.as_ref().is_some_and(|rigid| time >= rigid.start)
+            || self.ragdoll.is_some_and(|ragdoll| time > ragdoll.start)
     }
 
     /// The curves that place the actor's box.

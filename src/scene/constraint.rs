@@ -32,7 +32,11 @@ impl Place {
     }
 
     pub fn position(&self, rig: &Rig, posed: &Posed) -> Vec3 {
-        self.socket.as_ref().map_or(posed.placement, |socket| posed.socket(rig, socket)).translation.into()
+        self.placement(rig, posed).translation.into()
+    }
+
+    pub fn placement(&self, rig: &Rig, posed: &Posed) -> Affine3A {
+        self.socket.as_ref().map_or(posed.placement, |socket| posed.socket(rig, socket))
     }
 }
 

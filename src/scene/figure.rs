@@ -5,10 +5,13 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use rayon::prelude::*;
 
+use super::bulk::{self, Bulk};
+use super::{EffectSpec, SpringSpec};
 use crate::base::math;
 use crate::mesh::Part;
 use crate::motion::Recording;
 use crate::rig::{Pose, Rig};
+use crate::sim::Solid;
 
 /// The share of its length that a drawn limb keeps when it points straight at the viewer.
 const SHORTEST_SEEN: f32 = 0.35;
@@ -34,7 +37,12 @@ pub struct Figure {
     pub swaps: Vec<Swap>,
     /// In a drawing: a node for parts that stretch, the joint that it follows, and the one that it stretches to.
     pub stretchers: Vec<[usize; 3]>,
+    /// For a prop: the shape of each part that is a plain one.
+    pub shapes: Vec<Option<Solid>>,
+    pub springs: Vec<SpringSpec>,
+    pub wear: Vec<EffectSpec>,
     hull: OnceLock<Vec<Part>>,
+    bulk: OnceLock<Vec<Bulk>>,
 }
 
 impl Figure {
@@ -47,7 +55,11 @@ impl Figure {
             blink: None,
             swaps: Vec::new(),
             stretchers: Vec::new(),
+            shapes: Vec::new(),
+            springs: Vec::new(),
+            wear: Vec::new(),
             hull: OnceLock::new(),
+            bulk: OnceLock::new(),
         }
     }
 
@@ -57,6 +69,14 @@ impl Figure {
         self.hull.get().unwrap_or_else(|| {
             let hull = self.parts.par_iter().map(Part::hull).collect();
             self.hull.get_or_init(|| hull)
+        })
+    }
+
+    /// What things collide with.
+    pub(super) fn bulk(&self) -> &[Bulk] {
+        self.bulk.get().unwrap_or_else(|| {
+            let bulk = bulk::fit(self);
+            self.bulk.get_or_init(|| bulk)
         })
     }
 

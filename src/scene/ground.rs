@@ -31,6 +31,14 @@ impl Heightfield {
         Ok(Self { origin, cell, columns, heights: heights.collect::<Result<_>>()? })
     }
 
+    /// The two corners, in x and z, of what was sampled.
+    pub fn area(&self) -> [Vec2; 2] {
+        [
+            self.origin,
+            self.origin + Vec2::new(self.columns as f32, (self.heights.len() / self.columns) as f32) * self.cell,
+        ]
+    }
+
     /// Bicubic Catmull-Rom.
     pub fn at(&self, x: f32, z: f32) -> f32 {
         let last = Vec2::new(self.columns as f32, (self.heights.len() / self.columns) as f32) - 2.001;

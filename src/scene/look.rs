@@ -1,6 +1,6 @@
 //! How a shot is lit and drawn.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::base::Color;
 
@@ -18,6 +18,9 @@ pub enum Style {
 
 pub const STYLES: [(&str, Style); 4] =
     [("toon", Style::Toon), ("smooth", Style::Smooth), ("flat", Style::Flat), ("pixel", Style::Pixel)];
+
+/// Toward the usual light, in the camera's axes.
+const KEY_LIGHT: Vec3 = Vec3::new(-0.46, 0.5, 0.74);
 
 #[derive(Clone, Debug)]
 pub struct Look {
@@ -43,6 +46,11 @@ impl Look {
 
     /// How far a shadow falls, in x and z, for each unit of height. A high sun keeps it under the feet.
     pub const SHADOW_SLANT: glam::Vec2 = glam::Vec2::new(0.08, -0.06);
+
+    /// The unit vector toward the light, for a camera turned by `camera`.
+    pub fn toward_light(&self, camera: Quat) -> Vec3 {
+        self.light.unwrap_or(camera * KEY_LIGHT).normalize_or(Vec3::Y)
+    }
 
     /// In pixels, for a picture whose shorter side is `side`. Small pictures get relatively more, to stay legible.
     pub fn outline_width(&self, side: usize) -> f32 {

@@ -8,13 +8,14 @@ use super::{Actor, Camera, Lens, Moment, Overlay, Shot, Stroke};
 use crate::motion::{Layer, Motion, Source, Stage};
 
 impl Shot {
-    /// The shot at a time, with one actor playing something else. Its IK and holds still apply.
+    /// The shot at a time, with one actor playing something else. Its IK and holds still apply; springs do not.
     pub fn moment_with(&self, actor: usize, motion: Arc<dyn Motion>, time: f64) -> Moment {
         let recast = |(index, own): (usize, &Actor)| Actor {
             spec: own.spec.clone(),
             motion: if index == actor { motion.clone() } else { own.motion.clone() },
         };
-        self.stagehand.at(&self.actors.iter().enumerate().map(recast).collect::<Vec<_>>(), time)
+        let bodies = self.stagehand.bodies(&self.actors, time);
+        self.stagehand.staged(&self.actors.iter().enumerate().map(recast).collect::<Vec<_>>(), time, &bodies)
     }
 
     /// A stage on which to bind more motion for an actor, on level ground.

@@ -1,11 +1,12 @@
-//! Runs a shot's IK and holds in an order in which each finds what it needs already done.
+//! Runs a shot's rigid bodies, then its IK and holds in an order in which each finds what it needs already done.
 
 use glam::{Affine3A, Vec3};
 
 use super::hold::Hold;
-use super::{Actor, Constraint, ConstraintKind, Place, Posed};
+use super::physics::Physics;
+use super::{Actor, Constraint, ConstraintKind, Place, Posed, ShotSpec};
 use crate::base::{Error, Result, math};
-use crate::rig::Swivel;
+use crate::rig::{Swivel, Transform};
 
 /// Ticks a second at which two-bone limbs remember their planes.
 const TICK_RATE: f64 = 120.0;
@@ -23,6 +24,7 @@ pub(super) struct Stagehand {
     order: Vec<Task>,
     /// For each tick from time 0, each constraint's plane.
     memory: Vec<Vec<Option<Swivel>>>,
+    physics: Physics,
     duration: f64,
 }
 
@@ -38,8 +40,8 @@ pub struct Moment {
 }
 
 impl Stagehand {
-    pub fn new(actors: &[Actor], duration: f64) -> Result<Self> {
-        let mut stagehand = Self { duration, ..Self::default() };
+    pub fn new(actors: &[Actor], shot: &ShotSpec, duration: f64) -> Result<Self> {
+        let mut stagehand = Self { duration, physics: Physics::new(actors, shot, duration)?, ..Self::default() };
         for (index, actor) in actors.iter().enumerate() {
             for spec in &actor.spec.constraints {
                 stagehand
@@ -169,6 +171,8 @@ impl Stagehand {
                     let (hold, [socket, thing]) = (&mut self.holds[index], moment.handovers[index]);
                     if is_start {
                         hold.grasp(&socket, &thing, actors[hold.holder].rig().leg_length);
+                    } else if actors[hold.thing].spec.rigid.is_some() {
+                        hold.release = Some(Affine3A::IDENTITY);
                     } else {
                         let held = hold.carry(time, &socket, thing, &actors[hold.thing].spec.placement(time));
                         hold.release = Some(held * math::safe_inverse(&thing));
@@ -188,16 +192,27 @@ impl Stagehand {
     }
 
     pub fn at(&self, actors: &[Actor], time: f64) -> Moment {
+        self.staged(actors, time, &self.bodies(actors, time))
+    }
+
+    /// Each step of the rigid bodies sees the actors as they react to the step before.
+    pub fn bodies(&self, actors: &[Actor], time: f64) -> Vec<Transform> {
+        self.physics.bodies(time, actors, &self.holds, &|time, bodies| self.staged(actors, time, bodies))
+    }
+
+    pub fn staged(&self, actors: &[Actor], time: f64, bodies: &[Transform]) -> Moment {
         let mut moment = Moment {
             actors: actors.iter().map(|actor| actor.posed(time, self.duration)).collect(),
             points: vec![[None; 2]; self.constraints.len()],
             swivels: vec![None; self.constraints.len()],
             handovers: vec![[Affine3A::IDENTITY; 2]; self.holds.len()],
         };
+        self.physics.apply(bodies, time, actors, &mut moment.actors);
         let tick = ((time * TICK_RATE).max(0.0) as usize).min(self.memory.len().saturating_sub(1));
         let age = (time - tick as f64 / TICK_RATE).max(0.0) as f32;
         for &task in &self.order {
             match task {
+                Task::Constraint(index) if actors[self.constraints[index].actor].spec.is_loose(time) => {}
                 Task::Constraint(index) => {
                     let (constraint, actor) = (&self.constraints[index], &actors[self.constraints[index].actor]);
                     let locate = |place: &Place| match self.is_held(constraint.actor, place.actor) {

@@ -6,11 +6,15 @@ use glam::{Quat, Vec3};
 
 use super::animated::Clock;
 use super::arg::{Arg, Fields, factors};
+use super::data::Data;
 use super::host::Host;
 use super::ik::read_constraint;
 use super::object::{Cast, Object};
 use super::playback::read_layer;
 use super::shape::SKINNINGS;
+use super::simulation::read_wear;
+use super::simulation::rigid::read_ragdoll;
+use super::simulation::spring::read_springs;
 use crate::base::{Result, names};
 use crate::curve::Curve;
 use crate::motion::Span;
@@ -19,8 +23,10 @@ use crate::scene::{ActorSpec, Figure, HoldSpec, PartLook};
 /// The fields of anything that has a place in a shot.
 pub(super) const PLACE_FIELDS: [&str; 11] =
     ["name", "position", "rotation", "rx", "ry", "rz", "scale", "flip", "visible", "tint", "billboard"];
-const ACTOR_FIELDS: [&str; 10] =
-    ["color", "parts", "hide", "play", "layers", "emotes", "ik", "hold", "in_place", "skinning"];
+const ACTOR_FIELDS: [&str; 14] = [
+    "color", "parts", "hide", "play", "layers", "emotes", "ik", "hold", "in_place", "skinning", "solid", "springs",
+    "wear", "ragdoll",
+];
 /// Seconds for a thing that is picked up to settle into its grip.
 const PICK_UP_FADE: f64 = 0.15;
 
@@ -40,12 +46,27 @@ fn with_figure(arg: &Arg, kind: &'static str, figure_field: &'static str) -> Res
         let mut actor = placed(&fields, kind, figure.clone(), clock, cast)?;
         read_performance(&mut actor, &fields, clock)?;
         read_looks(&mut actor, &fields, clock)?;
+        read_simulation(&mut actor, &fields, clock)?;
         cast.spec.actors.push(actor);
         Ok(())
     })
 }
 
-/// An actor with the fields in [`PLACE_FIELDS`]. One with no name is named after its kind.
+/// A thing with no name is named after its kind.
+pub(super) fn read_name(fields: &Fields, kind: &str, cast: &Cast) -> Result<String> {
+    let taken =
+        || cast.spec.actors.iter().map(|actor| &actor.name).chain(cast.spec.effects.iter().map(|effect| &effect.name));
+    let Some(name) = fields.get("name") else {
+        let taken: rustc_hash::FxHashSet<&String> = taken().collect();
+        let mut numbered = (1..).map(|number| if number == 1 { kind.to_owned() } else { format!("{kind}_{number}") });
+        return Ok(numbered.find(|name| !taken.contains(name)).unwrap_or_default());
+    };
+    Some(name.to::<String>()?)
+        .filter(|name| !name.contains('.'))
+        .ok_or_else(|| name.error("a name cannot have a dot, which separates it from a joint's"))
+}
+
+/// An actor with the fields in [`PLACE_FIELDS`].
 pub(super) fn placed(
     fields: &Fields,
     kind: &str,
@@ -53,14 +74,7 @@ pub(super) fn placed(
     clock: &Clock,
     cast: &Cast,
 ) -> Result<ActorSpec> {
-    let numbered = (1..).map(|number| if number == 1 { kind.to_owned() } else { format!("{kind}_{number}") });
-    let unused = numbered.into_iter().find(|name| cast.spec.actors.iter().all(|actor| actor.name != *name));
-    let name = |name: &Arg| {
-        Some(name.to::<String>()?)
-            .filter(|name| !name.contains('.'))
-            .ok_or_else(|| name.error("a name cannot have a dot, which separates it from a joint's"))
-    };
-    let name = fields.with("name", name)?.or(unused).unwrap_or_default();
+    let name = read_name(fields, kind, cast)?;
     let everything = (0..figure.parts.len()).collect();
     let tint = fields.curve("tint", clock)?.map(|tint| PartLook {
         parts: everything,
@@ -117,7 +131,22 @@ fn read_performance(actor: &mut ActorSpec, fields: &Fields, clock: &Clock) -> Re
     Ok(())
 }
 
-fn read_looks(actor: &mut ActorSpec, fields: &Fields, clock: &Clock) -> Result<()> {
+/// Its springs and wear add to its figure's, and take the place of those with the same joint or name.
+fn read_simulation(actor: &mut ActorSpec, fields: &Fields, clock: &Clock) -> Result<()> {
+    let is_off = |name: &str| fields.get(name).is_some_and(|field| matches!(field.data, Data::Bool(false)));
+    actor.springs.retain(|_| !is_off("springs"));
+    actor
+        .springs
+        .extend(fields.with("springs", |springs| read_springs(springs, &actor.figure.rig))?.unwrap_or_default());
+    let wear = fields.with("wear", |wear| read_wear(wear, clock))?.unwrap_or_default();
+    actor.wear.retain(|own| !is_off("wear") && wear.iter().all(|other| other.name != own.name));
+    actor.wear.extend(wear);
+    actor.is_solid = fields.or("solid", true)?;
+    actor.ragdoll = fields.with("ragdoll", |ragdoll| read_ragdoll(ragdoll, clock))?;
+    Ok(())
+}
+
+pub(super) fn read_looks(actor: &mut ActorSpec, fields: &Fields, clock: &Clock) -> Result<()> {
     let parts = |pattern: &str, arg: &Arg| {
         arg.blame(names::matching("part", pattern, actor.figure.parts.iter().map(|part| part.name.as_str())))
     };

@@ -8,6 +8,7 @@ use glam::Vec4;
 use super::arg::{Arg, Fields, Read};
 use super::data::Data;
 use super::host;
+use super::object::Object;
 use crate::base::Result;
 use crate::curve::{Curve, Ease, Handle, Interpolation, Key, Keys, Space, Track, Value, sample_function};
 
@@ -33,6 +34,8 @@ const HANDLE_FIELDS: [&str; 6] = ["tangent", "in_tangent", "out_tangent", "handl
 /// table is read once to measure it, and again if it had functions.
 pub(super) struct Clock {
     duration: Option<f64>,
+    /// Whether its end runs into its start, so that springs must close.
+    pub loops: bool,
     last_time: Cell<f64>,
     met_function: Cell<bool>,
 }
@@ -43,7 +46,17 @@ impl Clock {
     }
 
     pub fn lasting(duration: Option<f64>) -> Self {
-        Self { duration, last_time: Cell::new(0.0), met_function: Cell::new(false) }
+        Self { duration, loops: false, last_time: Cell::new(0.0), met_function: Cell::new(false) }
+    }
+
+    pub fn looping(self, loops: bool) -> Self {
+        Self { loops, ..self }
+    }
+
+    /// The duration, or 0 while it is being measured; then the table will be read again.
+    pub fn need_duration(&self) -> f64 {
+        self.met_function.set(true);
+        self.duration.unwrap_or(0.0)
     }
 
     /// Notes a time that the whole should last until.
@@ -78,12 +91,14 @@ impl Arg<'_> {
 
     pub fn track(&self, clock: &Clock, space: Space, read: Reader) -> Result<Track> {
         if let Data::Function(function) = self.data {
-            clock.met_function.set(true);
             let mut sample = |time: f64| {
                 let result = Data::from_lua(&host::call(function, time)?)?;
                 read(&self.standing_for(&result)).map_err(|error| error.within(format!("at time {}", time as f32)))
             };
-            return self.blame(sample_function(&mut sample, clock.duration.unwrap_or(0.0), space));
+            return self.blame(sample_function(&mut sample, clock.need_duration(), space));
+        }
+        if let Data::Object(Object::Spring(spring)) = self.data {
+            return super::simulation::spring::follow(&Arg::root(&spring.0, spring.1.clone()), clock, space, read);
         }
         if !self.is_keys() {
             return Ok(Track::constant(read(self)?, space));

@@ -45,7 +45,8 @@ fn channels(fields: &Fields, clock: &Clock) -> Result<Vec<Channel>> {
 
 fn written(fields: &Fields, emote: Option<Emote>) -> Result<Object> {
     let given = fields.with("duration", Arg::seconds)?;
-    let clock = Clock::lasting(given);
+    let cyclic = fields.or("loop", false)? && !fields.or("ping_pong", false)?;
+    let clock = Clock::lasting(given).looping(cyclic);
     let mut clip =
         Clip { channels: channels(fields, &clock)?, emote, optional: fields.or("optional", false)?, ..Clip::default() };
     for event in fields.list("events")? {
@@ -56,7 +57,7 @@ fn written(fields: &Fields, emote: Option<Emote>) -> Result<Object> {
     clip.duration = given.unwrap_or(clock.last_time());
     if clock.must_read_again() {
         clip.duration = if clip.duration > 0.0 { clip.duration } else { FUNCTION_SECONDS };
-        clip.channels = channels(fields, &Clock::lasting(Some(clip.duration)))?;
+        clip.channels = channels(fields, &Clock::lasting(Some(clip.duration)).looping(cyclic))?;
     }
     for (name, lag) in fields.entries("lag")? {
         for (target, _) in sides(name) {
@@ -75,7 +76,7 @@ fn written(fields: &Fields, emote: Option<Emote>) -> Result<Object> {
         Ok([fields.span()?.start, fields.need("stop")?.within(0.0, clip.duration)?])
     })?;
     clip.poster = fields.with("poster", |poster| poster.within(0.0, clip.duration))?;
-    clip.cyclic = fields.or("loop", false)? && !fields.or("ping_pong", false)?;
+    clip.cyclic = cyclic;
 
     let keeps_length = ["trim", "speed", "ping_pong", "times"].iter().all(|field| fields.get(field).is_none());
     let duration = keeps_length.then_some(clip.duration);

@@ -14,7 +14,7 @@ use super::data::Data;
 use super::object::Object;
 use super::{
     Project, Session, Settings, actor, clip, drawing, files, helpers, mesh, param, playback, sandbox, scenery, shape,
-    shot, skeleton,
+    shot, simulation, skeleton,
 };
 use crate::base::origin::{SourceFile, Step};
 use crate::base::{Error, Origin, Result, bail, limits, names};
@@ -71,6 +71,12 @@ const CONSTRUCTORS: &[(&str, Constructor)] = &[
     ("states", super::blending::states),
     ("actor", actor::actor),
     ("prop", actor::prop),
+    ("spring", simulation::spring::spring),
+    ("particles", simulation::particles::particles),
+    ("cloth", simulation::cloth::cloth),
+    ("hair", simulation::hair::hair),
+    ("fur", simulation::hair::fur),
+    ("rigid", simulation::rigid::rigid),
     ("ground", scenery::ground),
     ("path", scenery::path),
     ("line", scenery::line),

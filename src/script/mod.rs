@@ -26,6 +26,7 @@ mod session;
 mod settings;
 mod shape;
 mod shot;
+mod simulation;
 mod skeleton;
 mod tracks;
 

@@ -38,6 +38,8 @@ pub(super) enum Object {
     },
     /// Something that goes in a shot, and is read against its clock.
     Thing(Rc<ThingReader>),
+    /// A table, read when it is known what kind of value it stands for.
+    Spring(Rc<(Data, crate::base::Origin)>),
     Path {
         points: Rc<[Vec3]>,
         closed: bool,
@@ -71,6 +73,7 @@ impl Object {
             Self::Piece(_) => "a shape",
             Self::Motion { .. } => "a clip",
             Self::Thing(_) => "something for a shot",
+            Self::Spring(_) => "a spring",
             Self::Path { .. } => "a path",
         }
     }

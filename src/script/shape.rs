@@ -267,6 +267,12 @@ impl Piece {
         self.part(body, joint).map_err(|error| error.at(&self.origin))
     }
 
+    /// What collides, for a plain shape on a prop.
+    pub fn solid(&self, body: &Body) -> Option<crate::sim::Solid> {
+        let PieceKind::Solid(solid) = &self.kind else { return None };
+        solid.placed(body, 0).ok().map(|(shape, place)| crate::sim::Solid { shape, place })
+    }
+
     fn part(&self, body: &mut Body, joint: usize) -> Result<Part> {
         let joint = self.joint.as_ref().map_or(Ok(joint), |name| body.joint(name))?;
         let (mut mesh, skinning) = match &self.kind {

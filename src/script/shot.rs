@@ -13,7 +13,7 @@ use crate::base::{Bounds, Color, Result, limits};
 use crate::check::RULES;
 use crate::scene::{Heightfield, OVERLAYS, STYLES, Shot, ShotSpec};
 
-const FIELDS: [&str; 15] = [
+const FIELDS: [&str; 17] = [
     "name",
     "duration",
     "fps",
@@ -29,6 +29,8 @@ const FIELDS: [&str; 15] = [
     "palette",
     "overlays",
     "waive",
+    "gravity",
+    "wind",
 ];
 
 pub(super) fn shot(host: &Host, arg: &Arg) -> Result<()> {
@@ -44,12 +46,13 @@ pub(super) fn shot(host: &Host, arg: &Arg) -> Result<()> {
         return Err(fields.get("name").unwrap_or(arg).error(format!("two shots are named '{name}'")));
     }
     let duration = host.settings.duration.or(fields.with("duration", Arg::seconds)?);
-    let clock = Clock::lasting(duration);
+    let loops = fields.or("loop", false)?;
+    let clock = Clock::lasting(duration).looping(loops);
     let mut cast = read(&name, &fields, &clock, duration)?;
     if clock.must_read_again() {
         let natural = Shot::new(cast.spec)?.duration();
         let duration = Some(if natural > 0.0 { natural } else { FUNCTION_SECONDS });
-        cast = read(&name, &fields, &Clock::lasting(duration), duration)?;
+        cast = read(&name, &fields, &Clock::lasting(duration).looping(loops), duration)?;
     }
     sample_ground(&mut cast)?;
     host.shots.borrow_mut().push(cast.spec);
@@ -67,6 +70,9 @@ fn read(name: &str, fields: &Fields, clock: &Clock, duration: Option<f64>) -> Re
     spec.looping = fields.maybe("loop")?;
     spec.poster = fields.with("poster", Arg::seconds)?;
     spec.background = fields.curve_or("background", clock, Color::CLEAR)?;
+    spec.gravity = fields.with("gravity", Arg::motion_vector)?.unwrap_or(spec.gravity);
+    spec.wind =
+        fields.with("wind", |wind| wind.curve_with(clock, |wind| wind.motion_vector()))?.unwrap_or(spec.wind.clone());
     spec.camera = fields.with("camera", |camera| read_camera(camera, clock))?.unwrap_or_default();
     spec.overlays =
         fields.list("overlays")?.iter().map(|overlay| overlay.choice("overlay", &OVERLAYS)).collect::<Result<_>>()?;
@@ -78,7 +84,7 @@ fn read(name: &str, fields: &Fields, clock: &Clock, duration: Option<f64>) -> Re
 }
 
 /// Things, or lists of them to any depth.
-fn add_things(things: &[Arg], clock: &Clock, cast: &mut Cast) -> Result<()> {
+pub(super) fn add_things(things: &[Arg], clock: &Clock, cast: &mut Cast) -> Result<()> {
     things.iter().try_for_each(|thing| match thing.data {
         Data::Object(Object::Thing(read)) => thing.blame(read(clock, cast)),
         Data::Table(_) => add_things(&thing.list()?, clock, cast),

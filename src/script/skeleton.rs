@@ -9,6 +9,8 @@ use super::data::Data;
 use super::host::Host;
 use super::object::Object;
 use super::shape::{Surface, melted};
+use super::simulation::read_own_wear;
+use super::simulation::spring::read_springs;
 use crate::base::{Bounds, Result, names};
 use crate::mesh::{Binding, Part, Skinning, bone_parts, flesh_of};
 use crate::rig::{
@@ -16,7 +18,7 @@ use crate::rig::{
 };
 use crate::scene::Figure;
 
-pub(super) const RIG_FIELDS: [&str; 5] = ["limbs", "sockets", "expressions", "at_ease", "blink"];
+pub(super) const RIG_FIELDS: [&str; 7] = ["limbs", "sockets", "expressions", "at_ease", "blink", "springs", "wear"];
 
 /// A skeleton that pieces are being put on.
 pub(super) struct Body {
@@ -116,9 +118,14 @@ pub(super) fn skeleton(_: &Host, arg: &Arg) -> Result<Object> {
 pub(super) fn rigid_figure(arg: &Arg) -> Result<Figure> {
     let mut body =
         Body::new(Skeleton::new(vec![Joint::new("root", None, Transform::IDENTITY)])?, &[Transform::IDENTITY]);
-    let parts: Vec<Part> = arg.pieces()?.iter().map(|piece| piece.build(&mut body, 0)).collect::<Result<_>>()?;
+    let pieces = arg.pieces()?;
+    let parts: Vec<Part> = pieces.iter().map(|piece| piece.build(&mut body, 0)).collect::<Result<_>>()?;
+    let shapes = pieces.iter().map(|piece| piece.solid(&body)).collect();
     let flesh = flesh_of(&parts, &body.skeleton);
-    Ok(Figure::new(Rig::new(body.skeleton, RigSpec { dials: body.dials, ..RigSpec::default() }, &flesh)?, parts))
+    let mut figure =
+        Figure::new(Rig::new(body.skeleton, RigSpec { dials: body.dials, ..RigSpec::default() }, &flesh)?, parts);
+    figure.shapes = shapes;
+    Ok(figure)
 }
 
 /// Makes the figure, with the fields in [`RIG_FIELDS`]. One with no parts is drawn as bones.
@@ -151,6 +158,8 @@ pub(super) fn assemble(
     let spec = RigSpec { limbs, sockets, dials: body.dials, expressions, roles, at_ease: fields.or("at_ease", false)? };
     let mut figure = Figure::new(Rig::new(body.skeleton, spec, &flesh)?, parts);
     figure.blink = fields.with("blink", |dial| dial.blame(figure.rig.dial(dial.text()?)))?;
+    figure.springs = fields.with("springs", |springs| read_springs(springs, &figure.rig))?.unwrap_or_default();
+    figure.wear = fields.with("wear", read_own_wear)?.unwrap_or_default();
     Ok(figure)
 }
 

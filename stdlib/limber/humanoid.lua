@@ -5,6 +5,7 @@ local body = require "limber.humanoid.body"
 local face = require "limber.humanoid.face"
 local hands = require "limber.humanoid.hands"
 local head = require "limber.humanoid.head"
+local loose = require "limber.humanoid.loose"
 local presets = require "limber.humanoid.presets"
 local strict = require "limber.strict"
 
@@ -16,9 +17,10 @@ local strict = require "limber.strict"
 ---@field bottom? limber.Color
 ---@field shoes? limber.Color
 ---@field trim? limber.Color Soles, cuffs and stripes; an animal's muzzle and tail.
+---@field cape? limber.Color
 
 ---@class (exact) limber.HumanoidOptions: limber.Strict
----@field preset? "pip"|"juno"|"miso"|"bruno"|"clover" The character that the other options start from.
+---@field preset? "pip"|"juno"|"miso"|"bruno"|"clover"|"nova" The character that the other options start from.
 ---@field legs? number A factor on the default length.
 ---@field arms? number A factor on the default length.
 ---@field torso? number A factor on the default height.
@@ -30,6 +32,7 @@ local strict = require "limber.strict"
 ---@field tail? "cat"|"puff"|"none"
 ---@field outfit? "hoodie"|"tee"|"dress"|"overalls"
 ---@field muzzle? boolean
+---@field cape? boolean
 ---@field blink? boolean Whether it blinks by itself.
 
 ---Every option, decided.
@@ -45,11 +48,12 @@ local strict = require "limber.strict"
 ---@field tail string
 ---@field outfit string
 ---@field muzzle boolean
+---@field cape boolean
 ---@field blink boolean
 
 local FACTORS = { "legs", "arms", "torso", "head", "girth" }
-local OPTIONS = { "preset", "colors", "hair", "ears", "tail", "outfit", "muzzle", "blink", table.unpack(FACTORS) }
-local COLORS = { "skin", "hair", "eyes", "top", "bottom", "shoes", "trim" }
+local OPTIONS = { "preset", "colors", "hair", "ears", "tail", "outfit", "muzzle", "cape", "blink", table.unpack(FACTORS) }
+local COLORS = { "skin", "hair", "eyes", "top", "bottom", "shoes", "trim", "cape" }
 
 ---@param options limber.HumanoidOptions
 ---@return limber.Character
@@ -90,6 +94,8 @@ return function(options)
   }
   body.add(figure, character)
   hands.add(figure, character)
-  face.add(figure, character, head.add(figure, character))
+  local skull = head.add(figure, character)
+  face.add(figure, character, skull)
+  loose.add(figure, character, skull)
   return skeleton(figure)
 end

@@ -42,11 +42,11 @@
 ---@field [integer] [number, string|false]
 ---@field fade? number Seconds of cross-fade before each.
 
----@alias limber.AnimatedNumber number|limber.Keys|fun(t: number): number
----@alias limber.AnimatedPoint limber.Point|limber.Keys|fun(t: number): limber.Point
----@alias limber.AnimatedRotation limber.Rotation|limber.Keys|fun(t: number): limber.Rotation
----@alias limber.AnimatedScale number|limber.Point|limber.Keys|fun(t: number): number|limber.Point
----@alias limber.AnimatedText string|limber.Keys|fun(t: number): string
+---@alias limber.AnimatedNumber number|limber.Keys|limber.Spring|fun(t: number): number
+---@alias limber.AnimatedPoint limber.Point|limber.Keys|limber.Spring|fun(t: number): limber.Point
+---@alias limber.AnimatedRotation limber.Rotation|limber.Keys|limber.Spring|fun(t: number): limber.Rotation
+---@alias limber.AnimatedScale number|limber.Point|limber.Keys|limber.Spring|fun(t: number): number|limber.Point
+---@alias limber.AnimatedText string|limber.Keys|limber.Spring|fun(t: number): string
 ---@alias limber.AnimatedName string|limber.NameKeys|fun(t: number): string
 ---@alias limber.AnimatedBoolean boolean|limber.Keys|fun(t: number): boolean
 

@@ -150,6 +150,8 @@ function mesh(options) end
 ---@field expressions? table<string, table<string, table<string, number|limber.Rotation>>> By group, then name: dials and joints.
 ---@field at_ease? boolean Whether a humanoid with nothing to play stands relaxed.
 ---@field blink? string A dial that pulses by itself every few seconds.
+---@field springs? limber.SpringBones Bones that lag and wobble by themselves.
+---@field wear? limber.Things Cloth, hair, fur and particles that it has in every shot.
 
 ---@class (exact) limber.SkeletonOptions: limber.RigOptions
 ---@field [integer] limber.Joint The joints, in any order.

@@ -66,6 +66,10 @@
 ---@field hold? limber.Hold[] Things that it carries.
 ---@field in_place? boolean Keeps a gait on the spot.
 ---@field skinning? limber.Skinning In place of its figure's.
+---@field solid? boolean Whether simulated things collide with it; true by default.
+---@field springs? limber.SpringBones|false Added to its figure's own; `false` for none at all.
+---@field wear? limber.Things|false Cloth, hair, fur and particles, added to its figure's own; `false` for none at all.
+---@field ragdoll? number|{ start?: number, push?: limber.Point } When it goes limp, and a velocity that it gains then.
 
 ---@class (exact) limber.ActorOptions: limber.Performance
 ---@field figure limber.Figure|limber.Shapes
@@ -182,6 +186,8 @@ function trail(options) end
 ---@field shadow? boolean|limber.Color On the ground only.
 ---@field palette? limber.Color[] The colors of the pixel style.
 ---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails", "onion", "curves".
+---@field gravity? limber.Point { 0, -9.81, 0 } by default.
+---@field wind? limber.AnimatedPoint Metres a second.
 ---@field waive? limber.Rule[] Rules that `check` should not apply.
 
 ---Declares a shot: one animation to render.

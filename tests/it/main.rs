@@ -38,6 +38,8 @@ mod retarget;
 mod retarget_roles;
 mod sheets;
 mod sheets_engines;
+mod simulation;
+mod simulation_time;
 mod skeleton_sheet;
 mod skinning;
 mod stored;

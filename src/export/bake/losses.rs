@@ -26,6 +26,11 @@ pub fn of(shots: &[&Shot], format: BakeFormat) -> Vec<String> {
         if shot.spec.ground.is_some() && format == BakeFormat::Glb {
             found.push("the ground is left out".to_owned());
         }
+        found.extend(
+            shot.effects
+                .iter()
+                .map(|effect| format!("'{}' is left out, as all cloth, hair, fur and particles are", effect.spec.name)),
+        );
         for (index, actor) in shot.actors.iter().enumerate() {
             let poses: Vec<&Posed> = moments.iter().map(|moment| &moment.actors[index]).collect();
             let lost = of_actor(shot, actor, &poses, format).into_iter().filter(|loss| loss.0);

@@ -51,7 +51,8 @@ impl Take {
         // Two directions are a side-scroller's: west and east.
         let point = |step: usize| step * COMPASS.len() / count + if count == 2 { COMPASS.len() / 4 } else { 0 };
         let turns: Vec<f32> = (0..count).map(|step| 360.0 * point(step) as f32 / COMPASS.len() as f32).collect();
-        let faces_camera = !spec.guides.is_empty() || spec.actors.iter().any(|actor| actor.billboard);
+        let faces_camera =
+            !spec.guides.is_empty() || !shot.effects.is_empty() || spec.actors.iter().any(|actor| actor.billboard);
         let seen_from = |turn: &f32| {
             // Tied to the origin, this camera also finds that a walk on the spot ends as it began.
             let camera = CameraSpec {

@@ -15,6 +15,7 @@ return strict.table("preset", {
     tail = "none",
     outfit = "hoodie",
     muzzle = false,
+    cape = false,
     blink = true,
     colors = {
       skin = "#ffd9b8",
@@ -24,6 +25,7 @@ return strict.table("preset", {
       bottom = "#4d7cf0",
       shoes = "#ff5d5d",
       trim = "#fffaf0",
+      cape = "#ff4d5e",
     },
   },
   juno = {
@@ -81,6 +83,21 @@ return strict.table("preset", {
       bottom = "#ff9ec4",
       shoes = "#5fd6a8",
       trim = "#ffffff",
+    },
+  },
+  nova = {
+    legs = 1.08,
+    hair = "spiky",
+    outfit = "tee",
+    cape = true,
+    colors = {
+      skin = "#9c6644",
+      hair = "#f4f0ff",
+      eyes = "#e0a020",
+      top = "#3d8bff",
+      bottom = "#34408f",
+      shoes = "#ffd23f",
+      trim = "#ffd23f",
     },
   },
 })

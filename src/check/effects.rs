@@ -1,0 +1,25 @@
+//! Simulated things in a loop: they close by themselves, unless what they are tied to does not.
+
+use super::{Finding, Reading, Rule};
+use crate::base::Result;
+use crate::scene::Shot;
+
+const SEAM: Rule = Rule {
+    name: "loop_seam",
+    limit: 0.005,
+    unit: "of the largest thing's size",
+    fault: "cannot close its loop: what it is tied to ends away from where it began by",
+    cure: "bring its position, its pins and the joint that it is on back to where they start",
+};
+
+pub(super) fn check(shot: &Shot) -> Result<Vec<Finding>> {
+    if shot.spec.looping != Some(true) {
+        return Ok(Vec::new());
+    }
+    let (unit, time) = (shot.survey()?.unit, shot.duration());
+    let shown = shot.effects.iter().filter(|effect| effect.shows(shot, 0.0) && effect.shows(shot, time));
+    let judge = |effect: &crate::scene::Effect| {
+        SEAM.judge(shot, Some(&effect.spec.name), None, Some(Reading { time, value: effect.gap_at_seam(shot) / unit }))
+    };
+    Ok(shown.filter_map(judge).collect())
+}

@@ -1,0 +1,123 @@
+//! A damped spring that follows a track.
+
+use glam::Vec4;
+
+use super::{Ease, Space, Track};
+use crate::base::{Result, bail, limits, math};
+
+/// Samples a second in the result, and steps in each unless the spring needs more.
+const SAMPLE_RATE: f64 = 300.0;
+const LEAST_SUBSTEPS: f64 = 4.0;
+/// The most steps that one spring may take.
+const MOST_STEPS: f64 = 2e8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spring {
+    /// Radians a second, undamped.
+    pub omega: f32,
+    /// 1 is critical.
+    pub damping: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Integrator {
+    #[default]
+    SemiImplicit,
+    /// Gains energy at any step. It is here to be plotted beside the other.
+    Explicit,
+}
+
+impl Spring {
+    /// The spring that, from rest, covers half the way to a new value in `seconds`.
+    pub fn with_half_life(seconds: f32, damping: f32) -> Self {
+        let unit = Self { omega: 1.0, damping };
+        let (step, mut left, mut speed, mut time) = (1e-3, 1.0, 0.0, 0.0);
+        while left > 0.5 {
+            speed += step * unit.acceleration(-left, speed);
+            left += step * speed;
+            time += f64::from(step);
+        }
+        Self { omega: time as f32 / seconds, damping }
+    }
+
+    /// Semi-implicit Euler is stable for steps shorter than this.
+    pub fn stable_step(&self) -> f32 {
+        2.0 / ((1.0 + self.damping * self.damping).sqrt() + self.damping) / self.omega
+    }
+
+    /// Seconds until a disturbance has fallen to about a hundredth.
+    pub fn settling_time(&self) -> f64 {
+        let slowest = self.damping - (self.damping * self.damping - 1.0).max(0.0).sqrt();
+        f64::from(6.0 / (slowest * self.omega).max(1e-6))
+    }
+
+    pub fn acceleration<T>(&self, to_goal: T, velocity: T) -> T
+    where
+        T: std::ops::Mul<f32, Output = T> + std::ops::Sub<Output = T>,
+    {
+        to_goal * (self.omega * self.omega) - velocity * (2.0 * self.damping * self.omega)
+    }
+}
+
+/// How a spring follows a track.
+pub struct Follower {
+    pub spring: Spring,
+    /// Where it starts, at rest; by default on the track.
+    pub from: Option<Vec4>,
+    pub integrator: Integrator,
+    /// Seconds, in place of a step chosen from the stability bound.
+    pub step: Option<f64>,
+}
+
+impl Follower {
+    /// The spring's motion from 0 to `duration`. In a loop it ends as it began, in value and in rate.
+    pub fn follow(&self, goal: &Track, space: Space, duration: f64, looped: bool) -> Result<Track> {
+        let bound = f64::from(self.spring.stable_step());
+        if let Some(step) = self.step.filter(|&step| step >= bound && self.integrator == Integrator::SemiImplicit) {
+            bail!("a step of {step} s is unstable for this spring: it must be under {bound:.4} s, or left out");
+        }
+        let looped = looped && duration > 0.0;
+        let wanted = self.step.unwrap_or(1.0 / SAMPLE_RATE);
+        let count = (duration / wanted - 1e-9).ceil().max(1.0);
+        let interval = if looped { duration / count } else { wanted };
+        let substeps = if self.step.is_some() { 1.0 } else { (8.0 * interval / bound).ceil().max(LEAST_SUBSTEPS) };
+        let lead = if looped { count + (self.spring.settling_time().min(20.0) / interval).ceil() } else { 0.0 };
+        limits::check((count + lead) as usize, limits::KEYS, "samples of one spring")?;
+        if (count + lead) * substeps > MOST_STEPS {
+            bail!("this spring needs steps under {bound:.1e} s, too many for {duration} s; lower its frequency");
+        }
+
+        let goal_at = |sample: f64| goal.at(if looped { sample.rem_euclid(count) } else { sample } * interval);
+        let step = (interval / substeps) as f32;
+        let (mut value, mut velocity) = (self.from.unwrap_or(goal_at(-lead)), Vec4::ZERO);
+        let mut values = vec![value];
+        for sample in -lead as i64..count as i64 {
+            for substep in 0..substeps as usize {
+                let to_goal = space.difference(value, goal_at(sample as f64 + substep as f64 / substeps));
+                let before = velocity;
+                velocity += self.spring.acceleration(to_goal, velocity) * step;
+                let moving = if self.integrator == Integrator::Explicit { before } else { velocity };
+                value = space.advance(value, moving * step);
+            }
+            if space == Space::Rotation {
+                value = value.normalize();
+            }
+            if !velocity.is_finite() || f64::from(value.abs().max_element()) > limits::NUMBER {
+                bail!("the spring grew without bound by {:.2} s; shorten its step", sample as f64 * interval);
+            }
+            values.push(value);
+        }
+
+        let (lead, count) = (lead as usize, count as usize);
+        // Fading into the cycle before, whose end is this one's start, closes even a spring that never settles.
+        let closed = |sample: usize| match looped {
+            true => {
+                let share = math::smoothstep(2.0 * sample as f32 / count as f32 - 1.0);
+                space.blend(values[lead + sample], values[lead + sample - count], share)
+            }
+            false => values[sample],
+        };
+        let (times, values) = (0..=count).map(|sample| (sample as f64 * interval, closed(sample))).unzip();
+        Ok(Track { sampled: true, ..Track::uniform(times, values, space, Ease::Linear) })
+    }
+}

@@ -1,0 +1,162 @@
+//! Cloth in a shot: what it is pinned to, and its two sides.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
+
+use super::{Drawing, Setting};
+use crate::base::{Color, Result};
+use crate::curve::Curve;
+use crate::mesh::{Material, Mesh, Vertices, smooth_normals};
+use crate::scene::{Frame, Item, ItemKind, Moment, Place, Point, Shot};
+use crate::sim::{Cloth, Fabric, Panel, Playback, Solver};
+
+/// Seconds that pinned cloth hangs before the shot starts. Loose cloth starts where it is put.
+const SETTLE: f64 = 1.5;
+const FOLD_DEPTH: f32 = 4.0;
+
+#[derive(Clone)]
+pub struct Pin {
+    pub masses: Vec<usize>,
+    /// Where their middle is held. By default they stay where they are on the anchor.
+    pub to: Option<Point>,
+}
+
+#[derive(Clone)]
+pub struct ClothSpec {
+    pub panel: Panel,
+    pub fabric: Fabric,
+    pub pins: Vec<Pin>,
+    pub material: Material,
+    /// The colour of the side that starts facing -z, or the inside of wrapped cloth.
+    pub lining: Option<Color>,
+}
+
+/// Pinned masses, as offsets in the anchor's space from what holds them.
+struct Held {
+    offsets: Vec<Vec3A>,
+    to: Option<(Option<Place>, Curve<Vec3>)>,
+}
+
+pub(super) struct Draped {
+    pub playback: Playback<Cloth>,
+    panel: Panel,
+    held: Vec<Held>,
+    /// The front and the back. They share triangles, so the back is drawn as if mirrored.
+    sides: [Arc<Mesh>; 2],
+    /// For each vertex, its mass. A tube's seam has two vertices for each, where its picture starts over.
+    masses: Vec<usize>,
+    /// The triangles again, by mass.
+    faces: Vec<[u32; 3]>,
+}
+
+impl Draped {
+    pub fn new(spec: &ClothSpec, setting: &Setting) -> Result<Self> {
+        let (panel, rest) = (&spec.panel, spec.panel.points());
+        let (mut pinned, mut held) = (Vec::new(), Vec::new());
+        for pin in &spec.pins {
+            let find = |to: &Point| {
+                let place = to.of.as_ref().map(|name| Place::find(&setting.shot.actors, name)).transpose();
+                place.map(|place| (place, to.offset.clone())).map_err(|error| error.at(&to.origin))
+            };
+            let to = pin.to.as_ref().map(find).transpose()?;
+            let middle = pin.masses.iter().map(|&mass| rest[mass]).sum::<Vec3A>() / pin.masses.len() as f32;
+            let fresh: Vec<usize> = pin.masses.iter().copied().filter(|mass| !pinned.contains(mass)).collect();
+            let offsets = fresh.iter().map(|&mass| rest[mass] - middle * f32::from(to.is_some())).collect();
+            pinned.extend(fresh);
+            held.push(Held { offsets, to });
+        }
+        let schedule = setting.schedule(Cloth::RATE, if pinned.is_empty() { 0.0 } else { SETTLE });
+        let playback = Playback::new(Cloth::new(*panel, spec.fabric, pinned, setting.scale)?, schedule);
+
+        let across = panel.spans() + 1;
+        let cells =
+            (0..across * panel.rows).map(|vertex| Vec2::new((vertex % across) as f32, (vertex / across) as f32));
+        let masses: Vec<usize> =
+            cells.clone().map(|cell| cell.y as usize * panel.columns + cell.x as usize % panel.columns).collect();
+        let mut triangles = Vec::new();
+        for (row, column) in (0..panel.rows - 1).flat_map(|row| (0..panel.spans()).map(move |column| (row, column))) {
+            let [a, b, c, d] = [0, across, across + 1, 1].map(|step| (row * across + column + step) as u32);
+            triangles.extend(if (row + column) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] });
+        }
+        let faces = triangles.iter().map(|corners| corners.map(|corner| masses[corner as usize] as u32)).collect();
+        let is_wrapped = panel.wrap > 0.0;
+        let side = |is_lining: bool| {
+            let material = spec.lining.filter(|_| is_lining).map_or(spec.material.clone(), |color| Material {
+                outline: spec.material.outline,
+                ..Material::colored(color)
+            });
+            let mut mesh =
+                Mesh::new(masses.iter().map(|&mass| rest[mass].into()).collect(), triangles.clone(), material);
+            let shares = cells.clone().map(|cell| cell / Vec2::new(panel.spans() as f32, (panel.rows - 1) as f32));
+            mesh.uvs = shares.map(|uv| if is_wrapped { uv.with_x(1.0 - uv.x) } else { uv }).collect();
+            Arc::new(mesh)
+        };
+        Ok(Self { playback, panel: *panel, held, sides: [side(is_wrapped), side(!is_wrapped)], masses, faces })
+    }
+
+    /// `moment` and `anchor` are in the steady space, which `to_steady` takes the shot's points to.
+    pub fn targets(
+        &self,
+        shot: &Shot,
+        moment: &Moment,
+        time: f64,
+        anchor: &Affine3A,
+        to_steady: &Affine3A,
+    ) -> Vec<Vec3A> {
+        let mut targets = Vec::new();
+        for held in &self.held {
+            let holder = match &held.to {
+                None => anchor.translation,
+                Some((None, point)) => to_steady.transform_point3(point.at(time)).into(),
+                Some((Some(place), offset)) => {
+                    let position = place.position(shot.actors[place.actor].rig(), &moment.actors[place.actor]);
+                    (position + to_steady.transform_vector3(offset.at(time))).into()
+                }
+            };
+            targets.extend(held.offsets.iter().map(|&offset| holder + anchor.transform_vector3a(offset)));
+        }
+        targets
+    }
+
+    /// Tilts each normal further from those around it, since gentle folds would not show in two tones.
+    fn with_deeper_folds(&self, normals: Vec<Vec3>) -> Vec<Vec3> {
+        let panel = &self.panel;
+        let blurred = |share: isize| {
+            let along = |values: Vec<Vec3>, (right, down, count): (isize, isize, usize)| {
+                let reach = (count as isize + share / 2) / share;
+                let line =
+                    |mass| (-reach..=reach).filter_map(move |step| panel.beside(mass, right * step, down * step));
+                (0..values.len())
+                    .map(|mass| line(mass).map(|other| values[other]).sum::<Vec3>().normalize_or(values[mass]))
+                    .collect()
+            };
+            [(1, 0, panel.columns), (0, 1, panel.rows)].into_iter().fold(normals.clone(), along)
+        };
+        let deeper = |(near, far): (Vec3, Vec3)| (near + (near - far) * FOLD_DEPTH).normalize_or(near);
+        blurred(16).into_iter().zip(blurred(3)).map(deeper).collect()
+    }
+
+    pub fn draw(&self, drawing: &Drawing, frame: &mut Frame) {
+        let local = self.playback.positions(drawing.time, drawing.watch);
+        let positions: Vec<Vec3> = local.iter().map(|&point| drawing.anchor.transform_point3a(point).into()).collect();
+        let (normals, is_flipped) =
+            (smooth_normals(&positions, &self.faces), drawing.anchor.matrix3.determinant() < 0.0);
+        let normals = self.with_deeper_folds(normals);
+        for (mesh, mirrored) in self.sides.iter().zip([is_flipped, !is_flipped]) {
+            let sign = if mirrored { -1.0 } else { 1.0 };
+            let vertices = Vertices {
+                positions: self.masses.iter().map(|&mass| positions[mass].into()).collect(),
+                normals: self.masses.iter().map(|&mass| (normals[mass] * sign).into()).collect(),
+            };
+            frame.items.push(Item {
+                mesh: mesh.clone(),
+                vertices,
+                mirrored,
+                color: None,
+                tint: Vec4::ONE,
+                kind: ItemKind::Solid,
+            });
+        }
+    }
+}

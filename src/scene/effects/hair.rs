@@ -1,0 +1,240 @@
+//! Hair in a shot: guides planted on a scalp, children drawn between them, and light on their tangents.
+
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
+
+use super::{Drawing, Setting};
+use crate::base::{Color, math, noise};
+use crate::mesh::Shape;
+use crate::scene::{Frame, Stroke, Style};
+use crate::sim::{Hair, Playback, Solid, Solver, Strands};
+
+/// Seconds that hair hangs before the shot starts.
+const SETTLE: f64 = 1.0;
+/// Of a scalp that is on nothing, and has no radius of its own.
+const USUAL_RADIUS: f32 = 0.12;
+const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+
+/// Lengths and directions are in the anchor's space.
+#[derive(Clone)]
+pub struct HairSpec {
+    /// The scalp's; by default it is the flesh of the joint that the hair is on.
+    pub radii: Option<Vec3>,
+    /// It grows within `cover` radians of `crown`.
+    pub crown: Vec3,
+    pub cover: f32,
+    pub guides: usize,
+    pub links: usize,
+    /// For each guide.
+    pub children: usize,
+    /// By default it suits the scalp, as `width` does.
+    pub length: Option<f32>,
+    pub width: Option<f32>,
+    /// Radians above the scalp's middle at which hair over the face, at +z, is cut.
+    pub fringe: f32,
+    /// The way that it is combed, and by its length how firmly.
+    pub comb: Vec3,
+    pub stiffness: f32,
+    pub drag: f32,
+    pub gusts: f32,
+    /// How far children close on their guide toward the tip.
+    pub clump: f32,
+    pub seed: u64,
+    /// At the root and at the tip.
+    pub colors: [Color; 2],
+    pub shine: f32,
+}
+
+/// A drawn hair: its guide, two guides beside that, and how far it stands toward each.
+struct Child {
+    guides: [usize; 3],
+    shares: [f32; 2],
+    brightness: f32,
+}
+
+pub(super) struct Grown {
+    spec: HairSpec,
+    pub playback: Playback<Hair>,
+    scalp: Solid,
+    /// Whether the scalp is already among the solids that it collides with.
+    is_flesh: bool,
+    children: Vec<Child>,
+    /// Each guide's length, as a share of the longest.
+    reaches: Vec<f32>,
+    width: f32,
+}
+
+/// Kajiya and Kay's diffuse and specular light on a strand: the sines of its angles to the light and to halfway.
+fn kajiya_kay(tangent: Vec3, light: Vec3, halfway: Vec3) -> (f32, f32) {
+    (tangent.cross(light).length(), libm::powf(tangent.cross(halfway).length(), 90.0))
+}
+
+/// Directions spread evenly over a cap by the golden angle, from its middle outward.
+fn roots(spec: &HairSpec) -> Vec<Vec3> {
+    let turn = math::arc(Vec3::Y, spec.crown);
+    let root = |guide: usize| {
+        let height = math::lerp(1.0, libm::cosf(spec.cover), (guide as f32 + 0.5) / spec.guides as f32);
+        let (sine, cosine) = libm::sincos(guide as f64 * GOLDEN_ANGLE);
+        let radius = (1.0 - height * height).max(0.0).sqrt();
+        turn * Vec3::new(radius * cosine as f32, height, radius * sine as f32)
+    };
+    (0..spec.guides).map(root).collect()
+}
+
+fn children(spec: &HairSpec, roots: &[Vec3], reaches: &[f32]) -> Vec<Child> {
+    // On such a spiral, a point's nearest neighbours are Fibonacci numbers of places away.
+    let gaps: Vec<usize> =
+        std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b))).map(|pair| pair.0).take(16).collect();
+    let mut children = Vec::new();
+    for guide in 0..spec.guides {
+        let around = gaps.iter().flat_map(|&gap| [guide.checked_sub(gap), Some(guide + gap)]);
+        let mut near: Vec<usize> = around.flatten().filter(|&other| other < spec.guides).collect();
+        near.sort_by(|&a, &b| {
+            roots[a].distance_squared(roots[guide]).total_cmp(&roots[b].distance_squared(roots[guide]))
+        });
+        near.truncate(5);
+        near.retain(|&other| (reaches[other] - reaches[guide]).abs() < 0.25);
+        for child in 0..=spec.children {
+            let random = |which: usize| noise::random(spec.seed, ((guide * 256 + child) * 4 + which) as i64) as f32;
+            let beside = |step: usize| near.get((child + step) % near.len().max(1)).copied().unwrap_or(guide);
+            let shares = if child == 0 { [0.0; 2] } else { [0.3 + 0.25 * random(0), 0.2 * random(1)] };
+            children.push(Child { guides: [guide, beside(0), beside(1)], shares, brightness: 0.95 + 0.05 * random(2) });
+        }
+    }
+    children
+}
+
+impl Grown {
+    pub fn new(spec: &HairSpec, setting: &Setting) -> Self {
+        let flesh = setting.place.filter(|_| spec.radii.is_none()).and_then(|place| {
+            let (figure, joint) =
+                (&setting.shot.actors[place.actor].spec.figure, place.socket.as_ref().map_or(0, |socket| socket.joint));
+            let solid = figure.bulk().iter().find(|bulk| bulk.joint == joint)?.solid;
+            // Into the anchor's space, which has the figure's scale and not the joint's.
+            let rest = crate::rig::Transform::nearest(&figure.rig.skeleton.matrix(figure.rig.skeleton.rest(), joint));
+            let (turn, offset) = place
+                .socket
+                .as_ref()
+                .map_or_else(Default::default, |socket| (socket.local.rotation, socket.local.translation));
+            let to_anchor = Affine3A::from_quat(turn.conjugate())
+                * Affine3A::from_scale(rest.scale)
+                * Affine3A::from_translation(-offset);
+            Some(Solid { place: to_anchor * solid.place, ..solid })
+        });
+        let radii = spec.radii.unwrap_or(Vec3::splat(USUAL_RADIUS));
+        let scalp = flesh.unwrap_or(Solid { shape: Shape::Ellipsoid { radii }, place: Affine3A::IDENTITY });
+        let radius = scalp.shape.bounds().max.element_sum() / 3.0 * scalp.place.matrix3.y_axis.length();
+        let (length, to_scalp, roots) =
+            (spec.length.unwrap_or(2.2 * radius), math::safe_inverse(&scalp.place), roots(spec));
+        // A point's height over the scalp, and the way up from it.
+        let over = |point: Vec3| {
+            let (distance, normal) = scalp.shape.distance(to_scalp.transform_point3(point));
+            let up = scalp.place.transform_vector3(normal);
+            (distance * up.length(), up.normalize_or(Vec3::Y))
+        };
+        let (mut points, mut reaches) = (Vec::with_capacity(spec.guides * (spec.links + 1)), Vec::new());
+        for (guide, &root) in roots.iter().enumerate() {
+            let mut point = Vec3::from(scalp.place.translation) + root * radius;
+            (0..4).for_each(|_| point -= over(point).1 * over(point).0);
+            let is_over_face = root.with_y(0.0).normalize_or_zero().z > 0.45;
+            let to_brow = (libm::asinf(root.y.clamp(-1.0, 1.0)) - spec.fringe).max(0.1) * radius * 1.15;
+            let ragged = 1.0 - 0.12 * noise::random(spec.seed, !(guide as i64)) as f32;
+            let link_length = ragged * if is_over_face { to_brow.min(length) } else { length } / spec.links as f32;
+            reaches.push(link_length * spec.links as f32 / length);
+            points.push(point.into());
+            for link in 0..spec.links {
+                let (height, up) = over(point);
+                let comb = spec.comb * (1.5 + 4.0 * link as f32 / spec.links as f32);
+                let into_scalp = if height < link_length { comb.dot(up).min(0.0) } else { 0.0 };
+                point += (0.5 * root + comb - up * into_scalp).normalize_or(up) * link_length;
+                points.push(point.into());
+            }
+        }
+        let (length, volume) = (length * setting.scale, 0.14 * radius * setting.scale);
+        let strands = Strands { points, links: spec.links };
+        let hair = Hair { strands, stiffness: spec.stiffness, drag: spec.drag, gusts: spec.gusts, volume, length };
+        // Wide enough, all together, to hide the scalp.
+        let drawn = (spec.guides * (spec.children + 1)) as f32;
+        let width = spec.width.unwrap_or(3.2 * radius * ((1.0 - libm::cosf(spec.cover)) / drawn).sqrt());
+        let playback = Playback::new(hair, setting.schedule(Hair::RATE, SETTLE));
+        let is_flesh = flesh.is_some() && setting.spec.collides;
+        Self {
+            spec: spec.clone(),
+            playback,
+            scalp,
+            is_flesh,
+            children: children(spec, &roots, &reaches),
+            reaches,
+            width,
+        }
+    }
+
+    pub fn scalp(&self, anchor: &Affine3A) -> Option<Solid> {
+        (!self.is_flesh).then(|| Solid { place: *anchor * self.scalp.place, ..self.scalp })
+    }
+
+    pub fn draw(&self, drawing: &Drawing, frame: &mut Frame) {
+        let (spec, look, links) = (&self.spec, &frame.look, self.spec.links);
+        let local = self.playback.positions(drawing.time, drawing.watch);
+        let points: Vec<Vec3A> = local.iter().map(|&point| drawing.anchor.transform_point3a(point)).collect();
+        let middle = Vec3::from(drawing.anchor.transform_point3a(self.scalp.place.translation));
+        let (light, away) = (look.toward_light(drawing.camera.rotation), drawing.camera.toward(middle));
+        let (halfway, width) =
+            ((light - away).normalize_or(light), self.width * drawing.anchor.matrix3.y_axis.length());
+        let (outline, stroke_width) = (look.outline_width(512), drawing.stroke_width(width, middle));
+        for child in &self.children {
+            let point = |link: usize| {
+                let [own, first, second] = child.guides.map(|guide| points[guide * (links + 1) + link]);
+                let open = 1.0 - spec.clump * math::smoothstep(link as f32 / links as f32);
+                // A neighbour that has fallen the other way round the head is not followed through it.
+                let toward =
+                    |other: Vec3A| (other - own).clamp_length_max(4.0 * width * ((spec.children + 1) as f32).sqrt());
+                Vec3::from(own + (toward(first) * child.shares[0] + toward(second) * child.shares[1]) * open)
+            };
+            for link in 0..links {
+                let (ends, along) = ([point(link), point(link + 1)], (link as f32 + 0.5) / links as f32);
+                let (diffuse, gleam) = kajiya_kay((ends[1] - ends[0]).normalize_or(Vec3::Y), light, halfway);
+                // The head's own shadow.
+                let exposed = math::smoothstep(0.55 + 1.6 * (ends[0] - middle).normalize_or_zero().dot(light));
+                // Only the side of the head that faces halfway shines, or every stray strand would.
+                let gleam = gleam * math::smoothstep(5.0 * (ends[0] - middle).normalize_or_zero().dot(halfway) - 3.6);
+                let (lit, gleam) = match look.style {
+                    Style::Flat => (1.0, 0.0),
+                    Style::Smooth => (diffuse * exposed, gleam * exposed),
+                    Style::Toon | Style::Pixel => {
+                        (math::smoothstep(3.0 * diffuse * exposed - 0.8), math::smoothstep(3.0 * gleam * exposed - 1.6))
+                    }
+                };
+                let own =
+                    spec.colors[0].0.lerp(spec.colors[1].0, math::smoothstep(along * self.reaches[child.guides[0]]))
+                        * child.brightness;
+                let color =
+                    Color((own * look.shade.0.lerp(look.light_color.0, lit)).lerp(Vec4::ONE, gleam * spec.shine));
+                let width = stroke_width * (1.0 - 0.95 * along * along * along * along);
+                frame.strokes.push(Stroke { ends, width, color, on_top: false });
+                if outline > 0.0 {
+                    // Set back, it shows only where a lock stands clear of what is behind it.
+                    let ends = ends.map(|end| end + drawing.camera.toward(end) * (0.9 * self.playback.solver.volume));
+                    frame.strokes.push(Stroke {
+                        ends,
+                        width: width + 1.5 * outline,
+                        color: look.outline_color,
+                        on_top: false,
+                    });
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn diffuse_light_is_the_sine_of_the_angle_between_strand_and_light() {
+        for (degrees, sine) in [(0.0f32, 0.0), (30.0, 0.5), (90.0, 1.0), (150.0, 0.5)] {
+            let light = Vec3::new(degrees.to_radians().sin(), degrees.to_radians().cos(), 0.0);
+            assert!((kajiya_kay(Vec3::Y, light, Vec3::Z).0 - sine).abs() < 1e-6);
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Cloth: a grid of equal masses, with structural, shear and bend links.
+
+mod mass_spring;
+mod panel;
+mod self_contact;
+mod touch;
+mod xpbd;
+
+use glam::Vec3A;
+
+use super::{Masses, Solver, Step, Surroundings};
+use crate::base::{Result, bail};
+use panel::LinkKind;
+pub use panel::Panel;
+use self_contact::Spacing;
+use touch::Touches;
+
+/// Stiffness is set against the weight of cloth on Earth, whatever the shot's gravity.
+const WEIGHT: f32 = 9.81;
+/// Kilograms in a cubic metre.
+const AIR_DENSITY: f32 = 1.2;
+/// Drag along the cloth, as a share of that across it.
+const SKIN_DRAG: f32 = 0.06;
+const MOST_SUBSTEPS: usize = 400;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    #[default]
+    Xpbd,
+    /// Springs, in steps as short as their stiffness needs.
+    Explicit,
+    /// Springs, by backward Euler in one step a tick.
+    Implicit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fabric {
+    pub method: Method,
+    /// The share by which the top lengthens when it all hangs from there.
+    pub stretch: f32,
+    /// How it resists folding, from 0 to 1.
+    pub stiffness: f32,
+    /// Kilograms in a square metre.
+    pub weight: f32,
+    /// How fast it loses the motion that its anchor does not have, per second.
+    pub damping: f32,
+    pub friction: f32,
+    /// How far it stays from solids.
+    pub thickness: f32,
+    pub gusts: f32,
+    pub self_collide: bool,
+}
+
+/// Compliance, the inverse of stiffness, and damping are for a unit of mass.
+#[derive(Clone, Copy)]
+struct Link {
+    ends: [u32; 2],
+    rest: f32,
+    compliance: f32,
+    damping: f32,
+}
+
+/// Its targets are where its pinned masses belong, in order.
+pub struct Cloth {
+    panel: Panel,
+    fabric: Fabric,
+    pins: Vec<usize>,
+    /// 0 for a pinned mass, and 1 for the rest.
+    freedom: Vec<f32>,
+    links: Vec<Link>,
+    tethers: Vec<xpbd::Tether>,
+    spacing: Option<Spacing>,
+    substeps: usize,
+    /// The anchor's scale, and the cloth's longer side with that scale.
+    scale: f32,
+    size: f32,
+}
+
+impl Cloth {
+    pub fn new(panel: Panel, fabric: Fabric, pins: Vec<usize>, scale: f32) -> Result<Self> {
+        let rest: Vec<Vec3A> = panel.points().iter().map(|point| point * scale).collect();
+        let (size, count) = (panel.size.max_element() * scale, panel.rows.max(panel.columns) as f32);
+        let cell = size / count;
+        // The stiffness at which a link that bears a whole line of masses lengthens by its own length.
+        let bearing = count * WEIGHT / cell;
+        let link = |(ends, kind): ([usize; 2], LinkKind)| {
+            let structural = bearing / fabric.stretch;
+            let stiffness = match kind {
+                LinkKind::Structural => structural,
+                LinkKind::Shear => structural.min(bearing * (0.3 + 300.0 * fabric.stiffness * fabric.stiffness)),
+                LinkKind::Bend => structural.min(bearing * 0.01 * libm::powf(1e5, fabric.stiffness)),
+            };
+            let (rest, damping) = (rest[ends[0]].distance(rest[ends[1]]), 0.05 * stiffness.sqrt());
+            Link { ends: ends.map(|end| end as u32), rest, compliance: 1.0 / stiffness, damping }
+        };
+        let links: Vec<Link> = panel.links().into_iter().map(link).collect();
+        let tick = 1.0 / Self::RATE as f32;
+        let substeps = match fabric.method {
+            Method::Xpbd => xpbd::substeps(bearing, tick).min(MOST_SUBSTEPS),
+            Method::Explicit => (tick / mass_spring::stable_step(&links, rest.len())).ceil().max(2.0) as usize,
+            Method::Implicit => 1,
+        };
+        if substeps > MOST_SUBSTEPS {
+            let least = fabric.stretch * (substeps as f32 / MOST_SUBSTEPS as f32).powi(2) * 1.05;
+            bail!(
+                "springs this stiff are stable only in steps under {:.1e} s, and the shortest is {:.1e} s; \
+                 set stretch to {least:.1e} or more, or solver to \"implicit\" or \"xpbd\"",
+                tick / substeps as f32,
+                tick / MOST_SUBSTEPS as f32,
+            );
+        }
+        let mut freedom = vec![1.0; rest.len()];
+        pins.iter().for_each(|&pin| freedom[pin] = 0.0);
+        let tethers = xpbd::tethers(&panel, &pins, scale * (1.0 + 2.0 * fabric.stretch));
+        let spacing = fabric.self_collide.then(|| Spacing::new(&panel, rest));
+        Ok(Self { panel, fabric, pins, freedom, links, tethers, spacing, substeps, scale, size })
+    }
+
+    /// The acceleration of each mass in this tick from gravity, the air and damping.
+    fn pulls(&self, masses: &Masses, step: &Step) -> Vec<Vec3A> {
+        let (fabric, origin) = (&self.fabric, step.from.anchor.translation);
+        let carried = (step.to.anchor.translation - origin) / step.seconds;
+        let pull = |(mass, (&position, &velocity)): (usize, (&Vec3A, &Vec3A))| {
+            let beside = |right, down| masses.positions[self.panel.beside(mass, right, down).unwrap_or(mass)];
+            let normal = (beside(1, 0) - beside(-1, 0)).cross(beside(0, 1) - beside(0, -1)).normalize_or_zero();
+            let air = step.wind.gusting((position - origin) / self.size, carried, fabric.gusts) - velocity;
+            // As a share of the difference in velocity that never passes 1, however light the cloth.
+            let taken = |rate: f32| rate / (1.0 + rate * step.seconds);
+            let (rate, across) = (0.5 * AIR_DENSITY * air.length() / fabric.weight, normal * air.dot(normal));
+            step.to.gravity
+                + across * taken(rate)
+                + (air - across) * taken(rate * SKIN_DRAG)
+                + (carried - velocity) * taken(fabric.damping)
+        };
+        masses.positions.iter().zip(&masses.velocities).enumerate().map(pull).collect()
+    }
+}
+
+impl Solver for Cloth {
+    type State = Masses;
+    const RATE: f64 = 120.0;
+
+    fn start(&self, at: &Surroundings) -> Masses {
+        let mut positions: Vec<Vec3A> =
+            self.panel.points().iter().map(|&point| at.anchor.transform_point3a(point)).collect();
+        let away: Vec3A = self.pins.iter().zip(&at.targets).map(|(&pin, target)| target - positions[pin]).sum();
+        for (mass, position) in positions.iter_mut().enumerate() {
+            // A perfectly flat sheet would balance on its edge for ever.
+            let cell = self.panel.cell(mass) / self.panel.rows.max(self.panel.columns) as f32;
+            let ripple = 2e-3 * self.size / self.scale * super::wave(1.3 * cell.x + 0.9 * cell.y) * self.freedom[mass];
+            *position += away / self.pins.len().max(1) as f32 + at.anchor.matrix3.z_axis * ripple;
+        }
+        Masses::at_rest(positions)
+    }
+
+    fn cut_distance(&self) -> f32 {
+        self.size.max(0.5)
+    }
+
+    fn step(&self, masses: &mut Masses, step: &Step) {
+        let pulls = self.pulls(masses, step);
+        let slack = 0.02 * self.size;
+        let touches = Touches::find(masses, &self.freedom, step, self.fabric.thickness * self.scale, slack);
+        let pairs = self.spacing.as_ref().map(|spacing| spacing.near_pairs(masses, step.seconds));
+        let seconds = step.seconds / self.substeps as f32;
+        let pinned: Vec<Vec3A> = self.pins.iter().map(|&pin| masses.positions[pin]).collect();
+        let (mut before, mut free) = (masses.positions.clone(), masses.positions.clone());
+        for substep in 1..=self.substeps {
+            let share = substep as f32 / self.substeps as f32;
+            for ((&pin, from), to) in self.pins.iter().zip(&pinned).zip(&step.to.targets) {
+                masses.velocities[pin] = (from.lerp(*to, share) - masses.positions[pin]) / seconds;
+            }
+            for ((velocity, pull), freedom) in masses.velocities.iter_mut().zip(&pulls).zip(&self.freedom) {
+                *velocity += pull * (freedom * seconds);
+            }
+            match self.fabric.method {
+                Method::Xpbd => {}
+                Method::Explicit => mass_spring::step_explicit(&self.links, &self.freedom, masses, seconds),
+                Method::Implicit => mass_spring::step_implicit(&self.links, &self.freedom, masses, seconds),
+            }
+            let Masses { positions, velocities } = masses;
+            before.copy_from_slice(positions);
+            positions.iter_mut().zip(&*velocities).for_each(|(position, velocity)| *position += velocity * seconds);
+            free.copy_from_slice(positions);
+            if self.fabric.method == Method::Xpbd {
+                xpbd::project(&self.links, &self.tethers, &self.freedom, positions, seconds);
+                let structural = &self.links[self.links.len() - self.panel.structural_links()..];
+                xpbd::limit_stretch(structural, 1.002 + 2.0 * self.fabric.stretch, &self.freedom, positions);
+            }
+            if let Some((spacing, pairs)) = self.spacing.as_ref().zip(pairs.as_ref()) {
+                spacing.separate(pairs, &self.freedom, positions, &before);
+            }
+            touches.resolve(positions, &before, share, 1.0 / self.substeps as f32, self.fabric.friction);
+            // From the correction alone: the whole step's motion, divided by so short a time, is mostly rounding.
+            for ((velocity, position), free) in velocities.iter_mut().zip(&*positions).zip(&free) {
+                *velocity += (position - free) * (1.0 / seconds);
+            }
+        }
+        let fastest = self.cut_distance() / step.seconds;
+        masses.velocities.iter_mut().for_each(|velocity| *velocity = velocity.clamp_length_max(fastest));
+    }
+}

@@ -1,0 +1,46 @@
+//! Cloth against solids: surfaces are found once a tick, and kept to in every substep.
+
+use glam::Vec3A;
+
+use crate::sim::obstacles::Contact;
+use crate::sim::{Masses, Step};
+
+pub(super) struct Touches {
+    /// Each with its mass, and how far inside the mass was found.
+    contacts: Vec<(usize, Contact, f32)>,
+    thickness: f32,
+}
+
+impl Touches {
+    /// `slack` allows for a mass being pulled off the course that it is on.
+    pub fn find(masses: &Masses, freedom: &[f32], step: &Step, thickness: f32, slack: f32) -> Self {
+        let mut contacts = Vec::new();
+        for mass in (0..freedom.len()).filter(|&mass| freedom[mass] > 0.0) {
+            let from = masses.positions[mass];
+            step.obstacles.contacts(
+                from,
+                from + masses.velocities[mass] * step.seconds,
+                thickness + slack,
+                |contact| {
+                    // One that starts inside comes out at a walk, since all at once would throw it.
+                    let excused = (thickness - contact.height(from, 0.0) - 0.25 * slack).max(0.0);
+                    contacts.push((mass, contact, excused));
+                },
+            );
+        }
+        Self { contacts, thickness }
+    }
+
+    /// `share` of the tick has gone, `substep` of it since `before`.
+    pub fn resolve(&self, positions: &mut [Vec3A], before: &[Vec3A], share: f32, substep: f32, friction: f32) {
+        for (mass, contact, excused) in &self.contacts {
+            let position = &mut positions[*mass];
+            let depth = self.thickness - excused - contact.height(*position, share);
+            if depth > 0.0 {
+                let slid =
+                    (*position - before[*mass] - contact.motion * substep).reject_from_normalized(contact.normal);
+                *position += contact.normal * depth - slid.clamp_length_max(friction * depth);
+            }
+        }
+    }
+}

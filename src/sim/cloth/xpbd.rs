@@ -1,0 +1,77 @@
+//! Links as constraints: XPBD with one pass in each of many small steps (Macklin and others, 2019).
+
+use glam::Vec3A;
+
+use super::{Link, Panel};
+
+/// The stretch that one pass may leave in a link that bears a whole line of masses.
+const SLACK: f32 = 0.01;
+const MOST_LIMITING_PASSES: usize = 8;
+const LEAST_SUBSTEPS: f32 = 6.0;
+
+/// Keeps a mass no further from a pin than the cloth between them is long (Kim and others, 2012).
+pub(super) struct Tether {
+    mass: u32,
+    pin: u32,
+    length: f32,
+}
+
+pub(super) fn substeps(bearing: f32, tick: f32) -> usize {
+    (tick * (bearing / SLACK).sqrt()).ceil().max(LEAST_SUBSTEPS) as usize
+}
+
+/// Ties each free mass to all of a few pins; or to the nearest and to those at the ends, which bear the most.
+pub(super) fn tethers(panel: &Panel, pins: &[usize], scale: f32) -> Vec<Tether> {
+    let (points, mut tethers) = (panel.points(), Vec::new());
+    for mass in (0..panel.len()).filter(|mass| !pins.contains(mass)) {
+        let distance = |pin: &usize| points[*pin].distance_squared(points[mass]);
+        let nearest = pins.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        for &pin in
+            pins.iter().filter(|&pin| pins.len() <= 4 || [nearest, pins.first(), pins.last()].contains(&Some(pin)))
+        {
+            tethers.push(Tether { mass: mass as u32, pin: pin as u32, length: panel.way_between(pin, mass) * scale });
+        }
+    }
+    tethers
+}
+
+/// Pulls in the links that one pass has left too long, as happens where a whole cloth hangs from a corner.
+pub(super) fn limit_stretch(links: &[Link], longest: f32, freedom: &[f32], positions: &mut [Vec3A]) {
+    for _ in 0..MOST_LIMITING_PASSES {
+        let mut is_done = true;
+        for link in links {
+            let [a, b] = link.ends.map(|end| end as usize);
+            let (apart, limit) = (positions[b] - positions[a], link.rest * longest);
+            let squared = apart.length_squared();
+            if squared > limit * limit && freedom[a] + freedom[b] > 0.0 {
+                let correction = apart * ((1.0 - limit / squared.sqrt()) / (freedom[a] + freedom[b]));
+                positions[a] += correction * freedom[a];
+                positions[b] -= correction * freedom[b];
+                is_done &= squared < (1.0 + SLACK / 2.0) * limit * limit;
+            }
+        }
+        if is_done {
+            break;
+        }
+    }
+}
+
+pub(super) fn project(links: &[Link], tethers: &[Tether], freedom: &[f32], positions: &mut [Vec3A], seconds: f32) {
+    for tether in tethers {
+        let (pin, position) = (positions[tether.pin as usize], &mut positions[tether.mass as usize]);
+        let squared = position.distance_squared(pin);
+        if squared > tether.length * tether.length {
+            *position -= (*position - pin) * (1.0 - tether.length / squared.sqrt());
+        }
+    }
+    let per_step = 1.0 / (seconds * seconds);
+    for link in links {
+        let [a, b] = link.ends.map(|end| end as usize);
+        let apart = positions[b] - positions[a];
+        let length = apart.length();
+        let yielding = freedom[a] + freedom[b] + per_step * link.compliance;
+        let correction = apart * ((length - link.rest) / (yielding * length + 1e-20));
+        positions[a] += correction * freedom[a];
+        positions[b] -= correction * freedom[b];
+    }
+}

@@ -1,0 +1,159 @@
+//! The solids and the floor during one step, and where a moving point meets them.
+
+use glam::{Affine3A, Mat3A, Vec3A};
+
+use super::{Floor, Surroundings};
+use crate::base::math;
+use crate::mesh::Shape;
+
+/// Slices along each axis in the broad phase.
+const SLICES: usize = 32;
+const MOST_MARCHES: usize = 24;
+/// Metres between the heights that give the floor's slope.
+const SLOPE_SPAN: f32 = 0.01;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Solid {
+    pub shape: Shape,
+    pub place: Affine3A,
+}
+
+/// A surface near a point, as a plane at the end of the step.
+#[derive(Clone, Copy)]
+pub struct Contact {
+    pub point: Vec3A,
+    pub normal: Vec3A,
+    /// How far the surface moved during the step.
+    pub motion: Vec3A,
+}
+
+impl Contact {
+    /// How far a position is above the plane, when `share` of the step has gone.
+    #[inline]
+    pub fn height(&self, position: Vec3A, share: f32) -> f32 {
+        (position - self.point + self.motion * (1.0 - share)).dot(self.normal)
+    }
+}
+
+struct Obstacle {
+    shape: Shape,
+    /// At the start and the end of the step.
+    places: [Affine3A; 2],
+    inverses: [Affine3A; 2],
+    normals: Mat3A,
+    /// The most that a length grows on the way into the shape's own space.
+    growth: f32,
+    bounds: [Vec3A; 2],
+}
+
+/// Up to 64 obstacles, as bits: for each axis and slice, those that begin by it and those that last until it.
+struct Group {
+    begun: [[u64; SLICES]; 3],
+    lasting: [[u64; SLICES]; 3],
+}
+
+pub struct Obstacles {
+    all: Vec<Obstacle>,
+    groups: Vec<Group>,
+    bounds: [Vec3A; 2],
+    slices_a_metre: Vec3A,
+    floor: Option<Floor>,
+}
+
+fn around(boxes: impl Iterator<Item = [Vec3A; 2]>) -> [Vec3A; 2] {
+    boxes.fold([Vec3A::INFINITY, Vec3A::NEG_INFINITY], |all, next| [all[0].min(next[0]), all[1].max(next[1])])
+}
+
+impl Obstacle {
+    fn new(from: Option<Solid>, to: Solid) -> Option<Self> {
+        let places = [from.unwrap_or(to).place, to.place];
+        if places.iter().any(|place| place.matrix3.determinant().abs() < 1e-18) {
+            return None;
+        }
+        let inverses = places.map(|place| math::safe_inverse(&place));
+        let half = Vec3A::from(to.shape.bounds().max);
+        let bounds = around(places.iter().map(|place| {
+            let reach = place.matrix3.abs() * half;
+            [place.translation - reach, place.translation + reach]
+        }));
+        let normals = inverses[1].matrix3.transpose();
+        let growth = normals.x_axis.length().max(normals.y_axis.length()).max(normals.z_axis.length());
+        Some(Self { shape: to.shape, places, inverses, normals, growth, bounds })
+    }
+
+    /// Marches along the path as the shape sees it, so that neither a fast point nor a fast shape skips the other.
+    #[inline]
+    fn meet(&self, from: Vec3A, to: Vec3A, margin: f32) -> Option<Contact> {
+        let (start, margin) = (self.inverses[0].transform_point3a(from), margin * self.growth);
+        let path = self.inverses[1].transform_point3a(to) - start;
+        let (length, mut gone) = (path.length(), 0.0);
+        for _ in 0..MOST_MARCHES {
+            let here = start + path * (gone / length.max(1e-20));
+            let (distance, normal) = self.shape.distance(here.into());
+            if distance <= margin {
+                let surface = here - Vec3A::from(normal) * distance;
+                let [before, point] = self.places.map(|place| place.transform_point3a(surface));
+                let normal = (self.normals * Vec3A::from(normal)).normalize_or(Vec3A::Y);
+                return Some(Contact { point, normal, motion: point - before });
+            }
+            if gone + distance - margin >= length {
+                break;
+            }
+            // Aiming a little inside the margin ends the march; it cannot step over a solid.
+            gone = length.min(gone + distance - 0.8 * margin + 1e-3 * self.shape.thickness());
+        }
+        None
+    }
+}
+
+impl Obstacles {
+    pub fn new(from: &Surroundings, to: &Surroundings) -> Self {
+        let all: Vec<Obstacle> =
+            from.solids.iter().zip(&to.solids).filter_map(|(from, to)| Obstacle::new(*from, (*to)?)).collect();
+        let bounds = around(all.iter().map(|obstacle| obstacle.bounds));
+        let slices_a_metre = SLICES as f32 / (bounds[1] - bounds[0]).max(Vec3A::splat(1e-9));
+        let mut obstacles = Self { all, groups: Vec::new(), bounds, slices_a_metre, floor: to.floor.clone() };
+        for members in obstacles.all.chunks(64) {
+            let mut group = Group { begun: [[0; SLICES]; 3], lasting: [[0; SLICES]; 3] };
+            for (bit, member) in members.iter().enumerate() {
+                let [low, high] = member.bounds.map(|corner| obstacles.slices(corner));
+                for axis in 0..3 {
+                    group.begun[axis][low[axis]..].iter_mut().for_each(|bits| *bits |= 1 << bit);
+                    group.lasting[axis][..=high[axis]].iter_mut().for_each(|bits| *bits |= 1 << bit);
+                }
+            }
+            obstacles.groups.push(group);
+        }
+        obstacles
+    }
+
+    #[inline]
+    fn slices(&self, point: Vec3A) -> [usize; 3] {
+        ((point - self.bounds[0]) * self.slices_a_metre).to_array().map(|slice| (slice as usize).min(SLICES - 1))
+    }
+
+    /// Calls `touch` for each surface that a point comes within `margin` of on its way, the floor last.
+    #[inline]
+    pub fn contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(Contact)) {
+        let (low, high) = (from.min(to) - margin, from.max(to) + margin);
+        if (low.cmple(self.bounds[1]) & high.cmpge(self.bounds[0])).all() {
+            let (first, last) = (self.slices(low), self.slices(high));
+            for (group, members) in self.groups.iter().zip(self.all.chunks(64)) {
+                let overlap = |axis: usize| group.begun[axis][last[axis]] & group.lasting[axis][first[axis]];
+                let mut near = overlap(0) & overlap(1) & overlap(2);
+                while near != 0 {
+                    members[near.trailing_zeros() as usize].meet(from, to, margin).map(&mut touch);
+                    near &= near - 1;
+                }
+            }
+        }
+        if let Some(floor) = &self.floor {
+            let height = floor(to.x, to.z);
+            if to.y - margin < height {
+                let rise = Vec3A::new(floor(to.x + SLOPE_SPAN, to.z), 0.0, floor(to.x, to.z + SLOPE_SPAN)) - height;
+                let normal = (-rise).with_y(SLOPE_SPAN).normalize_or(Vec3A::Y);
+                touch(Contact { point: to.with_y(height), normal, motion: Vec3A::ZERO });
+            }
+        }
+    }
+}
