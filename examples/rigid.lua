@@ -41,7 +41,7 @@ shot {
   duration = 2.4,
   camera = { yaw = -60, pitch = 14, follow = false },
   ground { size = 12 },
-  rigid { name = "ball", shape = sphere { radius = 0.08, color = "#ff7eb0" }, mass = 12, restitution = 0.4, drag = 1.2 },
+  rigid { name = "ball", shape = sphere { radius = 0.08, color = "#ff7eb0" }, mass = 3, restitution = 0.4, drag = 1.2 },
   actor { figure = pip, play = throw, hold = { { "ball", at = "palm_R", stop = 0.61 } } },
   wall(1.4),
 }

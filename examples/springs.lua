@@ -1,10 +1,7 @@
--- Springs: on any value, and on bones. Only the hops are keyed; the lean, the antenna and the tail follow.
+-- Springs: on any value, and on bones. Two stepped keys are all that is animated here.
 
-local hops = { { 0, 0 }, { 0.3, 0, ease = "step" }, { 0.31, 0.5 }, { 1.3, 0.5, ease = "step" }, { 1.31, 0 }, { 2, 0 } }
-local slide = {}
-for index, key in ipairs(hops) do
-  slide[index] = { key[1], { 1.2 * key[2] - 0.3, 0, 0 }, ease = key.ease }
-end
+local left, right = { -0.3, 0, 0 }, { 0.3, 0, 0 }
+local slide = { interpolate = "step", { 0, left }, { 0.3, right }, { 1.3, left } }
 
 local stalk = capsule { radius = 0.014, color = "#5a5fc4" }
 local function eye(x) return sphere { at = { x, 0.25, 0.19 }, radius = 0.028, color = "#2b1d3a", shine = 1 } end

@@ -49,6 +49,17 @@ impl<'a> Shot<'a> {
         Ok(place.position(self.0.actors[place.actor].rig(), &self.0.moment(time).actors[place.actor]).into())
     }
 
+    /// The particles, masses or guide hairs of the simulated thing with this name, at a time.
+    pub fn points(&self, name: &str, time: f64) -> Result<Vec<[f32; 3]>> {
+        let effects = &self.0.effects;
+        let found = crate::base::names::position(
+            "simulated thing",
+            name,
+            effects.iter().map(|effect| effect.spec.name.as_str()),
+        )?;
+        Ok(effects[found].points(self.0, &self.0.moment(time), time).into_iter().map(Into::into).collect())
+    }
+
     /// The picture at a time.
     pub fn render(&self, time: f64) -> Result<Image> {
         Ok(render::render(&self.0.frame(time)?, self.0.spec.size))

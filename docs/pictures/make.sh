@@ -23,10 +23,17 @@ keep sheet.png directions.png
 
 "$limber" render "$root/scripts/emote_pack.lua" --size 110 -o 'pack/{shot}.png'
 montage pack/*.png -background none -tile 8x -geometry +0+0 pack.png && keep pack.png pack.png
-for preset in pip juno miso bruno clover; do
+for preset in pip juno miso bruno clover nova; do
   "$limber" render "$root/scripts/emote_pack.lua" --shot wave --set preset=$preset --size 176 -o $preset.png
 done
-convert pip.png juno.png miso.png bruno.png clover.png +append +repage row.png && keep row.png presets.png
+convert pip.png juno.png miso.png bruno.png clover.png nova.png +append +repage row.png && keep row.png presets.png
+
+for take in cloth:cape:0.7 cloth:flag:0.3 hair:wind:1 hair:fur:0 particles:rain:1 rigid:push:1.3; do
+  set -- $(echo $take | tr : ' ')
+  "$limber" render "$root/examples/$1.lua" --shot $2 --at $3 --size 176 --background transparent -o sim/$2.png
+done
+convert sim/*.png +append +repage row.png && keep row.png simulation.png
+"$limber" render "$root/examples/cast.lua" --fps 12.5 --max-bytes 400000 -o "$pictures/emotes.gif"
 
 cat >main.lua <<'LUA'
 local emotes, humanoid = require "limber.emotes", require "limber.humanoid"

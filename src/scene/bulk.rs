@@ -16,6 +16,20 @@ pub struct Bulk {
 
 /// Flesh this many times as long as it is wide gets a capsule, and the rest an ellipsoid.
 const LONG: f32 = 1.3;
+/// The share of the flesh at each end of an axis that may stick out.
+const TRIMMED: f32 = 0.06;
+
+/// Bounds that leave out a tuft or a spike. They would be exact for the surface of a ball.
+fn trimmed_bounds(points: &[Vec3]) -> Bounds {
+    let cut = (points.len() as f32 * TRIMMED) as usize;
+    let ends = [0, 1, 2].map(|axis| {
+        let mut along: Vec<f32> = points.iter().map(|point| point[axis]).collect();
+        [cut, points.len() - 1 - cut].map(|rank| *along.select_nth_unstable_by(rank, f32::total_cmp).1)
+    });
+    let [low, high] = [0, 1].map(|end| Vec3::from(ends.map(|ends| ends[end])));
+    let (whole, spare) = (Bounds::around(points.iter().copied()), (high - low) * TRIMMED / (1.0 - 2.0 * TRIMMED));
+    Bounds { min: whole.min.max(low - spare), max: whole.max.min(high + spare) }
+}
 
 /// A prop's own shapes, with a box around any that is a mesh; or a solid fitted to the flesh of each joint.
 pub(super) fn fit(figure: &Figure) -> Vec<Bulk> {
@@ -56,7 +70,7 @@ pub(super) fn fit(figure: &Figure) -> Vec<Bulk> {
             _ => None,
         };
         let turn = turn.map_or(Quat::IDENTITY, |along| math::arc(Vec3::Y, along));
-        let bounds = Bounds::around(points.iter().map(|&point| turn.conjugate() * point));
+        let bounds = trimmed_bounds(&points.iter().map(|&point| turn.conjugate() * point).collect::<Vec<_>>());
         let size = plump(bounds.size());
         let radius = (size.x + size.z) / 4.0;
         let shape = if size.y > LONG * size.x.max(size.z) {

@@ -73,7 +73,7 @@ impl Shot {
             around.targets.extend([matrix.translation, matrix.transform_point3a(tip.into())]);
         }
         if sprung.playback.solver.bones.iter().any(|bone| bone.radius.is_some()) {
-            around.floor = self.floor_heights();
+            around.floor = self.spec.floor();
             for (index, (other, posed)) in self.actors.iter().zip(&moment.actors).enumerate() {
                 let is_sprung = |joint| sprung.tips.iter().any(|tip| actor.rig().skeleton.is_within(joint, tip.0));
                 let solids = other.solids(posed, time).into_iter().zip(other.spec.figure.bulk());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::{Actor, Moment, Shot};
+use super::{Actor, Heightfield, Moment, Shot, ShotSpec};
 use crate::base::math;
 use crate::rig::Transform;
 use crate::sim::{Floor, Surroundings};
@@ -19,6 +19,16 @@ impl Actor {
     /// Its scale at its largest.
     pub(super) fn steady_scale(&self) -> f32 {
         self.spec.scale.track().values().iter().map(|scale| scale.y.abs()).fold(1e-6, f32::max)
+    }
+}
+
+impl ShotSpec {
+    pub(super) fn floor(&self) -> Option<Floor> {
+        let hills = |hills: Arc<Heightfield>| {
+            let area = hills.area();
+            Floor::Hills(Arc::new(move |x, z| hills.at(x, z)), area)
+        };
+        Some(self.ground.as_ref()?.terrain.clone().map_or(Floor::Level, hills))
     }
 }
 
@@ -49,13 +59,6 @@ impl Shot {
                 ..Surroundings::default()
             },
         )
-    }
-
-    pub(super) fn floor_heights(&self) -> Option<Floor> {
-        Some(match self.spec.ground.as_ref()?.terrain.clone() {
-            Some(hills) => Arc::new(move |x, z| hills.at(x, z)),
-            None => Arc::new(|_, _| 0.0),
-        })
     }
 
     /// Whether what an actor wears should loop: if the shot says so, or says nothing and holds whole cycles of the actor.

@@ -7,6 +7,8 @@ use super::{Masses, Solver, Step, Surroundings};
 
 /// How much of the next link's correction a mass takes back. Without it, each seems to outweigh all that follow.
 const MASS_CORRECTION: f32 = 0.9;
+/// The share of its sliding that a link keeps through a step of touching something.
+const SLIP: f32 = 0.85;
 /// Strands in one piece of work for a thread.
 const BATCH: usize = 128;
 
@@ -45,18 +47,20 @@ impl Hair {
             let styled = anchor.transform_vector3a(style[link] - style[link - 1]);
             let (leader, length, before) = (positions[link - 1], styled.length(), positions[link]);
             let free = before + (velocities[link].lerp(air, slowing) + step.to.gravity * seconds) * seconds;
-            let firmness = (hold * (0.3 + 3.0 / link as f32)).min(1.0);
+            let firmness = (hold * (1.0 + 10.0 / link as f32)).min(1.0);
             let follow = |position: Vec3A| leader + (position - leader).normalize_or(Vec3A::NEG_Y) * length;
             let drawn = free.lerp(leader + styled, firmness);
             let mut position = follow(drawn);
             let correction = position - drawn;
             let margin = self.volume * layer * (link as f32 * length / (2.0 * self.volume)).min(1.0);
+            let mut touched = None;
             step.obstacles.contacts(before, position, margin, |contact| {
                 let depth = margin - contact.height(position, 1.0);
                 if depth > 0.0 {
                     // It swings about its leader to the nearest place that is clear, so that it keeps its length.
                     let arm = position - leader;
-                    let height = (arm.dot(contact.normal) + depth).min(length);
+                    let height = (arm.dot(contact.normal) + depth).min(0.7 * length);
+ touched = Some(contact);
                     let along = arm.reject_from_normalized(contact.normal);
                     let along = along.try_normalize().unwrap_or_else(|| contact.normal.any_orthonormal_vector());
                     position =
@@ -64,7 +68,10 @@ impl Hair {
                 }
             });
             positions[link] = position;
-            velocities[link] = (position - before) / seconds;
+            // Being pushed out gives it no speed of its own.
+            let moved = position - before;
+            let moved = touched.map_or(moved, |contact| contact.motion + (moved - contact.motion).reject_from_normalized(contact.normal) * SLIP);
+            velocities[link] = moved * (1.0 / seconds);
             if link > 1 {
                 velocities[link - 1] -= correction * (MASS_CORRECTION / seconds);
             }
@@ -74,7 +81,7 @@ impl Hair {
 
 impl Solver for Hair {
     type State = Masses;
-    const RATE: f64 = 120.0;
+    const RATE: f64 = 60.0;
 
     fn start(&self, at: &Surroundings) -> Masses {
         Masses::at_rest(self.strands.points.iter().map(|&point| at.anchor.transform_point3a(point)).collect())

@@ -16,7 +16,7 @@ mod wind;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Vec2, Vec3A};
 
 pub use bones::{Bone, Bones};
 pub use cloth::{Cloth, Fabric, Method, Panel};
@@ -28,8 +28,13 @@ pub use playback::{Playback, Schedule, Watch};
 pub use rigid::{BodySpec, Collider, JointKind, JointSpec, RigidWorld, Substance};
 pub use wind::{Wind, wave};
 
-/// The ground's height at x and z.
-pub type Floor = Arc<dyn Fn(f32, f32) -> f32 + Send + Sync>;
+#[derive(Clone)]
+pub enum Floor {
+    /// At y = 0, without end.
+    Level,
+    /// Heights at x and z, known between two corners.
+    Hills(Arc<dyn Fn(f32, f32) -> f32 + Send + Sync>, [Vec2; 2]),
+}
 
 /// What a solver is told of the shot at one time, in the space that it is simulated in.
 #[derive(Clone, Default)]

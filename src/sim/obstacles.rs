@@ -82,17 +82,15 @@ impl Obstacle {
     }
 
     /// Marches along the path as the shape sees it, so that neither a fast point nor a fast shape skips the other.
-    #[inline]
     fn meet(&self, from: Vec3A, to: Vec3A, margin: f32) -> Option<Contact> {
         let (start, margin) = (self.inverses[0].transform_point3a(from), margin * self.growth);
         let path = self.inverses[1].transform_point3a(to) - start;
-        let (length, mut gone) = (path.length(), 0.0);
+        let (length, mut gone, mut here) = (path.length(), 0.0, start);
         for _ in 0..MOST_MARCHES {
-            let here = start + path * (gone / length.max(1e-20));
             let (distance, normal) = self.shape.distance(here.into());
             if distance <= margin {
                 let surface = here - Vec3A::from(normal) * distance;
-                let [before, point] = self.places.map(|place| place.transform_point3a(surface));
+                let (before, point) = (self.places[0].transform_point3a(surface), self.places[1].transform_point3a(surface));
                 let normal = (self.normals * Vec3A::from(normal)).normalize_or(Vec3A::Y);
                 return Some(Contact { point, normal, motion: point - before });
             }
@@ -101,6 +99,7 @@ impl Obstacle {
             }
             // Aiming a little inside the margin ends the march; it cannot step over a solid.
             gone = length.min(gone + distance - 0.8 * margin + 1e-3 * self.shape.thickness());
+            here = start + path * (gone / length);
         }
         None
     }
@@ -129,11 +128,13 @@ impl Obstacles {
 
     #[inline]
     fn slices(&self, point: Vec3A) -> [usize; 3] {
-        ((point - self.bounds[0]) * self.slices_a_metre).to_array().map(|slice| (slice as usize).min(SLICES - 1))
+        // Adding 2^23 leaves the nearest whole number in the low bits, which is much quicker than a cast.
+        let slices = ((point - self.bounds[0]) * self.slices_a_metre).max(Vec3A::ZERO).min(Vec3A::splat(SLICES as f32 - 1.0));
+        (slices + 8_388_608.0).to_array().map(|slice| slice.to_bits() as usize % SLICES)
     }
 
     /// Calls `touch` for each surface that a point comes within `margin` of on its way, the floor last.
-    #[inline]
+    #[inline(always)]
     pub fn contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(Contact)) {
         let (low, high) = (from.min(to) - margin, from.max(to) + margin);
         if (low.cmple(self.bounds[1]) & high.cmpge(self.bounds[0])).all() {
@@ -147,13 +148,17 @@ impl Obstacles {
                 }
             }
         }
-        if let Some(floor) = &self.floor {
-            let height = floor(to.x, to.z);
-            if to.y - margin < height {
-                let rise = Vec3A::new(floor(to.x + SLOPE_SPAN, to.z), 0.0, floor(to.x, to.z + SLOPE_SPAN)) - height;
-                let normal = (-rise).with_y(SLOPE_SPAN).normalize_or(Vec3A::Y);
-                touch(Contact { point: to.with_y(height), normal, motion: Vec3A::ZERO });
-            }
+        match &self.floor {
+            Some(Floor::Level) if to.y < margin => touch(Contact { point: Vec3A::ZERO, normal: Vec3A::Y, motion: Vec3A::ZERO }),
+            Some(Floor::Hills(heights, _)) => _ = meet_hills(&**heights, to, margin).map(touch),
+            _ => {}
         }
     }
+}
+
+fn meet_hills(heights: &dyn Fn(f32, f32) -> f32, at: Vec3A, margin: f32) -> Option<Contact> {
+    let height = Some(heights(at.x, at.z)).filter(|&height| at.y - margin < height)?;
+    let rise = Vec3A::new(heights(at.x + SLOPE_SPAN, at.z), 0.0, heights(at.x, at.z + SLOPE_SPAN)) - height;
+    let normal = (-rise).with_y(SLOPE_SPAN).normalize_or(Vec3A::Y);
+    Some(Contact { point: at.with_y(height), normal, motion: Vec3A::ZERO })
 }

@@ -109,8 +109,12 @@ struct Flight {
 impl Flight {
     #[inline]
     fn new(seconds: f32, drag: f32) -> Self {
-        if (drag * seconds).abs() < 1e-5 {
-            return Self { kept: 1.0, run: seconds, fall: seconds * seconds / 2.0 };
+        let slowing = drag * seconds;
+        if slowing.abs() < 0.1 {
+            // The series of the same, which is as exact here and quicker.
+            let fall = 0.5 - slowing * (1.0 / 6.0 - slowing * (1.0 / 24.0 - slowing * (1.0 / 120.0)));
+            let run = 1.0 - slowing * fall;
+            return Self { kept: 1.0 - slowing * run, run: run * seconds, fall: fall * seconds * seconds };
         }
         let (seconds, drag) = (f64::from(seconds), f64::from(drag));
         let lost = -libm::expm1(-drag * seconds);
@@ -173,44 +177,46 @@ impl Emitter {
         Particle { position: from.lerp(to, share), velocity, age: 0.0, flight: 0.0, id }
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&self, particle: &mut Particle, seconds: f32, flight: &Flight, step: &Step) {
         let pull = self.pull(particle, step.to.gravity + step.wind.steady * self.drag);
         let start = (Vec3A::from(particle.position), Vec3A::from(particle.velocity));
         let mut end = flight.fly(start.0, start.1, pull);
         (particle.age, particle.flight) = (particle.age + seconds, particle.flight + seconds);
-        // The first surface that it enters, and the share of the step gone by then.
-        let (mut first, mut second): (Option<(Contact, f32)>, Option<Contact>) = (None, None);
+        // The first surface that it enters, the share of the step gone by then, and the next surface.
+        let (mut first, mut share, mut second): (Option<Contact>, f32, Option<Contact>) = (None, f32::MAX, None);
         step.obstacles.contacts(start.0, end.0, self.radius, |contact| {
-            let [before, after] = [contact.height(start.0, 0.0), contact.height(end.0, 1.0)];
+            let (before, after) = (contact.height(start.0, 0.0), contact.height(end.0, 1.0));
             // One that is born inside something, or is leaving it, goes on its way.
             if after < self.radius && after < before && before >= -1e-3 * self.radius {
-                let share = ((before - self.radius) / (before - after)).max(0.0);
-                match first {
-                    Some(earlier) if earlier.1 <= share => second = Some(contact),
-                    _ => second = first.replace((contact, share)).map(|later| later.0),
+                let gap = before - self.radius;
+                match if gap < 0.01 * (before - after) { 0.0 } else { gap / (before - after) } {
+                    own if own < share => (second, share) = (first.replace(contact), own),
+                    _ => second = Some(contact),
                 }
             }
         });
-        if let Some((contact, share)) = first {
+        if let Some(contact) = first {
             let Some(bounce) = self.bounce else {
                 particle.age = f32::INFINITY;
                 return;
             };
-            let (position, velocity) = Flight::new(share * seconds, self.drag).fly(start.0, start.1, pull);
-            let (left, surface) = ((1.0 - share) * seconds, contact.motion / step.seconds);
-            let (closing, pressing) = (-(velocity - surface).dot(contact.normal), (-pull.dot(contact.normal)).max(0.0));
+            let left = (1.0 - share) * seconds;
+            let ((position, velocity), flight) = match share {
+                0.0 => (start, *flight),
+                _ => (Flight::new(share * seconds, self.drag).fly(start.0, start.1, pull), Flight::new(left, self.drag)),
+            };
+            let relative = velocity - contact.motion * (1.0 / step.seconds);
+            let (closing, pressing) = (-relative.dot(contact.normal), (-pull.dot(contact.normal)).max(0.0));
             // A bounce too low to last a step is a rest, on which the surface bears its weight.
             let rests = bounce * closing < pressing * seconds;
             let (push, support) = if rests { (closing, pressing) } else { ((1.0 + bounce) * closing.max(0.0), 0.0) };
-            let sliding = velocity - surface + contact.normal * closing;
+            let sliding = relative + contact.normal * closing;
             let grip = self.friction * (push.max(0.0) + support * left);
             let velocity = velocity + contact.normal * push - sliding.clamp_length_max(grip);
-            let flight = if share == 0.0 { *flight } else { Flight::new(left, self.drag) };
             end = flight.fly(position, velocity, pull + contact.normal * support);
-            for contact in second.iter().chain([&contact]) {
-                end.0 += contact.normal * (self.radius - contact.height(end.0, 1.0)).max(0.0);
-            }
+            let out_of = |contact: Contact, point: Vec3A| point + contact.normal * (self.radius - contact.height(point, 1.0)).max(0.0);
+            end.0 = out_of(contact, second.map_or(end.0, |second| out_of(second, end.0)));
             particle.flight = left;
         }
         (particle.position, particle.velocity) = (end.0.into(), end.1.into());

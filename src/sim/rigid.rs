@@ -148,11 +148,10 @@ impl RigidWorld {
         Self { world, bodies, ignored: Ignored::default() }
     }
 
-    /// Level ground without end, or the heights of `hills` between two corners in x and z.
-    pub fn add_ground(&mut self, hills: Option<(&Floor, [Vec2; 2])>) {
-        let collider = match hills {
-            None => ColliderBuilder::new(SharedShape::halfspace(Vector::Y)),
-            Some((floor, [low, high])) => {
+    pub fn add_ground(&mut self, floor: &Floor) {
+        let collider = match floor {
+            Floor::Level => ColliderBuilder::new(SharedShape::halfspace(Vector::Y)),
+            &Floor::Hills(ref floor, [low, high]) => {
                 let side = HILL_CELLS + 1;
                 let height = |index: usize| {
                     let share = Vec2::new((index / side) as f32, (index % side) as f32) / HILL_CELLS as f32;

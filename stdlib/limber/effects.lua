@@ -185,6 +185,7 @@ function effects.skirt(options)
     flare = 1.9,
     stiffness = 0.6,
     weight = 1,
+    gravity = 3,
     thickness = 0.02,
     damping = 2,
     friction = 0.1,

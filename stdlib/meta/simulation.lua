@@ -1,6 +1,6 @@
 ---@meta
 
----@class limber.SpringTuning
+---@class limber.SpringTuning: limber.Strict
 ---@field frequency? number Wobbles a second; 3 by default.
 ---@field half_life? number In place of a frequency: seconds to cover half the way to a new value.
 ---@field damping? number 0 never settles, and 1 does not overshoot. It is 0.4 by default, or 1 with a half-life.
@@ -28,7 +28,7 @@ function spring(options) end
 
 ---@alias limber.SpringBones (string|limber.SpringBone)[]
 
----@class limber.Effect
+---@class limber.Effect: limber.Strict
 ---@field name? string
 ---@field on? string `"actor"` or `"actor.joint"`; in a `wear`, a joint or socket of the wearer.
 ---@field position? limber.AnimatedPoint In the space of what it is on.
@@ -69,9 +69,7 @@ function spring(options) end
 ---@return limber.Thing
 function particles(options) end
 
----@alias limber.ClothPlace
----| "left"|"right"|"top"|"bottom"|"top_left"|"top_right"|"bottom_left"|"bottom_right"
----| "top_corners"|"left_corners"|"corners"
+---@alias limber.ClothPlace "left"|"right"|"top"|"bottom"|"top_left"|"top_right"|"bottom_left"|"bottom_right"|"top_corners"|"left_corners"|"corners"
 
 ---A place, or a column and a row counted from 1 at the top left. `to` holds it at a point or a joint.
 ---@alias limber.Pin limber.ClothPlace|{ [1]: limber.ClothPlace|integer, [2]?: integer, to?: limber.Target }
@@ -125,7 +123,7 @@ function cloth(options) end
 ---@return limber.Thing
 function hair(options) end
 
----@class (exact) limber.FurOptions
+---@class (exact) limber.FurOptions: limber.Strict
 ---@field name? string
 ---@field on? string An actor; not needed in a `wear`.
 ---@field parts? string|string[] Where it grows; `*` and `?` match.
@@ -142,7 +140,7 @@ function hair(options) end
 ---@return limber.Thing
 function fur(options) end
 
----@class (exact) limber.RigidJoint
+---@class (exact) limber.RigidJoint: limber.Strict
 ---@field kind? "ball"|"hinge"|"slider"|"fixed"
 ---@field to? string A rigid body, a prop or `"actor.joint"`; by default the world.
 ---@field at? limber.Point Where it is in the shot at the start; by default at what it is joined to.

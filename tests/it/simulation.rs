@@ -327,7 +327,7 @@ fn every_link_of_hair_keeps_its_length_and_stays_out_of_the_head() {
     let script = "local function shake(t) return { 0.3 * math.sin(12 * t), 0, 0 } end
         shot { duration = 1, hair { name = 'h', radius = 0.1, guides = 40, links = 8, length = 0.4, position = shake } }";
     // On the ticks; between them, positions are blended.
-    let ticks = times(1.0, 24.0);
+    let ticks = times(1.0, 20.0);
     let samples = sample(script, &ticks);
     let lengths = |sample: &Sample| {
         let all = points(sample, "h");

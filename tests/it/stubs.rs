@@ -11,6 +11,7 @@ use crate::support::{Folder, assert_says, project_file};
 const WRONG: &str = "qqqqqqqqqqqq";
 const PRELUDE: &str = "local gait, humanoid = require 'limber.gait', require 'limber.humanoid'
     local acting, symbols = require 'limber.acting', require 'limber.symbols'
+    local effects = require 'limber.effects'
     local bone, still = skeleton { { 'a' } }, clip {}
     local svg = '<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 1 1\"><g id=\"a\"><rect width=\"1\" height=\"1\"/></g></svg>'\n";
 
@@ -37,10 +38,13 @@ const PLACES: &[(&str, &str)] = &[
     ("PoseFile", "return { version = 1, @ = 1 }"),
     ("PoseKey", "clip { poses = { { 0, {}, @ = 1 } } }"),
     ("Poses", "clip { poses = { { 0, {} }, @ = 1 } }"),
+    ("RigidJoint", "rigid { shape = box { size = 1 }, joints = { { @ = 1 } } }"),
+    ("SpringBone", "actor { figure = bone, springs = { { 'a', @ = 1 } } }"),
     ("Socket", "skeleton { { 'a' }, sockets = { a = { @ = 1 } } }"),
     ("StoredAngles", "return { version = 1, { time = 0, pose = { a = { @ = 1 } } } }"),
     ("StoredPose", "return { version = 1, { @ = 1 } }"),
     ("Transition", "states { clips = { a = still }, first = 'a', { @ = 1 } }"),
+    ("ClothPlace", "cloth { pin = '@' }"),
     ("EaseName", "ease '@'"),
     ("Framing", "shot { camera = { framing = '@' } }"),
     ("Interpolation", "actor { figure = bone, rx = { { 0, 0 }, interpolate = '@' } }"),

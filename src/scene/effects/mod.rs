@@ -182,7 +182,7 @@ impl Effect {
             Gravity::Own(gravity) => gravity.into(),
         };
         if self.spec.collides {
-            around.floor = shot.floor_heights();
+            around.floor = shot.spec.floor();
             around.solids =
                 shot.actors.iter().zip(&moment.actors).flat_map(|(actor, posed)| actor.solids(posed, time)).collect();
         }

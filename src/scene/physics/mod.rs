@@ -3,15 +3,15 @@
 mod ragdoll;
 mod run;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use glam::{Affine3A, Vec3};
 
 use super::hold::Hold;
-use super::{Actor, Heightfield, Moment, Place, Posed, ShotSpec};
+use super::{Actor, Moment, Place, Posed, ShotSpec};
 use crate::base::{Origin, Result, bail, limits};
 use crate::rig::Transform;
-use crate::sim::{JointKind, Substance};
+use crate::sim::{Floor, JointKind, Substance};
 use ragdoll::Ragdoll;
 pub use ragdoll::RagdollSpec;
 use run::Run;
@@ -51,15 +51,14 @@ pub(super) struct Physics {
     rigid: Vec<(usize, Vec<Option<Place>>)>,
     ragdolls: Vec<Ragdoll>,
     gravity: Vec3,
-    ground: Option<Option<Arc<Heightfield>>>,
+    floor: Option<Floor>,
     duration: f64,
     run: Mutex<Option<Run>>,
 }
 
 impl Physics {
     pub fn new(actors: &[Actor], shot: &ShotSpec, duration: f64) -> Result<Self> {
-        let ground = shot.ground.as_ref().map(|ground| ground.terrain.clone());
-        let mut physics = Self { gravity: shot.gravity, ground, duration, ..Self::default() };
+        let mut physics = Self { gravity: shot.gravity, floor: shot.floor(), duration, ..Self::default() };
         for (index, actor) in actors.iter().enumerate() {
             let Some(spec) = &actor.spec.rigid else { continue };
             let find = |link: &LinkSpec| {

@@ -10,7 +10,7 @@ use crate::mesh::flesh_of;
 use crate::rig::Transform;
 use crate::scene::hold::Hold;
 use crate::scene::{Actor, Moment, Place};
-use crate::sim::{BodySpec, Collider, Floor, JointSpec, RigidWorld, Solid, Substance};
+use crate::sim::{BodySpec, Collider, JointSpec, RigidWorld, Solid, Substance};
 
 /// Seconds for which a thrown thing passes through its thrower, who may be following through.
 const FOLLOW_THROUGH: f64 = 0.3;
@@ -70,14 +70,7 @@ impl Run {
         let unit = sizes.chain(physics.ragdolls.iter().map(|ragdoll| size(ragdoll.actor))).fold(f32::MAX, f32::min);
         let unit = unit.clamp(0.05, 100.0);
         let mut world = RigidWorld::new(physics.gravity, 1.0 / RATE as f32, unit);
-        match &physics.ground {
-            Some(Some(hills)) => {
-                let (area, hills) = (hills.area(), hills.clone());
-                world.add_ground(Some((&(Arc::new(move |x, z| hills.at(x, z)) as Floor), area)));
-            }
-            Some(None) => world.add_ground(None),
-            None => {}
-        }
+        physics.floor.iter().for_each(|floor| world.add_ground(floor));
         let mut loose = Vec::new();
         for (actor, spec) in
             physics.rigid.iter().filter_map(|rigid| Some((rigid.0, actors[rigid.0].spec.rigid.as_ref()?)))

@@ -63,7 +63,7 @@ const PLACES: [(&str, [Along; 2]); 11] = [
 ];
 
 pub fn cloth(_: &Host, arg: &Arg) -> Result<Object> {
-    super::effect(arg, "cloth", &FIELDS, |fields, clock| {
+    super::effect(arg, "cloth", [&super::ANCHOR_FIELDS[..], &FIELDS].concat(), |fields, clock| {
         let panel = read_panel(fields)?;
         let pins = fields.with("pin", |pin| read_pins(pin, &panel, clock))?.unwrap_or_default();
         let (fabric, material) = (read_fabric(fields, &panel)?, read_material(fields)?);

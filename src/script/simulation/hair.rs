@@ -36,7 +36,7 @@ fn length(arg: &Arg) -> Result<f32> {
 }
 
 pub fn hair(_: &Host, arg: &Arg) -> Result<Object> {
-    super::effect(arg, "hair", &HAIR_FIELDS, |fields, _| {
+    super::effect(arg, "hair", [&super::ANCHOR_FIELDS[..], &HAIR_FIELDS].concat(), |fields, _| {
         let radii = |radius: &Arg| {
             let is_sane = |radii: &Vec3| radii.min_element() >= 1e-4 && radii.max_element() <= 1000.0;
             Some(factors(radius)?).filter(is_sane).ok_or_else(|| radius.expected("radii from 0.0001 to 1000"))
@@ -69,11 +69,7 @@ pub fn hair(_: &Host, arg: &Arg) -> Result<Object> {
 }
 
 pub fn fur(_: &Host, arg: &Arg) -> Result<Object> {
-    super::effect(arg, "fur", &FUR_FIELDS, |fields, _| {
-        fields.forbid(
-            &["position", "rotation", "collide", "settle"],
-            "has no effect on fur, which grows on its actor's parts",
-        )?;
+    super::effect(arg, "fur", FUR_FIELDS.into(), |fields, _| {
         let patterns = |parts: &Arg| parts.one_or_more()?.iter().map(Arg::to).collect();
         Ok(EffectKind::Fur(FurSpec {
             parts: fields.with("parts", patterns)?.unwrap_or_else(|| vec!["*".to_owned()]),

@@ -15,8 +15,9 @@ use super::object::{Cast, Object};
 use crate::base::{Result, limits};
 use crate::scene::{EffectKind, EffectSpec, Gravity, ShotSpec};
 
-const EFFECT_FIELDS: [&str; 9] =
-    ["name", "on", "position", "rotation", "visible", "wind", "gravity", "collide", "settle"];
+const EFFECT_FIELDS: [&str; 5] = ["name", "on", "visible", "wind", "gravity"];
+/// Those of an effect that is stepped from an anchor, as all but fur are.
+const ANCHOR_FIELDS: [&str; 4] = ["position", "rotation", "collide", "settle"];
 
 impl Fields<'_> {
     fn number(&self, name: &str, [least, most]: [f64; 2], default: f32) -> Result<f32> {
@@ -59,11 +60,11 @@ impl Arg<'_> {
 fn effect(
     arg: &Arg,
     kind: &'static str,
-    own: &'static [&'static str],
+    own: Vec<&'static str>,
     read: impl Fn(&Fields, &Clock) -> Result<EffectKind> + 'static,
 ) -> Result<Object> {
     Object::thing(arg, move |arg, clock, cast| {
-        let fields = arg.fields(&[&EFFECT_FIELDS[..], own].concat())?;
+        let fields = arg.fields(&[&EFFECT_FIELDS[..], &own].concat())?;
         let gravity = |gravity: &Arg| match gravity.data {
             Data::Number(_) => Ok(Gravity::Share(gravity.within(-100.0, 100.0)? as f32)),
             _ => gravity.motion_vector().map(Gravity::Own),

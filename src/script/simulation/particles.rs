@@ -23,7 +23,9 @@ const USUAL_RATE: f32 = 30.0;
 const USUAL_SIZE: f32 = 0.05;
 
 pub fn particles(_: &Host, arg: &Arg) -> Result<Object> {
-    super::effect(arg, "particles", &FIELDS, |fields, clock| Ok(EffectKind::Particles(Box::new(read(fields, clock)?))))
+    super::effect(arg, "particles", [&super::ANCHOR_FIELDS[..], &FIELDS].concat(), |fields, clock| {
+        Ok(EffectKind::Particles(Box::new(read(fields, clock)?)))
+    })
 }
 
 fn read_burst(arg: &Arg) -> Result<(Burst, usize)> {

@@ -40,10 +40,11 @@ const FALL_SECONDS: f64 = 2.0;
 const BALL_RESTITUTION: f32 = 0.5;
 
 pub fn rigid(_: &Host, arg: &Arg) -> Result<Object> {
-    let valid: Vec<&str> = PLACE_FIELDS.into_iter().filter(|field| *field != "billboard").chain(FIELDS).collect();
+    let valid: Vec<&str> = [&PLACE_FIELDS[..], &FIELDS].concat();
     let figure = arg.fields(&valid)?.need("shape")?.figure()?;
     Object::thing(arg, move |arg, clock, cast| {
         let fields = arg.fields(&valid)?;
+        fields.forbid(&["billboard"], "cannot go with a rigid body, which turns as it falls")?;
         let mut actor = placed(&fields, "rigid", figure.clone(), clock, cast)?;
         read_looks(&mut actor, &fields, clock)?;
         let usual = Substance::default();

@@ -6,7 +6,7 @@ use super::{Link, Panel};
 
 /// The stretch that one pass may leave in a link that bears a whole line of masses.
 const SLACK: f32 = 0.01;
-const MOST_LIMITING_PASSES: usize = 8;
+const MOST_LIMITING_PASSES: usize = 24;
 const LEAST_SUBSTEPS: f32 = 6.0;
 
 /// Keeps a mass no further from a pin than the cloth between them is long (Kim and others, 2012).
