@@ -16,7 +16,8 @@ local function eye(x)
   }
 end
 
-local bob = emote { loop = true, tracks = { body = { squash = function(t) return 0.1 * math.sin(2 * math.pi * t) end } } }
+local bob =
+  emote { loop = true, tracks = { body = { squash = function(t) return 0.1 * math.sin(2 * math.pi * t) end } } }
 
 shot {
   name = "fur",

@@ -33,18 +33,7 @@ for take in cloth:cape:0.7 cloth:flag:0.3 hair:wind:1 hair:fur:0 particles:rain:
   "$limber" render "$root/examples/$1.lua" --shot $2 --at $3 --size 176 --background transparent -o sim/$2.png
 done
 convert sim/*.png +append +repage row.png && keep row.png simulation.png
-"$limber" render "$root/examples/cast.lua" --fps 12.5 --max-bytes 400000 -o "$pictures/emotes.gif"
-
-cat >main.lua <<'LUA'
-local emotes, humanoid = require "limber.emotes", require "limber.humanoid"
-local row = { size = { 600, 200 }, fps = 20, duration = 2, loop = true, background = "#f1edf8", camera = { yaw = 0, pitch = 6 } }
-for index, part in ipairs { { "juno", "dance" }, { "miso", "cheer" }, { "pip", "wave" }, { "bruno", "laugh" }, { "clover", "jump" } } do
-  local figure = humanoid { preset = part[1] }
-  row[index] = actor { name = part[1], figure = figure, play = emotes[part[2]], position = { 1.15 * (index - 3), 0, 0 } }
-end
-shot(row)
-LUA
-"$limber" render main.lua --max-bytes 350k -o "$pictures/emotes.gif"
+"$limber" render "$root/examples/cast.lua" --size 720x225 --max-bytes 450k -o "$pictures/emotes.gif"
 
 blocks tutorial.md
 xvfb-run -a -s '-screen 0 960x720x24' sh -c '

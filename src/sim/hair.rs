@@ -60,7 +60,7 @@ impl Hair {
                     // It swings about its leader to the nearest place that is clear, so that it keeps its length.
                     let arm = position - leader;
                     let height = (arm.dot(contact.normal) + depth).min(0.7 * length);
- touched = Some(contact);
+                    touched = Some(contact);
                     let along = arm.reject_from_normalized(contact.normal);
                     let along = along.try_normalize().unwrap_or_else(|| contact.normal.any_orthonormal_vector());
                     position =
@@ -70,7 +70,9 @@ impl Hair {
             positions[link] = position;
             // Being pushed out gives it no speed of its own.
             let moved = position - before;
-            let moved = touched.map_or(moved, |contact| contact.motion + (moved - contact.motion).reject_from_normalized(contact.normal) * SLIP);
+            let moved = touched.map_or(moved, |contact| {
+                contact.motion + (moved - contact.motion).reject_from_normalized(contact.normal) * SLIP
+            });
             velocities[link] = moved * (1.0 / seconds);
             if link > 1 {
                 velocities[link - 1] -= correction * (MASS_CORRECTION / seconds);

@@ -90,7 +90,8 @@ impl Obstacle {
             let (distance, normal) = self.shape.distance(here.into());
             if distance <= margin {
                 let surface = here - Vec3A::from(normal) * distance;
-                let (before, point) = (self.places[0].transform_point3a(surface), self.places[1].transform_point3a(surface));
+                let (before, point) =
+                    (self.places[0].transform_point3a(surface), self.places[1].transform_point3a(surface));
                 let normal = (self.normals * Vec3A::from(normal)).normalize_or(Vec3A::Y);
                 return Some(Contact { point, normal, motion: point - before });
             }
@@ -129,7 +130,8 @@ impl Obstacles {
     #[inline]
     fn slices(&self, point: Vec3A) -> [usize; 3] {
         // Adding 2^23 leaves the nearest whole number in the low bits, which is much quicker than a cast.
-        let slices = ((point - self.bounds[0]) * self.slices_a_metre).max(Vec3A::ZERO).min(Vec3A::splat(SLICES as f32 - 1.0));
+        let slices =
+            ((point - self.bounds[0]) * self.slices_a_metre).max(Vec3A::ZERO).min(Vec3A::splat(SLICES as f32 - 1.0));
         (slices + 8_388_608.0).to_array().map(|slice| slice.to_bits() as usize % SLICES)
     }
 
@@ -149,7 +151,9 @@ impl Obstacles {
             }
         }
         match &self.floor {
-            Some(Floor::Level) if to.y < margin => touch(Contact { point: Vec3A::ZERO, normal: Vec3A::Y, motion: Vec3A::ZERO }),
+            Some(Floor::Level) if to.y < margin => {
+                touch(Contact { point: Vec3A::ZERO, normal: Vec3A::Y, motion: Vec3A::ZERO })
+            }
             Some(Floor::Hills(heights, _)) => _ = meet_hills(&**heights, to, margin).map(touch),
             _ => {}
         }

@@ -204,7 +204,9 @@ impl Emitter {
             let left = (1.0 - share) * seconds;
             let ((position, velocity), flight) = match share {
                 0.0 => (start, *flight),
-                _ => (Flight::new(share * seconds, self.drag).fly(start.0, start.1, pull), Flight::new(left, self.drag)),
+                _ => {
+                    (Flight::new(share * seconds, self.drag).fly(start.0, start.1, pull), Flight::new(left, self.drag))
+                }
             };
             let relative = velocity - contact.motion * (1.0 / step.seconds);
             let (closing, pressing) = (-relative.dot(contact.normal), (-pull.dot(contact.normal)).max(0.0));
@@ -215,7 +217,9 @@ impl Emitter {
             let grip = self.friction * (push.max(0.0) + support * left);
             let velocity = velocity + contact.normal * push - sliding.clamp_length_max(grip);
             end = flight.fly(position, velocity, pull + contact.normal * support);
-            let out_of = |contact: Contact, point: Vec3A| point + contact.normal * (self.radius - contact.height(point, 1.0)).max(0.0);
+            let out_of = |contact: Contact, point: Vec3A| {
+                point + contact.normal * (self.radius - contact.height(point, 1.0)).max(0.0)
+            };
             end.0 = out_of(contact, second.map_or(end.0, |second| out_of(second, end.0)));
             particle.flight = left;
         }

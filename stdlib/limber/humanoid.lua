@@ -52,7 +52,8 @@ local strict = require "limber.strict"
 ---@field blink boolean
 
 local FACTORS = { "legs", "arms", "torso", "head", "girth" }
-local OPTIONS = { "preset", "colors", "hair", "ears", "tail", "outfit", "muzzle", "cape", "blink", table.unpack(FACTORS) }
+local OPTIONS =
+  { "preset", "colors", "hair", "ears", "tail", "outfit", "muzzle", "cape", "blink", table.unpack(FACTORS) }
 local COLORS = { "skin", "hair", "eyes", "top", "bottom", "shoes", "trim", "cape" }
 
 ---@param options limber.HumanoidOptions

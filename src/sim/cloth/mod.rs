@@ -159,8 +159,9 @@ impl Solver for Cloth {
 
     fn step(&self, masses: &mut Masses, step: &Step) {
         let pulls = self.pulls(masses, step);
-        let slack = 0.02 * self.size;
-        let touches = Touches::find(masses, &self.freedom, step, self.fabric.thickness * self.scale, slack);
+        let fastest = masses.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
+        let slack = 0.02 * self.size + 0.5 * fastest * step.seconds;
+        let touches = Touches::find(masses, &pulls, &self.freedom, step, self.fabric.thickness * self.scale, slack);
         let pairs = self.spacing.as_ref().map(|spacing| spacing.near_pairs(masses, step.seconds));
         let seconds = step.seconds / self.substeps as f32;
         let pinned: Vec<Vec3A> = self.pins.iter().map(|&pin| masses.positions[pin]).collect();

@@ -13,13 +13,13 @@ pub(super) struct Touches {
 
 impl Touches {
     /// `slack` allows for a mass being pulled off the course that it is on.
-    pub fn find(masses: &Masses, freedom: &[f32], step: &Step, thickness: f32, slack: f32) -> Self {
+    pub fn find(masses: &Masses, pulls: &[Vec3A], freedom: &[f32], step: &Step, thickness: f32, slack: f32) -> Self {
         let mut contacts = Vec::new();
         for mass in (0..freedom.len()).filter(|&mass| freedom[mass] > 0.0) {
             let from = masses.positions[mass];
             step.obstacles.contacts(
                 from,
-                from + masses.velocities[mass] * step.seconds,
+                from + (masses.velocities[mass] + pulls[mass] * step.seconds) * step.seconds,
                 thickness + slack,
                 |contact| {
                     // One that starts inside comes out at a walk, since all at once would throw it.

@@ -126,7 +126,15 @@ do
   feelings.cry = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.72, stop = 1.02 },
-    events = { { 0.5, "tear" }, { 0.65, "tear" }, { 0.8, "tear" }, { 0.95, "tear" }, { 1.1, "tear" }, { 1.25, "tear" }, { 1.4, "tear" } },
+    events = {
+      { 0.5, "tear" },
+      { 0.65, "tear" },
+      { 0.8, "tear" },
+      { 0.95, "tear" },
+      { 1.1, "tear" },
+      { 1.25, "tear" },
+      { 1.4, "tear" },
+    },
     face = { { 0, "neutral" }, { 0.1, "sad" }, { 0.46, "cry" }, { 1.66, "sad" }, { 1.97, "neutral" } },
     poses = {
       { 0, {} },
