@@ -12,7 +12,7 @@ pub struct Script(Project);
 
 /// One of a script's shots.
 #[derive(Clone, Copy)]
-pub struct Shot<'a>(&'a scene::Shot);
+pub struct Shot<'a>(pub(crate) &'a scene::Shot);
 
 impl Script {
     /// Loads a file. `params` are names and values, as `--set` takes them.

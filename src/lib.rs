@@ -17,6 +17,8 @@
 
 mod api;
 mod base;
+#[doc(hidden)]
+pub mod bench;
 mod check;
 mod cli;
 mod curve;

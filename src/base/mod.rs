@@ -10,6 +10,7 @@ pub mod names;
 pub mod noise;
 pub mod origin;
 mod say;
+pub mod simd;
 
 pub use bounds::Bounds;
 pub use color::Color;

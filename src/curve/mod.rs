@@ -15,7 +15,7 @@ pub use ease::Ease;
 pub use keys::{Handle, Interpolation, Key, Keys};
 pub use sampled::sample_function;
 pub use spring::{Follower, Integrator, Spring};
-pub use track::Track;
+pub use track::{Playhead, Track};
 pub use value::{Space, Value};
 
 /// A [`Track`] whose values have a type. Cloning shares the keys.

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec4};
 
+use super::value::Slerp;
 use super::{Ease, Space, bezier};
 use crate::base::math::slerp_as_given;
 
@@ -41,6 +42,24 @@ pub struct Track {
     pub(super) jumps: Vec<f64>,
     /// Whether the keys were sampled from a function, so that their times mean nothing to the author.
     pub(super) sampled: bool,
+    /// Whether every segment is straight and not eased.
+    pub(super) is_plain: bool,
+    /// The mean number of gaps a second.
+    pub(super) rate: f64,
+}
+
+/// One time at which to read many tracks, and the gap in which it was last found.
+pub struct Playhead {
+    time: f64,
+    gap: u32,
+    times: [f64; 2],
+    slerp: Slerp,
+}
+
+impl Playhead {
+    pub fn new(time: f64) -> Self {
+        Self { time, gap: 0, times: [f64::NAN; 2], slerp: Slerp::default() }
+    }
 }
 
 impl Track {
@@ -66,13 +85,19 @@ impl Track {
         Self::from_segments(times, keys.iter().map(|key| key[1]).collect(), space, segments)
     }
 
-    pub(super) fn from_segments(times: Vec<f64>, values: Vec<Vec4>, space: Space, segments: Vec<Segment>) -> Self {
+    pub(super) fn from_segments(times: Vec<f64>, values: Vec<Vec4>, space: Space, mut segments: Vec<Segment>) -> Self {
+        let is_plain = |segment: &Segment| matches!((&segment.path, &segment.ease), (Path::Straight, Ease::Linear));
+        let is_plain = segments.iter().all(is_plain);
+        if is_plain {
+            segments = vec![Segment { path: Path::Straight, ease: Ease::Linear }];
+        }
+        let rate = if let [first, .., last] = times[..] { (times.len() - 1) as f64 / (last - first) } else { 0.0 };
         let steps = |gap: usize| matches!(segments[gap.min(segments.len() - 1)].ease, Ease::Step);
         let jumps = (1..times.len())
             .filter(|&key| (space == Space::Discrete || steps(key - 1)) && values[key - 1] != values[key])
             .map(|key| times[key])
             .collect();
-        Self { space, times, values, segments, retime: None, jumps, sampled: false }
+        Self { space, times, values, segments, retime: None, jumps, sampled: false, is_plain, rate }
     }
 
     /// The value at a time; the ends hold.
@@ -81,16 +106,53 @@ impl Track {
         if self.times.len() == 1 {
             return self.values[0];
         }
-        let time = match &self.retime {
-            Some(ease) => return self.retimed(ease, time),
-            None => time,
-        };
-        self.lookup(time)
+        match &self.retime {
+            Some(ease) => self.retimed(ease, time),
+            None => self.lookup(time),
+        }
     }
 
+    /// The same as [`Self::at`], but quicker if the track read before has keys at the same times.
+    #[inline(always)]
+    pub fn read(&self, playhead: &mut Playhead) -> Vec4 {
+        let gap = playhead.gap as usize..playhead.gap as usize + 2;
+        match (self.times.get(gap.clone()), self.values.get(gap)) {
+            (Some(times), Some(&[from, to])) if times == playhead.times && self.is_plain && self.retime.is_none() => {
+                match self.space {
+                    Space::Rotation => playhead.slerp.between(from, to),
+                    space => space.blend(from, to, playhead.slerp.amount),
+                }
+            }
+            _ if self.times.len() == 1 => self.values[0],
+            _ => self.seek(playhead),
+        }
+    }
+
+    #[inline(never)]
+    fn seek(&self, playhead: &mut Playhead) -> Vec4 {
+        let (time, next) = (playhead.time, self.keys_until(playhead.time));
+        if !self.is_plain || self.retime.is_some() || next == 0 || next == self.times.len() {
+            return self.at(time);
+        }
+        let (gap, share) = (next - 1, self.share(next - 1, time).max(0.0) as f32);
+        *playhead =
+            Playhead { time, gap: gap as u32, times: [self.times[gap], self.times[next]], slerp: Slerp::new(share) };
+        self.space.blend(self.values[gap], self.values[next], share)
+    }
+
+    /// How many keys are at or before a time. Evenly spaced ones need no search.
     #[inline]
+    fn keys_until(&self, time: f64) -> usize {
+        let reached = time + ON_KEY;
+        let guess = ((reached - self.times[0]) * self.rate) as u32 as usize;
+        match self.times.get(guess..guess + 2) {
+            Some(&[start, end]) if start <= reached && reached < end => guess + 1,
+            _ => self.times.partition_point(|&key| key <= reached),
+        }
+    }
+
     fn lookup(&self, time: f64) -> Vec4 {
-        match self.times.partition_point(|&key| key <= time + ON_KEY) {
+        match self.keys_until(time) {
             0 => self.values[0],
             next if next == self.times.len() => self.values[next - 1],
             next => self.within(next - 1, self.share(next - 1, time).max(0.0)),
@@ -176,5 +238,34 @@ impl Track {
 
     pub fn is_constant(&self) -> bool {
         self.values.iter().all(|&value| value == self.values[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn turns(times: &[f64], degrees: &[f32]) -> Track {
+        let values = degrees.iter().map(|angle| Quat::from_rotation_z(angle.to_radians()).into()).collect();
+        Track::uniform(times.to_vec(), values, Space::Rotation, Ease::Linear)
+    }
+
+    #[test]
+    fn a_turn_of_any_size_goes_at_an_even_pace() {
+        for (degrees, share) in (1..180).flat_map(|degrees| [0.1, 0.5, 0.8].map(|share| (degrees as f32, share))) {
+            let wanted = Vec4::from(Quat::from_rotation_z(degrees.to_radians() * share as f32));
+            assert!(turns(&[0.0, 1.0], &[0.0, degrees]).at(share).abs_diff_eq(wanted, 5e-7), "{degrees} at {share}");
+        }
+    }
+
+    #[test]
+    fn a_shared_playhead_changes_no_value() {
+        let (even, uneven) = ([0.0, 1.0, 2.0, 3.0], [0.0, 1.0, 1.2, 3.0]);
+        let tracks = [even, even, uneven, uneven, even].map(|times| turns(&times, &[0.0, 10.0, 80.0, 85.0]));
+        let step = Track::uniform(even.to_vec(), tracks[0].values.clone(), Space::Rotation, Ease::Step);
+        for time in (-5..40).map(|tenth| f64::from(tenth) / 10.0) {
+            let mut playhead = Playhead::new(time);
+            tracks.iter().chain([&step]).for_each(|track| assert_eq!(track.read(&mut playhead), track.at(time)));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The kinds of value that can be keyed, all packed into four numbers so that one sampler serves them.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4, Vec4Swizzles};
 
 use crate::base::{Color, math};
 
@@ -19,7 +19,7 @@ impl Space {
     pub fn blend(self, from: Vec4, to: Vec4, amount: f32) -> Vec4 {
         match self {
             Self::Linear => from + (to - from) * amount,
-            Self::Rotation => math::slerp(Quat::from_vec4(from), Quat::from_vec4(to), amount).into(),
+            Self::Rotation => Slerp::new(amount).between(from, to),
             Self::Discrete => from,
         }
     }
@@ -40,6 +40,41 @@ impl Space {
             Self::Rotation => (Quat::from_vec4(from) * Quat::from_scaled_axis(change.truncate())).into(),
             _ => from + change,
         }
+    }
+}
+
+/// Slerp by one amount, for any number of pairs. Neighbouring keys are mostly close, and then a short series for
+/// sin(tθ) / sin θ in cos θ − 1 is as exact as an `f32`, with no trigonometry (Eberly, 2011).
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slerp {
+    pub amount: f32,
+    /// For the weight of the first rotation in x, and of the second in y.
+    series: [Vec4; 4],
+}
+
+impl Slerp {
+    const LEAST_COSINE: f32 = 0.95;
+
+    #[inline]
+    pub fn new(amount: f32) -> Self {
+        let shares = Vec4::new(1.0 - amount, amount, 0.0, 0.0);
+        let factor = |term: f32| (shares * shares - term * term) * (1.0 / (term * (2.0 * term + 1.0)));
+        let (first, second) = (shares * factor(1.0), factor(2.0));
+        Self { amount, series: [shares, first, first * second, first * second * factor(3.0)] }
+    }
+
+    #[inline(always)]
+    pub fn between(&self, from: Vec4, to: Vec4) -> Vec4 {
+        if from == to {
+            return from;
+        }
+        let cosine = from.dot_into_vec(to);
+        if cosine.x.abs() < Self::LEAST_COSINE {
+            return math::slerp(Quat::from_vec4(from), Quat::from_vec4(to), self.amount).into();
+        }
+        let (gap, [a, b, c, d]) = (cosine.abs() - 1.0, self.series);
+        let weights = (a + b * gap) + (c + d * gap) * (gap * gap);
+        from * weights.xxxx() + (to * Vec4::ONE.copysign(cosine)) * weights.yyyy()
     }
 }
 

@@ -35,6 +35,11 @@ impl Quality {
     pub fn loss(self) -> u32 {
         (u32::from(100 - self.level.min(100)).pow(2) * 3).div_ceil(25)
     }
+
+    /// The squared error that a pixel may gain for an index that is twice as common.
+    pub fn worth_of_a_bit(self) -> u32 {
+        self.loss() / 6
+    }
 }
 
 impl Format {

@@ -10,6 +10,7 @@ mod fit;
 mod format;
 mod gallery;
 mod gif;
+mod nearest;
 mod palette;
 mod patch;
 mod pixel;
@@ -127,6 +128,18 @@ pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) ->
             Ok(Written { frames: 1, bytes: bytes.len() as u64, notes: Vec::new() })
         }
     }
+}
+
+/// Renders a shot's pictures now, and encodes them as the default GIF on each call: the one stage, to be timed.
+pub fn gif_encoder(shot: &Shot) -> Result<impl Fn() -> Result<Vec<u8>>> {
+    let (mut film, options) = (Film::new(shot, shot.spec.fps)?, Options::default());
+    film.keep_pictures();
+    film.stream(&|_, _| {}, |_| Ok(()), |_, ()| Ok(()))?;
+    Ok(move || {
+        let mut out = std::io::Cursor::new(Vec::new());
+        Format::Gif.encode(&film, options.quality(Format::Gif), &options, &mut out, &|_, _| {})?;
+        Ok(out.into_inner())
+    })
 }
 
 fn write_animation(shot: &Shot, path: &Path, format: Format, options: &Options, progress: Progress) -> Result<Written> {

@@ -10,17 +10,20 @@ use quantette::{PaletteCounts, PaletteSize};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::nearest::Nearest;
 use super::pixel::{CLEAR, Rgba, distance};
 use crate::base::Image;
 
 /// A colour is flat if its patches make up one part in this many of the figure; or in the second number, if
 /// nearly every picture has some. The facets of a lit mesh are patches too, but change as they turn.
 const FLAT_SHARES: [u64; 2] = [60, 1000];
-const REFINEMENTS: usize = 5;
+/// So are the steps of a gradient, but each has a rival: a colour this near, with one part in so many of its area.
+const NEXT_SHADE: u32 = 6;
+const RIVAL: u64 = 4;
+const REFINEMENTS: usize = 6;
+const TOLLED_REFINEMENTS: usize = 3;
 /// The most distinct colours that refinement looks at.
 const SAMPLE: usize = 24_000;
-/// Added to the distance between an opaque colour and one that is not, so that no figure turns faintly clear.
-const OPACITY_GAP: u32 = 400;
 const MEMO_BITS: u32 = 16;
 
 /// Entry 0 is clear; the flat colours follow it.
@@ -29,14 +32,17 @@ pub struct Palette {
     pub flats: usize,
     /// Whether it has every colour that was seen.
     pub is_complete: bool,
-    search: Search,
-    /// Answers found so far, each a colour over its index. It saves time and changes no answer.
+    /// The most squared error that a colour takes on for the sake of a commoner entry.
+    pub highest_toll: u32,
+    nearest: Nearest,
+    /// Answers found so far, each a colour over its error over its index. It saves time and changes no answer.
     memo: Vec<AtomicU64>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
     pixels: u64,
+    runs: u64,
     in_patches: u64,
     /// How many pictures have a patch of it, and the number of the last, from 1.
     pictures: usize,
@@ -45,46 +51,65 @@ struct Tally {
 
 impl Palette {
     /// At most `size` entries for the pixels of some pictures, as `shown` changes them.
-    pub fn choose(pictures: &[Arc<Image>], size: usize, shown: impl Fn(Rgba) -> Rgba + Sync) -> Self {
+    /// `worth_of_a_bit` is the squared error to accept for an entry that is twice as common, and so compresses better.
+    pub fn choose(
+        pictures: &[Arc<Image>],
+        size: usize,
+        worth_of_a_bit: u32,
+        shown: impl Fn(Rgba) -> Rgba + Sync,
+    ) -> Self {
         let mut seen = census(pictures, shown);
         let is_complete = seen.len() < size;
-        // The commonest colour may be a backdrop, which says nothing of how large the figure is.
-        let pixels = || seen.iter().map(|(_, tally)| tally.pixels);
-        let figure = pixels().sum::<u64>() - pixels().max().unwrap_or(0);
-        let is_flat = |tally: &Tally| {
-            let is_lasting = 8 * tally.pictures >= 7 * pictures.len();
-            is_complete || tally.in_patches * FLAT_SHARES[usize::from(is_lasting)] > figure
-        };
-        let mut flats: Vec<_> = seen.iter().filter(|(_, tally)| is_flat(tally)).copied().collect();
+        let mut flats = if is_complete { seen.clone() } else { flats(&seen, pictures.len()) };
         flats.sort_by_key(|(_, tally)| Reverse(tally.in_patches));
         flats.truncate(if is_complete { size } else { size * 3 / 4 });
         let mut colors: Vec<Rgba> = [CLEAR].into_iter().chain(flats.iter().map(|flat| flat.0)).collect();
+        let mut tolls = Vec::new();
         if !is_complete {
-            seen.retain(|(color, tally)| !is_flat(tally) || !colors.contains(color));
+            seen.retain(|(color, tally)| tally.in_patches == 0 || !colors.contains(color));
             let sample = thinned(&seen);
             colors.extend(first_guess(&sample, size - colors.len()));
-            let rounds = if sample.iter().all(|(color, _)| color[3] == 255) { REFINEMENTS } else { 2 * REFINEMENTS };
-            (0..rounds).for_each(|_| refine(&mut colors, 1 + flats.len(), size, &sample));
+            let rounds = if sample.iter().all(|seen| seen.color[3] == 255) { REFINEMENTS } else { 2 * REFINEMENTS };
+            for round in 0..rounds {
+                // Tolls come last: they would starve an entry that has only just been placed.
+                let worth = if round + TOLLED_REFINEMENTS >= rounds { worth_of_a_bit } else { 0 };
+                tolls = refine(&mut colors, &tolls, (1 + flats.len(), size), &sample, worth);
+            }
         }
-        let memo = (0..1 << MEMO_BITS).map(|_| AtomicU64::new(0)).collect();
-        Self { search: Search::new(&colors), colors, flats: flats.len(), is_complete, memo }
+        Self {
+            nearest: Nearest::new(&colors, &tolls),
+            colors,
+            flats: flats.len(),
+            is_complete,
+            highest_toll: tolls.into_iter().max().unwrap_or(0),
+            memo: (0..1 << MEMO_BITS).map(|_| AtomicU64::new(0)).collect(),
+        }
     }
 
-    /// The nearest entry. It depends on nothing but the colour, so what stands still cannot flicker.
+    /// The best entry. It depends on nothing but the colour, so what stands still cannot flicker.
     #[inline]
     pub fn index(&self, color: Rgba) -> u8 {
-        if color == CLEAR {
-            return 0;
-        }
-        let key = u32::from_le_bytes(color);
+        self.find(color).0
+    }
+
+    /// The best entry, and its squared distance.
+    #[inline(always)]
+    pub fn find(&self, color: Rgba) -> (u8, u32) {
         let slot = &self.memo[(scrambled(color) >> (32 - MEMO_BITS)) as usize];
-        let known = slot.load(Relaxed);
-        if known >> 8 == u64::from(key) {
-            return known as u8;
+        let mut known = slot.load(Relaxed);
+        if (known >> 32) as u32 != u32::from_le_bytes(color) {
+            known = self.search(u32::from_le_bytes(color));
+            slot.store(known, Relaxed);
         }
-        let index = self.search.nearest(color).0;
-        slot.store(u64::from(key) << 8 | u64::from(index), Relaxed);
-        index
+        (known as u8, known as u32 >> 8)
+    }
+
+    #[inline(never)]
+    fn search(&self, word: u32) -> u64 {
+        let color = word.to_le_bytes();
+        let exact = self.colors[..=self.flats].iter().position(|&flat| u32::from_le_bytes(flat) == word);
+        let index = exact.unwrap_or_else(|| self.nearest.index(color).into());
+        u64::from(word) << 32 | u64::from(distance(self.colors[index], color)) << 8 | index as u64
     }
 }
 
@@ -119,6 +144,7 @@ fn census(pictures: &[Arc<Image>], shown: impl Fn(Rgba) -> Rgba + Sync) -> Vec<(
         for_each_run(image, |_, length, color, is_patch| {
             let tally = tallies.entry(u32::from_le_bytes(shown(color))).or_default();
             tally.pixels += length as u64;
+            tally.runs += 1;
             if is_patch {
                 tally.in_patches += length as u64;
                 tally.pictures += usize::from(std::mem::replace(&mut tally.last_picture, number) != number);
@@ -130,6 +156,7 @@ fn census(pictures: &[Arc<Image>], shown: impl Fn(Rgba) -> Rgba + Sync) -> Vec<(
         for (color, more) in part {
             let tally = all.entry(color).or_default();
             tally.pixels += more.pixels;
+            tally.runs += more.runs;
             tally.in_patches += more.in_patches;
             tally.pictures += more.pictures;
         }
@@ -144,24 +171,49 @@ fn census(pictures: &[Arc<Image>], shown: impl Fn(Rgba) -> Rgba + Sync) -> Vec<(
     seen
 }
 
-/// Colours and their weights. Of too many, rare ones are passed over and their weight is handed on.
-fn thinned(seen: &[(Rgba, Tally)]) -> Vec<(Rgba, u32)> {
+/// The colours that must be exact.
+fn flats(seen: &[(Rgba, Tally)], pictures: usize) -> Vec<(Rgba, Tally)> {
+    // The commonest colour may be a backdrop, which says nothing of how large the figure is.
+    let pixels = || seen.iter().map(|(_, tally)| tally.pixels);
+    let figure = pixels().sum::<u64>() - pixels().max().unwrap_or(0);
+    let patchy: Vec<_> = seen.iter().filter(|(_, tally)| tally.in_patches * FLAT_SHARES[1] * RIVAL > figure).collect();
+    let is_flat = |(color, tally): &(Rgba, Tally)| {
+        let is_rival = |(other, theirs): &&(Rgba, Tally)| {
+            (1..=NEXT_SHADE).contains(&distance(*color, *other)) && theirs.in_patches * RIVAL >= tally.in_patches
+        };
+        let is_lasting = 8 * tally.pictures >= 7 * pictures;
+        tally.in_patches * FLAT_SHARES[0] > figure
+            || is_lasting && tally.in_patches * FLAT_SHARES[1] > figure && !patchy.iter().any(is_rival)
+    };
+    patchy.iter().copied().copied().filter(is_flat).collect()
+}
+
+/// A colour that stands for some of those seen.
+struct Seen {
+    color: Rgba,
+    weight: u32,
+    /// In 256ths of the weight's units. A file's size follows runs more than pixels.
+    runs: u64,
+}
+
+/// Of too many colours, rare ones are passed over and their weight is handed on.
+fn thinned(seen: &[(Rgba, Tally)]) -> Vec<Seen> {
     let total: u64 = seen.iter().map(|(_, tally)| tally.pixels).sum();
     let step = if seen.len() > SAMPLE { total.div_ceil(2 * SAMPLE as u64) } else { 1 };
     let mut passed = 0;
     let weigh = |(color, tally): &(Rgba, Tally)| {
         let steps = (passed + tally.pixels) / step - passed / step;
         passed += tally.pixels;
-        (steps > 0).then_some((*color, steps as u32))
+        (steps > 0).then(|| Seen { color: *color, weight: steps as u32, runs: 256 * steps * tally.runs / tally.pixels })
     };
     seen.iter().filter_map(weigh).collect()
 }
 
 /// Wu's method. It knows no alpha and has coarse bins, so it may give too few; refinement adds the rest.
-fn first_guess(sample: &[(Rgba, u32)], count: usize) -> Vec<Rgba> {
-    let opaque = sample.iter().filter(|(color, _)| color[3] == 255);
+fn first_guess(sample: &[Seen], count: usize) -> Vec<Rgba> {
+    let opaque = sample.iter().filter(|seen| seen.color[3] == 255);
     let (colors, weights): (Vec<_>, _) =
-        opaque.map(|&([red, green, blue, _], weight)| (Srgb::new(red, green, blue), weight)).unzip();
+        opaque.map(|&Seen { color: [red, green, blue, _], weight, .. }| (Srgb::new(red, green, blue), weight)).unzip();
     let count = if colors.len() < sample.len() { count / 2 } else { count };
     let counts = PaletteCounts::new(colors, weights).ok().filter(|_| count > 0);
     let Some(wu) = counts.and_then(|counts| WuU8x3::run_palette_counts(&counts, BinnerU8x3::rgb())) else {
@@ -171,65 +223,48 @@ fn first_guess(sample: &[(Rgba, u32)], count: usize) -> Vec<Rgba> {
     colors.iter().map(|color| [color.red, color.green, color.blue, 255]).collect()
 }
 
-/// One round of k-means on all but the first `fixed` entries. Free places go to the worst served colours.
-fn refine(colors: &mut Vec<Rgba>, fixed: usize, size: usize, sample: &[(Rgba, u32)]) {
+/// One round of k-means on all but the first `fixed` of up to `size` entries. If a bit is worth anything, it returns
+/// tolls that send colours to the commoner entries. If not, free places go to the worst served colours.
+fn refine(
+    colors: &mut Vec<Rgba>,
+    tolls: &[u32],
+    (fixed, size): (usize, usize),
+    sample: &[Seen],
+    worth_of_a_bit: u32,
+) -> Vec<u32> {
     #[derive(Clone, Default)]
     struct Cluster {
         sums: [u64; 4],
         weight: u64,
+        runs: u64,
         error: u64,
-        worst: (u64, Rgba),
+        worst: (u64, u32),
     }
-    let search = Search::new(colors);
-    let nearest: Vec<(u8, u32)> =
-        sample.par_iter().with_min_len(1024).map(|(color, _)| search.nearest(*color)).collect();
+    let nearest = Nearest::new(colors, tolls);
+    let indices: Vec<u8> = sample.par_iter().with_min_len(2048).map(|seen| nearest.index(seen.color)).collect();
     let mut clusters = vec![Cluster::default(); colors.len()];
-    for (&(color, weight), (index, distance)) in sample.iter().zip(nearest) {
-        let (cluster, weight) = (&mut clusters[usize::from(index)], u64::from(weight));
-        cluster.sums.iter_mut().zip(color).for_each(|(sum, part)| *sum += weight * u64::from(part));
+    for (seen, index) in sample.iter().zip(indices.into_iter().map(usize::from)) {
+        let (cluster, weight) = (&mut clusters[index], u64::from(seen.weight));
+        let error = weight * u64::from(distance(colors[index], seen.color));
+        cluster.sums.iter_mut().zip(seen.color).for_each(|(sum, part)| *sum += weight * u64::from(part));
         cluster.weight += weight;
-        cluster.error += weight * u64::from(distance);
-        cluster.worst = cluster.worst.max((weight * u64::from(distance), color));
+        cluster.runs += seen.runs;
+        cluster.error += error;
+        cluster.worst = cluster.worst.max((error, u32::from_le_bytes(seen.color)));
     }
     colors.truncate(fixed);
     let used = clusters[fixed..].iter().filter(|cluster| cluster.weight > 0);
-    colors.extend(used.map(|cluster| cluster.sums.map(|sum| ((sum + cluster.weight / 2) / cluster.weight) as u8)));
+    let mean = |cluster: &Cluster| cluster.sums.map(|sum| ((sum + cluster.weight / 2) / cluster.weight) as u8);
+    colors.extend(used.clone().map(mean));
+    if worth_of_a_bit > 0 {
+        let most = clusters.iter().map(|cluster| cluster.runs).max().unwrap_or(0);
+        let bits = |cluster: &Cluster| libm::log2((most + 1) as f64 / (cluster.runs + 1) as f64);
+        // The flat colours are not in the sample, and are common.
+        let tolls = used.map(|cluster| (f64::from(worth_of_a_bit) * bits(cluster)) as u32);
+        return std::iter::repeat_n(0, fixed).chain(tolls).collect();
+    }
     clusters.sort_by_key(|cluster| Reverse(cluster.error));
-    let free = size - colors.len();
-    colors.extend(clusters.iter().filter(|cluster| cluster.error > 0).take(free).map(|cluster| cluster.worst.1));
-}
-
-/// The entries that are not clear, in order of brightness: one far off in that cannot be the nearest.
-struct Search(Vec<(u32, Rgba, u8)>);
-
-impl Search {
-    fn brightness(color: Rgba) -> u32 {
-        color[..3].iter().map(|&part| u32::from(part)).sum()
-    }
-
-    fn new(colors: &[Rgba]) -> Self {
-        let entries = colors.iter().zip(0..=255).skip(1).map(|(&color, index)| (Self::brightness(color), color, index));
-        let mut entries: Vec<_> = entries.collect();
-        entries.sort_unstable();
-        Self(entries)
-    }
-
-    /// An index, the lowest of equals, and its distance.
-    fn nearest(&self, color: Rgba) -> (u8, u32) {
-        let brightness = Self::brightness(color);
-        let (darker, lighter) = self.0.split_at(self.0.partition_point(|entry| entry.0 < brightness));
-        // The distance, over the index in the low byte.
-        let mut best = u32::MAX << 8;
-        let mut try_entry = |entry: Option<&(u32, Rgba, u8)>| {
-            let Some(entry) = entry.filter(|entry| entry.0.abs_diff(brightness).pow(2) <= 3 * (best >> 8)) else {
-                return false;
-            };
-            let crossing = if (entry.1[3] == 255) == (color[3] == 255) { 0 } else { OPACITY_GAP };
-            best = best.min((distance(entry.1, color) + crossing) << 8 | u32::from(entry.2));
-            true
-        };
-        let (mut down, mut up) = (darker.iter().rev(), lighter.iter());
-        while try_entry(down.next()) | try_entry(up.next()) {}
-        (best as u8, best >> 8)
-    }
+    let worst = clusters.iter().filter(|cluster| cluster.error > 0).take(size - colors.len());
+    colors.extend(worst.map(|cluster| cluster.worst.1.to_le_bytes()));
+    Vec::new()
 }

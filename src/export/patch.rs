@@ -15,7 +15,7 @@ pub struct Posterizer {
 
 impl Posterizer {
     pub fn new(film: &Film, size: usize) -> Result<Self> {
-        let palette = Palette::choose(&film.probes()?, size, premultiplied);
+        let palette = Palette::choose(&film.probes()?, size, 0, premultiplied);
         Ok(Self { colors: palette.colors.iter().copied().map(straight).collect(), palette })
     }
 

@@ -9,7 +9,9 @@ pub const CLEAR: Rgba = [0; 4];
 /// The squared distance between two colours.
 #[inline]
 pub fn distance(a: Rgba, b: Rgba) -> u32 {
-    a.iter().zip(b).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    let [a, b] = [a, b].map(i32::from_le_bytes);
+    let part = |shift: u32| (a >> shift & 255) - (b >> shift & 255);
+    (part(0) * part(0) + part(8) * part(8) + part(16) * part(16) + part(24) * part(24)) as u32
 }
 
 /// A pixel blended onto an opaque colour.

@@ -20,14 +20,17 @@ impl Rect {
 
     /// Around the places where two pictures `width` wide have pixels that pass a test.
     pub fn around<T>(width: usize, a: &[T], b: &[T], test: impl Fn(&T, &T) -> bool) -> Self {
+        const CHUNK: usize = 32;
         let mut rect = Self::EMPTY;
         for (y, (a, b)) in a.chunks(width).zip(b.chunks(width)).enumerate() {
-            let pairs = || a.iter().zip(b);
-            // Without an early exit this is vectorised, and most rows have nothing.
-            if pairs().fold(false, |any, (a, b)| any | test(a, b)) {
-                let left = pairs().take(rect.left).position(|(a, b)| test(a, b)).unwrap_or(rect.left);
-                let beyond = pairs().skip(rect.right).rposition(|(a, b)| test(a, b)).map_or(0, |x| x + 1);
-                rect = Self { left, top: rect.top.min(y), right: rect.right + beyond, bottom: y + 1 };
+            // Without an early exit this is vectorised.
+            let any = |(a, b): (&[T], &[T])| a.iter().zip(b).fold(false, |any, (a, b)| any | test(a, b));
+            if any((a, b)) {
+                let chunks = || a.chunks(CHUNK).zip(b.chunks(CHUNK));
+                let [first, last] = [chunks().position(any), chunks().rposition(any)].map(|at| at.unwrap_or(0) * CHUNK);
+                let left = (first..rect.left.min(width)).find(|&x| test(&a[x], &b[x])).unwrap_or(rect.left);
+                let right = (rect.right..width.min(last + CHUNK)).rfind(|&x| test(&a[x], &b[x]));
+                rect = Self { left, top: rect.top.min(y), right: right.map_or(rect.right, |x| x + 1), bottom: y + 1 };
             }
         }
         rect

@@ -13,6 +13,8 @@ use crate::rig::Skeleton;
 const MOST_CELLS: f32 = 400.0;
 /// How far a shape's joint reaches into its neighbours, as a share of its thickness.
 const WEIGHT_FALLOFF: f32 = 0.7;
+/// Vertices that share one list of the shapes near them.
+const GROUP: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combine {
@@ -42,7 +44,7 @@ type Placed<'a> = (&'a Blob, Affine3A, (Shape, f32));
 
 struct Union<'a>(Vec<Placed<'a>>);
 
-#[inline]
+#[inline(always)]
 fn distance((blob, to_local, (shape, grown)): &Placed, point: Vec3) -> (f32, Vec3) {
     let (distance, outward) = shape.distance(to_local.transform_point3(point));
     (distance - grown, blob.placement.transform_vector3(outward))
@@ -81,9 +83,36 @@ impl Field for Union<'_> {
             Combine::Paint => field,
         })
     }
+
+    /// Fillets make the field a little steep. Inside an ellipsoid, as in a carved hollow, it may be far too deep.
+    fn sure_share(&self) -> f32 {
+        if self.0.iter().any(|placed| placed.0.combine == Combine::Carve) { 0.0 } else { 0.75 }
+    }
 }
 
 impl Union<'_> {
+    /// The blobs that can shape, colour or weight some points of the surface.
+    fn around(&self, points: &[Vec3]) -> Self {
+        let bounds = Bounds::around(points.iter().copied());
+        let widest = self.0.iter().map(|placed| placed.0.blend).fold(0.0, f32::max);
+        let reach = |blob: &Blob| match blob.combine {
+            Combine::Paint => 0.0,
+            _ => (2.0 * widest).max(widest + WEIGHT_FALLOFF * blob.shape.thickness()),
+        };
+        let radius = 0.75 * bounds.size().length();
+        let near = self.0.iter().filter(|placed| distance(placed, bounds.center()).0 <= radius + reach(placed.0));
+        Union(near.copied().collect())
+    }
+
+    /// Something of each point, in parallel. Neighbours in a mesh's list are mostly neighbours in space.
+    fn map<T: Send>(&self, points: &[Vec3], of: impl Fn(&Self, Vec3) -> T + Sync) -> Vec<T> {
+        let group = |points: &[Vec3]| {
+            let near = self.around(points);
+            points.iter().map(|&point| of(&near, point)).collect::<Vec<_>>()
+        };
+        points.par_chunks(GROUP).flat_map_iter(group).collect()
+    }
+
     fn solids(&self, point: Vec3) -> impl Iterator<Item = (&Blob, f32)> {
         let solids = self.0.iter().filter(|placed| placed.0.combine == Combine::Add);
         solids.map(move |placed| (placed.0, distance(placed, point).0))
@@ -145,8 +174,8 @@ pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleto
     cut_by_material(&mut mesh, &triangles, &union);
 
     let is_related = |a: usize, b: usize| skeleton.is_within(a, b) || skeleton.is_within(b, a);
-    let finish = |&position: &Vec3| (union.at(position).1, union.influences(position, &is_related));
-    let (normals, influences): (Vec<_>, Vec<_>) = mesh.positions.par_iter().map(finish).unzip();
+    let finished = union.map(&mesh.positions, |near, point| (near.at(point).1, near.influences(point, &is_related)));
+    let (normals, influences): (Vec<_>, Vec<_>) = finished.into_iter().unzip();
     mesh.normals = normals;
     influences.iter().for_each(|influences| mesh.weights.push(influences));
     Ok(mesh)
@@ -154,16 +183,17 @@ pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleto
 
 /// Adds the triangles, cut along the lines where the material changes so that those are crisp at any size.
 fn cut_by_material(mesh: &mut Mesh, triangles: &[[u32; 3]], union: &Union) {
-    let labels: Vec<u16> = mesh.positions.par_iter().map(|&position| union.material(position)).collect();
+    let labels: Vec<u16> = union.map(&mesh.positions, Union::material);
     let mut cuts = FxHashMap::default();
     let Mesh { positions, triangles: pieces, triangle_materials, .. } = mesh;
     let mut cut = |from: u32, to: u32| {
         let (from, to) = (from.min(to) as usize, from.max(to) as usize);
         *cuts.entry((from, to)).or_insert_with(|| {
             let (mut same, mut other) = (positions[from], positions[to]);
+            let near = union.around(&[same, other]);
             for _ in 0..7 {
                 let middle = same.midpoint(other);
-                if union.material(middle) == labels[from] { same = middle } else { other = middle }
+                if near.material(middle) == labels[from] { same = middle } else { other = middle }
             }
             positions.push(same.midpoint(other));
             positions.len() as u32 - 1

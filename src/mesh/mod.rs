@@ -3,6 +3,7 @@
 mod cutout;
 mod edges;
 mod hull;
+mod linear;
 mod material;
 mod melt;
 mod morph;

@@ -65,7 +65,7 @@ impl Shape {
     }
 
     /// The signed distance to the surface (negative inside) and the unit vector along which it grows.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, point: Vec3) -> (f32, Vec3) {
         match *self {
             Self::Ellipsoid { radii } => ellipsoid(point, radii),

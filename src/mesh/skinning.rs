@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
 
-use super::Mesh;
+use super::{Mesh, linear};
 use crate::base::math;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub(super) fn normal_matrix(matrix: &Affine3A) -> Mat3A {
 /// A joint's motion split for blending: first a stretch about the origin, then a rigid motion.
 struct DualQuaternion {
     stretch: Affine3A,
+    /// By more than rounding explains.
+    is_stretched: bool,
     real: Vec4,
     dual: Vec4,
 }
@@ -43,35 +45,38 @@ impl DualQuaternion {
         let translation = matrix.transform_point3(pivot) - rotation * pivot;
         let rigid = Affine3A::from_rotation_translation(rotation, translation);
         let dual = Vec4::from(Quat::from_vec4(translation.extend(0.0)) * rotation) * 0.5;
-        Self { stretch: rigid.inverse() * *matrix, real: rotation.into(), dual }
+        let stretch = rigid.inverse() * *matrix;
+        Self { stretch, is_stretched: !stretch.matrix3.abs_diff_eq(Mat3A::IDENTITY, 2e-6), real: rotation.into(), dual }
     }
 }
 
+/// A position and its normal under some joints.
 #[inline]
-fn blend_linear<'a>(influences: &[(u32, f32)], matrix: impl Fn(u32) -> &'a Affine3A) -> Affine3A {
-    if let &[(joint, _)] = influences {
-        return *matrix(joint);
-    }
-    influences.iter().fold(Affine3A::ZERO, |sum, &(joint, weight)| {
-        let Affine3A { matrix3, translation } = matrix(joint);
-        Affine3A { matrix3: sum.matrix3 + *matrix3 * weight, translation: sum.translation + translation * weight }
-    })
-}
-
-#[inline]
-fn blend_dual(influences: &[(u32, f32)], joints: &[DualQuaternion]) -> Affine3A {
+fn blend_dual(
+    influences: &[(u32, f32)],
+    joints: &[DualQuaternion],
+    [mut position, mut normal]: [Vec3A; 2],
+) -> [Vec3A; 2] {
     let heaviest = joints[influences[0].0 as usize].real;
-    let (real, dual) = influences.iter().fold((Vec4::ZERO, Vec4::ZERO), |(real, dual), &(joint, weight)| {
+    let (mut real, mut dual, mut is_stretched) = (Vec4::ZERO, Vec4::ZERO, false);
+    for &(joint, weight) in influences {
         let joint = &joints[joint as usize];
         // q and -q are one rotation; take the one on the heaviest joint's side.
         let weight = weight.copysign(joint.real.dot(heaviest));
-        (real + joint.real * weight, dual + joint.dual * weight)
-    });
-    let norm = 1.0 / real.length();
-    let rotation = Quat::from_vec4(real * norm);
-    let translation = (Quat::from_vec4(dual * (2.0 * norm)) * rotation.conjugate()).xyz();
-    Affine3A::from_rotation_translation(rotation, translation)
-        * blend_linear(influences, |joint| &joints[joint as usize].stretch)
+        (real, dual, is_stretched) =
+            (real + joint.real * weight, dual + joint.dual * weight, is_stretched | joint.is_stretched);
+    }
+    if is_stretched {
+        let stretch = influences.iter().fold(Affine3A::ZERO, |sum, &(joint, weight)| {
+            let Affine3A { matrix3, translation } = joints[joint as usize].stretch;
+            Affine3A { matrix3: sum.matrix3 + matrix3 * weight, translation: sum.translation + translation * weight }
+        });
+        (position, normal) = (stretch.transform_point3a(position), normal_matrix(&stretch) * normal);
+    }
+    let (axis, shift, factor) = (Vec3A::from_vec4(real), Vec3A::from_vec4(dual), 2.0 / real.length_squared());
+    let turn = |vector: Vec3A| axis.cross(axis.cross(vector) + vector * real.w);
+    let translation = shift * real.w - axis * dual.w + axis.cross(shift);
+    [position + (turn(position) + translation) * factor, normal + turn(normal) * factor]
 }
 
 impl Mesh {
@@ -97,34 +102,28 @@ impl Mesh {
         with_normals: bool,
     ) -> Vertices {
         let placed: Vec<Affine3A> = palette.iter().map(|matrix| *placement * *matrix).collect();
-        let linear = |influences: &[(u32, f32)]| blend_linear(influences, |joint| &placed[joint as usize]);
-        match skinning {
-            Skinning::Linear => self.deformed(morphs, with_normals, linear),
-            Skinning::DualQuaternion => {
-                let joints: Vec<_> =
-                    palette.iter().zip(pivots).map(|(matrix, &pivot)| DualQuaternion::new(matrix, pivot)).collect();
-                self.deformed(morphs, with_normals, |influences| match influences {
-                    [_] => linear(influences),
-                    _ => *placement * blend_dual(influences, &joints),
-                })
+        let positions = self.morphed(&self.positions, morphs, |morph| &morph.positions);
+        let normals = self.morphed(if with_normals { &self.normals } else { &[] }, morphs, |morph| &morph.normals);
+        if skinning == Skinning::Linear {
+            return linear::skin(&placed, &self.weights, &positions, &normals);
+        }
+        let joints: Vec<_> =
+            palette.iter().zip(pivots).map(|(matrix, &pivot)| DualQuaternion::new(matrix, pivot)).collect();
+        let rigid: Vec<_> = placed.iter().map(|matrix| (*matrix, normal_matrix(matrix))).collect();
+        let mut vertices =
+            Vertices { positions: Vec::with_capacity(positions.len()), normals: Vec::with_capacity(normals.len()) };
+        let whole = (*placement, normal_matrix(placement));
+        for (vertex, (influences, &position)) in self.weights.iter().zip(positions.iter()).enumerate() {
+            let bound = [position.into(), normals.get(vertex).map_or(Vec3A::ZERO, |&normal| normal.into())];
+            let ((matrix, for_normals), [position, normal]) = match influences {
+                &[(joint, _)] => (&rigid[joint as usize], bound),
+                _ => (&whole, blend_dual(influences, &joints, bound)),
+            };
+            vertices.positions.push(matrix.transform_point3a(position));
+            if !normals.is_empty() {
+                vertices.normals.push(*for_normals * normal);
             }
         }
-    }
-
-    fn deformed(&self, morphs: &[f32], with_normals: bool, blend: impl Fn(&[(u32, f32)]) -> Affine3A) -> Vertices {
-        let positions = self.morphed(&self.positions, morphs, |morph| &morph.positions);
-        let vertices = self.weights.iter().zip(positions.iter());
-        if !with_normals || self.normals.is_empty() {
-            let positions =
-                vertices.map(|(influences, &position)| blend(influences).transform_point3a(position.into()));
-            return Vertices { positions: positions.collect(), normals: Vec::new() };
-        }
-        let normals = self.morphed(&self.normals, morphs, |morph| &morph.normals);
-        let deformed = vertices.zip(normals.iter()).map(|((influences, &position), &normal)| {
-            let matrix = blend(influences);
-            (matrix.transform_point3a(position.into()), normal_matrix(&matrix) * Vec3A::from(normal))
-        });
-        let (positions, normals) = deformed.unzip();
-        Vertices { positions, normals }
+        vertices
     }
 }

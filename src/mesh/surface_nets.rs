@@ -9,6 +9,9 @@ use crate::base::Bounds;
 /// Cells along the side of a block. Only blocks near the surface are sampled.
 const BLOCK: i32 = 6;
 const CORNERS: usize = BLOCK as usize + 1;
+/// The corners of a cell that each edge joins. A corner's bits are its x, y and z.
+const EDGES: [[i32; 2]; 12] =
+    [[0, 1], [0, 2], [0, 4], [1, 3], [1, 5], [2, 3], [2, 6], [3, 7], [4, 5], [4, 6], [5, 7], [6, 7]];
 
 /// A field that can be narrowed to the part of it that matters near a point.
 pub(super) trait Field: Sync + Sized {
@@ -16,6 +19,8 @@ pub(super) trait Field: Sync + Sized {
     fn near(&self, center: Vec3, radius: f32) -> Option<Self>;
     /// The signed distance, and the unit vector along which it grows.
     fn at(&self, point: Vec3) -> (f32, Vec3);
+    /// The share of a distance outside that is surely free of the surface.
+    fn sure_share(&self) -> f32;
 }
 
 struct Cell {
@@ -58,30 +63,55 @@ fn mesh_block(field: &impl Field, origin: IVec3, cell: f32) -> Vec<Cell> {
         return Vec::new();
     };
     let point = |index: IVec3| (origin + index).as_vec3() * cell;
-    let values: Vec<f32> = grid(IVec3::splat(BLOCK + 1)).map(|index| field.at(point(index)).0).collect();
-    let value = |index: IVec3| values[(index.z as usize * CORNERS + index.y as usize) * CORNERS + index.x as usize];
-    let offset = |corner: usize| IVec3::new(corner as i32 & 1, corner as i32 >> 1 & 1, corner as i32 >> 2);
-
-    let mesh_cell = |index: IVec3| {
-        let corners: [f32; 8] = std::array::from_fn(|corner| value(index + offset(corner)));
-        let is_inside = corners.map(|value| value < 0.0);
-        if is_inside == [is_inside[0]; 8] {
-            return None;
+    let mut values = [[[f32::NAN; CORNERS]; CORNERS]; CORNERS];
+    let mut value = |index: IVec3| {
+        let known = &mut values[index.z as usize][index.y as usize][index.x as usize];
+        if known.is_nan() {
+            *known = field.at(point(index)).0;
         }
-        let edges = (0..8)
-            .flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)))
-            .filter(|&(from, to)| is_inside[from] != is_inside[to]);
-        let (sum, count) = edges.fold((Vec3::ZERO, 0.0), |(sum, count), (from, to)| {
-            let share = corners[from] / (corners[from] - corners[to]);
-            (sum + point(index + offset(from)).lerp(point(index + offset(to)), share), count + 1.0)
-        });
-        // The mean crossing lies a little inside a curved surface; Newton's method puts it back on.
-        let position = (0..2).fold(sum / count, |position, _| {
-            let (distance, outward) = field.at(position);
-            position - outward * distance.clamp(-cell / 2.0, cell / 2.0)
-        });
-        let crosses = [1, 2, 4].map(|corner| is_inside[corner] != is_inside[0]);
-        Some(Cell { index: origin + index, position, is_inside: is_inside[0], crosses })
+        *known
     };
-    grid(IVec3::splat(BLOCK)).filter_map(mesh_cell).collect()
+    // For each row along x, a bit for each corner that is inside. Corners that are surely outside are passed over.
+    let mut rows = [[0u8; CORNERS]; CORNERS];
+    let cells_per_unit = field.sure_share() / cell;
+    for (z, rows) in (0..).zip(&mut rows) {
+        for (y, row) in (0..).zip(rows) {
+            let mut x = 0;
+            while x <= BLOCK {
+                let distance = value(IVec3::new(x, y, z));
+                *row |= u8::from(distance < 0.0) << x;
+                x += 1 + ((distance * cells_per_unit) as i32).clamp(0, BLOCK);
+            }
+        }
+    }
+    let mut cells = Vec::new();
+    for (y, z) in (0..BLOCK as usize).flat_map(|z| (0..BLOCK as usize).map(move |y| (y, z))) {
+        for x in 0..BLOCK {
+            let pair = |row: u8| row >> x & 3;
+            let inside = pair(rows[z][y])
+                | pair(rows[z][y + 1]) << 2
+                | pair(rows[z + 1][y]) << 4
+                | pair(rows[z + 1][y + 1]) << 6;
+            if inside == 0 || inside == u8::MAX {
+                continue;
+            }
+            let index = IVec3::new(x, y as i32, z as i32);
+            let is_inside = |corner: i32| inside >> corner & 1 != 0;
+            let (mut sum, mut count) = (Vec3::ZERO, 0.0);
+            for edge in EDGES.into_iter().filter(|&[from, to]| is_inside(from) != is_inside(to)) {
+                let [from, to] = edge.map(|corner| index + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2));
+                let share = value(from) / (value(from) - value(to));
+                (sum, count) =
+                    (sum + point(from).lerp(point(to), if share > 0.0 { share.min(1.0) } else { 0.0 }), count + 1.0);
+            }
+            // The mean crossing lies a little inside a curved surface; Newton's method puts it back on.
+            let position = (0..2).fold(sum / count, |position, _| {
+                let (distance, outward) = field.at(position);
+                position - outward * distance.clamp(-cell / 2.0, cell / 2.0)
+            });
+            let crosses = [1, 2, 4].map(|corner| is_inside(corner) != is_inside(0));
+            cells.push(Cell { index: origin + index, position, is_inside: is_inside(0), crosses });
+        }
+    }
+    cells
 }

@@ -6,6 +6,15 @@ pub struct Weights {
     /// Where each vertex's influences end.
     ends: Vec<u32>,
     influences: Vec<(u32, f32)>,
+    /// The same again, up to the first vertex that does not fit the form.
+    fours: Vec<Four>,
+}
+
+/// The usual case, which is skinned with no branch: up to four of the first 256 joints, padded with zero weights.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Four {
+    pub joints: [u8; 4],
+    pub weights: [f32; 4],
 }
 
 impl Weights {
@@ -19,7 +28,17 @@ impl Weights {
             self.influences.push((influences.first().map_or(0, |influence| influence.0), 1.0));
         }
         self.influences[start..].sort_by(|a, b| b.1.total_cmp(&a.1));
+        let own = &self.influences[start..];
+        if self.fours.len() == self.ends.len() && own.len() <= 4 && own.iter().all(|influence| influence.0 < 256) {
+            let four = [0, 1, 2, 3].map(|slot| own.get(slot).copied().unwrap_or((own[0].0, 0.0)));
+            self.fours.push(Four { joints: four.map(|one| one.0 as u8), weights: four.map(|one| one.1) });
+        }
         self.ends.push(self.influences.len() as u32);
+    }
+
+    /// If every vertex fits.
+    pub(super) fn fours(&self) -> Option<&[Four]> {
+        (self.fours.len() == self.ends.len()).then_some(&self.fours)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::channel::{Dials, Reading, add_to_body, limb_base};
 use super::{Channel, Mark, MarkKind, Motion, Property, Scope, Source, Stage, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
+use crate::curve::Playhead;
 use crate::rig::{Basis, Pose, Rig};
 
 #[derive(Clone, Debug, Default)]
@@ -49,6 +50,8 @@ struct Group {
     channels: Vec<(Channel, Option<usize>)>,
     lag: f64,
     limb_base: (Vec3, f32),
+    /// For a joint that only has a `rotation`: the linear map from that to the joint's own rotation.
+    shortcut: Option<Mat4>,
 }
 
 struct BoundClip {
@@ -83,11 +86,14 @@ impl Source for Clip {
             } else {
                 Default::default()
             };
-            groups.push(Group { subject, channels: vec![(channel.clone(), socket)], lag, limb_base });
+            groups.push(Group { subject, channels: vec![(channel.clone(), socket)], lag, limb_base, shortcut: None });
             mark_driven(&mut scope, rig, subject);
         }
         groups.sort_by_key(|group| group.subject);
         let start = self.starting_pose(stage, &mut scope)?;
+        for group in &mut groups {
+            group.shortcut = group.shortcut(stage, basis, &start);
+        }
         Ok(Arc::new(BoundClip { rig: rig.clone(), clip: self.clone(), groups, start, scope, mirror: stage.mirror }))
     }
 }
@@ -206,6 +212,24 @@ fn mark_driven(scope: &mut Scope, rig: &Rig, subject: Subject) {
     }
 }
 
+impl Group {
+    /// What [`Dials::apply_to_joint`] would do to the starting pose. A leg's joints also move its contact.
+    fn shortcut(&self, stage: &Stage, basis: &Basis, start: &Pose) -> Option<Mat4> {
+        let (Subject::Joint { joint, local }, [(channel, _)]) = (self.subject, &self.channels[..]) else { return None };
+        let is_leg = stage.rig.legs().any(|(_, leg, _)| [leg.upper, leg.lower, leg.end].contains(&joint));
+        (channel.property == Property::Rotation && channel.presence.is_none() && self.lag == 0.0 && !is_leg).then(
+            || {
+                let (axes, own) = (basis.axes(joint), start.joints[joint].rotation);
+                let [x, y, z, w] = Vec4::AXES.map(Quat::from_vec4).map(|turn| {
+                    let turn = if stage.mirror { math::mirrored(turn) } else { turn };
+                    Vec4::from(if local { own * turn } else { axes.conjugate() * turn * axes * own })
+                });
+                Mat4::from_cols(x, y, z, w)
+            },
+        )
+    }
+}
+
 impl BoundClip {
     /// The time at which a lagging channel is read. It catches up by the end, unless the clip is a cycle.
     fn lagged(&self, time: f64, lag: f64) -> f64 {
@@ -217,6 +241,7 @@ impl BoundClip {
         }
     }
 
+    #[inline(never)]
     fn apply(&self, pose: &mut Pose, basis: &Basis, group: &Group, time: f64) {
         let rig = &*self.rig;
         let read = |channel: &Channel| Reading {
@@ -272,8 +297,17 @@ impl Motion for BoundClip {
     fn pose(&self, time: f64) -> Pose {
         let (mut pose, basis) = (self.start.clone(), self.scope.basis(&self.rig));
         let time = time.clamp(0.0, self.clip.duration);
+        let mut playhead = Playhead::new(time);
         for group in &self.groups {
-            self.apply(&mut pose, basis, group, self.lagged(time, group.lag));
+            match (&group.shortcut, group.subject) {
+                (Some(shortcut), Subject::Joint { joint, .. })
+                    if pose.joints[joint].rotation == self.start.joints[joint].rotation =>
+                {
+                    pose.joints[joint].rotation =
+                        Quat::from_vec4(*shortcut * group.channels[0].0.track.read(&mut playhead))
+                }
+                _ => self.apply(&mut pose, basis, group, self.lagged(time, group.lag)),
+            }
         }
         pose
     }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec4};
 
 use super::{Mark, Motion, Scope, Source, Stage, Timing};
 use crate::base::{Result, bail, math};
-use crate::curve::{Space, Track, Value};
+use crate::curve::{Playhead, Space, Track, Value};
 use crate::rig::{Pose, Rig, Skeleton, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ impl Target {
         }
     }
 
+    #[inline]
     pub(super) fn write(self, pose: &mut Pose, value: Vec4) {
         match self {
             Self::Translation(joint) => pose.joints[joint].translation = value.truncate(),
@@ -116,9 +117,9 @@ impl Source for Recording {
 
 impl Motion for BoundRecording {
     fn pose(&self, time: f64) -> Pose {
-        let mut pose = self.start.clone();
+        let (mut pose, mut playhead) = (self.start.clone(), Playhead::new(time));
         for &(index, target) in &self.targets {
-            target.write(&mut pose, self.recording.tracks[index].track.at(time));
+            target.write(&mut pose, self.recording.tracks[index].track.read(&mut playhead));
         }
         let places: Vec<_> =
             self.moved.iter().map(|&joint| self.recording.skeleton.matrix(&pose.joints, joint)).collect();

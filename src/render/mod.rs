@@ -1,23 +1,36 @@
 //! A [`Frame`] to pixels, on the CPU.
 //!
 //! Triangles and lines are sorted into tiles. Each tile first finds, with integer edge tests at four
-//! samples a pixel, what is nearest; only then is each visible surface shaded, once a pixel.
+//! samples a pixel, what is nearest; only then is each visible triangle shaded, once a pixel. Both
+//! steps work on eight pixels at a time.
 
+mod lanes;
+mod paint;
 mod palette;
+mod plan;
 mod raster;
+mod sampler;
 mod setup;
 mod shade;
 mod shadow;
 mod tile;
 mod view;
 
+use std::cell::RefCell;
+
+use fearless_simd::dispatch;
+use glam::IVec2;
 use rayon::prelude::*;
 
-use crate::base::Image;
+use crate::base::{Color, Image, simd};
 use crate::scene::{Frame, Style};
 
 /// The side of a tile, in pixels of the picture being rasterised.
 const TILE: usize = 32;
+
+thread_local! {
+    static SCRATCH: RefCell<Box<tile::Tile>> = RefCell::default();
+}
 
 /// Small pictures are rasterised larger and averaged down: their every pixel is an edge.
 fn supersampling(frame: &Frame, [width, height]: [usize; 2]) -> usize {
@@ -33,19 +46,32 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
     let scale = supersampling(frame, size);
     let view = view::View::new(&frame.camera, size.map(|side| side * scale));
     let outline = frame.look.outline_width(size[0].min(size[1])) * scale as f32;
-    let list = setup::DrawList::new(frame, &view, outline, scale);
-    let shader = shade::Shader::new(frame, &list, shadow::ShadowMask::new(frame, view.size));
+    let lighting = paint::Lighting::new(frame);
+    let list = setup::DrawList::new(frame, &view, &lighting, outline, scale);
+    let shader = shade::Shader::new(frame, &list, &lighting, shadow::ShadowMask::new(frame, view.size));
 
-    let mut image = Image::filled(size[0], size[1], frame.background.to_bytes());
-    let rows =
-        image.pixels.par_chunks_mut(size[0] * TILE / scale).zip(list.tiles.par_chunks(view.size[0].div_ceil(TILE)));
-    rows.enumerate().for_each(|(row, (pixels, bins))| {
-        let mut tile = None;
-        for (column, bin) in bins.iter().enumerate().filter(|(_, bin)| !bin.is_empty()) {
-            let tile = tile.get_or_insert_with(|| tile::Tile::new(frame.look.style == Style::Pixel));
-            tile.draw([column * TILE, row * TILE], bin, &list, &shader);
-            tile.write(pixels, size[0], scale);
-        }
+    let background = frame.background.to_bytes();
+    let job = tile::Job {
+        list: &list,
+        shader,
+        pattern: raster::Pattern::new(frame.look.style == Style::Pixel),
+        background: Color::from_bytes(background).premultiplied(),
+        scale,
+    };
+
+    let (mut image, side) = (Image::filled(size[0], size[1], background), TILE / scale);
+    let rows = image.pixels.par_chunks_mut(size[0] * side).zip(list.tiles.par_chunks(view.size[0].div_ceil(TILE)));
+    rows.enumerate().with_max_len(1).for_each(|(row, (pixels, bins))| {
+        SCRATCH.with_borrow_mut(|tile| {
+            for (column, bin) in bins.iter().enumerate().filter(|(_, bin)| !bin.is_empty()) {
+                let origin = IVec2::new(column as i32, row as i32) * TILE as i32;
+                dispatch!(simd::level(), simd => tile.draw(simd, origin, bin, &job));
+                let (left, width) = (column * side, side.min(size[0] - column * side));
+                for (to, from) in pixels.chunks_mut(size[0]).zip(&tile.pixels) {
+                    to[left..left + width].copy_from_slice(&from[..width]);
+                }
+            }
+        });
     });
     if frame.look.style == Style::Pixel && !frame.look.normals {
         palette::restrict(&mut image, frame);

@@ -3,8 +3,11 @@
 use glam::{IVec2, Vec2, Vec3A, Vec4, Vec4Swizzles};
 
 use super::TILE;
+use super::lanes::each;
+use super::paint::{Lighting, Paint, Tones};
 use super::view::View;
-use crate::mesh::{Alpha, Material};
+use crate::base::Color;
+use crate::mesh::Alpha;
 use crate::scene::{Frame, Item, ItemKind};
 
 /// Positions are snapped to this many steps a pixel: the grid that the samples lie on.
@@ -13,6 +16,12 @@ pub(super) const SUBPIXELS: i32 = 16;
 const OUTLINE_SETBACK: f32 = 1.0;
 /// The ground gives way by this many widths, so that it does not hide the outline of what stands on it.
 const GROUND_SETBACK: f32 = 5.0;
+
+/// In a map of normals.
+const FACING_THE_EYE: Vec4 = Vec4::new(0.5, 0.5, 1.0, 1.0);
+
+/// What a sample shows: the index of a triangle to be shaded, or that of an ink with every bit flipped.
+pub(super) type Id = i32;
 
 /// A triangle on the screen, wound so that its area is positive.
 #[derive(Clone, Copy)]
@@ -23,6 +32,10 @@ pub(super) struct Triangle {
     /// Its index in the item's mesh.
     pub face: u32,
     pub is_front: bool,
+    /// If it is all on one side of the light.
+    pub is_shaded: Option<bool>,
+    /// Negative if it has one colour all over.
+    pub ink: Id,
 }
 
 /// A line with round ends, in pixels, with a depth at each end.
@@ -30,8 +43,7 @@ pub(super) struct Triangle {
 pub(super) struct Line {
     pub ends: [Vec3A; 2],
     pub radius: f32,
-    /// Premultiplied.
-    pub color: Vec4,
+    pub id: Id,
 }
 
 /// The indices of what touches one tile.
@@ -52,6 +64,8 @@ impl Bin {
 pub(super) struct DrawList {
     pub triangles: Vec<Triangle>,
     pub lines: Vec<Line>,
+    /// Opaque colours that need no shading.
+    pub inks: Vec<Vec4>,
     /// Each item's vertices in clip space.
     pub clips: Vec<Vec<Vec4>>,
     pub tiles: Vec<Bin>,
@@ -60,47 +74,64 @@ pub(super) struct DrawList {
     queue: Vec<(f32, u32)>,
 }
 
-/// How a material is drawn on an item, whose colour or tint may fade it.
-pub(super) fn alpha_of(item: &Item, material: &Material) -> Alpha {
-    if item.tint.w * item.color.map_or(1.0, |color| color.alpha()) < 1.0 { Alpha::Blend } else { material.alpha }
+/// An item's vertices as the camera sees them.
+struct Projected<'a> {
+    item: &'a Item,
+    index: u32,
+    paints: &'a [Paint],
+    clips: Vec<Vec4>,
+    points: Vec<Point>,
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    /// As [`View::screen`] gives it.
+    screen: Vec4,
+    snapped: IVec2,
+    tones: Tones,
 }
 
 impl DrawList {
     /// `outline` is a width in pixels; `scale` is the supersampling.
-    pub fn new(frame: &Frame, view: &View, outline: f32, scale: usize) -> Self {
-        let tiles = vec![Bin::default(); view.size[0].div_ceil(TILE) * view.size[1].div_ceil(TILE)];
-        let size = IVec2::from(view.size.map(|side| side as i32));
-        let triangles = Vec::with_capacity(frame.items.iter().map(|item| item.mesh.triangles.len()).sum::<usize>() / 2);
-        let mut list = Self { triangles, lines: Vec::new(), clips: Vec::new(), tiles, size, queue: Vec::new() };
-        for (index, item) in frame.items.iter().enumerate() {
+    pub fn new(frame: &Frame, view: &View, lighting: &Lighting, outline: f32, scale: usize) -> Self {
+        let mut list = Self {
+            triangles: Vec::with_capacity(frame.items.iter().map(|item| item.mesh.triangles.len()).sum::<usize>() / 2),
+            lines: Vec::new(),
+            inks: Vec::new(),
+            clips: Vec::new(),
+            tiles: vec![Bin::default(); view.size[0].div_ceil(TILE) * view.size[1].div_ceil(TILE)],
+            size: IVec2::from(view.size.map(|side| side as i32)),
+            queue: Vec::new(),
+        };
+        let line_color = |color: Color| if frame.look.normals { FACING_THE_EYE } else { color.premultiplied() };
+        let outline_ink = list.add_ink(line_color(frame.look.outline_color));
+        for ((item, paints), index) in frame.items.iter().zip(&lighting.paints).zip(0..) {
             let clips: Vec<Vec4> = item.vertices.positions.iter().map(|&position| view.clip(position)).collect();
-            let mut screen: Vec<Vec4> = clips.iter().map(|&clip| view.screen(clip)).collect();
+            let point = |screen: Vec4| Point { screen, snapped: snap(screen), tones: 0 };
+            let mut points: Vec<Point> = clips.iter().map(|&clip| point(view.screen(clip))).collect();
             if item.kind == ItemKind::Ground {
-                screen.iter_mut().for_each(|point| point.z = view.pushed_back(point.z, GROUND_SETBACK * outline));
+                for Point { screen, .. } in &mut points {
+                    screen.z = view.pushed_back(screen.z, GROUND_SETBACK * outline);
+                }
             }
-            let fronts = list.add_triangles(item, index as u32, &clips, &screen, view);
-            if outline > 0.0
-                && item
-                    .mesh
-                    .materials
-                    .iter()
-                    .any(|material| material.outline > 0.0 && alpha_of(item, material) == Alpha::Opaque)
-            {
-                list.add_outline(
-                    item,
-                    &fronts,
-                    (&clips, &screen),
-                    view,
-                    (outline, frame.look.outline_color.premultiplied()),
-                );
+            if paints.iter().any(|paint| paint.has_tones) {
+                let normals = points.iter_mut().zip(&item.vertices.normals);
+                normals.for_each(|(point, &normal)| point.tones = lighting.tones(normal));
             }
-            list.clips.push(clips);
+            let projected = Projected { item, index, paints, clips, points };
+            let fronts = list.add_triangles(&projected, view);
+            if outline > 0.0 && (0..paints.len()).any(|material| projected.outline(material) > 0.0) {
+                list.add_outline(&projected, &fronts, view, (outline, outline_ink));
+            }
+            list.clips.push(projected.clips);
         }
         for stroke in &frame.strokes {
             let radius = (stroke.width * view.size[1] as f32 / 512.0).max(scale as f32) / 2.0;
             if let [from, to, ..] | [from @ to] = view.cut(&stroke.ends.map(|end| view.clip(end.into())))[..] {
                 let ends = [from, to].map(|end| Vec3A::from_vec4(if stroke.on_top { end.with_z(1e30) } else { end }));
-                list.add_line(Line { ends, radius, color: stroke.color.with_alpha(1.0).0 });
+                let color = line_color(stroke.color.with_alpha(1.0));
+                let id = if list.inks.last() == Some(&color) { -(list.inks.len() as i32) } else { list.add_ink(color) };
+                list.add_line(Line { ends, radius, id });
             }
         }
         list.queue.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -110,67 +141,87 @@ impl DrawList {
         list
     }
 
+    fn add_ink(&mut self, color: Vec4) -> Id {
+        self.inks.push(color.with_w(1.0));
+        !(self.inks.len() as i32 - 1)
+    }
+
     /// Returns whether each triangle faces the camera.
-    fn add_triangles(&mut self, item: &Item, index: u32, clips: &[Vec4], screen: &[Vec4], view: &View) -> Vec<bool> {
+    fn add_triangles(&mut self, projected: &Projected, view: &View) -> Vec<bool> {
+        let Projected { item, paints, clips, points, .. } = projected;
         let mesh = &item.mesh;
-        let snapped: Vec<IVec2> = screen.iter().map(|&point| snap(point)).collect();
-        let alphas: Vec<Alpha> = mesh.materials.iter().map(|material| alpha_of(item, material)).collect();
+        let first_ink = !(self.inks.len() as i32);
+        self.inks.extend(paints.iter().flat_map(|paint| [paint.lit, paint.shaded]));
         let layer_depth = match item.kind {
             ItemKind::Drawing(anchor) => Some(view.screen(view.clip(anchor.into())).z),
             ItemKind::ShadowCatcher => Some(f32::MIN / 2.0),
             _ => None,
         };
-        let mut fronts = Vec::with_capacity(mesh.triangles.len());
-        for (face, (corners, &material)) in (0..).zip(mesh.triangles.iter().zip(&mesh.triangle_materials)) {
-            let corners = corners.map(|corner| corner as usize);
-            let [a, b, c] = corners.map(|corner| screen[corner]);
-            let is_whole = a.w * b.w * c.w != 0.0;
-            let area = if is_whole {
-                (b - a).xy().perp_dot((c - a).xy())
-            } else {
-                homogeneous_area(corners.map(|corner| clips[corner]))
+        // Sorted out first, with no branch: which way the next triangle faces is hard to predict.
+        let (mut fronts, mut drawn, mut count) = (vec![false; mesh.triangles.len()], vec![0; mesh.triangles.len()], 0);
+        let shows_backs = paints.iter().any(|paint| paint.double_sided);
+        let are_all_whole = points.iter().all(|point| point.screen.w != 0.0);
+        let is_whole = |corners: [&Point; 3]| are_all_whole || corners.iter().all(|corner| corner.screen.w != 0.0);
+        for (face, (corners, is_front)) in (0u32..).zip(mesh.triangles.iter().zip(&mut fronts)) {
+            let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
+            let area = match is_whole([a, b, c]) {
+                true => (b.screen - a.screen).xy().perp_dot((c.screen - a.screen).xy()),
+                false => homogeneous_area(corners.map(|corner| clips[corner as usize])),
             };
             // The screen's y runs down, which makes an anticlockwise triangle's area negative.
-            let is_front = (area < 0.0) != item.mirrored;
-            fronts.push(is_front);
-            if !is_front && !mesh.materials[material as usize].double_sided {
+            *is_front = (area < 0.0) != item.mirrored;
+            drawn[count] = face;
+            count += usize::from(*is_front | shows_backs);
+        }
+        for &face in &drawn[..count] {
+            let (corners, is_front) = (mesh.triangles[face as usize], fronts[face as usize]);
+            let material = mesh.triangle_materials[face as usize];
+            let paint = &paints[usize::from(material)];
+            if !is_front && !paint.double_sided {
                 continue;
             }
-            let mut add = |corners: [IVec2; 3], depths: [f32; 3]| {
-                let order = match alphas[material as usize] {
-                    Alpha::Opaque => None,
-                    Alpha::Mask(_) => Some(f32::MIN),
-                    Alpha::Blend => Some(layer_depth.unwrap_or(depths.iter().sum::<f32>() / 3.0)),
-                };
-                self.add_triangle(Triangle { corners, depths, item: index, face, is_front }, order);
+            let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
+            let is_shaded = paint.is_shaded(if is_front { a.tones & b.tones & c.tones } else { 0 });
+            let ink = |is_shaded: bool| first_ink - 2 * i32::from(material) - i32::from(is_shaded);
+            let whole = Triangle {
+                corners: [a.snapped, b.snapped, c.snapped],
+                depths: [a.screen.z, b.screen.z, c.screen.z],
+                item: projected.index,
+                face,
+                is_front,
+                is_shaded,
+                ink: is_shaded.filter(|_| paint.is_plain).map_or(0, ink),
             };
-            if is_whole {
-                add(corners.map(|corner| snapped[corner]), [a.z, b.z, c.z]);
+            if is_whole([a, b, c]) {
+                self.add_triangle(whole, paint.alpha, layer_depth);
                 continue;
             }
-            let polygon = view.cut(&corners.map(|corner| clips[corner]));
+            let polygon = view.cut(&corners.map(|corner| clips[corner as usize]));
             for fan in (2..polygon.len()).map(|last| [polygon[0], polygon[last - 1], polygon[last]]) {
-                add(fan.map(snap), fan.map(|point| point.z));
+                let piece = Triangle { corners: fan.map(snap), depths: fan.map(|point| point.z), ..whole };
+                self.add_triangle(piece, paint.alpha, layer_depth);
             }
         }
         fronts
     }
 
-    #[inline]
-    fn add_triangle(&mut self, mut triangle: Triangle, order: Option<f32>) {
-        match triangle.double_area() {
-            0 => return,
-            ..0 => {
-                triangle.corners.swap(1, 2);
-                triangle.depths.swap(1, 2);
-            }
-            _ => {}
+    #[inline(always)]
+    fn add_triangle(&mut self, triangle: Triangle, alpha: Alpha, layer_depth: Option<f32>) {
+        let Triangle { corners: [a, b, c], depths: [near_a, near_b, near_c], .. } = triangle;
+        let (low, high) = triangle.pixel_bounds();
+        if high.min_element() < 0 || low.cmpge(self.size).any() {
+            return;
         }
         let id = self.triangles.len() as u32;
-        self.triangles.push(triangle);
-        match order {
-            Some(order) => self.queue.push((order, id)),
-            None => self.bin_triangle(id, |bin| &mut bin.solid),
+        match triangle.double_area() {
+            0 => return,
+            ..0 => self.triangles.push(Triangle { corners: [a, c, b], depths: [near_a, near_c, near_b], ..triangle }),
+            _ => self.triangles.push(triangle),
+        }
+        match alpha {
+            Alpha::Opaque => self.bin(low, high, id, |bin| &mut bin.solid),
+            Alpha::Mask(_) => self.queue.push((f32::MIN, id)),
+            Alpha::Blend => self.queue.push((layer_depth.unwrap_or((near_a + near_b + near_c) / 3.0), id)),
         }
     }
 
@@ -180,7 +231,7 @@ impl DrawList {
         self.bin(low, high, id, list);
     }
 
-    #[inline]
+    #[inline(always)]
     fn bin(&mut self, low: IVec2, high: IVec2, id: u32, list: impl Fn(&mut Bin) -> &mut Vec<u32>) {
         let (low, high) = (low.max(IVec2::ZERO), high.min(self.size - 1));
         if low.x > high.x || low.y > high.y {
@@ -196,35 +247,27 @@ impl DrawList {
 
     /// A line along each edge where the surface turns away or ends. The surface itself hides the line's
     /// inner half, so what shows is equally wide everywhere, whatever the size of the triangles.
-    fn add_outline(
-        &mut self,
-        item: &Item,
-        fronts: &[bool],
-        (clips, screen): (&[Vec4], &[Vec4]),
-        view: &View,
-        (width, color): (f32, Vec4),
-    ) {
-        let mesh = &item.mesh;
+    fn add_outline(&mut self, projected: &Projected, fronts: &[bool], view: &View, (width, id): (f32, Id)) {
+        let mesh = &projected.item.mesh;
         for edge in mesh.edges() {
-            let [first, second] = edge.faces.map(|face| face as usize);
-            if first != second && fronts[first] == fronts[second] {
+            let [first, second] = each!(side in ..2 => edge.faces[side] as usize);
+            if (first != second) & (fronts[first] == fronts[second]) {
                 continue;
             }
             let face = if fronts[first] { first } else { second };
-            let material = &mesh.materials[mesh.triangle_materials[face] as usize];
-            if material.outline <= 0.0
-                || alpha_of(item, material) != Alpha::Opaque
-                || !fronts[face] && !material.double_sided
-            {
+            let material = usize::from(mesh.triangle_materials[face]);
+            let radius = width * projected.outline(material);
+            if radius <= 0.0 || !fronts[face] && !projected.paints[material].double_sided {
                 continue;
             }
-            let mut ends = edge.ends.map(|end| screen[end as usize]);
+            let mut ends = edge.ends.map(|end| projected.points[end as usize].screen);
             if ends[0].w * ends[1].w == 0.0 {
-                let [from, to, ..] = view.cut(&edge.ends.map(|end| clips[end as usize]))[..] else { continue };
+                let clips = edge.ends.map(|end| projected.clips[end as usize]);
+                let [from, to, ..] = view.cut(&clips)[..] else { continue };
                 ends = [from, to];
             }
             let ends = ends.map(|end| Vec3A::from_vec4(end.with_z(view.pushed_back(end.z, OUTLINE_SETBACK * width))));
-            self.add_line(Line { ends, radius: width * material.outline, color });
+            self.add_line(Line { ends, radius, id });
         }
     }
 
@@ -235,11 +278,19 @@ impl DrawList {
     }
 }
 
-/// Rounds to the nearest step. The offset keeps the value positive, where a cast rounds down.
+impl Projected<'_> {
+    /// A factor on the width of a material's outline.
+    fn outline(&self, material: usize) -> f32 {
+        if self.paints[material].alpha == Alpha::Opaque { self.item.mesh.materials[material].outline } else { 0.0 }
+    }
+}
+
+/// Rounds to the nearest step. Near the offset, floats are whole numbers with consecutive bits.
 #[inline]
 fn snap(point: Vec4) -> IVec2 {
-    const OFFSET: i32 = 1 << 17;
-    (point.xy() * SUBPIXELS as f32 + (OFFSET as f32 + 0.5)).as_ivec2() - OFFSET
+    const OFFSET: f32 = (3 << 22) as f32;
+    let rounded = point * SUBPIXELS as f32 + OFFSET;
+    IVec2::from(each!(axis in ..2 => rounded[axis].to_bits().wrapping_sub(OFFSET.to_bits()) as i32))
 }
 
 /// Has the sign of a triangle's area on the screen, even if some corners are behind the eye.

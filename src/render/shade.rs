@@ -1,233 +1,200 @@
-//! The colour of a surface at a pixel.
+//! The colour of a surface at a block of pixels.
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use glam::{Mat3A, Vec2, Vec3A, Vec4};
 
-use super::raster::NOTHING;
-use super::setup::{DrawList, alpha_of};
+use super::lanes::{Colors, dot, each, lerp, saturate, smoothstep, splat};
+use super::paint::{HIGHLIGHT, Lighting, Paint, TERMINATOR, takes_shadow};
+use super::sampler::Sampler;
+use super::setup::DrawList;
 use super::shadow::ShadowMask;
-use crate::base::{Color, math};
-use crate::mesh::{Alpha, Texture};
-use crate::scene::{Frame, ItemKind, Style};
-
-/// The cosine to the light below which the toon style is in shade.
-const TERMINATOR: f32 = 0.08;
-/// The cosine between the normal and the halfway vector above which the toon style has a highlight.
-const HIGHLIGHT: f32 = 0.965;
-/// Triangles whose setup is kept: about as many as cross two rows of a tile.
-const CACHED: usize = 64;
+use crate::base::Color;
+use crate::mesh::Alpha;
+use crate::scene::{Frame, Style};
 
 pub(super) struct Shader<'a> {
     frame: &'a Frame,
     list: &'a DrawList,
     shadow: Option<ShadowMask>,
-    background: Vec4,
-    light: Vec3A,
-    halfway: Vec3A,
-    up: Vec3A,
+    lighting: &'a Lighting,
 }
 
-/// One triangle, ready to be shaded anywhere.
-#[derive(Clone, Copy)]
+/// One triangle, ready to be shaded near one pixel. A `Vec3A` here has a value for each corner.
 pub(super) struct Surface<'a> {
-    /// The corners' clip-space x, y and w.
-    clip: [Vec3A; 3],
-    normals: [Vec3A; 3],
-    /// Premultiplied colours on the lit and the shaded side.
-    lit: Vec4,
-    shaded: Vec4,
-    corner_colors: Option<[Vec4; 3]>,
-    /// With the corners' coordinates and the level of detail.
-    texture: Option<(&'a Texture, [Vec3A; 2], f32)>,
-    /// Pixels per unit of the cosine to the light and to the halfway vector, for anti-aliasing the tones.
-    sharpness: Vec2,
-    shine: f32,
-    style: Style,
-    /// The corners in the shot, if it takes the shadow.
-    ground: Option<[Vec3A; 3]>,
-    pub alpha: Alpha,
+    paint: &'a Paint,
+    pixel: Vec2,
+    /// In proportion to the corners' weights: at `pixel`, and the change for a pixel across and down.
+    areas: [Vec3A; 3],
+    light: Light,
+    colors: Option<[Vec3A; 4]>,
+    texture: Option<(Sampler<'a>, [Vec3A; 2])>,
+    /// The corners' places in the shadow, if it takes that.
+    shadow: Option<(&'a ShadowMask, [Vec3A; 2])>,
 }
 
-pub(super) struct Cache<'a>(Vec<(i32, Option<Surface<'a>>)>);
+enum Light {
+    /// The colour that it gives the whole triangle.
+    Even(Vec4),
+    Varying {
+        /// Their x, y and z.
+        normals: [Vec3A; 3],
+        /// Pixels per unit of the cosine to the light and to the halfway vector, for anti-aliasing the tones.
+        sharpness: [f32; 2],
+    },
+}
+
+impl Surface<'_> {
+    pub fn alpha(&self) -> Alpha {
+        self.paint.alpha
+    }
+}
 
 impl<'a> Shader<'a> {
-    pub fn new(frame: &'a Frame, list: &'a DrawList, shadow: Option<ShadowMask>) -> Self {
-        let light = frame.look.toward_light(frame.camera.rotation);
-        let halfway = (light + frame.camera.rotation * Vec3::Z).normalize_or(light);
-        let up = (frame.camera.rotation * Vec3::Y).into();
-        Self {
-            frame,
-            list,
-            shadow,
-            background: frame.background.premultiplied(),
-            light: light.into(),
-            halfway: halfway.into(),
-            up,
-        }
+    pub fn new(frame: &'a Frame, list: &'a DrawList, lighting: &'a Lighting, shadow: Option<ShadowMask>) -> Self {
+        Self { frame, list, shadow, lighting }
     }
 
-    pub fn cache(&self) -> Cache<'a> {
-        Cache(vec![(NOTHING, None); CACHED])
-    }
-
-    /// The premultiplied colour of what a sample shows.
-    #[inline]
-    pub fn color(&self, id: i32, pixel: Vec2, cache: &mut Cache<'a>) -> Vec4 {
-        match id {
-            NOTHING => self.background,
-            ..0 if self.frame.look.normals => Vec4::new(0.5, 0.5, 1.0, 1.0),
-            _ if id < 0 => self.list.lines[!id as usize].color,
-            _ => {
-                let (cached, surface) = &mut cache.0[id as usize % CACHED];
-                if std::mem::replace(cached, id) != id {
-                    *surface = None;
-                }
-                self.shade(surface.get_or_insert_with(|| self.surface(id as usize, pixel)), pixel).with_w(1.0)
-            }
-        }
-    }
-
-    /// Whether two triangles share a vertex and a material, and so shade alike where they meet.
-    #[inline]
-    pub fn are_one_surface(&self, a: i32, b: i32) -> bool {
-        if a < 0 || b < 0 {
-            return false;
-        }
-        let (a, b) = (&self.list.triangles[a as usize], &self.list.triangles[b as usize]);
-        let item = &self.frame.items[a.item as usize];
-        let (mesh, [first, second]) = (&item.mesh, [a.face as usize, b.face as usize]);
-        a.item == b.item
-            && a.is_front == b.is_front
-            && !item.vertices.normals.is_empty()
-            && mesh.triangle_materials[first] == mesh.triangle_materials[second]
-            && mesh.triangles[first].iter().any(|corner| mesh.triangles[second].contains(corner))
-    }
-
-    /// `pixel` is one near the triangle, where rates of change are taken.
-    pub fn surface(&self, id: usize, pixel: Vec2) -> Surface<'a> {
-        let (triangle, look) = (&self.list.triangles[id], &self.frame.look);
+    /// `pixel` is the centre of one that the triangle touches, where rates of change are taken.
+    #[inline(always)]
+    pub fn surface(&self, id: usize, pixel: Vec2) -> Surface<'_> {
+        let triangle = &self.list.triangles[id];
         let item = &self.frame.items[triangle.item as usize];
         let mesh = &*item.mesh;
-        let corners = mesh.triangles[triangle.face as usize].map(|corner| corner as usize);
-        let material = &mesh.materials[mesh.triangle_materials[triangle.face as usize] as usize];
-        let [a, b, c] = corners.map(|corner| self.list.clips[triangle.item as usize][corner]);
-        let clip = [Vec3A::new(a.x, b.x, c.x), Vec3A::new(a.y, b.y, c.y), Vec3A::new(a.w, b.w, c.w)];
-        let here = weights(&clip, pixel);
-        let steps = [Vec2::X, Vec2::Y].map(|step| weights(&clip, pixel + step) - here);
-        let gradient = |values: Vec3A| Vec2::from(steps.map(|step| step.dot(values)));
+        let corners = each!(corner in ..3 => mesh.triangles[triangle.face as usize][corner] as usize);
+        let material = usize::from(mesh.triangle_materials[triangle.face as usize]);
+        let paint = &self.lighting.paints[triangle.item as usize][material];
+        let areas = areas(each!(at in ..3 => self.list.clips[triangle.item as usize][corners[at]]), pixel);
+        let per_total = 1.0 / areas[0].element_sum();
+        let steps =
+            each!(axis in [1, 2] => (areas[axis] - areas[0] * (areas[axis].element_sum() * per_total)) * per_total);
+        let gradient = |values: Vec3A| Vec2::new(steps[0].dot(values), steps[1].dot(values));
 
-        let positions = || corners.map(|corner| item.vertices.positions[corner]);
-        let side = if triangle.is_front { 1.0 } else { -1.0 };
-        let normals = if item.vertices.normals.is_empty() {
-            let [a, b, c] = positions();
-            [(b - a).cross(c - a).normalize_or_zero() * if item.mirrored { -side } else { side }; 3]
+        let positions = || each!(at in ..3 => item.vertices.positions[corners[at]]);
+        let light = if let Some(is_shaded) = triangle.is_shaded {
+            Light::Even(if is_shaded { paint.shaded } else { paint.lit })
         } else {
-            corners.map(|corner| item.vertices.normals[corner].normalize_or_zero() * side)
+            let side = if triangle.is_front { 1.0 } else { -1.0 };
+            let [a, b, c] = if item.vertices.normals.is_empty() {
+                let [a, b, c] = positions();
+                [(b - a).cross(c - a).normalize_or_zero() * if item.mirrored { -side } else { side }; 3]
+            } else {
+                each!(at in ..3 => item.vertices.normals[corners[at]].normalize_or_zero() * side)
+            };
+            let normals = Mat3A::from_cols(a, b, c).transpose();
+            let sharpness = |toward: Vec3A| match paint.style {
+                Style::Toon => 1.0 / gradient(normals * toward).length().max(1e-6),
+                _ => 1e6,
+            };
+            let of_highlight = if paint.shine > 0.0 { sharpness(self.lighting.halfway) } else { 0.0 };
+            let sharpness = [sharpness(self.lighting.light), of_highlight];
+            Light::Varying { normals: [normals.x_axis, normals.y_axis, normals.z_axis], sharpness }
         };
-        let sharpness = |toward: Vec3A| match look.style {
-            Style::Pixel => 1e6,
-            _ => 1.0 / gradient(Vec3A::from(normals.map(|normal| normal.dot(toward)))).length().max(1e-6),
+        let texture = match &mesh.materials[material].texture {
+            Some(texture) if !mesh.uvs.is_empty() => {
+                let uvs = each!(axis in ..2 => Vec3A::from(each!(at in ..3 => mesh.uvs[corners[at]][axis])));
+                let (across, down) = (gradient(uvs[0]) * texture.size().x, gradient(uvs[1]) * texture.size().y);
+                // By area, which keeps a slanted surface sharp, but within one level of its longer side.
+                let longest = (across * across + down * down).max_element();
+                let area = across.perp_dot(down).abs().max(longest / 4.0).max(1e-12);
+                Some((Sampler::new(texture, 0.5 * rough_log2(area)), uvs))
+            }
+            _ => None,
         };
-        let texture = material.texture.as_deref().filter(|_| !mesh.uvs.is_empty()).map(|texture| {
-            let uvs = [0, 1].map(|axis| Vec3A::from(corners.map(|corner| mesh.uvs[corner][axis])));
-            let (across, down) = (gradient(uvs[0]) * texture.size().x, gradient(uvs[1]) * texture.size().y);
-            // By area, which keeps a slanted surface sharp, but within one level of its longer side.
-            let longest =
-                Vec2::new(across.x, down.x).length_squared().max(Vec2::new(across.y, down.y).length_squared());
-            (texture, uvs, 0.5 * libm::log2f(across.perp_dot(down).abs().max(longest / 4.0).max(1e-12)))
+        let colors = (!mesh.colors.is_empty()).then(|| {
+            let colors = each!(at in ..3 => match paint.alpha {
+                Alpha::Opaque => mesh.colors[corners[at]].with_w(1.0),
+                _ => Color(mesh.colors[corners[at]]).premultiplied(),
+            });
+            each!(channel in ..4 => Vec3A::from(each!(at in ..3 => colors[at][channel])))
         });
-
-        let alpha = alpha_of(item, material);
-        let own = item.color.unwrap_or(material.color);
-        let tinted = |color: Color| {
-            Color(color.0 * item.tint)
-                .with_alpha(if alpha == Alpha::Opaque { 1.0 } else { own.alpha() * item.tint.w })
-                .premultiplied()
-        };
-        let style = match look.style {
-            _ if material.unlit => Style::Flat,
-            // Two tones would cut hills into blotches.
-            Style::Toon if item.kind == ItemKind::Ground => Style::Smooth,
-            style => style,
-        };
-        Surface {
-            clip,
-            normals,
-            lit: tinted(own) * if style == Style::Flat { Vec4::ONE } else { look.light_color.0.with_w(1.0) },
-            shaded: material
-                .shade
-                .filter(|_| item.color.is_none())
-                .map_or(tinted(own) * look.shade.0.with_w(1.0), tinted),
-            corner_colors: (!mesh.colors.is_empty()).then(|| {
-                corners.map(|corner| {
-                    if alpha == Alpha::Opaque {
-                        mesh.colors[corner].with_w(1.0)
-                    } else {
-                        Color(mesh.colors[corner]).premultiplied()
-                    }
-                })
-            }),
-            texture,
-            sharpness: Vec2::new(
-                sharpness(self.light),
-                if material.shine > 0.0 { sharpness(self.halfway) } else { 0.0 },
-            ),
-            shine: material.shine,
-            style,
-            ground: matches!(item.kind, ItemKind::Ground | ItemKind::ShadowCatcher).then(positions),
-            alpha,
-        }
+        let shadow = self.shadow.as_ref().filter(|_| takes_shadow(item)).map(|mask| {
+            let places = positions().map(|position| mask.place(position));
+            (mask, each!(axis in ..2 => Vec3A::from(each!(at in ..3 => places[at][axis]))))
+        });
+        Surface { paint, pixel, areas, light, colors, texture, shadow }
     }
 
-    /// The premultiplied colour at the centre of a pixel.
-    #[inline]
-    pub fn shade(&self, surface: &Surface, pixel: Vec2) -> Vec4 {
-        let exact = weights(&surface.clip, pixel);
+    /// The colours at the centres of some pixels.
+    #[inline(always)]
+    pub fn shade<S: Simd>(&self, simd: S, surface: &Surface, pixels: [f32x8<S>; 2]) -> Colors<S> {
+        let (paint, [here, across, down]) = (surface.paint, surface.areas);
+        let (x, y) = (pixels[0] - surface.pixel.x, pixels[1] - surface.pixel.y);
+        let areas = each!(corner in ..3 => x * across[corner] + y * down[corner] + here[corner]);
         // The centre of an edge pixel may be well outside a sliver of a triangle.
-        let inside = exact.max(Vec3A::ZERO);
-        let inside = inside / inside.element_sum().max(1e-6);
-        let mix = |[a, b, c]: &[Vec3A; 3]| a * inside.x + b * inside.y + c * inside.z;
-        let normal = mix(&surface.normals).normalize_or_zero();
-
-        let (mut color, gleam) = match surface.style {
-            Style::Flat => (surface.lit, 0.0),
-            Style::Smooth => {
-                let light = math::smoothstep(0.36 + 0.58 * normal.dot(self.light) + 0.1 * normal.dot(self.up));
-                let gleam = (normal.dot(self.halfway) * 8.0 - 7.0).max(0.0);
-                ((surface.shaded * Vec4::new(0.66, 0.7, 0.7, 1.0)).lerp(surface.lit, light), gleam * gleam * gleam)
-            }
-            Style::Toon | Style::Pixel => {
-                let above = Vec2::new(normal.dot(self.light) - TERMINATOR, normal.dot(self.halfway) - HIGHLIGHT);
-                let shares = (above * surface.sharpness + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
-                (surface.shaded.lerp(surface.lit, shares.x), shares.y)
+        let weights = shares(each!(corner in ..3 => areas[corner].max(0.0)));
+        let (mut color, normal, sharpness) = match surface.light {
+            Light::Even(color) => (splat(simd, color), [f32x8::splat(simd, 0.0); 3], None),
+            Light::Varying { normals, sharpness } => {
+                let [x, y, z] = each!(axis in ..3 => dot(weights, normals[axis]));
+                let per_length = (x * x + y * y + z * z + 1e-20).sqrt().recip();
+                let normal = [x * per_length, y * per_length, z * per_length];
+                let light = match paint.style {
+                    Style::Smooth => smoothstep(dot(normal, self.lighting.glow) + 0.36),
+                    _ => saturate((dot(normal, self.lighting.light) - TERMINATOR) * sharpness[0] + 0.5),
+                };
+                let (shaded, lit) = (splat(simd, paint.shaded), splat(simd, paint.lit));
+                (each!(channel in ..4 => lerp(shaded[channel], lit[channel], light)), normal, Some(sharpness[1]))
             }
         };
-        if let Some([a, b, c]) = &surface.corner_colors {
-            color *= a * inside.x + b * inside.y + c * inside.z;
+        if let Some(colors) = &surface.colors {
+            color = each!(channel in ..4 => color[channel] * dot(weights, colors[channel]));
         }
-        if let Some((texture, [u, v], detail)) = &surface.texture {
-            let at = if surface.alpha == Alpha::Opaque { inside } else { exact };
-            color *= texture.sample(Vec2::new(u.dot(at), v.dot(at)), *detail);
+        if let Some((sampler, uvs)) = &surface.texture {
+            let weights = if paint.alpha == Alpha::Opaque { weights } else { shares(areas) };
+            let texels = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
+            color = each!(channel in ..4 => color[channel] * texels[channel]);
         }
-        if surface.shine > 0.0 {
-            color = color.lerp(Vec4::splat(color.w), gleam * surface.shine);
+        if let Some(sharpness) = sharpness.filter(|_| paint.shine > 0.0) {
+            let facing = dot(normal, self.lighting.halfway);
+            let gleam = if paint.style == Style::Smooth {
+                let gleam = saturate(facing * 8.0 - 7.0);
+                gleam * gleam * gleam
+            } else {
+                saturate((facing - HIGHLIGHT) * sharpness + 0.5)
+            };
+            color = each!(channel in ..4 => lerp(color[channel], color[3], gleam * paint.shine));
         }
-        if let Some((corners, mask)) = surface.ground.as_ref().zip(self.shadow.as_ref()) {
-            let shadow = mask.at(mix(corners));
-            color = shadow + color * (1.0 - shadow.w);
+        if let Some((mask, places)) = &surface.shadow {
+            let cover = mask.cover(simd, each!(axis in ..2 => dot(weights, places[axis])));
+            let through = cover * -mask.color.w + 1.0;
+            color = each!(channel in ..4 => cover * mask.color[channel] + color[channel] * through);
+        }
+        if paint.alpha == Alpha::Opaque {
+            color[3] = f32x8::splat(simd, 1.0);
         }
         if self.frame.look.normals {
-            color = (self.frame.camera.rotation.conjugate() * normal * 0.5 + 0.5).extend(1.0) * color.w;
+            let [x, y, z] =
+                each!(axis in ..3 => (dot(normal, self.lighting.axes.col(axis)) * 0.5 + 0.5) * color[3]);
+            color = [x, y, z, color[3]];
         }
         color
     }
 }
 
-/// Perspective-correct barycentric weights. Working from clip space needs no special case for a clipped triangle.
-#[inline]
-fn weights([x, y, w]: &[Vec3A; 3], pixel: Vec2) -> Vec3A {
-    let areas = (x - w * pixel.x).cross(y - w * pixel.y);
-    match areas.element_sum() {
-        0.0 => Vec3A::splat(1.0 / 3.0),
-        total => areas / total,
+/// Scaled to sum to 1.
+#[inline(always)]
+fn shares<S: Simd>(parts: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
+    let per_total = (parts[0] + parts[1] + parts[2]).max(1e-30).recip();
+    each!(corner in ..3 => parts[corner] * per_total)
+}
+
+/// Perspective-correct barycentric weights up to a positive factor, and their changes across and down.
+/// Working from clip space needs no special case for a clipped triangle.
+#[inline(always)]
+fn areas([a, b, c]: [Vec4; 3], pixel: Vec2) -> [Vec3A; 3] {
+    let w = Vec3A::new(a.w, b.w, c.w);
+    let (x, y) = (Vec3A::new(a.x, b.x, c.x) - w * pixel.x, Vec3A::new(a.y, b.y, c.y) - w * pixel.y);
+    let here = x.cross(y);
+    match 1.0 / here.dot(w) {
+        scale if scale.is_finite() => [here * scale, y.cross(w) * scale, w.cross(x) * scale],
+        _ => [Vec3A::ONE, Vec3A::ZERO, Vec3A::ZERO],
     }
+}
+
+/// Within 0.01, for a positive number: its exponent, and a parabola in its mantissa.
+#[inline(always)]
+fn rough_log2(value: f32) -> f32 {
+    let (exponent, mantissa) = (value.to_bits() >> 23, (value.to_bits() & 0x7f_ffff) as f32 / (1 << 23) as f32);
+    exponent as f32 - 127.0 + mantissa * (1.3466 - 0.3466 * mantissa)
 }

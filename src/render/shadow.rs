@@ -1,8 +1,10 @@
 //! The shadow on the ground: the figures as the sun sees them, drawn small and softened.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
 use glam::{Vec2, Vec3A, Vec4};
 
-use crate::base::math;
+use super::lanes::{each, lerp, smoothstep};
 use crate::mesh::Alpha;
 use crate::scene::{Frame, Item, ItemKind, Look};
 
@@ -14,9 +16,11 @@ pub(super) struct ShadowMask {
     origin: Vec2,
     density: f32,
     width: usize,
+    height: usize,
     /// From 0 to 81: two passes of a 3 × 3 sum.
     cells: Vec<u8>,
-    color: Vec4,
+    /// Premultiplied.
+    pub color: Vec4,
 }
 
 fn cast(point: Vec3A) -> Vec2 {
@@ -46,8 +50,14 @@ impl ShadowMask {
             return None;
         }
         let [width, height] = ((high - low) * density).to_array().map(|cells| cells as usize + 2 * BORDER + 1);
-        let mut mask =
-            Self { origin: low - BORDER as f32 / density, density, width, cells: vec![0; width * height], color };
+        let mut mask = Self {
+            origin: low - BORDER as f32 / density,
+            density,
+            width,
+            height,
+            cells: vec![0; width * height],
+            color,
+        };
         for (item, points) in &casters {
             item.mesh.triangles.iter().for_each(|triangle| {
                 mask.fill(triangle.map(|corner| (points[corner as usize] - mask.origin) * density))
@@ -74,22 +84,30 @@ impl ShadowMask {
         }
     }
 
-    /// The premultiplied colour to lay over a point of the ground.
-    #[inline]
-    pub fn at(&self, point: Vec3A) -> Vec4 {
-        let place = (cast(point) - self.origin) * self.density;
-        let (column, row) = (place.x as usize, place.y as usize);
-        if !(place.x >= 0.0 && place.y >= 0.0) || column >= self.width - 1 || row >= self.cells.len() / self.width - 1 {
-            return Vec4::ZERO;
+    /// Where a point of the ground lies among the cells.
+    pub fn place(&self, point: Vec3A) -> Vec2 {
+        (cast(point) - self.origin) * self.density
+    }
+
+    /// How deep in the shadow some places are, from 0 to 1.
+    #[inline(always)]
+    pub fn cover<S: Simd>(&self, simd: S, places: [f32x8<S>; 2]) -> f32x8<S> {
+        // The outermost cells are clear, and stand for all that is beyond them.
+        let last = [(self.width - 2) as f32, (self.height - 2) as f32];
+        let [x, y] = each!(axis in ..2 => places[axis].max_precise(0.0).min(last[axis]));
+        if !(x.simd_eq(places[0]) & y.simd_eq(places[1])).any_true() {
+            return f32x8::splat(simd, 0.0);
         }
-        let across = |row: usize| {
-            math::lerp(
-                self.cells[row * self.width + column].into(),
-                self.cells[row * self.width + column + 1].into(),
-                place.x - column as f32,
-            )
-        };
-        let cover = math::lerp(across(row), across(row + 1), place.y - row as f32) / 81.0;
-        self.color * math::smoothstep((cover - 0.2) / 0.5)
+        let (column, row) = (x.to_int::<i32x8<S>>(), y.to_int::<i32x8<S>>());
+        let (across, down) = (x - column.to_float::<f32x8<S>>(), y - row.to_float::<f32x8<S>>());
+        let cells = (row * self.width as i32 + column).to_array();
+        let [top, bottom] = each!(below in ..2 => {
+            let pairs = i32x8::load_array(simd, each!(lane in ..8 => {
+                let pair = &self.cells[cells[lane] as usize + below * self.width..][..2];
+                i32::from(u16::from_le_bytes([pair[0], pair[1]]))
+            }));
+            lerp((pairs & 255).to_float(), (pairs >> 8).to_float(), across)
+        });
+        smoothstep(lerp(top, bottom, down) * (2.0 / 81.0) - 0.4)
     }
 }

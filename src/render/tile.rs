@@ -1,180 +1,219 @@
 //! Draws one tile: visibility, then shading, then whatever must be painted over it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
-use glam::{IVec2, Vec2, Vec4};
+use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u8x32};
+use glam::{IVec2, Vec4};
 
 use super::TILE;
-use super::raster::{LANES, NOTHING, Pattern, RUNS, Raster, SAMPLES};
-use super::setup::{Bin, DrawList};
-use super::shade::{Shader, Surface};
-use crate::base::Color;
+use super::lanes::{
+    BLOCK, BLOCKS, BLOCKS_ACROSS, Blocks, Colors, FULL, LANE_X, LANE_Y, LANES, Packed, block_corner, each, pack, splat,
+    unpack,
+};
+use super::plan::Plans;
+use super::raster::{Pattern, Raster, SAMPLES, Samples};
+use super::setup::{Bin, DrawList, Id};
+use super::shade::Shader;
 use crate::mesh::Alpha;
 
+const RECENT_INKS: usize = 16;
+
+/// What all the tiles of a picture share.
+pub(super) struct Job<'a> {
+    pub list: &'a DrawList,
+    pub shader: Shader<'a>,
+    pub pattern: Pattern,
+    /// Premultiplied.
+    pub background: Vec4,
+    /// The supersampling: 1, 2 or 4.
+    pub scale: usize,
+}
+
+#[derive(Default)]
 pub(super) struct Tile {
-    pattern: Pattern,
-    origin: IVec2,
-    depths: Box<[[f32; LANES]; RUNS]>,
-    ids: Box<[[i32; LANES]; RUNS]>,
-    /// Premultiplied: each pixel's mean, and its samples where something is painted over them.
-    colors: Vec<Vec4>,
-    samples: Vec<[Vec4; SAMPLES]>,
+    raster: Raster,
+    /// The two words of each sample's packed colour.
+    colors: [Samples<i32>; 2],
+    /// Each opaque triangle and ink, with the blocks where it was nearest for a while.
+    contenders: Vec<(Id, Blocks)>,
+    /// Contenders that are still gathering blocks: many triangles share an ink.
+    inks: [(Id, Blocks); RECENT_INKS],
+    /// The four channels of each block, summed over its pixels' samples.
+    sums: Samples<f32>,
+    /// The result, of which supersampling leaves only the top left.
+    pub pixels: [[[u8; 4]; TILE]; TILE],
 }
 
 impl Tile {
-    pub fn new(hard_edges: bool) -> Self {
-        let (depths, ids) = (Box::new([[0.0; LANES]; RUNS]), Box::new([[0; LANES]; RUNS]));
-        Self {
-            pattern: Pattern::new(hard_edges),
-            origin: IVec2::ZERO,
-            depths,
-            ids,
-            colors: vec![Vec4::ZERO; TILE * TILE],
-            samples: Vec::new(),
+    #[inline(always)]
+    pub fn draw<S: Simd>(&mut self, simd: S, origin: IVec2, bin: &Bin, job: &Job) {
+        self.raster.clear(origin, job.pattern);
+        let background = pack(splat(simd, job.background));
+        for (words, word) in self.colors.iter_mut().zip(background) {
+            words.0.as_flattened_mut().fill(word.to_array());
         }
+        self.contenders.clear();
+        for chosen in bin.solid.chunks(LANES) {
+            let plans = Plans::new(simd, &job.list.triangles, chosen, origin, &job.pattern);
+            for (lane, &index) in (0..LANES).zip(chosen) {
+                let ink = job.list.triangles[index as usize].ink;
+                let id = if ink < 0 { ink } else { index as Id };
+                let won = self.raster.triangle::<S, true>(simd, &plans, lane, id);
+                self.note(id, won);
+            }
+        }
+        for line in bin.lines.iter().map(|&index| &job.list.lines[index as usize]) {
+            let won = self.raster.line(simd, line);
+            self.note(line.id, won);
+        }
+        for (id, won) in std::mem::take(&mut self.inks).into_iter().filter(|ink| ink.0 < 0) {
+            self.contenders.push((id, won));
+        }
+        for contender in 0..self.contenders.len() {
+            let ((id, won), mut shown) = (self.contenders[contender], Blocks::default());
+            if id < 0 {
+                let color = pack(splat(simd, job.list.inks[!id as usize]));
+                for block in won {
+                    self.put(simd, block, self.raster.showing(simd, block, id), color);
+                }
+                continue;
+            }
+            for block in won {
+                shown.add_if(block, self.raster.showing_any(simd, block, id).any_true());
+            }
+            self.shade(simd, id, shown, &job.shader);
+        }
+        for chosen in bin.painted.chunks(LANES) {
+            let plans = Plans::new(simd, &job.list.triangles, chosen, origin, &job.pattern);
+            for (lane, &index) in (0..LANES).zip(chosen) {
+                let shown = self.raster.triangle::<S, false>(simd, &plans, lane, index as Id);
+                self.shade(simd, index as Id, shown, &job.shader);
+            }
+        }
+        self.resolve(simd, job.scale);
     }
 
-    pub fn draw(&mut self, origin: [usize; 2], bin: &Bin, list: &DrawList, shader: &Shader) {
-        self.origin = IVec2::from(origin.map(|side| side as i32));
-        let level = Level::new();
-        dispatch!(level, simd => self.find_nearest(simd, bin, list));
-        let mut cache = shader.cache();
-        let pixels = self.ids.as_flattened().as_chunks::<SAMPLES>().0.iter().enumerate();
-        if bin.painted.is_empty() {
-            for ((pixel, ids), color) in pixels.zip(&mut self.colors) {
-                let center = pixel_center(self.origin, pixel);
-                *color = if *ids == [ids[0]; SAMPLES] {
-                    shader.color(ids[0], center, &mut cache)
-                } else {
-                    mean(&shade_samples(ids, center, shader, &mut cache))
-                };
-            }
+    #[inline(always)]
+    fn note(&mut self, id: Id, won: Blocks) {
+        let recent = &mut self.inks[id as usize % RECENT_INKS];
+        if id == recent.0 && id < 0 {
+            recent.1.add(won);
             return;
         }
-        self.samples.clear();
-        self.samples.extend(
-            pixels.map(|(pixel, ids)| shade_samples(ids, pixel_center(self.origin, pixel), shader, &mut cache)),
-        );
-        dispatch!(level, simd => self.paint(simd, bin, list, shader));
-        self.colors.iter_mut().zip(&self.samples).for_each(|(color, samples)| *color = mean(samples));
-    }
-
-    #[inline(always)]
-    fn find_nearest<S: Simd>(&mut self, simd: S, bin: &Bin, list: &DrawList) {
-        self.depths.fill([f32::MIN; LANES]);
-        self.ids.fill([NOTHING; LANES]);
-        let raster = Raster::new(simd, self.origin, &self.pattern);
-        for &id in &bin.solid {
-            raster.triangle(
-                &list.triangles[id as usize],
-                #[inline(always)]
-                |run, covered, depth| {
-                    raster.keep_nearest((&mut self.depths[run], &mut self.ids[run]), covered, depth, id as i32)
-                },
-            );
-        }
-        for &id in &bin.lines {
-            raster.line(
-                &list.lines[id as usize],
-                #[inline(always)]
-                |run, covered, depth| {
-                    raster.keep_nearest((&mut self.depths[run], &mut self.ids[run]), covered, depth, !id as i32)
-                },
-            );
+        let (id, won) = if id < 0 { std::mem::replace(recent, (id, won)) } else { (id, won) };
+        if won.first().is_some() {
+            self.contenders.push((id, won));
         }
     }
 
     #[inline(always)]
-    fn paint<S: Simd>(&mut self, simd: S, bin: &Bin, list: &DrawList, shader: &Shader) {
-        let raster = Raster::new(simd, self.origin, &self.pattern);
-        for &id in &bin.painted {
-            let mut surface = None;
-            raster.triangle(
-                &list.triangles[id as usize],
-                #[inline(always)]
-                |run, covered, depth| {
-                    let shown = (covered & depth.simd_ge(fearless_simd::f32x16::from_slice(simd, &self.depths[run])))
-                        .to_bitmask();
-                    if shown != 0 {
-                        self.paint_run(run, shown, &depth.to_array(), (id, &mut surface), shader);
-                    }
-                },
-            );
+    fn shade<S: Simd>(&mut self, simd: S, id: Id, blocks: Blocks, shader: &Shader) {
+        let Some(first) = blocks.first() else { return };
+        let lane = self.raster.showing_any(simd, first, id).to_bitmask().trailing_zeros() as usize % LANES;
+        let pixel = self.raster.origin + block_corner(first) + IVec2::new(LANE_X[lane], LANE_Y[lane]);
+        let surface = shader.surface(id as usize, pixel.as_vec2() + 0.5);
+        let lanes = each!(axis in ..2 => i32x8::load_array(simd, [LANE_X, LANE_Y][axis]) + self.raster.origin[axis]);
+        for block in blocks {
+            let centers = each!(axis in ..2 => (lanes[axis] + block_corner(block)[axis]).to_float::<f32x8<S>>() + 0.5);
+            let (color, shown) = (shader.shade(simd, &surface, centers), self.raster.showing(simd, block, id));
+            match surface.alpha() {
+                Alpha::Opaque => self.put(simd, block, shown, pack(color)),
+                Alpha::Mask(cutoff) => self.cut_out(simd, block, shown, color, cutoff),
+                Alpha::Blend => self.blend(simd, block, shown, pack(color)),
+            }
         }
     }
 
-    /// `shown` has a bit for each sample of the run that the triangle is in front at.
-    fn paint_run<'a>(
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, simd: S, block: usize, shown: [mask32x8<S>; SAMPLES], color: Packed<S>) {
+        for (words, word) in self.colors.iter_mut().zip(color) {
+            for (words, shown) in words.0[block].iter_mut().zip(shown) {
+                shown.select(word, i32x8::load_array(simd, *words)).store_array(words);
+            }
+        }
+    }
+
+    /// Draws the pixels whose alpha reaches `cutoff` as opaque ones.
+    #[inline(always)]
+    fn cut_out<S: Simd>(
         &mut self,
-        run: usize,
-        shown: u64,
-        depths: &[f32; LANES],
-        (id, surface): (u32, &mut Option<Surface<'a>>),
-        shader: &Shader<'a>,
+        simd: S,
+        block: usize,
+        shown: [mask32x8<S>; SAMPLES],
+        color: Colors<S>,
+        cutoff: f32,
     ) {
-        for step in (0..LANES / SAMPLES).filter(|step| shown >> (step * SAMPLES) & 15 != 0) {
-            let pixel = run * LANES / SAMPLES + step;
-            let center = pixel_center(self.origin, pixel);
-            let surface = surface.get_or_insert_with(|| shader.surface(id as usize, center));
-            let color = shader.shade(surface, center);
-            for lane in (step * SAMPLES..(step + 1) * SAMPLES).filter(|lane| shown >> lane & 1 != 0) {
-                let sample = &mut self.samples[pixel][lane % SAMPLES];
-                match surface.alpha {
-                    Alpha::Mask(cutoff) if color.w < cutoff => {}
-                    Alpha::Mask(_) => {
-                        (*sample, self.depths[run][lane]) =
-                            (Color::from_premultiplied(color).0.with_w(1.0), depths[lane])
-                    }
-                    _ => *sample = color + *sample * (1.0 - color.w),
-                }
+        let shown = each!(sample in ..4 => shown[sample] & color[3].simd_ge(cutoff));
+        let [red, green, blue] = each!(channel in ..3 => color[channel] / color[3].max(1e-6));
+        self.put(simd, block, shown, pack([red, green, blue, f32x8::splat(simd, 1.0)]));
+        let Raster { depths, pending, .. } = &mut self.raster;
+        for ((depths, pending), shown) in depths.0[block].iter_mut().zip(pending.0[block]).zip(shown) {
+            shown.select(f32x8::load_array(simd, pending), f32x8::load_array(simd, *depths)).store_array(depths);
+        }
+    }
+
+    #[inline(always)]
+    fn blend<S: Simd>(&mut self, simd: S, block: usize, shown: [mask32x8<S>; SAMPLES], color: Packed<S>) {
+        if (color[0] | color[1]).simd_eq(0).all_true() {
+            return;
+        }
+        // The share of what is behind that shows through, in 65,536ths.
+        let through = (unpack(color)[3] * (-65536.0 / FULL) + 65536.5).to_int::<i32x8<S>>();
+        for (words, word) in self.colors.iter_mut().zip(color) {
+            for (words, shown) in words.0[block].iter_mut().zip(shown) {
+                let behind = i32x8::load_array(simd, *words);
+                let (low, high) = ((behind & 0xffff) * through + 0x8000, (behind >> 16) * through + 0x8000);
+                shown.select(word + (low >> 16 | high & !0xffff), behind).store_array(words);
             }
         }
     }
 
-    /// Averages the tile down by `scale` into the rows of the picture that it lies in.
-    pub fn write(&self, rows: &mut [[u8; 4]], width: usize, scale: usize) {
-        let (left, share) = (self.origin.x as usize / scale, 1.0 / (scale * scale) as f32);
-        for (row, colors) in rows.chunks_mut(width).zip(self.colors.chunks(TILE * scale)) {
-            let mut last = (Vec4::NAN, [0; 4]);
-            for (x, pixel) in row[left..].iter_mut().take(TILE / scale).enumerate() {
-                let color = match scale {
-                    1 => colors[x],
-                    _ => colors.chunks(TILE).flat_map(|row| &row[x * scale..][..scale]).sum::<Vec4>() * share,
-                };
-                if color != last.0 {
-                    last = (color, Color::from_premultiplied(color).to_bytes());
-                }
-                *pixel = last.1;
+    /// Averages the samples of each pixel of the picture, and takes the alpha out of its colour.
+    #[inline(always)]
+    fn resolve<S: Simd>(&mut self, simd: S, scale: usize) {
+        for block in 0..BLOCKS {
+            let sums = unpack(each!(word in ..2 => {
+                let [a, b, c, d] = each!(sample in ..4 => i32x8::load_array(simd, self.colors[word].0[block][sample]));
+                a + b + c + d
+            }));
+            self.sums.0[block] = each!(channel in ..4 => sums[channel].to_array());
+        }
+        let mut size = [BLOCKS_ACROSS, BLOCKS / BLOCKS_ACROSS];
+        for _ in 0..scale.ilog2() {
+            size = [size[0] / 2, size[1] / 2];
+            self.halve(simd, size);
+        }
+        let per_sample = 255.0 / (FULL * (SAMPLES * scale * scale) as f32);
+        for (row, pixels) in self.pixels.as_chunks_mut::<{ BLOCK.y as usize }>().0[..size[1]].iter_mut().enumerate() {
+            for column in 0..size[0] {
+                let sums = each!(at in ..4 => f32x8::load_array(simd, self.sums.0[row * BLOCKS_ACROSS + column][at]));
+                let alpha = (sums[3] * per_sample + 0.5).to_int::<i32x8<S>>();
+                let straighten = f32x8::splat(simd, 255.0) / sums[3].max(1.0);
+                let [red, green, blue] = each!(at in ..3 => (sums[at] * straighten + 0.5).to_int::<i32x8<S>>());
+                let words = alpha.simd_eq(0).select(alpha, red | green << 8 | blue << 16 | alpha << 24);
+                let (top, bottom) = words.bitcast::<u8x32<S>>().split();
+                top.store_slice(pixels[0][column * BLOCK.x as usize..][..BLOCK.x as usize].as_flattened_mut());
+                bottom.store_slice(pixels[1][column * BLOCK.x as usize..][..BLOCK.x as usize].as_flattened_mut());
             }
         }
     }
-}
 
-#[inline]
-fn pixel_center(origin: IVec2, pixel: usize) -> Vec2 {
-    (origin + IVec2::new((pixel % TILE) as i32, (pixel / TILE) as i32)).as_vec2() + 0.5
-}
-
-#[inline]
-fn mean(samples: &[Vec4; SAMPLES]) -> Vec4 {
-    ((samples[0] + samples[1]) + (samples[2] + samples[3])) * 0.25
-}
-
-/// Shades each surface in a pixel once, however many of its triangles share the pixel.
-#[inline]
-fn shade_samples<'a>(
-    ids: &[i32; SAMPLES],
-    center: Vec2,
-    shader: &Shader<'a>,
-    cache: &mut super::shade::Cache<'a>,
-) -> [Vec4; SAMPLES] {
-    let mut colors = [Vec4::ZERO; SAMPLES];
-    for sample in 0..SAMPLES {
-        let earlier = ids[..sample]
-            .iter()
-            .position(|&id| id == ids[sample])
-            .or_else(|| ids[..sample].iter().position(|&id| shader.are_one_surface(id, ids[sample])));
-        colors[sample] = earlier.map_or_else(|| shader.color(ids[sample], center, cache), |earlier| colors[earlier]);
+    /// Sums each two by two pixels into one, leaving so many columns and rows of blocks.
+    #[inline(always)]
+    fn halve<S: Simd>(&mut self, simd: S, [columns, rows]: [usize; 2]) {
+        for row in 0..rows {
+            for column in 0..columns {
+                self.sums.0[row * BLOCKS_ACROSS + column] = each!(channel in ..4 => {
+                    let [top, bottom]: [f32x4<S>; 2] = each!(down in ..2 => {
+                        let [left, right] = each!(across in ..2 => {
+                            let block = (2 * row + down) * BLOCKS_ACROSS + 2 * column + across;
+                            let (upper, lower) = f32x8::load_array(simd, self.sums.0[block][channel]).split();
+                            upper + lower
+                        });
+                        left.unzip_low(right) + left.unzip_high(right)
+                    });
+                    top.combine(bottom).to_array()
+                });
+            }
+        }
     }
-    colors
 }

@@ -103,7 +103,8 @@ fn lowest_when_tipped(points: &[Vec3]) -> Vec<Vec3> {
     for pitch in (-100..=100).step_by(4) {
         for roll in [-45, -20, -8, 0, 8, 20, 45] {
             let up = crate::base::math::from_degrees(Vec3::new(pitch as f32, 0.0, roll as f32)) * Vec3::Y;
-            let lowest = points.iter().min_by(|a, b| a.dot(up).total_cmp(&b.dot(up)));
+            let lowest = points.iter().map(|point| (point.dot(up), point)).reduce(|a, b| if b.0 < a.0 { b } else { a });
+            let lowest = lowest.map(|(_, point)| point);
             found.extend(lowest.filter(|point| !found.contains(*point)));
         }
     }

@@ -1,6 +1,6 @@
 //! Translation, rotation and scale, kept apart so that each can be interpolated properly.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::base::{Result, bail, math};
 
@@ -23,7 +23,17 @@ impl Transform {
 
     #[inline]
     pub fn matrix(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+        // By whole columns, which is half the instructions of working out each entry.
+        let (q, twice) = (Vec4::from(self.rotation), Vec4::from(self.rotation) * 2.0);
+        let a = Vec3A::from_vec4(q.zwxx()) * Vec3A::new(-1.0, 1.0, 1.0);
+        let b = Vec3A::from_vec4(q.yxww()) * Vec3A::new(1.0, -1.0, 1.0);
+        let c = Vec3A::from_vec4(q.wzyy()) * Vec3A::new(1.0, 1.0, -1.0);
+        Affine3A::from_cols(
+            (Vec3A::X + (a * twice.z - b * twice.y)) * self.scale.x,
+            (Vec3A::Y + (b * twice.x - c * twice.z)) * self.scale.y,
+            (Vec3A::Z + (c * twice.y - a * twice.x)) * self.scale.z,
+            self.translation.into(),
+        )
     }
 
     /// Splits a matrix exactly, or says that it cannot be done.

@@ -166,3 +166,24 @@ fn output_is_the_same_on_every_run_and_thread_count() {
     let first = render("1");
     assert!(first == render("2") && first == render("2"));
 }
+
+#[cfg(unix)]
+#[test]
+fn output_is_the_same_with_the_plainest_vector_instructions() {
+    let folder = Folder::with_script(
+        "local mascot = actor { figure = require 'limber.humanoid' {}, play = require('limber.emotes').jump }
+        local picture = actor { name = 'picture', figure = import 'noise.png', position = { 1, 0, 0 }, ry = 30 }
+        shot { fps = 3, background = 'skyblue', mascot, picture }",
+    );
+    RgbaImage::from_fn(300, 200, |x, y| (x * y).wrapping_mul(0x9e37_79b1).to_be_bytes().into())
+        .save(folder.path("noise.png"))
+        .unwrap();
+    for (style, size, file) in [("toon", "100", "a.gif"), ("toon", "300", "a.apng"), ("smooth", "60", "a.apng")] {
+        let [best, plainest] = ["best", "baseline"].map(|level| {
+            let arguments = ["render", "main.lua", "--style", style, "--size", size, "-o", file];
+            assert!(folder.run_after(&format!("export LIMBER_SIMD={level}"), &arguments).status.success());
+            folder.read(file)
+        });
+        assert!(best == plainest, "{style} at {size}");
+    }
+}

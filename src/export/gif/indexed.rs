@@ -1,14 +1,16 @@
 //! A frame as palette indices, and how it differs from the one before.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::choices::run_length;
 use crate::base::Image;
 use crate::export::Options;
 use crate::export::palette::{Palette, for_each_run};
-use crate::export::pixel::{CLEAR, Rgba, distance, over};
+use crate::export::pixel::{Rgba, over};
 use crate::export::rect::Rect;
 
 /// A colour that the palette lacks is added to a frame if its patches make up one part in this many of the figure.
@@ -16,6 +18,9 @@ const GUEST_SHARE: usize = 20;
 const LEAST_GUEST_PIXELS: usize = 16;
 /// A frame with as large a share of pixels this far from the palette shows something that the probes missed.
 const FOREIGN: u32 = 48 * 48;
+
+/// Pixels that are compared at once.
+const CHUNK: usize = 8;
 
 /// Reduces alpha to one bit.
 #[derive(Clone, Copy)]
@@ -29,14 +34,19 @@ impl Cutout {
         Self { threshold: options.alpha_threshold.max(1), matte: options.matte.map(|matte| matte.to_bytes()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, pixel: Rgba) -> Rgba {
-        let [red, green, blue, alpha] = pixel;
+        let word = u32::from_le_bytes(pixel);
+        let is_shown = word >> 24 >= u32::from(self.threshold);
         match self.matte {
-            _ if alpha < self.threshold => CLEAR,
-            Some(matte) if alpha < 255 => over(pixel, matte),
-            _ => [red, green, blue, 255],
+            Some(matte) if is_shown && word >> 24 < 255 => over(pixel, matte),
+            _ => if is_shown { word | 0xff00_0000 } else { 0 }.to_le_bytes(),
         }
+    }
+
+    /// From this alpha up, a pixel shows in its own colour.
+    pub fn least_unchanged_alpha(self) -> u32 {
+        if self.matte.is_some() { 255 } else { self.threshold.into() }
     }
 }
 
@@ -47,7 +57,8 @@ pub struct Indexed {
     pub shared: usize,
     /// Colours of this frame that the palette lacks. Their indices follow the shared ones.
     pub guests: Vec<Rgba>,
-    /// Around all that is not clear.
+    /// What is not clear: its extent in each row, and in all.
+    pub spans: Vec<Range<usize>>,
     pub solid: Rect,
 }
 
@@ -55,27 +66,44 @@ impl Indexed {
     pub fn new(source: Arc<Image>, palette: &Palette, cutout: Cutout) -> Self {
         let mut indices = vec![0; source.pixels.len()];
         let mut missing: FxHashMap<Rgba, usize> = FxHashMap::default();
-        let (mut areas, mut foreign) = ([0; 256], 0);
-        for_each_run(&source, |start, length, pixel, is_patch| {
-            let color = cutout.apply(pixel);
-            let index = palette.index(color);
-            match length {
-                1 => indices[start] = index,
-                _ => indices[start..start + length].fill(index),
+        let (mut plain_areas, mut detailed, mut foreign) = ([0; 256], 0, 0);
+        let too_far = FOREIGN + palette.highest_toll;
+        for (y, indices) in indices.chunks_mut(source.width).enumerate() {
+            let (row, above) = (source.row(y), source.row(y.saturating_sub(1)));
+            let mut x = 0;
+            while x < row.len() {
+                let length =
+                    CHUNK * row[x..].as_chunks().0.iter().take_while(|&&chunk| chunk == [row[x]; CHUNK]).count();
+                if length > 0 {
+                    let color = cutout.apply(row[x]);
+                    let (index, error) = palette.find(color);
+                    indices[x..x + length].fill(index);
+                    plain_areas[usize::from(index)] += length;
+                    foreign += if error > too_far { length } else { 0 };
+                    if error > 0 && (palette.is_complete || above[x + length / 2] == row[x]) {
+                        *missing.entry(color).or_default() += length;
+                    }
+                    x += length;
+                    continue;
+                }
+                // Pixel by pixel: telling short runs apart would cost more in mispredicted branches than it saves.
+                for (&pixel, place) in row[x..].iter().zip(&mut indices[x..]).take(CHUNK) {
+                    let (index, error) = palette.find(cutout.apply(pixel));
+                    *place = index;
+                    (detailed, foreign) = (detailed + usize::from(index != 0), foreign + usize::from(error > too_far));
+                    if palette.is_complete && error > 0 {
+                        *missing.entry(cutout.apply(pixel)).or_default() += 1;
+                    }
+                }
+                x += CHUNK;
             }
-            areas[usize::from(index)] += length;
-            let error = distance(palette.colors[usize::from(index)], color);
-            if error > 0 && (is_patch || palette.is_complete) {
-                *missing.entry(color).or_default() += length;
-            }
-            foreign += if error > FOREIGN { length } else { 0 };
-        });
-        let figure = areas[1..].iter().sum::<usize>() - areas[1..].iter().max().unwrap_or(&0);
+        }
+        let figure = detailed + plain_areas[1..].iter().sum::<usize>() - plain_areas[1..].iter().max().unwrap_or(&0);
         let much = (figure / GUEST_SHARE).max(LEAST_GUEST_PIXELS);
         let mut shared = palette.colors.len();
         let all_fit = palette.is_complete && shared + missing.len() <= 256;
         let guests = if !all_fit && foreign >= much {
-            let own = Palette::choose(std::slice::from_ref(&source), 256, |pixel| cutout.apply(pixel));
+            let own = Palette::choose(std::slice::from_ref(&source), 256, 0, |pixel| cutout.apply(pixel));
             indices = source.pixels.iter().map(|&pixel| own.index(cutout.apply(pixel))).collect();
             shared = 1;
             own.colors[1..].to_vec()
@@ -84,8 +112,10 @@ impl Indexed {
             seat(&guests, shared, &source, cutout, &mut indices);
             guests
         };
-        let solid = Rect::around(source.width, &indices, &indices, |&index, _| index != 0);
-        Self { source, indices, shared, guests, solid }
+        let spans: Vec<_> = indices.chunks(source.width).map(span).collect();
+        let row = |(span, y): (&Range<usize>, usize)| Rect { left: span.start, top: y, right: span.end, bottom: y + 1 };
+        let solid = spans.iter().zip(0..).map(row).filter(|row| !row.is_empty()).fold(Rect::EMPTY, Rect::union);
+        Self { source, indices, shared, guests, spans, solid }
     }
 
     /// The highest index that is the same colour here and in another frame.
@@ -98,13 +128,30 @@ impl Indexed {
     pub fn changed_from(&self, before: &Self) -> Rect {
         let common = self.common_with(before);
         let differs = |&then: &u8, &now: &u8| (now != 0) & ((now != then) | (now > common));
-        Rect::around(self.source.width, &before.indices, &self.indices, differs)
+        self.around(&before.indices, &self.indices, differs)
     }
 
     /// Around what shows now and is clear in `after`.
     pub fn vanishing_in(&self, after: &Self) -> Rect {
-        Rect::around(self.source.width, &self.indices, &after.indices, |&now, &next| (now != 0) & (next == 0))
+        self.around(&self.indices, &after.indices, |&now, &next| (now != 0) & (next == 0))
     }
+
+    /// For a test that fails wherever this frame is clear.
+    fn around(&self, a: &[u8], b: &[u8], test: impl Fn(&u8, &u8) -> bool) -> Rect {
+        let (width, top) = (self.source.width, self.solid.top.min(self.solid.bottom));
+        let rows = top * width..self.solid.bottom * width;
+        let found = Rect::around(width, &a[rows.clone()], &b[rows], test);
+        if found.is_empty() { Rect::EMPTY } else { Rect { top: found.top + top, bottom: found.bottom + top, ..found } }
+    }
+}
+
+/// From the first index of a row that is not clear to the last.
+fn span(row: &[u8]) -> Range<usize> {
+    let start = if row[0] == 0 { run_length(row) } else { 0 };
+    let clear_words = row[start..].as_rchunks::<8>().1.iter().rev().take_while(|&&word| word == [0; 8]).count();
+    start
+        ..start
+            + row[start..row.len() - 8 * clear_words].iter().rposition(|&index| index != 0).map_or(0, |last| last + 1)
 }
 
 /// Up to `room` of the colours that cover at least `least` pixels.

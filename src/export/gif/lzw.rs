@@ -2,97 +2,29 @@
 
 use std::cell::RefCell;
 
-use crate::export::pixel::{Rgba, distance};
+use fearless_simd::dispatch;
+
+use super::choices::{Freedom, Pixels, Set, Substitutes, run_length};
+use crate::base::simd;
 
 const CODES: usize = 4096;
-
-/// What may be written for one pixel.
-#[derive(Clone, Copy)]
-pub struct Pixel {
-    pub index: u8,
-    pub freedom: Freedom,
-    /// The colour that `index` stands in for.
-    pub color: [u8; 3],
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Freedom {
-    Exact,
-    /// The canvas has this colour already, so the transparent index does as well.
-    Shown,
-    /// A similar colour will do.
-    Loose,
-}
-
-/// A set of indices.
-type Set = [u64; 4];
-
-#[inline]
-fn contains(set: &Set, index: u8) -> bool {
-    set[usize::from(index >> 6)] >> (index & 63) & 1 != 0
-}
-
-#[inline]
-fn insert(set: &mut Set, index: u8) {
-    set[usize::from(index >> 6)] |= 1 << (index & 63);
-}
-
-/// Which colours of a palette may stand in for which.
-pub struct Substitutes {
-    colors: [Rgba; 256],
-    similar: [Set; 256],
-    /// The squared error that a pixel may gain.
-    loss: u32,
-}
-
-impl Substitutes {
-    pub fn new(palette: &[Rgba], loss: u32) -> Self {
-        let mut substitutes = Self { colors: [[0; 4]; 256], similar: [[0; 4]; 256], loss };
-        substitutes.colors[..palette.len()].copy_from_slice(palette);
-        for (color, similar) in palette.iter().zip(&mut substitutes.similar) {
-            // Wider than the loss: the true colour may lie between the two entries.
-            let near = palette.iter().zip(0..=255).skip(1).filter(|(other, _)| distance(*color, **other) <= 4 * loss);
-            near.for_each(|(_, index)| insert(similar, index));
-        }
-        substitutes
-    }
-
-    /// The best of `offered` for a pixel, if one is good enough.
-    #[inline]
-    fn pick(&self, pixel: Pixel, offered: &Set) -> Option<u8> {
-        let similar = &self.similar[usize::from(pixel.index)];
-        let candidates: Set = std::array::from_fn(|word| offered[word] & similar[word]);
-        if candidates == [0; 4] {
-            return None;
-        }
-        let error = |index: u8| {
-            distance(self.colors[usize::from(index)], [pixel.color[0], pixel.color[1], pixel.color[2], 255])
-        };
-        let mut best = (error(pixel.index) + self.loss + 1, None);
-        for (word, mut bits) in candidates.into_iter().enumerate() {
-            while bits != 0 {
-                let index = (word as u32 * 64 + bits.trailing_zeros()) as u8;
-                bits &= bits - 1;
-                if error(index) < best.0 {
-                    best = (error(index), Some(index));
-                }
-            }
-        }
-        best.1
-    }
-}
 
 /// The strings that have codes, as a tree.
 struct Dictionary {
     /// The indices that can follow each code.
     followers: Vec<Set>,
     /// The code that an index leads to from a code. Only entries in `followers` are valid, so it is never wiped.
-    next: Vec<[u16; CODES]>,
+    next: Vec<u16>,
+    /// For each index, the codes of one, two, three and more of it: a way down the tree in one step.
+    runs: Vec<Vec<u16>>,
 }
 
 thread_local! {
-    static DICTIONARY: RefCell<Dictionary> =
-        RefCell::new(Dictionary { followers: vec![[0; 4]; CODES], next: vec![[0; CODES]; 256] });
+    static DICTIONARY: RefCell<Dictionary> = RefCell::new(Dictionary {
+        followers: vec![Set::default(); CODES],
+        next: vec![0; 256 * CODES],
+        runs: (0..256).map(|index| vec![index]).collect(),
+    });
 }
 
 struct Bits {
@@ -119,52 +51,85 @@ impl Bits {
 }
 
 /// The minimum code size, then the codes. There must be a pixel, and every index must be under `colors`.
-pub fn compress(pixels: &[Pixel], colors: usize, substitutes: &Substitutes) -> Vec<u8> {
+pub fn compress(pixels: &Pixels, colors: usize, substitutes: &Substitutes) -> Vec<u8> {
     let depth = colors.next_power_of_two().ilog2().max(2);
-    let clear = 1 << depth;
-    let mut bits = Bits { bytes: vec![depth as u8], pending: 0, count: 0 };
-    let (mut free, mut width) = (clear + 2, depth + 1);
-    bits.push(clear, width);
-    DICTIONARY.with_borrow_mut(|Dictionary { followers, next }| {
-        followers[..clear].fill([0; 4]);
-        let opening = |pixel: Pixel| if pixel.freedom == Freedom::Shown { 0 } else { pixel.index };
-        let mut last = opening(pixels[0]);
-        let mut code = usize::from(last);
-        for &pixel in &pixels[1..] {
-            let offered = &followers[code];
-            let choice = match pixel.freedom {
-                Freedom::Shown => {
-                    let order = if last == pixel.index { [pixel.index, 0] } else { [0, pixel.index] };
-                    order.into_iter().find(|&index| contains(offered, index))
-                }
-                _ if contains(offered, pixel.index) => Some(pixel.index),
-                Freedom::Loose => substitutes.pick(pixel, offered),
-                Freedom::Exact => None,
-            };
-            if let Some(index) = choice {
-                (code, last) = (usize::from(next[usize::from(index)][code]), index);
-                continue;
-            }
+    // No vectors, but newer processors also count and shift bits faster.
+    DICTIONARY
+        .with_borrow_mut(|dictionary| dispatch!(simd::level(), _ => dictionary.compress(pixels, depth, substitutes)))
+}
+
+impl Dictionary {
+    #[inline(always)]
+    fn compress(&mut self, pixels: &Pixels, depth: u32, substitutes: &Substitutes) -> Vec<u8> {
+        let clear = 1 << depth;
+        let mut bits = Bits { bytes: vec![depth as u8], pending: 0, count: 0 };
+        let (mut free, mut width) = (clear + 2, depth + 1);
+        bits.push(clear, width);
+        self.forget(clear);
+        let (mut place, mut first) = (0, pixels.indices[0]);
+        loop {
+            let (code, last) = self.longest(pixels, &mut place, first, substitutes);
             bits.push(code, width);
-            last = if last == pixel.index { last } else { opening(pixel) };
+            let Some(&index) = pixels.indices.get(place) else { break };
+            first = if pixels.freedoms[place] == Freedom::shown(last) && last != 0 { last } else { index };
             if free < CODES {
-                insert(&mut followers[code], last);
-                next[usize::from(last)][code] = free as u16;
-                followers[free] = [0; 4];
+                self.learn(code, first, free);
                 width += u32::from(free == 1 << width);
                 free += 1;
             } else {
                 bits.push(clear, width);
-                followers[..clear].fill([0; 4]);
+                self.forget(clear);
                 (free, width) = (clear + 2, depth + 1);
             }
-            code = usize::from(last);
         }
-        bits.push(code, width);
-    });
-    // A decoder adds a string after the last code too, and may widen for it.
-    bits.push(clear + 1, width + u32::from(free == 1 << width && free < CODES));
-    bits.finish()
+        // A decoder adds a string after the last code too, and may widen for it.
+        bits.push(clear + 1, width + u32::from(free == 1 << width && free < CODES));
+        bits.finish()
+    }
+
+    /// Passes over the longest known string that opens with `first`. Returns its code and its last index.
+    #[inline(always)]
+    fn longest(&self, pixels: &Pixels, place: &mut usize, first: u8, substitutes: &Substitutes) -> (usize, u8) {
+        let (indices, freedoms) = (&pixels.indices[..], &pixels.freedoms[..pixels.indices.len()]);
+        let (mut code, mut last, mut end) = (usize::from(first), first, *place + 1);
+        if indices[*place..].first_chunk() == Some(&[first; 8]) {
+            let runs = &self.runs[usize::from(first)];
+            let length = run_length(&indices[*place..indices.len().min(*place + runs.len())]);
+            (code, end) = (usize::from(runs[length - 1]), *place + length);
+        }
+        while let Some(&index) = indices.get(end) {
+            let offered = &self.followers[code];
+            let goes_on = (freedoms[end] == Freedom::shown(last)) & (last != 0) & offered.contains(last);
+            let wanted = if goes_on { last } else { index };
+            last = match offered.contains(wanted) {
+                true => wanted,
+                false => match substitutes.pick(index, freedoms[end], offered) {
+                    Some(other) => other,
+                    None => break,
+                },
+            };
+            (code, end) = (usize::from(self.next[usize::from(last) * CODES + code]), end + 1);
+        }
+        *place = end;
+        (code, last)
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, code: usize, index: u8, longer: usize) {
+        self.followers[code].insert(index);
+        self.followers[longer] = Set::default();
+        self.next[usize::from(index) * CODES + code] = longer as u16;
+        let runs = &mut self.runs[usize::from(index)];
+        if runs.last() == Some(&(code as u16)) {
+            runs.push(longer as u16);
+        }
+    }
+
+    /// Leaves only the strings of one index.
+    fn forget(&mut self, indices: usize) {
+        self.followers[..indices].fill(Set::default());
+        self.runs.iter_mut().for_each(|runs| runs.truncate(1));
+    }
 }
 
 #[cfg(test)]
@@ -176,10 +141,11 @@ mod tests {
     fn another_decoder_reads_back_every_length() {
         for (colors, length) in (1..700).map(|length| (4, length)).chain([(256, 255), (256, 60_000), (17, 60_000)]) {
             let noise = |i: usize| (i as u64 * i as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
-            let indices: Vec<u8> = (0..length).map(|i| (noise(i) % colors as u64) as u8).collect();
-            let exact = |&index: &u8| Pixel { index, freedom: Freedom::Exact, color: [0; 3] };
-            let pixels: Vec<Pixel> = indices.iter().map(exact).collect();
-            let bytes = compress(&pixels, colors, &Substitutes::new(&[], 0));
+            // Noise and long runs by turns.
+            let stretch = |i: usize| [1, 1, 1, 37][i / 500 % 4];
+            let indices: Vec<u8> = (0..length).map(|i| (noise(i / stretch(i)) % colors as u64) as u8).collect();
+            let pixels = Pixels { indices: indices.clone(), freedoms: vec![Freedom::NONE; length] };
+            let bytes = compress(&pixels, colors, &Substitutes::none());
             let mut decoded = Vec::new();
             let mut decoder = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, bytes[0]);
             decoder.into_vec(&mut decoded).decode_all(&bytes[1..]).status.expect("an end code");

@@ -3,32 +3,34 @@
 //! A frame's bytes depend on the pictures before and after it but not on how they were encoded, so
 //! frames compress in parallel. Loss touches only pixels that differ from both neighbours in time.
 
+mod choices;
 mod indexed;
 mod lzw;
 
 use std::sync::Arc;
 
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::file::{Sink, unwritten};
 use super::palette::Palette;
+use super::patch::cut;
 use super::pixel::Rgba;
 use super::rect::Rect;
 use super::{Film, Options, Progress, Quality};
-use crate::base::{Result, bail};
+use crate::base::{Result, bail, simd};
+use choices::{Freedom, Pixels, Substitutes};
 pub use indexed::Cutout;
 use indexed::Indexed;
-use lzw::{Freedom, Pixel, Substitutes};
 
 /// Places left free in the largest palette for flat colours that the probes missed.
 const GUEST_PLACES: usize = 6;
 
 pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Sink, progress: Progress) -> Result<()> {
     let cutout = Cutout::new(options);
-    let palette = Palette::choose(&film.probes()?, quality.colors.unwrap_or(256).min(256 - GUEST_PLACES), |pixel| {
-        cutout.apply(pixel)
-    });
-    let substitutes = Substitutes::new(&palette.colors, quality.loss());
+    let size = quality.colors.unwrap_or(256).min(256 - GUEST_PLACES);
+    let palette = Palette::choose(&film.probes()?, size, quality.worth_of_a_bit(), |pixel| cutout.apply(pixel));
+    let substitutes = Substitutes::new(&palette, quality.loss());
     let coder = Coder { palette, substitutes, cutout, is_lossy: quality.loss() > 0 };
     let [width, height] = film.size().map(|side| side as u16);
     let mut writer = gif::Encoder::new(out, width, height, &table(&coder.palette.colors)).map_err(unwritten)?;
@@ -94,6 +96,7 @@ impl Coder {
     fn frame(&self, near: &[Arc<Indexed>], patch: &Patch) -> gif::Frame<'static> {
         let (area, guests) = (patch.area, &near[1].guests);
         let colors = [&self.palette.colors[..near[1].shared], guests].concat();
+        let pixels = dispatch!(simd::level(), _ => self.pixels(near, patch));
         gif::Frame {
             delay: patch.delay,
             dispose: if patch.is_wiped { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep },
@@ -103,54 +106,43 @@ impl Coder {
             width: area.width() as u16,
             height: area.height() as u16,
             palette: (!guests.is_empty()).then(|| table(&colors)),
-            buffer: lzw::compress(&self.pixels(near, patch), colors.len(), &self.substitutes).into(),
+            buffer: lzw::compress(&pixels, colors.len(), &self.substitutes).into(),
             ..gif::Frame::default()
         }
     }
 
     /// A pixel that the next frame may leave on the canvas is never loose, so the canvas is always known.
-    fn pixels(&self, near: &[Arc<Indexed>], patch: &Patch) -> Vec<Pixel> {
-        let (area, wiped, first_guest) = (patch.area, patch.wiped_before, near[1].shared);
-        let common = near[1].common_with(&near[0]);
-        let mut pixels = Vec::with_capacity(area.width() * area.height());
-        for (row, y) in area.rows(near[1].source.width).zip(area.top..) {
-            let [before, now, after] = [0, 1, 2].map(|frame| &near[frame].indices[row.clone()]);
-            let [was, is, will_be] = [0, 1, 2].map(|frame| &near[frame].source.pixels[row.clone()]);
-            let bare = if (wiped.top..wiped.bottom).contains(&y) { wiped.left..wiped.right } else { 0..0 };
-            pixels.extend((0..area.width()).map(|x| {
-                let index = now[x];
-                if index == 0 {
-                    return Pixel { index, freedom: Freedom::Exact, color: [0; 3] };
-                }
-                let is_guest = usize::from(index) >= first_guest;
-                let [red, green, blue, _] = self.cutout.apply(is[x]);
-                let is_flat = || {
-                    usize::from(index) <= self.palette.flats
-                        && self.palette.colors[usize::from(index)] == [red, green, blue, 255]
-                };
-                let stays = is[x] == was[x] || is[x] == will_be[x] || !patch.is_wiped && after[x] == index;
-                let freedom = if before[x] == index && index <= common && !bare.contains(&(area.left + x)) {
-                    Freedom::Shown
-                } else if self.is_lossy && !stays && !is_guest && !is_flat() {
-                    Freedom::Loose
-                } else {
-                    Freedom::Exact
-                };
-                Pixel { index, freedom, color: [red, green, blue] }
-            }));
+    #[inline(always)]
+    fn pixels(&self, near: &[Arc<Indexed>], patch: &Patch) -> Pixels {
+        let (area, wiped, width) = (patch.area, patch.wiped_before, near[1].source.width);
+        let (common, is_lossy) = (near[1].common_with(&near[0]), self.is_lossy && near[1].shared > 1);
+        let (count, least_alpha) = (area.width() * area.height(), self.cutout.least_unchanged_alpha());
+        let mut pixels = Pixels { indices: cut(width, area, &near[1].indices), freedoms: vec![Freedom::NONE; count] };
+        let mut shown = vec![0; count];
+        let rows = pixels.freedoms.chunks_mut(area.width()).zip(shown.chunks_mut(area.width()));
+        for ((freedoms, shown), y) in rows.zip(area.top..) {
+            let (left, right) = (near[1].spans[y].start.max(area.left), near[1].spans[y].end.min(area.right));
+            let Some(length) = right.checked_sub(left).filter(|&length| length > 0) else { continue };
+            let (freedoms, shown) =
+                (&mut freedoms[left - area.left..][..length], &mut shown[left - area.left..][..length]);
+            let [before, now, after] = [0, 1, 2].map(|frame| &near[frame].indices[y * width + left..][..length]);
+            let [was, is, will_be] = [0, 1, 2].map(|frame| &near[frame].source.pixels[y * width + left..][..length]);
+            let pictures = was.iter().zip(is).zip(will_be).zip(now.iter().zip(after));
+            for ((((was, is), will_be), (now, after)), freedom) in pictures.zip(freedoms) {
+                let color = u32::from_le_bytes(*is);
+                let is_still = (color == u32::from_le_bytes(*was)) | (color == u32::from_le_bytes(*will_be));
+                let stays = is_still | !patch.is_wiped & (after == now);
+                let is_loose = is_lossy & !stays & (color >> 24 >= least_alpha);
+                *freedom = if is_loose { Freedom::loose(color) } else { Freedom::NONE };
+            }
+            for ((before, now), shown) in before.iter().zip(now).zip(&mut *shown) {
+                *shown = u8::from((before == now) & (*now != 0) & (*now <= common));
+            }
+            if (wiped.top..wiped.bottom).contains(&y) {
+                shown[wiped.left.clamp(left, right) - left..wiped.right.clamp(left, right) - left].fill(0);
+            }
         }
-        repaint_plain_spans(&mut pixels);
+        pixels.skip(&shown);
         pixels
-    }
-}
-
-/// Skipping what the canvas shows already pays only where that has detail: a plain span costs less as
-/// part of the run around it.
-fn repaint_plain_spans(pixels: &mut [Pixel]) {
-    let is_shown = |pixel: &Pixel| pixel.freedom == Freedom::Shown;
-    for span in pixels.chunk_by_mut(|a, b| is_shown(a) == is_shown(b)).filter(|span| is_shown(&span[0])) {
-        if span.windows(2).filter(|pair| pair[0].index != pair[1].index).count() < 2 {
-            span.iter_mut().for_each(|pixel| pixel.freedom = Freedom::Exact);
-        }
     }
 }

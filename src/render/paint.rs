@@ -1,0 +1,115 @@
+//! The light, and each material's colours in it.
+
+use glam::{Mat3A, Vec3A, Vec4};
+
+use crate::base::Color;
+use crate::mesh::{Alpha, Material};
+use crate::scene::{Frame, Item, ItemKind, Look, Style};
+
+/// The cosine to the light below which the toon style is in shade.
+pub(super) const TERMINATOR: f32 = 0.08;
+/// The cosine between the normal and the halfway vector above which the toon style has a highlight.
+pub(super) const HIGHLIGHT: f32 = 0.965;
+/// How far from those cosines a vertex must be, for no anti-aliased border to come near it.
+const TERMINATOR_MARGIN: f32 = 0.06;
+const HIGHLIGHT_MARGIN: f32 = 0.1;
+
+/// What is certain of a vertex in the toon style, as bits. What holds at three corners holds between them.
+pub(super) type Tones = u8;
+const LIT: Tones = 1;
+const SHADED: Tones = 2;
+const DULL: Tones = 4;
+
+pub(super) struct Lighting {
+    pub light: Vec3A,
+    pub halfway: Vec3A,
+    /// The smooth style's brightness rises along this.
+    pub glow: Vec3A,
+    /// The camera's axes.
+    pub axes: Mat3A,
+    /// For each item, for each of its materials.
+    pub paints: Vec<Vec<Paint>>,
+}
+
+/// A material as an item wears it.
+pub(super) struct Paint {
+    /// Premultiplied colours on the lit and the shaded side.
+    pub lit: Vec4,
+    pub shaded: Vec4,
+    pub shine: f32,
+    pub style: Style,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+    /// Whether the light makes it exactly `lit` or `shaded`, away from their border and the highlight.
+    pub has_tones: bool,
+    /// Whether it is opaque, and nothing but the light changes its colour.
+    pub is_plain: bool,
+}
+
+impl Lighting {
+    pub fn new(frame: &Frame) -> Self {
+        let axes = Mat3A::from_quat(frame.camera.rotation);
+        let light = Vec3A::from(frame.look.toward_light(frame.camera.rotation));
+        let paints = |item: &Item| item.mesh.materials.iter().map(|one| Paint::new(item, one, &frame.look)).collect();
+        Self {
+            light,
+            halfway: (light + axes.z_axis).normalize_or(light),
+            glow: 0.58 * light + 0.1 * axes.y_axis,
+            axes,
+            paints: frame.items.iter().map(paints).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn tones(&self, normal: Vec3A) -> Tones {
+        let (length, light, halfway) = (normal.length(), normal.dot(self.light), normal.dot(self.halfway));
+        (LIT * u8::from(light > length * (TERMINATOR + TERMINATOR_MARGIN)))
+            | (SHADED * u8::from(light < length * (TERMINATOR - TERMINATOR_MARGIN)))
+            | (DULL * u8::from(halfway < length * (HIGHLIGHT - HIGHLIGHT_MARGIN)))
+    }
+}
+
+impl Paint {
+    fn new(item: &Item, material: &Material, look: &Look) -> Self {
+        // An item's colour or tint may fade an opaque material.
+        let is_faded = item.tint.w * item.color.map_or(1.0, |color| color.alpha()) < 1.0;
+        let alpha = if is_faded { Alpha::Blend } else { material.alpha };
+        let own = item.color.unwrap_or(material.color);
+        let tinted = |color: Color| {
+            Color(color.0 * item.tint)
+                .with_alpha(if alpha == Alpha::Opaque { 1.0 } else { own.alpha() * item.tint.w })
+                .premultiplied()
+        };
+        let style = match look.style {
+            _ if material.unlit => Style::Flat,
+            // Two tones would cut hills into blotches.
+            Style::Toon if item.kind == ItemKind::Ground => Style::Smooth,
+            style => style,
+        };
+        let shade = material.shade.filter(|_| item.color.is_none());
+        let shaded = shade.map_or(tinted(own) * look.shade.0.with_w(1.0), tinted);
+        let varies = material.texture.is_some() || !item.mesh.colors.is_empty() || takes_shadow(item);
+        Self {
+            lit: tinted(own) * if style == Style::Flat { Vec4::ONE } else { look.light_color.0.with_w(1.0) },
+            shaded: shaded * if style == Style::Smooth { Vec4::new(0.66, 0.7, 0.7, 1.0) } else { Vec4::ONE },
+            shine: material.shine,
+            style,
+            alpha,
+            double_sided: material.double_sided,
+            has_tones: style != Style::Smooth && !look.normals,
+            is_plain: alpha == Alpha::Opaque && !varies,
+        }
+    }
+
+    /// Whether a triangle with these tones is all on the shaded side, or all on the lit, if it is either.
+    #[inline]
+    pub fn is_shaded(&self, tones: Tones) -> Option<bool> {
+        let tones = if self.style == Style::Flat { LIT | DULL } else { tones };
+        let is_even = self.has_tones & (tones & (LIT | SHADED) != 0) & ((tones & DULL != 0) | (self.shine <= 0.0));
+        is_even.then_some(tones & SHADED != 0)
+    }
+}
+
+pub(super) fn takes_shadow(item: &Item) -> bool {
+    matches!(item.kind, ItemKind::Ground | ItemKind::ShadowCatcher)
+}
