@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
-use crate::base::Image;
+use crate::base::{Color, Image};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrap {
@@ -41,6 +41,19 @@ impl Texture {
     /// The picture at full size, premultiplied.
     pub fn premultiplied(&self) -> &Image {
         &self.full
+    }
+
+    /// The premultiplied colour of the pixel at `uv`, with no filtering.
+    pub fn color_at(&self, uv: Vec2) -> Vec4 {
+        let [x, y] = [0, 1].map(|axis| {
+            let (size, index) = (self.size()[axis] as i64, i64::from((uv * self.size())[axis].floor() as i32));
+            match self.wrap[axis] {
+                Wrap::Repeat => index.rem_euclid(size),
+                Wrap::Clamp => index.clamp(0, size - 1),
+                Wrap::Mirror => index.rem_euclid(2 * size).min((-1 - index).rem_euclid(2 * size)),
+            }
+        });
+        Color::from_bytes(self.full.pixels[y as usize * self.full.width + x as usize]).0
     }
 
     /// The picture halved so many times, premultiplied.

@@ -44,7 +44,8 @@ impl Plans {
         let [a, b, c] = corners;
         let shift = |axis: usize| (BLOCK[axis] * SUBPIXELS).ilog2();
         let first = each!(axis in ..2 => a[axis].min(b[axis]).min(c[axis]).max(0) >> shift(axis));
-        let last = each!(axis in ..2 => a[axis].max(b[axis]).max(c[axis]).min(TILE as i32 * SUBPIXELS - 1) >> shift(axis));
+        let last =
+            each!(axis in ..2 => a[axis].max(b[axis]).max(c[axis]).min(TILE as i32 * SUBPIXELS - 1) >> shift(axis));
         let corners = each!(at in ..3 => each!(axis in ..2 => corners[at][axis] - (first[axis] << shift(axis))));
 
         let sides = each!(at in ..3 => each!(axis in ..2 => corners[(at + 1) % 3][axis] - corners[at][axis]));

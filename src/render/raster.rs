@@ -84,9 +84,11 @@ impl Raster {
     /// Unless it `HIDES` what comes later and farther, its depths go to `pending`.
     #[inline(always)]
     pub fn triangle<S: Simd, const HIDES: bool>(&mut self, simd: S, plans: &Plans, lane: usize, id: Id) -> Blocks {
-        let [low, high] = each!(end in ..2 => IVec2::from(each!(axis in ..2 => [&plans.first, &plans.last][end][axis][lane])));
+        let [low, high] =
+            each!(end in ..2 => IVec2::from(each!(axis in ..2 => [&plans.first, &plans.last][end][axis][lane])));
         let (x, y) = (i32x8::load_array(simd, LANE_X), i32x8::load_array(simd, LANE_Y));
-        let slopes = each!(edge in ..3 => each!(axis in ..2 => i32x8::splat(simd, plans.edges[edge].slopes[axis][lane])));
+        let slopes =
+            each!(edge in ..3 => each!(axis in ..2 => i32x8::splat(simd, plans.edges[edge].slopes[axis][lane])));
         let slope = each!(axis in ..2 => f32x8::splat(simd, plans.depth.slopes[axis][lane]));
         let mut row_start = each!(edge in ..3 => x * slopes[edge][0] + y * slopes[edge][1]);
         let mut row_rise = x.to_float::<f32x8<S>>() * slope[0] + y.to_float::<f32x8<S>>() * slope[1];

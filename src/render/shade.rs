@@ -164,8 +164,7 @@ impl<'a> Shader<'a> {
             color[3] = f32x8::splat(simd, 1.0);
         }
         if self.frame.look.normals {
-            let [x, y, z] =
-                each!(axis in ..3 => (dot(normal, self.lighting.axes.col(axis)) * 0.5 + 0.5) * color[3]);
+            let [x, y, z] = each!(axis in ..3 => (dot(normal, self.lighting.axes.col(axis)) * 0.5 + 0.5) * color[3]);
             color = [x, y, z, color[3]];
         }
         color

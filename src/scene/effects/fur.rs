@@ -72,7 +72,7 @@ fn tufts(seed: u64) -> Arc<Texture> {
 /// The colour of the skin at a vertex of a triangle, pictures and all.
 fn skin_color(skin: &Mesh, face: usize, vertex: usize) -> Vec4 {
     let material = &skin.materials[skin.triangle_materials[face] as usize];
-    let painted = material.texture.as_ref().zip(skin.uvs.get(vertex)).map(|(texture, &uv)| texture.sample(uv, 0.0));
+    let painted = material.texture.as_ref().zip(skin.uvs.get(vertex)).map(|(texture, &uv)| texture.color_at(uv));
     (painted.unwrap_or(Vec4::ONE) * skin.colors.get(vertex).unwrap_or(&Vec4::ONE)).with_w(1.0)
 }
 
