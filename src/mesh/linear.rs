@@ -1,7 +1,7 @@
 //! Linear blend skinning, with a whole matrix in two vectors.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8, mask32x8};
+use fearless_simd::{dispatch, f32x8};
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
 use super::skinning::normal_matrix;
@@ -61,7 +61,7 @@ fn points_under<S: Simd>(simd: S, palette: &[Columns], weights: &Weights, points
         for &(joint, weight) in influences {
             matrix = add(matrix, weighted(simd, &palette[joint as usize], weight));
         }
-        *moved = times(simd, matrix, point, 1.0);
+        *moved = times::<S, true>(matrix, point);
     }
     moved
 }
@@ -82,7 +82,7 @@ fn both_under<S: Simd>(
     {
         let [a, b, c, d] = each!(slot in ..4 => weighted(simd, &palette[usize::from(joints[slot])], weights[slot]));
         let matrix = add(add(a, b), add(c, d));
-        (*moved, *turned) = (times(simd, matrix, point, 1.0), times(simd, matrix, normal, 0.0));
+        (*moved, *turned) = (times::<S, true>(matrix, point), times::<S, false>(matrix, normal));
     }
     vertices
 }
@@ -97,12 +97,9 @@ fn add<S: Simd>(a: [f32x8<S>; 2], b: [f32x8<S>; 2]) -> [f32x8<S>; 2] {
     [a[0] + b[0], a[1] + b[1]]
 }
 
-/// `w` is 1 for a point and 0 for a direction.
 #[inline(always)]
-fn times<S: Simd>(simd: S, matrix: [f32x8<S>; 2], vector: &Vec3, w: f32) -> Vec3A {
-    let first_half = mask32x8::from_slice(simd, &[-1, -1, -1, -1, 0, 0, 0, 0]);
-    let xy = first_half.select(f32x8::splat(simd, vector.x), f32x8::splat(simd, vector.y));
-    let zw = first_half.select(f32x8::splat(simd, vector.z), f32x8::splat(simd, w));
-    let (low, high) = (matrix[0] * xy + matrix[1] * zw).split();
-    Vec3A::from_vec4(Vec4::from_array((low + high).to_array()))
+fn times<S: Simd, const IS_POINT: bool>(matrix: [f32x8<S>; 2], vector: &Vec3) -> Vec3A {
+    let ((x_axis, y_axis), (z_axis, translation)) = (matrix[0].split(), matrix[1].split());
+    let last = if IS_POINT { z_axis * vector.z + translation } else { z_axis * vector.z };
+    Vec3A::from_vec4(Vec4::from_array((x_axis * vector.x + y_axis * vector.y + last).to_array()))
 }
