@@ -106,7 +106,7 @@ fn endless_loops_and_runaway_memory_end_with_a_message() {
         }
     });
     assert_says(
-        &error_of("local all, x = {}, ('x'):rep(1 << 20)\nfor i = 1, 1e9 do all[i] = x .. i end"),
+        &error_of("\nlocal all, x = {}, ('x'):rep(1 << 20); for i = 1, 1e9 do all[i] = x .. i end"),
         &["main.lua:2:", "memory"],
     );
 }

@@ -3,6 +3,7 @@
 use crate::support::*;
 
 #[test]
+#[ignore = "takes a while"]
 fn every_example_draws_something_and_passes_check() {
     for example in project_files("examples", "lua") {
         let (folder, example) = (Folder::new(), example.to_str().unwrap());

@@ -34,6 +34,9 @@ fn scripts() {
         ("local c = clip { duration = 1e-6 }; for _ = 1, 60 do c = sequence { c, c } end", "clips within"),
         ("shot { actor { figure = box { size = 1 }, play = clip { duration = 1, times = 1e5 } } }", "limit"),
         ("shot { text { ('W'):rep(1e6) } }", "limit"),
+        ("shot { duration = 1, particles { rate = 1e9 } }", "particles"),
+        ("shot { duration = 1, cloth { grid = { 9000, 9000 } } }", "256"),
+        ("shot { duration = 1, hair { radius = 1, guides = 1e6, links = 100 } }", "links of hair"),
         ("local s = ('x'):rep(1 << 30)", "memory"),
         (&format!("return {}1", "(".repeat(1000)), "nested too deeply"),
     ] {
