@@ -19,12 +19,18 @@ shot {
   effects.flag { position = { 0.45, 1.2, 0 }, color = "#4d7cf0", lining = "#3a5fc4" },
 }
 
+local dust = {}
+for index, side in ipairs { "_L", "_R" } do
+  dust[index] = effects.dust { on = "ankle" .. side, bursts = { { "footfall:leg" .. side, 4 } } }
+end
+
 shot {
   name = "cape",
   duration = 2,
   loop = true,
-  camera = { yaw = -65, pitch = 8 },
-  actor { figure = humanoid { preset = "nova" }, play = gait.run {}, in_place = true },
+  camera = { yaw = -65, pitch = 12 },
+  ground {},
+  actor { figure = humanoid { preset = "nova" }, play = gait.run {}, in_place = true, wear = dust },
 }
 
 shot {

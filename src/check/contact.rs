@@ -20,7 +20,7 @@ const PENETRATION: Rule = Rule {
     limit: 0.02,
     unit: LEG_LENGTHS,
     fault: "sinks into the ground by",
-    cure: "raise the actor, or crouch with body lift, which keeps the feet planted",
+    cure: "raise the actor, flatten a foot's sole, or crouch with body lift, which keeps the feet planted",
 };
 const FLOATING: Rule = Rule {
     name: "floating",

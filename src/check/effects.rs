@@ -8,8 +8,8 @@ const SEAM: Rule = Rule {
     name: "loop_seam",
     limit: 0.005,
     unit: "of the largest thing's size",
-    fault: "cannot close its loop: what it is tied to ends away from where it began by",
-    cure: "bring its position, its pins and the joint that it is on back to where they start",
+    fault: "cannot close its loop: it, or what it is tied to, ends away from where it began by",
+    cure: "pin loose cloth, and bring its position, its pins and the joint that it is on back to where they start",
 };
 
 pub(super) fn check(shot: &Shot) -> Result<Vec<Finding>> {

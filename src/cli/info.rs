@@ -130,8 +130,11 @@ fn describe_figure(text: &mut String, title: &str, figure: &Value) {
         names.dedup();
         _ = writeln!(text, "  {list}: {}", names.join(", "));
     }
-    let roles = figure["roles"].as_object().into_iter().flatten().filter(|(role, joint)| *joint != *role);
-    let roles: Vec<String> = roles.map(|(role, joint)| format!("{role}={}", plain(joint))).collect();
+    let roles = figure["roles"].as_object().into_iter().flatten();
+    let named = |(role, joint): (&String, &Value)| {
+        if joint == role { role.clone() } else { format!("{role}={}", plain(joint)) }
+    };
+    let roles: Vec<String> = roles.map(named).collect();
     if !roles.is_empty() {
         _ = writeln!(text, "  roles: {}", roles.join(", "));
     }
@@ -144,6 +147,11 @@ fn describe(report: &Value, project: &Project) -> String {
         let (duration, loops) =
             (shot["duration"].as_f64().unwrap_or_default(), if shot["loops"] == true { ", loops" } else { "" });
         _ = writeln!(text, "{title} {}: {duration:.2} s, {} frames{loops}", plain(&shot["name"]), shot["frames"]);
+        let events: std::collections::BTreeSet<String> =
+            items(&shot["events"]).iter().map(|event| plain(&event["name"])).collect();
+        if !events.is_empty() {
+            _ = writeln!(text, "  events: {}", Vec::from_iter(events).join(", "));
+        }
     }
     for param in &project.params {
         let choices: Vec<String> = param.choices.iter().map(ToString::to_string).collect();

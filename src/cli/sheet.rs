@@ -6,9 +6,9 @@ use clap::{Args, value_parser};
 
 use super::choices::among;
 use super::options::{Input, number};
-use super::paths::{Claims, file_safe};
+use super::paths::{Claims, file_safe, is_folder};
 use super::progress;
-use crate::base::{Result, limits, say};
+use crate::base::{Result, bail, limits, say};
 use crate::export::{SheetOptions, write_sheet};
 
 const DIRECTIONS: [(&str, usize); 5] = [("1", 1), ("2", 2), ("4", 4), ("8", 8), ("16", 16)];
@@ -65,7 +65,14 @@ impl Sheet {
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
         let stem = file_safe(&self.input.file.file_stem().unwrap_or_default().to_string_lossy());
-        let path = self.output.clone().unwrap_or_else(|| format!("out/{stem}.png").into());
+        let output = self.output.clone().unwrap_or_else(|| "out/".into());
+        let text = output.to_string_lossy();
+        if text.contains("{shot}") {
+            bail!(
+                "a sheet holds all its shots, so its name has no {{shot}}; for one each, run it with --shot or --clip"
+            );
+        }
+        let path = if is_folder(&text) { output.join(format!("{stem}.png")) } else { output.clone() };
         let options = SheetOptions {
             directions: self.directions,
             pitch: self.pitch.map(|pitch| pitch as f32),

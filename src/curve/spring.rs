@@ -69,6 +69,15 @@ pub struct Follower {
     pub step: Option<f64>,
 }
 
+/// What a track gains in a loop that it runs straight through, as a wheel's angle does. One that stops, and jumps
+/// back at the seam, gains nothing.
+fn gain_in_a_cycle(track: &Track, space: Space, duration: f64) -> Vec4 {
+    let moment = 1e-3 * duration;
+    let (leaving, arriving) = (track.at(moment) - track.at(0.0), track.at(duration) - track.at(duration - moment));
+    let runs_through = space == Space::Linear && leaving.distance(arriving) < 0.1 * leaving.length();
+    if runs_through { track.at(duration) - track.at(0.0) } else { Vec4::ZERO }
+}
+
 impl Follower {
     /// The spring's motion from 0 to `duration`. In a loop it ends as it began, in value and in rate.
     pub fn follow(&self, goal: &Track, space: Space, duration: f64, looped: bool) -> Result<Track> {
@@ -87,7 +96,11 @@ impl Follower {
             bail!("this spring needs steps under {bound:.1e} s, too many for {duration} s; lower its frequency");
         }
 
-        let goal_at = |sample: f64| goal.at(if looped { sample.rem_euclid(count) } else { sample } * interval);
+        let gain = if looped { gain_in_a_cycle(goal, space, duration) } else { Vec4::ZERO };
+        let goal_at = |sample: f64| match looped {
+            true => goal.at(sample.rem_euclid(count) * interval) + gain * sample.div_euclid(count) as f32,
+            false => goal.at(sample * interval),
+        };
         let step = (interval / substeps) as f32;
         let (mut value, mut velocity) = (self.from.unwrap_or(goal_at(-lead)), Vec4::ZERO);
         let mut values = vec![value];
@@ -113,7 +126,7 @@ impl Follower {
         let closed = |sample: usize| match looped {
             true => {
                 let share = math::smoothstep(2.0 * sample as f32 / count as f32 - 1.0);
-                space.blend(values[lead + sample], values[lead + sample - count], share)
+                space.blend(values[lead + sample], values[lead + sample - count] + gain, share)
             }
             false => values[sample],
         };

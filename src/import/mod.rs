@@ -36,6 +36,10 @@ pub fn is_model(path: &Path) -> bool {
     MODEL_ENDINGS.contains(&ending(path).as_str())
 }
 
+pub fn is_picture(path: &Path) -> bool {
+    ["png", "jpg", "jpeg", "webp", "svg", "ora", "gif"].contains(&ending(path).as_str())
+}
+
 pub fn model(path: &Path) -> Result<Model> {
     model_with_roles(path, &[])
 }

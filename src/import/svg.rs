@@ -92,6 +92,12 @@ pub fn read(text: &str, side: f32) -> Result<Canvas> {
     // Only pictures embedded in the file: a link could lead anywhere.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
 
+    let view_width = document.root_element().attribute("viewBox").and_then(|numbers| {
+        let width: f32 =
+            numbers.split([' ', ',', '\t', '\n']).filter(|number| !number.is_empty()).nth(2)?.parse().ok()?;
+        (width > 1e-6 && width < 1e9).then_some(width)
+    });
+
     let mut result = Canvas::default();
     let runs: Vec<_> = drawn.chunk_by(|a, b| name(a).is_none() && name(b).is_none()).collect();
     check_layers(runs.len(), glam::Vec2::splat(side))?;
@@ -116,14 +122,17 @@ pub fn read(text: &str, side: f32) -> Result<Canvas> {
         .map_err(|cause| invalid(&cause))?;
         result.size = glam::Vec2::new(tree.size().width(), tree.size().height());
         let density = side / result.size.max_element();
+        // Pivots are in the numbers that the file itself uses, even if it is sized in millimetres.
+        let units = view_width.map_or(1.0, |width| width / result.size.x);
         let mut pixmap = canvas((result.size.x * density).ceil(), (result.size.y * density).ceil())?;
         check_extent(tree.root(), density)?;
         resvg::render(&tree, Transform::from_scale(density, density), &mut pixmap.as_mut());
         let name = name(&run[0]).unwrap_or_else(|| format!("layer_{}", result.layers.len() + 1));
         result.layers.extend(
-            Layer::cropped(name, &to_image(&pixmap), glam::Vec2::ZERO, density)
+            Layer::cropped(name, &to_image(&pixmap), glam::Vec2::ZERO, density / units)
                 .map(|layer| Layer { visible: shown == tag, ..layer }),
         );
+        result.size *= units;
     }
     if document.descendants().any(|node| node.has_tag_name("text")) {
         result.notes.push("text in an SVG is not drawn; turn it into paths, or use text {}".to_owned());

@@ -101,16 +101,15 @@ impl ActorSpec {
         }
     }
 
+    pub fn turn(&self, time: f64) -> Quat {
+        let angles = Vec3::from([0, 1, 2].map(|axis| self.angles[axis].at(time)));
+        (math::from_degrees(angles) * self.rotation.at(time)).normalize()
+    }
+
     /// The actor's box in the shot.
     pub fn placement(&self, time: f64) -> Affine3A {
-        let rotation =
-            math::from_degrees(Vec3::from([0, 1, 2].map(|axis| self.angles[axis].at(time)))) * self.rotation.at(time);
         let mirror = if self.flip.at(time) { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
-        Affine3A::from_scale_rotation_translation(
-            self.scale.at(time) * mirror,
-            rotation.normalize(),
-            self.position.at(time),
-        )
+        Affine3A::from_scale_rotation_translation(self.scale.at(time) * mirror, self.turn(time), self.position.at(time))
     }
 
     /// Whether physics has taken it over.

@@ -11,6 +11,8 @@ use crate::sim::Solid;
 #[derive(Clone, Copy)]
 pub struct Bulk {
     pub joint: usize,
+    /// The part of a prop that it stands for.
+    pub part: Option<usize>,
     pub solid: Solid,
 }
 
@@ -37,16 +39,17 @@ pub(super) fn fit(figure: &Figure) -> Vec<Bulk> {
     let rest = skeleton.matrices(skeleton.rest());
     let on_joint = |joint: usize, shape: Shape, place: Affine3A| Bulk {
         joint,
+        part: None,
         solid: Solid { shape, place: math::safe_inverse(&rest[joint]) * place },
     };
     let plump = |size: Vec3| size.max(Vec3::splat(0.02 * size.max_element() + 1e-6));
     if skeleton.len() == 1 {
         let of_part = |(index, part): (usize, _)| match figure.shapes.get(index) {
-            Some(&Some(solid)) => Some(Bulk { joint: 0, solid }),
+            Some(&Some(solid)) => Some(Bulk { joint: 0, part: Some(index), solid }),
             _ => {
                 let bounds = Some(Bounds::around(flesh_of([part], skeleton).all_points())).filter(|b| !b.is_empty())?;
                 let shape = Shape::Box { size: plump(bounds.size()), round: 0.0 };
-                Some(on_joint(0, shape, Affine3A::from_translation(bounds.center())))
+                Some(Bulk { part: Some(index), ..on_joint(0, shape, Affine3A::from_translation(bounds.center())) })
             }
         };
         return figure.parts.iter().enumerate().filter_map(of_part).collect();
@@ -55,7 +58,7 @@ pub(super) fn fit(figure: &Figure) -> Vec<Bulk> {
     let of_joint = |joint: usize| {
         let head = rig.roles.as_ref().filter(|roles| roles.head == joint).and(rig.volumes.first());
         if let Some(head) = head {
-            // Measured without its hat and its nose.
+            // Whole, since hair is planted on it.
             let place = crate::rig::Transform::nearest(&(rest[joint] * head.shape));
             let shape = Shape::Ellipsoid { radii: plump(place.scale.abs()) };
             return Some(on_joint(
@@ -92,8 +95,15 @@ impl Actor {
         if !self.spec.is_solid || self.spec.billboard {
             return Vec::new();
         }
-        let (joints, to_shot, shows) = (posed.joints(self.rig()), posed.to_shot(), self.spec.visible.at(time));
-        let placed = |bulk: &Bulk| Solid { place: to_shot * joints[bulk.joint] * bulk.solid.place, ..bulk.solid };
-        self.spec.figure.bulk().iter().map(|bulk| shows.then(|| placed(bulk))).collect()
+        let is_hidden =
+            |part: usize| self.spec.looks.iter().any(|look| look.parts.contains(&part) && !look.visible.at(time));
+        let shows = |bulk: &Bulk| self.spec.visible.at(time) && !bulk.part.is_some_and(is_hidden);
+        self.placed_bulk(posed).zip(self.spec.figure.bulk()).map(|(solid, bulk)| shows(bulk).then_some(solid)).collect()
+    }
+
+    pub(super) fn placed_bulk(&self, posed: &Posed) -> impl Iterator<Item = Solid> {
+        let (joints, to_shot) = (posed.joints(self.rig()), posed.to_shot());
+        let placed = move |bulk: &Bulk| Solid { place: to_shot * joints[bulk.joint] * bulk.solid.place, ..bulk.solid };
+        self.spec.figure.bulk().iter().map(placed)
     }
 }

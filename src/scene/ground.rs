@@ -139,6 +139,28 @@ impl GroundSpec {
     }
 }
 
+/// Level ground under a loop that travels: the slab keeps its place in the picture, and its pattern slides by.
+#[derive(Clone, Copy)]
+pub(super) struct Conveyor {
+    /// The pattern's length along x and z: a whole number of them go by in the loop.
+    period: Vec2,
+}
+
+impl Conveyor {
+    pub fn new(tile: f32, travel: Vec3) -> Self {
+        let fitted = |travel: f32| if travel > tile { travel / (travel / (2.0 * tile)).round() } else { 2.0 * tile };
+        Self { period: travel.xz().abs().map(fitted) }
+    }
+
+    /// The slab moved by `moved`, with its pattern that of the ground `slid` further on.
+    pub fn carry(&self, slab: &Item, moved: Vec3, slid: Vec3) -> Item {
+        let mut mesh = Mesh::clone(&slab.mesh);
+        mesh.transform(&Affine3A::from_translation(moved));
+        mesh.uvs = mesh.positions.iter().map(|position| (position + slid).xz() / self.period).collect();
+        still_item(mesh, ItemKind::Ground)
+    }
+}
+
 /// A sheet at a height that shows only the shadow falling on it.
 pub(super) fn shadow_catcher(area: Bounds, height: f32) -> Item {
     let corners = area.corners();

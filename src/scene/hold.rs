@@ -39,7 +39,7 @@ impl Hold {
     }
 
     /// Settles the grip, from the socket and the thing at the moment of picking up.
-    pub fn grasp(&mut self, socket: &Affine3A, thing: &Affine3A, leg_length: f32) {
+    pub fn grasp(&mut self, socket: &Affine3A, thing: &Affine3A, leg_length: f32, is_rigid: bool) {
         let found = Transform::nearest(&(math::safe_inverse(socket) * *thing));
         let is_picked_up = self.spec.span.start > 0.0 && found.translation.length() < WITHIN_REACH * leg_length;
         let (offset, rotation) = self.spec.grip.unwrap_or(if is_picked_up {
@@ -47,8 +47,12 @@ impl Hold {
         } else {
             (Vec3::ZERO, Quat::IDENTITY)
         });
-        // Worn from the start, it is made for the figure and scales with it; picked up, it keeps its size.
-        let scale = if self.spec.span.start > 0.0 { found.scale } else { Vec3::ONE };
+        // Worn from the start, it is made for the figure and scales with it; picked up or rigid, it keeps its size.
+        let scale = match self.spec.span.start > 0.0 {
+            true => found.scale,
+            false if is_rigid => Transform::nearest(&math::safe_inverse(socket)).scale,
+            false => Vec3::ONE,
+        };
         self.grip = Some(Affine3A::from_scale_rotation_translation(scale, rotation, offset));
     }
 

@@ -27,7 +27,8 @@ pub use actor::{Actor, ActorSpec, PartLook, Posed};
 pub use camera::{Camera, CameraSpec, Framing, Lens, VIEWS};
 pub use constraint::{Constraint, ConstraintKind, ConstraintSpec, Place, Point};
 pub use effects::{
-    Burst, ClothSpec, Effect, EffectKind, EffectSpec, Facing, FurSpec, Gravity, HairSpec, ParticleSpec, Pin, Trail,
+    Burst, ClothSpec, Effect, EffectKind, EffectSpec, Facing, Fit, FurSpec, Gravity, HairSpec, Hanger, ParticleSpec,
+    Pin, Trail,
 };
 pub use figure::{Figure, Swap};
 pub use frame::{Frame, Item, ItemKind, Stroke};

@@ -199,8 +199,7 @@ impl Shot {
     }
 
     pub fn frame_from(&self, camera: Camera, mut moment: Moment, time: f64) -> Result<Frame> {
-        let survey = self.survey()?;
-        let mut items: Vec<Item> = survey.floor.iter().cloned().collect();
+        let mut items: Vec<Item> = self.floor_at(&moment, time)?.into_iter().collect();
         for (actor, posed) in self.actors.iter().zip(&mut moment.actors) {
             if actor.spec.billboard {
                 let own = actor.spec.placement(time).matrix3;

@@ -58,14 +58,14 @@ impl Shot {
             }
         }
         let settling = bones.iter().map(|bone| bone.spring.settling_time()).reduce(f64::max)?.min(MOST_SETTLING);
-        let schedule = Schedule::new(Bones::RATE, self.duration(), self.loops_for(Some(index)), settling);
+        let schedule = Schedule::new(Bones::RATE, self.duration(), self.loops_for(Some(index), false), settling);
         let bones = Bones { bones, size: actor.rig().leg_length * actor.steady_scale() };
         Some(Sprung { actor: index, tips, playback: Playback::new(bones, schedule) })
     }
 
     fn around_springs(&self, sprung: &Sprung, time: f64) -> Surroundings {
         let mut moment = self.stagehand.at(&self.actors, time);
-        let (_, mut around) = self.steadied(Some(sprung.actor), &mut moment, self.spec.wind.at(time));
+        let (_, mut around) = self.steadied(Some(sprung.actor), false, &mut moment, time, self.spec.wind.at(time));
         let (actor, posed) = (&self.actors[sprung.actor], &moment.actors[sprung.actor]);
         let (joints, to_shot) = (posed.joints(actor.rig()), posed.to_shot());
         for &(joint, tip) in &sprung.tips {

@@ -170,7 +170,12 @@ impl Stagehand {
                 Task::Hold(index) => {
                     let (hold, [socket, thing]) = (&mut self.holds[index], moment.handovers[index]);
                     if is_start {
-                        hold.grasp(&socket, &thing, actors[hold.holder].rig().leg_length);
+                        hold.grasp(
+                            &socket,
+                            &thing,
+                            actors[hold.holder].rig().leg_length,
+                            actors[hold.thing].spec.rigid.is_some(),
+                        );
                     } else if actors[hold.thing].spec.rigid.is_some() {
                         hold.release = Some(Affine3A::IDENTITY);
                     } else {
@@ -212,7 +217,8 @@ impl Stagehand {
         let age = (time - tick as f64 / TICK_RATE).max(0.0) as f32;
         for &task in &self.order {
             match task {
-                Task::Constraint(index) if actors[self.constraints[index].actor].spec.is_loose(time) => {}
+                Task::Constraint(index) if self.physics.is_limp(self.constraints[index].actor, time) => {}
+                Task::Hold(index) if self.physics.is_limp(self.holds[index].thing, time) => {}
                 Task::Constraint(index) => {
                     let (constraint, actor) = (&self.constraints[index], &actors[self.constraints[index].actor]);
                     let locate = |place: &Place| match self.is_held(constraint.actor, place.actor) {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::framing::{Follow, Operator, Subject, framed_points};
-use super::ground::shadow_catcher;
+use super::ground::{Conveyor, shadow_catcher};
 use super::{Actor, Camera, Item, Look, Moment, Overlay, Shot};
 use crate::base::{Bounds, Result, bail};
 use crate::motion::{Mark, MarkKind};
@@ -23,7 +23,9 @@ pub struct Survey {
     pub action: Bounds,
     /// The size of the largest actor.
     pub unit: f32,
-    pub(super) floor: Option<Item>,
+    floor: Option<Item>,
+    /// With the camera's offset in the middle of the shot, when the floor is where it was laid.
+    conveyor: Option<(Conveyor, Vec3)>,
     pub closes: bool,
     pub poster: f64,
 }
@@ -132,8 +134,9 @@ impl Shot {
         };
         let operator = Operator::new(&self.spec.camera, &cloud, subject, width as f32 / height as f32, border)?;
 
-        let mut survey = Survey { follow, operator, action, unit, floor, closes: false, poster: 0.0 };
+        let mut survey = Survey { follow, operator, action, unit, floor, conveyor: None, closes: false, poster: 0.0 };
         survey.closes = self.ends_as_it_began(&survey, [&moments[0], &moments[even - 1]]);
+        survey.conveyor = self.conveyor(&survey, [0, even / 2, even - 1].map(|step| &moments[step]));
         let unusual = |(time, moment): &(f64, Moment)| (*time, self.departure(moment, &moments[0].1));
         let most_unusual = moments
             .iter()
@@ -210,6 +213,31 @@ impl Shot {
             }
             _ => self.has_shadow().then(|| shadow_catcher(action.grown(action.size().y), action.min.y.min(0.0))),
         }
+    }
+
+    /// How far the first actor that is kept on the spot has really gone.
+    fn unseen_travel(&self, moment: &Moment) -> Vec3 {
+        let on_the_spot = self.actors.iter().zip(&moment.actors).find(|(actor, _)| actor.spec.in_place);
+        on_the_spot.map_or(Vec3::ZERO, |(_, posed)| posed.placement.transform_vector3(posed.pose.travel.position))
+    }
+
+    /// For a walk on the spot, or one that the camera follows round a loop. `moments` are the start, middle and end.
+    fn conveyor(&self, survey: &Survey, moments: [&(f64, Moment); 3]) -> Option<(Conveyor, Vec3)> {
+        let ground = self.spec.ground.as_ref().filter(|ground| ground.visible && ground.terrain.is_none())?;
+        let [first, middle, last] = moments.map(|(time, moment)| survey.follow.offset(&self.actors, moment, *time));
+        let unseen = self.unseen_travel(&moments[2].1) - self.unseen_travel(&moments[0].1);
+        let loops = self.spec.looping.unwrap_or(survey.closes);
+        let is_wanted = if first == last { unseen != Vec3::ZERO && middle == first } else { loops };
+        is_wanted.then(|| (Conveyor::new(ground.layout(survey.action, survey.unit).1, last - first + unseen), middle))
+    }
+
+    pub(super) fn floor_at(&self, moment: &Moment, time: f64) -> Result<Option<Item>> {
+        let survey = self.survey()?;
+        let carried = |(slab, (conveyor, laid)): (&Item, (Conveyor, Vec3))| {
+            let moved = (survey.follow.offset(&self.actors, moment, time) - laid).with_y(0.0);
+            conveyor.carry(slab, moved, self.unseen_travel(moment))
+        };
+        Ok(survey.floor.as_ref().zip(survey.conveyor).map(carried).or_else(|| survey.floor.clone()))
     }
 
     fn ends_as_it_began(&self, survey: &Survey, ends: [&(f64, Moment); 2]) -> bool {

@@ -65,5 +65,9 @@ pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
 /// [`load`], as one of many loads of the same file.
 pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
     crate::import::witness::appoint(session.witness.clone());
+    if crate::import::is_picture(path) {
+        let advice = "a picture needs a short script to move it; `limber init --template drawing` writes one";
+        return Err(crate::base::Error::new(format!("{}: {advice}", path.display())));
+    }
     if crate::import::is_model(path) { direct::load(path, settings) } else { host::load(path, settings, session) }
 }

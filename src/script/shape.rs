@@ -207,9 +207,10 @@ impl Solid {
             (Some(to), _) => point(to)?,
             (None, Some(&child)) => of_joint(child),
             (None, None) => {
-                return Err(Error::new(
-                    "there is no bone here for it to run along; give it a length, or a point to run to",
-                ));
+                return Err(Error::new(format!(
+                    "there is no bone at '{}' for it to run along; give it a length, or a point to run to",
+                    body.skeleton.name(joint)
+                )));
             }
         };
         let (from, mut shape) = (point(from)?, self.shape);

@@ -76,9 +76,14 @@ impl Births {
     pub fn most_in(&self, ticks: usize, looped: bool) -> f64 {
         let last = self.made.len() - 1;
         let steady = self.made.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
-        let bursts: usize = self.bursts.iter().map(|burst| burst.1).sum();
         let span = if looped || self.before > 0.0 { ticks } else { ticks.min(last) };
-        steady * span as f64 + (bursts * if looped { ticks.div_ceil(last) } else { 1 }) as f64
+        // How often a burst fires in the ticks up to another.
+        let firings = |ago: f64| match looped {
+            true => ((ticks as f64 - ago.rem_euclid(last as f64)) / last as f64).ceil().max(0.0),
+            false => f64::from((0.0..ticks as f64).contains(&ago)),
+        };
+        let alive = |at: f64| self.bursts.iter().map(|&(time, count)| count as f64 * firings(at - time)).sum();
+        steady * span as f64 + self.bursts.iter().map(|burst| alive(burst.0)).fold(0.0, f64::max)
     }
 
     /// The id of each one born in the first `share` of a tick, and the share of the tick gone by then.

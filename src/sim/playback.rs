@@ -12,6 +12,8 @@ use crate::base::math;
 const BUDGET: usize = 48 << 20;
 /// A loop fades into the cycle before over this share of its length, up to this many seconds.
 const FADE: [f64; 2] = [0.5, 1.5];
+/// An anchor that turns by more than the angle of this in a tick has been cut to its new direction.
+const CUT_COSINE: f32 = 0.75;
 /// A loop of up to this many ticks keeps its surroundings for the next time round.
 const MOST_KEPT_TICKS: usize = 1200;
 
@@ -123,7 +125,12 @@ impl<S: Solver> Playback<S> {
             1.0 => self.surroundings(tick + 1, watch),
             _ => Arc::new(watch(schedule.time(tick as f64 + f64::from(share)))),
         };
-        if from.anchor.translation.distance(to.anchor.translation) > self.solver.cut_distance() {
+        let is_turned = |axis| {
+            from.anchor.matrix3.col(axis).normalize_or_zero().dot(to.anchor.matrix3.col(axis).normalize_or_zero())
+                < CUT_COSINE
+        };
+        let (moved, cut) = (from.anchor.translation.distance(to.anchor.translation), self.solver.cut_distance());
+        if moved > cut || cut.is_finite() && (0..3).any(is_turned) {
             state.carry(&(to.anchor * math::safe_inverse(&from.anchor)));
             from = to.clone();
         }

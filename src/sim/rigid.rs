@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 use rapier3d::parry::query::intersection_test;
-use rapier3d::parry::utils::Array2;
+use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis,
     PairFilterContext, PhysicsHooks, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Rotation,
@@ -18,7 +18,8 @@ use crate::rig::Transform;
 /// Kilograms in a cubic metre of a body that is given no mass: about that of wood.
 const DENSITY: f32 = 600.0;
 /// Cells along each side of hilly ground.
-const HILL_CELLS: usize = 160;
+const HILL_CELLS: usize = 120;
+const BORDER_CELLS: usize = 16;
 
 /// In its body's space.
 #[derive(Clone)]
@@ -68,14 +69,20 @@ pub struct JointSpec {
     pub friction: f32,
 }
 
-/// Pairs of bodies that pass through each other, the lower first.
+/// What passes through what.
 #[derive(Default)]
-struct Ignored(FxHashSet<[usize; 2]>);
+struct Ignored {
+    /// The lower first.
+    pairs: FxHashSet<[usize; 2]>,
+    /// These meet nothing but the ground.
+    ghosts: FxHashSet<usize>,
+}
 
 impl PhysicsHooks for Ignored {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [pair.collider1, pair.collider2].map(|collider| pair.colliders[collider].user_data as usize);
-        (!self.0.contains(&[a.min(b), a.max(b)])).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+        let is_ghostly = a.min(b) != 0 && (self.ghosts.contains(&a) || self.ghosts.contains(&b));
+        (!is_ghostly && !self.pairs.contains(&[a.min(b), a.max(b)])).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
 }
 
@@ -130,6 +137,26 @@ impl Collider {
     }
 }
 
+/// A grid between two corners, and a border of ever longer cells that carries its edge outward.
+fn hills(heights: &dyn Fn(f32, f32) -> f32, [low, high]: [Vec2; 2]) -> ColliderBuilder {
+    let side = HILL_CELLS + 1 + 2 * BORDER_CELLS;
+    let share = |index: usize| {
+        let (inner, last) = (index as f32 - BORDER_CELLS as f32, HILL_CELLS as f32);
+        let beyond = inner - inner.clamp(0.0, last);
+        (inner + beyond * beyond * beyond) / last
+    };
+    let vertex = |index: usize| {
+        let point = low + (high - low) * Vec2::new(share(index % side), share(index / side));
+        Vector::new(point.x, heights(point.x, point.y), point.y)
+    };
+    let (row, cells) = (side as u32, (0..side * (side - 1)).filter(|corner| corner % side != side - 1));
+    let triangles = cells.map(|at| at as u32).flat_map(|at| [[at, at + row, at + 1], [at + 1, at + row, at + row + 1]]);
+    let vertices = (0..side * side).map(vertex).collect();
+    // Without the flag, what rolls would trip on the edges between triangles.
+    ColliderBuilder::trimesh_with_flags(vertices, triangles.collect(), TriMeshFlags::FIX_INTERNAL_EDGES)
+        .unwrap_or_else(|_| ColliderBuilder::new(SharedShape::halfspace(Vector::Y)))
+}
+
 impl RigidWorld {
     /// `unit` is about the size of a body, which sets how far one may sink into another.
     pub fn new(gravity: Vec3, seconds: f32, unit: f32) -> Self {
@@ -151,18 +178,7 @@ impl RigidWorld {
     pub fn add_ground(&mut self, floor: &Floor) {
         let collider = match floor {
             Floor::Level => ColliderBuilder::new(SharedShape::halfspace(Vector::Y)),
-            &Floor::Hills(ref floor, [low, high]) => {
-                let side = HILL_CELLS + 1;
-                let height = |index: usize| {
-                    let share = Vec2::new((index / side) as f32, (index % side) as f32) / HILL_CELLS as f32;
-                    let point = low + (high - low) * share;
-                    floor(point.x, point.y)
-                };
-                let (size, middle) = (high - low, low.midpoint(high));
-                let heights = Array2::new(side, side, (0..side * side).map(height).collect());
-                ColliderBuilder::heightfield(heights, Vector::new(size.x, 1.0, size.y))
-                    .translation(Vector::new(middle.x, 0.0, middle.y))
-            }
+            Floor::Hills(heights, area) => hills(&**heights, *area),
         };
         self.world.insert_collider(collider.friction(1.0), Some(self.bodies[0]));
     }
@@ -270,7 +286,18 @@ impl RigidWorld {
 
     pub fn ignore(&mut self, [a, b]: [usize; 2], ignored: bool) {
         let pair = [a.min(b), a.max(b)];
-        _ = if ignored { self.ignored.0.insert(pair) } else { self.ignored.0.remove(&pair) };
+        _ = if ignored { self.ignored.pairs.insert(pair) } else { self.ignored.pairs.remove(&pair) };
+    }
+
+    pub fn set_ghost(&mut self, body: usize, is_ghost: bool) {
+        _ = if is_ghost { self.ignored.ghosts.insert(body) } else { self.ignored.ghosts.remove(&body) };
+    }
+
+    /// Gives a body of one collider another.
+    pub fn reshape(&mut self, body: usize, collider: &Collider) {
+        if let (Some((_, shape)), &[own]) = (collider.shape(), self.world.bodies[self.bodies[body]].colliders()) {
+            self.world.colliders[own].set_shape(shape);
+        }
     }
 
     pub fn step(&mut self) {

@@ -1,4 +1,4 @@
--- Ready-made particles and cloth, sized for the built-in character.
+-- Ready-made particles and cloth. The particles are sized for the built-in character.
 -- Each takes the options of `particles` or `cloth`, and those given replace its own.
 
 local symbols = require "limber.symbols"
@@ -120,6 +120,24 @@ function effects.smoke(options)
   }, options))
 end
 
+---A puff at a footfall. Wear one on each foot, with `bursts = { { "footfall:leg_L", 4 } }`.
+---@param options? limber.ParticleOptions
+---@return limber.Thing
+function effects.dust(options)
+  return particles(changed({
+    bursts = { { 0, 4 } },
+    velocity = { 0, 0.3, -0.5 },
+    spread = 60,
+    vary = 0.4,
+    life = 0.45,
+    drag = 5,
+    gravity = -0.05,
+    collide = false,
+    size = { { 0, 0.02, ease = "out_quad" }, { 0.3, 0.11, ease = "in_quad" }, { 1, 0 } },
+    shape = sphere { radius = 1, color = "#efe3cf", shade = "#d9c8b0", outline = 0 },
+  }, options))
+end
+
 ---Drops that arc away to +x.
 ---@param options? limber.ParticleOptions
 ---@return limber.Thing
@@ -138,60 +156,45 @@ function effects.tears(options)
   }, options))
 end
 
----Cloth that hangs from a collar, centred on a joint.
----@param preset limber.ClothOptions
----@param options? limber.ClothOptions
----@return limber.Thing
-local function hanging(preset, options)
-  local all = changed(preset, options)
-  local size = all.size --[[@as number[] ]]
-  all.pin, all.position = all.pin or "top", vec3(all.position or { 0, 0, 0 }) - { 0, size[2] / 2, 0 }
-  return cloth(all)
-end
-
----A cape, for an actor's `wear`. Its `position` is the middle of its collar, and does not move.
+---A cape for a humanoid's `wear`, cut to fit.
 ---@param options? limber.ClothOptions
 ---@return limber.Thing
 function effects.cape(options)
-  return hanging({
+  return cloth(changed({
     name = "cape",
-    on = "neck",
-    position = { 0, -0.01, -0.02 },
-    size = { 0.38, 0.6 },
+    fit = "shoulders",
+    pin = "top",
     grid = { 15, 13 },
     wrap = 170,
     flare = 2.7,
     stiffness = 0.6,
-    thickness = 0.016,
     weight = 0.14,
     damping = 2,
     friction = 0.1,
     self_collide = false,
     color = "#ff4d5e",
-  }, options)
+  }, options))
 end
 
----A skirt, for an actor's `wear`. Its `position` is the middle of its waist, and does not move.
+---A skirt for a humanoid's `wear`, cut to fit. It falls faster than real cloth, so that a hop does not turn it over.
 ---@param options? limber.ClothOptions
 ---@return limber.Thing
 function effects.skirt(options)
-  return hanging({
+  return cloth(changed({
     name = "skirt",
-    on = "pelvis",
-    position = { 0, 0.06, 0 },
-    size = { 0.95, 0.24 },
+    fit = "waist",
+    pin = "top",
     grid = { 32, 8 },
     wrap = 360,
     flare = 1.9,
     stiffness = 0.6,
     weight = 1,
     gravity = 3,
-    thickness = 0.02,
     damping = 2,
     friction = 0.1,
     self_collide = false,
     color = "#ff7eb0",
-  }, options)
+  }, options))
 end
 
 ---A flag in a breeze, pinned along its left edge.

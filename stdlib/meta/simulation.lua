@@ -41,7 +41,7 @@ function spring(options) end
 
 ---@class (exact) limber.ParticleOptions: limber.Effect
 ---@field rate? limber.AnimatedNumber A second; 30 by default, or none with bursts.
----@field bursts? [number|string, integer][] Each is a time or the name of an event, and a count.
+---@field bursts? [number|string, integer][] Each is a time or the name of an event, in which `*` and `?` match, and a count.
 ---@field start? number When the rate begins.
 ---@field stop? number
 ---@field seed? number
@@ -76,6 +76,7 @@ function particles(options) end
 
 ---@class (exact) limber.ClothOptions: limber.Effect
 ---@field size? number[] Its width along the top, and its height.
+---@field fit? "shoulders"|"waist" Hangs its top there on the humanoid that wears it, at a size to suit unless it has one.
 ---@field grid? integer[] Masses across and down.
 ---@field flare? number Its width along the bottom, as a factor on the top's.
 ---@field wrap? number Degrees that it curves about y, with its middle at the back; 360 makes a tube.

@@ -108,3 +108,16 @@ fn a_caption_has_its_colour_and_a_missing_letter_is_named() {
     assert!([RED, BLUE].iter().all(|color| picture.pixels().filter(|pixel| pixel.0 == *color).count() > 1000));
     assert_says(&error_of("text { '猫' }"), &["main.lua:1:", "no '猫'"]);
 }
+
+#[test]
+fn pivots_are_in_the_units_of_the_view_box_whatever_the_printed_size() {
+    for size in ["", r#"width="100mm" height="50mm""#] {
+        let script = format!(
+            r#"local svg = '<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 100 50"><rect width="100" height="50"/></svg>'
+            shot {{ actor {{ name = 'a', figure = drawing {{ svg = svg, joints = {{ {{ 'corner', pivot = {{ 100, 0 }} }} }} }} }} }}"#
+        );
+        let sample = &sample(&script, &[0.0])[0];
+        assert_at(sample.at("a.corner"), [1.0, 1.0, 0.0], 1e-4);
+        assert_at(sample.bounds("a")[1], [1.0, 1.0, 0.0], 0.03);
+    }
+}

@@ -39,6 +39,8 @@ mod retarget_roles;
 mod sheets;
 mod sheets_engines;
 mod simulation;
+mod simulation_cloth;
+mod simulation_rigid;
 mod simulation_time;
 mod skeleton_sheet;
 mod skinning;

@@ -187,3 +187,16 @@ fn output_is_the_same_with_the_plainest_vector_instructions() {
         assert!(best == plainest, "{style} at {size}");
     }
 }
+
+#[test]
+fn the_ground_slides_under_a_walk_and_loops_with_it() {
+    for in_place in [true, false] {
+        let script = format!(
+            "shot {{ duration = 1, loop = true, size = 128, camera = 'top', shadow = false, ground {{ size = 9 }},
+               actor {{ figure = require 'limber.humanoid' {{}}, play = require('limber.gait').walk {{ speed = 0.9 }}, in_place = {in_place} }} }}"
+        );
+        let [first, between, last] = ["0", "0.2", "1"].map(|time| still(&script, &["--at", time]));
+        let changed = |other: &RgbaImage| (0..128).filter(|&y| first[(2, y)][0].abs_diff(other[(2, y)][0]) > 4).count();
+        assert!(changed(&between) > 30 && changed(&last) == 0, "{} and {}", changed(&between), changed(&last));
+    }
+}

@@ -121,12 +121,13 @@ fn check_reports_what_cannot_be_closed() {
         "shot { duration = 1, loop = true, camera = { follow = false }, ground {},
            rigid { name = 'ball', shape = sphere { radius = 0.1 }, position = { 1, 1, 0 } },
            cloth { name = 'towed', grid = { 5, 5 }, pin = 'top', position = { { 0, { 0, 2, 0 } }, { 1, { 0.5, 2, 0 } } } },
+           cloth { name = 'loose', grid = { 5, 5 }, position = { 0, 2, 2 } },
            cloth { name = 'hung', grid = { 5, 5 }, pin = 'top', position = { 0, 2, 1 } } }",
     );
     let report: serde_json::Value =
         serde_json::from_slice(&folder.run(&["check", "main.lua", "--json"]).stdout).unwrap();
     let found = report["findings"].as_array().unwrap().iter().map(|finding| [&finding["rule"], &finding["actor"]]);
-    assert_eq!(found.collect::<Vec<_>>(), [["loop_seam", "ball"], ["loop_seam", "towed"]]);
+    assert_eq!(found.collect::<Vec<_>>(), [["loop_seam", "ball"], ["loop_seam", "towed"], ["loop_seam", "loose"]]);
 }
 
 #[test]

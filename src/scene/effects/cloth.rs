@@ -26,6 +26,7 @@ pub struct Pin {
 pub struct ClothSpec {
     pub panel: Panel,
     pub fabric: Fabric,
+    pub fit: Option<super::Fit>,
     pub pins: Vec<Pin>,
     pub material: Material,
     /// The colour of the side that starts facing -z, or the inside of wrapped cloth.
@@ -54,7 +55,8 @@ impl Draped {
     pub fn new(spec: &ClothSpec, setting: &Setting) -> Result<Self> {
         let (panel, rest) = (&spec.panel, spec.panel.points());
         let (mut pinned, mut held) = (Vec::new(), Vec::new());
-        for pin in &spec.pins {
+        // Of two pins on one mass, the later holds it.
+        for pin in spec.pins.iter().rev() {
             let find = |to: &Point| {
                 let place = to.of.as_ref().map(|name| Place::find(&setting.shot.actors, name)).transpose();
                 place.map(|place| (place, to.offset.clone())).map_err(|error| error.at(&to.origin))
@@ -66,7 +68,11 @@ impl Draped {
             pinned.extend(fresh);
             held.push(Held { offsets, to });
         }
-        let schedule = setting.schedule(Cloth::RATE, if pinned.is_empty() { 0.0 } else { SETTLE });
+        let schedule = match pinned.is_empty() {
+            // It never comes back, so fading into an earlier cycle would only float it up again.
+            true => Setting { looped: false, ..*setting }.schedule(Cloth::RATE, 0.0),
+            false => setting.schedule(Cloth::RATE, SETTLE),
+        };
         let playback = Playback::new(Cloth::new(*panel, spec.fabric, pinned, setting.scale)?, schedule);
 
         let across = panel.spans() + 1;

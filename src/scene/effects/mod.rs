@@ -4,13 +4,14 @@ mod cloth;
 mod fur;
 mod hair;
 mod particles;
+mod tailor;
 
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::{Camera, Frame, Moment, Place, Shot};
+use super::{Actor, Camera, Frame, Moment, Place, Shot};
 use crate::base::{Error, Origin, Result, math};
 use crate::curve::Curve;
-use crate::sim::{Schedule, Surroundings, Watch};
+use crate::sim::{Floor, Schedule, Surroundings, Watch};
 use cloth::Draped;
 pub use cloth::{ClothSpec, Pin};
 pub use fur::FurSpec;
@@ -19,6 +20,7 @@ use hair::Grown;
 pub use hair::HairSpec;
 use particles::Emitting;
 pub use particles::{Burst, Facing, ParticleSpec, Trail};
+pub use tailor::{Fit, Hanger};
 
 #[derive(Clone)]
 pub enum EffectKind {
@@ -50,6 +52,8 @@ pub struct EffectSpec {
     pub collides: bool,
     /// Seconds to run before the shot starts.
     pub settle: Option<f64>,
+    /// Whether it belongs to a figure, which cannot know what it will play.
+    pub is_built_in: bool,
     pub origin: Origin,
 }
 
@@ -134,12 +138,16 @@ impl Shot {
         Ok(effects)
     }
 
-    fn bind_effect(&self, spec: EffectSpec, wearer: Option<usize>) -> Result<Option<Effect>> {
-        let place = spec.on.as_ref().map(|name| Place::find(&self.actors, name)).transpose()?;
+    fn bind_effect(&self, mut spec: EffectSpec, wearer: Option<usize>) -> Result<Option<Effect>> {
+        let mut place = spec.on.as_ref().map(|name| Place::find(&self.actors, name)).transpose()?;
+        if let EffectKind::Cloth(cloth) = &mut spec.kind {
+            tailor::cut(cloth, &mut place, &self.actors)?;
+        }
         let scale = place.as_ref().map_or(1.0, |place| self.actors[place.actor].steady_scale());
-        let setting = Setting { shot: self, spec: &spec, place: place.as_ref(), scale, looped: self.loops_for(wearer) };
+        let looped = self.loops_for(wearer, matches!(spec.kind, EffectKind::Particles(_)));
+        let setting = Setting { shot: self, spec: &spec, place: place.as_ref(), scale, looped };
         let running = match &spec.kind {
-            EffectKind::Particles(own) => match Emitting::new(own, &setting, wearer.is_some())? {
+            EffectKind::Particles(own) => match Emitting::new(own, &setting)? {
                 Some(emitting) => Running::Particles(emitting),
                 None => return Ok(None),
             },
@@ -159,8 +167,7 @@ impl Effect {
 
     /// Whether the camera should take it in. Particles may fly out of a picture that has something else to show.
     pub fn is_framed(&self, shot: &Shot) -> bool {
-        !matches!(self.running, Running::Particles(_))
-            || self.owner().is_none() && shot.actors.iter().all(|actor| actor.rig().skeleton.len() == 1)
+        !self.is_free() || self.owner().is_none() && shot.actors.iter().all(|actor| actor.rig().skeleton.len() == 1)
     }
 
     pub fn shows(&self, shot: &Shot, time: f64) -> bool {
@@ -173,18 +180,38 @@ impl Effect {
         self.place.as_ref().map_or(own, |place| placement(place) * own)
     }
 
+    /// Whether it leaves its anchor for good, as particles do.
+    fn is_free(&self) -> bool {
+        matches!(self.running, Running::Particles(_))
+    }
+
+    /// What its points are relative to: its anchor, or for what is free, its carrier.
+    fn base(&self, shot: &Shot, moment: &Moment, time: f64) -> Affine3A {
+        let carrier = |owner: usize| shot.actors[owner].steady_placement(&moment.actors[owner], time);
+        if self.is_free() { self.owner().map_or(Affine3A::IDENTITY, carrier) } else { self.anchor(shot, moment, time) }
+    }
+
     pub fn surroundings(&self, shot: &Shot, time: f64) -> Surroundings {
         let (mut moment, wind) = (shot.moment(time), self.spec.wind.as_ref().unwrap_or(&shot.spec.wind).at(time));
-        let (to_steady, mut around) = shot.steadied(self.owner(), &mut moment, wind);
+        let (to_steady, mut around) = shot.steadied(self.owner(), self.is_free(), &mut moment, time, wind);
         around.anchor = self.anchor(shot, &moment, time);
         around.gravity = match self.spec.gravity {
             Gravity::Share(share) => around.gravity * share,
             Gravity::Own(gravity) => gravity.into(),
         };
         if self.spec.collides {
-            around.floor = shot.spec.floor();
-            around.solids =
-                shot.actors.iter().zip(&moment.actors).flat_map(|(actor, posed)| actor.solids(posed, time)).collect();
+            // A figure with legs stands on something, even if it is not drawn.
+            let stands =
+                |owner: usize| shot.actors[owner].rig().legs().next().is_some() && around.carrier.translation.y > -1e-3;
+            let is_underfoot = !self.is_free() && self.owner().is_some_and(stands);
+            around.floor = shot.spec.floor().or(is_underfoot.then_some(Floor::Level));
+            // What is worn rests on its wearer even while that is hidden, or is solid to nothing else.
+            let solids =
+                |(index, (actor, posed)): (usize, (&Actor, _))| match Some(index) == self.owner() && !self.is_free() {
+                    true => actor.placed_bulk(posed).map(Some).collect(),
+                    false => actor.solids(posed, time),
+                };
+            around.solids = shot.actors.iter().zip(&moment.actors).enumerate().flat_map(solids).collect();
         }
         match &self.running {
             Running::Cloth(cloth) => around.targets = cloth.targets(shot, &moment, time, &around.anchor, &to_steady),
@@ -194,13 +221,20 @@ impl Effect {
         around
     }
 
-    /// How far what it is tied to ends the shot from where it began, travel aside.
+    /// How far what it is tied to, or loose cloth itself, ends the shot from where it began, travel aside.
     pub fn gap_at_seam(&self, shot: &Shot) -> f32 {
         let [first, last] = [0.0, (shot.duration() - 1e-6).max(0.0)].map(|time| {
             let around = self.surroundings(shot, time);
             let to_carrier = math::safe_inverse(&around.carrier);
             let points = [around.anchor.translation, around.anchor.transform_point3a(Vec3A::splat(0.1))];
-            points.iter().chain(&around.targets).map(|&point| to_carrier.transform_point3a(point)).collect::<Vec<_>>()
+            let mut points: Vec<Vec3A> =
+                points.iter().chain(&around.targets).map(|&point| to_carrier.transform_point3a(point)).collect();
+            if let Running::Cloth(cloth) = &self.running
+                && !cloth.playback.schedule.looped
+            {
+                points.extend(cloth.playback.positions(time, &|time| self.surroundings(shot, time)));
+            }
+            points
         });
         first.iter().zip(last).map(|(first, last)| first.distance(last)).fold(0.0, f32::max)
     }
@@ -210,7 +244,7 @@ impl Effect {
         if !self.shows(shot, time) {
             return Vec::new();
         }
-        let (anchor, watch): (_, Watch) = (self.anchor(shot, moment, time), &|time| self.surroundings(shot, time));
+        let (anchor, watch): (_, Watch) = (self.base(shot, moment, time), &|time| self.surroundings(shot, time));
         let placed = |points: Vec<Vec3A>| points.iter().map(|&point| anchor.transform_point3a(point).into()).collect();
         match &self.running {
             Running::Particles(particles) => placed(particles.positions(time, watch)),
@@ -224,7 +258,7 @@ impl Effect {
         if !self.shows(shot, time) {
             return;
         }
-        let (anchor, watch): (_, Watch) = (self.anchor(shot, moment, time), &|time| self.surroundings(shot, time));
+        let (anchor, watch): (_, Watch) = (self.base(shot, moment, time), &|time| self.surroundings(shot, time));
         let drawing = Drawing { time, anchor, camera: frame.camera, watch };
         match &self.running {
             Running::Particles(particles) => particles.draw(&drawing, frame),

@@ -20,7 +20,7 @@ const TRAIL_PIECES: usize = 4;
 #[derive(Clone)]
 pub enum Burst {
     At(f64),
-    /// At each event of this name in what its actor plays.
+    /// At each event that fits this pattern, in what its actor plays.
     On(String),
 }
 
@@ -93,8 +93,8 @@ fn ball() -> Item {
 }
 
 impl Emitting {
-    /// One that is worn may wait for an event that never comes; then there is nothing to make.
-    pub fn new(spec: &ParticleSpec, setting: &Setting, is_worn: bool) -> Result<Option<Self>> {
+    /// A figure's own may wait for an event that never comes; then there is nothing to make.
+    pub fn new(spec: &ParticleSpec, setting: &Setting) -> Result<Option<Self>> {
         let (shot, life) = (setting.shot, f64::from(spec.emitter.life));
         let mut bursts = Vec::new();
         for (burst, count) in &spec.bursts {
@@ -111,13 +111,15 @@ impl Emitting {
             let events: Vec<(f64, String)> = (shot.marks(&shot.actors[place.actor]).into_iter())
                 .filter_map(|mark| if let MarkKind::Event(event) = mark.kind { Some((mark.time, event)) } else { None })
                 .collect();
-            if !is_worn {
-                names::position("event", name, events.iter().map(|event| event.1.as_str()))?;
+            if !setting.spec.is_built_in {
+                names::matching("event", name, events.iter().map(|event| event.1.as_str()))?;
             }
-            let fired = events.iter().filter(|event| event.1 == *name && event.0 < shot.duration() - 1e-6);
+            let pattern = wildmatch::WildMatch::new(name);
+            let fired = events.iter().filter(|event| pattern.matches(&event.1) && event.0 < shot.duration() - 1e-6);
             bursts.extend(fired.map(|event| (event.0, *count)));
         }
-        if is_worn && bursts.is_empty() && spec.rate.track().values().iter().all(|rate| rate.x <= 0.0) {
+        if setting.spec.is_built_in && bursts.is_empty() && spec.rate.track().values().iter().all(|rate| rate.x <= 0.0)
+        {
             return Ok(None);
         }
 
@@ -127,6 +129,7 @@ impl Emitting {
         let births = Births::new(&schedule, rate, &bursts, settle > 0.0);
         let most = births.most_in((life / schedule.seconds).ceil() as usize, schedule.looped) as usize;
         limits::check(most, limits::PARTICLES, "particles at once")?;
+        limits::check(spec.trail.map_or(0, |_| most), limits::PARTICLES / (TRAIL_PIECES + 1), "particles with trails")?;
         let pieces = match &spec.shape {
             Some(figure) => pieces_of(figure),
             None => (most <= MOST_BALLS).then(ball).into_iter().collect(),
@@ -138,12 +141,12 @@ impl Emitting {
         Ok(Some(Self { spec: spec.clone(), playback, pieces }))
     }
 
-    /// In the anchor's space, oldest first.
+    /// In the carrier's space, oldest first.
     pub fn positions(&self, time: f64, watch: Watch) -> Vec<Vec3A> {
         let (snapshot, emitter) = (self.playback.exactly(time, watch), &self.playback.solver.emitter);
-        let to_anchor = math::safe_inverse(&snapshot.surroundings.anchor);
+        let to_carrier = math::safe_inverse(&snapshot.surroundings.carrier);
         let alive = snapshot.state.iter().filter(|particle| emitter.share_lived(particle) < 1.0);
-        alive.map(|particle| to_anchor.transform_point3a(particle.position.into())).collect()
+        alive.map(|particle| to_carrier.transform_point3a(particle.position.into())).collect()
     }
 
     fn rotation(&self, particle: &Particle, velocity: Vec3, camera: Quat) -> Quat {
@@ -172,7 +175,7 @@ impl Emitting {
     pub fn draw(&self, drawing: &Drawing, frame: &mut Frame) {
         let (spec, emitter) = (&self.spec, &self.playback.solver.emitter);
         let snapshot = self.playback.exactly(drawing.time, drawing.watch);
-        let to_shot = drawing.anchor * math::safe_inverse(&snapshot.surroundings.anchor);
+        let to_shot = drawing.anchor * math::safe_inverse(&snapshot.surroundings.carrier);
         for particle in &snapshot.state {
             let lived = emitter.share_lived(particle);
             let eased = if spec.eases {

@@ -2,6 +2,7 @@
 
 mod ragdoll;
 mod run;
+mod scenery;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -18,6 +19,8 @@ use run::Run;
 
 /// Steps a second.
 const RATE: f64 = 240.0;
+/// What is keyed to move faster than this many metres a second has been cut to a new place.
+const CUT_SPEED: f32 = 60.0;
 
 #[derive(Clone)]
 pub struct RigidSpec {
@@ -99,11 +102,16 @@ impl Physics {
         from.iter().zip(to.iter()).map(|(from, to)| from.blend(to, ticks.fract() as f32)).collect()
     }
 
+    /// Whether an actor is a ragdoll by now, and so beyond IK and holds.
+    pub fn is_limp(&self, actor: usize, time: f64) -> bool {
+        self.ragdolls.iter().any(|ragdoll| ragdoll.actor == actor && time * RATE > ragdoll.first_tick() as f64)
+    }
+
     /// Puts the actors that are loose by now where their bodies are.
     pub fn apply(&self, bodies: &[Transform], time: f64, actors: &[Actor], posed: &mut [Posed]) {
         for ((actor, _), body) in self.rigid.iter().zip(bodies) {
             if actors[*actor].spec.is_loose(time) {
-                let scale = Transform::nearest(&posed[*actor].placement).scale;
+                let scale = actors[*actor].split_placement(&posed[*actor], time).scale;
                 posed[*actor].placement =
                     Affine3A::from_scale_rotation_translation(scale, body.rotation, body.translation);
             }

@@ -55,8 +55,13 @@ impl Ragdoll {
         self.joints.len()
     }
 
+    pub fn slots(&self) -> std::ops::Range<usize> {
+        self.first_slot..self.first_slot + self.len()
+    }
+
+    /// Never the very first, which has no tick before it to tell its velocity by.
     pub fn first_tick(&self) -> usize {
-        (self.spec.start * RATE).ceil() as usize
+        (self.spec.start * RATE).ceil().max(1.0) as usize
     }
 
     /// The body that carries a joint: its own or the nearest above it, or else the first.
@@ -94,6 +99,7 @@ impl Ragdoll {
                 world.add(&BodySpec { colliders: &colliders.collect::<Vec<_>>(), place: Transform::at(at), substance });
             let (velocity, spin) = rates(&Transform::nearest(&before[joint]), &Transform::nearest(&now[joint]));
             let pushed = 0.5 + 0.5 * (at.y - lowest) / (highest - lowest).max(1e-6);
+            world.set_ghost(body, !actor.spec.is_solid);
             world.release(body, velocity + self.spec.push * pushed, spin);
             // Bones that overlap in the pose would otherwise fly apart.
             for &other in &bodies {
@@ -105,7 +111,7 @@ impl Ragdoll {
             }
             bodies.push(body);
         }
-        (self.first_slot..).zip(bodies).collect()
+        self.slots().zip(bodies).collect()
     }
 
     /// Its face goes on playing.

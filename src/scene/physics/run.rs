@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Physics, RATE, Staging};
+use super::scenery::Scenery;
+use super::{CUT_SPEED, Physics, RATE, Staging};
 use crate::base::{Bounds, math};
 use crate::mesh::flesh_of;
 use crate::rig::Transform;
@@ -14,8 +15,6 @@ use crate::sim::{BodySpec, Collider, JointSpec, RigidWorld, Solid, Substance};
 
 /// Seconds for which a thrown thing passes through its thrower, who may be following through.
 const FOLLOW_THROUGH: f64 = 0.3;
-/// A driven body that moves faster than this many of its units a second has been cut to a new place.
-const CUT_SPEED: f32 = 300.0;
 
 pub(super) struct Run {
     world: RigidWorld,
@@ -24,21 +23,24 @@ pub(super) struct Run {
     /// The number of each of those in the world; 0 until it is made.
     loose: Vec<usize>,
     is_driven: Vec<bool>,
-    /// For each actor, a driven body for each of its solids.
-    scenery: Vec<Vec<usize>>,
+    scenery: Scenery,
     /// Driven bodies that joints hang from.
     hooks: Vec<(usize, Place)>,
     /// Pairs that ignore each other until a time, and then until they are apart.
     excused: Vec<([usize; 2], f64)>,
     /// The last two ticks, the later one last.
     moments: [Moment; 2],
-    unit: f32,
 }
 
 /// The velocity and spin that take something from one place to the next in a tick.
 pub(super) fn rates(from: &Transform, to: &Transform) -> (Vec3, Vec3) {
     let turn = math::rotation_vector(to.rotation * from.rotation.conjugate());
-    ((to.translation - from.translation) * RATE as f32, turn * RATE as f32)
+    let velocity = (to.translation - from.translation) * RATE as f32;
+    if velocity.length() > CUT_SPEED || turn.length() > 1.0 {
+        (Vec3::ZERO, Vec3::ZERO)
+    } else {
+        (velocity, turn * RATE as f32)
+    }
 }
 
 fn colliders(actor: &Actor, scale: Vec3) -> Vec<Collider> {
@@ -56,16 +58,18 @@ fn colliders(actor: &Actor, scale: Vec3) -> Vec<Collider> {
     figure.parts.iter().enumerate().map(of_part).collect()
 }
 
-/// An actor's scale at its largest, since bodies cannot change size.
-fn full_scale(actor: &Actor) -> Vec3 {
-    let scales = actor.spec.scale.track().values().iter().map(|scale| scale.truncate().abs());
-    scales.fold(Vec3::splat(1e-6), Vec3::max)
+/// Bodies cannot change size, so each has the one that it ends with; or its largest, if it shrinks away.
+fn lasting_scale(actor: &Actor, duration: f64) -> Vec3 {
+    let (last, largest) = (actor.spec.scale.at(duration).abs(), actor.steady_scale());
+    if last.y > 0.1 * largest { last } else { Vec3::splat(largest) }
 }
 
 impl Run {
     pub fn new(physics: &Physics, actors: &[Actor], staging: Staging) -> Self {
         let start = staging(0.0, &[]);
-        let size = |actor: usize| actors[actor].rig().leg_length * full_scale(&actors[actor]).max_element();
+        let size = |actor: usize| {
+            actors[actor].rig().leg_length * lasting_scale(&actors[actor], physics.duration).max_element()
+        };
         let sizes = physics.rigid.iter().map(|rigid| 2.0 * size(rigid.0));
         let unit = sizes.chain(physics.ragdolls.iter().map(|ragdoll| size(ragdoll.actor))).fold(f32::MAX, f32::min);
         let unit = unit.clamp(0.05, 100.0);
@@ -75,15 +79,16 @@ impl Run {
         for (actor, spec) in
             physics.rigid.iter().filter_map(|rigid| Some((rigid.0, actors[rigid.0].spec.rigid.as_ref()?)))
         {
-            let place = Transform::nearest(&start.actors[actor].placement);
-            let colliders = &colliders(&actors[actor], full_scale(&actors[actor]) * place.scale.signum());
+            let place = actors[actor].split_placement(&start.actors[actor], 0.0);
+            let mirror = if place.scale.x < 0.0 { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
+            let colliders = &colliders(&actors[actor], lasting_scale(&actors[actor], physics.duration) * mirror);
             loose.push(world.add(&BodySpec { colliders, place, substance: spec.substance }));
         }
         let is_driven = vec![true; loose.len()];
         loose.resize(loose.len() + physics.ragdolls.iter().map(|ragdoll| ragdoll.len()).sum::<usize>(), 0);
-        let scenery = vec![Vec::new(); actors.len()];
+        let scenery = Scenery::new(actors);
         let (record, hooks, excused, moments) = (Vec::new(), Vec::new(), Vec::new(), [start.clone(), start]);
-        let mut run = Self { world, record, loose, is_driven, scenery, hooks, excused, moments, unit };
+        let mut run = Self { world, record, loose, is_driven, scenery, hooks, excused, moments };
         run.add_joints(physics, actors);
         run.drive_scenery(actors, 0.0);
         run.note();
@@ -99,9 +104,10 @@ impl Run {
                 let other = place.as_ref().zip(there).map_or(0, |(place, there)| {
                     let rigid = physics.rigid.iter().position(|rigid| rigid.0 == place.actor);
                     rigid.map(|slot| self.loose[slot]).unwrap_or_else(|| {
-                        let substance = Substance { friction: 0.0, ..Substance::default() };
+                        let substance = Substance::default();
                         let hook =
                             self.world.add(&BodySpec { colliders: &[], place: Transform::nearest(&there), substance });
+                        self.world.set_ghost(hook, true);
                         self.hooks.push((hook, place.clone()));
                         hook
                     })
@@ -120,32 +126,24 @@ impl Run {
         self.record.push(unchanged.cloned().unwrap_or(places));
     }
 
-    /// Moves the solids of everything that is animated. Each is made when its actor first shows at full size.
     fn drive_scenery(&mut self, actors: &[Actor], time: f64) {
         let moment = &self.moments[1];
-        for (index, actor) in actors.iter().enumerate().filter(|(_, actor)| actor.spec.rigid.is_none()) {
-            let is_grown = actor.spec.scale.at(time).abs().max_element() > 0.8 * full_scale(actor).max_element();
-            let is_there = is_grown && !actor.spec.is_loose(time);
-            for (number, solid) in actor.solids(&moment.actors[index], time).into_iter().enumerate() {
-                let solid = solid.filter(|_| is_there);
-                let place = solid.map(|solid| Transform::nearest(&solid.place));
-                if let Some(&body) = self.scenery[index].get(number) {
-                    let moved =
-                        place.map_or(0.0, |place| place.translation.distance(self.world.place(body).translation));
-                    if moved * RATE as f32 > CUT_SPEED * self.unit {
-                        self.world.drive(body, None);
-                    }
-                    self.world.drive(body, place.as_ref());
-                } else if let Some((solid, place)) = solid.zip(place) {
-                    let colliders = &[Collider::Solid(Solid { place: Affine3A::from_scale(place.scale), ..solid })];
-                    let substance = Substance { friction: 1.0, ..Substance::default() };
-                    self.scenery[index].push(self.world.add(&BodySpec { colliders, place, substance }));
-                }
-            }
-        }
+        self.scenery.drive(&mut self.world, actors, moment, time);
         for (hook, place) in &self.hooks {
             let there = place.placement(actors[place.actor].rig(), &moment.actors[place.actor]);
             self.world.drive(*hook, Some(&Transform::nearest(&there)));
+        }
+    }
+
+    /// What a ragdoll holds follows it, and so must not push it.
+    fn excuse_loads(&mut self, physics: &Physics, holds: &[Hold], time: f64) {
+        for hold in holds.iter().filter(|hold| hold.spec.span.start <= time) {
+            let Some(ragdoll) = physics.ragdolls.iter().find(|ragdoll| ragdoll.actor == hold.holder) else { continue };
+            let rigid = physics.rigid.iter().position(|rigid| rigid.0 == hold.thing).map(|slot| self.loose[slot]);
+            for load in self.scenery.bodies(hold.thing).chain(rigid) {
+                let limbs = self.loose[ragdoll.slots()].iter().filter(|&&limb| limb != 0);
+                limbs.for_each(|&limb| self.world.ignore([load, limb], true));
+            }
         }
     }
 
@@ -173,12 +171,12 @@ impl Run {
             let (body, holder) = (self.loose[slot], holds.iter().rfind(holding).map(|hold| hold.holder));
             let is_driven = holder.is_some() || now < spec.start;
             if is_driven {
-                let place = match holder {
-                    Some(_) => self.moments[1].actors[actor].placement,
-                    None => actors[actor].spec.placement(next),
-                };
-                self.world.drive(body, Some(&Transform::nearest(&place)));
-                for &solid in holder.iter().flat_map(|&holder| &self.scenery[holder]) {
+                let mut posed = self.moments[1].actors[actor].clone();
+                if holder.is_none() {
+                    posed.placement = actors[actor].spec.placement(next);
+                }
+                self.world.drive(body, Some(&actors[actor].split_placement(&posed, next)));
+                for solid in holder.iter().flat_map(|&holder| self.scenery.bodies(holder)) {
                     self.excused.retain(|excused| excused.0 != [body, solid]);
                     self.excused.push(([body, solid], next + FOLLOW_THROUGH));
                     self.world.ignore([body, solid], true);
@@ -190,7 +188,9 @@ impl Run {
                 self.world.release(body, velocity + spec.velocity * own, spin + spec.spin * own);
             }
             self.is_driven[slot] = is_driven;
+            self.world.set_ghost(body, is_driven && !actors[actor].spec.visible.at(next));
         }
+        self.excuse_loads(physics, holds, next);
         let world = &mut self.world;
         self.excused.retain(|&(pair, until)| {
             let lasts = next < until || world.overlap(pair);

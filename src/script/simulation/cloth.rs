@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::{Color, Result, limits};
 use crate::mesh::Material;
-use crate::scene::{ClothSpec, EffectKind, Pin};
+use crate::scene::{ClothSpec, EffectKind, Fit, Hanger, Pin};
 use crate::script::animated::Clock;
 use crate::script::arg::{Arg, Fields};
 use crate::script::data::Data;
@@ -13,7 +13,8 @@ use crate::script::object::Object;
 use crate::script::shape::amount;
 use crate::sim::{Fabric, Method, Panel};
 
-const FIELDS: [&str; 18] = [
+const FIELDS: [&str; 19] = [
+    "fit",
     "size",
     "grid",
     "flare",
@@ -67,7 +68,14 @@ pub fn cloth(_: &Host, arg: &Arg) -> Result<Object> {
         let panel = read_panel(fields)?;
         let pins = fields.with("pin", |pin| read_pins(pin, &panel, clock))?.unwrap_or_default();
         let (fabric, material) = (read_fabric(fields, &panel)?, read_material(fields)?);
-        Ok(EffectKind::Cloth(ClothSpec { panel, fabric, pins, material, lining: fields.maybe("lining")? }))
+        let hanger = fields
+            .with("fit", |fit| fit.choice("fit", &[("shoulders", Hanger::Shoulders), ("waist", Hanger::Waist)]))?;
+        let fit = hanger.map(|hanger| Fit {
+            hanger,
+            size: fields.get("size").is_none(),
+            thickness: fields.get("thickness").is_none(),
+        });
+        Ok(EffectKind::Cloth(ClothSpec { panel, fabric, fit, pins, material, lining: fields.maybe("lining")? }))
     })
 }
 

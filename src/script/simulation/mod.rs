@@ -80,6 +80,7 @@ fn effect(
             gravity: fields.with("gravity", gravity)?.unwrap_or(Gravity::Share(1.0)),
             collides: fields.or("collide", true)?,
             settle: fields.with("settle", |settle| settle.within(0.0, 60.0))?,
+            is_built_in: false,
             origin: arg.origin(),
         };
         cast.spec.effects.push(spec);
@@ -109,5 +110,5 @@ pub(super) fn read_own_wear(arg: &Arg) -> Result<Vec<EffectSpec>> {
             arg.error("what a figure wears cannot have functions of time or springs; put it in the actor's wear")
         );
     }
-    Ok(wear)
+    Ok(wear.into_iter().map(|spec| EffectSpec { is_built_in: true, ..spec }).collect())
 }

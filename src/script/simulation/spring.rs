@@ -20,6 +20,7 @@ const INTEGRATORS: [(&str, Integrator); 2] =
 /// Hertz.
 const USUAL_FREQUENCY: f32 = 3.0;
 const FREQUENCIES: [f64; 2] = [0.001, 1000.0];
+const SHORTEST_BONE_STEP: f32 = 5e-6;
 /// The most seconds that a shot or clip with no duration waits for a spring to settle.
 const LONGEST_WAIT: f64 = 3.0;
 
@@ -62,6 +63,9 @@ pub fn follow(arg: &Arg, clock: &Clock, space: Space, read: Reader) -> Result<Tr
         integrator: fields.with("integrator", |name| name.choice("integrator", &INTEGRATORS))?.unwrap_or_default(),
         step: fields.with("step", |step| step.within(1e-5, 10.0))?,
     };
+    if clock.loops {
+        fields.forbid(&["from"], "has no effect in a loop, which has no start")?;
+    }
     let track = goal.track(clock, space, read)?;
     if !clock.loops && !matches!(goal.data, Data::Function(_)) {
         clock.reach(track.end() + follower.spring.settling_time().min(LONGEST_WAIT));
@@ -92,6 +96,10 @@ pub fn read_springs(arg: &Arg, rig: &Rig) -> Result<Vec<SpringSpec>> {
             limit: fields.number("limit", [0.0, 180.0], 60.0)?.to_radians(),
             radius: fields.with("radius", Arg::positive)?,
         };
+        if bone.spring.stable_step() < SHORTEST_BONE_STEP {
+            let bound = bone.spring.stable_step();
+            return Err(item.error(format!("this spring is stable only in steps under {bound:.1e} s, and the shortest is {SHORTEST_BONE_STEP:.0e} s; soften it")));
+        }
         let all: Vec<(&str, usize)> = rig.joint_names().collect();
         let found = item.blame(names::matching("joint", pattern, all.iter().map(|joint| joint.0)))?;
         specs.extend(found.into_iter().map(|index| SpringSpec { joint: all[index].1, bone: bone.clone() }));

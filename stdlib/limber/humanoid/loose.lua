@@ -44,10 +44,7 @@ function loose.add(figure, character, skull)
       bursts = { { "confetti", 56 } },
     },
   }
-  if character.cape then
-    local size = { 0.38 * character.girth, 0.29 * character.torso + 0.29 * character.legs }
-    wear[#wear + 1] = effects.cape { size = size, color = character.colors.cape }
-  end
+  if character.cape then wear[#wear + 1] = effects.cape { color = character.colors.cape } end
   figure.springs, figure.wear = springs, wear
 end
 
