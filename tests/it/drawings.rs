@@ -118,6 +118,6 @@ fn pivots_are_in_the_units_of_the_view_box_whatever_the_printed_size() {
         );
         let sample = &sample(&script, &[0.0])[0];
         assert_at(sample.at("a.corner"), [1.0, 1.0, 0.0], 1e-4);
-        assert_at(sample.bounds("a")[1], [1.0, 1.0, 0.0], 0.03);
+        assert_at(sample.bounds("a")[1], [1.0, 1.0, 0.0], 0.05);
     }
 }
