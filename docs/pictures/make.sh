@@ -3,7 +3,7 @@
 set -eu
 pictures=$(cd "$(dirname "$0")" && pwd)
 root=$pictures/../..
-limber=${LIMBER:-$root/target/debug/limber}
+limber=${LIMBER:-$root/target/release/limber}
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 cd "$work"

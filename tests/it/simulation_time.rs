@@ -63,22 +63,19 @@ fn a_still_is_the_same_picture_as_that_frame_of_a_film() {
     }
 }
 
-/// The widest gap across the seam, in position and in velocity.
-fn seam(script: &str, duration: f64, of: impl Fn(&Sample) -> Vec<DVec3>) -> [f64; 2] {
+/// The widest gap across the seam in position, and the usual one in velocity.
+/// Points that come and go have no fixed order, so each is known by being the nearest.
+fn seam(script: &str, duration: f64, come_and_go: bool, of: impl Fn(&Sample) -> Vec<DVec3>) -> [f64; 2] {
     const STEP: f64 = 1.0 / 120.0;
-    let samples = sample(script, &[0.0, STEP, 2.0 * STEP, duration - 2.0 * STEP, duration - STEP, duration]);
-    let [first, second, third, earlier, before, last] = [0, 1, 2, 3, 4, 5].map(|index| of(&samples[index]));
+    let samples = sample(script, &[0.0, STEP, duration - STEP, duration]);
+    let [first, second, before, last] = [0, 1, 2, 3].map(|index| of(&samples[index]));
     if first.len() != last.len() {
         return [f64::INFINITY; 2];
     }
     let gap = first.iter().zip(&last).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max);
-    // Particles come and go, so each is known by being the nearest.
-    let nearest = |points: &[DVec3], index: usize, to: DVec3| match points.len() == first.len()
-        && first.len() != 0
-        && third.len() == earlier.len()
-    {
-        true => points[index],
-        false => *points.iter().min_by(|a, b| a.distance(to).total_cmp(&b.distance(to))).unwrap(),
+    let nearest = |points: &[DVec3], index: usize, to: DVec3| match come_and_go {
+        true => *points.iter().min_by(|a, b| a.distance(to).total_cmp(&b.distance(to))).unwrap(),
+        false => points[index],
     };
     let swerve = |index: usize| {
         let (after, before) = (nearest(&second, index, first[index]), nearest(&before, index, last[index]));
@@ -97,10 +94,10 @@ fn a_loop_closes_in_position_and_velocity_and_would_not_by_itself() {
         let of = |sample: &Sample| {
             if ["a.tip", "sprung"].contains(&name) { vec![sample.at(name)] } else { points(sample, name) }
         };
-        let [gap, swerve] = seam(&script(true), 1.2, of);
+        let [gap, swerve] = seam(&script(true), 1.2, name == "particles", of);
         // In a step, 3 g would change a velocity by 0.25.
         assert!(gap < 1e-4 && swerve < 0.25, "{name}: {gap}, {swerve}");
-        assert!(seam(&script(false), 1.2, of)[0] > 0.005, "{name}");
+        assert!(seam(&script(false), 1.2, name == "particles", of)[0] > 0.005, "{name}");
     }
     assert_eq!(Folder::with_script(&script(true)).ok(&["check", "main.lua"]), "");
 }
@@ -110,8 +107,9 @@ fn a_cape_closes_on_a_runner_who_ends_further_on() {
     let script =
         "shot { duration = 2, loop = true, actor { name = 'a', figure = require 'limber.humanoid' { preset = 'nova' },
         play = require('limber.gait').run {} } }";
-    let [gap, swerve] =
-        seam(script, 2.0, |sample| points(sample, "a.cape").iter().map(|point| point - sample.at("a")).collect());
+    let [gap, swerve] = seam(script, 2.0, false, |sample| {
+        points(sample, "a.cape").iter().map(|point| point - sample.at("a")).collect()
+    });
     assert!(gap < 1e-3 && swerve < 0.5, "{gap}, {swerve}");
 }
 

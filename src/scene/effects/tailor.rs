@@ -9,6 +9,8 @@ use crate::scene::{Actor, Place};
 
 /// How far fitted cloth stays from its wearer, in leg lengths.
 const CLEARANCE: f32 = 0.04;
+/// Knees rise straight into a skirt, so it needs more.
+const SKIRT_CLEARANCE: f32 = 0.08;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hanger {
@@ -58,7 +60,7 @@ pub(super) fn cut(cloth: &mut ClothSpec, place: &mut Option<Place>, actors: &[Ac
         cloth.panel.size = Vec2::new(radius * cloth.panel.wrap.max(2.0), drop.max(0.1 * rig.leg_length));
     }
     if fit.thickness {
-        cloth.fabric.thickness = CLEARANCE * rig.leg_length;
+        cloth.fabric.thickness = rig.leg_length * if fit.hanger == Hanger::Waist { SKIRT_CLEARANCE } else { CLEARANCE };
     }
     let middle = top - Vec3::Y * cloth.panel.size.y / 2.0;
     let translation = math::safe_inverse(&rig.skeleton.matrix(&roles.canonical, joint)).transform_point3(middle);
