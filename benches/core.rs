@@ -117,7 +117,7 @@ fn pictures(criterion: &mut Criterion) {
 }
 
 fn main() {
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
     let mut criterion = Criterion::default().configure_from_args();
     let (script, capture) = (load("main.lua", &scripted()), load("main.bvh", &captured()));
     skinning(&mut criterion, first(&script));
