@@ -182,14 +182,12 @@ fn punching_in_keeps_the_start_finishes_the_emote_and_spares_the_earlier_take() 
     assert!(rest[0] < 0.7 && rest[rest.len() - 1] > 0.98);
     rest.windows(2).for_each(|pair| assert_near(pair[1] - pair[0], 1.0 / 60.0, 1e-5));
     // Over the join, no joint changes its speed by more than the walk itself makes it do.
-    let played = window.play(2, "", &times((punch + 4) as f64 / 30.0, 30.0));
+    let [walked, joined] =
+        [(1, 7), (2, 4)].map(|(take, past)| window.play(take, "", &times((punch + past) as f64 / 30.0, 30.0)));
     for joint in ["pip.wrist_L", "pip.wrist_R", "pip.ankle_L", "pip.ankle_R", "pip.head"] {
-        let jerks: Vec<f64> = played
-            .windows(3)
-            .map(|three| (three[0].at(joint) - 2.0 * three[1].at(joint) + three[2].at(joint)).length())
-            .collect();
+        let jerk = |three: &[Sample]| (three[0].at(joint) - 2.0 * three[1].at(joint) + three[2].at(joint)).length();
         let [before, after] =
-            [&jerks[..punch - 1], &jerks[punch - 1..]].map(|jerks| jerks.iter().copied().fold(0.0, f64::max));
+            [&walked[..], &joined[punch - 1..]].map(|played| played.windows(3).map(jerk).fold(0.0, f64::max));
         assert!(after < 1.5 * before, "{joint}: {after} after {before}");
     }
 }

@@ -169,6 +169,7 @@ do
     body = { lift = -1, tilt = -8 },
     leg_LR = { rx = -86, ry = 20, stretch = 0.97 },
     ankle_LR = { rx = 20 },
+    tail = { rx = 35 },
     arm_LR = { rx = -30, rz = 68, swivel = -40, stretch = 0.75 },
     head = { rx = 4, rz = 7 },
   }
@@ -176,6 +177,7 @@ do
   local tucked = {
     body = { lift = -0.12 },
     leg_LR = { rx = -62, y = 0.3, ry = 10, stretch = 0.45 },
+    tail = { rx = 35 },
     arm_LR = { rx = -30, rz = 95 },
     hand_LR = "open",
   }
