@@ -18,6 +18,8 @@ const QUIET: Duration = Duration::from_millis(3);
 const MID_SAVE: Duration = Duration::from_millis(400);
 /// How long a load may hold up newer [`Choices`]. Cancelling at once would show nothing while a slider moves.
 const TURN: Duration = Duration::from_millis(400);
+/// How long playback waits for a save to load. A slower load goes on beside it.
+const HURRY: Duration = Duration::from_millis(150);
 
 /// What has been chosen in the window.
 #[derive(Clone, Default)]
@@ -43,7 +45,8 @@ enum Message {
     Stop,
 }
 
-pub struct Reloader(Sender<Message>);
+/// With the time of the last save whose load has not finished.
+pub struct Reloader(Sender<Message>, Arc<Mutex<Option<Instant>>>);
 
 struct Running {
     session: Session,
@@ -62,6 +65,7 @@ struct Dispatcher {
     running: Option<Running>,
     /// For each file that has changed, when its save can be taken as complete.
     saves: HashMap<PathBuf, Instant>,
+    saved_at: Arc<Mutex<Option<Instant>>>,
     is_saved: bool,
     is_chosen: bool,
 }
@@ -73,6 +77,7 @@ impl Reloader {
         let from_watcher = sender.clone();
         let watcher = Watcher::new(move |file| _ = from_watcher.send(Message::Changed(file.to_owned())))?;
         watcher.add(path)?;
+        let saved_at = Arc::<Mutex<Option<Instant>>>::default();
         let dispatcher = Dispatcher {
             path: path.to_owned(),
             settings,
@@ -83,11 +88,17 @@ impl Reloader {
             number: 0,
             running: None,
             saves: HashMap::new(),
+            saved_at: saved_at.clone(),
             is_saved: true,
             is_chosen: true,
         };
         std::thread::spawn(move || dispatcher.run(&messages, deliver));
-        Ok(Self(sender))
+        Ok(Self(sender, saved_at))
+    }
+
+    /// Whether a save is being loaded, and should have the processor to itself for a moment more.
+    pub fn is_hurrying(&self) -> bool {
+        lock(&self.1).is_some_and(|saved| saved.elapsed() < HURRY)
     }
 
     /// Loads again with other choices.
@@ -115,6 +126,7 @@ impl Dispatcher {
                 Err(RecvTimeoutError::Timeout) => self.begin(),
                 Ok(Message::Changed(file)) => {
                     self.cancel();
+                    *lock(&self.saved_at) = Some(Instant::now());
                     let is_whole = file.metadata().is_ok_and(|data| data.len() > 0);
                     self.saves.insert(file, Instant::now() + if is_whole { QUIET } else { MID_SAVE });
                     self.is_saved = true;
@@ -133,6 +145,7 @@ impl Dispatcher {
                         self.is_saved = false;
                     }
                     deliver(Loaded { project: project.map(|project| *project), is_saved });
+                    *lock(&self.saved_at) = None;
                 }
                 Ok(Message::Finished(..)) => {}
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return self.cancel(),

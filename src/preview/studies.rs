@@ -63,7 +63,12 @@ pub fn start(deliver: impl Fn(Study) + Send + 'static) -> Sender<Request> {
     std::thread::spawn(move || {
         // A pool of its own, or the window's rendering would queue behind this work.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
-        pool.install(move || work(&requests, &deliver))
+        pool.install(move || {
+            // Only on Linux is this the thread's own priority. It lets a save go ahead of a check that is out of date.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(15);
+            work(&requests, &deliver)
+        })
     });
     sender
 }

@@ -107,7 +107,7 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
         is_stale |= input.advance(seconds.min(LONGEST_TURN), &mut studio) || size != window.get_size();
 
         // A save does not wait for its turn.
-        let is_due = is_stale && (drawn.elapsed() >= FRAME || loads != studio.loads);
+        let is_due = is_stale && (drawn.elapsed() >= FRAME && !studio.awaits_save() || loads != studio.loads);
         if is_due {
             (size, drawn, loads, is_stale) = (window.get_size(), Instant::now(), studio.loads, false);
             screen.draw(&studio, size);
@@ -124,7 +124,8 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
             }
         }
         let look = if touched.elapsed() < ATTENTION { QUICK_LOOK } else { SLOW_LOOK };
-        let wait = if is_stale { look.min(FRAME.saturating_sub(drawn.elapsed())) } else { look };
+        let wait =
+            if is_stale && !studio.awaits_save() { look.min(FRAME.saturating_sub(drawn.elapsed())) } else { look };
         for event in
             events.recv_timeout(if presents { Duration::ZERO } else { wait }).into_iter().chain(events.try_iter())
         {

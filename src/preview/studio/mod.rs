@@ -173,6 +173,10 @@ impl Studio {
         }
     }
 
+    pub fn awaits_save(&self) -> bool {
+        self.reloader.is_hurrying()
+    }
+
     pub fn is_recording(&self) -> bool {
         self.performance.as_ref().is_some_and(|performance| performance.recorded().is_some())
     }
