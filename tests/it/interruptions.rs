@@ -51,6 +51,8 @@ fn closed_pipes_lose_no_work() {
 
 #[test]
 fn ctrl_c_leaves_no_trace_and_a_kill_only_a_hidden_one() {
+    // A background job ignores Ctrl+C, and its children would inherit that. They do not inherit a handler.
+    ctrlc::set_handler(|| std::process::exit(130)).unwrap();
     for (signal, status) in [("-INT", Some(130)), ("-KILL", None)] {
         let folder = Folder::with_script(ORBIT);
         folder.ok(&["render", "main.lua", "-o", "out/a.apng"]);
