@@ -12,7 +12,7 @@ use super::arg::Arg;
 use super::data::Data;
 use super::host::{Chunk, Host};
 use super::object::Object;
-use super::{drawing, gait, helpers, sandbox};
+use super::{drawing, gait, helpers, reuse, sandbox};
 use crate::base::origin::SourceFile;
 use crate::base::{Error, Origin, names};
 use crate::import;
@@ -22,7 +22,8 @@ pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
 
 type Opener = fn(&Lua, &Rc<Host>) -> mlua::Result<Table>;
 
-const NATIVE_MODULES: &[(&str, Opener)] = &[("limber.gait", gait::open), ("limber.strict", helpers::open_strict)];
+const NATIVE_MODULES: &[(&str, Opener)] =
+    &[("limber.gait", gait::open), ("limber.reuse", reuse::open), ("limber.strict", helpers::open_strict)];
 /// Lua cuts longer names short in its messages.
 const LABEL_LENGTH: usize = 48;
 
@@ -80,7 +81,10 @@ fn import(host: &Host, path: &Path, roles: &[(String, String)]) -> crate::base::
 }
 
 fn require(lua: &Lua, host: &Rc<Host>, loaded: &Table, name: &str) -> mlua::Result<Value> {
-    if name.starts_with("limber.") {
+    if let Some(module) = name.strip_prefix("limber.") {
+        if module.contains(['.', '/']) && host.caller(lua).file().is_some() {
+            host.holds_library_parts.set(true);
+        }
         return once(loaded, name, || open_library(lua, host, name));
     }
     let stem = name.strip_suffix(".lua").unwrap_or(name);

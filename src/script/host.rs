@@ -1,6 +1,6 @@
 //! Runs a script on a thread of its own, and turns whatever goes wrong into an [`Error`] with a place.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, mpsc};
@@ -44,6 +44,8 @@ pub(super) struct Host {
     pub project: RefCell<Project>,
     /// Where the script was last seen running, for the errors that carry no place.
     pub last_seen: Arc<Mutex<Origin>>,
+    /// Whether the script has required a part of a library, such as `limber.humanoid.face`, and so may have altered it.
+    pub holds_library_parts: Cell<bool>,
 }
 
 /// Reads a constructor's table.

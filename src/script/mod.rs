@@ -20,6 +20,7 @@ mod object;
 mod param;
 mod playback;
 mod poses;
+mod reuse;
 mod sandbox;
 mod scenery;
 mod session;

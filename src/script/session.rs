@@ -32,6 +32,7 @@ pub struct Session {
 pub struct Cache {
     skins: Shelf<Mesh>,
     models: Shelf<(Imported, Vec<Stamp>)>,
+    pub(super) figures: Shelf<Arc<Figure>>,
 }
 
 /// A [`Model`] that several loads can share.
@@ -46,7 +47,7 @@ pub(super) struct Imported {
 type Stamp = (u64, SystemTime);
 
 /// Results by a description of their inputs, each with the number of loads since it was used.
-struct Shelf<T>(Mutex<HashMap<String, (T, u32)>>);
+pub(super) struct Shelf<T>(Mutex<HashMap<String, (T, u32)>>);
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
@@ -59,14 +60,14 @@ impl<T: Clone> Shelf<T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn get(&self, key: &str) -> Option<T> {
+    pub fn get(&self, key: &str) -> Option<T> {
         let mut entries = self.entries();
         let (value, idle) = entries.get_mut(key)?;
         *idle = 0;
         Some(value.clone())
     }
 
-    fn put(&self, key: String, value: T) {
+    pub fn put(&self, key: String, value: T) {
         self.entries().insert(key, (value, 0));
     }
 
@@ -83,6 +84,7 @@ impl Cache {
     pub fn age(&self) {
         self.skins.age();
         self.models.age();
+        self.figures.age();
     }
 }
 

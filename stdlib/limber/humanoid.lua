@@ -7,6 +7,7 @@ local hands = require "limber.humanoid.hands"
 local head = require "limber.humanoid.head"
 local loose = require "limber.humanoid.loose"
 local presets = require "limber.humanoid.presets"
+local reuse = require "limber.reuse"
 local strict = require "limber.strict"
 
 ---@class limber.HumanoidColors: limber.Strict
@@ -81,11 +82,9 @@ local function decide(options)
   return character --[[@as limber.Character]]
 end
 
----The built-in character. The module is this function.
----@param options? limber.HumanoidOptions
+---@param character limber.Character
 ---@return limber.Figure
-return function(options)
-  local character = decide(options or {})
+local function build(character)
   ---@type limber.SkeletonOptions
   local figure = {
     body = {},
@@ -100,3 +99,8 @@ return function(options)
   loose.add(figure, character, skull)
   return skeleton(figure)
 end
+
+---The built-in character. The module is this function.
+---@param options? limber.HumanoidOptions
+---@return limber.Figure
+return function(options) return reuse.figure(decide(options or {}), build) end

@@ -191,6 +191,25 @@ fn a_skin_that_is_reused_or_melted_again_looks_as_it_does_in_a_fresh_render() {
 }
 
 #[test]
+fn a_mascot_that_is_reused_or_built_again_looks_as_it_does_in_a_fresh_render() {
+    let bald = "local head = require 'limber.humanoid.head'; local add = head.add; \
+        head.add = function(figure, character) character.hair = 'none'; return add(figure, character) end";
+    let (watch, mut last) = (Watch::start(Folder::new()), None);
+    for (patch, options, yaw) in
+        [("", "", 0), ("", "", 40), ("", "colors = { top = 'red' }", 40), ("", "", 0), (bald, "", 0)]
+    {
+        let script = format!(
+            "{patch}\nlocal figure = require 'limber.humanoid' {{ {options} }}
+            shot {{ camera = {{ yaw = {yaw} }}, actor {{ figure = figure }} }}"
+        );
+        watch.folder.write("main.lua", &script);
+        let fresh = crate::support::still(&script, &["--size", "32"]);
+        watch.run.out.until("the same picture", |_| (watch.folder.picture("still.png") == fresh).then_some(()));
+        assert!(last.replace(fresh.clone()) != Some(fresh), "the edit changes nothing");
+    }
+}
+
+#[test]
 fn the_save_after_an_endless_loop_works() {
     let watch = Watch::started();
     let loops = [
