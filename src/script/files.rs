@@ -85,7 +85,7 @@ fn require(lua: &Lua, host: &Rc<Host>, loaded: &Table, name: &str) -> mlua::Resu
         if module.contains(['.', '/']) && host.caller(lua).file().is_some() {
             host.holds_library_parts.set(true);
         }
-        return once(loaded, name, || open_library(lua, host, name));
+        return once(loaded, name, || open_library(lua, host, loaded, name));
     }
     let stem = name.strip_suffix(".lua").unwrap_or(name);
     let relative = if stem.contains(['/', '\\']) { stem.to_owned() } else { stem.replace('.', "/") };
@@ -93,12 +93,13 @@ fn require(lua: &Lua, host: &Rc<Host>, loaded: &Table, name: &str) -> mlua::Resu
     once(loaded, &path.to_string_lossy(), || run_file(lua, host, &path))
 }
 
-fn open_library(lua: &Lua, host: &Rc<Host>, name: &str) -> mlua::Result<Value> {
+fn open_library(lua: &Lua, host: &Rc<Host>, loaded: &Table, name: &str) -> mlua::Result<Value> {
     let path = format!("{}.lua", name.replace('.', "/"));
     let module = if let Some((_, open)) = NATIVE_MODULES.iter().find(|module| module.0 == name) {
         Value::Table(open(lua, host)?)
     } else if let Some(file) = LIBRARY.get_file(&path) {
-        lua.load(file.contents()).set_name(format!("={path}")).set_mode(ChunkMode::Text).call(())?
+        let run = || lua.load(file.contents()).set_name(format!("={path}")).set_mode(ChunkMode::Text).call(());
+        if name == reuse::EMOTES { reuse::emotes(lua, host, loaded, run)? } else { run()? }
     } else {
         let files = LIBRARY.get_dir("limber").into_iter().flat_map(Dir::files);
         let scripted = files.map(|file| format!("limber.{}", super::host::stem(file.path())));

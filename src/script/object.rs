@@ -49,7 +49,10 @@ pub(super) enum Object {
 impl Object {
     /// Motion that is the same in every shot.
     pub fn fixed_motion(source: impl Source + 'static, duration: Option<f64>) -> Self {
-        let source: Arc<dyn Source> = Arc::new(source);
+        Self::shared_motion(Arc::new(source), duration)
+    }
+
+    pub fn shared_motion(source: Arc<dyn Source>, duration: Option<f64>) -> Self {
         Self::Motion { read: Rc::new(move |_| Ok(source.clone())), duration }
     }
 

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use crate::base::Result;
 use crate::import::witness::{self, Witness};
 use crate::import::{self, Model};
 use crate::mesh::{Blob, Material, Mesh, melt};
+use crate::motion::Source;
 use crate::rig::Skeleton;
 use crate::scene::Figure;
 
@@ -33,7 +34,11 @@ pub struct Cache {
     skins: Shelf<Mesh>,
     models: Shelf<(Imported, Vec<Stamp>)>,
     pub(super) figures: Shelf<Arc<Figure>>,
+    pub(super) emotes: OnceLock<Vec<NamedClip>>,
 }
+
+/// With its duration.
+type NamedClip = (String, Arc<dyn Source>, Option<f64>);
 
 /// A [`Model`] that several loads can share.
 #[derive(Clone)]

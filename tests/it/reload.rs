@@ -210,6 +210,22 @@ fn a_mascot_that_is_reused_or_built_again_looks_as_it_does_in_a_fresh_render() {
 }
 
 #[test]
+fn stock_emotes_that_are_reused_or_built_again_look_as_they_do_in_a_fresh_render() {
+    let slack = "require('limber.acting').with = function() return {} end";
+    let (watch, mut last) = (Watch::start(Folder::new()), None);
+    for (patch, name) in [("", "wave"), ("", "bow"), (slack, "wave"), ("", "wave")] {
+        let script = format!(
+            "{patch}\nlocal emote = require('limber.emotes').{name}
+            shot {{ duration = emote.duration, actor {{ figure = require 'limber.humanoid' {{}}, play = emote }} }}"
+        );
+        watch.folder.write("main.lua", &script);
+        let fresh = crate::support::still(&script, &["--size", "32"]);
+        watch.run.out.until("the same picture", |_| (watch.folder.picture("still.png") == fresh).then_some(()));
+        assert!(last.replace(fresh.clone()) != Some(fresh), "the edit changes nothing");
+    }
+}
+
+#[test]
 fn the_save_after_an_endless_loop_works() {
     let watch = Watch::started();
     let loops = [
