@@ -1,17 +1,18 @@
 //! Steps large simulations with collisions on, and says how many times faster than real time each runs.
 //!
-//! Each is asked for all of its points 25 times a second, as a render would ask. Nothing is drawn.
+//! Each is stepped straight to its end, and then afresh with all its points read 25 times a second. Nothing is drawn.
 
 use std::time::Instant;
 
 const SECONDS: f64 = 4.0;
 const FPS: f64 = 25.0;
 
-/// Each thing shares its shot with the ground, a box and a walking figure.
+/// Each thing shares its shot with the ground, a box and a walking figure. With no lead-in, all that is stepped counts.
 const CASES: [(&str, &str); 3] = [
     (
         "64 x 64 cloth, self-colliding",
-        "cloth { name = 'x', size = { 2, 2 }, grid = { 64, 64 }, position = { 0, 1.7, 0.2 }, rotation = { -80, 0, 0 }, weight = 0.5 }",
+        "cloth { name = 'x', size = { 2, 2 }, grid = { 64, 64 }, position = { 0, 1.7, 0.2 }, rotation = { -80, 0, 0 },
+           weight = 0.5, settle = 0 }",
     ),
     (
         "1,000,000 particles",
@@ -34,14 +35,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                actor {{ name = 'walker', figure = require 'limber.humanoid' {{}}, play = require('limber.gait').walk {{ speed = 0.3 }} }} }}"
         );
         std::fs::write(&path, source)?;
-        let script = limber::Script::load(&path, &[])?;
-        for shot in script.shots() {
-            let (start, mut count) = (Instant::now(), 0);
-            for frame in 1..=(SECONDS * FPS) as u32 {
-                count = shot.points("x", f64::from(frame) / FPS)?.len();
+        for frames in [1, (SECONDS * FPS) as u32] {
+            let script = limber::Script::load(&path, &[])?;
+            for shot in script.shots() {
+                let (start, mut count) = (Instant::now(), 0);
+                for frame in 1..=frames {
+                    count = shot.points("x", SECONDS * f64::from(frame) / f64::from(frames))?.len();
+                }
+                let pace = SECONDS / start.elapsed().as_secs_f64();
+                println!("{name}: {count} points, {frames} readings in {SECONDS} s, {pace:.2} times real time");
             }
-            let taken = start.elapsed().as_secs_f64();
-            println!("{name}: {count} points, {SECONDS} s in {taken:.2} s, {:.1} times real time", SECONDS / taken);
         }
     }
     Ok(())

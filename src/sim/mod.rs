@@ -7,6 +7,7 @@ mod bones;
 mod cloth;
 mod hair;
 mod history;
+mod lanes;
 mod masses;
 mod obstacles;
 mod particles;

@@ -138,24 +138,52 @@ impl Obstacles {
     /// Calls `touch` for each surface that a point comes within `margin` of on its way, the floor last.
     #[inline(always)]
     pub fn contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(Contact)) {
+        self.uneven_contacts(from, to, margin, &mut touch);
+        if self.has_level_floor() && to.y < margin {
+            touch(Contact { point: Vec3A::ZERO, normal: Vec3A::Y, motion: Vec3A::ZERO });
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_level_floor(&self) -> bool {
+        matches!(self.floor, Some(Floor::Level))
+    }
+
+    /// The corners of a box that a path must enter to have [`Self::uneven_contacts`].
+    #[inline(always)]
+    pub fn uneven_region(&self, margin: f32) -> [Vec3A; 2] {
+        match self.floor {
+            Some(Floor::Hills(..)) => [Vec3A::NEG_INFINITY, Vec3A::INFINITY],
+            _ => [self.bounds[0] - margin, self.bounds[1] + margin],
+        }
+    }
+
+    /// [`Self::contacts`], but for a level floor.
+    #[inline(always)]
+    pub fn uneven_contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(Contact)) {
         let (low, high) = (from.min(to) - margin, from.max(to) + margin);
-        if (low.cmple(self.bounds[1]) & high.cmpge(self.bounds[0])).all() {
+        let overlaps = |bounds: [Vec3A; 2]| (low.cmple(bounds[1]) & high.cmpge(bounds[0])).all();
+        if overlaps(self.bounds) {
             let (first, last) = (self.slices(low), self.slices(high));
             for (group, members) in self.groups.iter().zip(self.all.chunks(64)) {
-                let overlap = |axis: usize| group.begun[axis][last[axis]] & group.lasting[axis][first[axis]];
-                let mut near = overlap(0) & overlap(1) & overlap(2);
+                let begun = group.begun[0][last[0]] & group.begun[1][last[1]] & group.begun[2][last[2]];
+                // Stopping here also keeps the compiler from making one slow gather of all six loads.
+                if begun == 0 {
+                    continue;
+                }
+                let mut near =
+                    begun & group.lasting[0][first[0]] & group.lasting[1][first[1]] & group.lasting[2][first[2]];
                 while near != 0 {
-                    members[near.trailing_zeros() as usize].meet(from, to, margin).map(&mut touch);
+                    let member = &members[near.trailing_zeros() as usize];
+                    if overlaps(member.bounds) {
+                        member.meet(from, to, margin).map(&mut touch);
+                    }
                     near &= near - 1;
                 }
             }
         }
-        match &self.floor {
-            Some(Floor::Level) if to.y < margin => {
-                touch(Contact { point: Vec3A::ZERO, normal: Vec3A::Y, motion: Vec3A::ZERO })
-            }
-            Some(Floor::Hills(heights, _)) => _ = meet_hills(&**heights, to, margin).map(touch),
-            _ => {}
+        if let Some(Floor::Hills(heights, _)) = &self.floor {
+            meet_hills(&**heights, to, margin).map(touch);
         }
     }
 }

@@ -247,7 +247,7 @@ impl Effect {
         let (anchor, watch): (_, Watch) = (self.base(shot, moment, time), &|time| self.surroundings(shot, time));
         let placed = |points: Vec<Vec3A>| points.iter().map(|&point| anchor.transform_point3a(point).into()).collect();
         match &self.running {
-            Running::Particles(particles) => placed(particles.positions(time, watch)),
+            Running::Particles(particles) => particles.positions(time, anchor, watch),
             Running::Cloth(cloth) => placed(cloth.playback.positions(time, watch)),
             Running::Hair(hair) => placed(hair.playback.positions(time, watch)),
             Running::Fur(fur) => fur.tips(shot, moment, time),

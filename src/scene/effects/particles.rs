@@ -15,6 +15,8 @@ use crate::sim::{Births, Emitter, Particle, Particles, Playback, Solver, Watch, 
 
 /// Beyond this many at once, particles with no shape of their own are drawn as dots instead of balls.
 const MOST_BALLS: usize = 2000;
+/// More than this step half as often. Flight is exact at any rate, and no eye follows one bounce among so many.
+const MOST_AT_FULL_RATE: usize = 100_000;
 const TRAIL_PIECES: usize = 4;
 
 #[derive(Clone)]
@@ -124,10 +126,16 @@ impl Emitting {
         }
 
         let settle = if setting.looped { life + 0.1 } else { setting.spec.settle.unwrap_or(0.0) };
-        let schedule = crate::sim::Schedule::new(Particles::RATE, shot.duration(), setting.looped, settle);
-        let rate = |time: f64| f64::from(spec.rate.at(time) * spec.span.weight(time));
-        let births = Births::new(&schedule, rate, &bursts, settle > 0.0);
-        let most = births.most_in((life / schedule.seconds).ceil() as usize, schedule.looped) as usize;
+        let plan = |ticks_a_second: f64| {
+            let schedule = crate::sim::Schedule::new(ticks_a_second, shot.duration(), setting.looped, settle);
+            let rate = |time: f64| f64::from(spec.rate.at(time) * spec.span.weight(time));
+            let births = Births::new(&schedule, rate, &bursts, settle > 0.0);
+            (births.most_in((life / schedule.seconds).ceil() as usize, schedule.looped) as usize, schedule, births)
+        };
+        let (most, schedule, births) = match plan(Particles::RATE) {
+            (most, ..) if most > MOST_AT_FULL_RATE => plan(Particles::RATE / 2.0),
+            planned => planned,
+        };
         limits::check(most, limits::PARTICLES, "particles at once")?;
         limits::check(spec.trail.map_or(0, |_| most), limits::PARTICLES / (TRAIL_PIECES + 1), "particles with trails")?;
         let pieces = match &spec.shape {
@@ -141,12 +149,13 @@ impl Emitting {
         Ok(Some(Self { spec: spec.clone(), playback, pieces }))
     }
 
-    /// In the carrier's space, oldest first.
-    pub fn positions(&self, time: f64, watch: Watch) -> Vec<Vec3A> {
+    /// In the shot, where their carrier is at `carrier`; oldest first.
+    pub fn positions(&self, time: f64, carrier: Affine3A, watch: Watch) -> Vec<Vec3> {
         let (snapshot, emitter) = (self.playback.exactly(time, watch), &self.playback.solver.emitter);
-        let to_carrier = math::safe_inverse(&snapshot.surroundings.carrier);
-        let alive = snapshot.state.iter().filter(|particle| emitter.share_lived(particle) < 1.0);
-        alive.map(|particle| to_carrier.transform_point3a(particle.position.into())).collect()
+        let to_shot = carrier * math::safe_inverse(&snapshot.surroundings.carrier);
+        snapshot
+            .state
+            .gather(|particle| emitter.is_alive(particle).then(|| to_shot.transform_point3(particle.position)))
     }
 
     fn rotation(&self, particle: &Particle, velocity: Vec3, camera: Quat) -> Quat {
@@ -176,7 +185,8 @@ impl Emitting {
         let (spec, emitter) = (&self.spec, &self.playback.solver.emitter);
         let snapshot = self.playback.exactly(drawing.time, drawing.watch);
         let to_shot = drawing.anchor * math::safe_inverse(&snapshot.surroundings.carrier);
-        for particle in &snapshot.state {
+        for particle in snapshot.state.particles() {
+            let particle = &particle;
             let lived = emitter.share_lived(particle);
             let eased = if spec.eases {
                 math::smoothstep(lived * 25.0).min(math::smoothstep((1.0 - lived) * 5.0))

@@ -3,6 +3,7 @@
 mod mass_spring;
 mod panel;
 mod self_contact;
+mod stretch;
 mod touch;
 mod xpbd;
 
@@ -13,6 +14,7 @@ use crate::base::{Result, bail};
 use panel::LinkKind;
 pub use panel::Panel;
 use self_contact::Spacing;
+use stretch::{Effort, StretchLimit};
 use touch::Touches;
 
 /// Stiffness is set against the weight of cloth on Earth, whatever the shot's gravity.
@@ -69,6 +71,7 @@ pub struct Cloth {
     freedom: Vec<f32>,
     links: Vec<Link>,
     tethers: Vec<xpbd::Tether>,
+    limit: StretchLimit,
     spacing: Option<Spacing>,
     substeps: usize,
     /// The anchor's scale, and the cloth's longer side with that scale.
@@ -112,8 +115,10 @@ impl Cloth {
         let mut freedom = vec![1.0; rest.len()];
         pins.iter().for_each(|&pin| freedom[pin] = 0.0);
         let tethers = xpbd::tethers(&panel, &pins, scale * (1.0 + 2.0 * fabric.stretch));
+        let structural = &links[links.len() - panel.structural_links()..];
+        let limit = StretchLimit::new(structural, 1.002 + 2.0 * fabric.stretch, rest.len());
         let spacing = fabric.self_collide.then(|| Spacing::new(&panel, rest));
-        Ok(Self { panel, fabric, pins, freedom, links, tethers, spacing, substeps, scale, size })
+        Ok(Self { panel, fabric, pins, freedom, links, tethers, limit, spacing, substeps, scale, size })
     }
 
     /// The acceleration of each mass in this tick from gravity, the air and damping.
@@ -185,8 +190,8 @@ impl Solver for Cloth {
             free.copy_from_slice(positions);
             if self.fabric.method == Method::Xpbd {
                 xpbd::project(&self.links, &self.tethers, &self.freedom, positions, seconds);
-                let structural = &self.links[self.links.len() - self.panel.structural_links()..];
-                xpbd::limit_stretch(structural, 1.002 + 2.0 * self.fabric.stretch, &self.freedom, positions);
+                let effort = if substep == self.substeps { Effort::THOROUGH } else { Effort::QUICK };
+                self.limit.apply(&self.freedom, positions, effort);
             }
             if let Some((spacing, pairs)) = self.spacing.as_ref().zip(pairs.as_ref()) {
                 spacing.separate(pairs, &self.freedom, positions, &before);

@@ -6,7 +6,6 @@ use super::{Link, Panel};
 
 /// The stretch that one pass may leave in a link that bears a whole line of masses.
 const SLACK: f32 = 0.01;
-const MOST_LIMITING_PASSES: usize = 24;
 const LEAST_SUBSTEPS: f32 = 6.0;
 
 /// Keeps a mass no further from a pin than the cloth between them is long (Kim and others, 2012).
@@ -33,27 +32,6 @@ pub(super) fn tethers(panel: &Panel, pins: &[usize], scale: f32) -> Vec<Tether> 
         }
     }
     tethers
-}
-
-/// Pulls in the links that one pass has left too long, as happens where a whole cloth hangs from a corner.
-pub(super) fn limit_stretch(links: &[Link], longest: f32, freedom: &[f32], positions: &mut [Vec3A]) {
-    for _ in 0..MOST_LIMITING_PASSES {
-        let mut is_done = true;
-        for link in links {
-            let [a, b] = link.ends.map(|end| end as usize);
-            let (apart, limit) = (positions[b] - positions[a], link.rest * longest);
-            let squared = apart.length_squared();
-            if squared > limit * limit && freedom[a] + freedom[b] > 0.0 {
-                let correction = apart * ((1.0 - limit / squared.sqrt()) / (freedom[a] + freedom[b]));
-                positions[a] += correction * freedom[a];
-                positions[b] -= correction * freedom[b];
-                is_done &= squared < (1.0 + SLACK / 2.0) * limit * limit;
-            }
-        }
-        if is_done {
-            break;
-        }
-    }
 }
 
 pub(super) fn project(links: &[Link], tethers: &[Tether], freedom: &[f32], positions: &mut [Vec3A], seconds: f32) {
