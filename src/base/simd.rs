@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use fearless_simd::Level;
 
+/// The numbers in one `f32x8` or `i32x8`, whatever the level.
+pub const LANES: usize = 8;
+
 /// The best that the processor has; with `LIMBER_SIMD=baseline`, only what all of its family have.
 pub fn level() -> Level {
     static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var_os("LIMBER_SIMD") {

@@ -4,11 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i32x8};
 
 use super::pixel::Rgba;
-use crate::base::simd;
+use crate::base::simd::{self, LANES};
 
 /// Added to the distance between an opaque colour and one that is not, so that no figure turns faintly clear.
 const OPACITY_GAP: i32 = 400;
-const LANES: usize = 8;
 
 /// An entry's squared distance to a colour, less a term that all entries share, is linear in that colour.
 /// It is kept times 256, with the entry's index in the low byte.

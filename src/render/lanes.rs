@@ -7,9 +7,8 @@ use fearless_simd::{f32x8, i32x8};
 use glam::{IVec2, Vec3A, Vec4};
 
 use super::TILE;
-pub(super) use crate::base::simd::each;
+pub(super) use crate::base::simd::{LANES, each};
 
-pub(super) const LANES: usize = 8;
 pub(super) const BLOCK: IVec2 = IVec2::new(4, 2);
 pub(super) const BLOCKS_ACROSS: usize = TILE / BLOCK.x as usize;
 pub(super) const BLOCKS: usize = TILE * TILE / LANES;

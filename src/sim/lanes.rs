@@ -6,9 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use glam::Vec3A;
 
-use crate::base::simd::each;
-
-pub(super) const LANES: usize = 8;
+use crate::base::simd::{LANES, each};
 
 /// The x of each, then the y, then the z.
 #[derive(Clone, Copy, Default)]

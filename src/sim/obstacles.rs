@@ -158,7 +158,7 @@ impl Obstacles {
         }
     }
 
-    /// [`Self::contacts`], but for a level floor.
+    /// All of [`Self::contacts`] except that with a level floor.
     #[inline(always)]
     pub fn uneven_contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(Contact)) {
         let (low, high) = (from.min(to) - margin, from.max(to) + margin);

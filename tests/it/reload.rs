@@ -4,8 +4,10 @@ use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use image::RgbaImage;
+
 use crate::reload_support::{Running, limber};
-use crate::support::{Folder, assert_says};
+use crate::support::{Folder, assert_says, still};
 
 const A_WHILE: Duration = Duration::from_millis(600);
 
@@ -43,6 +45,15 @@ impl Watch {
     fn reloads(&self, number: u8) {
         self.folder.write("main.lua", version(number));
         self.shows(number);
+    }
+
+    /// Saves a script, and returns the picture once it is that of a render with nothing to reuse.
+    #[track_caller]
+    fn matches_a_fresh_render(&self, script: &str) -> RgbaImage {
+        self.folder.write("main.lua", script);
+        let fresh = still(script, &["--size", "32"]);
+        self.run.out.until("the same picture", |_| (self.folder.picture("still.png") == fresh).then_some(()));
+        fresh
     }
 }
 
@@ -184,9 +195,7 @@ fn a_skin_that_is_reused_or_melted_again_looks_as_it_does_in_a_fresh_render() {
     };
     let watch = Watch::start(Folder::new());
     for (radius, color) in [(0.5, "red"), (0.8, "red"), (0.8, "blue"), (0.5, "red")] {
-        watch.folder.write("main.lua", script(radius, color));
-        let fresh = crate::support::still(&script(radius, color), &["--size", "32"]);
-        watch.run.out.until("the same picture", |_| (watch.folder.picture("still.png") == fresh).then_some(()));
+        watch.matches_a_fresh_render(&script(radius, color));
     }
 }
 
@@ -202,9 +211,7 @@ fn a_mascot_that_is_reused_or_built_again_looks_as_it_does_in_a_fresh_render() {
             "{patch}\nlocal figure = require 'limber.humanoid' {{ {options} }}
             shot {{ camera = {{ yaw = {yaw} }}, actor {{ figure = figure }} }}"
         );
-        watch.folder.write("main.lua", &script);
-        let fresh = crate::support::still(&script, &["--size", "32"]);
-        watch.run.out.until("the same picture", |_| (watch.folder.picture("still.png") == fresh).then_some(()));
+        let fresh = watch.matches_a_fresh_render(&script);
         assert!(last.replace(fresh.clone()) != Some(fresh), "the edit changes nothing");
     }
 }
@@ -218,9 +225,7 @@ fn stock_emotes_that_are_reused_or_built_again_look_as_they_do_in_a_fresh_render
             "{patch}\nlocal emote = require('limber.emotes').{name}
             shot {{ duration = emote.duration, actor {{ figure = require 'limber.humanoid' {{}}, play = emote }} }}"
         );
-        watch.folder.write("main.lua", &script);
-        let fresh = crate::support::still(&script, &["--size", "32"]);
-        watch.run.out.until("the same picture", |_| (watch.folder.picture("still.png") == fresh).then_some(()));
+        let fresh = watch.matches_a_fresh_render(&script);
         assert!(last.replace(fresh.clone()) != Some(fresh), "the edit changes nothing");
     }
 }

@@ -186,8 +186,7 @@ impl Emitting {
         let snapshot = self.playback.exactly(drawing.time, drawing.watch);
         let to_shot = drawing.anchor * math::safe_inverse(&snapshot.surroundings.carrier);
         for particle in snapshot.state.particles() {
-            let particle = &particle;
-            let lived = emitter.share_lived(particle);
+            let lived = emitter.share_lived(&particle);
             let eased = if spec.eases {
                 math::smoothstep(lived * 25.0).min(math::smoothstep((1.0 - lived) * 5.0))
             } else {
@@ -210,7 +209,7 @@ impl Emitting {
             if let Some(trail) = spec.trail {
                 let behind = |piece: usize| {
                     let seconds = trail.seconds.min(particle.flight) * piece as f32 / TRAIL_PIECES as f32;
-                    Vec3::from(to_shot.transform_point3a(emitter.earlier(particle, seconds, &snapshot.surroundings)))
+                    Vec3::from(to_shot.transform_point3a(emitter.earlier(&particle, seconds, &snapshot.surroundings)))
                 };
                 let width = |piece: usize| size * trail.width * (1.0 - piece as f32 / TRAIL_PIECES as f32);
                 frame
@@ -223,7 +222,7 @@ impl Emitting {
                 continue;
             }
             let rotation =
-                self.rotation(particle, to_shot.transform_vector3(particle.velocity), drawing.camera.rotation);
+                self.rotation(&particle, to_shot.transform_vector3(particle.velocity), drawing.camera.rotation);
             let place = Affine3A::from_scale_rotation_translation(Vec3::splat(size), rotation, position);
             for piece in &self.pieces {
                 let mut item = piece.clone();

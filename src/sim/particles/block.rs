@@ -7,8 +7,9 @@ use glam::Affine3A;
 use super::flight::{Course, Drag};
 use super::impact::{Gathered, Impact};
 use super::{Emitter, Particle};
+use crate::base::simd::LANES;
 use crate::sim::Step;
-use crate::sim::lanes::{LANES, Stored, Vectors};
+use crate::sim::lanes::{Stored, Vectors};
 
 /// The fields of [`Particle`]. A lane with no particle is infinitely old.
 #[derive(Clone, Copy, Default)]

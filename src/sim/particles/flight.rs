@@ -5,9 +5,9 @@ use fearless_simd::{dispatch, f32x8};
 use glam::Vec3A;
 
 use super::{Emitter, Particle};
-use crate::base::simd::{self, each};
+use crate::base::simd::{self, LANES, each};
 use crate::sim::Surroundings;
-use crate::sim::lanes::{LANES, Vectors};
+use crate::sim::lanes::Vectors;
 
 /// Up to this product of drag and time, the series of the solution is exact in single precision.
 const MOST_SLOWING: f32 = 0.1;

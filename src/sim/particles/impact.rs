@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use glam::Vec3A;
 
-use crate::base::simd::each;
+use crate::base::simd::{LANES, each};
 use crate::sim::Obstacles;
-use crate::sim::lanes::{LANES, Stored, Vectors};
+use crate::sim::lanes::{Stored, Vectors};
 
 /// A [`crate::sim::obstacles::Contact`] in each lane. One with no normal is never entered, and pushes nothing.
 #[derive(Clone, Copy)]

@@ -12,9 +12,8 @@ use fearless_simd::dispatch;
 use glam::{Affine3A, Vec3A};
 use rayon::prelude::*;
 
-use super::lanes::LANES;
 use super::{Solver, State, Step, Surroundings};
-use crate::base::simd;
+use crate::base::simd::{self, LANES};
 pub use births::Births;
 use block::{Block, Stepper};
 pub use emitter::{Emitter, Particle};
