@@ -100,6 +100,34 @@ fn a_particle_thrown_up_peaks_at_v_squared_over_2g() {
 }
 
 #[test]
+fn a_swarm_that_is_stepped_on_threads_and_half_as_often_flies_and_lands_alike() {
+    let script = "shot { duration = 2, ground {}, particles { name = 'p', bursts = { { 0, 100001 } },
+        position = { 0, 1, 0 }, velocity = { 0, 4, 0 }, radius = 0.01, bounce = 0, life = 9 } }";
+    // Flight is exact; a rest is closed in on, to within a millimetre.
+    let heights = [(1.0 + 4.0 * 0.41 - G / 2.0 * 0.41 * 0.41, 1e-5), (0.01, 1e-3)];
+    for (sample, (height, tolerance)) in sample(script, &[0.41, 2.0]).iter().zip(heights) {
+        let points = points(sample, "p");
+        assert_eq!(points.len(), 100_001);
+        assert_near(most(points.iter().map(|point| point.distance(DVec3::Y * height))), 0.0, tolerance);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn particles_are_the_same_with_the_plainest_vector_instructions() {
+    let folder = Folder::with_script(
+        "shot { duration = 2, ground {}, prop { shape = sphere { radius = 0.4 } },
+           particles { name = 'p', position = { 0, 1, 0 }, rate = 99, spread = 40, drag = 2, flutter = 0.2, life = 2 } }",
+    );
+    let [best, plainest] = ["best", "baseline"].map(|level| {
+        let output = folder.run_after(&format!("export LIMBER_SIMD={level}"), &["sample", "main.lua", "--at", "1.91"]);
+        assert!(output.status.success());
+        output.stdout
+    });
+    assert!(best == plainest);
+}
+
+#[test]
 fn particles_number_rate_times_life_stay_in_their_cone_and_reach_the_wind() {
     let script = "shot { duration = 4, particles { name = 'p', rate = 200, life = 1, spread = 15, gravity = 0 },
         particles { name = 'blown', bursts = { { 0, 1 } }, life = 9, wind = { 3, 0, 0 }, drag = 5 } }";
