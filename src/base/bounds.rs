@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
@@ -11,8 +11,10 @@ pub struct Bounds {
 impl Bounds {
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
-    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    pub fn around(points: impl IntoIterator<Item: Into<Vec3A>>) -> Self {
+        let empty = (Vec3A::from(Self::EMPTY.min), Vec3A::from(Self::EMPTY.max));
+        let (min, max) = points.into_iter().map(Into::into).fold(empty, |(min, max), at| (min.min(at), max.max(at)));
+        Self { min: min.into(), max: max.into() }
     }
 
     pub fn union(self, other: Self) -> Self {

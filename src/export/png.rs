@@ -6,12 +6,12 @@ use std::path::Path;
 use libdeflater::{CompressionLvl, Compressor};
 
 use super::file::{Drafts, unwritten};
-use super::pixel::Rgba;
+use super::pixel::{CLEAR, Rgba};
 use super::{Film, Progress, Written};
 use crate::base::{Image, Result};
 
-/// Levels of deflate, from 1 to 12.
-pub const QUICK: i32 = 2;
+const CHUNK_BYTES: usize = 1 << 16;
+/// Levels of [`deflate`], from 1 to 12.
 pub const THOROUGH: i32 = 7;
 pub const SMALLEST: i32 = 11;
 
@@ -19,13 +19,23 @@ pub fn encode(image: &Image) -> Result<Vec<u8>> {
     encode_rows([image.width, image.height], |y, row| row.copy_from_slice(image.row(y)))
 }
 
-/// A picture whose rows `fill` paints one at a time, each over clear pixels.
-pub fn encode_rows(size: [usize; 2], fill: impl FnMut(usize, &mut [Rgba])) -> Result<Vec<u8>> {
-    let data = deflate(&filtered(size, fill), QUICK)?;
-    let mut bytes = Vec::with_capacity(data.len() + 64);
-    let mut writer = start(&mut bytes, size, None)?;
-    writer.write_chunk(png::chunk::IDAT, &data).map_err(unwritten)?;
-    writer.finish().map_err(unwritten)?;
+/// A picture whose rows `fill` paints one at a time, each over clear pixels. They are compressed as they come,
+/// by a method that skips quickly over clear space.
+pub fn encode_rows([width, height]: [usize; 2], mut fill: impl FnMut(usize, &mut [Rgba])) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_filter(png::Filter::Sub);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    let mut writer = encoder.write_header().map_err(unwritten)?;
+    let mut rows = writer.stream_writer_with_size(CHUNK_BYTES).map_err(unwritten)?;
+    let mut row = vec![CLEAR; width];
+    for y in 0..height {
+        row.fill(CLEAR);
+        fill(y, &mut row);
+        rows.write_all(row.as_flattened()).map_err(unwritten)?;
+    }
+    rows.finish().and_then(|()| writer.finish()).map_err(unwritten)?;
     Ok(bytes)
 }
 

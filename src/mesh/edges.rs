@@ -10,14 +10,17 @@ pub struct Edge {
     pub faces: [u32; 2],
 }
 
-/// Vertices at one position count as one, so that seams in texture or shading are not borders.
-pub(super) fn find(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Edge> {
+/// For each vertex, the first at its position.
+pub(super) fn weld(positions: &[Vec3]) -> Vec<u32> {
     let mut first_at = FxHashMap::with_capacity_and_hasher(positions.len(), Default::default());
     // Adding zero turns -0 into 0.
     let key = |position: &Vec3| (position + 0.0).to_array().map(f32::to_bits);
-    let welded: Vec<u32> =
-        (0..).zip(positions).map(|(index, position)| *first_at.entry(key(position)).or_insert(index)).collect();
+    (0..).zip(positions).map(|(index, position)| *first_at.entry(key(position)).or_insert(index)).collect()
+}
 
+/// Vertices at one position count as one, so that seams in texture or shading are not borders.
+pub(super) fn find(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Edge> {
+    let welded = weld(positions);
     let mut edges: Vec<Edge> = Vec::with_capacity(triangles.len() * 3 / 2);
     let mut unmatched: FxHashMap<[u32; 2], usize> = FxHashMap::default();
     for (face, triangle) in (0..).zip(triangles) {

@@ -9,6 +9,8 @@ mod melt;
 mod morph;
 mod part;
 mod primitive;
+mod ramps;
+mod sealed;
 mod shape;
 mod skinning;
 mod surface_nets;
@@ -24,6 +26,7 @@ pub use material::{Alpha, Material};
 pub use melt::{Blob, Combine, melt};
 pub use morph::{Morph, MorphMode};
 pub use part::{Binding, Part, bone_parts, flesh_of};
+pub use ramps::Ramp;
 pub use shape::Shape;
 pub use skinning::{Skinning, Vertices};
 pub use texture::{Texture, Wrap};
@@ -46,6 +49,8 @@ pub struct Mesh {
     pub weights: Weights,
     pub morphs: Vec<Morph>,
     edges: OnceLock<Vec<Edge>>,
+    sealed: OnceLock<Vec<bool>>,
+    ramps: OnceLock<Vec<Option<Ramp>>>,
 }
 
 impl Mesh {
@@ -57,6 +62,17 @@ impl Mesh {
     /// Each edge with the triangles on its two sides, found when first needed.
     pub fn edges(&self) -> &[Edge] {
         self.edges.get_or_init(|| edges::find(&self.positions, &self.triangles))
+    }
+
+    /// For each triangle, whether it is part of a closed solid, so that its back shows only from inside.
+    pub fn sealed(&self) -> &[bool] {
+        self.sealed.get_or_init(|| sealed::find(self))
+    }
+
+    /// Corner colours that give the same picture as a triangle's texture, if there are any.
+    #[inline]
+    pub fn ramp(&self, triangle: usize) -> Option<&Ramp> {
+        self.ramps.get_or_init(|| ramps::find(self)).get(triangle)?.as_ref()
     }
 
     /// Gives each vertex the mean normal of the triangles around it, weighted by their areas.

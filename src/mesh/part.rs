@@ -113,7 +113,7 @@ const JOINT_COLOR: Color = Color::hex(0xffb454);
 /// Visible bones for a skeleton that has no body. `side` says whether a joint is on the left (0) or right (1).
 pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(usize) -> Option<usize>) -> Vec<Part> {
     let matrices = skeleton.matrices(skeleton.rest());
-    let extent = Bounds::around(matrices.iter().map(|matrix| matrix.translation.into())).size().length();
+    let extent = Bounds::around(matrices.iter().map(|matrix| matrix.translation)).size().length();
     let extent = if extent > 0.0 { extent } else { 2.0 };
     let thickest = extent * (0.09 / (skeleton.len() as f32).sqrt()).clamp(0.016, 0.05);
     let is_drawn = |joint: usize| skeleton.joints()[joint].is_bone;

@@ -32,12 +32,25 @@ pub(super) fn block_at(column: i32, row: i32) -> usize {
 pub(super) struct Blocks(u128);
 
 impl Blocks {
+    /// From one column and row to another, both included.
+    #[inline(always)]
+    pub fn between(low: IVec2, high: IVec2) -> Self {
+        let columns = (u8::MAX << low.x) & (u8::MAX >> (BLOCKS_ACROSS as i32 - 1 - high.x));
+        let [before, after] = [low.y as usize * BLOCKS_ACROSS, BLOCKS - (high.y as usize + 1) * BLOCKS_ACROSS];
+        Self(u128::from_le_bytes([columns; BLOCKS / BLOCKS_ACROSS]) & (u128::MAX << before) & (u128::MAX >> after))
+    }
+
+    #[inline(always)]
+    pub fn common(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     #[inline(always)]
     pub fn add_if(&mut self, block: usize, condition: bool) {
         self.0 |= u128::from(condition) << block;
     }
 
-    /// `columns` has a bit for each block of the row.
+    /// `columns` has a bit for each block of the row, and may go on into the next.
     #[inline(always)]
     pub fn add_row(&mut self, row: i32, columns: u32) {
         self.0 |= u128::from(columns) << (row as usize * BLOCKS_ACROSS % BLOCKS);

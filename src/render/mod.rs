@@ -4,6 +4,7 @@
 //! samples a pixel, what is nearest; only then is each visible triangle shaded, once a pixel. Both
 //! steps work on eight pixels at a time.
 
+mod bins;
 mod lanes;
 mod paint;
 mod palette;
@@ -60,10 +61,11 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
     };
 
     let (mut image, side) = (Image::filled(size[0], size[1], background), TILE / scale);
-    let rows = image.pixels.par_chunks_mut(size[0] * side).zip(list.tiles.par_chunks(view.size[0].div_ceil(TILE)));
-    rows.enumerate().with_max_len(1).for_each(|(row, (pixels, bins))| {
+    let columns = view.size[0].div_ceil(TILE);
+    image.pixels.par_chunks_mut(size[0] * side).enumerate().with_max_len(1).for_each(|(row, pixels)| {
         SCRATCH.with_borrow_mut(|tile| {
-            for (column, bin) in bins.iter().enumerate().filter(|(_, bin)| !bin.is_empty()) {
+            for column in 0..columns {
+                let Some(bin) = &list.bins.get(row * columns + column) else { continue };
                 let origin = IVec2::new(column as i32, row as i32) * TILE as i32;
                 dispatch!(simd::level(), simd => tile.draw(simd, origin, bin, &job));
                 let (left, width) = (column * side, side.min(size[0] - column * side));

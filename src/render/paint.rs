@@ -25,6 +25,8 @@ pub(super) struct Lighting {
     pub halfway: Vec3A,
     /// The smooth style's brightness rises along this.
     pub glow: Vec3A,
+    /// Its rows point where a normal is lit, shaded and dull.
+    tone_axes: Mat3A,
     /// The camera's axes.
     pub axes: Mat3A,
     /// For each item, for each of its materials.
@@ -42,6 +44,8 @@ pub(super) struct Paint {
     pub double_sided: bool,
     /// Whether the light makes it exactly `lit` or `shaded`, away from their border and the highlight.
     pub has_tones: bool,
+    /// The answer of [`Self::is_shaded`] for each set of tones.
+    sides: [Option<bool>; 8],
     /// Whether it is opaque, and nothing but the light changes its colour.
     pub is_plain: bool,
 }
@@ -51,9 +55,11 @@ impl Lighting {
         let axes = Mat3A::from_quat(frame.camera.rotation);
         let light = Vec3A::from(frame.look.toward_light(frame.camera.rotation));
         let paints = |item: &Item| item.mesh.materials.iter().map(|one| Paint::new(item, one, &frame.look)).collect();
+        let halfway = (light + axes.z_axis).normalize_or(light);
         Self {
             light,
-            halfway: (light + axes.z_axis).normalize_or(light),
+            halfway,
+            tone_axes: Mat3A::from_cols(light, -light, -halfway).transpose(),
             glow: 0.58 * light + 0.1 * axes.y_axis,
             axes,
             paints: frame.items.iter().map(paints).collect(),
@@ -62,10 +68,11 @@ impl Lighting {
 
     #[inline]
     pub fn tones(&self, normal: Vec3A) -> Tones {
-        let (length, light, halfway) = (normal.length(), normal.dot(self.light), normal.dot(self.halfway));
-        (LIT * u8::from(light > length * (TERMINATOR + TERMINATOR_MARGIN)))
-            | (SHADED * u8::from(light < length * (TERMINATOR - TERMINATOR_MARGIN)))
-            | (DULL * u8::from(halfway < length * (HIGHLIGHT - HIGHLIGHT_MARGIN)))
+        const LEAST: Vec3A =
+            Vec3A::new(TERMINATOR + TERMINATOR_MARGIN, TERMINATOR_MARGIN - TERMINATOR, HIGHLIGHT_MARGIN - HIGHLIGHT);
+        // Squared with their signs, which spares a root.
+        let along = self.tone_axes * normal;
+        (along * along.abs()).cmpgt(LEAST * LEAST.abs() * normal.dot_into_vec(normal)).bitmask() as Tones
     }
 }
 
@@ -89,6 +96,12 @@ impl Paint {
         let shade = material.shade.filter(|_| item.color.is_none());
         let shaded = shade.map_or(tinted(own) * look.shade.0.with_w(1.0), tinted);
         let varies = material.texture.is_some() || !item.mesh.colors.is_empty() || takes_shadow(item);
+        let has_tones = style != Style::Smooth && !look.normals;
+        let side = |tones: usize| {
+            let tones = if style == Style::Flat { LIT | DULL } else { tones as Tones };
+            let is_even = has_tones && tones & (LIT | SHADED) != 0 && (tones & DULL != 0 || material.shine <= 0.0);
+            is_even.then_some(tones & SHADED != 0)
+        };
         Self {
             lit: tinted(own) * if style == Style::Flat { Vec4::ONE } else { look.light_color.0.with_w(1.0) },
             shaded: shaded * if style == Style::Smooth { Vec4::new(0.66, 0.7, 0.7, 1.0) } else { Vec4::ONE },
@@ -96,7 +109,8 @@ impl Paint {
             style,
             alpha,
             double_sided: material.double_sided,
-            has_tones: style != Style::Smooth && !look.normals,
+            has_tones,
+            sides: std::array::from_fn(side),
             is_plain: alpha == Alpha::Opaque && !varies,
         }
     }
@@ -104,9 +118,7 @@ impl Paint {
     /// Whether a triangle with these tones is all on the shaded side, or all on the lit, if it is either.
     #[inline]
     pub fn is_shaded(&self, tones: Tones) -> Option<bool> {
-        let tones = if self.style == Style::Flat { LIT | DULL } else { tones };
-        let is_even = self.has_tones & (tones & (LIT | SHADED) != 0) & ((tones & DULL != 0) | (self.shine <= 0.0));
-        is_even.then_some(tones & SHADED != 0)
+        self.sides[usize::from(tones) % self.sides.len()]
     }
 }
 

@@ -57,7 +57,7 @@ impl Plans {
             let start = rough.abs().simd_lt(FAR).select(exact + disowned, rough.max(-FAR).min(FAR).to_int::<i32x8<S>>());
             Plane {
                 samples: each!(sample in ..4 => {
-                    let [x, y] = pattern.offset(sample);
+                    let [x, y] = pattern.offsets[sample];
                     (start + slopes[0] * x + slopes[1] * y).to_array()
                 }),
                 slopes: each!(axis in ..2 => (slopes[axis] * SUBPIXELS).to_array()),
@@ -73,7 +73,7 @@ impl Plans {
         let slopes = [-across[1], across[0]];
         let depth = Plane {
             samples: each!(sample in ..4 => {
-                let [x, y] = each!(axis in ..2 => (-corners[0][axis] + pattern.offset(sample)[axis]).to_float::<f32x8<S>>());
+                let [x, y] = each!(axis in ..2 => (-corners[0][axis] + pattern.offsets[sample][axis]).to_float::<f32x8<S>>());
                 (x * slopes[0] + y * slopes[1] + depths[0]).to_array()
             }),
             slopes: each!(axis in ..2 => (slopes[axis] * SUBPIXELS as f32).to_array()),

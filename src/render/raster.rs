@@ -2,12 +2,14 @@
 //!
 //! Edge tests are integers and depth uses no fused multiply-add, so every SIMD level gives the same bits.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, mask32x8};
+use fearless_simd::{f32x8, f32x16, i32x8, i32x16, mask32x8};
 use glam::IVec2;
 
 use super::TILE;
-use super::lanes::{BLOCK, BLOCKS, Blocks, LANE_X, LANE_Y, LANES, block_at, each};
+use super::lanes::{BLOCK, BLOCKS, Blocks, LANE_X, LANE_Y, LANES, block_at, block_corner, each};
 use super::plan::Plans;
 use super::setup::{Id, Line, SUBPIXELS};
 
@@ -24,33 +26,45 @@ impl<T: Copy + Default> Default for Samples<T> {
     }
 }
 
+impl<T> Samples<T> {
+    /// The first two samples of a block's pixels, or the last two. They fill the widest vectors.
+    #[inline(always)]
+    fn pair(&mut self, block: usize, pair: usize) -> &mut [T] {
+        self.0[block][2 * pair..2 * pair + 2].as_flattened_mut()
+    }
+}
+
 const NOTHING: Id = Id::MIN;
 
 /// A grid rotated so that no two samples share a row or a column, in subpixels.
 const ROTATED_GRID: [[i32; 2]; SAMPLES] = [[6, 2], [14, 6], [2, 10], [10, 14]];
 
-/// The x and y of each sample of a block, in subpixels from its corner.
+/// Where the samples lie.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub(super) struct Pattern([[[i32; LANES]; 2]; SAMPLES]);
+#[repr(align(64))]
+pub(super) struct Pattern {
+    /// The x and y of each pair of samples of a block, in pixels from its corner.
+    pixels: [[[f32; 2 * LANES]; 2]; 2],
+    /// The x and y of each sample, in subpixels from its own pixel's corner.
+    pub offsets: [[i32; 2]; SAMPLES],
+}
 
 impl Pattern {
     pub fn new(hard_edges: bool) -> Self {
         let offsets = if hard_edges { [[SUBPIXELS / 2; 2]; SAMPLES] } else { ROTATED_GRID };
-        Self(offsets.map(|[x, y]| [LANE_X.map(|at| at * SUBPIXELS + x), LANE_Y.map(|at| at * SUBPIXELS + y)]))
-    }
-
-    /// Within its pixel.
-    #[inline(always)]
-    pub fn offset(&self, sample: usize) -> [i32; 2] {
-        [self.0[sample][0][0], self.0[sample][1][0]]
-    }
-
-    #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, sample: usize) -> [i32x8<S>; 2] {
-        each!(axis in ..2 => i32x8::load_array(simd, self.0[sample][axis]))
+        let place = |sample: usize, lane: usize, axis: usize| {
+            [LANE_X, LANE_Y][axis][lane] as f32 + offsets[sample][axis] as f32 / SUBPIXELS as f32
+        };
+        let pixels =
+            each!(pair in ..2 => each!(axis in ..2 => from_fn(|at| place(2 * pair + at / LANES, at % LANES, axis))));
+        Self { pixels, offsets }
     }
 }
+
+/// For each block, two rows of them at a time.
+#[derive(Default)]
+#[repr(align(64))]
+struct Coarse([[f32; 2 * LANES]; BLOCKS / (2 * LANES)]);
 
 /// What is nearest at each sample of a tile.
 #[derive(Default)]
@@ -62,6 +76,8 @@ pub(super) struct Raster {
     /// The depths of the last triangle that did not hide what is behind it.
     pub pending: Samples<f32>,
     ids: Samples<Id>,
+    /// The least of each block's depths, as of the last survey.
+    farthest: Coarse,
 }
 
 impl Raster {
@@ -86,12 +102,20 @@ impl Raster {
     pub fn triangle<S: Simd, const HIDES: bool>(&mut self, simd: S, plans: &Plans, lane: usize, id: Id) -> Blocks {
         let [low, high] =
             each!(end in ..2 => IVec2::from(each!(axis in ..2 => [&plans.first, &plans.last][end][axis][lane])));
-        let (x, y) = (i32x8::load_array(simd, LANE_X), i32x8::load_array(simd, LANE_Y));
+        let [x, y] = each!(axis in ..2 => i32x8::load_array(simd, [LANE_X, LANE_Y][axis]));
+        let (x, y) = (x.combine(x), y.combine(y));
         let slopes =
-            each!(edge in ..3 => each!(axis in ..2 => i32x8::splat(simd, plans.edges[edge].slopes[axis][lane])));
-        let slope = each!(axis in ..2 => f32x8::splat(simd, plans.depth.slopes[axis][lane]));
+            each!(edge in ..3 => each!(axis in ..2 => i32x16::splat(simd, plans.edges[edge].slopes[axis][lane])));
+        let slope = each!(axis in ..2 => f32x16::splat(simd, plans.depth.slopes[axis][lane]));
         let mut row_start = each!(edge in ..3 => x * slopes[edge][0] + y * slopes[edge][1]);
-        let mut row_rise = x.to_float::<f32x8<S>>() * slope[0] + y.to_float::<f32x8<S>>() * slope[1];
+        let mut row_rise = x.to_float::<f32x16<S>>() * slope[0] + y.to_float::<f32x16<S>>() * slope[1];
+        let edges = each!(edge in ..3 => each!(pair in ..2 => {
+            let samples = &plans.edges[edge].samples;
+            i32x8::splat(simd, samples[2 * pair][lane]).combine(samples[2 * pair + 1][lane])
+        }));
+        let samples = &plans.depth.samples;
+        let depths =
+            each!(pair in ..2 => f32x8::splat(simd, samples[2 * pair][lane]).combine(samples[2 * pair + 1][lane]));
 
         // For a narrow triangle, a mispredicted branch costs more than the work that it saves.
         let is_wide = high.x - low.x > 1;
@@ -99,14 +123,13 @@ impl Raster {
         for row in low.y..high.y + 1 {
             let (mut here, mut rise, mut columns) = (row_start, row_rise, 0);
             for column in low.x..high.x + 1 {
-                let outside = each!(sample in ..4 => {
-                    let [a, b, c] = each!(edge in ..3 => here[edge] + plans.edges[edge].samples[sample][lane]);
+                let outside = each!(pair in ..2 => {
+                    let [a, b, c] = each!(edge in ..3 => here[edge] + edges[edge][pair]);
                     a | b | c
                 });
-                if !is_wide || (outside[0] & outside[1] & outside[2] & outside[3]).simd_lt(0).any_false() {
-                    let depths = each!(sample in ..4 => {
-                        let depth = rise + plans.depth.samples[sample][lane];
-                        outside[sample].simd_lt(0).select(f32x8::splat(simd, f32::NEG_INFINITY), depth)
+                if !is_wide || (outside[0] & outside[1]).simd_lt(0).any_false() {
+                    let depths = each!(pair in ..2 => {
+                        outside[pair].simd_lt(0).select(f32x16::splat(simd, f32::NEG_INFINITY), rise + depths[pair])
                     });
                     columns |= u32::from(self.claim::<S, HIDES>(simd, block_at(column, row), depths, id)) << column;
                 }
@@ -120,38 +143,37 @@ impl Raster {
         won
     }
 
-    /// Like [`Self::triangle`], for a line.
+    /// Notes how far each block is, before lines are drawn: most of an outline lies behind its own figure.
+    #[inline(always)]
+    pub fn survey<S: Simd>(&mut self, simd: S) {
+        for (farthest, samples) in self.farthest.0.as_flattened_mut().iter_mut().zip(&self.depths.0) {
+            let [a, b, c, d] = each!(sample in ..4 => f32x8::load_array(simd, samples[sample]));
+            *farthest = a.min(b).min(c.min(d)).reduce_min();
+        }
+    }
+
+    /// Like [`Self::triangle`], for a line that reaches into the tile.
     #[inline(always)]
     pub fn line<S: Simd>(&mut self, simd: S, line: &Line) -> Blocks {
         let (start, along) = (line.ends[0], line.ends[1] - line.ends[0]);
-        let toward = along * (1.0 / (along.x * along.x + along.y * along.y).max(1e-12));
         let nearest = start.z.max(start.z + along.z);
-        let from_start = each!(sample in ..4 => each!(axis in ..2 => {
-            let subpixels = self.pattern.lanes(simd, sample)[axis] + self.origin[axis] * SUBPIXELS;
-            subpixels.to_float::<f32x8<S>>() * (1.0 / SUBPIXELS as f32) - start[axis]
-        }));
-
-        let ([low, high], mut won) = (self.window(line.pixel_bounds()), Blocks::default());
-        for row in low.y..high.y + 1 {
-            let mut columns = 0;
-            for column in low.x..high.x + 1 {
-                let block = block_at(column, row);
-                // Most of an outline lies behind its own figure.
-                let [a, b, c, d] = each!(sample in ..4 => f32x8::load_array(simd, self.depths.0[block][sample]));
-                if a.min(b).min(c.min(d)).simd_gt(nearest).all_true() {
-                    continue;
-                }
-                let corner = (IVec2::new(column, row) * BLOCK).as_vec2();
-                let depths = each!(sample in ..4 => {
-                    let (x, y) = (from_start[sample][0] + corner.x, from_start[sample][1] + corner.y);
-                    let share = (x * toward.x + y * toward.y).max(0.0).min(1.0);
-                    let (off_x, off_y) = (x - share * along.x, y - share * along.y);
-                    let covered = (off_x * off_x + off_y * off_y).simd_le(line.radius * line.radius);
-                    covered.select(share * along.z + start.z, f32x8::splat(simd, f32::NEG_INFINITY))
-                });
-                columns |= u32::from(self.claim::<S, true>(simd, block, depths, line.id)) << column;
-            }
-            won.add_row(row, columns);
+        let mut open = Blocks::default();
+        for (rows, &farthest) in (0..).step_by(2).zip(&self.farthest.0) {
+            open.add_row(rows, f32x16::load_array(simd, farthest).simd_le(nearest).to_bitmask() as u32);
+        }
+        let ([low, high], mut won) = (self.window(line.pixels), Blocks::default());
+        let toward = along * (1.0 / (along.x * along.x + along.y * along.y).max(1e-12));
+        let from_origin = self.origin.as_vec2() - start.truncate();
+        for block in open.common(Blocks::between(low, high)) {
+            let corner = from_origin + block_corner(block).as_vec2();
+            let depths = each!(pair in ..2 => {
+                let [x, y] = each!(axis in ..2 => f32x16::load_array(simd, self.pattern.pixels[pair][axis]) + corner[axis]);
+                let share = (x * toward.x + y * toward.y).max(0.0).min(1.0);
+                let (off_x, off_y) = (x - share * along.x, y - share * along.y);
+                let covered = (off_x * off_x + off_y * off_y).simd_le(line.radius * line.radius);
+                covered.select(share * along.z + start.z, f32x16::splat(simd, f32::NEG_INFINITY))
+            });
+            won.add_if(block, self.claim::<S, true>(simd, block, depths, line.id));
         }
         won
     }
@@ -159,22 +181,16 @@ impl Raster {
     /// Takes the samples that are at least as near as what a block already shows, and says if there were any.
     /// Those not covered are infinitely far: a choice between depths would compile to a masked store, which is slow.
     #[inline(always)]
-    fn claim<S: Simd, const HIDES: bool>(
-        &mut self,
-        simd: S,
-        block: usize,
-        depths: [f32x8<S>; SAMPLES],
-        id: Id,
-    ) -> bool {
-        let [a, b, c, d] = each!(sample in ..4 => {
-            let (present, ids) = (&mut self.depths.0[block][sample], &mut self.ids.0[block][sample]);
-            let before = f32x8::load_array(simd, *present);
-            let wins = depths[sample].simd_ge(before);
-            depths[sample].max(before).store_array(if HIDES { present } else { &mut self.pending.0[block][sample] });
-            wins.select(i32x8::splat(simd, id), i32x8::load_array(simd, *ids)).store_array(ids);
+    fn claim<S: Simd, const HIDES: bool>(&mut self, simd: S, block: usize, depths: [f32x16<S>; 2], id: Id) -> bool {
+        let [a, b] = each!(pair in ..2 => {
+            let before = f32x16::from_slice(simd, self.depths.pair(block, pair));
+            let wins = depths[pair].simd_ge(before);
+            depths[pair].max(before).store_slice(if HIDES { &mut self.depths } else { &mut self.pending }.pair(block, pair));
+            let ids = self.ids.pair(block, pair);
+            wins.select(i32x16::splat(simd, id), i32x16::from_slice(simd, ids)).store_slice(ids);
             wins
         });
-        (a | b | c | d).any_true()
+        (a | b).any_true()
     }
 
     /// The samples of a block that show something.

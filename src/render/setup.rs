@@ -1,13 +1,15 @@
 //! Projects a frame's triangles, finds their silhouettes, and sorts both into tiles.
 
-use glam::{IVec2, Vec2, Vec3A, Vec4, Vec4Swizzles};
+use std::hint::select_unpredictable;
 
-use super::TILE;
+use glam::{IVec2, Vec3A, Vec4, Vec4Swizzles};
+
+use super::bins::{Bins, Pass, Sorter};
 use super::lanes::each;
 use super::paint::{Lighting, Paint, Tones};
 use super::view::View;
 use crate::base::Color;
-use crate::mesh::Alpha;
+use crate::mesh::{Alpha, Edge};
 use crate::scene::{Frame, Item, ItemKind};
 
 /// Positions are snapped to this many steps a pixel: the grid that the samples lie on.
@@ -16,6 +18,8 @@ pub(super) const SUBPIXELS: i32 = 16;
 const OUTLINE_SETBACK: f32 = 1.0;
 /// The ground gives way by this many widths, so that it does not hide the outline of what stands on it.
 const GROUND_SETBACK: f32 = 5.0;
+/// Pixels: more than any picture has, and few enough to be snapped.
+const MOST_REACH: f32 = 65536.0;
 
 /// In a map of normals.
 const FACING_THE_EYE: Vec4 = Vec4::new(0.5, 0.5, 1.0, 1.0);
@@ -44,21 +48,8 @@ pub(super) struct Line {
     pub ends: [Vec3A; 2],
     pub radius: f32,
     pub id: Id,
-}
-
-/// The indices of what touches one tile.
-#[derive(Clone, Default)]
-pub(super) struct Bin {
-    pub solid: Vec<u32>,
-    pub lines: Vec<u32>,
-    /// Triangles with holes or translucency, in the order in which to paint them.
-    pub painted: Vec<u32>,
-}
-
-impl Bin {
-    pub fn is_empty(&self) -> bool {
-        self.solid.is_empty() && self.lines.is_empty() && self.painted.is_empty()
-    }
+    /// The first and last that it can touch.
+    pub pixels: (IVec2, IVec2),
 }
 
 pub(super) struct DrawList {
@@ -68,8 +59,8 @@ pub(super) struct DrawList {
     pub inks: Vec<Vec4>,
     /// Each item's vertices in clip space.
     pub clips: Vec<Vec<Vec4>>,
-    pub tiles: Vec<Bin>,
-    size: IVec2,
+    pub bins: Bins,
+    sorter: Sorter,
     /// Painted triangles, each with the key that orders it.
     queue: Vec<(f32, u32)>,
 }
@@ -94,13 +85,14 @@ struct Point {
 impl DrawList {
     /// `outline` is a width in pixels; `scale` is the supersampling.
     pub fn new(frame: &Frame, view: &View, lighting: &Lighting, outline: f32, scale: usize) -> Self {
+        let expected = frame.items.iter().map(|item| item.mesh.triangles.len()).sum::<usize>();
         let mut list = Self {
-            triangles: Vec::with_capacity(frame.items.iter().map(|item| item.mesh.triangles.len()).sum::<usize>() / 2),
-            lines: Vec::new(),
+            triangles: Vec::with_capacity(expected),
+            lines: Vec::with_capacity(if outline > 0.0 { expected / 2 } else { 0 }),
             inks: Vec::new(),
             clips: Vec::new(),
-            tiles: vec![Bin::default(); view.size[0].div_ceil(TILE) * view.size[1].div_ceil(TILE)],
-            size: IVec2::from(view.size.map(|side| side as i32)),
+            bins: Bins::default(),
+            sorter: Sorter::new(IVec2::from(view.size.map(|side| side as i32)), expected),
             queue: Vec::new(),
         };
         let line_color = |color: Color| if frame.look.normals { FACING_THE_EYE } else { color.premultiplied() };
@@ -131,13 +123,14 @@ impl DrawList {
                 let ends = [from, to].map(|end| Vec3A::from_vec4(if stroke.on_top { end.with_z(1e30) } else { end }));
                 let color = line_color(stroke.color.with_alpha(1.0));
                 let id = if list.inks.last() == Some(&color) { -(list.inks.len() as i32) } else { list.add_ink(color) };
-                list.add_line(Line { ends, radius, id });
+                list.add_line(ends, radius, id);
             }
         }
         list.queue.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, id) in std::mem::take(&mut list.queue) {
-            list.bin_triangle(id, |bin| &mut bin.painted);
+            list.sorter.add(Pass::Painted, list.triangles[id as usize].pixel_bounds(), id);
         }
+        list.bins = list.sorter.sort();
         list
     }
 
@@ -157,32 +150,34 @@ impl DrawList {
             ItemKind::ShadowCatcher => Some(f32::MIN / 2.0),
             _ => None,
         };
-        // Sorted out first, with no branch: which way the next triangle faces is hard to predict.
-        let (mut fronts, mut drawn, mut count) = (vec![false; mesh.triangles.len()], vec![0; mesh.triangles.len()], 0);
-        let shows_backs = paints.iter().any(|paint| paint.double_sided);
         let are_all_whole = points.iter().all(|point| point.screen.w != 0.0);
         let is_whole = |corners: [&Point; 3]| are_all_whole || corners.iter().all(|corner| corner.screen.w != 0.0);
-        for (face, (corners, is_front)) in (0u32..).zip(mesh.triangles.iter().zip(&mut fronts)) {
+        let is_front = |corners: &[u32; 3]| {
             let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
             let area = match is_whole([a, b, c]) {
                 true => (b.screen - a.screen).xy().perp_dot((c.screen - a.screen).xy()),
                 false => homogeneous_area(corners.map(|corner| clips[corner as usize])),
             };
             // The screen's y runs down, which makes an anticlockwise triangle's area negative.
-            *is_front = (area < 0.0) != item.mirrored;
-            drawn[count] = face;
-            count += usize::from(*is_front | shows_backs);
-        }
-        for &face in &drawn[..count] {
+            (area < 0.0) != item.mirrored
+        };
+        let fronts: Vec<bool> = mesh.triangles.iter().map(is_front).collect();
+        let has_backs = paints.iter().any(|paint| paint.double_sided);
+        // The eye cannot be inside a solid that is all before it.
+        let drawn = match has_backs && are_all_whole && paints.iter().all(|paint| paint.alpha == Alpha::Opaque) {
+            true => places_of_true(fronts.iter().zip(mesh.sealed()).map(|(is_front, is_sealed)| is_front | !is_sealed)),
+            false => places_of_true(fronts.iter().map(|is_front| is_front | has_backs)),
+        };
+        for face in drawn {
             let (corners, is_front) = (mesh.triangles[face as usize], fronts[face as usize]);
             let material = mesh.triangle_materials[face as usize];
             let paint = &paints[usize::from(material)];
-            if !is_front && !paint.double_sided {
+            if !(is_front | paint.double_sided) {
                 continue;
             }
             let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
-            let is_shaded = paint.is_shaded(if is_front { a.tones & b.tones & c.tones } else { 0 });
-            let ink = |is_shaded: bool| first_ink - 2 * i32::from(material) - i32::from(is_shaded);
+            let is_shaded = paint.is_shaded((a.tones & b.tones & c.tones) * u8::from(is_front));
+            let ink = first_ink - 2 * i32::from(material) - i32::from(is_shaded == Some(true));
             let whole = Triangle {
                 corners: [a.snapped, b.snapped, c.snapped],
                 depths: [a.screen.z, b.screen.z, c.screen.z],
@@ -190,7 +185,7 @@ impl DrawList {
                 face,
                 is_front,
                 is_shaded,
-                ink: is_shaded.filter(|_| paint.is_plain).map_or(0, ink),
+                ink: select_unpredictable(paint.is_plain & is_shaded.is_some(), ink, 0),
             };
             if is_whole([a, b, c]) {
                 self.add_triangle(whole, paint.alpha, layer_depth);
@@ -208,40 +203,22 @@ impl DrawList {
     #[inline(always)]
     fn add_triangle(&mut self, triangle: Triangle, alpha: Alpha, layer_depth: Option<f32>) {
         let Triangle { corners: [a, b, c], depths: [near_a, near_b, near_c], .. } = triangle;
-        let (low, high) = triangle.pixel_bounds();
-        if high.min_element() < 0 || low.cmpge(self.size).any() {
+        let (id, area, bounds) = (self.triangles.len() as u32, triangle.double_area(), triangle.pixel_bounds());
+        let is_seen = area != 0
+            && match alpha {
+                Alpha::Opaque => self.sorter.add(Pass::Solid, bounds, id),
+                _ => self.sorter.clamp(bounds).is_some(),
+            };
+        if !is_seen {
             return;
         }
-        let id = self.triangles.len() as u32;
-        match triangle.double_area() {
-            0 => return,
-            ..0 => self.triangles.push(Triangle { corners: [a, c, b], depths: [near_a, near_c, near_b], ..triangle }),
-            _ => self.triangles.push(triangle),
-        }
+        let (b, c) = select_unpredictable(area < 0, (c, b), (b, c));
+        let (near_b, near_c) = select_unpredictable(area < 0, (near_c, near_b), (near_b, near_c));
+        self.triangles.push(Triangle { corners: [a, b, c], depths: [near_a, near_b, near_c], ..triangle });
         match alpha {
-            Alpha::Opaque => self.bin(low, high, id, |bin| &mut bin.solid),
+            Alpha::Opaque => {}
             Alpha::Mask(_) => self.queue.push((f32::MIN, id)),
-            Alpha::Blend => self.queue.push((layer_depth.unwrap_or((near_a + near_b + near_c) / 3.0), id)),
-        }
-    }
-
-    #[inline]
-    fn bin_triangle(&mut self, id: u32, list: impl Fn(&mut Bin) -> &mut Vec<u32>) {
-        let (low, high) = self.triangles[id as usize].pixel_bounds();
-        self.bin(low, high, id, list);
-    }
-
-    #[inline(always)]
-    fn bin(&mut self, low: IVec2, high: IVec2, id: u32, list: impl Fn(&mut Bin) -> &mut Vec<u32>) {
-        let (low, high) = (low.max(IVec2::ZERO), high.min(self.size - 1));
-        if low.x > high.x || low.y > high.y {
-            return;
-        }
-        let columns = (self.size.x as usize).div_ceil(TILE);
-        for row in low.y as usize / TILE..high.y as usize / TILE + 1 {
-            for column in low.x as usize / TILE..high.x as usize / TILE + 1 {
-                list(&mut self.tiles[row * columns + column]).push(id);
-            }
+            Alpha::Blend => self.queue.push((layer_depth.unwrap_or(triangle.depths.iter().sum::<f32>() / 3.0), id)),
         }
     }
 
@@ -249,15 +226,14 @@ impl DrawList {
     /// inner half, so what shows is equally wide everywhere, whatever the size of the triangles.
     fn add_outline(&mut self, projected: &Projected, fronts: &[bool], view: &View, (width, id): (f32, Id)) {
         let mesh = &projected.item.mesh;
-        for edge in mesh.edges() {
+        let edges = mesh.edges();
+        let turns = |&Edge { faces: [a, b], .. }| (a == b) | (fronts[a as usize] != fronts[b as usize]);
+        for edge in places_of_true(edges.iter().map(turns)).into_iter().map(|place| &edges[place as usize]) {
             let [first, second] = each!(side in ..2 => edge.faces[side] as usize);
-            if (first != second) & (fronts[first] == fronts[second]) {
-                continue;
-            }
-            let face = if fronts[first] { first } else { second };
+            let face = select_unpredictable(fronts[first], first, second);
             let material = usize::from(mesh.triangle_materials[face]);
             let radius = width * projected.outline(material);
-            if radius <= 0.0 || !fronts[face] && !projected.paints[material].double_sided {
+            if radius <= 0.0 || !(fronts[face] | projected.paints[material].double_sided) {
                 continue;
             }
             let mut ends = edge.ends.map(|end| projected.points[end as usize].screen);
@@ -267,14 +243,18 @@ impl DrawList {
                 ends = [from, to];
             }
             let ends = ends.map(|end| Vec3A::from_vec4(end.with_z(view.pushed_back(end.z, OUTLINE_SETBACK * width))));
-            self.add_line(Line { ends, radius, id });
+            self.add_line(ends, radius, id);
         }
     }
 
-    fn add_line(&mut self, line: Line) {
-        let (low, high) = line.pixel_bounds();
-        self.lines.push(line);
-        self.bin(low, high, self.lines.len() as u32 - 1, |bin| &mut bin.lines);
+    #[inline(always)]
+    fn add_line(&mut self, ends: [Vec3A; 2], radius: f32, id: Id) {
+        let reach = radius.min(MOST_REACH);
+        let corners = [ends[0].min(ends[1]) - reach, ends[0].max(ends[1]) + reach];
+        let [low, high] = each!(end in ..2 => snap(corners[end].extend(0.0)) >> SUBPIXELS.ilog2());
+        if self.sorter.add(Pass::Lines, (low, high), self.lines.len() as u32) {
+            self.lines.push(Line { ends, radius, id, pixels: (low, high) });
+        }
     }
 }
 
@@ -283,6 +263,18 @@ impl Projected<'_> {
     fn outline(&self, material: usize) -> f32 {
         if self.paints[material].alpha == Alpha::Opaque { self.item.mesh.materials[material].outline } else { 0.0 }
     }
+}
+
+/// With no branch: which way the next triangle faces is hard to predict.
+#[inline(always)]
+fn places_of_true(conditions: impl ExactSizeIterator<Item = bool>) -> Vec<u32> {
+    let (mut places, mut count) = (vec![0; conditions.len()], 0);
+    for (place, condition) in (0..).zip(conditions) {
+        places[count] = place;
+        count += usize::from(condition);
+    }
+    places.truncate(count);
+    places
 }
 
 /// Rounds to the nearest step. Near the offset, floats are whole numbers with consecutive bits.
@@ -311,13 +303,5 @@ impl Triangle {
     pub fn pixel_bounds(&self) -> (IVec2, IVec2) {
         let [a, b, c] = self.corners;
         (a.min(b).min(c) >> SUBPIXELS.ilog2(), a.max(b).max(c) >> SUBPIXELS.ilog2())
-    }
-}
-
-impl Line {
-    #[inline]
-    pub fn pixel_bounds(&self) -> (IVec2, IVec2) {
-        let [from, to] = self.ends.map(|end| Vec2::new(end.x, end.y));
-        ((from.min(to) - self.radius).as_ivec2(), (from.max(to) + self.radius).as_ivec2())
     }
 }

@@ -90,8 +90,9 @@ impl<'a> Shader<'a> {
             let sharpness = [sharpness(self.lighting.light), of_highlight];
             Light::Varying { normals: [normals.x_axis, normals.y_axis, normals.z_axis], sharpness }
         };
+        let ramp = mesh.ramp(triangle.face as usize);
         let texture = match &mesh.materials[material].texture {
-            Some(texture) if !mesh.uvs.is_empty() => {
+            Some(texture) if ramp.is_none() && !mesh.uvs.is_empty() => {
                 let uvs = each!(axis in ..2 => Vec3A::from(each!(at in ..3 => mesh.uvs[corners[at]][axis])));
                 let (across, down) = (gradient(uvs[0]) * texture.size().x, gradient(uvs[1]) * texture.size().y);
                 // By area, which keeps a slanted surface sharp, but within one level of its longer side.
@@ -108,6 +109,7 @@ impl<'a> Shader<'a> {
             });
             each!(channel in ..4 => Vec3A::from(each!(at in ..3 => colors[at][channel])))
         });
+        let colors = ramp.map(|&[red, green, blue]| [red, green, blue, Vec3A::ONE]).or(colors);
         let shadow = self.shadow.as_ref().filter(|_| takes_shadow(item)).map(|mask| {
             let places = positions().map(|position| mask.place(position));
             (mask, each!(axis in ..2 => Vec3A::from(each!(at in ..3 => places[at][axis]))))

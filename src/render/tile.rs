@@ -5,13 +5,14 @@ use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u8x32};
 use glam::{IVec2, Vec4};
 
 use super::TILE;
+use super::bins::Bin;
 use super::lanes::{
     BLOCK, BLOCKS, BLOCKS_ACROSS, Blocks, Colors, FULL, LANE_X, LANE_Y, LANES, Packed, block_corner, each, pack, splat,
     unpack,
 };
 use super::plan::Plans;
 use super::raster::{Pattern, Raster, SAMPLES, Samples};
-use super::setup::{Bin, DrawList, Id};
+use super::setup::{DrawList, Id};
 use super::shade::Shader;
 use crate::mesh::Alpha;
 
@@ -61,6 +62,9 @@ impl Tile {
                 self.note(id, won);
             }
         }
+        if !bin.lines.is_empty() {
+            self.raster.survey(simd);
+        }
         for line in bin.lines.iter().map(|&index| &job.list.lines[index as usize]) {
             let won = self.raster.line(simd, line);
             self.note(line.id, won);
@@ -100,9 +104,9 @@ impl Tile {
             return;
         }
         let (id, won) = if id < 0 { std::mem::replace(recent, (id, won)) } else { (id, won) };
-        if won.first().is_some() {
-            self.contenders.push((id, won));
-        }
+        // Taken back if it is empty, which is hard to predict.
+        self.contenders.push((id, won));
+        self.contenders.truncate(self.contenders.len() - usize::from(won.first().is_none()));
     }
 
     #[inline(always)]

@@ -33,7 +33,7 @@ pub(super) struct Body {
 impl Body {
     pub fn new(skeleton: Skeleton, bind: &[Transform]) -> Self {
         let bind = skeleton.matrices(bind);
-        let size = Bounds::around(bind.iter().map(|joint| joint.translation.into())).size().length();
+        let size = Bounds::around(bind.iter().map(|joint| joint.translation)).size().length();
         Self { skeleton, bind, size, dials: Vec::new() }
     }
 

@@ -1,6 +1,6 @@
 //! One shot as a sheet sees it: from each direction, through an orthographic camera tied to the pivot.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::SheetOptions;
@@ -110,7 +110,9 @@ impl Take {
             let origin = self.origin.at(time);
             let views = self.each_view(time, |view, frame| {
                 let to_view = glam::Mat3A::from_quat(view.rotation.conjugate());
-                let around = |item: &Item| Bounds::around(item.points().map(|point| to_view * (point - origin)));
+                let around = |item: &Item| {
+                    Bounds::around(item.vertices.positions.iter().map(|&point| to_view * (point - Vec3A::from(origin))))
+                };
                 let ends = frame.strokes.iter().flat_map(|stroke| stroke.ends).map(|end| to_view * (end - origin));
                 frame.items.iter().map(around).fold(Bounds::around(ends), Bounds::union)
             })?;
