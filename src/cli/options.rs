@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::choices::among;
 use crate::base::{Color, Error, Result, bail, limits, names, say};
-use crate::scene::{OVERLAYS, Overlay, STYLES, Style, VIEWS};
+use crate::scene::{ANTIALIASING, OVERLAYS, Overlay, STYLES, Style, VIEWS};
 use crate::script::{self, Project, Settings};
 
 /// One file, and what to take from it.
@@ -53,6 +53,9 @@ pub struct Options {
     /// How surfaces are shaded
     #[arg(long, value_parser = among("style", STYLES))]
     style: Option<Style>,
+    /// Draw so many times larger, and average down [default: 4 up to 64 pixels; 2 up to 256, and for video; else 1]
+    #[arg(long, value_name = "N", value_parser = among("factor", ANTIALIASING))]
+    antialias: Option<usize>,
     /// three_quarter, front, back, left, right, side, top, bottom, isometric, or YAW,PITCH in degrees
     #[arg(long, value_parser = view, allow_hyphen_values = true)]
     view: Option<[f32; 2]>,
@@ -63,9 +66,38 @@ pub struct Options {
 
 impl Options {
     pub fn settings(&self) -> Settings {
-        let Self { shots, clips, emotes, rest, hide, params, size, fps, duration, background, style, view, overlays } =
-            self.clone();
-        Settings { shots, clips, emotes, rest, hide, params, size, fps, duration, background, style, view, overlays }
+        let Self {
+            shots,
+            clips,
+            emotes,
+            rest,
+            hide,
+            params,
+            size,
+            fps,
+            duration,
+            background,
+            style,
+            antialias,
+            view,
+            overlays,
+        } = self.clone();
+        Settings {
+            shots,
+            clips,
+            emotes,
+            rest,
+            hide,
+            params,
+            size,
+            fps,
+            duration,
+            background,
+            style,
+            antialias,
+            view,
+            overlays,
+        }
     }
 }
 

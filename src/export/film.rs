@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Progress;
+use super::{Format, Progress};
 use crate::base::{Image, Result};
 use crate::render::render;
 use crate::scene::{Shot, Timeline};
@@ -18,6 +18,8 @@ const PROBE_FRAMES: [usize; 2] = [3, 32];
 const KEPT_PIXELS: usize = 1 << 25;
 /// The pixels in flight at one time, unless there are more threads than that makes frames.
 const BATCH_PIXELS: usize = 1 << 21;
+/// The pixels of a frame up to which a video is supersampled by default.
+const SMOOTH_VIDEO_PIXELS: usize = 1 << 20;
 
 pub struct Film<'a> {
     shot: &'a Shot,
@@ -27,21 +29,28 @@ pub struct Film<'a> {
     /// The first pictures asked for, up to `room` of them, so that probing renders nothing twice.
     kept: Mutex<FxHashMap<usize, Arc<Image>>>,
     room: usize,
+    antialias: Option<usize>,
 }
 
 impl<'a> Film<'a> {
     pub fn new(shot: &'a Shot, fps: f64) -> Result<Self> {
         // Surveyed now, or every thread that renders a first frame would do it.
         shot.survey()?;
-        let mut film = Self { shot, timeline: shot.timeline(fps)?, first: 0, kept: Mutex::default(), room: 0 };
+        let (timeline, antialias) = (shot.timeline(fps)?, shot.spec.look.antialias);
+        let mut film = Self { shot, timeline, first: 0, kept: Mutex::default(), room: 0, antialias };
         film.room = film.probe_count();
         Ok(film)
     }
 
     /// With no frame shorter than one of `ceiling` frames a second, even after their number is rounded.
-    pub fn at_most(shot: &'a Shot, fps: f64, ceiling: f64) -> Result<Self> {
+    pub fn for_format(shot: &'a Shot, format: Format, fps: f64, ceiling: f64) -> Result<Self> {
         let steps = (shot.duration() * ceiling + 1e-6).floor();
-        Self::new(shot, fps.min(if steps > 0.0 { steps / shot.duration() } else { ceiling }))
+        let mut film = Self::new(shot, fps.min(if steps > 0.0 { steps / shot.duration() } else { ceiling }))?;
+        // The steps of a coarse edge differ in every frame, which costs a video a tenth of its bytes.
+        if format.is_video() && film.pixels() <= SMOOTH_VIDEO_PIXELS {
+            film.antialias.get_or_insert(shot.spec.look.supersampling(film.size()).max(2));
+        }
+        Ok(film)
     }
 
     /// Keeps as many pictures as memory allows, for encoding again and again.
@@ -69,6 +78,10 @@ impl<'a> Film<'a> {
         self.timeline.frames()
     }
 
+    pub fn has_clear_background(&self) -> bool {
+        self.shot.spec.has_clear_background()
+    }
+
     pub fn size(&self) -> [usize; 2] {
         self.shot.spec.size
     }
@@ -89,7 +102,9 @@ impl<'a> Film<'a> {
             return Ok(image.clone());
         }
         let time = self.timeline.time((frame + self.first) % self.frames());
-        let image = Arc::new(render(&self.shot.frame(time)?, self.size()));
+        let mut scene = self.shot.frame(time)?;
+        scene.look.antialias = self.antialias;
+        let image = Arc::new(render(&scene, self.size()));
         let mut kept = kept();
         if kept.len() < self.room {
             kept.insert(frame, image.clone());

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use super::fidelity::psnr;
-use super::{Film, Format, Options, Progress, Quality};
+use super::{Film, Format, Options, Progress, Quality, video};
 use crate::base::{Result, bail, limits};
 use crate::scene::Shot;
 
@@ -53,7 +53,7 @@ pub fn fit(shot: &Shot, format: Format, options: &Options, progress: Progress) -
     let score = |candidate: &Candidate, fps: f64| candidate.psnr + WORTH_OF_DOUBLE_RATE * libm::log2(fps);
     let mut best: Option<(Candidate, f64, usize)> = None;
     for fps in rates {
-        let film = film(shot, fps, ceiling, options)?;
+        let film = film(shot, format, fps, ceiling, options)?;
         let Some(candidate) = search.best(&film)? else { continue };
         let is_good = candidate.psnr >= GOOD || format.is_video() && candidate.quality.level >= GOOD_VIDEO_LEVEL;
         let is_better = best.as_ref().is_none_or(|best| is_good || score(&candidate, fps) > score(&best.0, best.1));
@@ -113,8 +113,8 @@ pub fn rate_ceiling(shot: &Shot, format: Format, options: &Options) -> Result<(f
     Ok((fps, (shot.spec.fps > fps + 1e-6).then_some(note).into_iter().collect()))
 }
 
-fn film<'a>(shot: &'a Shot, fps: f64, ceiling: f64, options: &Options) -> Result<Film<'a>> {
-    let mut film = Film::at_most(shot, fps, ceiling)?;
+fn film<'a>(shot: &'a Shot, format: Format, fps: f64, ceiling: f64, options: &Options) -> Result<Film<'a>> {
+    let mut film = Film::for_format(shot, format, fps, ceiling)?;
     film.keep_pictures();
     if let Some(platform) = options.platform {
         if film.seconds() > platform.seconds {
@@ -131,6 +131,9 @@ impl Search<'_> {
     /// What was asked for if it fits, and else the truest of the files that do.
     fn best(&mut self, film: &Film) -> Result<Option<Candidate>> {
         let asked = self.options.quality(self.format);
+        if self.format.is_video() {
+            return self.best_video(film, asked);
+        }
         if let Some(bytes) = self.attempt(film, asked)? {
             return self.measure(film, asked, bytes).map(Some);
         }
@@ -144,8 +147,7 @@ impl Search<'_> {
             Format::Gif => palettes.step_by(2).map(levels).collect(),
             Format::Apng => vec![by_palette],
             Format::Webp if asked.colors.is_some() => vec![by_palette],
-            Format::Webp => vec![by_palette, levels(None)],
-            Format::Webm | Format::Mp4 => vec![levels(None)],
+            _ => vec![by_palette, levels(None)],
         };
         let mut best: Option<Candidate> = None;
         for ladder in ladders {
@@ -157,6 +159,33 @@ impl Search<'_> {
             }
         }
         Ok(best)
+    }
+
+    /// Each attempt is slow, so the next is aimed at the limit: down the ladder, sizes fall by a nearly even factor.
+    fn best_video(&mut self, film: &Film, asked: Quality) -> Result<Option<Candidate>> {
+        let mut ladder: Vec<Quality> = (1..=asked.level).rev().map(|level| Quality { level, ..asked }).collect();
+        ladder.dedup_by_key(|quality| video::rate_factor(self.format, quality.level));
+        // How much the logarithm of the size falls in a step, until two attempts tell.
+        let mut fall = if self.format == Format::Mp4 { 0.1 } else { 0.055 };
+        let (mut low, mut high, mut found) = (0, ladder.len(), None);
+        let (mut step, mut last) = (if self.options.platform.is_some() { high / 3 } else { 0 }, None);
+        while low < high {
+            let bytes = self.encode(film, ladder[step])?;
+            let excess = libm::log(bytes.len() as f64 / self.limit as f64);
+            if bytes.len() as u64 > self.limit {
+                low = step + 1;
+            } else {
+                (high, found) = (step, Some(bytes));
+                if -excess < fall {
+                    break;
+                }
+            }
+            if let Some((last_step, last_excess)) = last.replace((step as f64, excess)) {
+                fall = ((last_excess - excess) / (step as f64 - last_step)).max(0.01);
+            }
+            step = ((step as f64 + excess / fall).ceil() as usize).min(high.saturating_sub(1)).max(low);
+        }
+        found.map(|bytes| self.measure(film, ladder[high], bytes)).transpose()
     }
 
     /// By bisection: files get smaller down a ladder.
@@ -179,14 +208,18 @@ impl Search<'_> {
         {
             return Ok(None);
         }
+        Ok(Some(self.encode(film, quality)?).filter(|bytes| bytes.len() as u64 <= self.limit))
+    }
+
+    fn encode(&mut self, film: &Film, quality: Quality) -> Result<Vec<u8>> {
         let mut out = Cursor::new(Vec::new());
         self.format.encode(film, quality, self.options, &mut out, self.progress)?;
         let length = out.get_ref().len() as u64;
-        self.costs.push((quality, length / frames));
+        self.costs.push((quality, length / film.frames() as u64));
         if length > self.limit {
             self.least_over = self.least_over.min(length);
         }
-        Ok((length <= self.limit).then(|| out.into_inner()))
+        Ok(out.into_inner())
     }
 
     fn measure(&self, film: &Film, quality: Quality, bytes: Vec<u8>) -> Result<Candidate> {

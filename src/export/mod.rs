@@ -2,6 +2,7 @@
 
 mod apng;
 mod bake;
+mod bleed;
 mod fidelity;
 mod file;
 mod film;
@@ -159,7 +160,7 @@ fn write_animation(shot: &Shot, path: &Path, format: Format, options: &Options, 
         Written { frames: fitted.frames, bytes: fitted.bytes.len() as u64, notes: fitted.notes }
     } else {
         let (ceiling, notes) = fit::rate_ceiling(shot, format, options)?;
-        let film = Film::at_most(shot, shot.spec.fps, ceiling)?;
+        let film = Film::for_format(shot, format, shot.spec.fps, ceiling)?;
         let bytes =
             file::write_with(path, |out| format.encode(&film, options.quality(format), options, out, progress))?;
         Written { frames: film.frames(), bytes, notes }

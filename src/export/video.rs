@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
+use super::bleed::bleed;
 use super::file::{Sink, unwritten};
 use super::pixel::{Rgba, over};
 use super::scratch::Scratch;
@@ -14,8 +15,15 @@ use crate::scene::Shot;
 
 /// Encoders give other bytes for other numbers of threads, so this is fixed.
 const COMMON: &str = "-an -threads 4 -fflags +bitexact -flags +bitexact -map_metadata -1 \
-    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
-const TO_YUV: &str = "scale=out_color_matrix=bt709:flags=lanczos+accurate_rnd+full_chroma_inp+bitexact";
+    -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+const TO_YUV: &str = "scale=flags=lanczos+accurate_rnd+full_chroma_inp+bitexact:out_color_matrix";
+
+/// The codec's own dial for a level of quality. It rises as the level falls.
+pub fn rate_factor(format: Format, level: u8) -> u32 {
+    let coarseness = |worst: u32| worst * u32::from(100 - level) / 99;
+    // At 0, H.264 would use a lossless profile that few players know.
+    if format == Format::Mp4 { 6 + coarseness(45) } else { coarseness(63) }
+}
 
 /// What shows through the clear parts of an MP4.
 pub fn backdrop(options: &Options) -> Color {
@@ -24,10 +32,9 @@ pub fn backdrop(options: &Options) -> Color {
 
 /// How an MP4 differs from the shot.
 pub fn mp4_notes(shot: &Shot, options: &Options) -> impl Iterator<Item = String> {
-    let is_clear = shot.spec.background.track().values().iter().any(|color| color.w < 1.0);
     let [width, height] = shot.spec.size.map(|side| side.next_multiple_of(2));
     let notes = [
-        is_clear.then(|| {
+        shot.spec.has_clear_background().then(|| {
             format!("MP4 has no alpha: the background is {}; --background sets another", backdrop(options).to_hex())
         }),
         ([width, height] != shot.spec.size).then(|| format!("MP4 needs even sides: padded to {width}x{height}")),
@@ -44,35 +51,45 @@ pub fn encode(
     progress: Progress,
 ) -> Result<()> {
     let [width, height] = film.size();
-    let coarseness = |worst: u32| worst * u32::from(100 - quality.level) / 99;
-    let codec = match format {
-        Format::Mp4 => format!(
-            "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV} -c:v libx264 -pix_fmt yuv420p \
-             -crf {} -movflags +faststart -f mp4",
-            width % 2,
-            height % 2,
-            // At 0 it would use a lossless profile that few players know.
-            6 + coarseness(45),
+    let (codec, passes) = match format {
+        Format::Mp4 => (
+            format!(
+                "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV}=bt709 -colorspace bt709 \
+                 -c:v libx264 -pix_fmt yuv420p",
+                width % 2,
+                height % 2,
+            ),
+            &["-movflags +faststart -f mp4 video"][..],
         ),
-        _ => format!(
-            "-vf {TO_YUV} -c:v libvpx-vp9 -pix_fmt yuva420p -b:v 0 -crf {} -cpu-used 3 -row-mt 1 -f webm",
-            coarseness(63)
+        _ => (
+            // Telegram's apps read video with alpha as BT.601, whatever it says.
+            format!(
+                "-vf {TO_YUV}=bt601 -colorspace smpte170m -c:v libvpx-vp9 -pix_fmt {} -b:v 0 -cpu-used {} -row-mt 1",
+                if film.has_clear_background() { "yuva420p" } else { "yuv420p" },
+                // Twice the time, for a seventh fewer bytes.
+                if options.byte_limit().is_some() { 1 } else { 3 },
+            ),
+            &["-pass 1 -f null -", "-pass 2 -f webm video"][..],
         ),
     };
-    let rate = film.frames() as f64 / film.seconds();
+    let (rate, factor) = (film.frames() as f64 / film.seconds(), rate_factor(format, quality.level));
     let input = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {rate:.4} -i -");
-    let folder = Scratch::folder().map_err(unwritten)?;
-    let mut ffmpeg = Ffmpeg::start(&format!("{input} {codec} {COMMON} video"), &folder)?;
-
-    let backdrop = (format == Format::Mp4).then(|| backdrop(options).to_bytes());
-    let flatten = |image: Arc<Image>| {
-        let flat =
-            |backdrop| Image { pixels: image.pixels.iter().map(|&pixel| over(pixel, backdrop)).collect(), ..*image };
-        Ok(backdrop.map(flat).map_or(image.clone(), Arc::new))
+    let backdrop = backdrop(options).to_bytes();
+    let prepare = |image: Arc<Image>| match format {
+        _ if !film.has_clear_background() => Ok(image),
+        Format::Mp4 => {
+            Ok(Arc::new(Image { pixels: image.pixels.iter().map(|&pixel| over(pixel, backdrop)).collect(), ..*image }))
+        }
+        _ => Ok(Arc::new(bleed(&image))),
     };
-    let fed = film.stream(progress, flatten, |_, image| ffmpeg.send(&image.pixels));
-    // If ffmpeg stopped early, its own words say more than a broken pipe does.
-    ffmpeg.finish().and(fed)?;
+    let folder = Scratch::folder().map_err(unwritten)?;
+    for (pass, output) in passes.iter().enumerate() {
+        let mut ffmpeg = Ffmpeg::start(&format!("{input} {codec} -crf {factor} {COMMON} {output}"), &folder)?;
+        let progress = |done, frames| progress((pass * frames + done) / passes.len(), frames);
+        let fed = film.stream(&progress, prepare, |_, image| ffmpeg.send(&image.pixels));
+        // If ffmpeg stopped early, its own words say more than a broken pipe does.
+        ffmpeg.finish().and(fed)?;
+    }
     File::open(folder.path().join("video")).and_then(|mut video| io::copy(&mut video, out)).map(drop).map_err(unwritten)
 }
 

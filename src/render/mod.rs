@@ -33,18 +33,8 @@ thread_local! {
     static SCRATCH: RefCell<Box<tile::Tile>> = RefCell::default();
 }
 
-/// Small pictures are rasterised larger and averaged down: their every pixel is an edge.
-fn supersampling(frame: &Frame, [width, height]: [usize; 2]) -> usize {
-    match width.max(height) {
-        _ if frame.look.style == Style::Pixel => 1,
-        ..=64 => 4,
-        65..=256 => 2,
-        _ => 1,
-    }
-}
-
 pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
-    let scale = supersampling(frame, size);
+    let scale = frame.look.supersampling(size);
     let view = view::View::new(&frame.camera, size.map(|side| side * scale));
     let outline = frame.look.outline_width(size[0].min(size[1])) * scale as f32;
     let lighting = paint::Lighting::new(frame);

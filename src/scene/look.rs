@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::base::Color;
+use crate::base::{Color, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
@@ -18,6 +18,9 @@ pub enum Style {
 
 pub const STYLES: [(&str, Style); 4] =
     [("toon", Style::Toon), ("smooth", Style::Smooth), ("flat", Style::Flat), ("pixel", Style::Pixel)];
+
+/// How many times larger a picture can be drawn, to be averaged down.
+pub const ANTIALIASING: [(&str, usize); 3] = [("1", 1), ("2", 2), ("4", 4)];
 
 /// Toward the usual light, in the camera's axes.
 const KEY_LIGHT: Vec3 = Vec3::new(-0.46, 0.5, 0.74);
@@ -37,6 +40,8 @@ pub struct Look {
     pub shadow: Option<Color>,
     /// The colours of the pixel style, in place of the built-in ones.
     pub palette: Option<Vec<Color>>,
+    /// One of [`ANTIALIASING`]; by default it depends on the picture's size.
+    pub antialias: Option<usize>,
     /// Whether surfaces show their normals, in the camera's axes, in place of their colours.
     pub normals: bool,
 }
@@ -50,6 +55,19 @@ impl Look {
     /// The unit vector toward the light, for a camera turned by `camera`.
     pub fn toward_light(&self, camera: Quat) -> Vec3 {
         self.light.unwrap_or(camera * KEY_LIGHT).normalize_or(Vec3::Y)
+    }
+
+    /// How many times larger a picture is drawn. In a small one, every pixel is an edge.
+    pub fn supersampling(&self, [width, height]: [usize; 2]) -> usize {
+        let side = width.max(height);
+        let usual = match side {
+            ..=64 => 4,
+            65..=256 => 2,
+            _ => 1,
+        };
+        let wanted = if self.style == Style::Pixel { 1 } else { self.antialias.unwrap_or(usual) };
+        // The rasteriser's integers hold no larger picture.
+        [4, 2].into_iter().find(|&scale| scale <= wanted && scale * side <= limits::PICTURE_SIDE).unwrap_or(1)
     }
 
     /// In pixels, for a picture whose shorter side is `side`. Small pictures get relatively more, to stay legible.
@@ -72,6 +90,7 @@ impl Default for Look {
             shade: Color::hex(0xd4bcdc),
             shadow: None,
             palette: None,
+            antialias: None,
             normals: false,
         }
     }

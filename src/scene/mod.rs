@@ -36,7 +36,7 @@ pub use graph::Graph;
 pub use ground::{GroundSpec, Heightfield};
 pub use guides::{Guide, GuideKind, OVERLAYS, Overlay};
 pub use hold::HoldSpec;
-pub use look::{Look, STYLES, Style};
+pub use look::{ANTIALIASING, Look, STYLES, Style};
 pub use physics::{LinkSpec, RagdollSpec, RigidSpec};
 pub use shot::{Shot, ShotSpec};
 pub use springs::SpringSpec;

@@ -49,6 +49,11 @@ pub struct ShotSpec {
 }
 
 impl ShotSpec {
+    /// Whether anything shows through the background at any time.
+    pub fn has_clear_background(&self) -> bool {
+        self.background.track().values().iter().any(|color| color.w < 1.0)
+    }
+
     pub fn new(name: String, origin: Origin) -> Self {
         Self {
             name,
@@ -189,7 +194,7 @@ impl Shot {
     }
 
     pub(super) fn has_shadow(&self) -> bool {
-        let is_solid = self.spec.background.track().values().iter().all(|color| color.w >= 1.0);
+        let is_solid = !self.spec.has_clear_background();
         self.spec.shadow.unwrap_or(self.spec.ground.as_ref().is_some_and(|ground| ground.visible) || is_solid)
     }
 

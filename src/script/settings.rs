@@ -23,6 +23,7 @@ pub struct Settings {
     pub duration: Option<f64>,
     pub background: Option<Color>,
     pub style: Option<Style>,
+    pub antialias: Option<usize>,
     /// Degrees of yaw and pitch.
     pub view: Option<[f32; 2]>,
     pub overlays: Vec<Overlay>,
@@ -49,6 +50,7 @@ impl Settings {
         shot.size = self.size.unwrap_or(shot.size);
         shot.fps = self.fps.unwrap_or(shot.fps);
         shot.duration = self.duration.or(shot.duration);
+        shot.look.antialias = self.antialias.or(shot.look.antialias);
         shot.look.style = self.style.unwrap_or(shot.look.style);
         shot.overlays.extend(&self.overlays);
         if let Some(background) = self.background {

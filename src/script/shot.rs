@@ -11,9 +11,9 @@ use super::object::{Cast, Object};
 use super::shape::amount;
 use crate::base::{Bounds, Color, Result, limits};
 use crate::check::RULES;
-use crate::scene::{Heightfield, OVERLAYS, STYLES, Shot, ShotSpec};
+use crate::scene::{ANTIALIASING, Heightfield, OVERLAYS, STYLES, Shot, ShotSpec};
 
-const FIELDS: [&str; 17] = [
+const FIELDS: [&str; 18] = [
     "name",
     "duration",
     "fps",
@@ -22,6 +22,7 @@ const FIELDS: [&str; 17] = [
     "poster",
     "background",
     "style",
+    "antialias",
     "camera",
     "light",
     "outline",
@@ -104,6 +105,11 @@ fn read_size(arg: &Arg) -> Result<[usize; 2]> {
 fn read_look(spec: &mut ShotSpec, fields: &Fields) -> Result<()> {
     let look = &mut spec.look;
     look.style = fields.with("style", |style| style.choice("style", &STYLES))?.unwrap_or_default();
+    look.antialias = fields.with("antialias", |factor| {
+        let number: f64 = factor.to()?;
+        let known = ANTIALIASING.into_iter().find(|known| known.1 as f64 == number);
+        known.map(|known| known.1).ok_or_else(|| factor.expected("1, 2 or 4"))
+    })?;
     look.palette = Some(fields.list("palette")?.iter().map(Color::read).collect::<Result<Vec<_>>>()?)
         .filter(|palette| !palette.is_empty());
     if let Some(light) = fields.with("light", |light| light.fields(&["from", "color", "shade"]))? {

@@ -184,6 +184,7 @@ function trail(options) end
 ---@field light? { from?: limber.Point, color?: limber.Color, shade?: limber.Color }
 ---@field outline? boolean|number|{ width?: number, color?: limber.Color } A number is a factor on its width.
 ---@field shadow? boolean|limber.Color On the ground only.
+---@field antialias? 1|2|4 How many times larger the picture is drawn, to be averaged down. By default, small pictures and videos get more.
 ---@field palette? limber.Color[] The colors of the pixel style.
 ---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails", "onion", "curves".
 ---@field gravity? limber.Point { 0, -9.81, 0 } by default.

@@ -55,10 +55,15 @@ def evenly(played, count, fps):
 
 
 def errors(source, shown):
-    """The squared errors in RGB and in luma, and the count, of the pixels that are opaque in the source."""
+    """Squared errors and their counts: RGB and luma where the source is opaque, and RGB of the whole on each page."""
     opaque = source[..., 3] == 255
     difference = source[opaque][:, :3].astype(np.float32) - shown[opaque][:, :3]
-    return np.array([np.square(difference).sum() / 3, np.square(difference @ LUMA).sum(), opaque.sum()], float)
+    on_pages = [(over(source, page) - over(shown, page)).ravel() for page in (0, 255)]
+    return np.array([[np.square(part).sum(), part.size] for part in (difference, difference @ LUMA, *on_pages)], float)
+
+
+def over(picture, page):
+    return (picture[..., :3].astype(np.float32) - page) * (picture[..., 3:] / np.float32(255)) + page
 
 
 def measure(limber, path, shot, starts_on_poster):
@@ -74,7 +79,7 @@ def measure(limber, path, shot, starts_on_poster):
             run(*render, f"{folder}/a.webp", "--for", "7tv")
             source = evenly(read(Path(folder, "a.webp")), count, fps)
         else:
-            run(*render, f"{folder}/")
+            run(*render, f"{folder}/", *(["--antialias", 2] if path.suffix == ".webm" else []))
             source = [np.asarray(Image.open(name).convert("RGBA")) for name in sorted(Path(folder).iterdir())]
     shown = evenly(played, count, fps)
     if starts_on_poster:
@@ -83,8 +88,9 @@ def measure(limber, path, shot, starts_on_poster):
         first = min(range(count), key=lambda start: np.abs(np.roll(coarse[0], -start, 0) - coarse[1]).sum())
         source = source[first:] + source[:first]
     total = sum(errors(*pair) for pair in zip(source, shown, strict=True))
-    rgb, luma = 10 * np.log10(255**2 * total[2] / np.maximum(total[:2], 1e-9))
-    return dict(side=side, frames=len(played), count=count, fps=fps, seconds=lengths.sum(), rgb=rgb, luma=luma)
+    rgb, luma, *whole = 10 * np.log10(255**2 * total[:, 1] / np.maximum(total[:, 0], 1e-9))
+    timing = dict(frames=len(played), count=count, fps=fps, seconds=lengths.sum())
+    return dict(side=side, **timing, rgb=rgb, luma=luma, whole=min(whole))
 
 
 def main(limber, folder, *platforms):
@@ -101,12 +107,14 @@ def main(limber, folder, *platforms):
             found.append(file)
             fits = file["side"] in sides and file["bytes"] <= most_bytes and file["frames"] <= (most_frames or 1e9)
             is_whole = abs(file["seconds"] - shot["duration"]) < 0.006 and file["count"] >= round(least_fps * shot["duration"])
-            if not (fits and is_whole and file["rgb"] >= LEAST_DECIBELS):
+            # Video has color at half resolution, and cannot reach the limit in RGB: see docs/delivery.md.
+            decibels = min(file["luma"], file["whole"]) if path.suffix == ".webm" else file["rgb"]
+            if not (fits and is_whole and decibels >= LEAST_DECIBELS):
                 misses += 1
                 print(f"  {path.name} misses:", {name: round(float(value), 2) for name, value in file.items()})
-        fps, rgb, luma = (min(file[name] for file in found) for name in ("fps", "rgb", "luma"))
+        worst = ", ".join(f"{name} {min(file[name] for file in found):.1f}" for name in ("fps", "rgb", "luma", "whole"))
         largest = max(file["bytes"] for file in found)
-        print(f"{platform}: {len(files)} files; worst {largest} bytes, {fps:.1f} fps, {rgb:.1f} dB, luma {luma:.1f} dB", flush=True)
+        print(f"{platform}: {len(files)} files; worst {largest} bytes, {worst}", flush=True)
     return int(misses > 0)
 
 

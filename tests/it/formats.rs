@@ -110,6 +110,34 @@ fn webm_has_alpha_and_mp4_a_stated_background() {
 }
 
 #[test]
+#[ignore = "needs ffmpeg"]
+fn a_webm_keeps_its_colour_to_the_edge_for_a_player_that_assumes_bt601() {
+    let folder =
+        Folder::with_script("shot { size = 64, style = 'flat', prop { shape = sphere { color = '#20c040' } } }");
+    render(&folder, "a.webm", &[]);
+    let to_rgb = "-vf scale=in_color_matrix=bt601:flags=accurate_rnd+full_chroma_int -pix_fmt rgba";
+    let bytes = tool(&folder, "ffmpeg", &format!("-v error -c:v libvpx-vp9 -i a.webm {to_rgb} -f rawvideo -"));
+    let shown: Vec<_> = bytes.chunks(4).filter(|pixel| pixel[3] > 16).collect();
+    assert!(shown.iter().filter(|pixel| pixel[3] < 240).count() > 50);
+    for pixel in shown {
+        assert!(pixel.iter().zip([0x20, 0xc0, 0x40]).all(|(got, wanted)| got.abs_diff(wanted) <= 3), "{pixel:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_uses_most_of_its_bytes_or_says_that_none_fits() {
+    let folder = Folder::with_script(ORBIT);
+    for name in ["a.webm", "a.mp4"] {
+        render(&folder, name, &["--size", "256"]);
+        let limit = folder.read(name).len() * 3 / 4;
+        assert_says(&render(&folder, name, &["--size", "256", "--max-bytes", &limit.to_string()]), &["quality"]);
+        assert!((limit * 88 / 100..=limit).contains(&folder.read(name).len()), "{name}");
+        assert_says(&folder.fails(&["render", "main.lua", "--max-bytes", "300", "-o", name]), &["over the limit"]);
+    }
+}
+
+#[test]
 #[ignore = "needs ffmpeg and webpinfo"]
 fn other_readers_accept_apng_and_webp() {
     let folder = Folder::with_script(ORBIT);

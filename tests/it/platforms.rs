@@ -109,8 +109,8 @@ fn a_stock_emote_fits_every_platform() {
         ("signal", "a.apng", 512, 300 << 10, 15.0, 35.0),
         ("7tv", "a.webp", 512, 7 << 20, 25.0, 35.0),
         ("whatsapp", "a.webp", 512, 500 << 10, 25.0, 35.0),
-        // Even lossless 4:2:0 video of this figure is under 35 dB in RGB.
-        ("telegram", "a.webm", 512, 256_000, 25.0, 30.0),
+        // Chroma at half resolution keeps it under 35 dB in RGB.
+        ("telegram", "a.webm", 512, 256_000, 25.0, 33.0),
     ] {
         render(&folder, name, &["--shot", "wave", "--for", platform]);
         assert!(folder.read(name).len() <= bytes, "{platform}");
@@ -129,7 +129,9 @@ fn a_stock_emote_fits_every_platform() {
             "{platform}"
         );
         let fps = (shown.len() as f64 / duration).to_string();
-        let mut source = source(&folder, &["--shot", "wave", "--size", &side.to_string(), "--fps", &fps]);
+        let antialias = if side <= 256 || platform == "telegram" { "2" } else { "1" };
+        let mut source =
+            source(&folder, &["--shot", "wave", "--size", &side.to_string(), "--fps", &fps, "--antialias", antialias]);
         if platform == "whatsapp" {
             let poster =
                 (0..source.len()).max_by_key(|&frame| psnr(&source[frame..=frame], &shown[..1]) as u32).unwrap();

@@ -34,6 +34,21 @@ fn edges_are_anti_aliased_to_the_true_area_with_no_fringe_or_seam() {
 }
 
 #[test]
+fn more_antialiasing_gives_an_edge_more_shades_and_the_same_area() {
+    let script = |more: &str| format!("shot {{ {PLAN}, style = 'flat', {more} {} }}", square("white", "rz = 17"));
+    let shades = |picture: RgbaImage| {
+        assert_near(coverage(&picture), 40_000.0, 10.0);
+        picture.pixels().map(|pixel| pixel[3]).collect::<std::collections::BTreeSet<_>>().len()
+    };
+    // At most one more than the samples of a pixel.
+    assert_eq!(shades(still(&script(""), &[])), 5);
+    assert_eq!(shades(still(&script("antialias = 2,"), &[])), 17);
+    assert!((18..=65).contains(&shades(still(&script("antialias = 2,"), &["--antialias", "4"]))));
+    let folder = Folder::with_script(&script("antialias = 3,"));
+    assert_says(&folder.fails(&["render", "main.lua"]), &["main.lua:1", "antialias", "1, 2 or 4"]);
+}
+
+#[test]
 fn translucent_things_blend_back_to_front_once() {
     let things = [square("#0000ff80", "position = { 0, 0, 1 }"), square("#ff000080", "")].join(",");
     let picture = still(&format!("shot {{ {PLAN}, style = 'flat', {things} }}"), &[]);
@@ -79,6 +94,43 @@ fn a_floor_that_passes_behind_the_eye_is_clipped_not_lost() {
     let picture = still(&format!("shot {{ {camera}, {} }}", square("lime", "rx = -90, scale = 5000")), &[]);
     assert_eq!(extent(&picture), [0, 32, 63, 63]);
     assert_near(coverage(&picture), 64.0 * 32.0, 4.0);
+}
+
+#[test]
+fn a_double_sided_solid_shows_its_inside_only_through_an_opening() {
+    let middle = |faces: &str, color: &str, eye: f64| {
+        let vertices = "{ -1, -1, 1 }, { 1, -1, 1 }, { 0, 1, 1 }, { 0, 0, -1 }";
+        let script = format!(
+            "shot {{ size = 64, style = 'flat', camera = {{ eye = {{ 0, 0, {eye} }}, target = {{ 0, 0, -1 }}, fov = 40 }},
+                prop {{ shape = mesh {{ vertices = {{ {vertices} }}, color = '{color}', double_sided = true,
+                    faces = {{ {{ 2, 1, 4 }}, {{ 3, 2, 4 }}, {{ 1, 3, 4 }}, {faces} }} }} }} }}"
+        );
+        still(&script, &[])[(32, 30)].0
+    };
+    assert_eq!(middle("", "red", 5.0), [255, 0, 0, 255], "with no lid");
+    assert_eq!(middle("{ 1, 2, 3 }", "red", 0.5), [255, 0, 0, 255], "from within");
+    // Two walls of alpha 1/2.
+    assert!(middle("{ 1, 2, 3 }", "#ff000080", 5.0)[3].abs_diff(192) <= 1);
+}
+
+#[test]
+fn a_swatch_of_an_atlas_keeps_its_gradient_and_takes_no_neighbour_from_afar() {
+    let folder = Folder::with_script(&format!(
+        "shot {{ {PLAN}, style = 'flat', prop {{ shape = mesh {{ texture = 'atlas.png', color = 'white',
+            vertices = {{ {{ -1, -1, 0 }}, {{ 1, -1, 0 }}, {{ 1, 1, 0 }}, {{ -1, 1, 0 }} }}, faces = {{ {{ 1, 2, 3, 4 }} }},
+            uvs = {{ {{ 0.25, 0.25 }}, {{ 0.75, 0.25 }}, {{ 0.75, 0.75 }}, {{ 0.25, 0.75 }} }} }} }} }}"
+    ));
+    let texel = |x: u32, y: u32| if x.min(y) >= 60 && x.max(y) < 196 { [x as u8, 0, 0, 255] } else { [0, 255, 0, 255] };
+    RgbaImage::from_fn(256, 256, |x, y| texel(x, y).into()).save(folder.path("atlas.png")).unwrap();
+    for side in [400, 8] {
+        folder.ok(&["render", "main.lua", "--size", &side.to_string(), "-o", "still.png"]);
+        let picture = folder.picture("still.png");
+        for x in side / 4..side * 3 / 4 {
+            let [red, green, ..] = picture[(x, side / 2)].0;
+            assert_near(f64::from(red), (f64::from(x) + 0.5) / f64::from(side) * 256.0, 1.0);
+            assert_eq!(green, 0);
+        }
+    }
 }
 
 #[test]
