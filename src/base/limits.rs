@@ -15,9 +15,11 @@ pub const FPS: f64 = 1000.0;
 pub const JOINTS: usize = 20_000;
 pub const VERTICES: usize = 20_000_000;
 pub const KEYS: usize = 4_000_000;
+pub const EFFECTS: usize = 10_000;
 pub const PARTICLES: usize = 5_000_000;
 /// Masses along one side of a cloth.
 pub const CLOTH_SIDE: usize = 256;
+pub const CLOTH_MASSES: usize = 1_000_000;
 pub const HAIR_LINKS: usize = 4_000_000;
 pub const BODIES: usize = 5_000;
 /// Rigid bodies times the shot's length, since every step of each is kept.

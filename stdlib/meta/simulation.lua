@@ -161,7 +161,7 @@ function fur(options) end
 ---@field drag? number How fast it loses speed and spin, per second.
 ---@field sleep? boolean Whether it stops being simulated once it lies still; true by default.
 ---@field start? number Until then it follows its keys.
----@field velocity? limber.Point
+---@field velocity? limber.Point Gained when it is first free: at `start`, or when what holds it lets go.
 ---@field spin? limber.Point Degrees a second about each axis.
 ---@field joints? limber.RigidJoint[]
 

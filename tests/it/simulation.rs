@@ -185,6 +185,8 @@ fn mistakes_say_where_they_are() {
         ("prop { shape = box { size = 1 }, wear = particles { bursts = { { 'step', 3 } } } }", "event 'step'"),
         ("prop { shape = box { size = 1 }, wear = cloth { fit = 'waist' } }", "humanoid"),
         ("hair { guides = 1000000 }", "links of hair"),
+        ("hair { guides = 300000 }, hair { guides = 300000 }", "links of hair in a shot"),
+        ("particles { bursts = { { 0, 3e6 } } }, particles { bursts = { { 0, 3e6 } } }", "at once in a shot"),
         ("fur {}", "fur needs on"),
         ("rigid { shape = box { size = 1 }, joints = { { to = 'nothing' } } }", "nothing"),
         ("rigid { shape = box { size = 1 }, position = { { 0, { 0, 0, 0 } }, { 1, { 1, 0, 0 } } } }", "start"),

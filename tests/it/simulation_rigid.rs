@@ -79,6 +79,8 @@ fn a_thrown_prop_leaves_with_the_hands_velocity() {
     let samples = sample(script, &[0.25, 1.5]);
     assert_at(samples[0].at("ball"), [0.5, 0.75, 0.0], 1e-4);
     assert_at(samples[1].at("ball"), [3.0, 4.5 - G / 2.0, 0.0], 0.06);
+    let flicked = script.replace("name = 'ball',", "name = 'ball', velocity = { 0, 0, 2 },");
+    assert_at(sample(&flicked, &[1.5])[0].at("ball"), [3.0, 4.5 - G / 2.0, 2.0], 0.06);
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod tailor;
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::{Actor, Camera, Frame, Moment, Place, Shot};
-use crate::base::{Error, Origin, Result, math};
+use crate::base::{Error, Origin, Result, limits, math};
 use crate::curve::Curve;
 use crate::sim::{Floor, Schedule, Surroundings, Watch};
 use cloth::Draped;
@@ -134,6 +134,7 @@ impl Shot {
             }
             let origin = spec.origin.clone();
             effects.extend(self.bind_effect(spec, wearer).map_err(|error| error.at(&origin))?);
+            check_totals(&effects).map_err(|error| error.at(&origin))?;
         }
         Ok(effects)
     }
@@ -157,6 +158,23 @@ impl Shot {
         };
         Ok(Some(Effect { spec, place, running }))
     }
+}
+
+/// Effects that are each within their limits could still fill the memory together.
+fn check_totals(effects: &[Effect]) -> Result<()> {
+    let (mut particles, mut masses, mut links) = (0, 0, 0);
+    for effect in effects {
+        match (&effect.spec.kind, &effect.running) {
+            (_, Running::Particles(emitting)) => particles += emitting.most,
+            (EffectKind::Cloth(cloth), _) => masses += cloth.panel.columns * cloth.panel.rows,
+            (EffectKind::Hair(hair), _) => links += hair.guides * hair.links * (hair.children + 1),
+            _ => {}
+        }
+    }
+    limits::check(effects.len(), limits::EFFECTS, "emitters, cloths, hairs and furs in a shot")?;
+    limits::check(particles, limits::PARTICLES, "particles at once in a shot")?;
+    limits::check(masses, limits::CLOTH_MASSES, "masses of cloth in a shot")?;
+    limits::check(links, limits::HAIR_LINKS, "links of hair in a shot, children included,")
 }
 
 impl Effect {

@@ -64,6 +64,8 @@ pub(super) struct Emitting {
     playback: Playback<Particles>,
     /// What each looks like, one unit across; nothing for dots.
     pieces: Vec<Item>,
+    /// How many can be alive at once.
+    pub most: usize,
 }
 
 /// A figure at rest, about its middle and one unit across.
@@ -146,7 +148,7 @@ impl Emitting {
         limits::check(vertices.saturating_mul(most), limits::VERTICES, "vertices in the particles' shapes")?;
         let emitter = Emitter { radius: spec.emitter.radius * setting.scale, ..spec.emitter.clone() };
         let playback = Playback::new(Particles { emitter, births, most }, schedule);
-        Ok(Some(Self { spec: spec.clone(), playback, pieces }))
+        Ok(Some(Self { spec: spec.clone(), playback, pieces, most }))
     }
 
     /// In the shot, where their carrier is at `carrier`; oldest first.

@@ -23,6 +23,7 @@ pub(super) struct Run {
     /// The number of each of those in the world; 0 until it is made.
     loose: Vec<usize>,
     is_driven: Vec<bool>,
+    has_been_free: Vec<bool>,
     scenery: Scenery,
     /// Driven bodies that joints hang from.
     hooks: Vec<(usize, Place)>,
@@ -84,11 +85,11 @@ impl Run {
             let colliders = &colliders(&actors[actor], lasting_scale(&actors[actor], physics.duration) * mirror);
             loose.push(world.add(&BodySpec { colliders, place, substance: spec.substance }));
         }
-        let is_driven = vec![true; loose.len()];
+        let (is_driven, has_been_free) = (vec![true; loose.len()], vec![false; loose.len()]);
         loose.resize(loose.len() + physics.ragdolls.iter().map(|ragdoll| ragdoll.len()).sum::<usize>(), 0);
         let scenery = Scenery::new(actors);
         let (record, hooks, excused, moments) = (Vec::new(), Vec::new(), Vec::new(), [start.clone(), start]);
-        let mut run = Self { world, record, loose, is_driven, scenery, hooks, excused, moments };
+        let mut run = Self { world, record, loose, is_driven, has_been_free, scenery, hooks, excused, moments };
         run.add_joints(physics, actors);
         run.drive_scenery(actors, 0.0);
         run.note();
@@ -183,8 +184,8 @@ impl Run {
                 }
             } else if self.is_driven[slot] {
                 let (velocity, spin) = rates(&self.record[tick.saturating_sub(1)][slot], &places[slot]);
-                // Its own velocity is for its start, and not for each time that it is thrown.
-                let own = f32::from(now < spec.start + 1.0 / RATE);
+                // Its own velocity is for the first time that it is let go, and not for each time that it is thrown.
+                let own = f32::from(!std::mem::replace(&mut self.has_been_free[slot], true));
                 self.world.release(body, velocity + spec.velocity * own, spin + spec.spin * own);
             }
             self.is_driven[slot] = is_driven;
