@@ -144,8 +144,10 @@ fn describe(report: &Value, project: &Project) -> String {
     let mut text = String::new();
     for (shot, number) in items(&report["shots"]).iter().zip(1..) {
         let title = if project.model.is_some() { format!("clip {number}") } else { "shot".to_owned() };
-        let (duration, loops) =
-            (shot["duration"].as_f64().unwrap_or_default(), if shot["loops"] == true { ", loops" } else { "" });
+        let (duration, loops) = (
+            shot["duration"].as_f64().unwrap_or_default(),
+            if shot["loops"] == true { ", ends as it begins" } else { "" },
+        );
         _ = writeln!(text, "{title} {}: {duration:.2} s, {} frames{loops}", plain(&shot["name"]), shot["frames"]);
         let events: std::collections::BTreeSet<String> =
             items(&shot["events"]).iter().map(|event| plain(&event["name"])).collect();
