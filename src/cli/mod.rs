@@ -10,6 +10,7 @@ mod filmstrip;
 mod info;
 mod init;
 mod interrupt;
+mod layout;
 mod options;
 mod paths;
 mod preview;

@@ -60,6 +60,16 @@ impl Claims {
     }
 
     pub fn claim(&mut self, path: &Path) -> Result<()> {
+        self.vacant(path).map(|key| _ = self.outputs.insert(key))
+    }
+
+    /// Whether it could be claimed.
+    pub fn check(&self, path: &Path) -> Result<()> {
+        self.vacant(path).map(drop)
+    }
+
+    /// The path as `outputs` would hold it.
+    fn vacant(&self, path: &Path) -> Result<String> {
         let real = resolve(path);
         if self.inputs.contains(&real) {
             bail!("{} is one of the inputs; choose another name", path.display());
@@ -68,9 +78,10 @@ impl Claims {
         if let Some(input) = self.inputs.iter().find(|input| input.parent() == Some(&real) && is_numbered(input)) {
             bail!("a frame could replace {}, which is one of the inputs; choose another folder", input.display());
         }
-        if !self.outputs.insert(real.to_string_lossy().to_lowercase()) {
+        let key = real.to_string_lossy().to_lowercase();
+        if self.outputs.contains(&key) {
             bail!("two results would be written to {}; rename a shot, or put more fields in the path", path.display());
         }
-        Ok(())
+        Ok(key)
     }
 }

@@ -16,6 +16,8 @@ pub struct Outcome {
     pub platform: Option<String>,
     /// From the batch's folder, with forward slashes.
     pub path: Option<String>,
+    /// The other files of a sheet, likewise.
+    pub companions: Vec<String>,
     pub size: Option<[usize; 2]>,
     pub frames: Option<usize>,
     pub bytes: Option<u64>,

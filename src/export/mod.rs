@@ -83,6 +83,11 @@ impl Options {
         self.max_bytes.or(self.platform.map(|platform| platform.bytes))
     }
 
+    /// Whether it asks for something that an exact picture cannot give.
+    pub fn is_lossy(&self) -> bool {
+        self.max_bytes.is_some() || self.colors.is_some() || self.quality.is_some()
+    }
+
     fn quality(&self, format: Format) -> Quality {
         Quality { colors: self.colors, level: self.quality.unwrap_or(format.default_level()) }
     }
@@ -117,7 +122,7 @@ pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) ->
             "cannot tell the format of {}: end it with .gif, .apng, .webp, .webm, .mp4, .png, or / for a folder of PNGs",
             path.display()
         ),
-        _ if options.max_bytes.is_some() || options.colors.is_some() || options.quality.is_some() => {
+        _ if options.is_lossy() => {
             bail!("PNG stills and frames are exact: --max-bytes, --colors and --quality are for animated formats")
         }
         _ if is_folder => png::write_sequence(&Film::new(shot, shot.spec.fps)?, path, progress),

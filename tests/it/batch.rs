@@ -63,6 +63,36 @@ fn it_makes_every_combination_as_render_would() {
 }
 
 #[test]
+fn it_makes_a_sheet_of_each_variant_as_sheet_would() {
+    let folder = studio();
+    let layout = ["--directions", "2", "--max-page", "128", "--godot"];
+    let sheets =
+        |more: &[&str]| batch(&folder, &[&["--format", "sheet", "--vary", "color"], &layout[..], more].concat());
+    assert_eq!(sheets(&[]), [3, 0]);
+    folder.ok(&[&["sheet", "in/balls.lua", "--set", "color=blue", "-o", "sheet_color=blue.png"], &layout[..]].concat());
+    let companions = ["-1.png", "-1.json", ".json", ".tres"].map(|ending| format!("balls/sheet_color=blue{ending}"));
+    assert_eq!(report(&folder, "out/report.json")["results"][1]["companions"], serde_json::json!(companions));
+    for name in companions.iter().map(|name| &name["balls/".len()..]).chain(["sheet_color=blue.png"]) {
+        assert!(folder.read(name) == folder.read(&format!("out/balls/{name}")), "{name}");
+    }
+
+    assert_eq!(sheets(&[]), [0, 3]);
+    std::fs::remove_file(folder.path("out/balls/sheet_color=red-1.json")).unwrap();
+    assert_eq!(sheets(&[]), [1, 2]);
+    assert_eq!(sheets(&["--pitch", "10"]), [3, 0]);
+    assert_says(&folder.fails(&["batch", "in", "--pack"]), &["--format sheet"]);
+}
+
+#[test]
+fn a_further_page_does_not_replace_another_sheet() {
+    let folder = studio();
+    folder.write("in/balls-1.lua", CUBE);
+    let said = folder.fails(&["batch", "in", "--format", "sheet", "--max-page", "96", "-o", "out/{file}.png"]);
+    assert_says(&said, &["two results", "balls-1.png", "1 failed; 2 written"]);
+    assert!(folder.picture("out/balls-1.png").dimensions() == (32, 32) && !folder.path("out/balls.png").exists());
+}
+
+#[test]
 fn a_bad_script_fails_alone() {
     let folder = studio();
     folder.write("in/bad.lua", "\nshot { duraton = 1 }");

@@ -13,7 +13,7 @@ use crate::export::{Outcome, write_file};
 #[derive(Serialize, Deserialize)]
 struct Record {
     recipe: String,
-    /// The hash of the file that was made.
+    /// The hash of the files that were made.
     result: String,
     outcome: Outcome,
 }
@@ -38,15 +38,20 @@ impl<'a> Ledger<'a> {
         hash_of(&(self.program, ingredients)).to_string()
     }
 
+    fn result(&self, path: &str, outcome: &Outcome) -> Result<String> {
+        let names = outcome.companions.iter().map(String::as_str).chain([path]);
+        Ok(hash_files(&names.map(|name| self.folder.join(name)).collect::<Vec<_>>())?.to_string())
+    }
+
     /// The outcome from last time, if `path` was made from the same things and has not been touched since.
     pub fn recall(&self, path: &str, ingredients: Hash) -> Option<Outcome> {
         let record: Record = serde_json::from_slice(&fs::read(self.place(path)).ok()?).ok()?;
-        let is_intact = || hash_file(&self.folder.join(path)).is_ok_and(|hash| hash.to_string() == record.result);
+        let is_intact = || self.result(path, &record.outcome).is_ok_and(|hash| hash == record.result);
         (record.recipe == self.recipe(ingredients) && is_intact()).then_some(record.outcome)
     }
 
     pub fn record(&self, path: &str, ingredients: Hash, outcome: Outcome) -> Result<()> {
-        let result = hash_file(&self.folder.join(path))?.to_string();
+        let result = self.result(path, &outcome)?;
         let record = Record { recipe: self.recipe(ingredients), result, outcome };
         write_file(&self.place(path), serde_json::json!(record).to_string().as_bytes())
     }

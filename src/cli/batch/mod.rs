@@ -13,9 +13,13 @@ use serde_json::json;
 
 use super::choices::among;
 use super::encoding::Encoding;
+use super::layout::Layout;
 use super::options::Options;
 use crate::base::{Error, Result, bail, say};
 use crate::export::{FORMATS, Outcome, Platform, Status, gallery, write_file};
+
+/// The format that is made of all of a file's shots together.
+const SHEET: &str = "sheet";
 
 #[derive(Args)]
 pub struct Batch {
@@ -31,7 +35,7 @@ pub struct Batch {
     /// Platforms whose limits to meet, as for render; repeats
     #[arg(long = "for", value_name = "PLATFORM", value_delimiter = ',', value_parser = among("platform", Platform::by_name()))]
     platforms: Vec<&'static Platform>,
-    /// Formats to write, where png is a still; repeats [default: gif, if there is no --for]
+    /// Formats to write, where png is a still and sheet is a sprite sheet of each file; repeats [default: gif, if there is no --for]
     #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',', value_parser = among("format", endings()))]
     endings: Vec<&'static str>,
     /// Do only the Kth of N shares of the work, counting from 1
@@ -47,6 +51,8 @@ pub struct Batch {
     options: Options,
     #[command(flatten)]
     encoding: Encoding,
+    #[command(flatten, next_help_heading = "With --format sheet")]
+    layout: Layout,
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +77,9 @@ impl Batch {
     }
 
     pub fn run(&self) -> Result<()> {
+        if self.layout != Layout::default() && !self.endings.contains(&SHEET) {
+            bail!("options such as --directions and --pack are for sprite sheets: add --format sheet");
+        }
         let plan = plan::make(self)?;
         let outcomes = work::run(self, &plan);
         let count = |status: Status| outcomes.iter().filter(|outcome| outcome.status == status).count();
@@ -97,7 +106,7 @@ fn tell(outcome: &Outcome) {
 }
 
 fn endings() -> impl Iterator<Item = (&'static str, &'static str)> {
-    FORMATS.iter().map(|format| format.0).chain(["png"]).map(|ending| (ending, ending))
+    FORMATS.iter().map(|format| format.0).chain(["png", SHEET]).map(|ending| (ending, ending))
 }
 
 fn shard(text: &str) -> Result<Shard> {

@@ -7,7 +7,7 @@ use blake3::Hash;
 
 use super::sources::{self, Source, Variant, axis_name};
 use super::workers::{contained, each};
-use super::{Batch, ledger};
+use super::{Batch, SHEET, ledger};
 use crate::base::{Result, bail, names};
 use crate::cli::encoding::sizes;
 use crate::cli::paths::{Claims, file_safe, fill, is_folder};
@@ -40,7 +40,8 @@ pub struct Job {
 }
 
 pub struct Target {
-    pub shot: String,
+    /// Nothing for a sheet, which holds them all.
+    pub shot: Option<String>,
     pub size: [usize; 2],
     pub platform: Option<&'static Platform>,
     /// From the batch's folder; or why it cannot have the path that it would get.
@@ -51,6 +52,8 @@ pub struct Plan {
     pub runs: Vec<Run>,
     /// This shard's.
     pub jobs: Vec<Job>,
+    /// Of all shards.
+    pub claims: Claims,
 }
 
 pub fn load(batch: &Batch, file: &Path, variant: &Variant) -> Result<Project> {
@@ -80,7 +83,7 @@ pub fn make(batch: &Batch) -> Result<Plan> {
         let ours = targets.into_iter().enumerate().filter(|(place, _)| is_ours(*place));
         jobs.extend(ours.map(|(_, target)| Job { run: index, target }));
     }
-    Ok(Plan { runs, jobs })
+    Ok(Plan { runs, jobs, claims })
 }
 
 fn runs(batch: &Batch) -> Result<Vec<Run>> {
@@ -128,16 +131,17 @@ fn targets(batch: &Batch, run: &Run, claims: &mut Claims) -> Result<Vec<Target>>
     let (folder, own_pattern) = batch.destination();
     let variant: Vec<String> = run.variant.iter().map(|(name, value)| format!("{name}={value}")).collect();
     let mut targets = Vec::new();
-    for (shot, own_size) in run.contents.iter().flat_map(|contents| &contents.shots) {
-        for &(platform, ending) in &kinds {
+    for (index, (shot, own_size)) in run.contents.iter().flat_map(|contents| &contents.shots).enumerate() {
+        for &(platform, format) in kinds.iter().filter(|kind| index == 0 || kind.1 != SHEET) {
+            let (shot, ending) = if format == SHEET { (None, "png") } else { (Some(shot), format) };
             let sizes = sizes(*own_size, platform, batch.options.settings().size.is_some());
             let pattern = pattern(own_pattern, [!variant.is_empty(), platform.is_some(), sizes.len() > 1]);
             for size in sizes {
                 let mut fields = vec![
                     ("file", run.name.clone()),
-                    ("shot", file_safe(shot)),
+                    ("shot", shot.map_or(SHEET.to_owned(), |shot| file_safe(shot))),
                     ("variant", file_safe(&variant.join(","))),
-                    ("platform", platform.map_or(ending, |platform| platform.name).to_owned()),
+                    ("platform", platform.map_or(format, |platform| platform.name).to_owned()),
                     ("size", size[0].to_string()),
                     ("ext", ending.to_owned()),
                 ];
@@ -145,7 +149,7 @@ fn targets(batch: &Batch, run: &Run, claims: &mut Claims) -> Result<Vec<Target>>
                 fields.extend(batch.vary.iter().map(|axis| (axis_name(axis), file_safe(value(axis_name(axis))))));
                 let path = fill(&pattern, &fields)?;
                 let path = claims.claim(&folder.join(&path)).map(|()| path);
-                targets.push(Target { shot: shot.clone(), size, platform, path });
+                targets.push(Target { shot: shot.cloned(), size, platform, path });
             }
         }
     }

@@ -1,15 +1,18 @@
 //! Makes the results of a plan that are not there already.
 
+use std::path::Path;
+
+use blake3::Hash;
 use serde_json::{Value, json};
 
 use super::Batch;
 use super::ledger::{Ledger, hash_of};
 use super::plan::{self, Job, Plan, Run, Target};
 use super::workers::{contained, each};
-use crate::base::{Result, names};
+use crate::base::{Result, bail, names};
 use crate::check::check;
 use crate::cli::progress;
-use crate::export::{self, Outcome, Platform, Status};
+use crate::export::{self, Outcome, Platform, Status, Written};
 use crate::scene::Shot;
 use crate::script::{Project, Settings};
 
@@ -28,14 +31,14 @@ pub fn run(batch: &Batch, plan: &Plan) -> Vec<Outcome> {
         let mut outcome = Outcome {
             file: run.file.display().to_string(),
             params: run.variant.iter().cloned().collect(),
-            shot: target.map(|target| target.shot.clone()),
+            shot: target.and_then(|target| target.shot.clone()),
             platform: target.and_then(|target| target.platform).map(|platform| platform.name.to_owned()),
             path: target.and_then(|target| target.path.clone().ok()),
-            size: target.map(|target| target.size),
+            size: target.filter(|target| target.shot.is_some()).map(|target| target.size),
             ..Outcome::default()
         };
         let done = match target {
-            Some(target) => contained(|| make(batch, &ledger, desk, (job.run, run), target, &mut outcome)),
+            Some(target) => contained(|| make((batch, plan), &ledger, desk, job.run, target, &mut outcome)),
             None => run.contents.clone().map(drop),
         };
         if let Err(error) = done {
@@ -49,18 +52,15 @@ pub fn run(batch: &Batch, plan: &Plan) -> Vec<Outcome> {
 }
 
 fn make(
-    batch: &Batch,
+    (batch, plan): (&Batch, &Plan),
     ledger: &Ledger,
     desk: &mut Desk,
-    (index, run): (usize, &Run),
+    index: usize,
     target: &Target,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let (path, options) = (target.path.clone()?, batch.encoding.options(target.platform));
-    // Which other shots were chosen makes no difference to this one.
-    let settings = Settings { shots: Vec::new(), clips: Vec::new(), ..batch.options.settings() };
-    let sources = (run.contents.as_ref().map_err(Clone::clone)?.hash, run.file.file_name());
-    let ingredients = hash_of(&(sources, settings, &run.variant, &target.shot, target.size, &options, batch.no_check));
+    let (run, path) = (&plan.runs[index], target.path.clone()?);
+    let ingredients = ingredients(batch, run, target)?;
     if let Some(earlier) = ledger.recall(&path, ingredients).filter(|_| !batch.force) {
         *outcome = Outcome { status: Status::Unchanged, file: outcome.file.clone(), ..earlier };
         return Ok(());
@@ -74,20 +74,61 @@ fn make(
         }
     };
     let project = &desk.project.insert(project).1;
-    let number = names::position("shot", &target.shot, project.shots.iter().map(Shot::name))?;
-    let shot = &project.shots[number];
-    let resized = target.platform.map(|_| Platform::resize(shot, target.size)).transpose()?;
-    outcome.max_bytes = options.byte_limit();
-    let written =
-        export::write(resized.as_ref().unwrap_or(shot), &batch.destination().0.join(&path), &options, &|_, _| {})?;
-    if !batch.no_check {
+    let (shots, written) = match &target.shot {
+        Some(name) => {
+            let number = names::position("shot", name, project.shots.iter().map(Shot::name))?;
+            (number..number + 1, write_shot(batch, &project.shots[number], target, &path, outcome)?)
+        }
+        None => (0..project.shots.len(), write_sheet((batch, plan), &project.shots, &path, outcome)?),
+    };
+    for number in shots.filter(|_| !batch.no_check) {
         let findings = match desk.findings.take().filter(|findings| findings.0 == number) {
             Some(findings) => findings,
-            None => (number, check(shot)?.iter().map(|finding| json!(finding)).collect()),
+            None => (number, check(&project.shots[number])?.iter().map(|finding| json!(finding)).collect()),
         };
-        outcome.findings = desk.findings.insert(findings).1.clone();
+        outcome.findings.extend_from_slice(&desk.findings.insert(findings).1);
     }
     (outcome.status, outcome.frames, outcome.bytes) = (Status::Written, Some(written.frames), Some(written.bytes));
     outcome.notes = [&project.notes[..], &written.notes].concat();
     ledger.record(&path, ingredients, outcome.clone())
+}
+
+/// Of everything that a result depends on, but for Limber itself.
+fn ingredients(batch: &Batch, run: &Run, target: &Target) -> Result<Hash> {
+    let (sources, settings) = (run.contents.as_ref().map_err(Clone::clone)?.hash, batch.options.settings());
+    let common = (sources, run.file.file_name(), &run.variant, batch.encoding.options(target.platform), batch.no_check);
+    Ok(match &target.shot {
+        // Which other shots were chosen makes no difference to this one.
+        Some(shot) => {
+            hash_of(&(common, Settings { shots: Vec::new(), clips: Vec::new(), ..settings }, shot, target.size))
+        }
+        None => hash_of(&(common, batch.layout.options(settings.size), settings)),
+    })
+}
+
+fn write_shot(batch: &Batch, shot: &Shot, target: &Target, path: &str, outcome: &mut Outcome) -> Result<Written> {
+    let options = batch.encoding.options(target.platform);
+    let resized = target.platform.map(|_| Platform::resize(shot, target.size)).transpose()?;
+    outcome.max_bytes = options.byte_limit();
+    export::write(resized.as_ref().unwrap_or(shot), &batch.destination().0.join(path), &options, &|_, _| {})
+}
+
+fn write_sheet((batch, plan): (&Batch, &Plan), shots: &[Shot], path: &str, outcome: &mut Outcome) -> Result<Written> {
+    if batch.encoding.options(None).is_lossy() {
+        bail!("a sheet is exact: --max-bytes, --colors and --quality are for animated formats");
+    }
+    let (first_page, mut companions) = (batch.destination().0.join(path), Vec::new());
+    let folder = &path[..path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1)];
+    // How many pages there are was not known to the plan.
+    let mut announce = |file: &Path| {
+        if file != first_page {
+            plan.claims.check(file)?;
+            companions.push(format!("{folder}{}", file.file_name().unwrap_or_default().to_string_lossy()));
+        }
+        Ok(())
+    };
+    let options = batch.layout.options(batch.options.settings().size);
+    let written = export::write_sheet(shots, &first_page, &options, &mut announce, &|_, _| {})?;
+    outcome.companions = companions;
+    Ok(written)
 }

@@ -9,6 +9,7 @@ use super::godot::SpriteFrames;
 use super::page::Page;
 use super::{Animation, Announce, SheetOptions, json};
 use crate::base::{Result, bail};
+use crate::export::Written;
 use crate::export::file::Drafts;
 
 /// The files of one page.
@@ -26,8 +27,7 @@ pub struct Book<'a> {
     /// The first page's description lists the others, so it is written last.
     first: Value,
     godot: Option<SpriteFrames>,
-    frames: usize,
-    notes: Vec<String>,
+    written: Written,
     announce: Announce<'a>,
     drafts: Drafts,
 }
@@ -42,8 +42,7 @@ impl<'a> Book<'a> {
             pages: 0,
             first: Value::Null,
             godot,
-            frames: 0,
-            notes: Vec::new(),
+            written: Written { frames: 0, bytes: 0, notes: Vec::new() },
             announce,
             drafts: Drafts::default(),
         }
@@ -61,7 +60,7 @@ impl<'a> Book<'a> {
                     bail!("a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page");
                 }
                 let note = format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name);
-                self.notes.extend((tag.part == 0).then_some(note));
+                self.written.notes.extend((tag.part == 0).then_some(note));
                 (rest, tag.part) = (&rest[count..], tag.part + 1);
             }
             full.push(std::mem::replace(open, self.blank()));
@@ -87,6 +86,7 @@ impl<'a> Book<'a> {
     fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path.with_file_name(name);
         (self.announce)(&path)?;
+        self.written.bytes += bytes.len() as u64;
         self.drafts.add(&path, bytes)
     }
 
@@ -96,19 +96,19 @@ impl<'a> Book<'a> {
             for (layer, name) in [&names.picture].into_iter().chain(&names.normals).enumerate() {
                 self.write(name, &page.picture(&layout, layer)?)?;
             }
-            let description = json::describe(page, &layout, self.cell, self.frames, &names);
+            let description = json::describe(page, &layout, self.cell, self.written.frames, &names);
             match self.pages {
                 0 => self.first = description,
                 _ => self.write(&names.description, description.to_string().as_bytes())?,
             }
             self.godot.iter_mut().for_each(|godot| godot.add(page, &layout, self.cell, &names));
-            self.frames += page.frames();
+            self.written.frames += page.frames();
             self.pages += 1;
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Vec<String>> {
+    pub fn finish(mut self) -> Result<Written> {
         if self.pages > 1 {
             self.first["meta"]["related_multi_packs"] =
                 (1..self.pages).map(|page| self.names(page).description).collect();
@@ -118,6 +118,6 @@ impl<'a> Book<'a> {
             let name = Path::new(&self.names(0).description).with_extension("tres");
             self.write(&name.to_string_lossy(), godot.text(self.cell).as_bytes())?;
         }
-        self.drafts.publish().map(|()| self.notes)
+        self.drafts.publish().map(|()| self.written)
     }
 }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Progress;
+use super::{Progress, Written};
 use crate::base::{Bounds, Result, bail, limits, names};
 use crate::scene::Shot;
 use book::Book;
@@ -57,14 +57,14 @@ type Animation = (Tag, Vec<(Arc<Sprite>, Facts)>);
 /// Told of each file before it is written, which it may forbid.
 type Announce<'a> = &'a mut (dyn FnMut(&Path) -> Result<()> + Send);
 
-/// `path` is the first page. Returns notes for the user.
+/// `path` is the first page.
 pub fn write_sheet(
     shots: &[Shot],
     path: &Path,
     options: &SheetOptions,
     announce: Announce,
     progress: Progress,
-) -> Result<Vec<String>> {
+) -> Result<Written> {
     if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
         bail!("a sheet is a PNG: {} must end with .png", path.display());
     }
