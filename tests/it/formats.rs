@@ -112,8 +112,9 @@ fn webm_has_alpha_and_mp4_a_stated_background() {
 #[test]
 #[ignore = "needs ffmpeg"]
 fn a_webm_keeps_its_colour_to_the_edge_for_a_player_that_assumes_bt601() {
-    let folder =
-        Folder::with_script("shot { size = 64, style = 'flat', prop { shape = sphere { color = '#20c040' } } }");
+    let folder = Folder::with_script(
+        "shot { size = 64, style = 'flat', prop { shape = sphere { radius = 1, color = '#20c040' } } }",
+    );
     render(&folder, "a.webm", &[]);
     let to_rgb = "-vf scale=in_color_matrix=bt601:flags=accurate_rnd+full_chroma_int -pix_fmt rgba";
     let bytes = tool(&folder, "ffmpeg", &format!("-v error -c:v libvpx-vp9 -i a.webm {to_rgb} -f rawvideo -"));
