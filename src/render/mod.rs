@@ -9,6 +9,7 @@ mod lanes;
 mod paint;
 mod palette;
 mod plan;
+mod project;
 mod raster;
 mod sampler;
 mod setup;

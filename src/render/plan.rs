@@ -8,8 +8,9 @@ use glam::IVec2;
 
 use super::TILE;
 use super::lanes::{BLOCK, LANES, each};
+use super::project::SUBPIXELS;
 use super::raster::{Pattern, SAMPLES};
-use super::setup::{SUBPIXELS, Triangle};
+use super::setup::Triangle;
 
 /// An edge's function is cut off here. So far out, it keeps its sign over the whole tile.
 const FAR: f32 = (1 << 30) as f32;

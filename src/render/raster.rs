@@ -11,7 +11,8 @@ use glam::IVec2;
 use super::TILE;
 use super::lanes::{BLOCK, BLOCKS, Blocks, LANE_X, LANE_Y, LANES, block_at, block_corner, each};
 use super::plan::Plans;
-use super::setup::{Id, Line, SUBPIXELS};
+use super::project::SUBPIXELS;
+use super::setup::{Id, Line};
 
 pub(super) const SAMPLES: usize = 4;
 

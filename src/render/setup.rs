@@ -1,23 +1,20 @@
-//! Projects a frame's triangles, finds their silhouettes, and sorts both into tiles.
+//! Lists the triangles and lines that a frame draws, for each tile.
 
 use std::hint::select_unpredictable;
 
-use glam::{IVec2, Vec3A, Vec4, Vec4Swizzles};
+use glam::{IVec2, Vec3A, Vec4};
 
 use super::bins::{Bins, Pass, Sorter};
 use super::lanes::each;
-use super::paint::{Lighting, Paint, Tones};
+use super::paint::Lighting;
+use super::project::{Projected, SUBPIXELS, snap};
 use super::view::View;
 use crate::base::Color;
-use crate::mesh::{Alpha, Edge};
-use crate::scene::{Frame, Item, ItemKind};
+use crate::mesh::Alpha;
+use crate::scene::{Frame, ItemKind};
 
-/// Positions are snapped to this many steps a pixel: the grid that the samples lie on.
-pub(super) const SUBPIXELS: i32 = 16;
 /// How far behind its surface an outline is drawn, in its own widths, so that shallow creases get none.
 const OUTLINE_SETBACK: f32 = 1.0;
-/// The ground gives way by this many widths, so that it does not hide the outline of what stands on it.
-const GROUND_SETBACK: f32 = 5.0;
 /// Pixels: more than any picture has, and few enough to be snapped.
 const MOST_REACH: f32 = 65536.0;
 
@@ -65,23 +62,6 @@ pub(super) struct DrawList {
     queue: Vec<(f32, u32)>,
 }
 
-/// An item's vertices as the camera sees them.
-struct Projected<'a> {
-    item: &'a Item,
-    index: u32,
-    paints: &'a [Paint],
-    clips: Vec<Vec4>,
-    points: Vec<Point>,
-}
-
-#[derive(Clone, Copy)]
-struct Point {
-    /// As [`View::screen`] gives it.
-    screen: Vec4,
-    snapped: IVec2,
-    tones: Tones,
-}
-
 impl DrawList {
     /// `outline` is a width in pixels; `scale` is the supersampling.
     pub fn new(frame: &Frame, view: &View, lighting: &Lighting, outline: f32, scale: usize) -> Self {
@@ -98,22 +78,10 @@ impl DrawList {
         let line_color = |color: Color| if frame.look.normals { FACING_THE_EYE } else { color.premultiplied() };
         let outline_ink = list.add_ink(line_color(frame.look.outline_color));
         for ((item, paints), index) in frame.items.iter().zip(&lighting.paints).zip(0..) {
-            let clips: Vec<Vec4> = item.vertices.positions.iter().map(|&position| view.clip(position)).collect();
-            let point = |screen: Vec4| Point { screen, snapped: snap(screen), tones: 0 };
-            let mut points: Vec<Point> = clips.iter().map(|&clip| point(view.screen(clip))).collect();
-            if item.kind == ItemKind::Ground {
-                for Point { screen, .. } in &mut points {
-                    screen.z = view.pushed_back(screen.z, GROUND_SETBACK * outline);
-                }
-            }
-            if paints.iter().any(|paint| paint.has_tones) {
-                let normals = points.iter_mut().zip(&item.vertices.normals);
-                normals.for_each(|(point, &normal)| point.tones = lighting.tones(normal));
-            }
-            let projected = Projected { item, index, paints, clips, points };
-            let fronts = list.add_triangles(&projected, view);
+            let projected = Projected::new(item, paints, view, lighting, outline);
+            list.add_triangles(&projected, index, view);
             if outline > 0.0 && (0..paints.len()).any(|material| projected.outline(material) > 0.0) {
-                list.add_outline(&projected, &fronts, view, (outline, outline_ink));
+                list.add_outline(&projected, view, (outline, outline_ink));
             }
             list.clips.push(projected.clips);
         }
@@ -139,9 +107,8 @@ impl DrawList {
         !(self.inks.len() as i32 - 1)
     }
 
-    /// Returns whether each triangle faces the camera.
-    fn add_triangles(&mut self, projected: &Projected, view: &View) -> Vec<bool> {
-        let Projected { item, paints, clips, points, .. } = projected;
+    fn add_triangles(&mut self, projected: &Projected, index: u32, view: &View) {
+        let Projected { item, paints, clips, points, fronts, .. } = projected;
         let mesh = &item.mesh;
         let first_ink = !(self.inks.len() as i32);
         self.inks.extend(paints.iter().flat_map(|paint| [paint.lit, paint.shaded]));
@@ -150,25 +117,7 @@ impl DrawList {
             ItemKind::ShadowCatcher => Some(f32::MIN / 2.0),
             _ => None,
         };
-        let are_all_whole = points.iter().all(|point| point.screen.w != 0.0);
-        let is_whole = |corners: [&Point; 3]| are_all_whole || corners.iter().all(|corner| corner.screen.w != 0.0);
-        let is_front = |corners: &[u32; 3]| {
-            let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
-            let area = match is_whole([a, b, c]) {
-                true => (b.screen - a.screen).xy().perp_dot((c.screen - a.screen).xy()),
-                false => homogeneous_area(corners.map(|corner| clips[corner as usize])),
-            };
-            // The screen's y runs down, which makes an anticlockwise triangle's area negative.
-            (area < 0.0) != item.mirrored
-        };
-        let fronts: Vec<bool> = mesh.triangles.iter().map(is_front).collect();
-        let has_backs = paints.iter().any(|paint| paint.double_sided);
-        // The eye cannot be inside a solid that is all before it.
-        let drawn = match has_backs && are_all_whole && paints.iter().all(|paint| paint.alpha == Alpha::Opaque) {
-            true => places_of_true(fronts.iter().zip(mesh.sealed()).map(|(is_front, is_sealed)| is_front | !is_sealed)),
-            false => places_of_true(fronts.iter().map(|is_front| is_front | has_backs)),
-        };
-        for face in drawn {
+        for face in projected.faces_in_sight() {
             let (corners, is_front) = (mesh.triangles[face as usize], fronts[face as usize]);
             let material = mesh.triangle_materials[face as usize];
             let paint = &paints[usize::from(material)];
@@ -181,13 +130,13 @@ impl DrawList {
             let whole = Triangle {
                 corners: [a.snapped, b.snapped, c.snapped],
                 depths: [a.screen.z, b.screen.z, c.screen.z],
-                item: projected.index,
+                item: index,
                 face,
                 is_front,
                 is_shaded,
                 ink: select_unpredictable(paint.is_plain & is_shaded.is_some(), ink, 0),
             };
-            if is_whole([a, b, c]) {
+            if projected.is_whole([a, b, c]) {
                 self.add_triangle(whole, paint.alpha, layer_depth);
                 continue;
             }
@@ -197,7 +146,6 @@ impl DrawList {
                 self.add_triangle(piece, paint.alpha, layer_depth);
             }
         }
-        fronts
     }
 
     #[inline(always)]
@@ -224,11 +172,10 @@ impl DrawList {
 
     /// A line along each edge where the surface turns away or ends. The surface itself hides the line's
     /// inner half, so what shows is equally wide everywhere, whatever the size of the triangles.
-    fn add_outline(&mut self, projected: &Projected, fronts: &[bool], view: &View, (width, id): (f32, Id)) {
-        let mesh = &projected.item.mesh;
+    fn add_outline(&mut self, projected: &Projected, view: &View, (width, id): (f32, Id)) {
+        let (mesh, fronts) = (&projected.item.mesh, &projected.fronts);
         let edges = mesh.edges();
-        let turns = |&Edge { faces: [a, b], .. }| (a == b) | (fronts[a as usize] != fronts[b as usize]);
-        for edge in places_of_true(edges.iter().map(turns)).into_iter().map(|place| &edges[place as usize]) {
+        for edge in projected.silhouette().into_iter().map(|place| &edges[place as usize]) {
             let [first, second] = each!(side in ..2 => edge.faces[side] as usize);
             let face = select_unpredictable(fronts[first], first, second);
             let material = usize::from(mesh.triangle_materials[face]);
@@ -256,39 +203,6 @@ impl DrawList {
             self.lines.push(Line { ends, radius, id, pixels: (low, high) });
         }
     }
-}
-
-impl Projected<'_> {
-    /// A factor on the width of a material's outline.
-    fn outline(&self, material: usize) -> f32 {
-        if self.paints[material].alpha == Alpha::Opaque { self.item.mesh.materials[material].outline } else { 0.0 }
-    }
-}
-
-/// With no branch: which way the next triangle faces is hard to predict.
-#[inline(always)]
-fn places_of_true(conditions: impl ExactSizeIterator<Item = bool>) -> Vec<u32> {
-    let (mut places, mut count) = (vec![0; conditions.len()], 0);
-    for (place, condition) in (0..).zip(conditions) {
-        places[count] = place;
-        count += usize::from(condition);
-    }
-    places.truncate(count);
-    places
-}
-
-/// Rounds to the nearest step. Near the offset, floats are whole numbers with consecutive bits.
-#[inline]
-fn snap(point: Vec4) -> IVec2 {
-    const OFFSET: f32 = (3 << 22) as f32;
-    let rounded = point * SUBPIXELS as f32 + OFFSET;
-    IVec2::from(each!(axis in ..2 => rounded[axis].to_bits().wrapping_sub(OFFSET.to_bits()) as i32))
-}
-
-/// Has the sign of a triangle's area on the screen, even if some corners are behind the eye.
-fn homogeneous_area(corners: [Vec4; 3]) -> f32 {
-    let [a, b, c] = corners.map(|corner| corner.xyw());
-    a.dot(b.cross(c))
 }
 
 impl Triangle {

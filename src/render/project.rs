@@ -1,0 +1,122 @@
+//! An item as the camera sees it: where its vertices are, which way its triangles face, and its silhouette.
+
+use glam::{IVec2, Vec4, Vec4Swizzles};
+
+use super::lanes::each;
+use super::paint::{Lighting, Paint, Tones};
+use super::view::View;
+use crate::mesh::{Alpha, Edge};
+use crate::scene::{Item, ItemKind};
+
+/// Positions are snapped to this many steps a pixel: the grid that the samples lie on.
+pub(super) const SUBPIXELS: i32 = 16;
+/// The ground gives way by this many widths of the outline, so that it does not hide that of what stands on it.
+const GROUND_SETBACK: f32 = 5.0;
+
+pub(super) struct Projected<'a> {
+    pub item: &'a Item,
+    pub paints: &'a [Paint],
+    pub clips: Vec<Vec4>,
+    pub points: Vec<Point>,
+    /// Whether each triangle faces the camera.
+    pub fronts: Vec<bool>,
+    needs_clipping: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    /// As [`View::screen`] gives it.
+    pub screen: Vec4,
+    pub snapped: IVec2,
+    pub tones: Tones,
+}
+
+impl<'a> Projected<'a> {
+    /// `outline` is a width in pixels.
+    pub fn new(item: &'a Item, paints: &'a [Paint], view: &View, lighting: &Lighting, outline: f32) -> Self {
+        let positions = &item.vertices.positions;
+        let normals = if paints.iter().any(|paint| paint.has_tones) { &item.vertices.normals[..] } else { &[] };
+        let (mut clips, mut points) = (Vec::with_capacity(positions.len()), Vec::with_capacity(positions.len()));
+        let mut needs_clipping = false;
+        for (vertex, &position) in positions.iter().enumerate() {
+            let clip = view.clip(position);
+            let (screen, tones) = (view.screen(clip), normals.get(vertex).map_or(0, |&normal| lighting.tones(normal)));
+            needs_clipping |= screen.w == 0.0;
+            clips.push(clip);
+            points.push(Point { screen, snapped: snap(screen), tones });
+        }
+        if item.kind == ItemKind::Ground {
+            for Point { screen, .. } in &mut points {
+                screen.z = view.pushed_back(screen.z, GROUND_SETBACK * outline);
+            }
+        }
+        let mut projected = Self { item, paints, clips, points, fronts: Vec::new(), needs_clipping };
+        let mut fronts = vec![false; item.mesh.triangles.len()];
+        for (is_front, corners) in fronts.iter_mut().zip(&item.mesh.triangles) {
+            // The screen's y runs down, which makes an anticlockwise triangle's area negative.
+            *is_front = (projected.area(corners) < 0.0) != item.mirrored;
+        }
+        projected.fronts = fronts;
+        projected
+    }
+
+    /// Whether a triangle can be drawn with no clipping.
+    #[inline(always)]
+    pub fn is_whole(&self, corners: [&Point; 3]) -> bool {
+        !self.needs_clipping || corners.iter().all(|corner| corner.screen.w != 0.0)
+    }
+
+    /// Has the sign of a triangle's area on the screen, even if some corners are behind the eye.
+    #[inline(always)]
+    fn area(&self, corners: &[u32; 3]) -> f32 {
+        let [a, b, c] = each!(at in ..3 => &self.points[corners[at] as usize]);
+        if self.is_whole([a, b, c]) {
+            return (b.screen - a.screen).xy().perp_dot((c.screen - a.screen).xy());
+        }
+        let [a, b, c] = corners.map(|corner| self.clips[corner as usize].xyw());
+        a.dot(b.cross(c))
+    }
+
+    /// The triangles that face the camera, and those whose backs may show.
+    pub fn faces_in_sight(&self) -> Vec<u32> {
+        let has_backs = self.paints.iter().any(|paint| paint.double_sided);
+        // The eye cannot be inside a solid that is all before it.
+        if has_backs && !self.needs_clipping && self.paints.iter().all(|paint| paint.alpha == Alpha::Opaque) {
+            let faces = self.fronts.iter().zip(self.item.mesh.sealed());
+            return places_of_true(faces.map(|(is_front, is_sealed)| is_front | !is_sealed));
+        }
+        places_of_true(self.fronts.iter().map(|is_front| is_front | has_backs))
+    }
+
+    /// The indices of the edges where the surface turns away or ends.
+    pub fn silhouette(&self) -> Vec<u32> {
+        let turns = |&Edge { faces: [a, b], .. }| (a == b) | (self.fronts[a as usize] != self.fronts[b as usize]);
+        places_of_true(self.item.mesh.edges().iter().map(turns))
+    }
+
+    /// A factor on the width of a material's outline.
+    #[inline(always)]
+    pub fn outline(&self, material: usize) -> f32 {
+        if self.paints[material].alpha == Alpha::Opaque { self.item.mesh.materials[material].outline } else { 0.0 }
+    }
+}
+
+/// With no branch: which way the next triangle faces is hard to predict.
+#[inline(always)]
+fn places_of_true(conditions: impl ExactSizeIterator<Item = bool>) -> Vec<u32> {
+    let (mut places, mut count) = (vec![0; conditions.len()], 0);
+    for (place, condition) in (0..).zip(conditions) {
+        places[count] = place;
+        count += usize::from(condition);
+    }
+    places.truncate(count);
+    places
+}
+
+/// Rounds to the nearest step. Near the offset, floats are whole numbers with consecutive bits.
+#[inline]
+pub(super) fn snap(point: Vec4) -> IVec2 {
+    const OFFSET: f32 = (3 << 22) as f32;
+    let rounded = point * SUBPIXELS as f32 + OFFSET;
+    IVec2::from(each!(axis in ..2 => rounded[axis].to_bits().wrapping_sub(OFFSET.to_bits()) as i32))
+}
