@@ -68,6 +68,15 @@ impl Part {
         }
     }
 
+    /// Whether some of its joints are mirrored and some are not.
+    pub fn is_partly_mirrored(&self, matrices: &[Affine3A]) -> bool {
+        let Binding::Skin { joints, inverse_binds, .. } = &self.binding else { return false };
+        let is_negative = |matrix: &Affine3A| matrix.matrix3.determinant() < 0.0;
+        let mut flips =
+            joints.iter().zip(inverse_binds).map(|(&joint, bind)| is_negative(&matrices[joint]) != is_negative(bind));
+        flips.next().is_some_and(|first| flips.any(|other| other != first))
+    }
+
     /// Whether the deformed part is inside out, so that its triangles wind the other way.
     pub fn is_mirrored(&self, matrices: &[Affine3A], placement: &Affine3A) -> bool {
         let matrix = match &self.binding {

@@ -80,8 +80,9 @@ impl<'a> Projected<'a> {
     /// The triangles that face the camera, and those whose backs may show.
     pub fn faces_in_sight(&self) -> Vec<u32> {
         let has_backs = self.paints.iter().any(|paint| paint.double_sided);
+        let is_opaque = self.paints.iter().all(|paint| paint.alpha == Alpha::Opaque);
         // The eye cannot be inside a solid that is all before it.
-        if has_backs && !self.needs_clipping && self.paints.iter().all(|paint| paint.alpha == Alpha::Opaque) {
+        if has_backs && is_opaque && !self.needs_clipping && !self.item.partly_mirrored {
             let faces = self.fronts.iter().zip(self.item.mesh.sealed());
             return places_of_true(faces.map(|(is_front, is_sealed)| is_front | !is_sealed));
         }

@@ -187,6 +187,7 @@ impl Actor {
                 mesh: part.mesh.clone(),
                 vertices: part.deform(&matrices, &posed.pose.dials, &placement, skinning, with_normals),
                 mirrored: part.is_mirrored(&matrices, &placement),
+                partly_mirrored: part.is_partly_mirrored(&matrices),
                 color: looks().filter_map(|look| look.color.as_ref()).next_back().map(|color| color.at(time)),
                 tint,
                 kind: if figure.flat { ItemKind::Drawing(placement.translation.into()) } else { ItemKind::Solid },

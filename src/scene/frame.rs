@@ -34,6 +34,8 @@ pub struct Item {
     pub vertices: Vertices,
     /// Whether its triangles now wind clockwise.
     pub mirrored: bool,
+    /// Whether joints have turned some of it the other way out than `mirrored` says.
+    pub partly_mirrored: bool,
     /// Takes the place of the materials' colours.
     pub color: Option<Color>,
     pub tint: Vec4,

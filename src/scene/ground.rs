@@ -173,7 +173,7 @@ pub(super) fn shadow_catcher(area: Bounds, height: f32) -> Item {
 
 fn still_item(mesh: Mesh, kind: ItemKind) -> Item {
     let vertices = mesh.carried(&[], &Affine3A::IDENTITY, true);
-    Item { mesh: Arc::new(mesh), vertices, mirrored: false, color: None, tint: Vec4::ONE, kind }
+    Item { mesh: Arc::new(mesh), vertices, mirrored: false, partly_mirrored: false, color: None, tint: Vec4::ONE, kind }
 }
 
 /// Two squares by two, in white and a near white.

@@ -114,6 +114,27 @@ fn a_double_sided_solid_shows_its_inside_only_through_an_opening() {
 }
 
 #[test]
+fn a_double_sided_solid_on_a_mirrored_joint_still_hides_what_is_in_it() {
+    let script = format!(
+        "local vertices, faces, weights = {{}}, {{}}, {{}}
+        for at, joint in ipairs {{ 'A', 'B' }} do
+          for _, p in ipairs {{ {{ -1, -1, 1 }}, {{ 1, -1, 1 }}, {{ 0, 1, 1 }}, {{ 0, 0, -1 }} }} do
+            table.insert(vertices, {{ p[1] + 9 * (2 - at), p[2], p[3] }})
+            table.insert(weights, {{ [joint] = 1 }})
+          end
+          for _, f in ipairs {{ {{ 1, 2, 3 }}, {{ 2, 1, 4 }}, {{ 3, 2, 4 }}, {{ 1, 3, 4 }} }} do
+            table.insert(faces, {{ f[1] + 4 * (at - 1), f[2] + 4 * (at - 1), f[3] + 4 * (at - 1) }})
+          end
+        end
+        local body = mesh {{ vertices = vertices, faces = faces, weights = weights, color = 'red', double_sided = true }}
+        shot {{ {PLAN}, style = 'flat', prop {{ shape = sphere {{ radius = 0.2, color = 'blue' }} }},
+          actor {{ figure = skeleton {{ {{ 'A' }}, {{ 'B', parent = 'A' }}, body = body }},
+            play = clip {{ tracks = {{ B = {{ scale = {{ -1, 1, 1 }} }} }} }} }} }}"
+    );
+    assert_eq!(still(&script, &[])[(200, 200)].0, [255, 0, 0, 255]);
+}
+
+#[test]
 fn a_swatch_of_an_atlas_keeps_its_gradient_and_takes_no_neighbour_from_afar() {
     let folder = Folder::with_script(&format!(
         "shot {{ {PLAN}, style = 'flat', prop {{ shape = mesh {{ texture = 'atlas.png', color = 'white',

@@ -159,6 +159,7 @@ impl Draped {
                 mesh: mesh.clone(),
                 vertices,
                 mirrored,
+                partly_mirrored: false,
                 color: None,
                 tint: Vec4::ONE,
                 kind: ItemKind::Solid,

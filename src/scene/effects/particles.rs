@@ -77,6 +77,7 @@ fn pieces_of(figure: &Figure) -> Vec<Item> {
         mesh: part.mesh.clone(),
         vertices: part.deform(&matrices, &pose.dials, &Affine3A::IDENTITY, part.skinning, true),
         mirrored: part.is_mirrored(&matrices, &Affine3A::IDENTITY),
+        partly_mirrored: part.is_partly_mirrored(&matrices),
         color: None,
         tint: Vec4::ONE,
         kind: if figure.flat { ItemKind::Drawing(Vec3::ZERO) } else { ItemKind::Solid },
@@ -93,7 +94,15 @@ fn ball() -> Item {
     let material = Material { outline: 0.5, ..Material::colored(Material::DEFAULT_COLOR) };
     let mesh = Arc::new(Shape::Ellipsoid { radii: Vec3::splat(0.5) }.mesh(material, 16));
     let vertices = mesh.carried(&[], &Affine3A::IDENTITY, true);
-    Item { mesh, vertices, mirrored: false, color: None, tint: Vec4::ONE, kind: ItemKind::Solid }
+    Item {
+        mesh,
+        vertices,
+        mirrored: false,
+        partly_mirrored: false,
+        color: None,
+        tint: Vec4::ONE,
+        kind: ItemKind::Solid,
+    }
 }
 
 impl Emitting {
