@@ -81,15 +81,21 @@ fn it_makes_a_sheet_of_each_variant_as_sheet_would() {
     assert_eq!(sheets(&[]), [1, 2]);
     assert_eq!(sheets(&["--pitch", "10"]), [3, 0]);
     assert_says(&folder.fails(&["batch", "in", "--pack"]), &["--format sheet"]);
+    assert_says(&folder.fails(&["batch", "in", "--format", "sheet", "--colors", "8"]), &["exact"]);
 }
 
 #[test]
 fn a_further_page_does_not_replace_another_sheet() {
     let folder = studio();
-    folder.write("in/balls-1.lua", CUBE);
-    let said = folder.fails(&["batch", "in", "--format", "sheet", "--max-page", "96", "-o", "out/{file}.png"]);
-    assert_says(&said, &["two results", "balls-1.png", "1 failed; 2 written"]);
-    assert!(folder.picture("out/balls-1.png").dimensions() == (32, 32) && !folder.path("out/balls.png").exists());
+    let command = ["batch", "in", "--format", "sheet", "--max-page", "96", "--jobs", "1", "-o", "out/{file}.png"];
+    folder.ok(&command);
+    folder.write("in/z/balls-1.lua", CUBE);
+    let said = folder.fails(&[&["batch", "in/balls.lua", "in/z"], &command[2..]].concat());
+    assert_says(&said, &["two results", "balls-1.png", "1 failed; 1 written"]);
+    assert_eq!(folder.picture("out/balls-1.png").dimensions(), (32, 32));
+
+    let said = folder.run(&["sheet", "in/balls.lua", "-o", "out/balls.png"]).stderr;
+    assert_says(&String::from_utf8(said).unwrap(), &["balls-1.png", "not of this sheet"]);
 }
 
 #[test]

@@ -61,6 +61,8 @@ struct Shard {
     count: usize,
 }
 
+const WHOLE: Shard = Shard { number: 1, count: 1 };
+
 impl Batch {
     /// The folder that holds everything, and the pattern of paths within it if one was given.
     fn destination(&self) -> (&Path, Option<&str>) {
@@ -70,23 +72,36 @@ impl Batch {
     }
 
     /// The report and the gallery.
-    fn summaries(&self) -> [PathBuf; 2] {
-        let Shard { number, count } = self.shard;
+    fn summaries(&self, Shard { number, count }: Shard) -> [PathBuf; 2] {
         let suffix = if count == 1 { String::new() } else { format!("-{number}-of-{count}") };
         [format!("report{suffix}.json"), format!("index{suffix}.html")].map(|name| self.destination().0.join(name))
     }
 
-    pub fn run(&self) -> Result<()> {
-        if self.layout != Layout::default() && !self.endings.contains(&SHEET) {
-            bail!("options such as --directions and --pack are for sprite sheets: add --format sheet");
+    fn check_sheet_options(&self) -> Result<()> {
+        let sheet = self.layout.options(self.options.settings().size);
+        match self.endings.contains(&SHEET) {
+            false if self.layout != Layout::default() => {
+                bail!("options such as --directions and --pack are for sprite sheets: add --format sheet")
+            }
+            true if self.encoding.options(None).is_lossy() => {
+                bail!("a sheet is exact: --max-bytes, --colors and --quality are for animated formats")
+            }
+            true if self.output.contains("{size}") && sheet.size.is_none() && sheet.pixels_per_meter.is_some() => {
+                bail!("with --pixels-per-meter, a sheet's {{size}} is not known beforehand: drop it, or give --size")
+            }
+            _ => Ok(()),
         }
+    }
+
+    pub fn run(&self) -> Result<()> {
+        self.check_sheet_options()?;
         let plan = plan::make(self)?;
         let outcomes = work::run(self, &plan);
         let count = |status: Status| outcomes.iter().filter(|outcome| outcome.status == status).count();
         let [written, unchanged, failed] = [Status::Written, Status::Unchanged, Status::Failed].map(count);
 
         let report = json!({ "written": written, "unchanged": unchanged, "failed": failed, "results": outcomes });
-        for (path, text) in self.summaries().into_iter().zip([format!("{report:#}\n"), gallery(&outcomes)]) {
+        for (path, text) in self.summaries(self.shard).into_iter().zip([format!("{report:#}\n"), gallery(&outcomes)]) {
             write_file(&path, text.as_bytes())?;
             super::print(path.display())?;
         }

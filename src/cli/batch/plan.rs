@@ -7,7 +7,7 @@ use blake3::Hash;
 
 use super::sources::{self, Source, Variant, axis_name};
 use super::workers::{contained, each};
-use super::{Batch, SHEET, ledger};
+use super::{Batch, SHEET, WHOLE, ledger};
 use crate::base::{Result, bail, names};
 use crate::cli::encoding::sizes;
 use crate::cli::paths::{Claims, file_safe, fill, is_folder};
@@ -72,7 +72,9 @@ pub fn make(batch: &Batch) -> Result<Plan> {
     let runs = runs(batch)?;
     let mut claims = Claims::default();
     runs.iter().flat_map(|run| &run.contents).for_each(|contents| claims.protect(&contents.files));
-    batch.summaries().iter().try_for_each(|path| claims.claim(path))?;
+    // A run of the whole may follow those of the shards.
+    let summaries = BTreeSet::from_iter([batch.shard, WHOLE].into_iter().flat_map(|shard| batch.summaries(shard)));
+    summaries.iter().try_for_each(|path| claims.claim(path))?;
     let mut jobs = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let mut targets: Vec<_> = targets(batch, run, &mut claims)?.into_iter().map(Some).collect();

@@ -9,7 +9,7 @@ use super::Batch;
 use super::ledger::{Ledger, hash_of};
 use super::plan::{self, Job, Plan, Run, Target};
 use super::workers::{contained, each};
-use crate::base::{Result, bail, names};
+use crate::base::{Result, names};
 use crate::check::check;
 use crate::cli::progress;
 use crate::export::{self, Outcome, Platform, Status, Written};
@@ -61,7 +61,10 @@ fn make(
 ) -> Result<()> {
     let (run, path) = (&plan.runs[index], target.path.clone()?);
     let ingredients = ingredients(batch, run, target)?;
-    if let Some(earlier) = ledger.recall(&path, ingredients).filter(|_| !batch.force) {
+    // A file that is new to the batch may have taken the name of one of a sheet's.
+    let is_own = |name: &String| plan.claims.check(&batch.destination().0.join(name)).is_ok();
+    let is_kept = |earlier: &Outcome| !batch.force && earlier.companions.iter().all(is_own);
+    if let Some(earlier) = ledger.recall(&path, ingredients).filter(is_kept) {
         *outcome = Outcome { status: Status::Unchanged, file: outcome.file.clone(), ..earlier };
         return Ok(());
     }
@@ -114,9 +117,6 @@ fn write_shot(batch: &Batch, shot: &Shot, target: &Target, path: &str, outcome: 
 }
 
 fn write_sheet((batch, plan): (&Batch, &Plan), shots: &[Shot], path: &str, outcome: &mut Outcome) -> Result<Written> {
-    if batch.encoding.options(None).is_lossy() {
-        bail!("a sheet is exact: --max-bytes, --colors and --quality are for animated formats");
-    }
     let (first_page, mut companions) = (batch.destination().0.join(path), Vec::new());
     let folder = &path[..path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1)];
     // How many pages there are was not known to the plan.

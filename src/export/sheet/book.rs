@@ -12,6 +12,8 @@ use crate::base::{Result, bail};
 use crate::export::Written;
 use crate::export::file::Drafts;
 
+const NORMALS: &str = "_n";
+
 /// The files of one page.
 pub struct Names {
     pub picture: String,
@@ -72,14 +74,20 @@ impl<'a> Book<'a> {
         Page::new(self.options, self.cell.size)
     }
 
-    fn names(&self, page: usize) -> Names {
+    fn stem(&self, page: usize) -> String {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let ending = self.path.extension().unwrap_or_default().to_string_lossy();
-        let stem = if page == 0 { stem.into_owned() } else { format!("{stem}-{page}") };
+        if page == 0 { stem.into_owned() } else { format!("{stem}-{page}") }
+    }
+
+    fn picture_name(&self, page: usize, suffix: &str) -> String {
+        format!("{}{suffix}.{}", self.stem(page), self.path.extension().unwrap_or_default().to_string_lossy())
+    }
+
+    fn names(&self, page: usize) -> Names {
         Names {
-            picture: format!("{stem}.{ending}"),
-            normals: self.options.normals.then(|| format!("{stem}_n.{ending}")),
-            description: format!("{stem}.json"),
+            picture: self.picture_name(page, ""),
+            normals: self.options.normals.then(|| self.picture_name(page, NORMALS)),
+            description: format!("{}.json", self.stem(page)),
         }
     }
 
@@ -114,10 +122,18 @@ impl<'a> Book<'a> {
                 (1..self.pages).map(|page| self.names(page).description).collect();
         }
         self.write(&self.names(0).description, self.first.to_string().as_bytes())?;
+        let resource = format!("{}.tres", self.stem(0));
         if let Some(godot) = self.godot.take() {
-            let name = Path::new(&self.names(0).description).with_extension("tres");
-            self.write(&name.to_string_lossy(), godot.text(self.cell).as_bytes())?;
+            self.write(&resource, godot.text(self.cell).as_bytes())?;
         }
+        // They may be left from an earlier run, or be the user's own, so they stay.
+        let strays = [
+            Some(self.names(self.pages).picture),
+            (!self.options.normals).then(|| self.picture_name(0, NORMALS)),
+            (!self.options.godot).then_some(resource),
+        ];
+        let strays = strays.into_iter().flatten().filter(|name| self.path.with_file_name(name).exists());
+        self.written.notes.extend(strays.map(|name| format!("{name}, which lies beside it, is not of this sheet")));
         self.drafts.publish().map(|()| self.written)
     }
 }
