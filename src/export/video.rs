@@ -62,7 +62,7 @@ pub fn encode(
             &["-movflags +faststart -f mp4 video"][..],
         ),
         _ => (
-            // Telegram's apps read video with alpha as BT.601, whatever it says.
+            // Telegram for Android reads video with alpha as BT.601, whatever it says.
             format!(
                 "-vf {TO_YUV}=bt601 -colorspace smpte170m -c:v libvpx-vp9 -pix_fmt {} -b:v 0 -cpu-used {} -row-mt 1",
                 if film.has_clear_background() { "yuva420p" } else { "yuv420p" },
