@@ -107,9 +107,7 @@ def main(limber, folder, *platforms):
             found.append(file)
             fits = file["side"] in sides and file["bytes"] <= most_bytes and file["frames"] <= (most_frames or 1e9)
             is_whole = abs(file["seconds"] - shot["duration"]) < 0.006 and file["count"] >= round(least_fps * shot["duration"])
-            # Video has color at half resolution, and cannot reach the limit in RGB: see docs/delivery.md.
-            decibels = min(file["luma"], file["whole"]) if path.suffix == ".webm" else file["rgb"]
-            if not (fits and is_whole and decibels >= LEAST_DECIBELS):
+            if not (fits and is_whole and file["rgb"] >= LEAST_DECIBELS):
                 misses += 1
                 print(f"  {path.name} misses:", {name: round(float(value), 2) for name, value in file.items()})
         worst = ", ".join(f"{name} {min(file[name] for file in found):.1f}" for name in ("fps", "rgb", "luma", "whole"))
