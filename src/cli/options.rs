@@ -66,37 +66,22 @@ pub struct Options {
 
 impl Options {
     pub fn settings(&self) -> Settings {
-        let Self {
-            shots,
-            clips,
-            emotes,
-            rest,
-            hide,
-            params,
-            size,
-            fps,
-            duration,
-            background,
-            style,
-            antialias,
-            view,
-            overlays,
-        } = self.clone();
+        let own = self.clone();
         Settings {
-            shots,
-            clips,
-            emotes,
-            rest,
-            hide,
-            params,
-            size,
-            fps,
-            duration,
-            background,
-            style,
-            antialias,
-            view,
-            overlays,
+            shots: own.shots,
+            clips: own.clips,
+            emotes: own.emotes,
+            rest: own.rest,
+            hide: own.hide,
+            params: own.params,
+            size: own.size,
+            fps: own.fps,
+            duration: own.duration,
+            background: own.background,
+            style: own.style,
+            antialias: own.antialias,
+            view: own.view,
+            overlays: own.overlays,
         }
     }
 }

@@ -5,7 +5,7 @@ use png::chunk::{IDAT, acTL, fcTL, fdAT};
 use super::file::{Sink, unwritten};
 use super::patch::{Posterizer, changed, cut, overlay};
 use super::pixel::Rgba;
-use super::png::{SMALLEST, THOROUGH, deflate, filtered, start};
+use super::png::{SMALLEST, THOROUGH, deflate, start};
 use super::rect::Rect;
 use super::{Film, Options, Progress, Quality};
 use crate::base::{Result, bail};
@@ -72,9 +72,16 @@ fn smallest_patch<T: Copy + Default + PartialEq>(
     Ok(if data.len() < whole.data.len() { Patch { area, blends: true, data } } else { whole })
 }
 
+/// Each pixel is stored as its difference from the one on its left.
 fn compress(pixels: &[Rgba], width: usize) -> Result<Vec<u8>> {
-    let fill = |y: usize, row: &mut [Rgba]| row.copy_from_slice(&pixels[y * width..][..width]);
-    deflate(&filtered([width, pixels.len() / width], fill), THOROUGH)
+    const SUB: u8 = 1;
+    let mut lines = Vec::with_capacity(4 * pixels.len() + pixels.len() / width);
+    for row in pixels.chunks(width).map(<[Rgba]>::as_flattened) {
+        lines.push(SUB);
+        lines.extend(&row[..4]);
+        lines.extend(row[4..].iter().zip(row).map(|(byte, left)| byte.wrapping_sub(*left)));
+    }
+    deflate(&lines, THOROUGH)
 }
 
 /// Differences between indices mean nothing, so the rows are not filtered.

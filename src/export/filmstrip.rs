@@ -53,7 +53,7 @@ pub fn write_filmstrip(shots: &[Shot], path: &Path, count: usize, side: usize, p
 fn card(shot: &Shot, time: f64, size: [usize; 2]) -> Result<Image> {
     let mut card = Image::filled(size[0], size[1], CARD.to_bytes());
     stamp(&mut card, &render(&shot.frame(time)?, size), [0, 0]);
-    let time = label(&format!("{time:.2}"), TIME_TYPE)?;
+    let time = text::draw(&format!("{time:.2}"), TIME_TYPE, INK, None, None)?;
     stamp(&mut card, &Image::filled(time.width + GAP, time.height, CARD.to_bytes()), [0, 0]);
     stamp(&mut card, &time, [GAP / 2, 0]);
     Ok(card)

@@ -23,11 +23,7 @@ pub fn encode(image: &Image) -> Result<Vec<u8>> {
 /// by a method that skips quickly over clear space.
 pub fn encode_rows([width, height]: [usize; 2], mut fill: impl FnMut(usize, &mut [Rgba])) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_filter(png::Filter::Sub);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-    let mut writer = encoder.write_header().map_err(unwritten)?;
+    let mut writer = start(&mut bytes, [width, height], None)?;
     let mut rows = writer.stream_writer_with_size(CHUNK_BYTES).map_err(unwritten)?;
     let mut row = vec![CLEAR; width];
     for y in 0..height {
@@ -43,26 +39,14 @@ pub fn encode_rows([width, height]: [usize; 2], mut fill: impl FnMut(usize, &mut
 pub fn start<W: Write>(out: W, [width, height]: [usize; 2], palette: Option<&[Rgba]>) -> Result<png::Writer<W>> {
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(if palette.is_some() { png::ColorType::Indexed } else { png::ColorType::Rgba });
+    // These two are for rows that the writer compresses itself.
+    encoder.set_filter(png::Filter::Sub);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     if let Some(colors) = palette {
         encoder.set_palette(colors.iter().flat_map(|color| &color[..3]).copied().collect::<Vec<u8>>());
         encoder.set_trns(colors.iter().map(|color| color[3]).collect::<Vec<u8>>());
     }
     encoder.write_header().map_err(unwritten)
-}
-
-/// Scanlines with each pixel as its difference from the one on its left.
-pub fn filtered([width, height]: [usize; 2], mut fill: impl FnMut(usize, &mut [Rgba])) -> Vec<u8> {
-    const SUB: u8 = 1;
-    let mut lines = Vec::with_capacity((4 * width + 1) * height);
-    let mut row = vec![[0; 4]; width + 1];
-    for y in 0..height {
-        row.fill([0; 4]);
-        fill(y, &mut row[1..]);
-        let bytes = row.as_flattened();
-        lines.push(SUB);
-        lines.extend(bytes[4..].iter().zip(bytes).map(|(byte, left)| byte.wrapping_sub(*left)));
-    }
-    lines
 }
 
 pub fn deflate(lines: &[u8], level: i32) -> Result<Vec<u8>> {

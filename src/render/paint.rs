@@ -25,7 +25,7 @@ pub(super) struct Lighting {
     pub halfway: Vec3A,
     /// The smooth style's brightness rises along this.
     pub glow: Vec3A,
-    /// Its rows point where a normal is lit, shaded and dull.
+    /// Its rows point where a normal is lit, shaded and dull: the order of the bits of [`Tones`].
     tone_axes: Mat3A,
     /// The camera's axes.
     pub axes: Mat3A,
