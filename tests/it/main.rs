@@ -26,6 +26,7 @@ mod layers;
 mod limits;
 mod manual;
 mod ordinary;
+mod pictures;
 mod platforms;
 mod posing;
 mod preview;

@@ -35,7 +35,7 @@ impl Folder {
     }
 
     pub fn picture(&self, name: &str) -> RgbaImage {
-        image::open(self.path(name)).unwrap().to_rgba8()
+        decode(&self.path(name))
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {
@@ -85,6 +85,11 @@ impl Folder {
         let report = self.json(&[&["sample"], arguments, &[&times]].concat());
         report["samples"].as_array().unwrap().iter().map(|sample| Sample(sample["objects"].clone())).collect()
     }
+}
+
+#[track_caller]
+pub fn decode(path: &Path) -> RgbaImage {
+    image::open(path).unwrap().to_rgba8()
 }
 
 /// The objects of a shot at one time.
