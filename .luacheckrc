@@ -1,5 +1,5 @@
 std = "lua54"
-exclude_files = { "target", "out", ".ci" }
+exclude_files = { "target", "out", ".ci", "tests/released" }
 -- Wrapping is stylua's job.
 max_line_length = false
 

@@ -22,6 +22,7 @@ mod ik;
 #[cfg(unix)]
 mod interruptions;
 mod layers;
+mod library;
 #[cfg(unix)]
 mod limits;
 mod manual;
@@ -32,6 +33,7 @@ mod posing;
 mod preview;
 mod preview_support;
 mod properties;
+mod released;
 mod reload;
 mod reload_support;
 mod render;
