@@ -1,0 +1,68 @@
+//! The camera's fields, against the geometry of projection.
+
+use crate::plan_support::*;
+use crate::support::*;
+
+/// A square with a side of 1 that faces +z.
+fn card(color: &str, more: &str) -> String {
+    format!("prop {{ shape = box {{ size = {{ 1, 1, 0.001 }}, color = '{color}' }}, {more} }}")
+}
+
+fn seen(camera: &str, things: &str) -> Plan {
+    Plan::of_shot(&format!("style = 'flat', camera = {{ {camera} }}, {things}"), 0.0)
+}
+
+#[test]
+fn zoom_multiplies_sizes_through_either_lens() {
+    // Each shows 4 m at the card.
+    for lens in ["height = 4", "fov = 90"] {
+        for zoom in [0.5, 1.0, 2.0, 3.0] {
+            let camera = format!("eye = {{ 0, 0, 2 }}, target = {{ 0, 0, 0 }}, {lens}, zoom = {zoom}");
+            assert_near(seen(&camera, &card("red", "")).width_of(RED), 0.5 * zoom, 2.0 * PIXEL);
+        }
+    }
+}
+
+#[test]
+fn twice_as_far_is_half_as_large_only_in_perspective() {
+    let cards = [card("red", "position = { 0, 0.6, 0 }"), card("blue", "position = { 0, -0.6, -4 }")].join(", ");
+    for (projection, ratio) in [("perspective", 0.5), ("orthographic", 1.0)] {
+        let plan = seen(&format!("eye = {{ 0, 0, 4 }}, target = {{ 0, 0, 0 }}, projection = '{projection}'"), &cards);
+        assert_near(plan.width_of(BLUE) / plan.width_of(RED), ratio, 0.01);
+    }
+}
+
+#[test]
+fn the_margin_is_the_clear_share_of_each_side() {
+    for projection in ["perspective", "orthographic"] {
+        for margin in [0.1, 0.3] {
+            let plan =
+                seen(&format!("view = 'front', projection = '{projection}', margin = {margin}"), &card("red", ""));
+            let edge = 1.0 - 2.0 * margin;
+            plan.assert_extent([-edge, -edge, edge, edge], 2.0 * PIXEL);
+        }
+    }
+}
+
+#[test]
+fn a_framing_fills_the_picture_with_the_figure_its_bust_or_its_head() {
+    let bald = "actor { name = 'a', figure = require 'limber.humanoid' { hair = 'none', ears = 'none' },
+        parts = { head = { color = 'red' } } }";
+    let standing = &sample(&format!("shot {{ {bald} }}"), &[0.0])[0];
+    let top = standing.bounds("a")[1].y;
+    let waist = standing.at("a.pelvis").lerp(standing.at("a.neck"), 0.3).y;
+    // The skull is wider than it is tall.
+    let skull = 0.57;
+    for (framing, metres) in [("full", top), ("bust", top - waist), ("face", skull)] {
+        let camera = format!("view = 'front', projection = 'orthographic', margin = 0.1, framing = '{framing}'");
+        assert_near(seen(&camera, bald).width_of(RED), 1.6 * skull / metres, 0.04);
+    }
+}
+
+#[test]
+fn a_billboard_is_not_foreshortened() {
+    for (billboard, area) in [(false, 60f64.to_radians().cos() * 30f64.to_radians().cos()), (true, 1.0)] {
+        let camera = "yaw = 60, pitch = 30, target = { 0, 0, 0 }, height = 2";
+        assert_near(seen(camera, &card("red", &format!("billboard = {billboard}"))).area(), area, 0.005);
+    }
+}
