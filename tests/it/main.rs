@@ -23,6 +23,7 @@ mod gif;
 mod gltf;
 mod gltf_support;
 mod ik;
+mod ik_degenerate;
 #[cfg(unix)]
 mod interruptions;
 mod layers;
