@@ -47,7 +47,9 @@ impl Sorter {
     /// The part of a box, from its first pixel to its last, that is in the picture.
     #[inline(always)]
     pub fn clamp(&self, (low, high): (IVec2, IVec2)) -> Option<(IVec2, IVec2)> {
-        Some((low.max(IVec2::ZERO), high.min(self.size - 1))).filter(|(low, high)| low.cmple(*high).all())
+        let low = low.max(IVec2::ZERO);
+        let high = high.min(self.size - 1);
+        low.cmple(high).all().then_some((low, high))
     }
 
     /// Returns whether any of the box is in the picture.

@@ -93,7 +93,7 @@ impl Paint {
             Style::Toon if item.kind == ItemKind::Ground => Style::Smooth,
             style => style,
         };
-        let shade = material.shade.filter(|_| item.color.is_none());
+        let shade = if item.color.is_none() { material.shade } else { None };
         let shaded = shade.map_or(tinted(own) * look.shade.0.with_w(1.0), tinted);
         let varies = material.texture.is_some() || !item.mesh.colors.is_empty() || takes_shadow(item);
         let has_tones = style != Style::Smooth && !look.normals;

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::base::{Color, Image};
 use crate::scene::Frame;
 
+/// How much a difference in red, in green and in blue counts to the eye.
+const CHANNEL_WEIGHTS: [u32; 3] = [3, 4, 2];
+
 /// Ramps from dark to light, each shifting toward violet in its shadows: neutrals, skin and wood,
 /// red, orange and yellow, green, teal, blue, violet and pink.
 const BUILT_IN: [u32; 32] = [
@@ -18,7 +21,7 @@ pub(super) fn restrict(image: &mut Image, frame: &Frame) {
     let colors = frame.look.palette.clone().unwrap_or_else(|| BUILT_IN.map(Color::hex).to_vec());
     let palette: Vec<[u8; 4]> = colors.iter().map(|color| color.with_alpha(1.0).to_bytes()).collect();
     let distance = |a: [u8; 4], b: [u8; 4]| {
-        [3, 4, 2]
+        CHANNEL_WEIGHTS
             .iter()
             .zip(a.iter().zip(b))
             .map(|(weight, (&a, b))| weight * u32::from(a.abs_diff(b)).pow(2))

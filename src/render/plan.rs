@@ -1,6 +1,10 @@
 //! Works out the edge and depth equations of eight triangles at once, a lane for each.
 //!
 //! Most triangles cover only a few pixels, so that this, done one at a time, would cost more than drawing them.
+//!
+//! For a side s that leaves a corner c, the edge function E(p) = s × (p − c) is positive inside the triangle (Pineda,
+//! 1988). It is linear: E(p) = c × s − s.y p.x + s.x p.y. Positions are whole subpixels, so it is exact. Depth is linear
+//! on the screen too, and its slopes follow from its rise along two sides by Cramer's rule.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
@@ -43,16 +47,19 @@ impl Plans {
             i32x8::load_array(simd, each!(lane in ..8 => own[lane].corners[at][axis])) - origin[axis] * SUBPIXELS
         }));
         let [a, b, c] = corners;
+        // The bounding box, cut to the tile, in blocks.
         let shift = |axis: usize| (BLOCK[axis] * SUBPIXELS).ilog2();
         let first = each!(axis in ..2 => a[axis].min(b[axis]).min(c[axis]).max(0) >> shift(axis));
         let last =
             each!(axis in ..2 => a[axis].max(b[axis]).max(c[axis]).min(TILE as i32 * SUBPIXELS - 1) >> shift(axis));
+        // From here on, positions count from the corner of the first block.
         let corners = each!(at in ..3 => each!(axis in ..2 => corners[at][axis] - (first[axis] << shift(axis))));
 
         let sides = each!(at in ..3 => each!(axis in ..2 => corners[(at + 1) % 3][axis] - corners[at][axis]));
         let edges = each!(at in ..3 => {
             let slopes = [-sides[at][1], sides[at][0]];
-            // A sample exactly on an edge belongs to just one of the two triangles that share it.
+            // A sample exactly on an edge belongs to just one of the two triangles that share it. Their slopes are
+            // opposite, so this is −1 for one and 0 for the other: by the sign of the slope across, or else of that down.
             let disowned = ((slopes[0] << 1) + slopes[1].max(0).min(1) - 1) >> 31;
             let (exact, rough) = perp_dot(corners[at], sides[at]);
             let start = rough.abs().simd_lt(FAR).select(exact + disowned, rough.max(-FAR).min(FAR).to_int::<i32x8<S>>());
@@ -65,6 +72,7 @@ impl Plans {
             }
         });
 
+        // Twice the area: the determinant of the two sides that meet at the first corner.
         let (exact, rough) = perp_dot(sides[2], sides[0]);
         let per_area = rough.simd_lt(FAR).select(exact.to_float::<f32x8<S>>(), rough).recip();
         let (rise_b, rise_c) = (depths[1] - depths[0], depths[2] - depths[0]);

@@ -77,7 +77,7 @@ pub(super) struct Raster {
     /// The depths of the last triangle that did not hide what is behind it.
     pub pending: Samples<f32>,
     ids: Samples<Id>,
-    /// The least of each block's depths, as of the last survey.
+    /// The least of each block's depths, as of [`Self::update_farthest`].
     farthest: Coarse,
 }
 
@@ -125,6 +125,7 @@ impl Raster {
             let (mut here, mut rise, mut columns) = (row_start, row_rise, 0);
             for column in low.x..high.x + 1 {
                 let outside = each!(pair in ..2 => {
+                    // The sign bit of the three together is set if the sample is outside any edge.
                     let [a, b, c] = each!(edge in ..3 => here[edge] + edges[edge][pair]);
                     a | b | c
                 });
@@ -146,7 +147,7 @@ impl Raster {
 
     /// Notes how far each block is, before lines are drawn: most of an outline lies behind its own figure.
     #[inline(always)]
-    pub fn survey<S: Simd>(&mut self, simd: S) {
+    pub fn update_farthest<S: Simd>(&mut self, simd: S) {
         for (farthest, samples) in self.farthest.0.as_flattened_mut().iter_mut().zip(&self.depths.0) {
             let [a, b, c, d] = each!(sample in ..4 => f32x8::load_array(simd, samples[sample]));
             *farthest = a.min(b).min(c.min(d)).reduce_min();
@@ -169,6 +170,7 @@ impl Raster {
             let corner = from_origin + block_corner(block).as_vec2();
             let depths = each!(pair in ..2 => {
                 let [x, y] = each!(axis in ..2 => f32x16::load_array(simd, self.pattern.pixels[pair][axis]) + corner[axis]);
+                // The nearest point of the segment, as a share of the way along it; the clamp rounds its ends.
                 let share = (x * toward.x + y * toward.y).max(0.0).min(1.0);
                 let (off_x, off_y) = (x - share * along.x, y - share * along.y);
                 let covered = (off_x * off_x + off_y * off_y).simd_le(line.radius * line.radius);

@@ -17,12 +17,21 @@ use crate::scene::{Frame, ItemKind};
 const OUTLINE_SETBACK: f32 = 1.0;
 /// Pixels: more than any picture has, and few enough to be snapped.
 const MOST_REACH: f32 = 65536.0;
+/// A stroke's width is in pixels of a picture this high.
+const STROKE_HEIGHT: f32 = 512.0;
+/// A depth that is nearer than any surface.
+const ON_TOP: f32 = 1e30;
 
 /// In a map of normals.
 const FACING_THE_EYE: Vec4 = Vec4::new(0.5, 0.5, 1.0, 1.0);
 
 /// What a sample shows: the index of a triangle to be shaded, or that of an ink with every bit flipped.
 pub(super) type Id = i32;
+
+#[inline(always)]
+pub(super) fn is_ink(id: Id) -> bool {
+    id < 0
+}
 
 /// A triangle on the screen, wound so that its area is positive.
 #[derive(Clone, Copy)]
@@ -86,9 +95,9 @@ impl DrawList {
             list.clips.push(projected.clips);
         }
         for stroke in &frame.strokes {
-            let radius = (stroke.width * view.size[1] as f32 / 512.0).max(scale as f32) / 2.0;
+            let radius = (stroke.width * view.size[1] as f32 / STROKE_HEIGHT).max(scale as f32) / 2.0;
             if let [from, to, ..] | [from @ to] = view.cut(&stroke.ends.map(|end| view.clip(end.into())))[..] {
-                let ends = [from, to].map(|end| Vec3A::from_vec4(if stroke.on_top { end.with_z(1e30) } else { end }));
+                let ends = [from, to].map(|end| Vec3A::from_vec4(if stroke.on_top { end.with_z(ON_TOP) } else { end }));
                 let color = line_color(stroke.color.with_alpha(1.0));
                 let id = if list.inks.last() == Some(&color) { -(list.inks.len() as i32) } else { list.add_ink(color) };
                 list.add_line(ends, radius, id);
@@ -126,6 +135,7 @@ impl DrawList {
             }
             let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
             let is_shaded = paint.is_shaded((a.tones & b.tones & c.tones) * u8::from(is_front));
+            // Each material has two inks, lit then shaded, and the ids of inks count downward.
             let ink = first_ink - 2 * i32::from(material) - i32::from(is_shaded == Some(true));
             let whole = Triangle {
                 corners: [a.snapped, b.snapped, c.snapped],

@@ -11,7 +11,12 @@ use super::setup::DrawList;
 use super::shadow::ShadowMask;
 use crate::base::Color;
 use crate::mesh::Alpha;
-use crate::scene::{Frame, Style};
+use crate::scene::{Frame, Item, Style};
+
+/// A sharpness at which a border between tones has no width.
+const HARD_EDGE: f32 = 1e6;
+/// How far up the smooth style's ramp a surface is that the light only grazes.
+const AMBIENT: f32 = 0.36;
 
 pub(super) struct Shader<'a> {
     frame: &'a Frame,
@@ -65,40 +70,19 @@ impl<'a> Shader<'a> {
         let material = usize::from(mesh.triangle_materials[triangle.face as usize]);
         let paint = &self.lighting.paints[triangle.item as usize][material];
         let areas = areas(each!(at in ..3 => self.list.clips[triangle.item as usize][corners[at]]), pixel);
-        let per_total = 1.0 / areas[0].element_sum();
-        let steps =
-            each!(axis in [1, 2] => (areas[axis] - areas[0] * (areas[axis].element_sum() * per_total)) * per_total);
-        let gradient = |values: Vec3A| Vec2::new(steps[0].dot(values), steps[1].dot(values));
+        let gradient = Gradient::new(areas);
 
-        let positions = || each!(at in ..3 => item.vertices.positions[corners[at]]);
-        let light = if let Some(is_shaded) = triangle.is_shaded {
-            Light::Even(if is_shaded { paint.shaded } else { paint.lit })
-        } else {
-            let side = if triangle.is_front { 1.0 } else { -1.0 };
-            let [a, b, c] = if item.vertices.normals.is_empty() {
-                let [a, b, c] = positions();
-                [(b - a).cross(c - a).normalize_or_zero() * if item.mirrored { -side } else { side }; 3]
-            } else {
-                each!(at in ..3 => item.vertices.normals[corners[at]].normalize_or_zero() * side)
-            };
-            let normals = Mat3A::from_cols(a, b, c).transpose();
-            let sharpness = |toward: Vec3A| match paint.style {
-                Style::Toon => 1.0 / gradient(normals * toward).length().max(1e-6),
-                _ => 1e6,
-            };
-            let of_highlight = if paint.shine > 0.0 { sharpness(self.lighting.halfway) } else { 0.0 };
-            let sharpness = [sharpness(self.lighting.light), of_highlight];
-            Light::Varying { normals: [normals.x_axis, normals.y_axis, normals.z_axis], sharpness }
+        let light = match triangle.is_shaded {
+            Some(is_shaded) => Light::Even(if is_shaded { paint.shaded } else { paint.lit }),
+            None => self.varying_light(paint, corner_normals(item, corners, triangle.is_front), &gradient),
         };
         let ramp = mesh.ramp(triangle.face as usize);
         let texture = match &mesh.materials[material].texture {
             Some(texture) if ramp.is_none() && !mesh.uvs.is_empty() => {
                 let uvs = each!(axis in ..2 => Vec3A::from(each!(at in ..3 => mesh.uvs[corners[at]][axis])));
-                let (across, down) = (gradient(uvs[0]) * texture.size().x, gradient(uvs[1]) * texture.size().y);
-                // By area, which keeps a slanted surface sharp, but within one level of its longer side.
-                let longest = (across * across + down * down).max_element();
-                let area = across.perp_dot(down).abs().max(longest / 4.0).max(1e-12);
-                Some((Sampler::new(texture, 0.5 * rough_log2(area)), uvs))
+                let detail =
+                    level_of_detail(gradient.of(uvs[0]) * texture.size().x, gradient.of(uvs[1]) * texture.size().y);
+                Some((Sampler::new(texture, detail), uvs))
             }
             _ => None,
         };
@@ -110,11 +94,27 @@ impl<'a> Shader<'a> {
             each!(channel in ..4 => Vec3A::from(each!(at in ..3 => colors[at][channel])))
         });
         let colors = ramp.map(|&[red, green, blue]| [red, green, blue, Vec3A::ONE]).or(colors);
-        let shadow = self.shadow.as_ref().filter(|_| takes_shadow(item)).map(|mask| {
-            let places = positions().map(|position| mask.place(position));
-            (mask, each!(axis in ..2 => Vec3A::from(each!(at in ..3 => places[at][axis]))))
-        });
+        let shadow = match &self.shadow {
+            Some(mask) if takes_shadow(item) => {
+                let places = each!(at in ..3 => mask.place(item.vertices.positions[corners[at]]));
+                Some((mask, each!(axis in ..2 => Vec3A::from(each!(at in ..3 => places[at][axis])))))
+            }
+            _ => None,
+        };
         Surface { paint, pixel, areas, light, colors, texture, shadow }
+    }
+
+    #[inline(always)]
+    fn varying_light(&self, paint: &Paint, [a, b, c]: [Vec3A; 3], gradient: &Gradient) -> Light {
+        let normals = Mat3A::from_cols(a, b, c).transpose();
+        // A cosine divided by its change in a pixel is a distance in pixels, so a border fades over just one.
+        let sharpness = |toward: Vec3A| match paint.style {
+            Style::Toon => 1.0 / gradient.of(normals * toward).length().max(1e-6),
+            _ => HARD_EDGE,
+        };
+        let of_highlight = if paint.shine > 0.0 { sharpness(self.lighting.halfway) } else { 0.0 };
+        let sharpness = [sharpness(self.lighting.light), of_highlight];
+        Light::Varying { normals: [normals.x_axis, normals.y_axis, normals.z_axis], sharpness }
     }
 
     /// The colours at the centres of some pixels.
@@ -132,7 +132,7 @@ impl<'a> Shader<'a> {
                 let per_length = (x * x + y * y + z * z + 1e-20).sqrt().recip();
                 let normal = [x * per_length, y * per_length, z * per_length];
                 let light = match paint.style {
-                    Style::Smooth => smoothstep(dot(normal, self.lighting.glow) + 0.36),
+                    Style::Smooth => smoothstep(dot(normal, self.lighting.glow) + AMBIENT),
                     _ => saturate((dot(normal, self.lighting.light) - TERMINATOR) * sharpness[0] + 0.5),
                 };
                 let (shaded, lit) = (splat(simd, paint.shaded), splat(simd, paint.lit));
@@ -147,9 +147,12 @@ impl<'a> Shader<'a> {
             let texels = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
             color = each!(channel in ..4 => color[channel] * texels[channel]);
         }
-        if let Some(sharpness) = sharpness.filter(|_| paint.shine > 0.0) {
+        if let Some(sharpness) = sharpness
+            && paint.shine > 0.0
+        {
             let facing = dot(normal, self.lighting.halfway);
             let gleam = if paint.style == Style::Smooth {
+                // (1 − 8x)³ stands in for Blinn's (1 − x)²⁴: it has the same slope at the peak, and needs no power.
                 let gleam = saturate(facing * 8.0 - 7.0);
                 gleam * gleam * gleam
             } else {
@@ -173,6 +176,45 @@ impl<'a> Shader<'a> {
     }
 }
 
+/// The change in each corner's weight for a pixel across, and for one down.
+struct Gradient([Vec3A; 2]);
+
+impl Gradient {
+    /// A weight is an area a over the total t, so by the quotient rule its change is (a′ − a t′ / t) / t.
+    #[inline(always)]
+    fn new(areas: [Vec3A; 3]) -> Self {
+        let per_total = 1.0 / areas[0].element_sum();
+        Self(each!(axis in [1, 2] => (areas[axis] - areas[0] * (areas[axis].element_sum() * per_total)) * per_total))
+    }
+
+    /// Of something that has a value at each corner.
+    #[inline(always)]
+    fn of(&self, values: Vec3A) -> Vec2 {
+        Vec2::new(self.0[0].dot(values), self.0[1].dot(values))
+    }
+}
+
+/// Unit normals on the side that is seen. A faceted mesh has that of the triangle's plane at all three.
+#[inline(always)]
+fn corner_normals(item: &Item, corners: [usize; 3], is_front: bool) -> [Vec3A; 3] {
+    let side = if is_front { 1.0 } else { -1.0 };
+    if item.vertices.normals.is_empty() {
+        let [a, b, c] = each!(at in ..3 => item.vertices.positions[corners[at]]);
+        [(b - a).cross(c - a).normalize_or_zero() * if item.mirrored { -side } else { side }; 3]
+    } else {
+        each!(at in ..3 => item.vertices.normals[corners[at]].normalize_or_zero() * side)
+    }
+}
+
+/// Log₂ of the texels that a pixel spans, from the gradients of u and v in texels.
+/// It goes by area, which keeps a slanted surface sharp, but stays within one level of the longer side.
+#[inline(always)]
+fn level_of_detail(u: Vec2, v: Vec2) -> f32 {
+    let longest_squared = (u * u + v * v).max_element();
+    let area = u.perp_dot(v).abs().max(longest_squared / 4.0).max(1e-12);
+    0.5 * rough_log2(area)
+}
+
 /// Scaled to sum to 1.
 #[inline(always)]
 fn shares<S: Simd>(parts: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
@@ -182,6 +224,9 @@ fn shares<S: Simd>(parts: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
 
 /// Perspective-correct barycentric weights up to a positive factor, and their changes across and down.
 /// Working from clip space needs no special case for a clipped triangle.
+///
+/// With x and y counted from the pixel, the weights that land on it have weights · x = 0 and weights · y = 0, so they
+/// lie along x × y. A pixel across takes w from x, which adds y × w; one down likewise adds w × x.
 #[inline(always)]
 fn areas([a, b, c]: [Vec4; 3], pixel: Vec2) -> [Vec3A; 3] {
     let w = Vec3A::new(a.w, b.w, c.w);

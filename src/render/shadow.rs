@@ -10,6 +10,8 @@ use crate::scene::{Frame, Item, ItemKind, Look};
 
 /// Clear cells around the mask, for its blur to spread into.
 const BORDER: usize = 4;
+/// A cell deep in the shadow, after the blur.
+const FULL_COVER: f32 = 81.0;
 
 pub(super) struct ShadowMask {
     /// The ground position of the first cell's centre, and cells per unit.
@@ -77,8 +79,9 @@ impl ShadowMask {
             for column in low.x as usize + 1..high.x as usize + 1 {
                 let point = Vec2::new(column as f32, row as f32);
                 let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
-                if sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0) {
-                    self.cells.get_mut(row * self.width + column).into_iter().for_each(|cell| *cell = 1);
+                let is_inside = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
+                if is_inside && let Some(cell) = self.cells.get_mut(row * self.width + column) {
+                    *cell = 1;
                 }
             }
         }
@@ -108,6 +111,6 @@ impl ShadowMask {
             }));
             lerp((pairs & 255).to_float(), (pairs >> 8).to_float(), across)
         });
-        smoothstep(lerp(top, bottom, down) * (2.0 / 81.0) - 0.4)
+        smoothstep(lerp(top, bottom, down) * (2.0 / FULL_COVER) - 0.4)
     }
 }

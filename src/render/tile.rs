@@ -12,11 +12,19 @@ use super::lanes::{
 };
 use super::plan::Plans;
 use super::raster::{Pattern, Raster, SAMPLES, Samples};
-use super::setup::{DrawList, Id};
+use super::setup::{DrawList, Id, is_ink};
 use super::shade::Shader;
 use crate::mesh::Alpha;
 
+/// Slots in the cache of inks. A tile seldom shows more, and one that is evicted only costs a second entry.
 const RECENT_INKS: usize = 16;
+
+/// An opaque triangle or an ink, with the blocks where it was nearest for a while. Something nearer may have come since.
+#[derive(Clone, Copy, Default)]
+struct Contender {
+    id: Id,
+    blocks: Blocks,
+}
 
 /// What all the tiles of a picture share.
 pub(super) struct Job<'a> {
@@ -34,10 +42,9 @@ pub(super) struct Tile {
     raster: Raster,
     /// The two words of each sample's packed colour.
     colors: [Samples<i32>; 2],
-    /// Each opaque triangle and ink, with the blocks where it was nearest for a while.
-    contenders: Vec<(Id, Blocks)>,
+    contenders: Vec<Contender>,
     /// Contenders that are still gathering blocks: many triangles share an ink.
-    inks: [(Id, Blocks); RECENT_INKS],
+    inks: [Contender; RECENT_INKS],
     /// The four channels of each block, summed over its pixels' samples.
     sums: Samples<f32>,
     /// The result, of which supersampling leaves only the top left.
@@ -52,61 +59,87 @@ impl Tile {
         for (words, word) in self.colors.iter_mut().zip(background) {
             words.0.as_flattened_mut().fill(word.to_array());
         }
+        self.find_nearest(simd, bin, job);
+        self.color_contenders(simd, job);
+        self.paint_over(simd, bin, job);
+        self.resolve(simd, job.scale);
+    }
+
+    /// Finds what opaque thing each sample shows, and lists all that may show anywhere.
+    #[inline(always)]
+    fn find_nearest<S: Simd>(&mut self, simd: S, bin: &Bin, job: &Job) {
         self.contenders.clear();
         for chosen in bin.solid.chunks(LANES) {
-            let plans = Plans::new(simd, &job.list.triangles, chosen, origin, &job.pattern);
+            let plans = Plans::new(simd, &job.list.triangles, chosen, self.raster.origin, &job.pattern);
             for (lane, &index) in (0..LANES).zip(chosen) {
                 let ink = job.list.triangles[index as usize].ink;
-                let id = if ink < 0 { ink } else { index as Id };
-                let won = self.raster.triangle::<S, true>(simd, &plans, lane, id);
-                self.note(id, won);
+                let id = if is_ink(ink) { ink } else { index as Id };
+                let blocks = self.raster.triangle::<S, true>(simd, &plans, lane, id);
+                self.add_contender(Contender { id, blocks });
             }
         }
         if !bin.lines.is_empty() {
-            self.raster.survey(simd);
+            self.raster.update_farthest(simd);
         }
         for line in bin.lines.iter().map(|&index| &job.list.lines[index as usize]) {
-            let won = self.raster.line(simd, line);
-            self.note(line.id, won);
+            let blocks = self.raster.line(simd, line);
+            self.add_contender(Contender { id: line.id, blocks });
         }
-        for (id, won) in std::mem::take(&mut self.inks).into_iter().filter(|ink| ink.0 < 0) {
-            self.contenders.push((id, won));
+        for cached in std::mem::take(&mut self.inks) {
+            if is_ink(cached.id) {
+                self.contenders.push(cached);
+            }
         }
-        for contender in 0..self.contenders.len() {
-            let ((id, won), mut shown) = (self.contenders[contender], Blocks::default());
-            if id < 0 {
+    }
+
+    /// Lists a triangle at once. An ink waits in a cache, where the many triangles and lines that share it pool their
+    /// blocks so that each is filled once. It is listed when another ink takes its slot, or when all are drawn.
+    #[inline(always)]
+    fn add_contender(&mut self, new: Contender) {
+        let slot = &mut self.inks[new.id as usize % RECENT_INKS];
+        if new.id == slot.id && is_ink(new.id) {
+            slot.blocks.add(new.blocks);
+            return;
+        }
+        let finished = if is_ink(new.id) { std::mem::replace(slot, new) } else { new };
+        // A hidden triangle and an unused slot have no blocks. That is hard to predict, so instead of a branch,
+        // everything is pushed and what is empty is taken back.
+        let is_empty = finished.blocks.first().is_none();
+        self.contenders.push(finished);
+        self.contenders.truncate(self.contenders.len() - usize::from(is_empty));
+    }
+
+    /// Colors the samples that each contender has kept.
+    #[inline(always)]
+    fn color_contenders<S: Simd>(&mut self, simd: S, job: &Job) {
+        for index in 0..self.contenders.len() {
+            let Contender { id, blocks } = self.contenders[index];
+            if is_ink(id) {
                 let color = pack(splat(simd, job.list.inks[!id as usize]));
-                for block in won {
+                for block in blocks {
                     self.put(simd, block, self.raster.showing(simd, block, id), color);
                 }
                 continue;
             }
-            for block in won {
+            // Shading is dear, so the blocks that it has since lost are left out first.
+            let mut shown = Blocks::default();
+            for block in blocks {
                 shown.add_if(block, self.raster.showing_any(simd, block, id).any_true());
             }
             self.shade(simd, id, shown, &job.shader);
         }
+    }
+
+    /// Draws triangles with holes or translucency, each shaded at once since the next may blend with it.
+    #[inline(always)]
+    fn paint_over<S: Simd>(&mut self, simd: S, bin: &Bin, job: &Job) {
         for chosen in bin.painted.chunks(LANES) {
-            let plans = Plans::new(simd, &job.list.triangles, chosen, origin, &job.pattern);
+            let plans = Plans::new(simd, &job.list.triangles, chosen, self.raster.origin, &job.pattern);
             for (lane, &index) in (0..LANES).zip(chosen) {
                 let shown = self.raster.triangle::<S, false>(simd, &plans, lane, index as Id);
                 self.shade(simd, index as Id, shown, &job.shader);
             }
         }
-        self.resolve(simd, job.scale);
-    }
-
-    #[inline(always)]
-    fn note(&mut self, id: Id, won: Blocks) {
-        let recent = &mut self.inks[id as usize % RECENT_INKS];
-        if id == recent.0 && id < 0 {
-            recent.1.add(won);
-            return;
-        }
-        let (id, won) = if id < 0 { std::mem::replace(recent, (id, won)) } else { (id, won) };
-        // Taken back if it is empty, which is hard to predict.
-        self.contenders.push((id, won));
-        self.contenders.truncate(self.contenders.len() - usize::from(won.first().is_none()));
     }
 
     #[inline(always)]
@@ -165,6 +198,7 @@ impl Tile {
         for (words, word) in self.colors.iter_mut().zip(color) {
             for (words, shown) in words.0[block].iter_mut().zip(shown) {
                 let behind = i32x8::load_array(simd, *words);
+                // Each word holds two channels. Adding 0x8000, a half, makes the shift round to nearest.
                 let (low, high) = ((behind & 0xffff) * through + 0x8000, (behind >> 16) * through + 0x8000);
                 shown.select(word + (low >> 16 | high & !0xffff), behind).store_array(words);
             }

@@ -20,6 +20,11 @@ const LONGEST_ARM: f32 = 1.65;
 const SEAT_MARGIN: f32 = 1.06;
 /// A rest pose bent by less than this sine says nothing reliable about a humanoid's hinges.
 const RELIABLY_BENT: f32 = 0.15;
+/// The gap between the body and the line of an arm at ease, as a share of its length.
+const FOREARM_CLEARANCE: f32 = 0.2;
+/// The least and the most radians that an arm at ease is held out to clear the body.
+const LEAST_SPREAD: f32 = 0.12;
+const MOST_SPREAD: f32 = 0.7;
 
 pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
     let mut standing = rig.skeleton.rest().to_vec();
@@ -142,30 +147,50 @@ fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> 
         let arm = humanoid_limb(rig, "arm", side)?;
         let (shoulder, length) = (skeleton.position(canonical, arm.upper), arm.length(skeleton, canonical));
         let beside_forearm = body.iter().filter(|point| (0.6..1.2).contains(&((shoulder.y - point.y) / length)));
-        let clearing =
-            |point: &Vec3| libm::atan2f(point.x.abs() + 0.2 * length - shoulder.x.abs(), shoulder.y - point.y);
+        let clearing = |point: &Vec3| {
+            libm::atan2f(point.x.abs() + FOREARM_CLEARANCE * length - shoulder.x.abs(), shoulder.y - point.y)
+        };
         let hand = flesh.posed(skeleton, canonical, &skeleton.subtree(arm.end));
         let to_fingertips = hand.iter().map(|point| point.distance(shoulder)).fold(length, f32::max);
         let room = (shoulder.y - HAND_HEIGHT * rig.leg_length) / to_fingertips.min(LONGEST_ARM * length);
         let off_floor = libm::acosf(room.clamp(0.3, 1.0));
-        let out = beside_forearm.map(clearing).fold(0.12, f32::max).min(0.7).max(off_floor);
+        let out = beside_forearm.map(clearing).fold(LEAST_SPREAD, f32::max).min(MOST_SPREAD).max(off_floor);
         let aim = Quat::from_rotation_z(if side == 0 { out } else { -out });
         arm.write(skeleton, &mut locals, arm.aimed(&rig.stance, aim, ARM_AT_EASE));
     }
     Ok(locals)
 }
 
-/// Sockets on a volume: a name, the volume, and the direction from its centre. `_L` ones are mirrored too.
-const SURFACE_SOCKETS: [(&str, usize, Vec3); 9] = [
-    ("hat", 0, Vec3::Y),
-    ("forehead", 0, Vec3::new(0.0, 0.3, 1.0)),
-    ("chin", 0, Vec3::new(0.0, -1.0, 0.75)),
-    ("eye_L", 0, Vec3::new(0.4, -0.2, 1.0)),
-    ("cheek_L", 0, Vec3::new(0.9, -0.7, 0.8)),
-    ("heart", 1, Vec3::new(0.0, 0.5, 1.0)),
-    ("belly_L", 1, Vec3::new(0.55, -0.2, 1.0)),
-    ("back", 1, Vec3::new(0.0, 0.5, -1.0)),
-    ("waist_L", 1, Vec3::new(1.0, -0.55, 0.15)),
+/// Indices into [`Rig::volumes`].
+const HEAD: usize = 0;
+const TORSO: usize = 1;
+
+/// A socket on a volume. One on the left has a mirror image on the right.
+struct SurfaceSocket {
+    name: &'static str,
+    volume: usize,
+    /// From the volume's center, as if it were a ball.
+    direction: Vec3,
+    /// Whether it has the figure's axes, instead of facing out of the surface.
+    is_upright: bool,
+}
+
+impl SurfaceSocket {
+    const fn new(name: &'static str, volume: usize, direction: Vec3) -> Self {
+        Self { name, volume, direction, is_upright: false }
+    }
+}
+
+const SURFACE_SOCKETS: [SurfaceSocket; 9] = [
+    SurfaceSocket { is_upright: true, ..SurfaceSocket::new("hat", HEAD, Vec3::Y) },
+    SurfaceSocket::new("forehead", HEAD, Vec3::new(0.0, 0.3, 1.0)),
+    SurfaceSocket::new("chin", HEAD, Vec3::new(0.0, -1.0, 0.75)),
+    SurfaceSocket::new("eye_L", HEAD, Vec3::new(0.4, -0.2, 1.0)),
+    SurfaceSocket::new("cheek_L", HEAD, Vec3::new(0.9, -0.7, 0.8)),
+    SurfaceSocket::new("heart", TORSO, Vec3::new(0.0, 0.5, 1.0)),
+    SurfaceSocket::new("belly_L", TORSO, Vec3::new(0.55, -0.2, 1.0)),
+    SurfaceSocket::new("back", TORSO, Vec3::new(0.0, 0.5, -1.0)),
+    SurfaceSocket::new("waist_L", TORSO, Vec3::new(1.0, -0.55, 0.15)),
 ];
 
 fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) {
@@ -196,18 +221,18 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform]
             local: Transform { translation, rotation, scale: Vec3::ONE },
         });
     };
-    for (name, volume, direction) in SURFACE_SOCKETS {
+    for SurfaceSocket { name, volume, direction, is_upright } in SURFACE_SOCKETS {
         let other = crate::base::names::other_side(name).map(|name| (name, direction * Vec3::new(-1.0, 1.0, 1.0)));
         for (name, direction) in [(name.to_owned(), direction)].into_iter().chain(other) {
             let (direction, radii) = (direction.normalize(), boxes[volume].size() / 2.0);
             let outward = (direction / radii).normalize_or(direction);
-            let rotation = if name == "hat" { Quat::IDENTITY } else { facing_out(outward) };
+            let rotation = if is_upright { Quat::IDENTITY } else { facing_out(outward) };
             add(&name, carriers[volume], boxes[volume].center() + direction * radii, rotation);
         }
     }
     let arm_length = shoulders[0].distance(at(roles.arms[0][2]));
     let chest = roles.find("chest").unwrap_or(roles.pelvis);
-    let ahead = (0.65 * arm_length).max(boxes[1].max.z + 0.15 * arm_length);
+    let ahead = (0.65 * arm_length).max(boxes[TORSO].max.z + 0.15 * arm_length);
     for (side, suffix) in SIDES.into_iter().enumerate() {
         let outward = if side == 0 { Vec3::X } else { Vec3::NEG_X };
         let meeting = Vec3::new(0.0, shoulders[0].y - 0.2 * arm_length, ahead);

@@ -15,6 +15,8 @@ const TOLERANCE: f32 = 2e-5;
 const CCD_STEP: f32 = 0.03;
 /// The least damping of the Jacobian, as a share of the chain's length.
 const DAMPING: f32 = 0.03;
+/// A chain whose joints stray from its line by less than this share of its length shows no side to bow to.
+const LEAST_BOW: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChainSolver {
@@ -35,7 +37,7 @@ pub struct Chain<'a> {
 }
 
 /// The chain being solved, in the space of its root's parent.
-struct Work<'a> {
+struct ChainState<'a> {
     chain: &'a Chain<'a>,
     rest: &'a [Transform],
     locals: &'a mut [Transform],
@@ -47,29 +49,30 @@ struct Work<'a> {
 impl Chain<'_> {
     pub fn solve(&self, skeleton: &Skeleton, locals: &mut [Transform]) {
         let to_parent = math::safe_inverse(&skeleton.parent_matrix(locals, self.joints[0]));
-        let mut work = Work { chain: self, rest: skeleton.rest(), locals, positions: Vec::new(), parents: Vec::new() };
-        work.update();
-        let length: f32 = work.positions.windows(2).map(|bone| bone[0].distance(bone[1])).sum();
+        let mut state =
+            ChainState { chain: self, rest: skeleton.rest(), locals, positions: Vec::new(), parents: Vec::new() };
+        state.update();
+        let length: f32 = state.positions.windows(2).map(|bone| bone[0].distance(bone[1])).sum();
         if length <= 0.0 {
             return;
         }
-        let root = work.positions[0];
+        let root = state.positions[0];
         let target = root + (to_parent.transform_point3(self.target) - root).clamp_length_max(length);
-        work.guess(target, self.pole.map(|pole| to_parent.transform_point3(pole) - root), length);
+        state.guess(target, self.pole.map(|pole| to_parent.transform_point3(pole) - root), length);
         for _ in 0..MOST_ITERATIONS {
-            if work.tip().distance(target) < TOLERANCE * length {
+            if state.tip().distance(target) < TOLERANCE * length {
                 break;
             }
             match self.solver {
-                ChainSolver::Ccd => work.sweep(target),
-                ChainSolver::Jacobian => work.damped_step(target, length),
+                ChainSolver::Ccd => state.sweep(target),
+                ChainSolver::Jacobian => state.damped_step(target, length),
             }
-            work.update();
+            state.update();
         }
     }
 }
 
-impl Work<'_> {
+impl ChainState<'_> {
     fn update(&mut self) {
         self.positions.clear();
         self.parents.clear();
@@ -114,36 +117,43 @@ impl Work<'_> {
         let line = (self.tip() - root).normalize_or(Vec3::Y);
         let goal = (target - root).normalize_or(line);
         let bow: Vec3 = self.positions.iter().map(|&position| (position - root).reject_from_normalized(line)).sum();
-        // An arc's chord is short of its length by a 24th of its angle squared.
-        let curl = |chord: f32| (24.0 * (1.0 - chord / length).max(0.0)).sqrt();
         let bow = match pole {
+            // The chain is bowed first and aimed after, so the pole is turned back by that aim.
             Some(pole) => math::arc(goal, line) * pole,
-            None if bow.length() > 1e-3 * length => bow,
+            None if bow.length() > LEAST_BOW * length => bow,
             None => Vec3::Z.cross(line),
         };
         let axis = math::perpendicular(bow, line).cross(line);
+        let present_curl = arc_angle(span, length);
+        let wanted_curl = arc_angle(distance, length);
         for link in 1..bones {
-            let bone = |link: usize| (self.positions[link + 1] - self.positions[link]).normalize_or(line);
             let turn = if distance >= span {
-                let straightening = 1.0 - curl(distance) / curl(span).max(1e-6);
-                math::slerp(Quat::IDENTITY, math::arc(bone(link), bone(link - 1)), straightening)
+                self.straightening(link, 1.0 - wanted_curl / present_curl.max(1e-6), line)
             } else {
-                let angle = (curl(distance) - curl(span)) / bones as f32;
-                match self.chain.limits[link] {
-                    // A hinge bows about its own axis, toward the side where it has room.
-                    Some(Limit::Hinge { axis: hinge, min, max }) => {
-                        let hinge = self.parents[link] * hinge;
-                        let side = if (min + max).abs() > 1e-3 { min + max } else { hinge.dot(axis) };
-                        Quat::from_axis_angle(hinge, angle * side.signum())
-                    }
-                    _ => Quat::from_axis_angle(axis, angle),
-                }
+                self.bowing(link, (wanted_curl - present_curl) / bones as f32, axis)
             };
             self.turn(link, turn);
         }
         self.update();
         self.turn(0, math::arc((self.tip() - root).normalize_or(line), goal));
         self.update();
+    }
+
+    /// The turn that takes a share of the bend out of a link. A bone with no length lies along `line`.
+    fn straightening(&self, link: usize, share: f32, line: Vec3) -> Quat {
+        let bone = |link: usize| (self.positions[link + 1] - self.positions[link]).normalize_or(line);
+        math::slerp(Quat::IDENTITY, math::arc(bone(link), bone(link - 1)), share)
+    }
+
+    /// A turn of a link about `axis`. A hinge bows about its own axis instead, toward the side where it has room.
+    fn bowing(&self, link: usize, angle: f32, axis: Vec3) -> Quat {
+        let Some(Limit::Hinge { axis: hinge, min, max }) = self.chain.limits[link] else {
+            return Quat::from_axis_angle(axis, angle);
+        };
+        let hinge = self.parents[link] * hinge;
+        let is_lopsided = (min + max).abs() > 1e-3;
+        let side = if is_lopsided { min + max } else { hinge.dot(axis) };
+        Quat::from_axis_angle(hinge, angle * side.signum())
     }
 
     /// Cyclic coordinate descent: each joint in turn, tip first, swings the tip toward the target.
@@ -160,17 +170,21 @@ impl Work<'_> {
             };
             // A joint's share goes with its leverage, so that the tip does not do all the work and curl up.
             let leverage = (pivot.distance(tip) / self.positions[0].distance(tip).max(1e-9)).min(1.0);
-            let share = leverage * leverage * (CCD_STEP / math::rotation_vector(best).length().max(1e-9)).min(1.0);
+            let within_step = (CCD_STEP / math::rotation_vector(best).length().max(1e-9)).min(1.0);
+            let share = leverage * leverage * within_step;
             tip = pivot + self.turn(link, math::slerp(Quat::IDENTITY, best, share)) * (tip - pivot);
         }
     }
 
     /// Damped least squares: the turns are Jᵀ(JJᵀ + λ²I)⁻¹e, with λ growing with the error e.
+    ///
+    /// A small turn about an axis a moves the tip by a × r, where r is the lever from the joint to the tip. That is a
+    /// column of J, so JJᵀ is a sum of 3 × 3 outer products however long the chain. Lengths are shares of the chain's.
     fn damped_step(&mut self, target: Vec3, length: f32) {
         let tip = self.tip();
         let error = (target - tip) / length;
         let mut normal = Mat3::IDENTITY * (DAMPING * DAMPING + error.length());
-        let lever = |work: &Self, link: usize| (tip - work.positions[link]) / length;
+        let lever = |state: &Self, link: usize| (tip - state.positions[link]) / length;
         for link in 0..self.bones() {
             let axes = self.hinge(link).map_or([Vec3::X, Vec3::Y, Vec3::Z], |axis| [axis, Vec3::ZERO, Vec3::ZERO]);
             for column in axes.map(|axis| axis.cross(lever(self, link))) {
@@ -179,9 +193,17 @@ impl Work<'_> {
         }
         let pull = normal.inverse() * error;
         for link in 0..self.bones() {
+            // A row of Jᵀ gives (a × r) · pull = a · (r × pull), so one cross product serves all three axes.
             let turn = lever(self, link).cross(pull);
             let turn = self.hinge(link).map_or(turn, |axis| turn.project_onto_normalized(axis));
             self.turn(link, Quat::from_scaled_axis(turn));
         }
     }
+}
+
+/// The radians that a circular arc turns through, from its chord and its length.
+///
+/// chord / length = sin(θ / 2) / (θ / 2), which is about 1 − θ² / 24.
+fn arc_angle(chord: f32, length: f32) -> f32 {
+    (24.0 * (1.0 - chord / length).max(0.0)).sqrt()
 }

@@ -9,6 +9,12 @@ use crate::base::{Result, bail, math};
 
 /// A rest pose bent by less than this sine is too straight to say which way it bends.
 const CLEARLY_BENT: f32 = 0.02;
+/// A limb hangs if the cosine between it and the vertical is above this: within about 45°.
+const HANGING: f32 = 0.7;
+/// From this sine between its bones, a limb's plane is theirs alone.
+const OWN_PLANE: f32 = 0.25;
+/// The weight of the declared hinge in a straight limb, against the sine between the bones.
+const HINGE_BIAS: f32 = 0.05;
 
 /// A limb as declared. Directions are in figure space, at rest.
 #[derive(Clone, Debug)]
@@ -83,12 +89,13 @@ impl Limb {
             bail!("both bones from '{}' to '{}' need some length", skeleton.name(upper), skeleton.name(end));
         };
         let line = (tip - root).normalize_or(first);
-        let rest_hinge = Some(first.cross(second)).filter(|hinge| hinge.length() > CLEARLY_BENT);
+        let rest_hinge = first.cross(second);
         let hinge = match (spec.hinge, spec.bend) {
             (Some(hinge), Some(bend)) if hinge.dot(bend.cross(line)) < 0.0 => -hinge,
             (Some(hinge), _) => hinge,
             (None, Some(bend)) => bend.cross(line),
-            (None, None) => rest_hinge.unwrap_or_else(|| math::perpendicular(spec.likely_bend, line).cross(line)),
+            (None, None) if rest_hinge.length() > CLEARLY_BENT => rest_hinge,
+            (None, None) => math::perpendicular(spec.likely_bend, line).cross(line),
         };
         if hinge.normalize_or_zero().cross(line).length() < 1e-3 {
             bail!("'hinge' and 'bend' must point across the limb, not along it");
@@ -108,7 +115,7 @@ impl Limb {
 
     /// The way a straight limb along `line` bends if nothing says: forward if it hangs, and otherwise upward.
     pub fn likely_bend(line: Vec3) -> Vec3 {
-        if line.normalize_or_zero().y.abs() > 0.7 { Vec3::Z } else { Vec3::Y }
+        if line.normalize_or_zero().y.abs() > HANGING { Vec3::Z } else { Vec3::Y }
     }
 
     /// A right limb mirrors `ry` and `rz`, so that equal numbers give a symmetric pose.
@@ -129,6 +136,13 @@ impl Limb {
         root.distance(middle) + middle.distance(tip)
     }
 
+    /// How high a hip is over its ankle when they are `length` apart, by Pythagoras from the level part of `span`.
+    /// It is at least `lowest`, a share of the length, since the root falls ever more steeply toward 0.
+    pub fn height_over(span: Vec3, length: f32, lowest: f32) -> f32 {
+        let squared = length * length - span.with_y(0.0).length_squared();
+        squared.max(lowest * lowest * length * length).sqrt()
+    }
+
     /// The declared hinge as the upper bone now carries it, in the space of that bone's parent.
     pub fn carried_hinge(&self, locals: &[Transform]) -> Vec3 {
         locals[self.upper].rotation * self.hinge
@@ -140,12 +154,14 @@ impl Limb {
         let carried = self.carried_hinge(locals);
         // The bones' own plane where they have one, fading to the declared hinge as they straighten.
         let normal = along.cross(second.normalize_or(along));
+        // A limb that bends backward keeps its hinge, and has a negative fold.
         let sign = if normal.dot(carried) < -1e-6 { -1.0 } else { 1.0 };
-        let hinge =
-            (normal * sign + carried * 0.05 * (1.0 - math::smoothstep(normal.length() * 4.0))).normalize_or(carried);
+        let straightness = 1.0 - math::smoothstep(normal.length() / OWN_PLANE);
+        let hinge = (normal * sign + carried * HINGE_BIAS * straightness).normalize_or(carried);
         let fold = sign * math::angle_between(first, second);
         let line = match first + second {
             span if span.length() > 1e-3 * first.length() => span.normalize(),
+            // Equal bones, fully folded: as the tip nears the root, the line comes to lie square to them.
             _ => Quat::from_axis_angle(hinge, PI / 2.0) * along,
         };
         LimbPose { line, hinge: math::perpendicular(hinge, line), fold }
@@ -156,17 +172,21 @@ impl Limb {
         let [first, second] = self.bones(skeleton, locals);
         let (Some(along), Some(next)) = (first.try_normalize(), second.try_normalize()) else { return };
         let (upper_length, lower_length) = (first.length(), second.length());
-        // The angle from the upper bone to the line, in a form that holds when equal bones are fully folded.
+        // The bones lie half the fold to either side of their bisector, so their sum has (l + u) cos(fold / 2) along it
+        // and (l − u) sin(fold / 2) across. That gives the line's angle from it, even for equal bones fully folded.
         let (sine, cosine) = libm::sincosf(pose.fold / 2.0);
         let skew = libm::atan2f((lower_length - upper_length) * sine, (lower_length + upper_length) * cosine.max(1e-6));
         let upper_goal = Quat::from_axis_angle(pose.hinge, -pose.fold / 2.0 - skew) * pose.line;
         let lower_goal = Quat::from_axis_angle(pose.hinge, pose.fold) * upper_goal;
 
+        // Matching whole frames also twists the upper bone, so that the hinge it carries is the one asked for.
         let swing = math::frame(upper_goal, pose.hinge) * math::frame(along, self.carried_hinge(locals)).conjugate();
         locals[self.upper].rotation = (swing * locals[self.upper].rotation).normalize();
 
+        // The lower bone turns about the hinge first, which adds no twist; an arc takes up whatever is off the plane.
         let fold = Quat::from_axis_angle(pose.hinge, math::angle_about(swing * next, lower_goal, pose.hinge));
         let turn = math::arc(fold * (swing * next), lower_goal) * fold;
+        // Twist joints may lie between the two bones, so the turn goes through all of them into the parent's space.
         let above =
             skeleton.lineage(self.lower).skip(1).take_while(|&joint| Some(joint) != skeleton.parent(self.upper));
         let parent = above.fold(Quat::IDENTITY, |rotation, joint| locals[joint].rotation * rotation);

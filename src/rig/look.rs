@@ -27,7 +27,8 @@ impl LookAt<'_> {
             let angle = math::angle_between(ahead, toward);
             // Past the cone it gives up gradually, so a target that passes behind makes no jump.
             let beyond = (angle - self.cone) / (std::f32::consts::PI - self.cone).max(1e-6);
-            let allowed = angle.min(self.cone * (1.0 - math::smoothstep(2.0 * beyond - 1.0)));
+            let given_up = math::smoothstep(2.0 * beyond - 1.0);
+            let allowed = angle.min(self.cone * (1.0 - given_up));
             let toward = Quat::from_axis_angle(math::perpendicular(ahead.cross(toward), ahead), allowed) * ahead;
             // Yaw, then pitch, keeps the head level; straight up, where yaw means nothing, it fades out.
             let level = math::smoothstep(4.0 * toward.cross(up).length());

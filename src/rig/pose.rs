@@ -5,6 +5,9 @@ use glam::{Quat, Vec3};
 use super::{Dial, Skeleton, Transform};
 use crate::base::math;
 
+/// The least share of its height that squash leaves a figure, which keeps its width finite.
+const FLATTEST: f32 = 0.05;
+
 #[derive(Clone, Debug)]
 pub struct Pose {
     /// Each joint in its parent's space.
@@ -146,7 +149,7 @@ impl Body {
 
     /// The scale of figure space that `squash` stands for.
     pub fn scale(&self) -> Vec3 {
-        let height = (1.0 - self.squash).max(0.05);
+        let height = (1.0 - self.squash).max(FLATTEST);
         Vec3::splat(1.0 / height.sqrt()).with_y(height)
     }
 }

@@ -1,13 +1,19 @@
 //! The last step of posing, after all layers: reach, body motion, then contacts and touches.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::pose::LimbState;
-use super::{Foot, Limb, Pose, Rig, Socket, Transform, TwoBone};
+use super::{Foot, Limb, Pose, Rig, Socket, Transform, TwoBone, Volume};
 use crate::base::math;
 
 /// How far a hand's joints stay from a volume, as a share of the arm's length.
 const HAND_CLEARANCE: f32 = 0.08;
+/// The share of its leg's length below which a hip is not brought down: a foot further off is let go instead.
+const LOWEST_HIP: f32 = 0.5;
+/// The wrist's turn moves the palm and the arm's move turns the wrist; this many rounds settle both.
+const PALM_ROUNDS: usize = 4;
+/// From the wrist to the fingertips, as a factor on the way to the middle of the palm.
+const FINGERTIPS: f32 = 1.8;
 
 impl Rig {
     /// Turns everything that a pose still asks for into joint angles.
@@ -31,7 +37,8 @@ impl Rig {
     }
 
     fn move_body(&self, pose: &mut Pose) {
-        let (skeleton, shift) = (&self.skeleton, pose.body.shift * self.leg_length);
+        let skeleton = &self.skeleton;
+        let shift = pose.body.shift * self.leg_length;
         let roots = skeleton.order().iter().take_while(|&&joint| skeleton.parent(joint).is_none());
         let carriers: Vec<usize> = if self.roles.is_some() { vec![self.trunk] } else { roots.copied().collect() };
         let move_all = |locals: &mut [Transform], offset: Vec3| {
@@ -42,37 +49,49 @@ impl Rig {
         if pose.body.angles != Vec3::ZERO {
             carriers.iter().for_each(|&joint| skeleton.turn(&mut pose.joints, joint, pose.body.rotation()));
         }
-        // A pose that keeps its hands out of its body keeps its body out of the floor too.
-        let care = self
-            .limbs
-            .iter()
-            .zip(&pose.limbs)
-            .filter(|(limb, _)| !limb.is_leg)
-            .map(|(_, state)| state.avoid)
-            .fold(0.0, f32::max);
-        let room = (skeleton.position(&pose.joints, self.trunk).y - self.seat_height).max(0.0);
-        move_all(&mut pose.joints, shift.with_y(math::lerp(shift.y, shift.y.max(-room), care).min(0.0)));
+        let descent = self.descent(pose, shift.y);
+        move_all(&mut pose.joints, shift.with_y(descent));
+
         // Only lift may pull a foot off the ground: for tilt, roll and sway, the body comes down to it.
-        let excess = |(index, leg, _): (usize, &Limb, &Foot)| {
+        let drop = self.drop_to_planted_feet(pose);
+        move_all(&mut pose.joints, Vec3::Y * (shift.y.max(0.0) - drop));
+
+        // A foot that lift takes off the ground goes straight up, rather than trailing toward where it stood.
+        if shift.y > 0.0 {
+            for (index, leg, _) in self.legs() {
+                let contact = &mut pose.limbs[index].contact;
+                let excess = self.height_beyond_reach(&pose.joints, leg, contact.position, 0.0);
+                contact.position.y += excess.clamp(0.0, shift.y);
+            }
+        }
+    }
+
+    /// The downward part of a lift. A pose that keeps its hands out of its body keeps its body out of the floor too.
+    fn descent(&self, pose: &Pose, lift: f32) -> f32 {
+        let arms = self.limbs.iter().zip(&pose.limbs).filter(|(limb, _)| !limb.is_leg);
+        let avoid = arms.map(|(_, state)| state.avoid).fold(0.0, f32::max);
+        let room = (self.skeleton.position(&pose.joints, self.trunk).y - self.seat_height).max(0.0);
+        math::lerp(lift, lift.max(-room), avoid).min(0.0)
+    }
+
+    /// How far the body must come down for every planted foot to be within reach.
+    fn drop_to_planted_feet(&self, pose: &Pose) -> f32 {
+        let mut drop: f32 = 0.0;
+        for (index, leg, _) in self.legs() {
             let contact = &pose.limbs[index].contact;
             if contact.weight * contact.planted <= 0.0 {
-                return 0.0;
+                continue;
             }
-            let span = skeleton.position(&pose.joints, leg.upper) - contact.position;
-            let length = leg.length(skeleton, &pose.joints);
-            let height = (length * length - span.with_y(0.0).length_squared()).max(0.25 * length * length).sqrt();
-            (span.y - height) * contact.weight * contact.planted
-        };
-        let drop = self.legs().map(excess).fold(0.0, f32::max);
-        move_all(&mut pose.joints, Vec3::Y * (shift.y.max(0.0) - drop));
-        // A foot that lift takes off the ground goes straight up, rather than trailing toward where it stood.
-        for (index, leg, _) in self.legs().filter(|_| shift.y > 0.0) {
-            let contact = &mut pose.limbs[index].contact;
-            let span = skeleton.position(&pose.joints, leg.upper) - contact.position;
-            let length = leg.length(skeleton, &pose.joints);
-            let height = (length * length - span.with_y(0.0).length_squared()).max(0.0).sqrt();
-            contact.position.y += (span.y - height).clamp(0.0, shift.y);
+            let excess = self.height_beyond_reach(&pose.joints, leg, contact.position, LOWEST_HIP);
+            drop = drop.max(excess * contact.weight * contact.planted);
         }
+        drop
+    }
+
+    /// How much higher a hip is than its straight leg allows. See [`Limb::height_over`] for `lowest`.
+    fn height_beyond_reach(&self, locals: &[Transform], leg: &Limb, ankle: Vec3, lowest: f32) -> f32 {
+        let span = self.skeleton.position(locals, leg.upper) - ankle;
+        span.y - Limb::height_over(span, leg.length(&self.skeleton, locals), lowest)
     }
 
     fn place_foot(&self, locals: &mut [Transform], leg: &Limb, foot: &Foot, state: &LimbState) {
@@ -104,9 +123,10 @@ impl Rig {
             for touch in state.touches.iter().filter(|touch| touch.weight > 0.0) {
                 let socket = &self.sockets[touch.socket];
                 gathered += touch.weight;
-                position = position.lerp(self.socket_position(locals, socket) + touch.offset, touch.weight / gathered);
+                let share = touch.weight / gathered;
+                position = position.lerp(self.socket_position(locals, socket) + touch.offset, share);
                 let facing = skeleton.rotation(locals, socket.joint) * socket.local.rotation;
-                rotation = math::slerp(rotation, facing, touch.weight / gathered);
+                rotation = math::slerp(rotation, facing, share);
             }
             limb.partly(locals, total.min(1.0), |locals| self.lay_palm(locals, limb, position, rotation * Vec3::Z));
         }
@@ -120,16 +140,15 @@ impl Rig {
         let skeleton = &self.skeleton;
         TwoBone::new(limb, point).solve(skeleton, locals, None);
         let Some(palm) = self.palm(limb) else { return };
-        // The wrist's turn moves the palm and the arm's move turns the wrist; a few rounds settle both.
         let free = locals[limb.end].rotation;
-        for round in 0..4 {
+        for round in 0..PALM_ROUNDS {
             locals[limb.end].rotation = free;
             let facing = skeleton.rotation(locals, limb.end) * palm.local.rotation * Vec3::Z;
             skeleton.turn(locals, limb.end, math::arc(facing, -outward));
             let hand = skeleton.rotation(locals, limb.end);
             let to_wrist = skeleton.position(locals, limb.end) - self.socket_position(locals, palm);
             TwoBone::new(limb, point + to_wrist).solve(skeleton, locals, None);
-            if round == 3 {
+            if round == PALM_ROUNDS - 1 {
                 skeleton.set_rotation(locals, limb.end, hand);
             }
         }
@@ -147,16 +166,15 @@ impl Rig {
                     let fingers = skeleton.rotation(locals, limb.end) * palm.local.rotation * Vec3::Y;
                     wrist + (self.socket_position(locals, palm) - wrist).project_onto_normalized(fingers)
                 });
-                let points = [Some(wrist), middle, middle.map(|middle| wrist.lerp(middle, 1.8))];
-                let push = |point: Vec3| {
-                    let (way, is_inside) = volume.way_out(&carrier, point);
-                    let outward = way.normalize_or_zero() * if is_inside { 1.0 } else { -1.0 };
-                    outward * (way.dot(outward) + clearance).max(0.0)
-                };
-                let pushes = points.into_iter().flatten().map(push);
-                let (sum, total, most) = pushes.fold((Vec3::ZERO, 0.0, 0f32), |(sum, total, most), push| {
-                    (sum + push, total + push.length(), most.max(push.length()))
-                });
+                let points = [Some(wrist), middle, middle.map(|middle| wrist.lerp(middle, FINGERTIPS))];
+                let (mut sum, mut total, mut most) = (Vec3::ZERO, 0.0, 0f32);
+                for point in points.into_iter().flatten() {
+                    let push = push_clear(volume, &carrier, point, clearance);
+                    sum += push;
+                    total += push.length();
+                    most = most.max(push.length());
+                }
+                // As far as the deepest point needs if the pushes agree, and less the more they oppose each other.
                 if most > 0.0 {
                     let hand = skeleton.rotation(locals, limb.end);
                     TwoBone::new(limb, wrist + sum * (most / total)).solve(skeleton, locals, None);
@@ -165,4 +183,12 @@ impl Rig {
             }
         }
     }
+}
+
+/// The offset that leaves a point at least `clearance` outside a volume. `carrier` is its joint in figure space.
+fn push_clear(volume: &Volume, carrier: &Affine3A, point: Vec3, clearance: f32) -> Vec3 {
+    let (way, is_inside) = volume.way_out(carrier, point);
+    let outward = way.normalize_or_zero() * if is_inside { 1.0 } else { -1.0 };
+    let depth = way.dot(outward);
+    outward * (depth + clearance).max(0.0)
 }

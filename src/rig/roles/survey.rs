@@ -7,6 +7,10 @@ use crate::rig::{Flesh, Skeleton};
 
 /// Words in the names of joints that steer a rig or smooth its skin, and are not part of the body's chain.
 const HELPER_WORDS: [&str; 9] = ["ik", "mch", "pole", "target", "control", "ctrl", "twist", "roll", "slot"];
+/// The least cosine between a biped's back and its legs.
+const UPRIGHT_COSINE: f32 = 0.6;
+/// A direction with a greater cosine than this to an axis is taken to be that axis.
+const ON_AXIS_COSINE: f32 = 0.95;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -35,7 +39,9 @@ fn words(name: &str) -> Vec<String> {
         if !letter.is_alphabetic() || letter.is_uppercase() && (follows_lower || starts_word) {
             words.push(String::new());
         }
-        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
+        if letter.is_alphabetic()
+            && let Some(word) = words.last_mut()
+        {
             word.extend(letter.to_lowercase());
         }
     }
@@ -111,7 +117,7 @@ impl<'a> Survey<'a> {
     pub fn is_upright(&self, arms: [[usize; 3]; 2], legs: [[usize; 3]; 2]) -> bool {
         let hips = self.middle(legs.map(|leg| leg[0]));
         let (back, legs) = (self.middle(arms.map(|arm| arm[0])) - hips, hips - self.middle(legs.map(|leg| leg[2])));
-        back.normalize_or_zero().dot(legs.normalize_or_zero()) > 0.6
+        back.normalize_or_zero().dot(legs.normalize_or_zero()) > UPRIGHT_COSINE
     }
 
     pub fn facing(&self, arms: [[usize; 3]; 2], legs: [[usize; 3]; 2]) -> Quat {
@@ -121,7 +127,7 @@ impl<'a> Survey<'a> {
         // A figure that leans a little is still meant to stand along an axis.
         let snapped = |direction: Vec3| {
             let direction = direction.normalize_or(Vec3::Y);
-            if direction.abs().max_element() > 0.95 { direction.round() } else { direction }
+            if direction.abs().max_element() > ON_AXIS_COSINE { direction.round() } else { direction }
         };
         math::frame(snapped(up), snapped(left))
     }
