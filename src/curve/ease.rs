@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
-use super::{Track, bezier};
+use super::bezier;
 use crate::base::{Result, bail, names};
 
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,13 @@ pub enum Ease {
     /// A curve that starts slowly, applied to one or both ends.
     Family(fn(f64) -> f64, Ends),
     /// A script's function, tabulated over 0 to 1.
-    Table(Arc<Track>),
+    Table(Arc<dyn EaseTable>),
+}
+
+/// An ease that is known by its values.
+pub trait EaseTable: std::fmt::Debug + Send + Sync {
+    /// The share of the way covered at `x`, which is from 0 to 1.
+    fn covered(&self, x: f64) -> f64;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -104,7 +110,7 @@ impl Ease {
     /// The share of the way covered at `x`, which is from 0 to 1.
     pub fn at(&self, x: f64) -> f64 {
         match self {
-            Self::Table(track) => f64::from(track.at(x).x),
+            Self::Table(table) => table.covered(x),
             _ if x <= 0.0 => 0.0,
             _ if x >= 1.0 => 1.0,
             Self::Linear => x,

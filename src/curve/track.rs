@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec4};
 
+use super::ease::EaseTable;
 use super::value::Slerp;
 use super::{Ease, Space, bezier};
 use crate::base::math::slerp_as_given;
@@ -238,6 +239,12 @@ impl Track {
 
     pub fn is_constant(&self) -> bool {
         self.values.iter().all(|&value| value == self.values[0])
+    }
+}
+
+impl EaseTable for Track {
+    fn covered(&self, x: f64) -> f64 {
+        f64::from(self.at(x).x)
     }
 }
 

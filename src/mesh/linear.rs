@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8};
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
-use super::skinning::normal_matrix;
+use super::vertices::normal_matrix;
 use super::weights::Four;
 use super::{Vertices, Weights};
 use crate::base::simd::{self, each};

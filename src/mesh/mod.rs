@@ -15,6 +15,7 @@ mod shape;
 mod skinning;
 mod surface_nets;
 mod texture;
+mod vertices;
 mod weights;
 
 use std::sync::OnceLock;
@@ -28,8 +29,9 @@ pub use morph::{Morph, MorphMode};
 pub use part::{Binding, Part, bone_parts, flesh_of};
 pub use ramps::Ramp;
 pub use shape::Shape;
-pub use skinning::{Skinning, Vertices};
+pub use skinning::Skinning;
 pub use texture::{Texture, Wrap};
+pub use vertices::Vertices;
 pub use weights::Weights;
 
 /// Triangles with one material each, wound anticlockwise as seen from outside.
@@ -82,7 +84,7 @@ impl Mesh {
 
     /// Moves the geometry itself, blend shapes included.
     pub fn transform(&mut self, matrix: &Affine3A) {
-        let normal_matrix = skinning::normal_matrix(matrix);
+        let normal_matrix = vertices::normal_matrix(matrix);
         self.positions.iter_mut().for_each(|position| *position = matrix.transform_point3(*position));
         self.normals.iter_mut().for_each(|normal| *normal = (normal_matrix * *normal).normalize_or_zero());
         for morph in &mut self.morphs {

@@ -8,6 +8,7 @@ mod bins;
 mod lanes;
 mod paint;
 mod palette;
+mod pattern;
 mod plan;
 mod project;
 mod raster;
@@ -46,7 +47,7 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
     let job = tile::Job {
         list: &list,
         shader,
-        pattern: raster::Pattern::new(frame.look.style == Style::Pixel),
+        pattern: pattern::Pattern::new(frame.look.style == Style::Pixel),
         background: Color::from_bytes(background).premultiplied(),
         scale,
     };

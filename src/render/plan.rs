@@ -12,8 +12,8 @@ use glam::IVec2;
 
 use super::TILE;
 use super::lanes::{BLOCK, LANES, each};
+use super::pattern::{Pattern, SAMPLES};
 use super::project::SUBPIXELS;
-use super::raster::{Pattern, SAMPLES};
 use super::setup::Triangle;
 
 /// An edge's function is cut off here. So far out, it keeps its sign over the whole tile.

@@ -2,19 +2,15 @@
 //!
 //! Edge tests are integers and depth uses no fused multiply-add, so every SIMD level gives the same bits.
 
-use std::array::from_fn;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16, i32x8, i32x16, mask32x8};
 use glam::IVec2;
 
 use super::TILE;
 use super::lanes::{BLOCK, BLOCKS, Blocks, LANE_X, LANE_Y, LANES, block_at, block_corner, each};
+use super::pattern::{Pattern, SAMPLES};
 use super::plan::Plans;
-use super::project::SUBPIXELS;
 use super::setup::{Id, Line};
-
-pub(super) const SAMPLES: usize = 4;
 
 /// A value for each sample of a tile.
 #[derive(Clone)]
@@ -36,31 +32,6 @@ impl<T> Samples<T> {
 }
 
 const NOTHING: Id = Id::MIN;
-
-/// A grid rotated so that no two samples share a row or a column, in subpixels.
-const ROTATED_GRID: [[i32; 2]; SAMPLES] = [[6, 2], [14, 6], [2, 10], [10, 14]];
-
-/// Where the samples lie.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Pattern {
-    /// The x and y of each pair of samples of a block, in pixels from its corner.
-    pixels: [[[f32; 2 * LANES]; 2]; 2],
-    /// The x and y of each sample, in subpixels from its own pixel's corner.
-    pub offsets: [[i32; 2]; SAMPLES],
-}
-
-impl Pattern {
-    pub fn new(hard_edges: bool) -> Self {
-        let offsets = if hard_edges { [[SUBPIXELS / 2; 2]; SAMPLES] } else { ROTATED_GRID };
-        let place = |sample: usize, lane: usize, axis: usize| {
-            [LANE_X, LANE_Y][axis][lane] as f32 + offsets[sample][axis] as f32 / SUBPIXELS as f32
-        };
-        let pixels =
-            each!(pair in ..2 => each!(axis in ..2 => from_fn(|at| place(2 * pair + at / LANES, at % LANES, axis))));
-        Self { pixels, offsets }
-    }
-}
 
 /// For each block, two rows of them at a time.
 #[derive(Default)]

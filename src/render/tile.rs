@@ -10,8 +10,9 @@ use super::lanes::{
     BLOCK, BLOCKS, BLOCKS_ACROSS, Blocks, Colors, FULL, LANE_X, LANE_Y, LANES, Packed, block_corner, each, pack, splat,
     unpack,
 };
+use super::pattern::{Pattern, SAMPLES};
 use super::plan::Plans;
-use super::raster::{Pattern, Raster, SAMPLES, Samples};
+use super::raster::{Raster, Samples};
 use super::setup::{DrawList, Id, is_ink};
 use super::shade::Shader;
 use crate::mesh::Alpha;

@@ -33,7 +33,7 @@ pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
         standing = canonical_pose(rig, &roles, flesh)?;
     }
     for limb in rig.limbs.iter_mut().filter(|limb| limb.is_leg) {
-        limb.foot = Some(Foot::measure(&rig.skeleton, &standing, limb, flesh));
+        limb.foot = Some(Foot::measure(&rig.skeleton, &standing, limb.end, flesh));
     }
     let lengths: Vec<f32> = rig.legs().map(|(_, leg, _)| leg.length(&rig.skeleton, &standing)).collect();
     if !lengths.is_empty() {

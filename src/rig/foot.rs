@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Flesh, Limb, Skeleton, Transform};
+use super::{Flesh, Skeleton, Transform};
 
 /// Points are offsets from the ankle in figure axes, with the foot flat.
 #[derive(Clone, Debug)]
@@ -24,10 +24,10 @@ pub struct Foot {
 const SOLE_THICKNESS: f32 = 0.04;
 
 impl Foot {
-    /// Measures a foot in a pose where it is flat. Without a surface, its bones are its sole.
-    pub fn measure(skeleton: &Skeleton, locals: &[Transform], limb: &Limb, flesh: &Flesh) -> Self {
-        let joints = skeleton.subtree(limb.end);
-        let ankle = skeleton.position(locals, limb.end);
+    /// Measures the foot on the joint `end`, in a pose where it is flat. Without a surface, its bones are its sole.
+    pub fn measure(skeleton: &Skeleton, locals: &[Transform], end: usize, flesh: &Flesh) -> Self {
+        let joints = skeleton.subtree(end);
+        let ankle = skeleton.position(locals, end);
         let bones: Vec<Vec3> = joints.iter().map(|&joint| skeleton.position(locals, joint) - ankle).collect();
         let surface: Vec<Vec3> = flesh.posed(skeleton, locals, &joints).iter().map(|&point| point - ankle).collect();
         let points = if surface.is_empty() { &bones } else { &surface };
@@ -49,7 +49,7 @@ impl Foot {
             0.0 < at.z && at.z < toe.z && (surface.is_empty() || front >= toe.z)
         };
         let ball = joints.iter().copied().zip(bones.iter().copied()).find(carries_front);
-        Self { flat: skeleton.rotation(locals, limb.end), heel, toe, ball, is_bare: surface.is_empty(), sole }
+        Self { flat: skeleton.rotation(locals, end), heel, toe, ball, is_bare: surface.is_empty(), sole }
     }
 
     /// The height of the ankle above the ground when the foot is flat.

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use super::copied::Copied;
 use super::footwork::{self, ALOFT, EASE, Placed};
-use super::plan::Copied;
 use super::stances::Stances;
 use super::{Humanoid, TREMOR};
 use crate::base::math::{self, smoothstep};

@@ -1,5 +1,6 @@
 //! One humanoid's motion on another: rotations are copied, travel is scaled, and the feet are put right with IK.
 
+mod copied;
 mod fit;
 mod footwork;
 mod hands;

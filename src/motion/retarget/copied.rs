@@ -1,0 +1,46 @@
+//! Where copied rotations alone leave the target, before its feet are put right.
+
+use glam::{Quat, Vec3};
+
+use super::performer::{Performer, Sole};
+use super::transfer::Transfer;
+use crate::rig::Volume;
+
+/// One instant of the performer (in leg lengths), and of the target with its rotations (from between its hips).
+#[derive(Clone, Copy)]
+pub struct Copied {
+    pub hips: Vec3,
+    pub soles: [Sole; 2],
+    pub hip_joints: [Vec3; 2],
+    pub ankles: [Vec3; 2],
+    pub tips: [Quat; 2],
+    /// The height of the lowest point of the head and the torso.
+    pub underside: f32,
+}
+
+impl Copied {
+    pub fn at(performer: &Performer, transfer: &Transfer, time: f64) -> Self {
+        let (target, reading) = (&transfer.target, performer.at(time));
+        let (skeleton, pose) = (&target.rig.skeleton, transfer.pose(&reading));
+        let from_hips = |joint: usize| skeleton.position(&pose.joints, joint) - target.hips(&pose);
+        let tip =
+            |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();
+        let underside = |volume: &Volume| {
+            let shape = skeleton.matrix(&pose.joints, volume.joint) * volume.shape;
+            shape.translation.y - shape.matrix3.row(1).length() - target.hips(&pose).y
+        };
+        Self {
+            hips: reading.hips,
+            soles: reading.feet,
+            hip_joints: [0, 1].map(|side| from_hips(target.leg(side).upper)),
+            ankles: [0, 1].map(|side| from_hips(target.leg(side).end)),
+            tips: [0, 1].map(tip),
+            underside: target.rig.volumes.iter().map(underside).fold(0.0, f32::min),
+        }
+    }
+
+    pub fn moved(&self, offset: Vec3) -> Self {
+        let soles = self.soles.map(|sole| Sole { heel: sole.heel + offset, toe: sole.toe + offset, ..sole });
+        Self { hips: self.hips + offset, soles, ..*self }
+    }
+}
