@@ -8,7 +8,7 @@ use super::channel::{Dials, Reading, add_to_body, limb_base};
 use super::{Channel, Mark, MarkKind, Motion, Property, Scope, Source, Stage, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
 use crate::curve::Playhead;
-use crate::rig::{Basis, Pose, Rig};
+use crate::rig::{Basis, Contact, Pose, Rig, Roles};
 
 #[derive(Clone, Debug, Default)]
 pub struct Clip {
@@ -123,7 +123,7 @@ impl Clip {
                 Err(error.within(format!("'{target}' is a joint, and this is a channel of limbs")))
             }
             (_, Some(joint)) => Ok(Some(Subject::Joint { joint, local: channel.local })),
-            _ if target.starts_with("toe_") && rig.roles.is_some() && names::other_side(&target).is_some() => Ok(None),
+            _ if rig.roles.is_some() && Roles::is_toe(&target) => Ok(None),
             _ if self.optional && rig.roles.is_some() => Ok(None),
             _ => Err(rig.unknown_target(&target)),
         }
@@ -138,8 +138,7 @@ impl Clip {
             let plants =
                 self.channels.iter().any(|channel| matches!(channel.property, Property::Body(_) | Property::Plant));
             for (state, stance) in pose.limbs.iter_mut().zip(&rig.stance.pose.limbs) {
-                state.contact =
-                    crate::rig::Contact { weight: if plants { stance.contact.weight } else { 0.0 }, ..stance.contact };
+                state.contact = Contact { weight: if plants { stance.contact.weight } else { 0.0 }, ..stance.contact };
             }
             return Ok(pose);
         };

@@ -4,6 +4,7 @@ mod blend;
 pub mod capture;
 mod channel;
 mod clip;
+mod event;
 mod fixed;
 pub mod gait;
 mod layers;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Quat;
 
 use super::blend::step_phase;
+use super::event::BuiltInEvent;
 use super::{Mark, MarkKind, Motion, Scope, Source, Stage, Timing};
 use crate::base::{Origin, Result, bail, limits, math};
 use crate::curve::Curve;
@@ -234,7 +235,7 @@ impl Motion for BoundStates {
                     .filter(|mark| mark.time >= visit.entry)
                     .map(|mark| mark.at(mark.time - visit.entry + visit.start)),
             );
-            marks.push(Mark { time: visit.start, kind: MarkKind::Event(format!("state:{}", state.name)) });
+            marks.push(Mark { time: visit.start, kind: BuiltInEvent::State.of(&state.name) });
             marks.extend(
                 (visit.fade == 0.0 && visit.start > 0.0).then_some(Mark { time: visit.start, kind: MarkKind::Jump }),
             );

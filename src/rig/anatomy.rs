@@ -6,7 +6,7 @@
 use glam::{Quat, Vec3};
 
 use super::{
-    Basis, Contact, Flesh, Foot, Limb, LimbSpec, Pose, Rig, Roles, SIDES, Skeleton, Socket, Transform, Volume,
+    Basis, Contact, Flesh, Foot, Limb, LimbKind, LimbSpec, Pose, Rig, Roles, SIDES, Skeleton, Socket, Transform, Volume,
 };
 use crate::base::{Bounds, Result, math};
 
@@ -25,6 +25,8 @@ const FOREARM_CLEARANCE: f32 = 0.2;
 /// The least and the most radians that an arm at ease is held out to clear the body.
 const LEAST_SPREAD: f32 = 0.12;
 const MOST_SPREAD: f32 = 0.7;
+/// How the name of a socket that a limb touches things with begins.
+const PALM: &str = "palm";
 
 pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
     let mut standing = rig.skeleton.rest().to_vec();
@@ -50,6 +52,7 @@ pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
         roles.canonical = standing;
         rig.roles = Some(roles);
     }
+    find_palms(rig);
     let joints = rig.stance.pose.joints.clone();
     let contacts: Vec<_> =
         rig.legs().map(|(index, leg, foot)| (index, planted(&rig.skeleton, &joints, leg, foot))).collect();
@@ -59,6 +62,13 @@ pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
     Ok(())
 }
 
+/// A limb's palm is the first socket on its end joint whose name begins with [`PALM`], be it declared or derived.
+fn find_palms(rig: &mut Rig) {
+    for limb in &mut rig.limbs {
+        limb.palm = rig.sockets.iter().position(|socket| socket.joint == limb.end && socket.name.starts_with(PALM));
+    }
+}
+
 fn planted(skeleton: &Skeleton, locals: &[Transform], leg: &Limb, foot: &Foot) -> Contact {
     let position = skeleton.position(locals, leg.end);
     Contact { weight: 1.0, position, rotation: foot.flat, planted: 1.0, floor: position.y - foot.ankle_height() }
@@ -66,9 +76,9 @@ fn planted(skeleton: &Skeleton, locals: &[Transform], leg: &Limb, foot: &Foot) -
 
 fn add_humanoid_limbs(rig: &mut Rig, roles: &Roles) -> Result<()> {
     let skeleton = &rig.skeleton;
-    for (side, suffix) in SIDES.into_iter().enumerate() {
-        for (kind, joints, way) in [("arm", roles.arms[side], -1.0), ("leg", roles.legs[side], 1.0)] {
-            let name = format!("{kind}{suffix}");
+    for side in 0..2 {
+        for (kind, joints, way) in [(LimbKind::Arm, roles.arms[side], -1.0), (LimbKind::Leg, roles.legs[side], 1.0)] {
+            let name = kind.name(side);
             if rig.limbs.iter().any(|limb| limb.name == name) {
                 continue;
             }
@@ -81,8 +91,10 @@ fn add_humanoid_limbs(rig: &mut Rig, roles: &Roles) -> Result<()> {
             } else {
                 math::perpendicular(likely_bend, (tip - root).normalize_or(Vec3::Y))
             });
-            let mut limb =
-                Limb::new(skeleton, LimbSpec { name, joints, hinge: None, bend, likely_bend, is_leg: way > 0.0 })?;
+            let mut limb = Limb::new(
+                skeleton,
+                LimbSpec { name, joints, hinge: None, bend, likely_bend, is_leg: kind == LimbKind::Leg },
+            )?;
             limb.hanging_hinge = Vec3::X * way;
             rig.limbs.push(limb);
         }
@@ -90,8 +102,8 @@ fn add_humanoid_limbs(rig: &mut Rig, roles: &Roles) -> Result<()> {
     Ok(())
 }
 
-fn humanoid_limb<'a>(rig: &'a Rig, kind: &str, side: usize) -> Result<&'a Limb> {
-    Ok(&rig.limbs[rig.limb(&format!("{kind}{}", SIDES[side]))?])
+fn humanoid_limb(rig: &Rig, kind: LimbKind, side: usize) -> Result<&Limb> {
+    Ok(&rig.limbs[rig.limb(&kind.name(side))?])
 }
 
 fn canonical_pose(rig: &Rig, roles: &Roles, flesh: &Flesh) -> Result<Vec<Transform>> {
@@ -100,7 +112,7 @@ fn canonical_pose(rig: &Rig, roles: &Roles, flesh: &Flesh) -> Result<Vec<Transfo
     skeleton.turn(&mut locals, roles.pelvis, roles.facing.conjugate());
     let upright = Basis { pose: rig.base.pose.clone(), parents: skeleton.parent_matrices(&locals) };
     for side in 0..2 {
-        let (arm, leg) = (humanoid_limb(rig, "arm", side)?, humanoid_limb(rig, "leg", side)?);
+        let (arm, leg) = (humanoid_limb(rig, LimbKind::Arm, side)?, humanoid_limb(rig, LimbKind::Leg, side)?);
         let foot = skeleton.rotation(&locals, leg.end);
         for limb in [arm, leg] {
             limb.write(skeleton, &mut locals, limb.aimed(&upright, Quat::IDENTITY, 1.0));
@@ -144,7 +156,7 @@ fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> 
     let body =
         flesh.posed(skeleton, canonical, &[roles.torso(skeleton), roles.legs.map(|leg| leg[0]).to_vec()].concat());
     for side in 0..2 {
-        let arm = humanoid_limb(rig, "arm", side)?;
+        let arm = humanoid_limb(rig, LimbKind::Arm, side)?;
         let (shoulder, length) = (skeleton.position(canonical, arm.upper), arm.length(skeleton, canonical));
         let beside_forearm = body.iter().filter(|point| (0.6..1.2).contains(&((shoulder.y - point.y) / length)));
         let clearing = |point: &Vec3| {
@@ -239,7 +251,12 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform]
         add(&format!("clap{suffix}"), chest, meeting, facing_out(outward));
         let wrist = roles.arms[side][2];
         let palm = at(wrist) + (Vec3::NEG_Y * 0.16 - outward * 0.08) * arm_length;
-        add(&format!("palm{suffix}"), wrist, palm, facing_out(-outward) * Quat::from_rotation_z(std::f32::consts::PI));
+        add(
+            &format!("{PALM}{suffix}"),
+            wrist,
+            palm,
+            facing_out(-outward) * Quat::from_rotation_z(std::f32::consts::PI),
+        );
     }
     sockets.retain(|socket| rig.sockets.iter().all(|declared| declared.name != socket.name));
     rig.sockets.extend(sockets);

@@ -15,6 +15,37 @@ const HANGING: f32 = 0.7;
 const OWN_PLANE: f32 = 0.25;
 /// The weight of the declared hinge in a straight limb, against the sine between the bones.
 const HINGE_BIAS: f32 = 0.05;
+/// Left, then right: the order of every pair.
+pub const SIDES: [&str; 2] = ["_L", "_R"];
+
+/// The two pairs of limbs that a humanoid has. Their names are the kind and the side: `arm_L`, `leg_R`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LimbKind {
+    Arm,
+    Leg,
+}
+
+impl LimbKind {
+    pub const ALL: [Self; 2] = [Self::Arm, Self::Leg];
+
+    fn stem(self) -> &'static str {
+        match self {
+            Self::Arm => "arm",
+            Self::Leg => "leg",
+        }
+    }
+
+    /// `side` is an index into [`SIDES`].
+    pub fn name(self, side: usize) -> String {
+        format!("{}{}", self.stem(), SIDES[side])
+    }
+
+    /// The kind that a name asks for, whatever it gives as the side.
+    pub fn of_name(name: &str) -> Option<Self> {
+        let (stem, _) = name.split_once('_')?;
+        Self::ALL.into_iter().find(|kind| kind.stem() == stem)
+    }
+}
 
 /// A limb as declared. Directions are in figure space, at rest.
 #[derive(Clone, Debug)]
@@ -43,6 +74,9 @@ pub struct Limb {
     pub hanging_hinge: Vec3,
     pub is_leg: bool,
     pub foot: Option<Foot>,
+    /// The index of the socket with which it touches things. The rig fills this in.
+    pub(super) palm: Option<usize>,
+    is_right: bool,
 }
 
 /// A limb's shape, in the space of its upper bone's parent.
@@ -102,6 +136,7 @@ impl Limb {
         }
         let to_upper = skeleton.rotation(skeleton.rest(), upper).conjugate();
         Ok(Self {
+            is_right: spec.name.ends_with(SIDES[1]),
             name: spec.name,
             upper,
             lower,
@@ -110,6 +145,7 @@ impl Limb {
             hanging_hinge: math::perpendicular(math::arc(line, Vec3::NEG_Y) * hinge, Vec3::NEG_Y),
             is_leg: spec.is_leg,
             foot: None,
+            palm: None,
         })
     }
 
@@ -120,7 +156,7 @@ impl Limb {
 
     /// A right limb mirrors `ry` and `rz`, so that equal numbers give a symmetric pose.
     pub fn is_mirrored(&self) -> bool {
-        self.name.ends_with("_R")
+        self.is_right
     }
 
     /// The vectors along the two bones, in the space of the upper one's parent.

@@ -19,11 +19,11 @@ use glam::{Affine3A, Quat, Vec3};
 pub use chain::{Chain, ChainSolver};
 pub use flesh::{Flesh, Volume};
 pub use foot::Foot;
-pub use limb::{Limb, LimbPose, LimbSpec};
+pub use limb::{Limb, LimbKind, LimbPose, LimbSpec, SIDES};
 pub use limit::Limit;
 pub use look::LookAt;
 pub use pose::{Body, Contact, Pose, Touch, Travel};
-pub use roles::{Roles, SIDES};
+pub use roles::Roles;
 pub use skeleton::{Joint, Skeleton};
 pub use transform::Transform;
 pub use two_bone::{Swivel, TwoBone};
@@ -145,8 +145,7 @@ impl Rig {
 
     /// The error for a name that is neither a joint's nor a limb's.
     pub fn unknown_target(&self, name: &str) -> Error {
-        let is_humanoid_name =
-            Roles::all_names().iter().any(|role| role == name) || name.starts_with("arm_") || name.starts_with("leg_");
+        let is_humanoid_name = Roles::all_names().iter().any(|role| role == name) || LimbKind::of_name(name).is_some();
         let valid = self.joint_names().map(|joint| joint.0).chain(self.limbs.iter().map(|limb| limb.name.as_str()));
         match names::nearest(name, valid.clone()) {
             None if is_humanoid_name && self.roles.is_none() => {

@@ -112,7 +112,7 @@ impl Rig {
 
     /// The socket with which a limb touches things, if it has one: `palm_L` for `arm_L`.
     pub fn palm(&self, limb: &Limb) -> Option<&Socket> {
-        self.sockets.iter().find(|socket| socket.joint == limb.end && socket.name.starts_with("palm"))
+        limb.palm.map(|socket| &self.sockets[socket])
     }
 
     fn touch(&self, locals: &mut [Transform], limb: &Limb, state: &LimbState) {

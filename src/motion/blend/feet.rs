@@ -9,6 +9,7 @@ use glam::{Quat, Vec3};
 use super::BoundBlend;
 use super::cycle::{Cycle, SAMPLES};
 use crate::base::math;
+use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::runs;
 use crate::motion::{Mark, MarkKind};
 use crate::rig::{Contact, Travel};
@@ -68,7 +69,7 @@ impl Footing {
     }
 
     pub fn event(&self, blend: &BoundBlend) -> MarkKind {
-        MarkKind::Event(format!("footfall:{}", blend.rig.limbs[self.limb].name))
+        BuiltInEvent::Footfall.of(&blend.rig.limbs[self.limb].name)
     }
 
     pub fn footfalls(&self, blend: &BoundBlend, until: f64) -> impl Iterator<Item = Mark> {

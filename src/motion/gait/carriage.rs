@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::footing::{Footing, Walker, soft_min};
 use super::{BoundGait, Effort};
 use crate::base::math;
-use crate::rig::{Contact, LimbPose, Pose, SIDES, Travel, TwoBone};
+use crate::rig::{Contact, Limb, LimbKind, LimbPose, Pose, Travel, TwoBone};
 
 /// The share of its length that a striding leg straightens to: upright, but short of locking the knee.
 const STRAIGHTEST: f32 = 0.993;
@@ -66,7 +66,7 @@ impl BoundGait {
     fn set_height(&self, pose: &mut Pose, effort: &Effort, bounce: f32) {
         let (rig, skeleton) = (&*self.rig, &self.rig.skeleton);
         let pivot = skeleton.position(&pose.joints, rig.trunk);
-        let headroom = |(limb, leg, _): (usize, &crate::rig::Limb, _)| {
+        let headroom = |(limb, leg, _): (usize, &Limb, _)| {
             let hip = pivot
                 + pose.body.rotation() * (skeleton.position(&pose.joints, leg.upper) - pivot)
                 + pose.body.shift * rig.leg_length;
@@ -96,8 +96,8 @@ impl BoundGait {
                 skeleton.turn(&mut pose.joints, joint, math::from_degrees(angles));
             }
         }
-        for (suffix, side) in SIDES.into_iter().zip([1.0, -1.0]) {
-            let Ok(arm) = rig.limb(&format!("arm{suffix}")).map(|arm| &rig.limbs[arm]) else { continue };
+        for (index, side) in [1.0, -1.0].into_iter().enumerate() {
+            let Ok(arm) = rig.limb(&LimbKind::Arm.name(index)).map(|arm| &rig.limbs[arm]) else { continue };
             let back =
                 (side * scissor * math::lerp(30.0, 27.0, effort.run) * arms).clamp(-70.0, 70.0) - 14.0 * effort.run;
             let at_ease = arm.read(skeleton, &rig.stance.pose.joints);

@@ -19,7 +19,8 @@ pub use route::Route;
 pub use steered::{Intent, Steered, Steering};
 pub use stride::Stride;
 
-use super::{Mark, MarkKind, Motion, Scope, Source, Stage, Terrain, Timing};
+use super::event::BuiltInEvent;
+use super::{Mark, Motion, Scope, Source, Stage, Terrain, Timing};
 use crate::base::{Error, Origin, Result};
 use crate::curve::Curve;
 use crate::rig::{Pose, Rig};
@@ -175,10 +176,7 @@ impl Motion for BoundGait {
             };
             for step in std::iter::successors(next(-2e-6), |step| next(step.land)) {
                 if footing::vigor(&step, self.rig.leg_length) > 0.01 {
-                    marks.push(Mark {
-                        time: step.land.max(0.0),
-                        kind: MarkKind::Event(format!("footfall:{}", leg.name)),
-                    });
+                    marks.push(Mark { time: step.land.max(0.0), kind: BuiltInEvent::Footfall.of(&leg.name) });
                 }
             }
         }

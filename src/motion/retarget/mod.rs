@@ -15,7 +15,7 @@ use glam::{Quat, Vec3};
 
 use super::{Mark, Motion, Scope, Source, Stage, Timing};
 use crate::base::{Origin, Result, bail};
-use crate::rig::{Contact, Foot, Limb, Pose, Rig, Roles, SIDES, TwoBone};
+use crate::rig::{Contact, Foot, Limb, LimbKind, Pose, Rig, Roles, TwoBone};
 use performer::Performer;
 use plan::Plan;
 use transfer::Transfer;
@@ -47,11 +47,11 @@ impl Humanoid {
             let cure = "name its joints with import(path, { roles = { hip_L = \"...\" } })";
             bail!("cannot retarget {which}: {}; {cure}", rig.why_not_humanoid());
         };
-        let pair = |kind: &str| -> Result<_> {
-            let [left, right] = SIDES.map(|side| rig.limb(&format!("{kind}{side}")));
+        let pair = |kind: LimbKind| -> Result<_> {
+            let [left, right] = [0, 1].map(|side| rig.limb(&kind.name(side)));
             Ok([left?, right?])
         };
-        let (arms, legs) = (pair("arm")?, pair("leg")?);
+        let (arms, legs) = (pair(LimbKind::Arm)?, pair(LimbKind::Leg)?);
         let [Some(left), Some(right)] = legs.map(|leg| rig.limbs[leg].foot.clone()) else {
             bail!("cannot retarget {which}: its legs have no feet");
         };

@@ -10,8 +10,9 @@ use super::{Humanoid, TREMOR};
 use crate::base::math;
 use crate::curve::{Curve, Ease, Space, Track};
 use crate::motion::capture::{largest_turn, lead_in, up_axis};
+use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::{despiked, median, smoothed};
-use crate::motion::{Mark, MarkKind, Motion, Timing};
+use crate::motion::{Mark, Motion, Timing};
 use crate::rig::Pose;
 
 /// About how many samples a second contacts are planned at.
@@ -115,10 +116,8 @@ impl Performer {
 
     /// The source's keys, jumps and events, but for its footfalls, which are found anew.
     pub fn marks(&self, until: f64) -> Vec<Mark> {
-        let is_kept = |mark: &&Mark| {
-            mark.time >= self.start - 1e-9
-                && !matches!(&mark.kind, MarkKind::Event(name) if name.starts_with("footfall:"))
-        };
+        let is_kept =
+            |mark: &&Mark| mark.time >= self.start - 1e-9 && BuiltInEvent::Footfall.name_in(&mark.kind).is_none();
         self.motion
             .marks(until + self.start)
             .iter()

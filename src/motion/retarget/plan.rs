@@ -11,8 +11,9 @@ use super::performer::Performer;
 use super::stances::Stances;
 use super::transfer::Transfer;
 use crate::base::{Bounds, math};
+use crate::motion::Mark;
+use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::{envelope, smoothed};
-use crate::motion::{Mark, MarkKind};
 
 /// Hips that stay within this many leg lengths of one spot are swaying, not travelling.
 const SWAY: f32 = 1.0;
@@ -83,7 +84,7 @@ impl Plan {
         };
         let mut landings = Vec::new();
         for (side, stances) in stances.iter().enumerate() {
-            let kind = MarkKind::Event(format!("footfall:{}", target.leg(side).name));
+            let kind = BuiltInEvent::Footfall.of(&target.leg(side).name);
             let starts = stances
                 .spans
                 .iter()

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Result;
 use crate::curve::{Curve, Ease, Space, Track, Value};
+use crate::motion::event::BuiltInEvent;
 use crate::motion::states::{Condition, States, Transition};
-use crate::motion::{MarkKind, Motion, Source, Stage};
+use crate::motion::{Motion, Source, Stage};
 use crate::rig::{Pose, Travel};
 
 /// Radians a second.
@@ -117,11 +118,13 @@ impl Cued {
     }
 
     pub fn cueing(&self) -> Option<Cueing> {
-        let entries = self.motion.marks(self.time).into_iter().filter_map(|mark| match mark.kind {
-            MarkKind::Event(name) => Some((mark.time, name.strip_prefix("state:")?.to_owned())),
-            _ => None,
-        });
+        let marks = self.motion.marks(self.time);
+        let entries = marks.iter().filter_map(|mark| Some((mark.time, BuiltInEvent::State.name_in(&mark.kind)?)));
         let (entered, state) = entries.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Cueing { state, seconds: (self.time - entered) as f32, inputs: self.log.last()?.1.clone() })
+        Some(Cueing {
+            state: state.to_owned(),
+            seconds: (self.time - entered) as f32,
+            inputs: self.log.last()?.1.clone(),
+        })
     }
 }

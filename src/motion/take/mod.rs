@@ -12,8 +12,9 @@ pub use fitting::Fitting;
 pub use performer::Performer;
 use serde::{Deserialize, Serialize};
 
+use super::event::BuiltInEvent;
 use super::gait::Steering;
-use super::{Mark, MarkKind, Motion, Scope, Source, Stage, Timing};
+use super::{Mark, Motion, Scope, Source, Stage, Timing};
 use crate::base::{Result, bail};
 use crate::rig::Pose;
 
@@ -176,7 +177,7 @@ impl Motion for BoundTake {
         {
             let is_new =
                 |now: &&Playing| before.is_none_or(|before| before.name != now.name || before.progress > now.progress);
-            let event = |now: &Playing| MarkKind::Event(format!("emote:{}", now.name));
+            let event = |now: &Playing| BuiltInEvent::Emote.of(&now.name);
             marks.extend(
                 sample.emotes.last().filter(is_new).map(|now| Mark { time: index as f64 / RATE, kind: event(now) }),
             );

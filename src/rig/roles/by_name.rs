@@ -1,19 +1,20 @@
 //! Limbs from the names that Mixamo, CMU, Blender, 3ds Max, Unreal and VRM rigs use.
 
-use super::survey::{Kind, Survey};
+use super::survey::Survey;
+use crate::rig::LimbKind;
 
 /// Words for the upper, lower and end joints. "Arm", "leg", "hip" and "shoulder" mean different joints in different rigs.
-fn words(kind: Kind) -> [&'static [&'static str]; 3] {
+fn words(kind: LimbKind) -> [&'static [&'static str]; 3] {
     match kind {
-        Kind::Arm => [&["upperarm", "uparm"], &["elbow", "forearm", "lowerarm", "lowarm"], &["wrist", "hand"]],
-        Kind::Leg => {
+        LimbKind::Arm => [&["upperarm", "uparm"], &["elbow", "forearm", "lowerarm", "lowarm"], &["wrist", "hand"]],
+        LimbKind::Leg => {
             [&["thigh", "upperleg", "upleg"], &["knee", "shin", "calf", "lowerleg", "lowleg"], &["ankle", "foot"]]
         }
     }
 }
 
 /// The upper, lower and end joints of one limb.
-pub fn limb(survey: &Survey, kind: Kind, side: usize) -> Option<[usize; 3]> {
+pub fn limb(survey: &Survey, kind: LimbKind, side: usize) -> Option<[usize; 3]> {
     let (skeleton, [upper_words, lower_words, end_words]) = (survey.skeleton, words(kind));
     let is_body = |joint: &usize| survey.is_bone(*joint) && !survey.is_helper(*joint);
     let is_own = |joint: &usize| is_body(joint) && survey.side(*joint) == Some(side);

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::survey::{Kind, Survey};
+use super::survey::Survey;
+use crate::rig::LimbKind;
 
 /// The joints of a left and a right limb.
 type Limbs = [[usize; 3]; 2];
@@ -25,7 +26,7 @@ pub fn limbs(survey: &Survey) -> [Option<Limbs>; 2] {
         return [None; 2];
     };
     let both = |pair: Pair, kind| Some([joints(survey, pair.starts[0], kind)?, joints(survey, pair.starts[1], kind)?]);
-    let (arms, legs) = (both(arm_pair, Kind::Arm), both(leg_pair, Kind::Leg));
+    let (arms, legs) = (both(arm_pair, LimbKind::Arm), both(leg_pair, LimbKind::Leg));
     let up = (survey.middle(arm_pair.starts) - survey.middle(leg_pair.starts)).normalize_or(Vec3::Y);
     let left = up.cross(legs.map_or(Vec3::Z, |legs| ahead(survey, legs, up)));
     let left_first = |[a, b]: Limbs| {
@@ -78,7 +79,7 @@ fn is_one_body(survey: &Survey, arms: &Pair, legs: &Pair) -> bool {
 }
 
 /// The upper, lower and end joints of a limb that begins at `start`: its two long bones.
-fn joints(survey: &Survey, start: usize, kind: Kind) -> Option<[usize; 3]> {
+fn joints(survey: &Survey, start: usize, kind: LimbKind) -> Option<[usize; 3]> {
     let mut chain = survey.chain(start);
     chain.retain(|&joint| !survey.is_helper(joint));
     let lengths: Vec<f32> =
@@ -88,7 +89,7 @@ fn joints(survey: &Survey, start: usize, kind: Kind) -> Option<[usize; 3]> {
     // Where a foot or a collar bone is long too, the pair that spans most wins; an arm's is rarely the first.
     let merit = |lower: usize| {
         let span = survey.positions[chain[lower - 1]].distance(survey.positions[chain[lower + 1]]);
-        if kind == Kind::Leg { span } else { span + 0.1 * longest * lower.min(2) as f32 }
+        if kind == LimbKind::Leg { span } else { span + 0.1 * longest * lower.min(2) as f32 }
     };
     let lower = long_pairs.max_by(|&a, &b| merit(a).total_cmp(&merit(b)))?;
     Some([chain[lower - 1], chain[lower], chain[lower + 1]])

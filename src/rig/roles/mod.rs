@@ -7,15 +7,20 @@ mod trunk;
 
 use glam::Quat;
 
-use super::{Flesh, Skeleton, Transform};
+use super::{Flesh, LimbKind, SIDES, Skeleton, Transform};
 use crate::base::{Result, bail, names};
-use survey::{Kind, Survey};
+use survey::Survey;
 
-/// Left, then right: the order of every pair.
-pub const SIDES: [&str; 2] = ["_L", "_R"];
 const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];
 const LEG_ROLES: [&str; 3] = ["hip", "knee", "ankle"];
 const TRUNK_ROLES: [&str; 5] = ["pelvis", "spine", "chest", "neck", "head"];
+const TOE: &str = "toe";
+/// The roles that a humanoid can do without, less their sides.
+const OPTIONAL_ROLES: [&str; 4] = ["spine", "chest", "neck", TOE];
+/// The roles that some rigs keep outside the body's tree, as IK handles, less their sides.
+const LOOSE_ROLES: [&str; 3] = ["ankle", TOE, "wrist"];
+/// A skeleton with this many joints named after roles uses the role names themselves, and needs no guessing.
+const ENOUGH_OWN_NAMES: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Roles {
@@ -48,9 +53,14 @@ impl Roles {
 
     /// The name of every role that a joint can have.
     pub fn all_names() -> Vec<String> {
-        let paired = [&ARM_ROLES[..], &LEG_ROLES, &["toe"]].concat();
+        let paired = [&ARM_ROLES[..], &LEG_ROLES, &[TOE]].concat();
         let paired = SIDES.iter().flat_map(|side| paired.iter().map(move |role| format!("{role}{side}")));
         TRUNK_ROLES.iter().map(|&role| role.to_owned()).chain(paired).collect()
+    }
+
+    /// Whether a name is that of a toe on either side, such as `toe_L` or `toe_big_R`, which a humanoid may lack.
+    pub fn is_toe(name: &str) -> bool {
+        name.split_once('_').is_some_and(|(stem, _)| stem == TOE) && names::other_side(name).is_some()
     }
 
     /// Maps a skeleton, with `given` roles taken as they are. The error names the roles that were not found.
@@ -63,18 +73,17 @@ impl Roles {
         let mut found = Found(given.to_vec());
         let own = |role: &String| Some((role.clone(), skeleton.joints().iter().position(|joint| &joint.name == role)?));
         let own: Vec<(String, usize)> = all.iter().filter_map(own).collect();
-        // A skeleton that uses the role names themselves needs no guessing.
-        let is_guessed = own.len() < 12;
+        let is_guessed = own.len() < ENOUGH_OWN_NAMES;
         if is_guessed {
             found.guess(&survey);
         } else {
             own.into_iter().for_each(|(role, joint)| found.offer(role, joint));
         }
-        let optional = |role: &str| ["spine", "chest", "neck"].contains(&role) || role.starts_with("toe");
+        let optional = |role: &str| OPTIONAL_ROLES.contains(&without_side(role));
         let missing: Vec<&str> =
             all.iter().map(String::as_str).filter(|role| !optional(role) && found.get(role).is_none()).collect();
         let (Some(pelvis), Some(head), Some(arms), Some(legs)) =
-            (found.get("pelvis"), found.get("head"), found.pair(Kind::Arm), found.pair(Kind::Leg))
+            (found.get("pelvis"), found.get("head"), found.pair(LimbKind::Arm), found.pair(LimbKind::Leg))
         else {
             bail!("found no joint for {}", missing.join(", "));
         };
@@ -90,13 +99,17 @@ impl Roles {
     }
 }
 
+fn without_side(role: &str) -> &str {
+    SIDES.iter().find_map(|side| role.strip_suffix(side)).unwrap_or(role)
+}
+
 /// No joint has two roles, and the pelvis carries all but the ends of limbs, which some rigs keep loose.
 fn check(skeleton: &Skeleton, named: &[(String, usize)], pelvis: usize) -> Result<()> {
     for (index, (role, joint)) in named.iter().enumerate() {
         if let Some((other, _)) = named[..index].iter().find(|other| other.1 == *joint) {
             bail!("'{}' cannot be both {other} and {role}", skeleton.name(*joint));
         }
-        if !["ankle", "toe", "wrist"].iter().any(|end| role.starts_with(end)) {
+        if !LOOSE_ROLES.contains(&without_side(role)) {
             skeleton.path(pelvis, *joint).map_err(|error| error.within(format!("the pelvis must carry {role}")))?;
         }
     }
@@ -117,23 +130,23 @@ impl Found {
         }
     }
 
-    fn limb_roles(kind: Kind, side: usize) -> [String; 3] {
-        (if kind == Kind::Leg { LEG_ROLES } else { ARM_ROLES }).map(|role| format!("{role}{}", SIDES[side]))
+    fn limb_roles(kind: LimbKind, side: usize) -> [String; 3] {
+        (if kind == LimbKind::Leg { LEG_ROLES } else { ARM_ROLES }).map(|role| format!("{role}{}", SIDES[side]))
     }
 
-    fn limb(&self, kind: Kind, side: usize) -> Option<[usize; 3]> {
+    fn limb(&self, kind: LimbKind, side: usize) -> Option<[usize; 3]> {
         let [upper, lower, end] = Self::limb_roles(kind, side).map(|role| self.get(&role));
         Some([upper?, lower?, end?])
     }
 
-    fn pair(&self, kind: Kind) -> Option<[[usize; 3]; 2]> {
+    fn pair(&self, kind: LimbKind) -> Option<[[usize; 3]; 2]> {
         Some([self.limb(kind, 0)?, self.limb(kind, 1)?])
     }
 
     /// Limbs first, by name or else by shape; the trunk is then what joins them.
     fn guess(&mut self, survey: &Survey) {
         let shapes = by_shape::limbs(survey);
-        for (kind, shapes) in [Kind::Arm, Kind::Leg].into_iter().zip(shapes) {
+        for (kind, shapes) in LimbKind::ALL.into_iter().zip(shapes) {
             for side in 0..2 {
                 let joints = by_name::limb(survey, kind, side).or(shapes.map(|pair| pair[side]));
                 for (role, joint) in Self::limb_roles(kind, side).into_iter().zip(joints.into_iter().flatten()) {
@@ -142,12 +155,12 @@ impl Found {
             }
         }
         for (side, suffix) in SIDES.into_iter().enumerate() {
-            if let Some(toe) = self.limb(Kind::Leg, side).and_then(|leg| by_name::toe(survey, leg[2])) {
-                self.offer(format!("toe{suffix}"), toe);
+            if let Some(toe) = self.limb(LimbKind::Leg, side).and_then(|leg| by_name::toe(survey, leg[2])) {
+                self.offer(format!("{TOE}{suffix}"), toe);
             }
         }
         let tops = |kind| self.pair(kind).map(|pair| pair.map(|limb| limb[0]));
-        for (role, joint) in trunk::roles(survey, tops(Kind::Arm), tops(Kind::Leg)) {
+        for (role, joint) in trunk::roles(survey, tops(LimbKind::Arm), tops(LimbKind::Leg)) {
             self.offer(role.to_owned(), joint);
         }
     }

@@ -12,12 +12,6 @@ const UPRIGHT_COSINE: f32 = 0.6;
 /// A direction with a greater cosine than this to an axis is taken to be that axis.
 const ON_AXIS_COSINE: f32 = 0.95;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Arm,
-    Leg,
-}
-
 pub struct Survey<'a> {
     pub skeleton: &'a Skeleton,
     pub flesh: &'a Flesh,
