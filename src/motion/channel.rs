@@ -93,12 +93,11 @@ pub(super) struct Dials {
 impl Dials {
     /// `mirror` reflects the values across x = 0.
     pub fn gather<'a>(readings: impl Iterator<Item = (&'a Property, Reading)>, mirror: bool) -> Self {
-        let (position, scale) = (Vec3::ZERO, Vec3::ONE);
         let mut dials = Self {
             rotation: None,
             angles: [None; 3],
-            position,
-            scale,
+            position: Vec3::ZERO,
+            scale: Vec3::ONE,
             stretch: None,
             reach: 1.0,
             swivel: 0.0,
@@ -162,8 +161,7 @@ impl Dials {
         turn
     }
 
-    /// `base` is the limb's angles and stretch in the basis.
-    pub fn apply_to_limb(&self, pose: &mut Pose, rig: &Rig, basis: &Basis, index: usize, base: (Vec3, f32)) {
+    pub fn apply_to_limb(&self, pose: &mut Pose, rig: &Rig, basis: &Basis, index: usize, base: LimbBase) {
         let limb = &rig.limbs[index];
         if self.rotation.is_some()
             || self.stretch.is_some()
@@ -172,8 +170,8 @@ impl Dials {
         {
             // An elbow points back and a knee forward, so "outward" is opposite turns for the two.
             let swivel = Quat::from_rotation_y(self.swivel.to_radians() * limb.hanging_hinge.x.signum());
-            let stretch = self.stretch.map_or(base.1, |stretch| stretch.over(base.1));
-            limb.write(&rig.skeleton, &mut pose.joints, limb.aimed(basis, self.turn(base.0) * swivel, stretch));
+            let stretch = self.stretch.map_or(base.stretch, |stretch| stretch.over(base.stretch));
+            limb.write(&rig.skeleton, &mut pose.joints, limb.aimed(basis, self.turn(base.degrees) * swivel, stretch));
         }
         let state = &mut pose.limbs[index];
         state.reach = self.reach.max(0.0);
@@ -191,10 +189,16 @@ impl Dials {
 }
 
 /// A limb's `rx`, `ry` and `rz` and its stretch in a basis, which channels that are left out keep.
-pub(super) fn limb_base(rig: &Rig, basis: &Basis, limb: &Limb) -> (Vec3, f32) {
+#[derive(Clone, Copy, Default)]
+pub(super) struct LimbBase {
+    degrees: Vec3,
+    stretch: f32,
+}
+
+pub(super) fn limb_base(rig: &Rig, basis: &Basis, limb: &Limb) -> LimbBase {
     let shape = limb.read(&rig.skeleton, &basis.pose.joints);
     let (z, y, x) = limb.aim(basis, &shape).to_euler(glam::EulerRot::ZYX);
-    (Vec3::new(x, y, z) * 1f32.to_degrees(), shape.stretch())
+    LimbBase { degrees: Vec3::new(x, y, z) * 1f32.to_degrees(), stretch: shape.stretch() }
 }
 
 pub(super) fn add_to_body(body: &mut Body, channel: usize, value: f32, mirror: bool) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3, Vec4};
 
-use super::channel::{Dials, Reading, add_to_body, limb_base};
+use super::channel::{Dials, LimbBase, Reading, add_to_body, limb_base};
 use super::{Channel, Mark, MarkKind, Motion, Property, Scope, Source, Stage, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
 use crate::curve::Playhead;
@@ -49,7 +49,7 @@ struct Group {
     /// Each with the socket that it touches, if it does.
     channels: Vec<(Channel, Option<usize>)>,
     lag: f64,
-    limb_base: (Vec3, f32),
+    limb_base: LimbBase,
     /// For a joint that only has a `rotation`: the linear map from that to the joint's own rotation.
     shortcut: Option<Mat4>,
 }
@@ -216,16 +216,17 @@ impl Group {
     fn shortcut(&self, stage: &Stage, basis: &Basis, start: &Pose) -> Option<Mat4> {
         let (Subject::Joint { joint, local }, [(channel, _)]) = (self.subject, &self.channels[..]) else { return None };
         let is_leg = stage.rig.legs().any(|(_, leg, _)| [leg.upper, leg.lower, leg.end].contains(&joint));
-        (channel.property == Property::Rotation && channel.presence.is_none() && self.lag == 0.0 && !is_leg).then(
-            || {
-                let (axes, own) = (basis.axes(joint), start.joints[joint].rotation);
-                let [x, y, z, w] = Vec4::AXES.map(Quat::from_vec4).map(|turn| {
-                    let turn = if stage.mirror { math::mirrored(turn) } else { turn };
-                    Vec4::from(if local { own * turn } else { axes.conjugate() * turn * axes * own })
-                });
-                Mat4::from_cols(x, y, z, w)
-            },
-        )
+        if channel.property != Property::Rotation || channel.presence.is_some() || self.lag != 0.0 || is_leg {
+            return None;
+        }
+        let axes = basis.axes(joint);
+        let own = start.joints[joint].rotation;
+        // A product of quaternions is linear in each, so the images of the four unit ones are the map's columns.
+        let [x, y, z, w] = Vec4::AXES.map(Quat::from_vec4).map(|turn| {
+            let turn = if stage.mirror { math::mirrored(turn) } else { turn };
+            Vec4::from(if local { own * turn } else { axes.conjugate() * turn * axes * own })
+        });
+        Some(Mat4::from_cols(x, y, z, w))
     }
 }
 

@@ -29,6 +29,12 @@ pub struct Angles {
     pub stretch: Option<f32>,
 }
 
+/// A member's orientation in its parent's space, and for a limb its fold in radians.
+struct MemberPose {
+    rotation: Quat,
+    fold: f32,
+}
+
 /// Something that has [`Angles`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Member {
@@ -62,28 +68,31 @@ impl Member {
         }
     }
 
-    /// Its orientation in its parent's space, and for a limb its fold.
-    fn shape(self, rig: &Rig, joints: &[Transform]) -> (Quat, f32) {
+    fn shape(self, rig: &Rig, joints: &[Transform]) -> MemberPose {
         match self {
             Self::Limb(limb) => {
                 let shape = rig.limbs[limb].read(&rig.skeleton, joints);
-                (shape.frame(), shape.fold)
+                MemberPose { rotation: shape.frame(), fold: shape.fold }
             }
-            Self::Joint(joint) => (joints[joint].rotation, 0.0),
+            Self::Joint(joint) => MemberPose { rotation: joints[joint].rotation, fold: 0.0 },
         }
     }
 
     /// The shape that some angles stand for. A limb that is given no stretch keeps `fold`.
-    fn shape_for(self, rig: &Rig, angles: &Angles, fold: f32) -> (Quat, f32) {
+    fn shape_for(self, rig: &Rig, angles: &Angles, fold: f32) -> MemberPose {
         let (stance, turn) = (&rig.stance, math::from_degrees(angles.degrees));
         match self {
             Self::Limb(limb) => {
                 let limb = &rig.limbs[limb];
                 let aim = if limb.is_mirrored() { math::mirrored(turn) } else { turn };
-                (limb.aimed(stance, aim, 1.0).frame(), angles.stretch.map_or(fold, LimbPose::fold_for))
+                MemberPose {
+                    rotation: limb.aimed(stance, aim, 1.0).frame(),
+                    fold: angles.stretch.map_or(fold, LimbPose::fold_for),
+                }
             }
             Self::Joint(joint) => {
-                (stance.axes(joint).conjugate() * turn * stance.axes(joint) * stance.pose.joints[joint].rotation, 0.0)
+                let axes = stance.axes(joint);
+                MemberPose { rotation: axes.conjugate() * turn * axes * stance.pose.joints[joint].rotation, fold: 0.0 }
             }
         }
     }
@@ -134,9 +143,13 @@ pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, stage: &Stage) -> R
         for (name, angles) in targets {
             let member = Member::named(rig, name, angles).map_err(|error| error.at(origin))?;
             let from = member.shape(rig, &joints);
-            let to = member.shape_for(rig, angles, from.1);
-            let correction =
-                Correction { time: *time, fade: *fade, turn: to.0 * from.0.conjugate(), fold: to.1 - from.1 };
+            let to = member.shape_for(rig, angles, from.fold);
+            let correction = Correction {
+                time: *time,
+                fade: *fade,
+                turn: to.rotation * from.rotation.conjugate(),
+                fold: to.fold - from.fold,
+            };
             members.entry(member).or_default().push(correction);
         }
     }
@@ -144,17 +157,27 @@ pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, stage: &Stage) -> R
     Ok(Arc::new(Corrected { below, rig: rig.clone(), period: stage.period, members }))
 }
 
-/// The turn and the fold at a time, and their weight.
-fn correction_at(corrections: &[Correction], time: f64) -> (Quat, f32, f32) {
+/// What a list of corrections asks for at one time.
+struct Adjustment {
+    turn: Quat,
+    fold: f32,
+    weight: f32,
+}
+
+fn adjustment_at(corrections: &[Correction], time: f64) -> Adjustment {
     let next = corrections.partition_point(|correction| correction.time <= time);
     let [from, to] = [next.max(1) - 1, next.min(corrections.len() - 1)].map(|index| corrections[index]);
     if from.time < to.time {
         let share = math::smoothstep(((time - from.time) / (to.time - from.time)) as f32);
-        return (math::slerp(from.turn, to.turn, share), math::lerp(from.fold, to.fold, share), 1.0);
+        return Adjustment {
+            turn: math::slerp(from.turn, to.turn, share),
+            fold: math::lerp(from.fold, to.fold, share),
+            weight: 1.0,
+        };
     }
     // Times in a file are rounded, and a pose with no fade must still reach its frame.
     let away = ((time - to.time).abs() - 1e-4).max(0.0);
-    (to.turn, to.fold, 1.0 - math::smoothstep((away / to.fade.max(1e-9)) as f32))
+    Adjustment { turn: to.turn, fold: to.fold, weight: 1.0 - math::smoothstep((away / to.fade.max(1e-9)) as f32) }
 }
 
 impl Motion for Corrected {
@@ -163,15 +186,19 @@ impl Motion for Corrected {
         // In a loop, a pose near one end fades across the seam.
         let times = [time - self.period.unwrap_or(0.0), time + self.period.unwrap_or(0.0), time];
         for (&member, corrections) in &self.members {
-            let strongest =
-                times.map(|time| correction_at(corrections, time)).into_iter().max_by(|a, b| a.2.total_cmp(&b.2));
-            let Some((turn, fold, weight)) = strongest.filter(|correction| correction.2 > 0.0) else { continue };
+            let strongest = times
+                .map(|time| adjustment_at(corrections, time))
+                .into_iter()
+                .max_by(|a, b| a.weight.total_cmp(&b.weight));
+            let Some(Adjustment { turn, fold, weight }) = strongest.filter(|strongest| strongest.weight > 0.0) else {
+                continue;
+            };
             let below = member.shape(rig, &pose.joints);
-            let rotation = (math::slerp(Quat::IDENTITY, turn, weight) * below.0).normalize();
+            let rotation = (math::slerp(Quat::IDENTITY, turn, weight) * below.rotation).normalize();
             match member {
                 Member::Joint(joint) => pose.joints[joint].rotation = rotation,
                 Member::Limb(limb) => {
-                    let fold = (below.1 + fold * weight).clamp(below.1.min(0.0), PI);
+                    let fold = (below.fold + fold * weight).clamp(below.fold.min(0.0), PI);
                     rig.limbs[limb].write(&rig.skeleton, &mut pose.joints, LimbPose::from_frame(rotation, fold));
                     pose.limbs[limb].contact.weight *= 1.0 - weight;
                     pose.limbs[limb].blend_touches(&[], 1.0 - weight, 0.0);

@@ -53,18 +53,17 @@ struct Retimed {
 
 impl Retime {
     pub fn of(source: Arc<dyn Source>, origin: Origin) -> Self {
-        let (trim, times, last, endless, step) = (None, None, None, None, None);
         Self {
             source,
             mirror: false,
-            trim,
+            trim: None,
             speed: 1.0,
             reverse: false,
             ping_pong: false,
-            times,
-            last,
-            endless,
-            step,
+            times: None,
+            last: None,
+            endless: None,
+            step: None,
             origin,
         }
     }
@@ -111,7 +110,9 @@ impl Retime {
                 Rule::Repeat { start, stop, times }
             };
             motion = wrap(motion, rule, once(duration));
-            if let Some(last) = last.filter(|_| self.times.is_none()) {
+            if let Some(last) = last
+                && self.times.is_none()
+            {
                 motion = scaled(motion, duration / last);
             }
         }
@@ -137,7 +138,7 @@ impl Retime {
 
 impl Source for Retime {
     fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        let period = stage.period.filter(|_| self.trim.is_none()).map(|period| period * self.speed);
+        let period = if self.trim.is_none() { stage.period.map(|period| period * self.speed) } else { None };
         let inner = self.source.bind(&Stage { mirror: stage.mirror != self.mirror, period, ..stage.clone() });
         inner.and_then(|inner| self.apply(inner, stage.fps)).map_err(|error| error.at(&self.origin))
     }

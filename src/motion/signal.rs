@@ -71,24 +71,35 @@ pub fn runs(flags: &[bool]) -> Vec<Range<usize>> {
     flags.chunk_by(|a, b| a == b).filter_map(run).collect()
 }
 
+/// The first or the last sample of a known run.
+#[derive(Clone, Copy)]
+struct RunEnd {
+    index: usize,
+    value: Vec4,
+    /// The change for each sample outward from the run.
+    slope: Vec4,
+}
+
 /// Fills in the values outside the `known` runs, with no jump in value or slope. A slope dies away over `ease` samples.
 pub fn bridge<T: Value>(values: &mut [T], known: &[Range<usize>], ease: f32) {
     let edge = |values: &[T], index: usize, inner: usize| {
-        (index, values[index].pack(), values[index].pack() - values[inner].pack())
+        let value = values[index].pack();
+        RunEnd { index, value, slope: value - values[inner].pack() }
     };
     for gap in 0..=known.len() {
         let before = gap.checked_sub(1).map(|run| &known[run]);
         let before = before.map(|run| edge(values, run.end - 1, run.end.saturating_sub(2).max(run.start)));
         let after = known.get(gap).map(|run| edge(values, run.start, (run.start + 1).min(run.end - 1)));
         let (Some(from), Some(to)) = (before.or(after), after.or(before)) else { return };
-        let length = if from.0 == to.0 { f32::INFINITY } else { (to.0 - from.0) as f32 };
-        for index in before.map_or(0, |edge| edge.0 + 1)..after.map_or(values.len(), |edge| edge.0) {
-            let coast = |(end, _, slope): (usize, Vec4, Vec4)| {
-                let away = index.abs_diff(end) as f32;
+        let length = if from.index == to.index { f32::INFINITY } else { (to.index - from.index) as f32 };
+        for index in before.map_or(0, |edge| edge.index + 1)..after.map_or(values.len(), |edge| edge.index) {
+            let coast = |end: RunEnd| {
+                let away = index.abs_diff(end.index) as f32;
                 let left = (1.0 - away / ease.min(length)).max(0.0);
-                slope * away * left * left
+                end.slope * away * left * left
             };
-            let across = from.1.lerp(to.1, crate::base::math::smoothstep(index.abs_diff(from.0) as f32 / length));
+            let across =
+                from.value.lerp(to.value, crate::base::math::smoothstep(index.abs_diff(from.index) as f32 / length));
             values[index] = T::unpack(across + before.into_iter().chain(after).map(coast).sum::<Vec4>());
         }
     }

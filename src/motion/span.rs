@@ -31,7 +31,7 @@ impl Span {
 
     /// The ends that have no fade.
     pub fn jumps(&self) -> impl Iterator<Item = Mark> {
-        let ends = [Some(self.start).filter(|&start| start > 0.0), self.stop].into_iter().zip(self.fade);
+        let ends = [(self.start > 0.0).then_some(self.start), self.stop].into_iter().zip(self.fade);
         ends.filter(|(_, fade)| *fade == 0.0).filter_map(|(time, _)| Some(Mark { time: time?, kind: MarkKind::Jump }))
     }
 }

@@ -30,7 +30,10 @@ pub fn step_phase(rig: &Rig, motion: &dyn Motion) -> Option<f64> {
         rig.skeleton.position(&pose.joints, leg.end) - rig.skeleton.position(&pose.joints, leg.upper)
     };
     let way = motion.pose(duration).travel.position - motion.pose(0.0).travel.position;
-    let faced = rig.roles.as_ref().filter(|_| !motion.scope().standing).map_or(Vec3::Z, |roles| roles.facing * Vec3::Z);
+    let faced = match &rig.roles {
+        Some(roles) if !motion.scope().standing => roles.facing * Vec3::Z,
+        _ => Vec3::Z,
+    };
     let ahead = if way.length() > LEAST_STEP * rig.leg_length { way.normalize() } else { faced };
     let reaches: Vec<f32> = (0..SAMPLES).map(|sample| spot(sample).dot(ahead)).collect();
     let furthest = (0..SAMPLES).max_by(|&a, &b| reaches[a].total_cmp(&reaches[b]))?;
@@ -43,7 +46,7 @@ pub fn line_up(cycles: &mut [Cycle]) {
     let first = cycles.iter().find_map(|cycle| cycle.offset);
     for cycle in cycles {
         let offset = first.map_or(Some(0.0), |first| cycle.offset.map(|offset| (offset - first).rem_euclid(1.0)));
-        cycle.offset = offset.filter(|_| cycle.duration > 0.0);
+        cycle.offset = if cycle.duration > 0.0 { offset } else { None };
     }
 }
 

@@ -4,7 +4,7 @@
 //! weights change under it. So each cycle's time is bent, for this foot alone, until all land and lift
 //! together; and each stance keeps the weights that hold at its middle.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::BoundBlend;
 use super::cycle::{Cycle, SAMPLES};
@@ -51,12 +51,13 @@ fn stance(limb: usize, cycle: &Cycle) -> Option<Stance> {
 impl Footing {
     /// Unless some cycle leaves this leg to FK, or steps with it other than once.
     pub fn find(limb: usize, cycles: &[Cycle]) -> Option<Self> {
-        let own = |cycle: &Cycle| match cycle.is_shared() {
-            _ if cycle.motion.pose(0.0).limbs[limb].contact.weight < 1.0 => None,
-            true => stance(limb, cycle).map(Some),
-            false => Some(None),
-        };
-        let mut stances: Vec<Option<Stance>> = cycles.iter().map(own).collect::<Option<_>>()?;
+        let mut stances = Vec::new();
+        for cycle in cycles {
+            if cycle.motion.pose(0.0).limbs[limb].contact.weight < 1.0 {
+                return None;
+            }
+            stances.push(if cycle.is_shared() { Some(stance(limb, cycle)?) } else { None });
+        }
         let first = stances.iter().flatten().next()?.land;
         stances.iter_mut().flatten().for_each(|stance| stance.land -= (stance.land - first).round());
         let lands = stances.iter().flatten().map(|stance| stance.land);
@@ -117,7 +118,7 @@ impl Footing {
             };
             let pose = cycle.motion.pose(now);
             let offset: Vec3 = anchor + pose.travel.position - cycle.motion.pose(then).travel.position;
-            let (own, heading): (_, Quat) = (pose.limbs[self.limb].contact, pose.travel.rotation());
+            let (own, heading) = (pose.limbs[self.limb].contact, pose.travel.rotation());
             let (position, rotation) = (offset + heading * own.position, heading * own.rotation);
             total += weight;
             mixed = mix(&mixed, &Contact { position, rotation, floor: own.floor + offset.y, ..own }, weight / total);

@@ -98,8 +98,8 @@ impl Frames<'_> {
 
     /// `tolerance` is in radians, and in leg lengths for positions.
     fn record(&self, tolerance: f32) -> Recording {
-        let (rig, times): (_, Vec<f64>) =
-            (self.rig, (0..self.poses.len()).map(|frame| frame as f64 * self.step).collect());
+        let rig = self.rig;
+        let times: Vec<f64> = (0..self.poses.len()).map(|frame| frame as f64 * self.step).collect();
         let rest = Pose::at_rest(&rig.skeleton, 0, &rig.dials);
         let track = |target: Target| {
             let values = self.values(target);
@@ -150,9 +150,11 @@ impl Cleanup {
             rig.settle(&mut pose);
             // Tracks carry no heading, so it goes into the joints.
             let heading = pose.travel.rotation();
-            for root in roots(rig).filter(|_| pose.travel.heading != 0.0) {
-                let root = &mut pose.joints[root];
-                (root.translation, root.rotation) = (heading * root.translation, heading * root.rotation);
+            if pose.travel.heading != 0.0 {
+                for root in roots(rig) {
+                    let root = &mut pose.joints[root];
+                    (root.translation, root.rotation) = (heading * root.translation, heading * root.rotation);
+                }
             }
             pose
         };
@@ -160,8 +162,11 @@ impl Cleanup {
         let slides = |&joint: &usize| {
             poses.iter().any(|pose| pose.joints[joint].translation != poses[0].joints[joint].translation)
         };
-        let carrier =
-            rig.skeleton.order().iter().copied().find(slides).filter(|_| rig.roles.is_none()).unwrap_or(rig.trunk);
+        let carrier = if rig.roles.is_some() {
+            rig.trunk
+        } else {
+            rig.skeleton.order().iter().copied().find(slides).unwrap_or(rig.trunk)
+        };
         Ok(Frames { rig, poses, step, up: up_axis(rig, motion), carrier })
     }
 

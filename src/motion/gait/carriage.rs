@@ -11,6 +11,16 @@ use crate::rig::{Contact, Limb, LimbKind, LimbPose, Pose, Travel, TwoBone};
 const STRAIGHTEST: f32 = 0.993;
 /// Leg lengths over which the hips' path is rounded as one leg takes over from another.
 const HANDOVER: f32 = 0.05;
+/// Degrees that the hips turn with the leading leg, and the shoulders against it, for each leg length between the feet.
+const HIP_TURN: f32 = 7.0;
+const SHOULDER_TURN: f32 = 5.0;
+/// Degrees that an arm swings for each leg length between the feet, and the most that it does.
+const WALK_SWING: f32 = 30.0;
+const RUN_SWING: f32 = 27.0;
+const WIDEST_SWING: f32 = 70.0;
+/// Degrees that the hips roll, and leg lengths that they sway, with all the weight on one side.
+const HIP_ROLL: f32 = 2.0;
+const HIP_SWAY: f32 = 0.035;
 
 impl BoundGait {
     pub(super) fn carry(&self, time: f64) -> Pose {
@@ -33,24 +43,33 @@ impl BoundGait {
         let mut pose = rig.stance.pose.clone();
         pose.travel = Travel { position: root.raised(level), heading: root.heading };
         let to_figure = root.rotation().conjugate();
-        let (mut scissor, mut shift, mut slope) = (0.0, 0.0, (0.0, 0.0));
+        // How far the left feet are ahead of the right, in leg lengths, and how much more of the weight they bear.
+        let mut scissor = 0.0;
+        let mut shift = 0.0;
+        // The slope of the ground from tail to head is their ratio, by least squares.
+        let mut rise = 0.0;
+        let mut run = 0.0;
         for ((limb, ..), foot) in rig.legs().zip(&feet) {
             let home = rig.stance.pose.limbs[limb].contact.position;
             let side = home.x.signum() * 2.0 / feet.len() as f32;
             scissor += side * ((to_figure * (foot.spot.raised(0.0) - root.raised(0.0))).z - home.z) / rig.leg_length;
             shift -= side * foot.unloaded;
-            slope = (slope.0 + home.z * (foot.floor - level), slope.1 + home.z * home.z);
+            rise += home.z * (foot.floor - level);
+            run += home.z * home.z;
             let (position, rotation) = (to_figure * (foot.ankle - pose.travel.position), to_figure * foot.rotation);
             pose.limbs[limb].contact =
                 Contact { weight: 1.0, position, rotation, planted: foot.planted, floor: foot.floor - level };
             pose.limbs[limb].avoid = 1.0;
         }
         // A figure with legs before and behind pitches with the hill instead of leaning into its stride.
-        let own_lean = if feet.len() > 2 { -libm::atan2f(slope.0, slope.1).to_degrees() } else { effort.lean };
+        let own_lean = if feet.len() > 2 { -libm::atan2f(rise, run).to_degrees() } else { effort.lean };
         let sway = manner.sway.at(time) * (1.0 - 0.5 * effort.run);
-        pose.body.angles =
-            Vec3::new(own_lean + manner.lean.at(time), -7.0 * scissor * sway, effort.bank - 2.0 * shift * sway);
-        pose.body.shift.x = 0.035 * shift * sway;
+        pose.body.angles = Vec3::new(
+            own_lean + manner.lean.at(time),
+            -HIP_TURN * scissor * sway,
+            effort.bank - HIP_ROLL * shift * sway,
+        );
+        pose.body.shift.x = HIP_SWAY * shift * sway;
 
         self.set_height(&mut pose, &effort, manner.bounce.at(time));
         for (limb, leg, _) in rig.legs() {
@@ -89,7 +108,7 @@ impl BoundGait {
         let Some(roles) = &rig.roles else { return };
         // The shoulders turn against the hips, and the head stays level and looks ahead.
         let hips = pose.body.angles;
-        let shoulders = Vec3::new(0.0, 5.0 * scissor * arms - hips.y, -0.5 * (hips.z - effort.bank));
+        let shoulders = Vec3::new(0.0, SHOULDER_TURN * scissor * arms - hips.y, -0.5 * (hips.z - effort.bank));
         let head = Vec3::new(-0.6 * hips.x, -0.8 * (hips.y + shoulders.y), -0.2 * hips.z);
         for (joint, angles) in [(roles.find("chest"), shoulders), (Some(roles.head), head)] {
             if let Some(joint) = joint {
@@ -98,8 +117,9 @@ impl BoundGait {
         }
         for (index, side) in [1.0, -1.0].into_iter().enumerate() {
             let Ok(arm) = rig.limb(&LimbKind::Arm.name(index)).map(|arm| &rig.limbs[arm]) else { continue };
-            let back =
-                (side * scissor * math::lerp(30.0, 27.0, effort.run) * arms).clamp(-70.0, 70.0) - 14.0 * effort.run;
+            let back = (side * scissor * math::lerp(WALK_SWING, RUN_SWING, effort.run) * arms)
+                .clamp(-WIDEST_SWING, WIDEST_SWING)
+                - 14.0 * effort.run;
             let at_ease = arm.read(skeleton, &rig.stance.pose.joints);
             // The elbow bends more on the way forward.
             let stretch = math::lerp(at_ease.stretch(), 0.5, effort.run) - 0.08 * math::smoothstep(-back / 40.0);

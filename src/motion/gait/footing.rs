@@ -19,6 +19,12 @@ const TOE_OFF: f32 = 0.7;
 const TOE_OFF_PEAK: f64 = 0.18;
 /// The share of a swing at each end during which the foot only rises or falls, so that it never scuffs.
 const VERTICAL_SHARE: f32 = 0.04;
+/// Leg lengths that a foot rises in a full step.
+const WALK_LIFT: f32 = 0.075;
+const RUN_LIFT: f32 = 0.3;
+/// The shares of a stance for which the foot is coming down from its heel, and rising on to its toe.
+const FLAT_AFTER: f64 = 0.22;
+const HEEL_OFF_BEFORE: f64 = 0.38;
 
 /// A foot at one time, in the actor's box.
 pub(super) struct Footing {
@@ -54,24 +60,20 @@ impl Walker<'_> {
         let along = smoothstep((swing - VERTICAL_SHARE) / (1.0 - 2.0 * VERTICAL_SHARE));
         let spot = next.from.lerp(&next.to, along);
         let slope = math::slerp(self.slope(next.from), self.slope(next.to), along);
-        let place = |spot: Spot, slope: Quat, pitch: f32, on_toe: f32| {
-            let (ground, tip) = (spot.rotation() * slope, Quat::from_rotation_x(pitch));
-            let ankle = spot.raised(0.0) + ground * self.foot.rock(tip, on_toe);
-            let rotation = ground * tip * self.foot.flat;
-            (ankle.with_y(ankle.y + self.depth(ankle, rotation)), rotation)
-        };
         let pitch = self.pitch(&last, &next, time);
+        // The foot leaves on its toe and lands on its heel, so the pivot moves back in mid-swing.
         let on_toe = if swing > 0.0 { 1.0 - smoothstep(2.0 * along - 0.6) } else { f32::from(pitch > 0.0) };
-        let (mut ankle, rotation) = place(spot, slope, pitch, on_toe);
+        let (mut ankle, rotation) = self.place(spot, slope, pitch, on_toe);
 
         let lift = self.lift(&next, swing);
         if swing > 0.0 {
             // Over the straight line between its two ends, and clear of any bump between them.
-            let start = place(next.from, self.slope(next.from), self.pitch(&last, &next, next.lift), 1.0).0.y;
-            let end = place(next.to, self.slope(next.to), self.pitch(&last, &next, next.land), 0.0).0.y;
+            let start = self.place(next.from, self.slope(next.from), self.pitch(&last, &next, next.lift), 1.0).0.y;
+            let end = self.place(next.to, self.slope(next.to), self.pitch(&last, &next, next.land), 0.0).0.y;
             let (arc, clear) = (math::lerp(start, end, along) + lift, ankle.y + 0.4 * lift);
             ankle.y = -soft_min(-arc, -clear, 0.5 * lift);
         }
+        // The weight starts to shift before the foot lifts, and comes back after it lands.
         let unloaded = [last, next].map(|step| {
             let share = (time - step.lift) / (step.land - step.lift);
             let wave = libm::sinf(PI * ((share as f32 + 0.35) / 1.7).clamp(0.0, 1.0));
@@ -80,6 +82,15 @@ impl Walker<'_> {
         let floor = math::lerp(self.height(next.from.at), self.height(next.to.at), along);
         let planted = 1.0 - smoothstep(30.0 * lift / self.leg_length);
         Footing { ankle, rotation, spot, floor, planted, unloaded: unloaded[0] + unloaded[1] }
+    }
+
+    /// The ankle and the end bone's orientation, with the foot pitched on its heel or toe and touching the ground.
+    fn place(&self, spot: Spot, slope: Quat, pitch: f32, on_toe: f32) -> (Vec3, Quat) {
+        let ground = spot.rotation() * slope;
+        let tip = Quat::from_rotation_x(pitch);
+        let ankle = spot.raised(0.0) + ground * self.foot.rock(tip, on_toe);
+        let rotation = ground * tip * self.foot.flat;
+        (ankle.with_y(ankle.y + self.depth(ankle, rotation)), rotation)
     }
 
     fn height(&self, at: Vec2) -> f32 {
@@ -123,10 +134,11 @@ impl Walker<'_> {
         let toe_off = TOE_OFF * roll(next) * (1.0 + 0.6 * self.run);
 
         let (stance, swing) = (next.lift - last.land, next.land - next.lift);
-        let flat = last.land + (0.22 * stance).min(0.4 * (last.land - last.lift));
-        let heel_off = next.lift - (0.38 * stance).min(if next.hop > 0.0 { 0.1 } else { 0.8 * swing });
+        let flat = last.land + (FLAT_AFTER * stance).min(0.4 * (last.land - last.lift));
+        let heel_off = next.lift - (HEEL_OFF_BEFORE * stance).min(if next.hop > 0.0 { 0.1 } else { 0.8 * swing });
         let peak = next.lift + TOE_OFF_PEAK * swing;
         let between = |from: f64, to: f64| smoothstep(((time - from) / (to - from)) as f32);
+        // Three eased changes add up: from the strike to flat, on to the toe, and back to the next strike.
         strike(last) * (1.0 - between(last.land, flat))
             + toe_off * between(heel_off, peak)
             + (strike(next) - toe_off) * between(peak, next.land)
@@ -141,8 +153,10 @@ impl Walker<'_> {
         }
         // A runner's heel kicks up early, behind.
         let skew = 1.0 + (1.0 - 2.0 * swing) * math::lerp(0.3, 0.6, self.run);
-        let height =
-            math::lerp(0.075, 0.3, self.run) * self.step_height * self.leg_length * vigor(step, self.leg_length).sqrt();
+        let height = math::lerp(WALK_LIFT, RUN_LIFT, self.run)
+            * self.step_height
+            * self.leg_length
+            * vigor(step, self.leg_length).sqrt();
         height * arch * arch.sqrt() * skew
     }
 }

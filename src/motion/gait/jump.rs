@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::footsteps::StepLists;
-use super::{Effort, GRAVITY, Plan, Spot, Step, homes};
+use super::{Effort, Plan, Spot, Step, gravity_for, homes};
 use crate::base::math;
 use crate::motion::{Stage, Timing};
 
@@ -35,7 +35,7 @@ impl Jump {
     pub(super) fn plan(&self, stage: &Stage) -> Box<dyn Plan> {
         let leg = stage.rig.leg_length;
         let height = self.height.unwrap_or(0.7 * leg);
-        let gravity = GRAVITY * leg / leg.clamp(0.05, 3.0);
+        let gravity = gravity_for(leg);
         let launch = (2.0 * gravity * height).sqrt();
         // Steady acceleration over the crouch reaches the launch speed in this time.
         let (push, flight) = (f64::from(2.0 * self.crouch * leg / launch), f64::from(2.0 * launch / gravity));
@@ -63,6 +63,7 @@ impl JumpPlan {
 impl Plan for JumpPlan {
     fn root(&self, time: f64) -> Spot {
         let [_, push, flight, landing, _] = self.stages(time);
+        // Steady acceleration through the push and steady braking through the landing: two parabolas.
         let on_ground = push * push + landing * (2.0 - landing);
         Spot {
             at: Vec2::Y * (self.run_up * on_ground + (self.jump.distance - 2.0 * self.run_up) * flight),

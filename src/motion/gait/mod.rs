@@ -26,6 +26,9 @@ use crate::curve::Curve;
 use crate::rig::{Pose, Rig};
 
 const GRAVITY: f32 = 9.81;
+/// The share of the lean that would balance a turn that a figure shows, and the most degrees of that lean.
+const BANK_SHARE: f32 = 0.6;
+const STEEPEST_BANK: f32 = 25.0;
 
 pub enum Kind {
     Stride(Stride),
@@ -119,6 +122,17 @@ struct BoundGait {
     terrain: Option<Terrain>,
 }
 
+/// Gravity in a figure's own units, which are taken for metres unless that makes it a giant or an insect.
+fn gravity_for(leg_length: f32) -> f32 {
+    GRAVITY * leg_length / leg_length.clamp(0.05, 3.0)
+}
+
+/// Degrees to its right. A body balances a turn when the tangent of its lean is its acceleration over gravity.
+fn bank(leftward_acceleration: f32, gravity: f32) -> f32 {
+    let balancing = libm::atanf(leftward_acceleration / gravity).to_degrees();
+    -balancing.clamp(-STEEPEST_BANK, STEEPEST_BANK) * BANK_SHARE
+}
+
 /// Where each leg's ankle stands at rest, as x and z.
 fn homes(rig: &Rig) -> Vec<Vec2> {
     let home = |limb: usize| rig.stance.pose.limbs[limb].contact.position;
@@ -172,7 +186,8 @@ impl Motion for BoundGait {
         let mut marks = Vec::new();
         for (index, (_, leg, _)) in self.rig.legs().enumerate() {
             let next = |time: f64| {
-                Some(self.plan.steps(index, time + 1e-6)[1]).filter(|step| step.land > time && step.land <= until)
+                let [_, step] = self.plan.steps(index, time + 1e-6);
+                (step.land > time && step.land <= until).then_some(step)
             };
             for step in std::iter::successors(next(-2e-6), |step| next(step.land)) {
                 if footing::vigor(&step, self.rig.leg_length) > 0.01 {

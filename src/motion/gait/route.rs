@@ -10,9 +10,15 @@ const PIECES: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Route {
-    /// The distance from the start, and the spot there.
-    stations: Vec<(f64, Spot)>,
+    stations: Vec<Station>,
     pub closed: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Station {
+    /// From the start.
+    distance: f64,
+    spot: Spot,
 }
 
 impl Route {
@@ -40,40 +46,43 @@ impl Route {
             (slopes[0] * after + slopes[1] * before) / (before + after)
         };
         let spans = if closed { count } else { count - 1 };
-        let mut stations: Vec<(f64, Spot)> = Vec::new();
+        let mut stations: Vec<Station> = Vec::new();
         for span in 0..spans {
             let (from, chord) = (point(span), point(span + 1) - point(span));
             let (leave, arrive) = (velocity(span) * gap(span), velocity(span + 1) * gap(span));
+            // The Hermite cubic with those end velocities, as powers of u.
             let (square, cube) = (3.0 * chord - 2.0 * leave - arrive, leave + arrive - 2.0 * chord);
             for piece in usize::from(span > 0)..=PIECES {
                 let u = piece as f32 / PIECES as f32;
                 let (at, ahead) =
                     (from + (leave + (square + cube * u) * u) * u, leave + (2.0 * square + 3.0 * cube * u) * u);
-                let (distance, last) = stations.last().copied().unwrap_or((0.0, Spot { at, heading: 0.0 }));
+                let start = Station { distance: 0.0, spot: Spot { at, heading: 0.0 } };
+                let Station { distance, spot: last } = stations.last().copied().unwrap_or(start);
                 // Headings accumulate, so that they never wrap between two stations.
                 let ahead = Vec2::from_angle(last.heading).rotate(ahead);
                 let heading = last.heading + libm::atan2f(ahead.x, ahead.y);
-                stations.push((distance + f64::from(at.distance(last.at)), Spot { at, heading }));
+                stations
+                    .push(Station { distance: distance + f64::from(at.distance(last.at)), spot: Spot { at, heading } });
             }
         }
         Ok(Self { stations, closed })
     }
 
     pub fn length(&self) -> f64 {
-        self.stations[self.stations.len() - 1].0
+        self.stations[self.stations.len() - 1].distance
     }
 
     /// An open route carries straight on beyond its ends.
     pub(super) fn at(&self, distance: f64) -> Spot {
-        let (first, last) = (self.stations[0].1, self.stations[self.stations.len() - 1].1);
+        let (first, last) = (self.stations[0].spot, self.stations[self.stations.len() - 1].spot);
         let laps = if self.closed { (distance / self.length()).floor() } else { 0.0 };
         let distance = distance - laps * self.length();
-        let spot = match self.stations.partition_point(|station| station.0 <= distance) {
+        let spot = match self.stations.partition_point(|station| station.distance <= distance) {
             0 => first.beside(Vec2::Y * distance as f32),
             next if next == self.stations.len() => last.beside(Vec2::Y * (distance - self.length()) as f32),
             next => {
                 let (from, to) = (self.stations[next - 1], self.stations[next]);
-                from.1.lerp(&to.1, ((distance - from.0) / (to.0 - from.0)) as f32)
+                from.spot.lerp(&to.spot, ((distance - from.distance) / (to.distance - from.distance)) as f32)
             }
         };
         Spot { heading: spot.heading + laps as f32 * (last.heading - first.heading), ..spot }

@@ -6,7 +6,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{BoundGait, Effort, GRAVITY, Manner, Plan, Spot, Step, Stride, homes};
+use super::{BoundGait, Effort, GRAVITY, Manner, Plan, Spot, Step, Stride, bank, homes};
 use crate::base::{Result, math};
 use crate::curve::Curve;
 use crate::motion::{Stage, Timing};
@@ -15,7 +15,9 @@ use crate::rig::{Pose, Travel};
 /// Radians a second.
 const TURNING: f32 = 2.0;
 /// The most that speed, turn and run change in a second, as shares of their usual range.
-const AGILITY: [f32; 3] = [2.5, 5.0, 2.0];
+const SPEED_AGILITY: f32 = 2.5;
+const TURN_AGILITY: f32 = 5.0;
+const RUN_AGILITY: f32 = 2.0;
 /// The speed backward, and the speed whose rhythm a turn on the spot has, as shares of a walk's.
 const BACKWARD: f32 = 0.6;
 const SHUFFLE: f32 = 0.8;
@@ -134,9 +136,9 @@ impl Steered {
         // On more than two legs, a run has the feet in another order, and there is no passing from one to the other.
         let runs = intent.run && intent.forward > 0.0 && self.prints.len() == 2;
         let state = &mut self.state;
-        state.forward = approach(state.forward, intent.forward.max(-BACKWARD), AGILITY[0] * seconds);
-        state.turn = approach(state.turn, intent.turn, AGILITY[1] * seconds);
-        state.run = approach(state.run, f32::from(runs), AGILITY[2] * seconds);
+        state.forward = approach(state.forward, intent.forward.max(-BACKWARD), SPEED_AGILITY * seconds);
+        state.turn = approach(state.turn, intent.turn, TURN_AGILITY * seconds);
+        state.run = approach(state.run, f32::from(runs), RUN_AGILITY * seconds);
         self.root = self.ahead(seconds);
         if self.prints.is_empty() {
             return Ok(());
@@ -175,9 +177,9 @@ impl Steered {
         });
         let mut effort = plan.effort(now);
         effort.lean *= self.speed() / speed;
-        effort.bank =
-            -0.6 * libm::atanf(self.speed() * self.state.turn * TURNING / GRAVITY).to_degrees().clamp(-25.0, 25.0);
-        let [bounce, sway, arms, step_height, lean] = [1.0, 1.0, 1.0, 1.0, 0.0].map(Curve::constant);
+        effort.bank = bank(self.speed() * self.state.turn * TURNING, GRAVITY);
+        let [bounce, sway, arms, step_height] = [1.0; 4].map(Curve::constant);
+        let lean = Curve::constant(0.0);
         let gait = BoundGait {
             rig: rig.clone(),
             plan: Box::new(Instant { root: self.root, steps: steps.collect(), effort }),

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Effort, GRAVITY, Plan, Route, Spot, Step, homes, leg_named};
+use super::{Effort, GRAVITY, Plan, Route, Spot, Step, bank, gravity_for, homes, leg_named};
 use crate::base::{Origin, Result, bail, limits, math};
 use crate::curve::Curve;
 use crate::motion::{Stage, Timing};
@@ -14,6 +14,17 @@ use crate::rig::Rig;
 
 /// Samples a second of distance and phase while the speed changes.
 const RATE: f64 = 240.0;
+/// The share of a cycle that a foot is on the ground in a walk, and the least in a run.
+const WALK_DUTY: f32 = 0.6;
+const SPRINT_DUTY: f32 = 0.22;
+/// A pace is a speed over [`Build::unit_speed`]. Below this one the cadence falls no further, so the clock never stops.
+const IDLE_PACE: f32 = 0.15;
+/// The pace from which the body is carried as in full stride.
+const FULL_STRIDE_PACE: f32 = 0.25;
+/// A comfortable walk. A comfortable run has a pace of 1.
+const WALK_PACE: f32 = 0.4;
+/// The most that a script may ask for.
+const FASTEST_PACE: f32 = 20.0;
 
 #[derive(Clone)]
 pub struct Stride {
@@ -38,8 +49,24 @@ struct Build {
     foot: f32,
     /// How far a foot can be before or behind its place at rest.
     excursion: f32,
-    /// In the figure's own units, which are taken for metres unless that makes it a giant or an insect.
+    /// As [`gravity_for`] gives it.
     gravity: f32,
+}
+
+/// How far a walk has got, or the rate of that in a second.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    distance: f64,
+    /// In cycles of steps.
+    phase: f64,
+}
+
+/// One foot's time on the ground, and where it stands meanwhile.
+#[derive(Clone, Copy)]
+struct Footprint {
+    land: f64,
+    lift: f64,
+    spot: Spot,
 }
 
 struct StridePlan {
@@ -48,8 +75,8 @@ struct StridePlan {
     build: Build,
     homes: Vec<Vec2>,
     phases: Vec<f64>,
-    /// Distance and phase at each sample from time 0, until nothing changes any more.
-    clock: Vec<[f64; 2]>,
+    /// At each sample from time 0, until nothing changes any more.
+    progress: Vec<Progress>,
     /// A factor on the cadence that makes a looping shot hold a whole number of cycles.
     fit: f64,
 }
@@ -66,7 +93,7 @@ impl Build {
             build.foot = build.foot.max(foot.length().min(0.5 * length));
             build.excursion = build.excursion.min(0.4 * slack + 0.4 * span.y.max(0.1 * length) + 0.4 * build.foot);
         }
-        Self { gravity: GRAVITY * build.height / build.height.clamp(0.05, 3.0), ..build }
+        Self { gravity: gravity_for(build.height), ..build }
     }
 
     /// The speed at which the Froude number is 1.
@@ -78,23 +105,30 @@ impl Build {
 impl Stride {
     pub(super) fn plan(&self, stage: &Stage) -> Result<Box<dyn Plan>> {
         let (build, homes) = (Build::of(&stage.rig), homes(&stage.rig));
-        let easy = build.unit_speed() * math::lerp(0.4, 1.0, self.run.at(0.0));
+        let easy = build.unit_speed() * math::lerp(WALK_PACE, 1.0, self.run.at(0.0));
         let speed = self.speed.clone().unwrap_or_else(|| Curve::constant(easy));
         let mut phases = default_phases(&homes, self.run.at(0.0) > 0.5, stage.mirror);
         for (name, phase, origin) in &self.phases {
             phases[leg_named(stage, name, origin)?] = f64::from(*phase);
         }
-        let mut plan =
-            StridePlan { stride: self.clone(), speed, build, homes, phases, clock: vec![[0.0; 2]], fit: 1.0 };
-        if plan.speed.track().values().iter().any(|speed| speed.x.abs() > 20.0 * build.unit_speed()) {
-            bail!("these legs cannot go faster than {:.1}", 20.0 * build.unit_speed());
+        let mut plan = StridePlan {
+            stride: self.clone(),
+            speed,
+            build,
+            homes,
+            phases,
+            progress: vec![Progress::default()],
+            fit: 1.0,
+        };
+        if plan.speed.track().values().iter().any(|speed| speed.x.abs() > FASTEST_PACE * build.unit_speed()) {
+            bail!("these legs cannot go faster than {:.1}", FASTEST_PACE * build.unit_speed());
         }
-        plan.wind();
+        plan.integrate();
         let lap = self.route.as_ref().filter(|route| route.closed).map(|_| plan.timing().duration);
         if let Some(period) = stage.period.or(lap).filter(|&period| period > 0.0) {
-            let cycles = plan.read(period)[1];
+            let cycles = plan.progress_at(period).phase;
             plan.fit = cycles.round().max(1.0) / cycles;
-            plan.wind();
+            plan.integrate();
         }
         Ok(Box::new(plan))
     }
@@ -120,11 +154,16 @@ impl StridePlan {
         changing.map(|curve| curve.track().end()).fold(0.0, f64::max).min(limits::SECONDS)
     }
 
-    fn wind(&mut self) {
-        self.clock.truncate(1);
+    /// Sums the rates by the midpoint rule.
+    fn integrate(&mut self) {
+        self.progress.truncate(1);
         for sample in 0..(self.settled() * RATE).ceil() as usize {
-            let (last, rates) = (self.clock[sample], self.rates((sample as f64 + 0.5) / RATE));
-            self.clock.push([0, 1].map(|hand| last[hand] + rates[hand] / RATE));
+            let last = self.progress[sample];
+            let rates = self.rates((sample as f64 + 0.5) / RATE);
+            self.progress.push(Progress {
+                distance: last.distance + rates.distance / RATE,
+                phase: last.phase + rates.phase / RATE,
+            });
         }
     }
 
@@ -133,61 +172,76 @@ impl StridePlan {
     }
 
     fn vigor(&self, time: f64) -> f32 {
-        math::smoothstep(self.speed.at(time).abs() / (0.25 * self.build.unit_speed()))
+        math::smoothstep(self.speed.at(time).abs() / (FULL_STRIDE_PACE * self.build.unit_speed()))
     }
 
     fn duty(&self, time: f64) -> f32 {
         let pace = self.speed.at(time).abs() / self.build.unit_speed();
-        let running = (0.44 - 0.1 * pace).max(0.22);
-        self.stride.duty.unwrap_or_else(|| math::lerp(0.6, running, self.run(time)))
+        // The faster a run, the less of it is spent on the ground.
+        let running = (0.44 - 0.1 * pace).max(SPRINT_DUTY);
+        self.stride.duty.unwrap_or_else(|| math::lerp(WALK_DUTY, running, self.run(time)))
     }
 
-    /// Metres and cycles a second. Stride length follows Alexander's rule for animals of every size:
-    /// 2.3 hip heights times the Froude number to the power 0.3.
-    fn rates(&self, time: f64) -> [f64; 2] {
-        let (build, speed) = (&self.build, self.speed.at(time));
-        let pace = speed.abs().max(0.15 * build.unit_speed()) / build.unit_speed();
-        let natural =
-            2.3 * (build.height + 0.3 * build.foot) * libm::powf(pace, 0.6) * self.stride.stride.at(time).max(0.05);
+    /// Stride length follows Alexander's rule for animals of every size: 2.3 hip heights times the Froude number to
+    /// the power 0.3. That number is the square of the pace.
+    fn rates(&self, time: f64) -> Progress {
+        let build = &self.build;
+        let speed = self.speed.at(time);
+        let pace = speed.abs().max(IDLE_PACE * build.unit_speed()) / build.unit_speed();
+        // Rolling over a foot adds some of its length to the leg's.
+        let hip_height = build.height + 0.3 * build.foot;
+        let natural = 2.3 * hip_height * libm::powf(pace, 0.6) * self.stride.stride.at(time).max(0.05);
+        // While a foot is down, the body passes over it by `duty` of a stride, which the leg must span.
         let longest = 2.0 * build.excursion / self.duty(time);
-        [f64::from(speed), f64::from(pace * build.unit_speed() / natural.min(longest)) * self.fit]
+        let cadence = pace * build.unit_speed() / natural.min(longest);
+        Progress { distance: f64::from(speed), phase: f64::from(cadence) * self.fit }
     }
 
-    /// The distance and the phase at a time.
-    fn read(&self, time: f64) -> [f64; 2] {
-        let last = self.clock.len() - 1;
-        let sample = ((time * RATE).max(0.0) as usize).min(last);
-        let rates = match self.clock.get(sample + 1) {
-            Some(next) if time >= 0.0 => [0, 1].map(|hand| (next[hand] - self.clock[sample][hand]) * RATE),
+    /// The rates from one sample to the next. Outside the samples, those at the nearer end hold.
+    fn rates_after(&self, sample: usize, has_started: bool) -> Progress {
+        let here = self.progress[sample];
+        match self.progress.get(sample + 1) {
+            Some(next) if has_started => {
+                Progress { distance: (next.distance - here.distance) * RATE, phase: (next.phase - here.phase) * RATE }
+            }
             _ => self.rates(sample as f64 / RATE),
-        };
-        [0, 1].map(|hand| self.clock[sample][hand] + rates[hand] * (time - sample as f64 / RATE))
+        }
     }
 
-    /// The time at which one hand of the clock, which must not run backwards, shows a value.
-    fn when(&self, hand: usize, value: f64) -> f64 {
-        let sample = self.clock.partition_point(|reading| reading[hand] <= value).max(1) - 1;
-        let rate = match self.clock.get(sample + 1) {
-            Some(next) if value >= 0.0 => (next[hand] - self.clock[sample][hand]) * RATE,
-            _ => self.rates(sample as f64 / RATE)[hand],
-        };
-        sample as f64 / RATE + (value - self.clock[sample][hand]) / rate
+    fn progress_at(&self, time: f64) -> Progress {
+        let sample = ((time * RATE).max(0.0) as usize).min(self.progress.len() - 1);
+        let here = self.progress[sample];
+        let rates = self.rates_after(sample, time >= 0.0);
+        let since = time - sample as f64 / RATE;
+        Progress { distance: here.distance + rates.distance * since, phase: here.phase + rates.phase * since }
     }
 
-    /// When a leg lands for the `cycle`th time, when it lifts again, and where it stands meanwhile.
-    fn stance(&self, leg: usize, cycle: f64) -> (f64, f64, Spot) {
+    /// The time at which a measure of progress, which must not run backwards, has a value.
+    fn when(&self, measure: impl Fn(&Progress) -> f64, value: f64) -> f64 {
+        let sample = self.progress.partition_point(|progress| measure(progress) <= value).max(1) - 1;
+        let rate = measure(&self.rates_after(sample, value >= 0.0));
+        sample as f64 / RATE + (value - measure(&self.progress[sample])) / rate
+    }
+
+    fn time_of_phase(&self, phase: f64) -> f64 {
+        self.when(|progress| progress.phase, phase)
+    }
+
+    /// That of a leg's `cycle`th landing.
+    fn footprint(&self, leg: usize, cycle: f64) -> Footprint {
         let phase = cycle + self.phases[leg];
-        let land = self.when(1, phase);
-        let lift = self.when(1, phase + f64::from(self.duty(land)));
+        let land = self.time_of_phase(phase);
+        let lift = self.time_of_phase(phase + f64::from(self.duty(land)));
         // The hip passes over the ankle early: the heel's rise lengthens the leg behind, and a runner lands under the body.
         let share = 0.5 - 0.08 * self.run(land) - 0.34 * self.build.foot / self.build.height;
-        (land, lift, self.root(land + (lift - land) * f64::from(share)).beside(self.homes[leg]))
+        let passing = land + (lift - land) * f64::from(share);
+        Footprint { land, lift, spot: self.root(passing).beside(self.homes[leg]) }
     }
 }
 
 impl Plan for StridePlan {
     fn root(&self, time: f64) -> Spot {
-        let distance = self.read(time)[0];
+        let distance = self.progress_at(time).distance;
         self.stride
             .route
             .as_ref()
@@ -195,13 +249,13 @@ impl Plan for StridePlan {
     }
 
     fn steps(&self, leg: usize, time: f64) -> [Step; 2] {
-        let cycle = (self.read(time)[1] - self.phases[leg]).floor();
-        let [before, now, next] = [-1.0, 0.0, 1.0].map(|offset| self.stance(leg, cycle + offset));
+        let cycle = (self.progress_at(time).phase - self.phases[leg]).floor();
+        let [before, now, next] = [-1.0, 0.0, 1.0].map(|offset| self.footprint(leg, cycle + offset));
         [(before, now), (now, next)].map(|(from, to)| Step {
-            lift: from.1,
-            land: to.0,
-            from: from.2,
-            to: to.2,
+            lift: from.lift,
+            land: to.land,
+            from: from.spot,
+            to: to.spot,
             hop: 0.0,
         })
     }
@@ -211,17 +265,18 @@ impl Plan for StridePlan {
         let around =
             |read: &dyn Fn(f64) -> f32| (-4..=4).map(|step| read(time + f64::from(step) * 0.04)).sum::<f32>() / 9.0;
         let moment = 0.2;
-        let speed = ((self.read(time + moment)[0] - self.read(time - moment)[0]) / (2.0 * moment)) as f32;
-        let vigor = math::smoothstep(speed.abs() / (0.25 * self.build.unit_speed()));
+        let speed = ((self.progress_at(time + moment).distance - self.progress_at(time - moment).distance)
+            / (2.0 * moment)) as f32;
+        let vigor = math::smoothstep(speed.abs() / (FULL_STRIDE_PACE * self.build.unit_speed()));
         let run = around(&|time| self.stride.run.at(time).clamp(0.0, 1.0)) * vigor;
         let turning = (self.root(time + moment).heading - self.root(time - moment).heading) / (2.0 * moment as f32);
 
         // A walker is lowest as both feet are down, a runner in the middle of a stance.
         let lowest = math::lerp(0.05, self.duty(time) / 2.0, run);
-        let beat = libm::cosf(2.0 * TAU * ((self.read(time)[1] - self.phases[0]).fract() as f32 - lowest));
+        let beat = libm::cosf(2.0 * TAU * ((self.progress_at(time).phase - self.phases[0]).fract() as f32 - lowest));
         let rise = math::lerp(-0.008 * (1.0 + beat), -0.035 - 0.06 * beat, run) * vigor;
         let lean = (speed / self.build.unit_speed()).clamp(-1.0, 1.6) * math::lerp(6.0, 11.0, run);
-        let bank = -libm::atanf(speed * turning / self.build.gravity).to_degrees().clamp(-25.0, 25.0) * 0.6;
+        let bank = bank(speed * turning, self.build.gravity);
         Effort { vigor, run, rise, lean, bank, arms_back: 0.0 }
     }
 
@@ -230,12 +285,12 @@ impl Plan for StridePlan {
             .stride
             .route
             .as_ref()
-            .map(|route| self.when(0, route.length()))
+            .map(|route| self.when(|progress| progress.distance, route.length()))
             .filter(|time| (0.0..limits::SECONDS).contains(time));
         let keyed = self.speed.track().key_times().last().copied().filter(|&end| end > 0.0);
         // A figure that stops needs a last step to bring its feet together.
-        let closing = if self.speed.at(self.settled()) == 0.0 { 1.0 / self.rates(self.settled())[1] } else { 0.0 };
-        let duration = arrival.or(keyed.map(|end| end + closing)).unwrap_or_else(|| self.when(1, 1.0));
+        let closing = if self.speed.at(self.settled()) == 0.0 { 1.0 / self.rates(self.settled()).phase } else { 0.0 };
+        let duration = arrival.or(keyed.map(|end| end + closing)).unwrap_or_else(|| self.time_of_phase(1.0));
         Timing { duration, endless: true, sustain: None }
     }
 }

@@ -8,6 +8,7 @@ use super::stances::Stances;
 use super::{Humanoid, TREMOR};
 use crate::base::math::{self, smoothstep};
 use crate::motion::signal::{envelope, smoothed};
+use crate::rig::Limb;
 
 /// The share of its length that IK may straighten a leg to: nearer straight, the knee snaps.
 const STRAIGHTEST: f32 = 0.992;
@@ -15,6 +16,13 @@ const STRAIGHTEST: f32 = 0.992;
 const USUAL_FOOT: f32 = 0.2;
 /// The most radians that a trailing heel is raised by to lengthen its leg.
 const HEEL_RAISE: f32 = 0.6;
+/// The share of its leg's reach below which a hip is not brought down.
+const LOWEST_HIP: f32 = 0.5;
+/// Seconds of blur on the height that the feet ask of the hips.
+const HEIGHT_BLUR: f64 = 0.05;
+/// Seconds on either side over which a raised heel is eased, and a sunk or lifted body.
+const HEEL_EASE: f64 = 0.1;
+const BODY_EASE: f64 = 0.09;
 
 pub struct Fit<'a> {
     target: &'a Humanoid,
@@ -68,6 +76,7 @@ impl<'a> Fit<'a> {
         copied.ankles[side].distance(copied.hip_joints[side]).max(STRAIGHTEST * self.lengths[side])
     }
 
+    /// Each foot asks for the height at which its leg keeps the copied shape. One that bears weight counts most.
     fn stand_on_feet(&mut self) {
         let rises = self.each(|index| {
             let weight = |stances: &Stances| 0.01 + 0.1 * stances.nearness(index, ALOFT) + stances.support(index, EASE);
@@ -75,7 +84,7 @@ impl<'a> Fit<'a> {
             let [left, right] = self.stances.each_ref().map(weight);
             (left * wanted(0) + right * wanted(1)) / (left + right) - self.hips[index].y
         });
-        self.hips.iter_mut().zip(smoothed(&rises, 0.05 / self.step)).for_each(|(hips, rise)| hips.y += rise);
+        self.hips.iter_mut().zip(smoothed(&rises, HEIGHT_BLUR / self.step)).for_each(|(hips, rise)| hips.y += rise);
     }
 
     /// A foot that is left behind goes up on its toes before it pulls the body down.
@@ -88,12 +97,13 @@ impl<'a> Fit<'a> {
         });
         let needed = self.each(|index| {
             let (span, tip) = (self.span(index, side), self.feet[side][index].tip);
+            // How much nearer the hip the ankle comes for each radian about the ball: its velocity along the leg.
             let gain = (tip * Vec3::X.cross(-ball)).dot(span.normalize_or_zero()).max(0.05 * self.lengths[side]);
             // Aiming short of full reach leaves the knee room to be smooth.
             let excess = span.length() - 0.995 * self.reach(index, side);
             (excess / gain).clamp(0.0, HEEL_RAISE) * self.stances[side].support(index, EASE)
         });
-        let angles = envelope(&needed, (0.1 / self.step) as usize);
+        let angles = envelope(&needed, (HEEL_EASE / self.step) as usize);
         for ((placed, angle), trailing) in self.feet[side].iter_mut().zip(angles).zip(trailing) {
             let (before, angle) = (*placed, angle * trailing);
             placed.tip *= Quat::from_rotation_x(angle);
@@ -105,17 +115,21 @@ impl<'a> Fit<'a> {
     fn sink_into_reach(&mut self) {
         let excess = |index: usize, side: usize| {
             let (span, reach) = (self.span(index, side), self.reach(index, side));
-            let height = (reach * reach - span.with_y(0.0).length_squared()).max(0.25 * reach * reach).sqrt();
+            let height = Limb::height_over(span, reach, LOWEST_HIP);
             (span.y - height).max(0.0) * self.stances[side].support(index, EASE)
         };
-        let drops = envelope(&self.each(|index| excess(index, 0).max(excess(index, 1))), (0.09 / self.step) as usize);
+        let drops =
+            envelope(&self.each(|index| excess(index, 0).max(excess(index, 1))), (BODY_EASE / self.step) as usize);
         self.hips.iter_mut().zip(drops).for_each(|(hips, drop)| hips.y -= drop);
     }
 
     /// A figure that lies down rests on its own back, however much thicker that is than the performer's.
     fn lie_on_floor(&mut self) {
         let sunk = self.each(|index| (-self.hips[index].y - self.copied[index].underside).max(0.0));
-        self.hips.iter_mut().zip(envelope(&sunk, (0.09 / self.step) as usize)).for_each(|(hips, lift)| hips.y += lift);
+        self.hips
+            .iter_mut()
+            .zip(envelope(&sunk, (BODY_EASE / self.step) as usize))
+            .for_each(|(hips, lift)| hips.y += lift);
     }
 
     /// Off the ground a leg keeps its own direction rather than a place, as long as the foot stays clear.

@@ -10,6 +10,8 @@ const MOST: [f32; 2] = [0.8, 1.4];
 const TRIES: u16 = 28;
 /// Half the thickness of a hand, as a share of the arm's length.
 const PADDING: f32 = 0.07;
+/// Arm lengths of depth that a radian must save: a turn that hardly helps is not worth making.
+const TURN_COST: f32 = 0.02;
 
 /// Radians by which an arm is swung outward from its shoulder, and its hand from the wrist.
 pub type Spread = [f32; 2];
@@ -65,8 +67,7 @@ pub fn find(target: &Humanoid, locals: &mut [Transform], side: usize) -> Spread 
         for angle in (0..=TRIES).map(|step| MOST[stage] * f32::from(step) / f32::from(TRIES)) {
             let turn = outward(target, locals, side, line, angle);
             let sunk = points.iter().map(|&point| depth(pivot + turn * (point - pivot))).fold(0.0, f32::max);
-            // A turn that hardly helps is not worth making.
-            let cost = sunk + 0.02 * length * angle;
+            let cost = sunk + TURN_COST * length * angle;
             if cost < least {
                 (least, spread[stage]) = (cost, angle);
             }

@@ -21,6 +21,13 @@ const RATE: f64 = 120.0;
 const PROBES: u32 = 400;
 /// Leg lengths a second under which a foot is at rest, for finding how it lies when flat.
 const AT_REST: f32 = 0.15;
+/// A motion closes if no joint ends more than this many radians from how it began.
+const SAME_POSE: f32 = 0.02;
+/// The length of the mean of its facings, from 0 to 1, above which a performer faces one way throughout.
+const STEADY_FACING: f32 = 0.9;
+/// Radians within which it goes the way it faces, and beyond which that way is off the nearest axis.
+const GOES_AHEAD: f32 = 0.4;
+const ASKEW: f32 = 0.15;
 
 pub struct Performer {
     pub humanoid: Humanoid,
@@ -60,8 +67,8 @@ impl Performer {
     pub fn new(humanoid: Humanoid, motion: Arc<dyn Motion>, mirror: bool) -> Self {
         let (start, own) = (lead_in(&*motion), motion.timing());
         let (first, last) = (motion.pose(start), motion.pose(own.duration));
-        let closes = own.duration > start + 0.1 && largest_turn(&first, &last) < 0.02;
-        let sustain = own.sustain.filter(|_| start == 0.0);
+        let closes = own.duration > start + 0.1 && largest_turn(&first, &last) < SAME_POSE;
+        let sustain = if start == 0.0 { own.sustain } else { None };
         let timing = Timing { duration: own.duration - start, endless: own.endless && closes, sustain };
         let world = math::arc(up_axis(&humanoid.rig, &*motion), Vec3::Y);
         let neutral = humanoid.rotations(&humanoid.roles.canonical);
@@ -90,21 +97,9 @@ impl Performer {
         let turn = |(rotation, neutral): (&Quat, &Quat)| (to_world * *rotation * neutral.conjugate()).normalize();
         let mut turns: Vec<Quat> = rotations.iter().zip(&self.neutral).map(turn).collect();
         let mut feet = [0, 1].map(|side| {
-            let (foot, end) = (&humanoid.feet[side], humanoid.leg(side).end);
-            let (ankle, tip) = (rig.skeleton.position(&pose.joints, end), rotations[end] * foot.flat.conjugate());
-            let ball = foot.ball.map(|(joint, _)| rig.skeleton.position(&pose.joints, joint));
-            let toe = place(ball.unwrap_or(ankle + tip * foot.toe));
-            if !foot.is_bare {
-                let lowest = foot
-                    .posed_sole(&rig.skeleton, &pose.joints, end)
-                    .map(|point| place(point).y)
-                    .fold(f32::MAX, f32::min);
-                return Sole { heel: place(ankle + tip * foot.heel), toe, lowest };
-            }
-            // Bare bones have no heel: it is under the ankle, level with the toe when the foot is flat.
+            let end = humanoid.leg(side).end;
             let up = turns[end] * Vec3::Y * reflect;
-            let heel = place(ankle) + up * (toe - place(ankle)).dot(up);
-            Sole { heel, toe, lowest: heel.y.min(toe.y) }
+            self.sole(side, &pose, rotations[end], up, place)
         });
         if self.mirror {
             turns.iter_mut().for_each(|turn| *turn = math::mirrored(*turn));
@@ -112,6 +107,24 @@ impl Performer {
         }
         self.calm.iter().for_each(|(joint, turn)| turns[*joint] = turn.at(time));
         Reading { turns, hips: place(humanoid.hips(&pose)), feet, pose }
+    }
+
+    /// `rotation` is the end bone's in figure space, which `place` takes to the canonical one, where `up` is the foot's.
+    fn sole(&self, side: usize, pose: &Pose, rotation: Quat, up: Vec3, place: impl Fn(Vec3) -> Vec3) -> Sole {
+        let skeleton = &self.humanoid.rig.skeleton;
+        let foot = &self.humanoid.feet[side];
+        let end = self.humanoid.leg(side).end;
+        let ankle = skeleton.position(&pose.joints, end);
+        let tip = rotation * foot.flat.conjugate();
+        let ball = foot.ball.map(|(joint, _)| skeleton.position(&pose.joints, joint));
+        let toe = place(ball.unwrap_or(ankle + tip * foot.toe));
+        if foot.is_bare {
+            // Bare bones have no heel: it is under the ankle, level with the toe when the foot is flat.
+            let heel = place(ankle) + up * (toe - place(ankle)).dot(up);
+            return Sole { heel, toe, lowest: heel.y.min(toe.y) };
+        }
+        let heights = foot.posed_sole(skeleton, &pose.joints, end).map(|point| place(point).y);
+        Sole { heel: place(ankle + tip * foot.heel), toe, lowest: heights.fold(f32::MAX, f32::min) }
     }
 
     /// The source's keys, jumps and events, but for its footfalls, which are found anew.
@@ -156,6 +169,7 @@ impl Performer {
             let hinge = |probe: &Reading| {
                 let lower = probe.turns[limb.upper].conjugate() * probe.turns[limb.lower] * Vec3::NEG_Y;
                 let normal = Vec3::NEG_Y.cross(lower);
+                // Weighted by the square of the sine, since a nearly straight limb shows mostly noise.
                 normal * normal.length()
             };
             let seen = probes.iter().map(hinge).sum::<Vec3>() / probes.len() as f32;
@@ -205,13 +219,13 @@ impl Performer {
             joints.map(|joint| (probe.turns[joint] * Vec3::X).cross(Vec3::Y)).iter().sum::<Vec3>().normalize_or_zero()
         };
         let mean = probes.iter().map(facing).sum::<Vec3>() / probes.len() as f32;
-        let is_steady = mean.length() > 0.9;
+        let is_steady = mean.length() > STEADY_FACING;
         let way = (probes[probes.len() - 1].hips - probes[0].hips).with_y(0.0);
         let angle = |way: Vec3| libm::atan2f(way.x, way.z);
         let faced = angle(if is_steady { mean } else { facing(&probes[0]) });
         let square = if faced.abs() < FRAC_PI_3 { 0.0 } else { (faced / FRAC_PI_2).round() * FRAC_PI_2 };
-        let goes_straight = is_steady && way.length() > 1.0 && math::angle_between(way, mean) < 0.4;
-        let is_askew = math::angle_between(way, Quat::from_rotation_y(square) * Vec3::Z) > 0.15;
+        let goes_straight = is_steady && way.length() > 1.0 && math::angle_between(way, mean) < GOES_AHEAD;
+        let is_askew = math::angle_between(way, Quat::from_rotation_y(square) * Vec3::Z) > ASKEW;
         if goes_straight && is_askew { angle(way) } else { square }
     }
 }

@@ -19,6 +19,10 @@ use crate::motion::signal::{envelope, smoothed};
 const SWAY: f32 = 1.0;
 /// Seconds of a cycle that are planned before and after it, so that its ends meet.
 const MARGIN: f64 = 1.5;
+/// Seconds of blur that tell travel from sway.
+const TRAVEL_BLUR: f64 = 0.3;
+/// Seconds on either side over which an arm gives way.
+const SPREAD_EASE: f64 = 0.2;
 
 #[derive(Clone, Copy)]
 pub struct Planned {
@@ -64,17 +68,14 @@ impl Plan {
         let eased = |side: usize, stage: usize| {
             let angles =
                 (0..hips.len()).map(|index| needed[if performer.closes { index % steps } else { index }][side][stage]);
-            envelope(&angles.collect::<Vec<_>>(), (0.2 / step) as usize)
+            envelope(&angles.collect::<Vec<_>>(), (SPREAD_EASE / step) as usize)
         };
         let spreads = [0, 1].map(|side| [0, 1].map(|stage| eased(side, stage)));
-        let on_ground: Vec<Vec3> = hips.iter().map(|hips| hips.with_y(0.0)).collect();
         let advance = advance * target.rig.leg_length;
-        let travel = match performer.closes {
-            true => (0..hips.len()).map(|index| advance * (index as f32 - margin as f32) / steps as f32).collect(),
-            false if Bounds::around(on_ground.iter().copied()).size().length() < SWAY * target.rig.leg_length => {
-                vec![Vec3::ZERO; hips.len()]
-            }
-            false => smoothed(&on_ground, 0.3 / step),
+        let travel = if performer.closes {
+            (0..hips.len()).map(|index| advance * (index as f32 - margin as f32) / steps as f32).collect()
+        } else {
+            open_travel(&hips, target.rig.leg_length, step)
         };
         let planned = |index: usize| Planned {
             hips: hips[index],
@@ -108,6 +109,15 @@ impl Plan {
                 .map(|side| [0, 1].map(|stage| math::lerp(from.spreads[side][stage], to.spreads[side][stage], share))),
         }
     }
+}
+
+/// The root motion of a clip that is no cycle: the way of the hips over the ground, without their sway.
+fn open_travel(hips: &[Vec3], leg_length: f32, step: f64) -> Vec<Vec3> {
+    let on_ground: Vec<Vec3> = hips.iter().map(|hips| hips.with_y(0.0)).collect();
+    if Bounds::around(on_ground.iter().copied()).size().length() < SWAY * leg_length {
+        return vec![Vec3::ZERO; hips.len()];
+    }
+    smoothed(&on_ground, TRAVEL_BLUR / step)
 }
 
 fn find_stances(copied: &[Copied], step: f64) -> [Stances; 2] {

@@ -9,7 +9,8 @@ use crate::base::math;
 use crate::motion::signal::{bridge, dead_zone, despiked, runs, smoothed};
 
 /// Leg lengths a second that a planted foot may creep at, and the share of the body's speed that adds to that.
-const CREEP: [f32; 2] = [0.35, 0.12];
+const CREEP: f32 = 0.35;
+const CREEP_SHARE: f32 = 0.12;
 /// A still foot higher than this above the floor is being held in the air.
 const NEAR_FLOOR: f32 = 0.12;
 /// Seconds: a shorter stance is a foot changing direction, and a shorter gap is noise.
@@ -46,52 +47,28 @@ impl Stances {
             [|sole: &Sole| sole.heel, |sole: &Sole| sole.toe].map(|at| speeds(soles.iter().map(at), step));
         let body = speeds(hips.iter().map(|hips| hips.with_y(0.0)), step);
         let is_down = |index: usize| {
-            heel[index].min(toe[index]) < CREEP[0] + CREEP[1] * body[index] && soles[index].lowest < floor + NEAR_FLOOR
+            heel[index].min(toe[index]) < CREEP + CREEP_SHARE * body[index] && soles[index].lowest < floor + NEAR_FLOOR
         };
-        let brief = ((BRIEF / step) as usize).min(soles.len());
-        let stays = |gap: Range<usize>| {
-            let is_near = |index: usize| soles[index].toe.distance(soles[gap.start].toe) < WANDER;
-            gap.len() < 6 * brief
-                && gap.clone().filter(|&index| !is_near(index)).count() < brief
-                && is_near(gap.end - 1)
-        };
-        let mut spans: Vec<Range<usize>> = Vec::new();
-        for run in runs(&(0..soles.len()).map(is_down).collect::<Vec<_>>()) {
-            match spans.last_mut() {
-                Some(last) if run.start - last.end < brief || stays(last.end - 1..run.start + 1) => last.end = run.end,
-                _ => spans.push(run),
-            }
-        }
-        spans.retain(|span| span.len() >= brief);
+        let is_down: Vec<bool> = (0..soles.len()).map(is_down).collect();
+        let spans = stance_spans(soles, &is_down, step);
 
         let heights = smoothed(&despiked(&soles.iter().map(|sole| sole.lowest).collect::<Vec<_>>()), 0.02 / step);
         let mut ground = if spans.is_empty() { vec![floor; soles.len()] } else { heights.clone() };
         bridge(&mut ground, &spans, (0.06 / step) as f32);
         let mut clearance: Vec<f32> =
             heights.iter().zip(&ground).map(|(height, ground)| (height - ground).max(0.0)).collect();
-        let mut slide = vec![Vec3::ZERO; soles.len()];
-        for span in &spans {
-            let toes: Vec<Vec3> = soles[span.clone()].iter().map(|sole| sole.toe.with_y(0.0)).collect();
-            let middle = mean(&toes);
-            for (slide, toe) in slide[span.clone()].iter_mut().zip(smoothed(&despiked(&toes), 0.04 / step)) {
-                *slide = (toe - middle).normalize_or_zero() * dead_zone(toe.distance(middle), WANDER);
-            }
-        }
-        let away = |index: usize| {
-            let next = spans.partition_point(|span| span.end <= index);
-            let ahead = spans.get(next).map(|span| span.start.saturating_sub(index));
-            let behind = next.checked_sub(1).map(|last| index + 1 - spans[last].end);
-            ahead.into_iter().chain(behind).min().map_or(f32::INFINITY, |samples| samples as f32 * step as f32)
-        };
-        let away: Vec<f32> = (0..soles.len()).map(away).collect();
+        let slide = slides(soles, &spans, step);
+        let away: Vec<f32> = (0..soles.len()).map(|index| seconds_away(&spans, index, step)).collect();
         let pace = smoothed(
             &body.iter().zip(&toe).map(|(body, toe)| (3.0 * body).min(2.0 * toe)).collect::<Vec<_>>(),
             0.1 / step,
         );
         // A foot that is being carried along must not scuff, however uneven the captured floor.
-        for index in (0..soles.len()).filter(|_| !spans.is_empty()) {
-            let carried = math::smoothstep(pace[index]) * math::smoothstep(away[index] / LIFTING);
-            clearance[index] = libm::hypotf(clearance[index], STEP_HEIGHT * carried);
+        if !spans.is_empty() {
+            for index in 0..soles.len() {
+                let carried = math::smoothstep(pace[index]) * math::smoothstep(away[index] / LIFTING);
+                clearance[index] = libm::hypotf(clearance[index], STEP_HEIGHT * carried);
+            }
         }
         Self { spans, clearance, slide, away }
     }
@@ -110,6 +87,44 @@ impl Stances {
     pub fn nearness(&self, index: usize, height: f32) -> f32 {
         1.0 - math::smoothstep(self.clearance[index] / height)
     }
+}
+
+/// The runs for which a foot is down, joined across gaps that are brief or in which it goes nowhere.
+fn stance_spans(soles: &[Sole], is_down: &[bool], step: f64) -> Vec<Range<usize>> {
+    let brief = ((BRIEF / step) as usize).min(soles.len());
+    let stays = |gap: Range<usize>| {
+        let is_near = |index: usize| soles[index].toe.distance(soles[gap.start].toe) < WANDER;
+        gap.len() < 6 * brief && gap.clone().filter(|&index| !is_near(index)).count() < brief && is_near(gap.end - 1)
+    };
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for run in runs(is_down) {
+        match spans.last_mut() {
+            Some(last) if run.start - last.end < brief || stays(last.end - 1..run.start + 1) => last.end = run.end,
+            _ => spans.push(run),
+        }
+    }
+    spans.retain(|span| span.len() >= brief);
+    spans
+}
+
+/// See [`Stances::slide`].
+fn slides(soles: &[Sole], spans: &[Range<usize>], step: f64) -> Vec<Vec3> {
+    let mut slide = vec![Vec3::ZERO; soles.len()];
+    for span in spans {
+        let toes: Vec<Vec3> = soles[span.clone()].iter().map(|sole| sole.toe.with_y(0.0)).collect();
+        let middle = mean(&toes);
+        for (slide, toe) in slide[span.clone()].iter_mut().zip(smoothed(&despiked(&toes), 0.04 / step)) {
+            *slide = (toe - middle).normalize_or_zero() * dead_zone(toe.distance(middle), WANDER);
+        }
+    }
+    slide
+}
+
+fn seconds_away(spans: &[Range<usize>], index: usize, step: f64) -> f32 {
+    let next = spans.partition_point(|span| span.end <= index);
+    let ahead = spans.get(next).map(|span| span.start.saturating_sub(index));
+    let behind = next.checked_sub(1).map(|last| index + 1 - spans[last].end);
+    ahead.into_iter().chain(behind).min().map_or(f32::INFINITY, |samples| samples as f32 * step as f32)
 }
 
 /// Summed as offsets from the first, which keeps their precision far from the origin.

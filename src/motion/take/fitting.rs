@@ -89,13 +89,12 @@ impl Fitting {
             let axes = stance.axes(joint);
             let turn = quaternion(axes * now.rotation * rest.rotation.conjugate() * axes.conjugate());
             let shift = stance.parents[joint].transform_vector3(now.translation - rest.translation) / rig.leg_length;
+            let shift = numbers(shift);
+            let scale = now.scale / rest.scale;
             let values = JointValues {
-                rotation: Some(turn).filter(|turn| turn[..3] != [0.0; 3]),
-                position: Some(numbers(shift)).filter(|shift| *shift != [0.0; 3]),
-                scale: Some(now.scale / rest.scale)
-                    .filter(|scale| scale.is_finite())
-                    .map(numbers)
-                    .filter(|scale| *scale != [1.0; 3]),
+                rotation: (turn[..3] != [0.0; 3]).then_some(turn),
+                position: (shift != [0.0; 3]).then_some(shift),
+                scale: (scale.is_finite() && numbers(scale) != [1.0; 3]).then(|| numbers(scale)),
             };
             if values.rotation.is_some() || values.position.or(values.scale).is_some() {
                 sample.joints.insert(self.names[joint].clone(), values);
@@ -165,7 +164,9 @@ impl Fitting {
             own.scale *= values.scale.map_or(Vec3::ONE, Vec3::from);
         }
         for (index, limb) in rig.limbs.iter().enumerate() {
-            sample.limbs.get(&limb.name).into_iter().for_each(|values| self.set_limb(&mut pose, index, values));
+            if let Some(values) = sample.limbs.get(&limb.name) {
+                self.set_limb(&mut pose, index, values);
+            }
         }
         pose
     }

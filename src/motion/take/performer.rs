@@ -28,8 +28,15 @@ pub struct Performer {
     emotes: Vec<(String, Arc<dyn Motion>)>,
     /// The oldest first.
     playing: Vec<Playing>,
-    /// The recorded and the live pose at the moment of taking over, and the share of their difference that is left.
-    handover: ([Pose; 2], f32),
+    handover: Handover,
+}
+
+/// The two poses at the moment of taking over from a recording.
+struct Handover {
+    recorded: Pose,
+    live: Pose,
+    /// The share of their difference that is left.
+    left: f32,
 }
 
 /// What moves the figure, under its emotes.
@@ -48,7 +55,8 @@ impl Source for Bound {
 }
 
 fn length(emote: &dyn Motion) -> f64 {
-    Some(emote.timing().duration).filter(|&seconds| seconds > 0.0).unwrap_or(SHORTEST_EMOTE)
+    let seconds = emote.timing().duration;
+    if seconds > 0.0 { seconds } else { SHORTEST_EMOTE }
 }
 
 impl Performer {
@@ -68,9 +76,9 @@ impl Performer {
         };
         let known = |playing: &&Playing| emotes.iter().any(|emote| emote.0 == playing.name);
         let playing = start.emotes.iter().filter(known).cloned().collect();
-        let handover = ([recorded.clone(), recorded.clone()], 0.0);
+        let handover = Handover { live: recorded.clone(), recorded, left: f32::from(from.is_some()) };
         let mut performer = Self { stage, fitting, drive, emotes, playing, handover };
-        performer.handover = ([recorded, performer.live_pose()?], f32::from(from.is_some()));
+        performer.handover.live = performer.live_pose()?;
         Ok(performer)
     }
 
@@ -109,13 +117,14 @@ impl Performer {
             }
         }
         self.playing.retain(|playing| playing.progress < 1.0 && playing.weight > 0.0);
-        self.handover.1 = (self.handover.1 - TICK / HANDOVER).max(0.0);
+        self.handover.left = (self.handover.left - TICK / HANDOVER).max(0.0);
         self.sample()
     }
 
     pub fn sample(&self) -> Result<Sample> {
         let mut pose = self.live_pose()?;
-        if let ([recorded, live], left @ 1e-6..) = &self.handover {
+        let Handover { recorded, live, left } = &self.handover;
+        if *left >= 1e-6 {
             add_difference(&mut pose, live, recorded, math::smoothstep(*left));
         }
         let (steering, cueing) = match &self.drive {
