@@ -1,4 +1,6 @@
 //! A damped spring that follows a track.
+//!
+//! With ω its frequency and ζ its damping, it obeys x″ = ω² (goal − x) − 2ζω x′.
 
 use glam::Vec4;
 
@@ -10,6 +12,12 @@ const SAMPLE_RATE: f64 = 300.0;
 const LEAST_SUBSTEPS: f64 = 4.0;
 /// The most steps that one spring may take.
 const MOST_STEPS: f64 = 2e8;
+/// How many times a disturbance must fall by e to have settled, with room for the slow start of a critical spring.
+const TIME_CONSTANTS: f32 = 6.0;
+/// Steps in the longest stable one: a step that is only just stable is far from accurate.
+const STEPS_IN_BOUND: f64 = 8.0;
+/// The most seconds of settling before a loop.
+const LONGEST_LEAD: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spring {
@@ -29,9 +37,14 @@ pub enum Integrator {
 
 impl Spring {
     /// The spring that, from rest, covers half the way to a new value in `seconds`.
+    ///
+    /// ω only scales time, so the half life is measured once at ω = 1, and ω is that over the one wanted.
     pub fn with_half_life(seconds: f32, damping: f32) -> Self {
         let unit = Self { omega: 1.0, damping };
-        let (step, mut left, mut speed, mut time) = (1e-3, 1.0, 0.0, 0.0);
+        let step = 1e-3;
+        let mut left = 1.0;
+        let mut speed = 0.0;
+        let mut time = 0.0;
         while left > 0.5 {
             speed += step * unit.acceleration(-left, speed);
             left += step * speed;
@@ -41,14 +54,18 @@ impl Spring {
     }
 
     /// Semi-implicit Euler is stable for steps shorter than this.
+    ///
+    /// A step h multiplies the state by a matrix whose eigenvalue passes −1 when (ωh)² + 4ζ(ωh) = 4. The positive
+    /// root is ωh = 2 (√(1 + ζ²) − ζ), written here as a quotient so that heavy damping cancels no digits.
     pub fn stable_step(&self) -> f32 {
         2.0 / ((1.0 + self.damping * self.damping).sqrt() + self.damping) / self.omega
     }
 
     /// Seconds until a disturbance has fallen to about a hundredth.
     pub fn settling_time(&self) -> f64 {
+        // Disturbances decay as exp(−ωt (ζ ± √(ζ² − 1))), where the root counts only above critical damping.
         let slowest = self.damping - (self.damping * self.damping - 1.0).max(0.0).sqrt();
-        f64::from(6.0 / (slowest * self.omega).max(1e-6))
+        f64::from(TIME_CONSTANTS / (slowest * self.omega).max(1e-6))
     }
 
     pub fn acceleration<T>(&self, to_goal: T, velocity: T) -> T
@@ -89,8 +106,9 @@ impl Follower {
         let wanted = self.step.unwrap_or(1.0 / SAMPLE_RATE);
         let count = (duration / wanted - 1e-9).ceil().max(1.0);
         let interval = if looped { duration / count } else { wanted };
-        let substeps = if self.step.is_some() { 1.0 } else { (8.0 * interval / bound).ceil().max(LEAST_SUBSTEPS) };
-        let lead = if looped { count + (self.spring.settling_time().min(20.0) / interval).ceil() } else { 0.0 };
+        let substeps =
+            if self.step.is_some() { 1.0 } else { (STEPS_IN_BOUND * interval / bound).ceil().max(LEAST_SUBSTEPS) };
+        let lead = if looped { count + (self.spring.settling_time().min(LONGEST_LEAD) / interval).ceil() } else { 0.0 };
         limits::check((count + lead) as usize, limits::KEYS, "samples of one spring")?;
         if (count + lead) * substeps > MOST_STEPS {
             bail!("this spring needs steps under {bound:.1e} s, too many for {duration} s; lower its frequency");

@@ -34,7 +34,9 @@ pub(super) fn skin(palette: &[Affine3A], weights: &Weights, positions: &[Vec3], 
     }
     let for_normals: Vec<Affine3A> = palette.iter().map(for_normals).collect();
     let is_same = |(a, b): (&Affine3A, &Affine3A)| a.matrix3.abs_diff_eq(b.matrix3, SAME_MATRIX * size(a));
-    if let Some(fours) = weights.fours().filter(|_| palette.iter().zip(&for_normals).all(is_same)) {
+    if let Some(fours) = weights.fours()
+        && palette.iter().zip(&for_normals).all(is_same)
+    {
         columns.resize(256, Columns::default());
         let columns = columns.first_chunk().expect("it has just been resized");
         return dispatch!(simd::level(), simd => both_under(simd, columns, fours, positions, normals));

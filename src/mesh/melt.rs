@@ -15,6 +15,8 @@ const MOST_CELLS: f32 = 400.0;
 const WEIGHT_FALLOFF: f32 = 0.7;
 /// Vertices that share one list of the shapes near them.
 const GROUP: usize = 24;
+/// The least radius of an edge, in cells. A sharper one would come out jagged.
+const SHARPEST_EDGE: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combine {
@@ -39,13 +41,29 @@ pub struct Blob {
     pub material: u16,
 }
 
-/// A blob, the way from figure space into its own, and its shape with edges that the mesh can follow.
-type Placed<'a> = (&'a Blob, Affine3A, (Shape, f32));
+/// A blob, ready for its distance to be taken.
+#[derive(Clone, Copy)]
+struct BlobField<'a> {
+    blob: &'a Blob,
+    /// From figure space into its own.
+    to_local: Affine3A,
+    /// Grown by `grown`, this is its shape with edges that the mesh can follow.
+    shape: Shape,
+    grown: f32,
+}
 
-struct Union<'a>(Vec<Placed<'a>>);
+impl<'a> BlobField<'a> {
+    fn new(blob: &'a Blob, cell: f32) -> Self {
+        let edge = if blob.combine == Combine::Paint { 0.0 } else { SHARPEST_EDGE * cell };
+        let (shape, grown) = blob.shape.blunted(edge);
+        Self { blob, to_local: blob.placement.inverse(), shape, grown }
+    }
+}
+
+struct Union<'a>(Vec<BlobField<'a>>);
 
 #[inline(always)]
-fn distance((blob, to_local, (shape, grown)): &Placed, point: Vec3) -> (f32, Vec3) {
+fn distance(BlobField { blob, to_local, shape, grown }: &BlobField, point: Vec3) -> (f32, Vec3) {
     let (distance, outward) = shape.distance(to_local.transform_point3(point));
     (distance - grown, blob.placement.transform_vector3(outward))
 }
@@ -65,10 +83,10 @@ fn smooth_min(a: (f32, Vec3), b: (f32, Vec3), blend: f32) -> (f32, Vec3) {
 
 impl Field for Union<'_> {
     fn near(&self, center: Vec3, radius: f32) -> Option<Self> {
-        let widest = self.0.iter().map(|placed| placed.0.blend).fold(0.0, f32::max);
+        let widest = self.0.iter().map(|placed| placed.blob.blend).fold(0.0, f32::max);
         // The margin allows for ellipsoids, whose distances are estimates.
-        let matters = |placed: &&Placed| {
-            placed.0.combine != Combine::Paint && distance(placed, center).0 < 1.5 * radius + 2.0 * widest
+        let matters = |placed: &&BlobField| {
+            placed.blob.combine != Combine::Paint && distance(placed, center).0 < 1.5 * radius + 2.0 * widest
         };
         let near = Union(self.0.iter().filter(matters).copied().collect());
         (near.at(center).0.abs() < 1.3 * radius).then_some(near)
@@ -77,16 +95,16 @@ impl Field for Union<'_> {
     #[inline]
     fn at(&self, point: Vec3) -> (f32, Vec3) {
         let flip = |(distance, outward): (f32, Vec3)| (-distance, -outward);
-        self.0.iter().fold((f32::MAX, Vec3::Y), |field, placed| match placed.0.combine {
-            Combine::Add => smooth_min(field, distance(placed, point), placed.0.blend),
-            Combine::Carve => flip(smooth_min(flip(field), distance(placed, point), placed.0.blend)),
+        self.0.iter().fold((f32::MAX, Vec3::Y), |field, placed| match placed.blob.combine {
+            Combine::Add => smooth_min(field, distance(placed, point), placed.blob.blend),
+            Combine::Carve => flip(smooth_min(flip(field), distance(placed, point), placed.blob.blend)),
             Combine::Paint => field,
         })
     }
 
     /// Fillets make the field a little steep. Inside an ellipsoid, as in a carved hollow, it may be far too deep.
     fn sure_share(&self) -> f32 {
-        if self.0.iter().any(|placed| placed.0.combine == Combine::Carve) { 0.0 } else { 0.75 }
+        if self.0.iter().any(|placed| placed.blob.combine == Combine::Carve) { 0.0 } else { 0.75 }
     }
 }
 
@@ -94,13 +112,13 @@ impl Union<'_> {
     /// The blobs that can shape, colour or weight some points of the surface.
     fn around(&self, points: &[Vec3]) -> Self {
         let bounds = Bounds::around(points.iter().copied());
-        let widest = self.0.iter().map(|placed| placed.0.blend).fold(0.0, f32::max);
+        let widest = self.0.iter().map(|placed| placed.blob.blend).fold(0.0, f32::max);
         let reach = |blob: &Blob| match blob.combine {
             Combine::Paint => 0.0,
             _ => (2.0 * widest).max(widest + WEIGHT_FALLOFF * blob.shape.thickness()),
         };
         let radius = 0.75 * bounds.size().length();
-        let near = self.0.iter().filter(|placed| distance(placed, bounds.center()).0 <= radius + reach(placed.0));
+        let near = self.0.iter().filter(|placed| distance(placed, bounds.center()).0 <= radius + reach(placed.blob));
         Union(near.copied().collect())
     }
 
@@ -114,15 +132,16 @@ impl Union<'_> {
     }
 
     fn solids(&self, point: Vec3) -> impl Iterator<Item = (&Blob, f32)> {
-        let solids = self.0.iter().filter(|placed| placed.0.combine == Combine::Add);
-        solids.map(move |placed| (placed.0, distance(placed, point).0))
+        let solids = self.0.iter().filter(|placed| placed.blob.combine == Combine::Add);
+        solids.map(move |placed| (placed.blob, distance(placed, point).0))
     }
 
     /// The material of the last paint that holds a point, or else of the nearest shape.
     fn material(&self, point: Vec3) -> u16 {
-        let paint = self.0.iter().rfind(|placed| placed.0.combine == Combine::Paint && distance(placed, point).0 < 0.0);
+        let paint =
+            self.0.iter().rfind(|placed| placed.blob.combine == Combine::Paint && distance(placed, point).0 < 0.0);
         let nearest = || self.solids(point).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(blob, _)| blob);
-        paint.map(|placed| placed.0).or_else(nearest).map_or(0, |blob| blob.material)
+        paint.map(|placed| placed.blob).or_else(nearest).map_or(0, |blob| blob.material)
     }
 
     /// Each joint pulls by how near its shapes are. Only the nearest shape's relatives count, so
@@ -163,9 +182,7 @@ pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleto
     if longest / cell > MOST_CELLS || bounds.center().abs().max_element() / cell > 1e6 {
         bail!("a detail of {cell} is too fine for a skin {longest} across; the least is {}", longest / MOST_CELLS);
     }
-    let edge = |blob: &Blob| if blob.combine == Combine::Paint { 0.0 } else { 1.2 * cell };
-    let union =
-        Union(blobs.iter().map(|blob| (blob, blob.placement.inverse(), blob.shape.blunted(edge(blob)))).collect());
+    let union = Union(blobs.iter().map(|blob| BlobField::new(blob, cell)).collect());
     let (positions, triangles) = surface_nets::mesh(&union, bounds, cell);
     if triangles.is_empty() {
         bail!("the skin has no surface: its shapes are carved away, or thinner than its detail of {cell}");

@@ -17,7 +17,8 @@ pub type Ramp = [Vec3A; 3];
 /// Empty, or one for each triangle.
 pub(super) fn find(mesh: &Mesh) -> Vec<Option<Ramp>> {
     let texture = |material: usize| {
-        mesh.materials[material].texture.as_deref().filter(|_| mesh.materials[material].alpha == Alpha::Opaque)
+        let material = &mesh.materials[material];
+        if material.alpha == Alpha::Opaque { material.texture.as_deref() } else { None }
     };
     if mesh.uvs.is_empty() || !mesh.colors.is_empty() || (0..mesh.materials.len()).all(|at| texture(at).is_none()) {
         return Vec::new();

@@ -59,6 +59,8 @@ fn blend_dual(
         });
         (position, normal) = (stretch.transform_point3a(position), normal_matrix(&stretch) * normal);
     }
+    // For a quaternion (a, w) of any length n, a vector turns to v + 2 a × (a × v + w v) / n², and the translation is
+    // the vector part of 2 dual real* / n². So the blend needs no root to normalise it.
     let (axis, shift, factor) = (Vec3A::from_vec4(real), Vec3A::from_vec4(dual), 2.0 / real.length_squared());
     let turn = |vector: Vec3A| axis.cross(axis.cross(vector) + vector * real.w);
     let translation = shift * real.w - axis * dual.w + axis.cross(shift);

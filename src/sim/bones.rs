@@ -6,6 +6,10 @@ use super::{Masses, Solver, Step, Surroundings};
 use crate::base::math;
 use crate::curve::Spring;
 
+/// Substeps in the longest step that is stable for the stiffest spring, and the least in a tick.
+const STEPS_IN_BOUND: f32 = 4.0;
+const LEAST_SUBSTEPS: f32 = 2.0;
+
 #[derive(Clone, Debug)]
 pub struct Bone {
     /// The nearest spring bone above it, which comes earlier.
@@ -26,6 +30,20 @@ pub struct Bones {
     pub bones: Vec<Bone>,
     /// The figure's size.
     pub size: f32,
+}
+
+/// How a bone has been moved from its animation in this substep, which those below it follow.
+#[derive(Clone, Copy)]
+struct Deflection {
+    animated_root: Vec3A,
+    root: Vec3A,
+    turn: Quat,
+}
+
+impl Deflection {
+    fn none(root: Vec3A) -> Self {
+        Self { animated_root: root, root, turn: Quat::IDENTITY }
+    }
 }
 
 /// The direction nearest to `direction` that is within `limit` radians of `goal`.
@@ -51,21 +69,22 @@ impl Solver for Bones {
 
     fn step(&self, masses: &mut Masses, step: &Step) {
         let stable = self.bones.iter().map(|bone| bone.spring.stable_step()).fold(f32::INFINITY, f32::min);
-        let substeps = (4.0 * step.seconds / stable).ceil().max(2.0);
+        let substeps = (STEPS_IN_BOUND * step.seconds / stable).ceil().max(LEAST_SUBSTEPS);
         let seconds = step.seconds / substeps;
-        // For each bone: its root as animated, where that is now, and its turn.
-        let mut moved = vec![(Vec3A::ZERO, Vec3A::ZERO, Quat::IDENTITY); self.bones.len()];
+        let mut deflections = vec![Deflection::none(Vec3A::ZERO); self.bones.len()];
         for substep in 1..=substeps as usize {
             let share = substep as f32 / substeps;
             for (index, bone) in self.bones.iter().enumerate() {
                 let (from, to) = (&step.from.targets[2 * index..], &step.to.targets[2 * index..]);
                 let [own_root, own_tip] = [0, 1].map(|end| from[end].lerp(to[end], share));
-                let (parent_was, parent_is, turn) =
-                    bone.parent.map_or((own_root, own_root, Quat::IDENTITY), |parent| moved[parent]);
-                let (root, reach) = (parent_is + turn * (own_root - parent_was), turn * (own_tip - own_root));
+                let parent = bone.parent.map_or(Deflection::none(own_root), |parent| deflections[parent]);
+                let root = parent.root + parent.turn * (own_root - parent.animated_root);
+                let reach = parent.turn * (own_tip - own_root);
+
                 let (position, velocity) = (masses.positions[index], masses.velocities[index]);
                 // Damped against the figure's own motion, so that steady travel does not bend it; only the air does.
                 let carried = (to[0] - from[0]) / step.seconds;
+                // The tip is still where the last substep left it, so its goal is taken back to that time too.
                 let goal = root + reach - carried * seconds;
                 let pull = bone.spring.acceleration(goal - position, velocity - carried);
                 let velocity = (velocity + (pull + step.to.gravity * bone.gravity) * seconds)
@@ -76,11 +95,13 @@ impl Solver for Bones {
                         tip += contact.normal * (radius - contact.height(tip, share)).max(0.0);
                     });
                 }
+                // The bone keeps its length and stays in its cone; its velocity is whatever move that leaves.
                 let rest = reach.normalize_or(Vec3A::Y);
                 let direction = within_cone((tip - root).normalize_or(rest), rest, bone.limit);
                 masses.positions[index] = root + direction * reach.length();
                 masses.velocities[index] = (masses.positions[index] - position) / seconds;
-                moved[index] = (own_root, root, math::arc(rest.into(), direction.into()) * turn);
+                let turn = math::arc(rest.into(), direction.into()) * parent.turn;
+                deflections[index] = Deflection { animated_root: own_root, root, turn };
             }
         }
     }

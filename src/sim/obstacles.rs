@@ -189,7 +189,11 @@ impl Obstacles {
 }
 
 fn meet_hills(heights: &dyn Fn(f32, f32) -> f32, at: Vec3A, margin: f32) -> Option<Contact> {
-    let height = Some(heights(at.x, at.z)).filter(|&height| at.y - margin < height)?;
+    let height = heights(at.x, at.z);
+    let is_near = at.y - margin < height;
+    if !is_near {
+        return None;
+    }
     let rise = Vec3A::new(heights(at.x + SLOPE_SPAN, at.z), 0.0, heights(at.x, at.z + SLOPE_SPAN)) - height;
     let normal = (-rise).with_y(SLOPE_SPAN).normalize_or(Vec3A::Y);
     Some(Contact { point: at.with_y(height), normal, motion: Vec3A::ZERO })

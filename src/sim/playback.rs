@@ -11,7 +11,8 @@ use crate::base::math;
 /// Bytes of checkpoints for each simulation.
 const BUDGET: usize = 48 << 20;
 /// A loop fades into the cycle before over this share of its length, up to this many seconds.
-const FADE: [f64; 2] = [0.5, 1.5];
+const FADE_SHARE: f64 = 0.5;
+const LONGEST_FADE: f64 = 1.5;
 /// An anchor that turns by more than the angle of this in a tick has been cut to its new direction.
 const CUT_COSINE: f32 = 0.75;
 /// A loop of up to this many ticks keeps its surroundings for the next time round.
@@ -42,7 +43,7 @@ impl Schedule {
         let looped = looped && duration * rate >= 1.0;
         let ticks = (duration * rate - 1e-9).ceil().max(1.0);
         let seconds = if looped { duration / ticks } else { 1.0 / rate };
-        let lead = settle + if looped { (FADE[0] * duration).min(FADE[1]) } else { 0.0 };
+        let lead = settle + if looped { (FADE_SHARE * duration).min(LONGEST_FADE) } else { 0.0 };
         Self { ticks: ticks as usize, seconds, duration, looped, lead: (lead / seconds).ceil() as usize + 1 }
     }
 
@@ -116,9 +117,11 @@ impl<S: Solver> Playback<S> {
             // A lead-in holds the first frame, in the wind of the speed at which the shot finds it.
             let moved = self.surroundings(1, watch).carrier.translation - from.carrier.translation;
             let velocity = if moved.length() < self.solver.cut_distance() { moved } else { Vec3A::ZERO };
-            match (tick, velocity / schedule.seconds as f32) {
-                (0, velocity) => state.boost(velocity),
-                (_, velocity) => headwind = velocity,
+            let velocity = velocity / schedule.seconds as f32;
+            if tick == 0 {
+                state.boost(velocity);
+            } else {
+                headwind = velocity;
             }
         }
         let to = match share {
@@ -186,7 +189,7 @@ impl<S: Solver<State = Masses>> Playback<S> {
     pub fn positions(&self, time: f64, watch: Watch) -> Vec<Vec3A> {
         let schedule = &self.schedule;
         let (index, share) = schedule.locate(time);
-        let fade = (FADE[0] * schedule.duration).min(FADE[1]);
+        let fade = (FADE_SHARE * schedule.duration).min(LONGEST_FADE);
         let faded = match schedule.looped {
             true => math::smoothstep((1.0 + (schedule.within(time) - schedule.duration) / fade) as f32),
             false => 0.0,

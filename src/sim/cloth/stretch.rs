@@ -46,8 +46,8 @@ impl StretchLimit {
             let mut is_done = true;
             for word in 0..due.len() {
                 let mut bits = std::mem::take(&mut due[word]);
-                while let Some(&(ends, limit)) =
-                    self.links.get(64 * word + bits.trailing_zeros() as usize).filter(|_| bits != 0)
+                while bits != 0
+                    && let Some(&(ends, limit)) = self.links.get(64 * word + bits.trailing_zeros() as usize)
                 {
                     bits &= bits - 1;
                     let [a, b] = ends.map(|end| end as usize);

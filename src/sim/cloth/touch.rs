@@ -5,9 +5,15 @@ use glam::Vec3A;
 use crate::sim::obstacles::Contact;
 use crate::sim::{Masses, Step};
 
+struct MassContact {
+    mass: usize,
+    contact: Contact,
+    /// How far inside the mass may stay for this tick.
+    excused: f32,
+}
+
 pub(super) struct Touches {
-    /// Each with its mass, and how far inside the mass was found.
-    contacts: Vec<(usize, Contact, f32)>,
+    contacts: Vec<MassContact>,
     thickness: f32,
 }
 
@@ -24,7 +30,7 @@ impl Touches {
                 |contact| {
                     // One that starts inside comes out at a walk, since all at once would throw it.
                     let excused = (thickness - contact.height(from, 0.0) - 0.25 * slack).max(0.0);
-                    contacts.push((mass, contact, excused));
+                    contacts.push(MassContact { mass, contact, excused });
                 },
             );
         }
@@ -33,7 +39,7 @@ impl Touches {
 
     /// `share` of the tick has gone, `substep` of it since `before`.
     pub fn resolve(&self, positions: &mut [Vec3A], before: &[Vec3A], share: f32, substep: f32, friction: f32) {
-        for (mass, contact, excused) in &self.contacts {
+        for MassContact { mass, contact, excused } in &self.contacts {
             let position = &mut positions[*mass];
             let depth = self.thickness - excused - contact.height(*position, share);
             if depth > 0.0 {

@@ -47,6 +47,7 @@ pub(super) fn project(links: &[Link], tethers: &[Tether], freedom: &[f32], posit
         let [a, b] = link.ends.map(|end| end as usize);
         let apart = positions[b] - positions[a];
         let length = apart.length();
+        // XPBD moves each end by w C / (w₁ + w₂ + α / h²): C is the stretch, w the freedom and α the compliance.
         let yielding = freedom[a] + freedom[b] + per_step * link.compliance;
         let correction = apart * ((length - link.rest) / (yielding * length + 1e-20));
         positions[a] += correction * freedom[a];

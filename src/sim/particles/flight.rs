@@ -1,4 +1,12 @@
 //! Flight between bounces: the exact solution under a steady pull and linear drag.
+//!
+//! With a drag k and a pull a, v′ = a − kv. After a time t, v = v₀ kept + a run and x = x₀ + v₀ run + a fall, where
+//!
+//! ```text
+//! kept = exp(−kt)    run = (1 − kept) / k    fall = (t − run) / k
+//! ```
+//!
+//! Their series in −kt hold when there is no drag, and each is the one after it with one more step of Horner's rule.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8};
@@ -41,7 +49,10 @@ impl Drag {
         let run = slowing * fall + 1.0;
         let (mut kept, mut run, mut fall) = (slowing * run + 1.0, run * seconds, fall * seconds * seconds);
         for _ in 0..self.doublings {
-            (kept, run, fall) = (kept * kept, run * (kept + 1.0), fall * 2.0 + run * run);
+            // One such flight after another. Each line needs the old values of those below it.
+            fall = fall * 2.0 + run * run;
+            run *= kept + 1.0;
+            kept = kept * kept;
         }
         (position + velocity * run + pull * fall, velocity * kept + pull * run)
     }
