@@ -8,7 +8,9 @@ pub fn at(first: f64, second: f64, s: f64) -> f64 {
 
 /// The parameter at which that curve reaches `x`. With both controls in 0 to 1 there is just one.
 pub fn solve(first: f64, second: f64, x: f64) -> f64 {
-    let (mut low, mut high, mut s) = (0.0, 1.0, x.clamp(0.0, 1.0));
+    let mut low = 0.0;
+    let mut high = 1.0;
+    let mut s = x.clamp(0.0, 1.0);
     for _ in 0..48 {
         let error = at(first, second, s) - x;
         if error.abs() < 1e-10 {

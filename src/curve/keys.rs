@@ -65,7 +65,9 @@ impl Keys {
             bail!("expected at least one key");
         }
         for (index, pair) in self.keys.windows(2).enumerate() {
-            let (first, second, number) = (pair[0].time, pair[1].time, index + 1);
+            let first = pair[0].time;
+            let second = pair[1].time;
+            let number = index + 1;
             if (second - first).abs() < SAME_TIME {
                 let cure = "for a jump, give the key before it ease = \"step\"";
                 bail!("keys {number} and {} are both at time {first}; {cure}", number + 1);

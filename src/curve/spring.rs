@@ -115,12 +115,16 @@ impl Follower {
         }
 
         let gain = if looped { gain_in_a_cycle(goal, space, duration) } else { Vec4::ZERO };
-        let goal_at = |sample: f64| match looped {
-            true => goal.at(sample.rem_euclid(count) * interval) + gain * sample.div_euclid(count) as f32,
-            false => goal.at(sample * interval),
+        let goal_at = |sample: f64| {
+            if looped {
+                goal.at(sample.rem_euclid(count) * interval) + gain * sample.div_euclid(count) as f32
+            } else {
+                goal.at(sample * interval)
+            }
         };
         let step = (interval / substeps) as f32;
-        let (mut value, mut velocity) = (self.from.unwrap_or(goal_at(-lead)), Vec4::ZERO);
+        let mut value = self.from.unwrap_or(goal_at(-lead));
+        let mut velocity = Vec4::ZERO;
         let mut values = vec![value];
         for sample in -lead as i64..count as i64 {
             for substep in 0..substeps as usize {
@@ -139,14 +143,16 @@ impl Follower {
             values.push(value);
         }
 
-        let (lead, count) = (lead as usize, count as usize);
+        let lead = lead as usize;
+        let count = count as usize;
         // Fading into the cycle before, whose end is this one's start, closes even a spring that never settles.
-        let closed = |sample: usize| match looped {
-            true => {
+        let closed = |sample: usize| {
+            if looped {
                 let share = math::smoothstep(2.0 * sample as f32 / count as f32 - 1.0);
                 space.blend(values[lead + sample], values[lead + sample - count] + gain, share)
+            } else {
+                values[sample]
             }
-            false => values[sample],
         };
         let (times, values) = (0..=count).map(|sample| (sample as f64 * interval, closed(sample))).unzip();
         Ok(Track { sampled: true, ..Track::uniform(times, values, space, Ease::Linear) })

@@ -131,11 +131,13 @@ impl Track {
 
     #[inline(never)]
     fn seek(&self, playhead: &mut Playhead) -> Vec4 {
-        let (time, next) = (playhead.time, self.keys_until(playhead.time));
+        let time = playhead.time;
+        let next = self.keys_until(playhead.time);
         if !self.is_plain || self.retime.is_some() || next == 0 || next == self.times.len() {
             return self.at(time);
         }
-        let (gap, share) = (next - 1, self.share(next - 1, time).max(0.0) as f32);
+        let gap = next - 1;
+        let share = self.share(next - 1, time).max(0.0) as f32;
         *playhead =
             Playhead { time, gap: gap as u32, times: [self.times[gap], self.times[next]], slerp: Slerp::new(share) };
         self.space.blend(self.values[gap], self.values[next], share)
@@ -190,7 +192,9 @@ impl Track {
 
     #[inline]
     fn along(&self, gap: usize, share: f64) -> Vec4 {
-        let (from, to, u) = (self.values[gap], self.values[gap + 1], share as f32);
+        let from = self.values[gap];
+        let to = self.values[gap + 1];
+        let u = share as f32;
         let de_casteljau = |space: Space, [first, second]: [Vec4; 2], u: f32| {
             let blend = |a, b| space.blend(a, b, u);
             let middle = blend(first, second);
@@ -267,12 +271,15 @@ mod tests {
 
     #[test]
     fn a_shared_playhead_changes_no_value() {
-        let (even, uneven) = ([0.0, 1.0, 2.0, 3.0], [0.0, 1.0, 1.2, 3.0]);
+        let even = [0.0, 1.0, 2.0, 3.0];
+        let uneven = [0.0, 1.0, 1.2, 3.0];
         let tracks = [even, even, uneven, uneven, even].map(|times| turns(&times, &[0.0, 10.0, 80.0, 85.0]));
         let step = Track::uniform(even.to_vec(), tracks[0].values.clone(), Space::Rotation, Ease::Step);
         for time in (-5..40).map(|tenth| f64::from(tenth) / 10.0) {
             let mut playhead = Playhead::new(time);
-            tracks.iter().chain([&step]).for_each(|track| assert_eq!(track.read(&mut playhead), track.at(time)));
+            for track in tracks.iter().chain([&step]) {
+                assert_eq!(track.read(&mut playhead), track.at(time));
+            }
         }
     }
 }

@@ -72,7 +72,8 @@ impl Slerp {
         if cosine.x.abs() < Self::LEAST_COSINE {
             return math::slerp(Quat::from_vec4(from), Quat::from_vec4(to), self.amount).into();
         }
-        let (gap, [a, b, c, d]) = (cosine.abs() - 1.0, self.series);
+        let gap = cosine.abs() - 1.0;
+        let [a, b, c, d] = self.series;
         let weights = (a + b * gap) + (c + d * gap) * (gap * gap);
         from * weights.xxxx() + (to * Vec4::ONE.copysign(cosine)) * weights.yyyy()
     }

@@ -24,8 +24,9 @@ impl Mesh {
             around(row, height)
                 .any(|y| image.pixels[y * width..][around(column, width)].iter().any(|pixel| pixel[3] > 0))
         };
-        let (mut vertex_at, mut corners, mut triangles) =
-            (vec![None; (columns + 1) * (rows + 1)], Vec::new(), Vec::new());
+        let mut vertex_at = vec![None; (columns + 1) * (rows + 1)];
+        let mut corners = Vec::new();
+        let mut triangles = Vec::new();
         for (column, row) in (0..rows)
             .flat_map(|row| (0..columns).map(move |column| (column, row)))
             .filter(|&(column, row)| is_drawn(column, row))
@@ -47,7 +48,8 @@ impl Mesh {
     /// Weights each vertex between the joints of a chain, by how far along it lies. Weights index the chain.
     pub fn bend_over(&mut self, pivots: &[Vec3]) {
         for &position in &self.positions {
-            let (mut influences, mut left) = (Vec::new(), 1.0);
+            let mut influences = Vec::new();
+            let mut left = 1.0;
             for link in 1..pivots.len() {
                 let before = pivots[link] - pivots[link - 1];
                 let after = pivots.get(link + 1).map_or(before, |next| next - pivots[link]);

@@ -49,7 +49,9 @@ impl Part {
             morphs: mesh.morphs.iter().map(morph).collect(),
             ..Mesh::default()
         };
-        kept.iter().filter_map(|&vertex| influences.get(vertex)).for_each(|influences| hull.weights.push(influences));
+        for influences in kept.iter().filter_map(|&vertex| influences.get(vertex)) {
+            hull.weights.push(influences);
+        }
         Self { mesh: Arc::new(hull), ..self.clone() }
     }
 }

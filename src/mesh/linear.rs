@@ -84,7 +84,8 @@ fn both_under<S: Simd>(
     {
         let [a, b, c, d] = each!(slot in ..4 => weighted(simd, &palette[usize::from(joints[slot])], weights[slot]));
         let matrix = add(add(a, b), add(c, d));
-        (*moved, *turned) = (times::<S, true>(matrix, point), times::<S, false>(matrix, normal));
+        *moved = times::<S, true>(matrix, point);
+        *turned = times::<S, false>(matrix, normal);
     }
     vertices
 }
@@ -101,7 +102,8 @@ fn add<S: Simd>(a: [f32x8<S>; 2], b: [f32x8<S>; 2]) -> [f32x8<S>; 2] {
 
 #[inline(always)]
 fn times<S: Simd, const IS_POINT: bool>(matrix: [f32x8<S>; 2], vector: &Vec3) -> Vec3A {
-    let ((x_axis, y_axis), (z_axis, translation)) = (matrix[0].split(), matrix[1].split());
+    let (x_axis, y_axis) = matrix[0].split();
+    let (z_axis, translation) = matrix[1].split();
     let last = if IS_POINT { z_axis * vector.z + translation } else { z_axis * vector.z };
     Vec3A::from_vec4(Vec4::from_array((x_axis * vector.x + y_axis * vector.y + last).to_array()))
 }

@@ -194,7 +194,9 @@ pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleto
     let finished = union.map(&mesh.positions, |near, point| (near.at(point).1, near.influences(point, &is_related)));
     let (normals, influences): (Vec<_>, Vec<_>) = finished.into_iter().unzip();
     mesh.normals = normals;
-    influences.iter().for_each(|influences| mesh.weights.push(influences));
+    for influences in influences.iter() {
+        mesh.weights.push(influences);
+    }
     Ok(mesh)
 }
 
@@ -232,7 +234,9 @@ fn cut_by_material(mesh: &mut Mesh, triangles: &[[u32; 3]], union: &Union) {
                 add([ab, c, ca], b);
             }
             None => {
-                turns.into_iter().for_each(|[a, b, c]| add([a, cut(a, b), cut(c, a)], a));
+                for [a, b, c] in turns {
+                    add([a, cut(a, b), cut(c, a)], a);
+                }
                 add([cut(a, b), cut(b, c), cut(c, a)], a);
             }
         }

@@ -85,17 +85,24 @@ impl Mesh {
     /// Moves the geometry itself, blend shapes included.
     pub fn transform(&mut self, matrix: &Affine3A) {
         let normal_matrix = vertices::normal_matrix(matrix);
-        self.positions.iter_mut().for_each(|position| *position = matrix.transform_point3(*position));
-        self.normals.iter_mut().for_each(|normal| *normal = (normal_matrix * *normal).normalize_or_zero());
+        for position in &mut self.positions {
+            *position = matrix.transform_point3(*position);
+        }
+        for normal in &mut self.normals {
+            *normal = (normal_matrix * *normal).normalize_or_zero();
+        }
         for morph in &mut self.morphs {
-            morph.positions.iter_mut().for_each(|offset| *offset = matrix.transform_vector3(*offset));
-            morph
-                .normals
-                .iter_mut()
-                .for_each(|change| *change = (normal_matrix * *change).normalize_or_zero() * change.length());
+            for offset in &mut morph.positions {
+                *offset = matrix.transform_vector3(*offset);
+            }
+            for change in &mut morph.normals {
+                *change = (normal_matrix * *change).normalize_or_zero() * change.length();
+            }
         }
         if matrix.matrix3.determinant() < 0.0 {
-            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in &mut self.triangles {
+                triangle.swap(1, 2);
+            }
         }
     }
 }
@@ -104,7 +111,9 @@ pub fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for triangle in triangles {
         let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
-        triangle.iter().for_each(|&corner| normals[corner as usize] += (b - a).cross(c - a));
+        for &corner in triangle.iter() {
+            normals[corner as usize] += (b - a).cross(c - a);
+        }
     }
     normals.iter().map(|normal| normal.normalize_or(Vec3::Z)).collect()
 }

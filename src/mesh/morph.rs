@@ -44,7 +44,9 @@ impl Mesh {
     ) -> Cow<'a, [Vec3]> {
         let mut result = Cow::Borrowed(base);
         for (morph, &weight) in self.morphs.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            result.to_mut().iter_mut().zip(offsets(morph)).for_each(|(value, offset)| *value += offset * weight);
+            for (value, offset) in result.to_mut().iter_mut().zip(offsets(morph)) {
+                *value += offset * weight;
+            }
         }
         result
     }

@@ -107,9 +107,9 @@ pub fn flesh_of<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &Skelet
                 flesh[bone.unwrap_or(node)].extend(points);
             }
             Binding::Skin { joints, .. } => {
-                points
-                    .zip(part.mesh.weights.iter())
-                    .for_each(|(point, weights)| flesh[joints[weights[0].0 as usize]].push(point));
+                for (point, weights) in points.zip(part.mesh.weights.iter()) {
+                    flesh[joints[weights[0].0 as usize]].push(point);
+                }
             }
         }
     }

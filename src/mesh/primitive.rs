@@ -25,7 +25,8 @@ impl Shape {
                 mesh
             }
             Self::Capsule { length, radii } => {
-                let (side, end) = (capsule_side(length, radii).to_angle(), Vec2::Y * length / 2.0);
+                let side = capsule_side(length, radii).to_angle();
+                let end = Vec2::Y * length / 2.0;
                 lathe(&[arc(-end, radii[0], -FRAC_PI_2, side), arc(end, radii[1], side, FRAC_PI_2)].concat(), material)
             }
             Self::Cylinder { length, radii } => {
@@ -96,8 +97,9 @@ fn rounded_box(half: Vec3, round: f32, material: Material) -> Mesh {
     let stops: Vec<(f32, f32)> =
         (0..=steps).rev().map(|step| (-1.0, -slope(step))).chain((0..=steps).map(|step| (1.0, slope(step)))).collect();
     for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-        let (out, across, up) =
-            (Vec3::AXES[axis] * sign, Vec3::AXES[(axis + 1) % 3] * sign, Vec3::AXES[(axis + 2) % 3]);
+        let out = Vec3::AXES[axis] * sign;
+        let across = Vec3::AXES[(axis + 1) % 3] * sign;
+        let up = Vec3::AXES[(axis + 2) % 3];
         add_sheet(&mut mesh, stops.len(), stops.len(), |row, column| {
             let normal = (out + across * stops[column].1 + up * stops[row].1).normalize();
             ((out + across * stops[column].0 + up * stops[row].0) * (half - round) + normal * round, normal)

@@ -41,7 +41,8 @@ fn ramp(texture: &Texture, uvs: [Vec2; 3], allowance: &mut usize) -> Option<Ramp
     let image = texture.premultiplied();
     let row = |y: usize| &image.pixels[y * image.width..][left..=right];
     let color = |texel: [u8; 4]| Vec4::from(texel.map(f32::from));
-    let (first, span) = (color(row(top)[0]), (high - low).max(Vec2::ONE));
+    let first = color(row(top)[0]);
+    let span = (high - low).max(Vec2::ONE);
     let (across, down) = ((color(row(top)[right - left]) - first) / span.x, (color(row(bottom)[0]) - first) / span.y);
     // On a steeper one, a corner's nearest texel is not its colour.
     if across.abs().max(down.abs()).max_element() > TOLERANCE {

@@ -12,11 +12,13 @@ pub(super) fn find(mesh: &Mesh) -> Vec<bool> {
         return vec![false; count];
     }
     let shells = shells(mesh);
-    let (mut volumes, mut is_open) = (vec![0.0; count], vec![false; count]);
+    let mut volumes = vec![0.0; count];
+    let mut is_open = vec![false; count];
     for edge in mesh.edges().iter().filter(|edge| edge.faces[0] == edge.faces[1]) {
         is_open[shells[edge.faces[0] as usize]] = true;
     }
-    let (welded, weights) = (edges::weld(&mesh.positions), mesh.weights.iter().collect::<Vec<_>>());
+    let welded = edges::weld(&mesh.positions);
+    let weights = mesh.weights.iter().collect::<Vec<_>>();
     let may_part = |&vertex: &u32| weights.get(vertex as usize) != weights.get(welded[vertex as usize] as usize);
     let position = |vertex: u32| DVec3::from(mesh.positions[vertex as usize]);
     for (triangle, &shell) in mesh.triangles.iter().zip(&shells) {
@@ -76,7 +78,9 @@ mod tests {
     fn a_lid_on_its_own_joint_can_open() {
         for (lid, is_sealed) in [(0, true), (1, false)] {
             let mut mesh = tetrahedra(&[&FACES]);
-            (0..12).for_each(|vertex| mesh.weights.push(&[(if vertex < 9 { 0 } else { lid }, 1.0)]));
+            for vertex in 0..12 {
+                mesh.weights.push(&[(if vertex < 9 { 0 } else { lid }, 1.0)]);
+            }
             assert_eq!(find(&mesh), [is_sealed; 4]);
         }
     }

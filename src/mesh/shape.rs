@@ -71,7 +71,8 @@ impl Shape {
             Self::Ellipsoid { radii } => ellipsoid(point, radii),
             Self::Box { size, round } => {
                 let beyond = point.abs() - (size / 2.0 - round);
-                let (outside, nearest) = (beyond.max(Vec3::ZERO), beyond.max_element());
+                let outside = beyond.max(Vec3::ZERO);
+                let nearest = beyond.max_element();
                 let face = Vec3::select(beyond.cmpeq(Vec3::splat(nearest)), Vec3::ONE, Vec3::ZERO);
                 let direction = outside.try_normalize().unwrap_or_else(|| face.normalize());
                 (outside.length() + nearest.min(0.0) - round, direction * point.signum())
@@ -86,7 +87,8 @@ impl Shape {
 /// A first-order estimate, exact on the surface and for spheres.
 #[inline]
 fn ellipsoid(point: Vec3, radii: Vec3) -> (f32, Vec3) {
-    let (scaled, gradient) = (point / radii, point / (radii * radii));
+    let scaled = point / radii;
+    let gradient = point / (radii * radii);
     match (scaled.length(), gradient.length()) {
         (size, slope) if slope > 1e-12 => (size * (size - 1.0) / slope, gradient / slope),
         _ => (-radii.min_element(), Vec3::Y),

@@ -44,24 +44,30 @@ fn blend_dual(
     [mut position, mut normal]: [Vec3A; 2],
 ) -> [Vec3A; 2] {
     let heaviest = joints[influences[0].0 as usize].real;
-    let (mut real, mut dual, mut is_stretched) = (Vec4::ZERO, Vec4::ZERO, false);
+    let mut real = Vec4::ZERO;
+    let mut dual = Vec4::ZERO;
+    let mut is_stretched = false;
     for &(joint, weight) in influences {
         let joint = &joints[joint as usize];
         // q and -q are one rotation; take the one on the heaviest joint's side.
         let weight = weight.copysign(joint.real.dot(heaviest));
-        (real, dual, is_stretched) =
-            (real + joint.real * weight, dual + joint.dual * weight, is_stretched | joint.is_stretched);
+        real += joint.real * weight;
+        dual += joint.dual * weight;
+        is_stretched |= joint.is_stretched;
     }
     if is_stretched {
         let stretch = influences.iter().fold(Affine3A::ZERO, |sum, &(joint, weight)| {
             let Affine3A { matrix3, translation } = joints[joint as usize].stretch;
             Affine3A { matrix3: sum.matrix3 + matrix3 * weight, translation: sum.translation + translation * weight }
         });
-        (position, normal) = (stretch.transform_point3a(position), normal_matrix(&stretch) * normal);
+        position = stretch.transform_point3a(position);
+        normal = normal_matrix(&stretch) * normal;
     }
     // For a quaternion (a, w) of any length n, a vector turns to v + 2 a × (a × v + w v) / n², and the translation is
     // the vector part of 2 dual real* / n². So the blend needs no root to normalise it.
-    let (axis, shift, factor) = (Vec3A::from_vec4(real), Vec3A::from_vec4(dual), 2.0 / real.length_squared());
+    let axis = Vec3A::from_vec4(real);
+    let shift = Vec3A::from_vec4(dual);
+    let factor = 2.0 / real.length_squared();
     let turn = |vector: Vec3A| axis.cross(axis.cross(vector) + vector * real.w);
     let translation = shift * real.w - axis * dual.w + axis.cross(shift);
     [position + (turn(position) + translation) * factor, normal + turn(normal) * factor]

@@ -97,12 +97,13 @@ fn mesh_block(field: &impl Field, origin: IVec3, cell: f32) -> Vec<Cell> {
             }
             let index = IVec3::new(x, y as i32, z as i32);
             let is_inside = |corner: i32| inside >> corner & 1 != 0;
-            let (mut sum, mut count) = (Vec3::ZERO, 0.0);
+            let mut sum = Vec3::ZERO;
+            let mut count = 0.0;
             for edge in EDGES.into_iter().filter(|&[from, to]| is_inside(from) != is_inside(to)) {
                 let [from, to] = edge.map(|corner| index + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2));
                 let share = value(from) / (value(from) - value(to));
-                (sum, count) =
-                    (sum + point(from).lerp(point(to), if share > 0.0 { share.min(1.0) } else { 0.0 }), count + 1.0);
+                sum += point(from).lerp(point(to), if share > 0.0 { share.min(1.0) } else { 0.0 });
+                count += 1.0;
             }
             // The mean crossing lies a little inside a curved surface; Newton's method puts it back on.
             let position = (0..2).fold(sum / count, |position, _| {

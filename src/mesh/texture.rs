@@ -28,7 +28,9 @@ impl Texture {
     pub fn new(mut image: Image, wrap: [Wrap; 2], crisp: bool) -> Self {
         for pixel in image.pixels.iter_mut().filter(|pixel| pixel[3] < 255) {
             let alpha = u32::from(pixel[3]);
-            pixel[..3].iter_mut().for_each(|channel| *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8);
+            for channel in &mut pixel[..3] {
+                *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8;
+            }
         }
         Self { full: image, smaller: OnceLock::new(), wrap, crisp }
     }
@@ -46,7 +48,8 @@ impl Texture {
     /// The premultiplied colour of the pixel at `uv`, with no filtering.
     pub fn color_at(&self, uv: Vec2) -> Vec4 {
         let [x, y] = [0, 1].map(|axis| {
-            let (size, index) = (self.size()[axis] as i64, i64::from((uv * self.size())[axis].floor() as i32));
+            let size = self.size()[axis] as i64;
+            let index = i64::from((uv * self.size())[axis].floor() as i32);
             match self.wrap[axis] {
                 Wrap::Repeat => index.rem_euclid(size),
                 Wrap::Clamp => index.clamp(0, size - 1),

@@ -141,7 +141,8 @@ impl Dials {
 
     /// Returns the turn, in the axes that it was given in.
     pub fn apply_to_joint(&self, pose: &mut Pose, basis: &Basis, joint: usize, local: bool) -> Quat {
-        let (transform, turn) = (&mut pose.joints[joint], self.turn(Vec3::ZERO));
+        let transform = &mut pose.joints[joint];
+        let turn = self.turn(Vec3::ZERO);
         if local {
             transform.translation += transform.rotation * self.position;
             transform.rotation *= turn;

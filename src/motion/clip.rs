@@ -101,7 +101,8 @@ impl Source for Clip {
 impl Clip {
     /// What a channel drives on a rig, or nothing if it may be skipped.
     fn subject(&self, channel: &Channel, stage: &Stage) -> Result<Option<Subject>> {
-        let (rig, target) = (&stage.rig, stage.sided(&channel.target));
+        let rig = &stage.rig;
+        let target = stage.sided(&channel.target);
         let lenient = |found: Result<Subject>| if self.optional { Ok(found.ok()) } else { found.map(Some) };
         match &channel.property {
             &Property::Body(index) => return Ok(Some(Subject::Body(index))),
@@ -144,7 +145,8 @@ impl Clip {
         };
         for (name, origin) in &emote.owns {
             for joint in joints_under(rig, &stage.sided(name)).map_err(|error| error.at(origin))? {
-                (scope.owned[joint], scope.joints[joint]) = (true, true);
+                scope.owned[joint] = true;
+                scope.joints[joint] = true;
             }
         }
         for ((limb, state), driven) in rig.limbs.iter().zip(&mut pose.limbs).zip(&mut scope.limbs) {
@@ -180,7 +182,8 @@ fn find_expression(rig: &Rig, group: &str, name: &str) -> Result<usize> {
 /// A socket's name may leave out the side, which is then the limb's own.
 fn touched_socket(channel: &Channel, stage: &Stage) -> Result<Option<usize>, Error> {
     let Property::Touch(name) = &channel.property else { return Ok(None) };
-    let (limb, name) = (stage.sided(&channel.target), stage.sided(name));
+    let limb = stage.sided(&channel.target);
+    let name = stage.sided(name);
     let sockets = stage.rig.sockets.iter().map(|socket| socket.name.as_str());
     let own_side = limb.rfind('_').map(|at| format!("{name}{}", &limb[at..]));
     match sockets.clone().position(|socket| Some(socket) == own_side.as_deref()) {
@@ -193,16 +196,19 @@ fn mark_driven(scope: &mut Scope, rig: &Rig, subject: Subject) {
     match subject {
         Subject::Limb(index) => {
             let limb = &rig.limbs[index];
-            (scope.limbs[index], scope.joints[limb.upper], scope.joints[limb.lower]) = (true, true, true);
+            scope.limbs[index] = true;
+            scope.joints[limb.upper] = true;
+            scope.joints[limb.lower] = true;
         }
         // An expression speaks for its whole group, so that a frown below does not show through a smile.
         Subject::Expression(index) => {
             for expression in rig.expressions.iter().filter(|other| other.group == rig.expressions[index].group) {
-                expression.dials.iter().for_each(|&(dial, _)| scope.dials[dial] = true);
-                expression
-                    .turns
-                    .iter()
-                    .for_each(|&(joint, _)| (scope.joints[joint], scope.owned[joint]) = (true, true));
+                for &(dial, _) in &expression.dials {
+                    scope.dials[dial] = true;
+                }
+                for &(joint, _) in &expression.turns {
+                    (scope.joints[joint], scope.owned[joint]) = (true, true);
+                }
             }
         }
         Subject::Joint { joint, .. } => scope.joints[joint] = true,
@@ -254,12 +260,14 @@ impl BoundClip {
             Subject::Body(channel) => add_to_body(&mut pose.body, channel, first().value.x, self.mirror),
             Subject::Dial(dial) => pose.dials[dial] = first().over(pose.dials[dial]),
             Subject::Expression(index) => {
-                let (expression, weight) = (&rig.expressions[index], first().value.x.clamp(0.0, 1.0));
+                let expression = &rig.expressions[index];
+                let weight = first().value.x.clamp(0.0, 1.0);
                 for &(dial, value) in &expression.dials {
                     pose.dials[dial] += (value - basis.pose.dials[dial]) * weight;
                 }
                 for &(joint, turn) in &expression.turns {
-                    let (axes, rotation) = (basis.axes(joint), &mut pose.joints[joint].rotation);
+                    let axes = basis.axes(joint);
+                    let rotation = &mut pose.joints[joint].rotation;
                     *rotation = axes.conjugate() * math::slerp(Quat::IDENTITY, turn, weight) * axes * *rotation;
                 }
             }
@@ -295,7 +303,8 @@ impl BoundClip {
 
 impl Motion for BoundClip {
     fn pose(&self, time: f64) -> Pose {
-        let (mut pose, basis) = (self.start.clone(), self.scope.basis(&self.rig));
+        let mut pose = self.start.clone();
+        let basis = self.scope.basis(&self.rig);
         let time = time.clamp(0.0, self.clip.duration);
         let mut playhead = Playhead::new(time);
         for group in &self.groups {

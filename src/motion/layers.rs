@@ -59,7 +59,8 @@ impl Layer {
     fn bind(&self, stage: &Stage) -> Result<BoundLayer> {
         let rig = &stage.rig;
         let motion = Retime { last: self.stop.map(|stop| stop - self.start), ..self.source.clone() }.bind(stage)?;
-        let (timing, mut scope) = (motion.timing(), motion.scope());
+        let timing = motion.timing();
+        let mut scope = motion.scope();
         let natural_stop = (!timing.endless && timing.duration > 0.0).then_some(self.start + timing.duration);
         // What is there from the first frame and never ends has no join to hide.
         let fade_in = if self.start <= 0.0 && natural_stop.is_none() { 0.0 } else { DEFAULT_FADE };
@@ -75,13 +76,16 @@ impl Layer {
         if let Some(mask) = &self.mask {
             let mut allowed = vec![false; rig.skeleton.len()];
             for (name, origin) in mask {
-                joints_under(rig, name)
-                    .map_err(|error| error.at(origin))?
-                    .into_iter()
-                    .for_each(|joint| allowed[joint] = true);
+                for joint in joints_under(rig, name).map_err(|error| error.at(origin))? {
+                    allowed[joint] = true;
+                }
             }
-            scope.joints.iter_mut().zip(&allowed).for_each(|(driven, allowed)| *driven &= allowed);
-            scope.limbs.iter_mut().zip(&rig.limbs).for_each(|(driven, limb)| *driven &= allowed[limb.upper]);
+            for (driven, allowed) in scope.joints.iter_mut().zip(&allowed) {
+                *driven &= allowed;
+            }
+            for (driven, limb) in scope.limbs.iter_mut().zip(&rig.limbs) {
+                *driven &= allowed[limb.upper];
+            }
             if rig.roles.as_ref().is_some_and(|roles| !allowed[roles.head]) {
                 scope.dials.fill(false);
             }
@@ -112,14 +116,17 @@ impl Source for Layers {
 impl BoundLayer {
     fn apply(&self, rig: &Rig, pose: &mut Pose, time: f64, weight: f32) {
         let top = self.motion.pose(time - self.span.start);
-        let (scope, share) = (&self.scope, weight.clamp(0.0, 1.0));
+        let scope = &self.scope;
+        let share = weight.clamp(0.0, 1.0);
         let base = &scope.basis(rig).pose;
         let mut joints = scope.joints.clone();
         if scope.standing && self.moves_body {
             pin_feet(rig, pose, share);
         }
         for (index, limb) in rig.limbs.iter().enumerate() {
-            let (state, above, start) = (&mut pose.limbs[index], &top.limbs[index], &base.limbs[index]);
+            let state = &mut pose.limbs[index];
+            let above = &top.limbs[index];
+            let start = &base.limbs[index];
             let is_driven = scope.limbs[index] || [limb.upper, limb.lower, limb.end].iter().any(|&joint| joints[joint]);
             if is_driven && scope.owned[limb.upper] {
                 state.blend(above, share);
@@ -144,13 +151,15 @@ impl BoundLayer {
                 let fold =
                     (below.fold + (to.fold - from.fold) * weight).clamp(below.fold.min(0.0), std::f32::consts::PI);
                 limb.write(&rig.skeleton, &mut pose.joints, LimbPose::from_frame(turn * below.frame(), fold));
-                (joints[limb.upper], joints[limb.lower]) = (false, false);
+                joints[limb.upper] = false;
+                joints[limb.lower] = false;
             }
         }
         for (joint, below) in pose.joints.iter_mut().enumerate().filter(|(joint, _)| joints[*joint]) {
-            *below = match scope.owned[joint] {
-                true => below.blend(&top.joints[joint], share),
-                false => below.plus(&base.joints[joint], &top.joints[joint], weight),
+            *below = if scope.owned[joint] {
+                below.blend(&top.joints[joint], share)
+            } else {
+                below.plus(&base.joints[joint], &top.joints[joint], weight)
             };
         }
         for (dial, below) in pose.dials.iter_mut().enumerate().filter(|(dial, _)| scope.dials[*dial]) {

@@ -123,7 +123,8 @@ pub struct Scope {
 impl Scope {
     pub fn filled(rig: &Rig, driven: bool) -> Self {
         let joints = vec![driven; rig.skeleton.len()];
-        let (limbs, dials) = (vec![driven; rig.limbs.len()], vec![false; rig.dials.len()]);
+        let limbs = vec![driven; rig.limbs.len()];
+        let dials = vec![false; rig.dials.len()];
         Self { owned: joints.clone(), joints, limbs, dials, standing: false, travels: false }
     }
 
@@ -135,7 +136,9 @@ impl Scope {
             (&mut self.owned, other.owned),
         ];
         for (mine, theirs) in lists {
-            mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| *mine |= theirs);
+            for (mine, theirs) in mine.iter_mut().zip(theirs) {
+                *mine |= theirs;
+            }
         }
         Self { standing: self.standing || other.standing, travels: self.travels || other.travels, ..self }
     }

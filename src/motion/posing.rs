@@ -80,7 +80,8 @@ impl Member {
 
     /// The shape that some angles stand for. A limb that is given no stretch keeps `fold`.
     fn shape_for(self, rig: &Rig, angles: &Angles, fold: f32) -> MemberPose {
-        let (stance, turn) = (&rig.stance, math::from_degrees(angles.degrees));
+        let stance = &rig.stance;
+        let turn = math::from_degrees(angles.degrees);
         match self {
             Self::Limb(limb) => {
                 let limb = &rig.limbs[limb];
@@ -101,7 +102,8 @@ impl Member {
         let stance = &rig.stance;
         let (turn, stretch) = match self {
             Self::Limb(limb) => {
-                let (limb, shape) = (&rig.limbs[limb], rig.limbs[limb].read(&rig.skeleton, joints));
+                let shape = rig.limbs[limb].read(&rig.skeleton, joints);
+                let limb = &rig.limbs[limb];
                 let aim = limb.aim(stance, &shape);
                 (if limb.is_mirrored() { math::mirrored(aim) } else { aim }, Some(shape.stretch().clamp(0.0, 1.0)))
             }
@@ -137,7 +139,8 @@ pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, stage: &Stage) -> R
     if poses.is_empty() {
         return Ok(below);
     }
-    let (rig, mut members) = (&stage.rig, BTreeMap::<Member, Vec<Correction>>::new());
+    let rig = &stage.rig;
+    let mut members = BTreeMap::<Member, Vec<Correction>>::new();
     for StoredPose { time, fade, targets, origin } in poses {
         let joints = below.pose(*time).joints;
         for (name, angles) in targets {
@@ -153,7 +156,9 @@ pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, stage: &Stage) -> R
             members.entry(member).or_default().push(correction);
         }
     }
-    members.values_mut().for_each(|corrections| corrections.sort_by(|a, b| a.time.total_cmp(&b.time)));
+    for corrections in members.values_mut() {
+        corrections.sort_by(|a, b| a.time.total_cmp(&b.time));
+    }
     Ok(Arc::new(Corrected { below, rig: rig.clone(), period: stage.period, members }))
 }
 
@@ -182,7 +187,8 @@ fn adjustment_at(corrections: &[Correction], time: f64) -> Adjustment {
 
 impl Motion for Corrected {
     fn pose(&self, time: f64) -> Pose {
-        let (mut pose, rig) = (self.below.pose(time), &*self.rig);
+        let mut pose = self.below.pose(time);
+        let rig = &*self.rig;
         // In a loop, a pose near one end fades across the seam.
         let times = [time - self.period.unwrap_or(0.0), time + self.period.unwrap_or(0.0), time];
         for (&member, corrections) in &self.members {

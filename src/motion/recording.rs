@@ -78,7 +78,8 @@ impl Source for Recording {
         if stage.mirror {
             bail!("an imported clip is mirrored through retarget {{ clip, from = model, to = model }}");
         }
-        let (rig, own) = (&stage.rig, &self.skeleton);
+        let rig = &stage.rig;
+        let own = &self.skeleton;
         let names = |skeleton: &Skeleton| skeleton.joints().iter().map(|joint| joint.name.clone()).collect::<Vec<_>>();
         let is_same_tree = names(own) == names(&rig.skeleton);
         let joint = |joint: usize| match rig.skeleton.joints().iter().position(|other| other.name == own.name(joint)) {
@@ -110,14 +111,17 @@ impl Source for Recording {
             .copied()
             .filter(|&joint| is_same_tree && own.parent(joint) != rig.skeleton.parent(joint))
             .collect();
-        moved.iter().for_each(|&joint| start.joints[joint] = own.rest()[joint]);
+        for &joint in moved.iter() {
+            start.joints[joint] = own.rest()[joint];
+        }
         Ok(Arc::new(BoundRecording { recording: self.clone(), rig: rig.clone(), targets, moved, start }))
     }
 }
 
 impl Motion for BoundRecording {
     fn pose(&self, time: f64) -> Pose {
-        let (mut pose, mut playhead) = (self.start.clone(), Playhead::new(time));
+        let mut pose = self.start.clone();
+        let mut playhead = Playhead::new(time);
         for &(index, target) in &self.targets {
             target.write(&mut pose, self.recording.tracks[index].track.read(&mut playhead));
         }
@@ -145,7 +149,9 @@ impl Motion for BoundRecording {
                 Target::Travel => {}
             }
         }
-        self.moved.iter().for_each(|&joint| scope.joints[joint] = true);
+        for &joint in &self.moved {
+            scope.joints[joint] = true;
+        }
         Scope { owned: scope.joints.clone(), ..scope }
     }
 

@@ -52,7 +52,8 @@ impl Source for Sequence {
             };
             let fade = self.fade.min(before.motion.timing().duration / 2.0).min(motion.timing().duration / 2.0);
             let start = before.end() - fade;
-            let (arrival, own) = (before.pose(start + fade / 2.0).travel, motion.pose(fade / 2.0).travel);
+            let arrival = before.pose(start + fade / 2.0).travel;
+            let own = motion.pose(fade / 2.0).travel;
             let heading = arrival.heading - own.heading;
             let carry = Travel { position: arrival.position - Quat::from_rotation_y(heading) * own.position, heading };
             parts.push(Part { motion, start, fade, carry });

@@ -111,7 +111,8 @@ pub fn reduced(space: Space, times: &[f64], values: &[Vec4], tolerance: f32) -> 
     if values.iter().all(|&value| apart(values[0], value) <= tolerance) {
         return vec![0];
     }
-    let (mut kept, mut goals) = (vec![0], vec![values.len() - 1]);
+    let mut kept = vec![0];
+    let mut goals = vec![values.len() - 1];
     while let (Some(&from), Some(&to)) = (kept.last(), goals.last()) {
         let error = |key: usize| {
             let share = (times[key] - times[from]) / (times[to] - times[from]);

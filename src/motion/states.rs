@@ -82,7 +82,8 @@ struct BoundStates {
 impl States {
     /// The transition that leaves the last visit soonest, and when. `settled` is when the inputs stop changing.
     fn exit(&self, machine: &BoundStates, settled: f64) -> Option<(&Transition, f64)> {
-        let (visit, is_first) = (machine.visits.last()?, machine.visits.len() == 1);
+        let visit = machine.visits.last()?;
+        let is_first = machine.visits.len() == 1;
         let duration = machine.duration(visit);
         let leaves = |it: &&Transition| it.from.contains(&visit.state) || it.from.is_empty() && it.to != visit.state;
         // A fade is never cut short, so no more than two states show at once.
@@ -161,12 +162,14 @@ impl BoundStates {
     fn enter(&self, last: &Visit, transition: &Transition, start: f64) -> Visit {
         // What holds from the very start has nothing to fade from.
         let fade = if start > 0.0 { transition.fade } else { 0.0 };
-        let (mut visit, middle) = (Visit { state: transition.to, start, fade, ..Visit::default() }, start + fade / 2.0);
+        let mut visit = Visit { state: transition.to, start, fade, ..Visit::default() };
+        let middle = start + fade / 2.0;
         if let (Some(from), Some(to)) = (self.states[last.state].step_phase, self.states[visit.state].step_phase) {
             let phase = (middle - last.start + last.entry) / self.duration(last) - from + to;
             visit.entry = (phase * self.duration(&visit) - fade / 2.0).rem_euclid(self.duration(&visit));
         }
-        let (arrival, own) = (self.pose_in(last, middle).travel, self.pose_in(&visit, middle).travel);
+        let arrival = self.pose_in(last, middle).travel;
+        let own = self.pose_in(&visit, middle).travel;
         let heading = arrival.heading - own.heading;
         let position = arrival.position - Quat::from_rotation_y(heading) * own.position;
         Visit { carry: Travel { position, heading }, ..visit }
@@ -202,7 +205,8 @@ impl Motion for BoundStates {
             return self.pose_in(visit, time);
         }
         let mut pose = self.pose_in(&self.visits[index - 1], time);
-        let (next, share) = (self.pose_in(visit, time), math::smoothstep(((time - visit.start) / visit.fade) as f32));
+        let next = self.pose_in(visit, time);
+        let share = math::smoothstep(((time - visit.start) / visit.fade) as f32);
         // A blend steps between two planted feet by itself; one that is just landing or leaving would be dragged.
         let lift = |limb: usize| {
             let (from, to) = (pose.limbs[limb].contact, next.limbs[limb].contact);
@@ -211,7 +215,9 @@ impl Motion for BoundStates {
         };
         let lifts: Vec<f32> = (0..pose.limbs.len()).map(lift).collect();
         pose.blend(&next, share);
-        pose.limbs.iter_mut().zip(lifts).for_each(|(limb, lift)| limb.contact.position.y += lift);
+        for (limb, lift) in pose.limbs.iter_mut().zip(lifts) {
+            limb.contact.position.y += lift;
+        }
         pose
     }
 
@@ -227,8 +233,8 @@ impl Motion for BoundStates {
     fn marks(&self, until: f64) -> Vec<Mark> {
         let mut marks = Vec::new();
         for (index, visit) in self.visits.iter().enumerate().take_while(|(_, visit)| visit.start <= until) {
-            let (state, stop) =
-                (&self.states[visit.state], self.visits.get(index + 1).map_or(until, |next| next.start.min(until)));
+            let state = &self.states[visit.state];
+            let stop = self.visits.get(index + 1).map_or(until, |next| next.start.min(until));
             let own = state.motion.marks(stop - visit.start + visit.entry);
             marks.extend(
                 own.iter()

@@ -52,7 +52,8 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
         scale,
     };
 
-    let (mut image, side) = (Image::filled(size[0], size[1], background), TILE / scale);
+    let mut image = Image::filled(size[0], size[1], background);
+    let side = TILE / scale;
     let columns = view.size[0].div_ceil(TILE);
     image.pixels.par_chunks_mut(size[0] * side).enumerate().with_max_len(1).for_each(|(row, pixels)| {
         SCRATCH.with_borrow_mut(|tile| {
@@ -60,7 +61,8 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
                 let Some(bin) = &list.bins.get(row * columns + column) else { continue };
                 let origin = IVec2::new(column as i32, row as i32) * TILE as i32;
                 dispatch!(simd::level(), simd => tile.draw(simd, origin, bin, &job));
-                let (left, width) = (column * side, side.min(size[0] - column * side));
+                let left = column * side;
+                let width = side.min(size[0] - column * side);
                 for (to, from) in pixels.chunks_mut(size[0]).zip(&tile.pixels) {
                     to[left..left + width].copy_from_slice(&from[..width]);
                 }

@@ -36,11 +36,13 @@ impl<'a> Projected<'a> {
     pub fn new(item: &'a Item, paints: &'a [Paint], view: &View, lighting: &Lighting, outline: f32) -> Self {
         let positions = &item.vertices.positions;
         let normals = if paints.iter().any(|paint| paint.has_tones) { &item.vertices.normals[..] } else { &[] };
-        let (mut clips, mut points) = (Vec::with_capacity(positions.len()), Vec::with_capacity(positions.len()));
+        let mut clips = Vec::with_capacity(positions.len());
+        let mut points = Vec::with_capacity(positions.len());
         let mut needs_clipping = false;
         for (vertex, &position) in positions.iter().enumerate() {
             let clip = view.clip(position);
-            let (screen, tones) = (view.screen(clip), normals.get(vertex).map_or(0, |&normal| lighting.tones(normal)));
+            let screen = view.screen(clip);
+            let tones = normals.get(vertex).map_or(0, |&normal| lighting.tones(normal));
             needs_clipping |= screen.w == 0.0;
             clips.push(clip);
             points.push(Point { screen, snapped: snap(screen), tones });
@@ -105,7 +107,8 @@ impl<'a> Projected<'a> {
 /// With no branch: which way the next triangle faces is hard to predict.
 #[inline(always)]
 fn places_of_true(conditions: impl ExactSizeIterator<Item = bool>) -> Vec<u32> {
-    let (mut places, mut count) = (vec![0; conditions.len()], 0);
+    let mut places = vec![0; conditions.len()];
+    let mut count = 0;
     for (place, condition) in (0..).zip(conditions) {
         places[count] = place;
         count += usize::from(condition);

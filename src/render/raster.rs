@@ -55,7 +55,8 @@ pub(super) struct Raster {
 impl Raster {
     #[inline(always)]
     pub fn clear(&mut self, origin: IVec2, pattern: Pattern) {
-        (self.origin, self.pattern) = (origin, pattern);
+        self.origin = origin;
+        self.pattern = pattern;
         self.depths.0.as_flattened_mut().as_flattened_mut().fill(f32::MIN);
         self.ids.0.as_flattened_mut().as_flattened_mut().fill(NOTHING);
     }
@@ -63,8 +64,8 @@ impl Raster {
     /// The first and last block within some pixel bounds that reach into the tile.
     #[inline(always)]
     fn window(&self, (low, high): (IVec2, IVec2)) -> [IVec2; 2] {
-        let (low, high) =
-            ((low - self.origin).max(IVec2::ZERO), (high - self.origin).min(IVec2::splat(TILE as i32 - 1)));
+        let low = (low - self.origin).max(IVec2::ZERO);
+        let high = (high - self.origin).min(IVec2::splat(TILE as i32 - 1));
         each!(end in ..2 => IVec2::from(each!(axis in ..2 => [low, high][end][axis] >> BLOCK[axis].ilog2())))
     }
 
@@ -93,7 +94,9 @@ impl Raster {
         let is_wide = high.x - low.x > 1;
         let mut won = Blocks::default();
         for row in low.y..high.y + 1 {
-            let (mut here, mut rise, mut columns) = (row_start, row_rise, 0);
+            let mut here = row_start;
+            let mut rise = row_rise;
+            let mut columns = 0;
             for column in low.x..high.x + 1 {
                 let outside = each!(pair in ..2 => {
                     // The sign bit of the three together is set if the sample is outside any edge.
@@ -128,13 +131,15 @@ impl Raster {
     /// Like [`Self::triangle`], for a line that reaches into the tile.
     #[inline(always)]
     pub fn line<S: Simd>(&mut self, simd: S, line: &Line) -> Blocks {
-        let (start, along) = (line.ends[0], line.ends[1] - line.ends[0]);
+        let start = line.ends[0];
+        let along = line.ends[1] - line.ends[0];
         let nearest = start.z.max(start.z + along.z);
         let mut open = Blocks::default();
         for (rows, &farthest) in (0..).step_by(2).zip(&self.farthest.0) {
             open.add_row(rows, f32x16::load_array(simd, farthest).simd_le(nearest).to_bitmask() as u32);
         }
-        let ([low, high], mut won) = (self.window(line.pixels), Blocks::default());
+        let [low, high] = self.window(line.pixels);
+        let mut won = Blocks::default();
         let toward = along * (1.0 / (along.x * along.x + along.y * along.y).max(1e-12));
         let from_origin = self.origin.as_vec2() - start.truncate();
         for block in open.common(Blocks::between(low, high)) {

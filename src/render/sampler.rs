@@ -65,9 +65,10 @@ impl<'a> Sampler<'a> {
     /// The two pixels that a coordinate from 0 to 1 lies between, and how far toward the second it is, in 256ths.
     #[inline(always)]
     fn neighbours<S: Simd>(&self, simd: S, coordinate: f32x8<S>, size: i32, wrap: Wrap) -> ([i32x8<S>; 2], i32x8<S>) {
-        let fixed = match self.is_crisp {
-            true => (coordinate * size as f32).to_int::<i32x8<S>>() << 8,
-            false => (coordinate * (size as f32 * 256.0) + 0.5).to_int::<i32x8<S>>() - 128,
+        let fixed = if self.is_crisp {
+            (coordinate * size as f32).to_int::<i32x8<S>>() << 8
+        } else {
+            (coordinate * (size as f32 * 256.0) + 0.5).to_int::<i32x8<S>>() - 128
         };
         let first = (fixed >> 8).min(size - 1);
         let [before, beyond] = if wrap == Wrap::Repeat { [size - 1, 0] } else { [0, size - 1] };

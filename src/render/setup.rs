@@ -127,7 +127,8 @@ impl DrawList {
             _ => None,
         };
         for face in projected.faces_in_sight() {
-            let (corners, is_front) = (mesh.triangles[face as usize], fronts[face as usize]);
+            let corners = mesh.triangles[face as usize];
+            let is_front = fronts[face as usize];
             let material = mesh.triangle_materials[face as usize];
             let paint = &paints[usize::from(material)];
             if !(is_front | paint.double_sided) {
@@ -161,7 +162,9 @@ impl DrawList {
     #[inline(always)]
     fn add_triangle(&mut self, triangle: Triangle, alpha: Alpha, layer_depth: Option<f32>) {
         let Triangle { corners: [a, b, c], depths: [near_a, near_b, near_c], .. } = triangle;
-        let (id, area, bounds) = (self.triangles.len() as u32, triangle.double_area(), triangle.pixel_bounds());
+        let id = self.triangles.len() as u32;
+        let area = triangle.double_area();
+        let bounds = triangle.pixel_bounds();
         let is_seen = area != 0
             && match alpha {
                 Alpha::Opaque => self.sorter.add(Pass::Solid, bounds, id),
@@ -183,7 +186,8 @@ impl DrawList {
     /// A line along each edge where the surface turns away or ends. The surface itself hides the line's
     /// inner half, so what shows is equally wide everywhere, whatever the size of the triangles.
     fn add_outline(&mut self, projected: &Projected, view: &View, (width, id): (f32, Id)) {
-        let (mesh, fronts) = (&projected.item.mesh, &projected.fronts);
+        let mesh = &projected.item.mesh;
+        let fronts = &projected.fronts;
         let edges = mesh.edges();
         for edge in projected.silhouette().into_iter().map(|place| &edges[place as usize]) {
             let [first, second] = each!(side in ..2 => edge.faces[side] as usize);

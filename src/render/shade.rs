@@ -120,7 +120,8 @@ impl<'a> Shader<'a> {
     /// The colours at the centres of some pixels.
     #[inline(always)]
     pub fn shade<S: Simd>(&self, simd: S, surface: &Surface, pixels: [f32x8<S>; 2]) -> Colors<S> {
-        let (paint, [here, across, down]) = (surface.paint, surface.areas);
+        let paint = surface.paint;
+        let [here, across, down] = surface.areas;
         let (x, y) = (pixels[0] - surface.pixel.x, pixels[1] - surface.pixel.y);
         let areas = each!(corner in ..3 => x * across[corner] + y * down[corner] + here[corner]);
         // The centre of an edge pixel may be well outside a sliver of a triangle.
@@ -135,7 +136,8 @@ impl<'a> Shader<'a> {
                     Style::Smooth => smoothstep(dot(normal, self.lighting.glow) + AMBIENT),
                     _ => saturate((dot(normal, self.lighting.light) - TERMINATOR) * sharpness[0] + 0.5),
                 };
-                let (shaded, lit) = (splat(simd, paint.shaded), splat(simd, paint.lit));
+                let shaded = splat(simd, paint.shaded);
+                let lit = splat(simd, paint.lit);
                 (each!(channel in ..4 => lerp(shaded[channel], lit[channel], light)), normal, Some(sharpness[1]))
             }
         };
@@ -241,6 +243,7 @@ fn areas([a, b, c]: [Vec4; 3], pixel: Vec2) -> [Vec3A; 3] {
 /// Within 0.01, for a positive number: its exponent, and a parabola in its mantissa.
 #[inline(always)]
 fn rough_log2(value: f32) -> f32 {
-    let (exponent, mantissa) = (value.to_bits() >> 23, (value.to_bits() & 0x7f_ffff) as f32 / (1 << 23) as f32);
+    let exponent = value.to_bits() >> 23;
+    let mantissa = (value.to_bits() & 0x7f_ffff) as f32 / (1 << 23) as f32;
     exponent as f32 - 127.0 + mantissa * (1.3466 - 0.3466 * mantissa)
 }

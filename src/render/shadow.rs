@@ -61,14 +61,16 @@ impl ShadowMask {
             color,
         };
         for (item, points) in &casters {
-            item.mesh.triangles.iter().for_each(|triangle| {
-                mask.fill(triangle.map(|corner| (points[corner as usize] - mask.origin) * density))
-            });
+            for triangle in &item.mesh.triangles {
+                mask.fill(triangle.map(|corner| (points[corner as usize] - mask.origin) * density));
+            }
         }
         for stride in [1, width, 1, width] {
             let before = mask.cells.clone();
             let neighbours = before.iter().zip(&before[2 * stride..]);
-            mask.cells[stride..].iter_mut().zip(neighbours).for_each(|(cell, (a, b))| *cell += a + b);
+            for (cell, (a, b)) in mask.cells[stride..].iter_mut().zip(neighbours) {
+                *cell += a + b;
+            }
         }
         Some(mask)
     }

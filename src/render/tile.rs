@@ -152,7 +152,8 @@ impl Tile {
         let lanes = each!(axis in ..2 => i32x8::load_array(simd, [LANE_X, LANE_Y][axis]) + self.raster.origin[axis]);
         for block in blocks {
             let centers = each!(axis in ..2 => (lanes[axis] + block_corner(block)[axis]).to_float::<f32x8<S>>() + 0.5);
-            let (color, shown) = (shader.shade(simd, &surface, centers), self.raster.showing(simd, block, id));
+            let color = shader.shade(simd, &surface, centers);
+            let shown = self.raster.showing(simd, block, id);
             match surface.alpha() {
                 Alpha::Opaque => self.put(simd, block, shown, pack(color)),
                 Alpha::Mask(cutoff) => self.cut_out(simd, block, shown, color, cutoff),

@@ -25,7 +25,8 @@ impl View {
     pub fn new(camera: &Camera, size: [usize; 2]) -> Self {
         let [width, height] = size.map(|side| side as f32);
         let (Lens::Perspective(half) | Lens::Orthographic(half)) = camera.lens;
-        let (focal, is_perspective) = (height / (2.0 * half), matches!(camera.lens, Lens::Perspective(_)));
+        let focal = height / (2.0 * half);
+        let is_perspective = matches!(camera.lens, Lens::Perspective(_));
         let [right, up, back] = Vec3::AXES.map(|axis| (camera.rotation * axis).extend(0.0));
         let (z, w) = if is_perspective { (Vec4::W, -back) } else { (back, Vec4::W) };
         let to_clip =

@@ -112,7 +112,8 @@ fn canonical_pose(rig: &Rig, roles: &Roles, flesh: &Flesh) -> Result<Vec<Transfo
     skeleton.turn(&mut locals, roles.pelvis, roles.facing.conjugate());
     let upright = Basis { pose: rig.base.pose.clone(), parents: skeleton.parent_matrices(&locals) };
     for side in 0..2 {
-        let (arm, leg) = (humanoid_limb(rig, LimbKind::Arm, side)?, humanoid_limb(rig, LimbKind::Leg, side)?);
+        let arm = humanoid_limb(rig, LimbKind::Arm, side)?;
+        let leg = humanoid_limb(rig, LimbKind::Leg, side)?;
         let foot = skeleton.rotation(&locals, leg.end);
         for limb in [arm, leg] {
             limb.write(skeleton, &mut locals, limb.aimed(&upright, Quat::IDENTITY, 1.0));
@@ -136,7 +137,8 @@ fn put_on_floor(rig: &Rig, locals: &mut [Transform]) {
 
 /// With the legs out in front, the body rests on its seat or on the backs of its thighs, whichever is lower.
 fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> f32 {
-    let (pelvis, hip) = (skeleton.position(canonical, roles.pelvis), skeleton.position(canonical, roles.legs[0][0]));
+    let pelvis = skeleton.position(canonical, roles.pelvis);
+    let hip = skeleton.position(canonical, roles.legs[0][0]);
     let thighs = flesh
         .posed(skeleton, canonical, &[roles.legs[0][0]])
         .into_iter()
@@ -157,7 +159,8 @@ fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> 
         flesh.posed(skeleton, canonical, &[roles.torso(skeleton), roles.legs.map(|leg| leg[0]).to_vec()].concat());
     for side in 0..2 {
         let arm = humanoid_limb(rig, LimbKind::Arm, side)?;
-        let (shoulder, length) = (skeleton.position(canonical, arm.upper), arm.length(skeleton, canonical));
+        let shoulder = skeleton.position(canonical, arm.upper);
+        let length = arm.length(skeleton, canonical);
         let beside_forearm = body.iter().filter(|point| (0.6..1.2).contains(&((shoulder.y - point.y) / length)));
         let clearing = |point: &Vec3| {
             libm::atan2f(point.x.abs() + FOREARM_CLEARANCE * length - shoulder.x.abs(), shoulder.y - point.y)
@@ -208,7 +211,8 @@ const SURFACE_SOCKETS: [SurfaceSocket; 9] = [
 fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) {
     let skeleton = &rig.skeleton;
     let at = |joint| skeleton.position(canonical, joint);
-    let (shoulders, hips) = (roles.arms.map(|arm| at(arm[0])), roles.legs.map(|leg| at(leg[0])));
+    let shoulders = roles.arms.map(|arm| at(arm[0]));
+    let hips = roles.legs.map(|leg| at(leg[0]));
     let width = shoulders[0].distance(shoulders[1]);
     let measured = |joints: &[usize], guess: Bounds| {
         let bounds = Bounds::around(flesh.posed(skeleton, canonical, joints));
@@ -236,7 +240,8 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform]
     for SurfaceSocket { name, volume, direction, is_upright } in SURFACE_SOCKETS {
         let other = crate::base::names::other_side(name).map(|name| (name, direction * Vec3::new(-1.0, 1.0, 1.0)));
         for (name, direction) in [(name.to_owned(), direction)].into_iter().chain(other) {
-            let (direction, radii) = (direction.normalize(), boxes[volume].size() / 2.0);
+            let direction = direction.normalize();
+            let radii = boxes[volume].size() / 2.0;
             let outward = (direction / radii).normalize_or(direction);
             let rotation = if is_upright { Quat::IDENTITY } else { facing_out(outward) };
             add(&name, carriers[volume], boxes[volume].center() + direction * radii, rotation);

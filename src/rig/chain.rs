@@ -76,7 +76,8 @@ impl ChainState<'_> {
     fn update(&mut self) {
         self.positions.clear();
         self.parents.clear();
-        let (mut matrix, mut rotation) = (Affine3A::IDENTITY, Quat::IDENTITY);
+        let mut matrix = Affine3A::IDENTITY;
+        let mut rotation = Quat::IDENTITY;
         for &joint in self.chain.joints {
             self.parents.push(rotation);
             matrix *= self.locals[joint].matrix();
@@ -95,7 +96,8 @@ impl ChainState<'_> {
 
     /// Turns one link as far as its limit allows, and returns the turn made. Positions are left stale.
     fn turn(&mut self, link: usize, turn: Quat) -> Quat {
-        let (joint, parent) = (self.chain.joints[link], self.parents[link]);
+        let joint = self.chain.joints[link];
+        let parent = self.parents[link];
         let before = self.locals[joint].rotation;
         let wanted = (parent.conjugate() * turn * parent * before).normalize();
         let after = self.chain.limits[link].map_or(wanted, |limit| limit.apply(self.rest[joint].rotation, wanted));
@@ -112,8 +114,10 @@ impl ChainState<'_> {
 
     /// Straightens or bows the chain to about the right span, and aims it.
     fn guess(&mut self, target: Vec3, pole: Option<Vec3>, length: f32) {
-        let (root, bones) = (self.positions[0], self.bones());
-        let (span, distance) = (self.tip().distance(root), target.distance(root));
+        let root = self.positions[0];
+        let bones = self.bones();
+        let span = self.tip().distance(root);
+        let distance = target.distance(root);
         let line = (self.tip() - root).normalize_or(Vec3::Y);
         let goal = (target - root).normalize_or(line);
         let bow: Vec3 = self.positions.iter().map(|&position| (position - root).reject_from_normalized(line)).sum();

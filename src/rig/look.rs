@@ -21,7 +21,8 @@ impl LookAt<'_> {
     pub fn solve(&self, skeleton: &Skeleton, locals: &mut [Transform]) {
         let Some(&eye) = self.joints.last() else { return };
         let start = skeleton.rotation(locals, eye);
-        let (ahead, up) = (start * self.forward, start * self.up);
+        let ahead = start * self.forward;
+        let up = start * self.up;
         for (index, &joint) in self.joints.iter().enumerate() {
             let Some(toward) = (self.target - skeleton.position(locals, eye)).try_normalize() else { return };
             let angle = math::angle_between(ahead, toward);

@@ -107,7 +107,9 @@ impl Rig {
         let joints = skeleton.matrices(skeleton.rest());
         let extent = Bounds::around(joints.iter().map(|joint| joint.translation.into()).chain(flesh.all_points()));
         let leg_length = (extent.size().y / 2.0).max(extent.size().length() / 8.0).max(1e-6);
-        let (base, stance, volumes) = (rest.clone(), rest, Vec::new());
+        let base = rest.clone();
+        let stance = rest;
+        let volumes = Vec::new();
         let mut rig = Self {
             skeleton,
             limbs,

@@ -109,7 +109,9 @@ impl LimbState {
     }
 
     pub fn blend_touches(&mut self, others: &[Touch], keep: f32, add: f32) {
-        self.touches.iter_mut().for_each(|touch| touch.weight *= keep);
+        for touch in &mut self.touches {
+            touch.weight *= keep;
+        }
         self.touches.extend(others.iter().map(|touch| Touch { weight: touch.weight * add, ..*touch }));
     }
 }

@@ -43,11 +43,15 @@ impl Rig {
         let carriers: Vec<usize> = if self.roles.is_some() { vec![self.trunk] } else { roots.copied().collect() };
         let move_all = |locals: &mut [Transform], offset: Vec3| {
             if offset != Vec3::ZERO {
-                carriers.iter().for_each(|&joint| skeleton.shift(locals, joint, offset));
+                for &joint in carriers.iter() {
+                    skeleton.shift(locals, joint, offset);
+                }
             }
         };
         if pose.body.angles != Vec3::ZERO {
-            carriers.iter().for_each(|&joint| skeleton.turn(&mut pose.joints, joint, pose.body.rotation()));
+            for &joint in carriers.iter() {
+                skeleton.turn(&mut pose.joints, joint, pose.body.rotation());
+            }
         }
         let descent = self.descent(pose, shift.y);
         move_all(&mut pose.joints, shift.with_y(descent));
@@ -95,14 +99,16 @@ impl Rig {
     }
 
     fn place_foot(&self, locals: &mut [Transform], leg: &Limb, foot: &Foot, state: &LimbState) {
-        let (skeleton, contact) = (&self.skeleton, &state.contact);
+        let skeleton = &self.skeleton;
+        let contact = &state.contact;
         let put = |locals: &mut [Transform], position: Vec3, rotation: Quat| {
             TwoBone::new(leg, position).solve(skeleton, locals, None);
             skeleton.set_rotation(locals, leg.end, rotation);
         };
         leg.partly(locals, contact.weight, |locals| put(locals, contact.position, contact.rotation));
         if contact.weight < 1.0 && state.avoid > 0.0 {
-            let (ankle, rotation) = (skeleton.position(locals, leg.end), skeleton.rotation(locals, leg.end));
+            let ankle = skeleton.position(locals, leg.end);
+            let rotation = skeleton.rotation(locals, leg.end);
             let sunk = contact.floor - foot.lowest(ankle, rotation);
             if sunk > 1e-5 * self.leg_length {
                 put(locals, ankle + Vec3::Y * sunk, rotation);
@@ -119,7 +125,9 @@ impl Rig {
         let skeleton = &self.skeleton;
         let total: f32 = state.touches.iter().map(|touch| touch.weight.max(0.0)).sum();
         if total > 0.0 {
-            let (mut position, mut rotation, mut gathered) = (Vec3::ZERO, Quat::IDENTITY, 0.0);
+            let mut position = Vec3::ZERO;
+            let mut rotation = Quat::IDENTITY;
+            let mut gathered = 0.0;
             for touch in state.touches.iter().filter(|touch| touch.weight > 0.0) {
                 let socket = &self.sockets[touch.socket];
                 gathered += touch.weight;
@@ -167,7 +175,9 @@ impl Rig {
                     wrist + (self.socket_position(locals, palm) - wrist).project_onto_normalized(fingers)
                 });
                 let points = [Some(wrist), middle, middle.map(|middle| wrist.lerp(middle, FINGERTIPS))];
-                let (mut sum, mut total, mut most) = (Vec3::ZERO, 0.0, 0f32);
+                let mut sum = Vec3::ZERO;
+                let mut total = 0.0;
+                let mut most = 0f32;
                 for point in points.into_iter().flatten() {
                     let push = push_clear(volume, &carrier, point, clearance);
                     sum += push;

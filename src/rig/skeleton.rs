@@ -88,7 +88,8 @@ impl Skeleton {
 
     /// The joint and everything below it, parents first.
     pub fn subtree(&self, joint: usize) -> Vec<usize> {
-        let (mut found, mut next) = (vec![joint], 0);
+        let mut found = vec![joint];
+        let mut next = 0;
         while let Some(&joint) = found.get(next) {
             found.extend(&self.children[joint]);
             next += 1;
@@ -168,7 +169,8 @@ impl Skeleton {
     pub fn reparented(&self, joint: usize, parent: usize) -> Result<Self> {
         let local = math::safe_inverse(&self.matrix(&self.rest, parent)) * self.matrix(&self.rest, joint);
         let mut joints = self.joints.clone();
-        (joints[joint].parent, joints[joint].rest) = (Some(parent), Transform::nearest(&local));
+        joints[joint].parent = Some(parent);
+        joints[joint].rest = Transform::nearest(&local);
         Self::new(joints)
     }
 }

@@ -24,7 +24,8 @@ impl Transform {
     #[inline]
     pub fn matrix(&self) -> Affine3A {
         // By whole columns, which is half the instructions of working out each entry.
-        let (q, twice) = (Vec4::from(self.rotation), Vec4::from(self.rotation) * 2.0);
+        let q = Vec4::from(self.rotation);
+        let twice = Vec4::from(self.rotation) * 2.0;
         let a = Vec3A::from_vec4(q.zwxx()) * Vec3A::new(-1.0, 1.0, 1.0);
         let b = Vec3A::from_vec4(q.yxww()) * Vec3A::new(1.0, -1.0, 1.0);
         let c = Vec3A::from_vec4(q.wzyy()) * Vec3A::new(1.0, 1.0, -1.0);

@@ -81,7 +81,8 @@ impl Solver for Bones {
                 let root = parent.root + parent.turn * (own_root - parent.animated_root);
                 let reach = parent.turn * (own_tip - own_root);
 
-                let (position, velocity) = (masses.positions[index], masses.velocities[index]);
+                let position = masses.positions[index];
+                let velocity = masses.velocities[index];
                 // Damped against the figure's own motion, so that steady travel does not bend it; only the air does.
                 let carried = (to[0] - from[0]) / step.seconds;
                 // The tip is still where the last substep left it, so its goal is taken back to that time too.

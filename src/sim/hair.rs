@@ -34,18 +34,24 @@ pub struct Hair {
 
 impl Hair {
     fn step_strand(&self, strand: usize, positions: &mut [Vec3A], velocities: &mut [Vec3A], step: &Step) {
-        let (anchor, seconds, links) = (&step.to.anchor, step.seconds, self.strands.links);
+        let anchor = &step.to.anchor;
+        let seconds = step.seconds;
+        let links = self.strands.links;
         let style = &self.strands.points[strand * (links + 1)..][..=links];
         let root = anchor.transform_point3a(style[0]);
-        (velocities[0], positions[0]) = ((root - positions[0]) / seconds, root);
+        velocities[0] = (root - positions[0]) / seconds;
+        positions[0] = root;
         let place = (positions[links] - anchor.translation) / self.length;
         let air = step.wind.gusting(place, velocities[0], self.gusts);
         // Strands that grow nearer the crown come first, and lie over the others.
         let layer = 1.0 - 0.7 * (strand * (links + 1)) as f32 / self.strands.points.len() as f32;
-        let (slowing, hold) = ((self.drag * seconds).min(1.0), self.stiffness * self.stiffness * self.stiffness);
+        let slowing = (self.drag * seconds).min(1.0);
+        let hold = self.stiffness * self.stiffness * self.stiffness;
         for link in 1..=links {
             let styled = anchor.transform_vector3a(style[link] - style[link - 1]);
-            let (leader, length, before) = (positions[link - 1], styled.length(), positions[link]);
+            let leader = positions[link - 1];
+            let length = styled.length();
+            let before = positions[link];
             let free = before + (velocities[link].lerp(air, slowing) + step.to.gravity * seconds) * seconds;
             let firmness = (hold * (1.0 + 10.0 / link as f32)).min(1.0);
             let follow = |position: Vec3A| leader + (position - leader).normalize_or(Vec3A::NEG_Y) * length;

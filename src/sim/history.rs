@@ -56,7 +56,9 @@ mod tests {
     #[test]
     fn checkpoints_stay_within_the_budget_and_evenly_spread() {
         let mut history = History::new(1000);
-        (0..10_000).for_each(|index| history.pass(index, &Arc::new(index), 10));
+        for index in 0..10_000 {
+            history.pass(index, &Arc::new(index), 10);
+        }
         assert!(history.checkpoints.len() <= 100);
         // At least half the budget is in use, so no gap is over twice the ideal 100.
         for index in 0..10_000 {

@@ -22,11 +22,17 @@ impl State for Masses {
     }
 
     fn carry(&mut self, motion: &Affine3A) {
-        self.positions.iter_mut().for_each(|position| *position = motion.transform_point3a(*position));
-        self.velocities.iter_mut().for_each(|velocity| *velocity = motion.transform_vector3a(*velocity));
+        for position in &mut self.positions {
+            *position = motion.transform_point3a(*position);
+        }
+        for velocity in &mut self.velocities {
+            *velocity = motion.transform_vector3a(*velocity);
+        }
     }
 
     fn boost(&mut self, velocity: Vec3A) {
-        self.velocities.iter_mut().for_each(|own| *own += velocity);
+        for own in &mut self.velocities {
+            *own += velocity;
+        }
     }
 }

@@ -83,15 +83,18 @@ impl Obstacle {
 
     /// Marches along the path as the shape sees it, so that neither a fast point nor a fast shape skips the other.
     fn meet(&self, from: Vec3A, to: Vec3A, margin: f32) -> Option<Contact> {
-        let (start, margin) = (self.inverses[0].transform_point3a(from), margin * self.growth);
+        let start = self.inverses[0].transform_point3a(from);
+        let margin = margin * self.growth;
         let path = self.inverses[1].transform_point3a(to) - start;
-        let (length, mut gone, mut here) = (path.length(), 0.0, start);
+        let length = path.length();
+        let mut gone = 0.0;
+        let mut here = start;
         for _ in 0..MOST_MARCHES {
             let (distance, normal) = self.shape.distance(here.into());
             if distance <= margin {
                 let surface = here - Vec3A::from(normal) * distance;
-                let (before, point) =
-                    (self.places[0].transform_point3a(surface), self.places[1].transform_point3a(surface));
+                let before = self.places[0].transform_point3a(surface);
+                let point = self.places[1].transform_point3a(surface);
                 let normal = (self.normals * Vec3A::from(normal)).normalize_or(Vec3A::Y);
                 return Some(Contact { point, normal, motion: point - before });
             }
@@ -118,8 +121,12 @@ impl Obstacles {
             for (bit, member) in members.iter().enumerate() {
                 let [low, high] = member.bounds.map(|corner| obstacles.slices(corner));
                 for axis in 0..3 {
-                    group.begun[axis][low[axis]..].iter_mut().for_each(|bits| *bits |= 1 << bit);
-                    group.lasting[axis][..=high[axis]].iter_mut().for_each(|bits| *bits |= 1 << bit);
+                    for bits in &mut group.begun[axis][low[axis]..] {
+                        *bits |= 1 << bit;
+                    }
+                    for bits in &mut group.lasting[axis][..=high[axis]] {
+                        *bits |= 1 << bit;
+                    }
                 }
             }
             obstacles.groups.push(group);

@@ -49,9 +49,10 @@ impl Schedule {
 
     /// The time of the shot's own that another stands for.
     pub fn within(&self, time: f64) -> f64 {
-        match self.looped && !(0.0..=self.duration).contains(&time) {
-            true => time.rem_euclid(self.duration),
-            false => time.clamp(0.0, self.duration),
+        if self.looped && !(0.0..=self.duration).contains(&time) {
+            time.rem_euclid(self.duration)
+        } else {
+            time.clamp(0.0, self.duration)
         }
     }
 
@@ -105,7 +106,8 @@ impl<S: Solver> Playback<S> {
 
     /// Takes a state through `share` of the tick that follows it.
     fn advance(&self, snapshot: &mut Snapshot<S::State>, index: usize, share: f32, watch: Watch) {
-        let (schedule, state) = (&self.schedule, &mut snapshot.state);
+        let schedule = &self.schedule;
+        let state = &mut snapshot.state;
         let tick = schedule.tick(index);
         let mut from = snapshot.surroundings.clone();
         let mut headwind = Vec3A::ZERO;
@@ -132,14 +134,16 @@ impl<S: Solver> Playback<S> {
             from.anchor.matrix3.col(axis).normalize_or_zero().dot(to.anchor.matrix3.col(axis).normalize_or_zero())
                 < CUT_COSINE
         };
-        let (moved, cut) = (from.anchor.translation.distance(to.anchor.translation), self.solver.cut_distance());
+        let moved = from.anchor.translation.distance(to.anchor.translation);
+        let cut = self.solver.cut_distance();
         if moved > cut || cut.is_finite() && (0..3).any(is_turned) {
             state.carry(&(to.anchor * math::safe_inverse(&from.anchor)));
             from = to.clone();
         }
         let period = schedule.looped.then_some(schedule.duration);
         let wind = Wind::new(from.wind - headwind, tick as f64 * schedule.seconds, period);
-        let (obstacles, seconds) = (Obstacles::new(&from, &to), share * schedule.seconds as f32);
+        let obstacles = Obstacles::new(&from, &to);
+        let seconds = share * schedule.seconds as f32;
         self.solver.step(state, &Step { from: &from, to: &to, tick, share, seconds, wind, obstacles });
         snapshot.surroundings = to;
     }
@@ -190,9 +194,10 @@ impl<S: Solver<State = Masses>> Playback<S> {
         let schedule = &self.schedule;
         let (index, share) = schedule.locate(time);
         let fade = (FADE_SHARE * schedule.duration).min(LONGEST_FADE);
-        let faded = match schedule.looped {
-            true => math::smoothstep((1.0 + (schedule.within(time) - schedule.duration) / fade) as f32),
-            false => 0.0,
+        let faded = if schedule.looped {
+            math::smoothstep((1.0 + (schedule.within(time) - schedule.duration) / fade) as f32)
+        } else {
+            0.0
         };
         let earlier = index.saturating_sub(schedule.ticks);
         let mut positions = Vec::new();

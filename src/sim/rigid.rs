@@ -141,7 +141,8 @@ impl Collider {
 fn hills(heights: &dyn Fn(f32, f32) -> f32, [low, high]: [Vec2; 2]) -> ColliderBuilder {
     let side = HILL_CELLS + 1 + 2 * BORDER_CELLS;
     let share = |index: usize| {
-        let (inner, last) = (index as f32 - BORDER_CELLS as f32, HILL_CELLS as f32);
+        let inner = index as f32 - BORDER_CELLS as f32;
+        let last = HILL_CELLS as f32;
         let beyond = inner - inner.clamp(0.0, last);
         (inner + beyond * beyond * beyond) / last
     };
@@ -149,7 +150,8 @@ fn hills(heights: &dyn Fn(f32, f32) -> f32, [low, high]: [Vec2; 2]) -> ColliderB
         let point = low + (high - low) * Vec2::new(share(index % side), share(index / side));
         Vector::new(point.x, heights(point.x, point.y), point.y)
     };
-    let (row, cells) = (side as u32, (0..side * (side - 1)).filter(|corner| corner % side != side - 1));
+    let row = side as u32;
+    let cells = (0..side * (side - 1)).filter(|corner| corner % side != side - 1);
     let triangles = cells.map(|at| at as u32).flat_map(|at| [[at, at + row, at + 1], [at + 1, at + row, at + row + 1]]);
     let vertices = (0..side * side).map(vertex).collect();
     // Without the flag, what rolls would trip on the edges between triangles.
@@ -163,11 +165,13 @@ impl RigidWorld {
         let mut world = PhysicsWorld::new();
         world.gravity = vector(gravity);
         let settings = &mut world.integration_parameters;
-        (settings.dt, settings.length_unit, settings.num_solver_iterations) = (seconds, unit, 6);
+        settings.dt = seconds;
+        settings.length_unit = unit;
+        settings.num_solver_iterations = 6;
         settings.num_internal_pgs_iterations = 3;
         // Stiff enough that a stack of ten sinks by less than a hundredth of one.
-        (settings.contact_softness.natural_frequency, settings.static_contact_softness.natural_frequency) =
-            (120.0, 120.0);
+        settings.contact_softness.natural_frequency = 120.0;
+        settings.static_contact_softness.natural_frequency = 120.0;
         settings.normalized_allowed_linear_error = 0.001;
         settings.normalized_max_linear_velocity = 1000.0 / unit;
         settings.normalized_max_corrective_velocity = 1.5 / unit.min(1.0);
@@ -243,7 +247,8 @@ impl RigidWorld {
 
     /// Takes a body to a place by the end of the next step, through whatever is in the way. `None` puts it away.
     pub fn drive(&mut self, body: usize, place: Option<&Transform>) {
-        let (handle, next) = (self.bodies[body], place.map(|place| pose(place.translation, place.rotation)));
+        let handle = self.bodies[body];
+        let next = place.map(|place| pose(place.translation, place.rotation));
         let body = &self.world.bodies[handle];
         // Left alone, a driven body that stays where it is lets what lies on it sleep.
         if body.is_kinematic()

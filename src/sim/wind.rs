@@ -32,7 +32,8 @@ impl Wind {
     #[inline]
     pub fn gusting(&self, place: Vec3A, velocity: Vec3A, gusts: f32) -> Vec3A {
         let flow = self.steady - velocity;
-        let (along, height) = (place.dot(flow.normalize_or_zero()), place.y);
+        let along = place.dot(flow.normalize_or_zero());
+        let height = place.y;
         let [slow, middle, quick] = self.phases;
         let sideways = Vec3A::new(-flow.z, 0.0, flow.x);
         let swell = 0.5 * wave(slow - 0.3 * along);

@@ -23,7 +23,8 @@ pub struct Cycle {
 
 /// The share of a cycle at which the first leg is furthest forward, if it takes steps.
 pub fn step_phase(rig: &Rig, motion: &dyn Motion) -> Option<f64> {
-    let ((_, leg, _), duration) = (rig.legs().next()?, motion.timing().duration);
+    let (_, leg, _) = rig.legs().next()?;
+    let duration = motion.timing().duration;
     let spot = |sample: usize| {
         let mut pose = motion.pose(duration * sample as f64 / SAMPLES as f64);
         rig.settle(&mut pose);
@@ -52,9 +53,10 @@ pub fn line_up(cycles: &mut [Cycle]) {
 
 impl Cycle {
     pub fn new(rig: &Rig, motion: Arc<dyn Motion>, phase: Option<f64>) -> Self {
-        let (duration, start) = (motion.timing().duration, motion.pose(0.0).travel.position);
-        let (offset, advance) =
-            (phase.or_else(|| step_phase(rig, &*motion)), motion.pose(duration).travel.position - start);
+        let duration = motion.timing().duration;
+        let start = motion.pose(0.0).travel.position;
+        let offset = phase.or_else(|| step_phase(rig, &*motion));
+        let advance = motion.pose(duration).travel.position - start;
         Self { motion, duration, offset, advance, start }
     }
 

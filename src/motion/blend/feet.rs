@@ -59,7 +59,9 @@ impl Footing {
             stances.push(if cycle.is_shared() { Some(stance(limb, cycle)?) } else { None });
         }
         let first = stances.iter().flatten().next()?.land;
-        stances.iter_mut().flatten().for_each(|stance| stance.land -= (stance.land - first).round());
+        for stance in stances.iter_mut().flatten() {
+            stance.land -= (stance.land - first).round();
+        }
         let lands = stances.iter().flatten().map(|stance| stance.land);
         Some(Self { limb, land: lands.clone().sum::<f64>() / lands.count() as f64, stances })
     }
@@ -85,12 +87,15 @@ impl Footing {
 
     pub fn contact(&self, blend: &BoundBlend, time: f64, travel: &Travel) -> Contact {
         let since = blend.clock.read(time).0 - self.land;
-        let (step, duty) = (since.floor(), self.duty(blend, since.floor()));
-        let (stood, swung) = (((since - step) / duty).min(1.0), ((since - step - duty) / (1.0 - duty)).max(0.0));
+        let step = since.floor();
+        let duty = self.duty(blend, since.floor());
+        let stood = ((since - step) / duty).min(1.0);
+        let swung = ((since - step - duty) / (1.0 - duty)).max(0.0);
         let bent = |stance: Stance| step + stance.land + stood * stance.duty + swung * (1.0 - stance.duty);
         let mut contact = self.of_step(blend, step, time, &bent);
         if swung > 0.0 {
-            let (next, swung) = (self.of_step(blend, step + 1.0, time, &bent), swung as f32);
+            let next = self.of_step(blend, step + 1.0, time, &bent);
+            let swung = swung as f32;
             let lift = STEP_OVER * contact.position.distance(next.position) * 4.0 * swung * (1.0 - swung);
             contact = mix(&contact, &next, math::smoothstep(swung));
             contact.position.y += lift;
@@ -107,8 +112,10 @@ impl Footing {
     /// The contact in the actor's box, if the weights of one step's stance held throughout.
     fn of_step(&self, blend: &BoundBlend, step: f64, time: f64, bent: &dyn Fn(Stance) -> f64) -> Contact {
         let middle = blend.clock.when(step + self.land + self.duty(blend, step) / 2.0);
-        let (weights, anchor) = (blend.mixture.weights(middle), blend.place(middle));
-        let (mut mixed, mut total) = (Contact::default(), 0.0);
+        let weights = blend.mixture.weights(middle);
+        let anchor = blend.place(middle);
+        let mut mixed = Contact::default();
+        let mut total = 0.0;
         for (index, cycle, weight) in blend.mixture.active(&weights) {
             let [now, then] = match self.stances[index] {
                 Some(stance) => {
@@ -118,8 +125,10 @@ impl Footing {
             };
             let pose = cycle.motion.pose(now);
             let offset: Vec3 = anchor + pose.travel.position - cycle.motion.pose(then).travel.position;
-            let (own, heading) = (pose.limbs[self.limb].contact, pose.travel.rotation());
-            let (position, rotation) = (offset + heading * own.position, heading * own.rotation);
+            let own = pose.limbs[self.limb].contact;
+            let heading = pose.travel.rotation();
+            let position = offset + heading * own.position;
+            let rotation = heading * own.rotation;
             total += weight;
             mixed = mix(&mixed, &Contact { position, rotation, floor: own.floor + offset.y, ..own }, weight / total);
         }

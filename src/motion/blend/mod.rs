@@ -99,8 +99,10 @@ impl Source for Blend {
 impl BoundBlend {
     /// The mix with its feet mixed like everything else, which would let them slide.
     fn mixed(&self, time: f64) -> Pose {
-        let (weights, (phase, carried)) = (self.mixture.weights(time), self.clock.read(time));
-        let (mut mixed, mut total) = (None::<Pose>, 0.0);
+        let weights = self.mixture.weights(time);
+        let (phase, carried) = self.clock.read(time);
+        let mut mixed = None::<Pose>;
+        let mut total = 0.0;
         for (_, cycle, weight) in self.mixture.active(&weights) {
             let pose = cycle.on_the_spot(cycle.time(phase, time));
             total += weight;

@@ -24,10 +24,13 @@ pub(super) fn apply(edits: &[Edit], frames: &mut Frames) -> Result<()> {
     let parents = rig.skeleton.parent_matrices(rig.skeleton.rest());
     for edit in edits {
         let joint = rig.joint(&edit.joint).map_err(|error| error.at(&edit.origin))?;
-        let (rest, parent) = (rig.skeleton.rest()[joint], &parents[joint]);
-        let (axes, to_parent) = (math::rotation_of(parent), math::safe_inverse(parent));
+        let rest = rig.skeleton.rest()[joint];
+        let parent = &parents[joint];
+        let axes = math::rotation_of(parent);
+        let to_parent = math::safe_inverse(parent);
         for (frame, pose) in frames.poses.iter_mut().enumerate() {
-            let (local, value) = (&mut pose.joints[joint], edit.values.at(frame as f64 * frames.step));
+            let local = &mut pose.joints[joint];
+            let value = edit.values.at(frame as f64 * frames.step);
             let edited = |mut channels: Vec3| {
                 let channel = &mut channels[edit.channel % 3];
                 *channel = if edit.replaces { value } else { *channel + value };

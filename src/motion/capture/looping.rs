@@ -13,13 +13,15 @@ const MOMENT: f64 = 0.1;
 
 /// The first and the last frame of the cycle whose ends are most alike, for how much happens between them.
 pub(super) fn find(frames: &Frames, shortest: f64) -> Result<(usize, usize)> {
-    let (least, last) = (((shortest / frames.step).ceil() as usize).max(2), frames.poses.len() - 1);
+    let least = ((shortest / frames.step).ceil() as usize).max(2);
+    let last = frames.poses.len() - 1;
     if least > last {
         bail!("a clip of {:.2} s holds no loop of {shortest} s or more", last as f64 * frames.step);
     }
     let skeleton = &frames.rig.skeleton;
     let shape = |pose: &crate::rig::Pose| -> Vec<Vec3> {
-        let (under, joints) = (frames.whereabouts(pose), skeleton.matrices(&pose.joints));
+        let under = frames.whereabouts(pose);
+        let joints = skeleton.matrices(&pose.joints);
         let bones = joints.iter().zip(skeleton.joints()).filter(|joint| joint.1.is_bone);
         bones.map(|joint| Vec3::from(joint.0.translation) - under).collect()
     };

@@ -71,7 +71,9 @@ impl Frames<'_> {
         for target in self.targets() {
             let values = self.values(target);
             if values.iter().any(|&value| value != values[0]) {
-                self.poses.iter_mut().zip(filter(target, &values)).for_each(|(pose, value)| target.write(pose, value));
+                for (pose, value) in self.poses.iter_mut().zip(filter(target, &values)) {
+                    target.write(pose, value);
+                }
             }
         }
     }
@@ -84,14 +86,20 @@ impl Frames<'_> {
     /// Takes the figure's way over the ground out of its joints and makes it travel from the origin. A cycle's is straight.
     fn extract_travel(&mut self, is_cycle: bool) {
         let mut way: Vec<Vec3> = self.poses.iter().map(|pose| self.whereabouts(pose)).collect();
-        let (start, end, steps) = (way[0], way[way.len() - 1], (way.len() - 1).max(1) as f32);
-        way = match is_cycle {
-            true => (0..way.len()).map(|frame| start.lerp(end, frame as f32 / steps)).collect(),
-            false => smoothed(&way, SWAY / self.step),
+        let start = way[0];
+        let end = way[way.len() - 1];
+        let steps = (way.len() - 1).max(1) as f32;
+        way = if is_cycle {
+            (0..way.len()).map(|frame| start.lerp(end, frame as f32 / steps)).collect()
+        } else {
+            smoothed(&way, SWAY / self.step)
         };
-        let (skeleton, carried) = (&self.rig.skeleton, self.poses[0].travel.position);
+        let skeleton = &self.rig.skeleton;
+        let carried = self.poses[0].travel.position;
         for (pose, point) in self.poses.iter_mut().zip(way) {
-            roots(self.rig).for_each(|root| skeleton.shift(&mut pose.joints, root, -point));
+            for root in roots(self.rig) {
+                skeleton.shift(&mut pose.joints, root, -point);
+            }
             pose.travel.position += point - start - carried;
         }
     }
@@ -111,12 +119,13 @@ impl Frames<'_> {
                 _ => 1.0,
             };
             let moves = values.iter().any(|&value| value != target.read(&rest));
-            let (times, values) = match tolerance > 0.0 {
-                true => reduced(target.space(), &times, &values, tolerance * unit)
+            let (times, values) = if tolerance > 0.0 {
+                reduced(target.space(), &times, &values, tolerance * unit)
                     .iter()
                     .map(|&key| (times[key], values[key]))
-                    .unzip(),
-                false => (times.clone(), values),
+                    .unzip()
+            } else {
+                (times.clone(), values)
             };
             moves.then(|| RecordedTrack { target, track: Track::uniform(times, values, target.space(), Ease::Linear) })
         };
@@ -153,7 +162,8 @@ impl Cleanup {
             if pose.travel.heading != 0.0 {
                 for root in roots(rig) {
                     let root = &mut pose.joints[root];
-                    (root.translation, root.rotation) = (heading * root.translation, heading * root.rotation);
+                    root.translation = heading * root.translation;
+                    root.rotation = heading * root.rotation;
                 }
             }
             pose

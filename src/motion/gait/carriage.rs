@@ -24,8 +24,10 @@ const HIP_SWAY: f32 = 0.035;
 
 impl BoundGait {
     pub(super) fn carry(&self, time: f64) -> Pose {
-        let (rig, manner) = (&*self.rig, &self.manner);
-        let (root, effort) = (self.plan.root(time), self.plan.effort(time));
+        let rig = &*self.rig;
+        let manner = &self.manner;
+        let root = self.plan.root(time);
+        let effort = self.plan.effort(time);
         let footing = |(index, (_, _, foot))| {
             let step_height = manner.step_height.at(time).max(0.05);
             let walker = Walker {
@@ -56,7 +58,8 @@ impl BoundGait {
             shift -= side * foot.unloaded;
             rise += home.z * (foot.floor - level);
             run += home.z * home.z;
-            let (position, rotation) = (to_figure * (foot.ankle - pose.travel.position), to_figure * foot.rotation);
+            let position = to_figure * (foot.ankle - pose.travel.position);
+            let rotation = to_figure * foot.rotation;
             pose.limbs[limb].contact =
                 Contact { weight: 1.0, position, rotation, planted: foot.planted, floor: foot.floor - level };
             pose.limbs[limb].avoid = 1.0;
@@ -83,7 +86,8 @@ impl BoundGait {
 
     /// As high as the effort wants, but never so high that a foot is out of reach.
     fn set_height(&self, pose: &mut Pose, effort: &Effort, bounce: f32) {
-        let (rig, skeleton) = (&*self.rig, &self.rig.skeleton);
+        let rig = &*self.rig;
+        let skeleton = &self.rig.skeleton;
         let pivot = skeleton.position(&pose.joints, rig.trunk);
         let headroom = |(limb, leg, _): (usize, &Limb, _)| {
             let hip = pivot
@@ -104,7 +108,8 @@ impl BoundGait {
 
     /// `scissor` is how far the left foot is ahead of the right, in leg lengths.
     fn swing_upper_body(&self, pose: &mut Pose, effort: &Effort, scissor: f32, arms: f32) {
-        let (rig, skeleton) = (&*self.rig, &self.rig.skeleton);
+        let rig = &*self.rig;
+        let skeleton = &self.rig.skeleton;
         let Some(roles) = &rig.roles else { return };
         // The shoulders turn against the hips, and the head stays level and looks ahead.
         let hips = pose.body.angles;

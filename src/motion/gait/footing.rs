@@ -70,7 +70,8 @@ impl Walker<'_> {
             // Over the straight line between its two ends, and clear of any bump between them.
             let start = self.place(next.from, self.slope(next.from), self.pitch(&last, &next, next.lift), 1.0).0.y;
             let end = self.place(next.to, self.slope(next.to), self.pitch(&last, &next, next.land), 0.0).0.y;
-            let (arc, clear) = (math::lerp(start, end, along) + lift, ankle.y + 0.4 * lift);
+            let arc = math::lerp(start, end, along) + lift;
+            let clear = ankle.y + 0.4 * lift;
             ankle.y = -soft_min(-arc, -clear, 0.5 * lift);
         }
         // The weight starts to shift before the foot lifts, and comes back after it lands.
@@ -110,10 +111,8 @@ impl Walker<'_> {
         if self.terrain.is_none() {
             return Quat::IDENTITY;
         }
-        let (middle, half) = (
-            Vec2::Y * (self.foot.heel.z + self.foot.toe.z) / 2.0,
-            (self.foot.length() / 2.0).max(0.05 * self.leg_length),
-        );
+        let middle = Vec2::Y * (self.foot.heel.z + self.foot.toe.z) / 2.0;
+        let half = (self.foot.length() / 2.0).max(0.05 * self.leg_length);
         let rise = |way: Vec2| {
             (self.height(spot.beside(middle + way * half).at) - self.height(spot.beside(middle - way * half).at))
                 / (2.0 * half)
@@ -133,7 +132,8 @@ impl Walker<'_> {
             |step: &Step| if step.hop > 0.0 { 0.0 } else { -HEEL_STRIKE * roll(step) * (1.0 - 0.7 * self.run) };
         let toe_off = TOE_OFF * roll(next) * (1.0 + 0.6 * self.run);
 
-        let (stance, swing) = (next.lift - last.land, next.land - next.lift);
+        let stance = next.lift - last.land;
+        let swing = next.land - next.lift;
         let flat = last.land + (FLAT_AFTER * stance).min(0.4 * (last.land - last.lift));
         let heel_off = next.lift - (HEEL_OFF_BEFORE * stance).min(if next.hop > 0.0 { 0.1 } else { 0.8 * swing });
         let peak = next.lift + TOE_OFF_PEAK * swing;

@@ -37,7 +37,9 @@ impl StepLists {
     }
 
     pub fn closed(mut self) -> Self {
-        self.0.iter_mut().for_each(|steps| steps.push(no_step(steps[steps.len() - 1].to, 1e6)));
+        for steps in &mut self.0 {
+            steps.push(no_step(steps[steps.len() - 1].to, 1e6));
+        }
         self
     }
 
@@ -56,7 +58,8 @@ struct FootstepPlan {
 }
 
 pub(super) fn plan(footsteps: &[Footstep], stage: &Stage) -> Result<Box<dyn Plan>> {
-    let (homes, side) = (homes(&stage.rig), if stage.mirror { -1.0 } else { 1.0 });
+    let homes = homes(&stage.rig);
+    let side = if stage.mirror { -1.0 } else { 1.0 };
     let mut steps = StepLists::standing(&homes);
     let mut duration: f64 = 0.0;
     for footstep in footsteps {

@@ -38,11 +38,13 @@ impl Jump {
         let gravity = gravity_for(leg);
         let launch = (2.0 * gravity * height).sqrt();
         // Steady acceleration over the crouch reaches the launch speed in this time.
-        let (push, flight) = (f64::from(2.0 * self.crouch * leg / launch), f64::from(2.0 * launch / gravity));
+        let push = f64::from(2.0 * self.crouch * leg / launch);
+        let flight = f64::from(2.0 * launch / gravity);
         let run_up = (self.distance * (push / (2.0 * (flight + push))) as f32).clamp(-0.3 * leg, 0.3 * leg);
         let mut steps = StepLists::standing(&homes(&stage.rig));
         for own in &mut steps.0 {
-            let (from, lift) = (own[0].to, CROUCH_SECONDS + push);
+            let from = own[0].to;
+            let lift = CROUCH_SECONDS + push;
             own.push(Step { lift, land: lift + flight, from, to: from.beside(Vec2::Y * self.distance), hop: height });
         }
         Box::new(JumpPlan { jump: *self, steps: steps.closed(), height: height / leg, push, flight, run_up })
@@ -77,7 +79,8 @@ impl Plan for JumpPlan {
 
     fn effort(&self, time: f64) -> Effort {
         let [crouch, push, flight, landing, recovery] = self.stages(time);
-        let (down, up) = (math::smoothstep(crouch), math::smoothstep(recovery));
+        let down = math::smoothstep(crouch);
+        let up = math::smoothstep(recovery);
         let sunk = down - push * push + landing * (2.0 - landing) - up;
         let rise = 4.0 * self.height * flight * (1.0 - flight) - self.jump.crouch * sunk;
         // The arms are thrown up through the push and come down through the landing, outlasting both.

@@ -48,14 +48,17 @@ impl Route {
         let spans = if closed { count } else { count - 1 };
         let mut stations: Vec<Station> = Vec::new();
         for span in 0..spans {
-            let (from, chord) = (point(span), point(span + 1) - point(span));
-            let (leave, arrive) = (velocity(span) * gap(span), velocity(span + 1) * gap(span));
+            let from = point(span);
+            let chord = point(span + 1) - point(span);
+            let leave = velocity(span) * gap(span);
+            let arrive = velocity(span + 1) * gap(span);
             // The Hermite cubic with those end velocities, as powers of u.
-            let (square, cube) = (3.0 * chord - 2.0 * leave - arrive, leave + arrive - 2.0 * chord);
+            let square = 3.0 * chord - 2.0 * leave - arrive;
+            let cube = leave + arrive - 2.0 * chord;
             for piece in usize::from(span > 0)..=PIECES {
                 let u = piece as f32 / PIECES as f32;
-                let (at, ahead) =
-                    (from + (leave + (square + cube * u) * u) * u, leave + (2.0 * square + 3.0 * cube * u) * u);
+                let at = from + (leave + (square + cube * u) * u) * u;
+                let ahead = leave + (2.0 * square + 3.0 * cube * u) * u;
                 let start = Station { distance: 0.0, spot: Spot { at, heading: 0.0 } };
                 let Station { distance, spot: last } = stations.last().copied().unwrap_or(start);
                 // Headings accumulate, so that they never wrap between two stations.

@@ -74,7 +74,9 @@ struct Instant {
 }
 
 fn steady_plan(stage: &Stage, speed: Option<f32>, run: f32) -> Result<Box<dyn Plan>> {
-    let (speed, run, stride) = (speed.map(Curve::constant), Curve::constant(run), Curve::constant(1.0));
+    let speed = speed.map(Curve::constant);
+    let run = Curve::constant(run);
+    let stride = Curve::constant(1.0);
     Stride { run, speed, stride, duty: None, phases: Vec::new(), route: None }.plan(stage)
 }
 
@@ -87,7 +89,8 @@ fn approach(value: f32, goal: f32, most: f32) -> f32 {
 impl Steered {
     pub fn new(stage: &Stage, travel: Travel, steering: &Steering) -> Result<Self> {
         let stage = Stage { period: None, ..stage.clone() };
-        let (homes, unit) = (homes(&stage.rig), stage.rig.leg_length);
+        let homes = homes(&stage.rig);
+        let unit = stage.rig.leg_length;
         let natural = |run: f32| steady_plan(&stage, None, run).map(|plan| plan.root(1.0).at.y);
         let speeds = if homes.is_empty() { [GLIDE * unit; 2] } else { [natural(0.0)?, natural(1.0)?] };
         let root = Spot { at: Vec2::new(travel.position.x, travel.position.z), heading: travel.heading };
@@ -111,7 +114,9 @@ impl Steered {
 
     pub fn recenter(&mut self) {
         let offset = std::mem::take(&mut self.root.at);
-        self.prints.iter_mut().flatten().for_each(|print| print.at -= offset);
+        for print in self.prints.iter_mut().flatten() {
+            print.at -= offset;
+        }
     }
 
     fn speed(&self) -> f32 {
@@ -147,12 +152,14 @@ impl Steered {
         let now = before + f64::from(seconds);
         for (leg, home) in homes(&self.stage.rig).into_iter().enumerate() {
             let aim = |step: &Step| self.ahead((step.to.at.y - home.y - plan.root(now).at.y) / speed).beside(home);
-            let ([last, next], [earlier, current, coming]) = (plan.steps(leg, now), self.prints[leg]);
+            let [last, next] = plan.steps(leg, now);
+            let [earlier, current, coming] = self.prints[leg];
             // A foot that is nearly down keeps its aim, or it would skid as the speed changes.
             let settled = math::smoothstep(((now - next.lift) / (next.land - next.lift) - 0.4) as f32 / 0.4);
-            self.prints[leg] = match last.land > plan.steps(leg, before)[0].land {
-                true => [current, coming, aim(&next)],
-                false => [earlier, current, aim(&next).lerp(&coming, settled)],
+            self.prints[leg] = if last.land > plan.steps(leg, before)[0].land {
+                [current, coming, aim(&next)]
+            } else {
+                [earlier, current, aim(&next).lerp(&coming, settled)]
             };
         }
         // At rest the clock waits with a foot about to lift, so that the first step answers the key at once.

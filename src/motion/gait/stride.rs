@@ -104,7 +104,8 @@ impl Build {
 
 impl Stride {
     pub(super) fn plan(&self, stage: &Stage) -> Result<Box<dyn Plan>> {
-        let (build, homes) = (Build::of(&stage.rig), homes(&stage.rig));
+        let build = Build::of(&stage.rig);
+        let homes = homes(&stage.rig);
         let easy = build.unit_speed() * math::lerp(WALK_PACE, 1.0, self.run.at(0.0));
         let speed = self.speed.clone().unwrap_or_else(|| Curve::constant(easy));
         let mut phases = default_phases(&homes, self.run.at(0.0) > 0.5, stage.mirror);

@@ -20,8 +20,10 @@ pub struct Copied {
 
 impl Copied {
     pub fn at(performer: &Performer, transfer: &Transfer, time: f64) -> Self {
-        let (target, reading) = (&transfer.target, performer.at(time));
-        let (skeleton, pose) = (&target.rig.skeleton, transfer.pose(&reading));
+        let target = &transfer.target;
+        let reading = performer.at(time);
+        let skeleton = &target.rig.skeleton;
+        let pose = transfer.pose(&reading);
         let from_hips = |joint: usize| skeleton.position(&pose.joints, joint) - target.hips(&pose);
         let tip =
             |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();

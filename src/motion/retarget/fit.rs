@@ -54,10 +54,14 @@ impl<'a> Fit<'a> {
         let lengths = [0, 1].map(|side| target.leg(side).length(&target.rig.skeleton, &target.roles.canonical));
         let mut fit = Self { target, copied, stances, step, lengths, hips, feet };
         fit.stand_on_feet();
-        (0..2).for_each(|side| fit.raise_heel(side));
+        for side in 0..2 {
+            fit.raise_heel(side);
+        }
         fit.sink_into_reach();
         fit.lie_on_floor();
-        (0..2).for_each(|side| fit.free_in_the_air(side));
+        for side in 0..2 {
+            fit.free_in_the_air(side);
+        }
         fit
     }
 
@@ -84,7 +88,9 @@ impl<'a> Fit<'a> {
             let [left, right] = self.stances.each_ref().map(weight);
             (left * wanted(0) + right * wanted(1)) / (left + right) - self.hips[index].y
         });
-        self.hips.iter_mut().zip(smoothed(&rises, HEIGHT_BLUR / self.step)).for_each(|(hips, rise)| hips.y += rise);
+        for (hips, rise) in self.hips.iter_mut().zip(smoothed(&rises, HEIGHT_BLUR / self.step)) {
+            hips.y += rise;
+        }
     }
 
     /// A foot that is left behind goes up on its toes before it pulls the body down.
@@ -96,7 +102,8 @@ impl<'a> Fit<'a> {
             smoothstep((self.span(index, side).dot(ahead) / self.lengths[side] - 0.1) / 0.25)
         });
         let needed = self.each(|index| {
-            let (span, tip) = (self.span(index, side), self.feet[side][index].tip);
+            let span = self.span(index, side);
+            let tip = self.feet[side][index].tip;
             // How much nearer the hip the ankle comes for each radian about the ball: its velocity along the leg.
             let gain = (tip * Vec3::X.cross(-ball)).dot(span.normalize_or_zero()).max(0.05 * self.lengths[side]);
             // Aiming short of full reach leaves the knee room to be smooth.
@@ -105,7 +112,8 @@ impl<'a> Fit<'a> {
         });
         let angles = envelope(&needed, (HEEL_EASE / self.step) as usize);
         for ((placed, angle), trailing) in self.feet[side].iter_mut().zip(angles).zip(trailing) {
-            let (before, angle) = (*placed, angle * trailing);
+            let before = *placed;
+            let angle = angle * trailing;
             placed.tip *= Quat::from_rotation_x(angle);
             placed.bend += angle;
             placed.ankle += (before.tip * ball - placed.tip * ball).with_y(placed.depth(foot) - before.depth(foot));
@@ -114,29 +122,33 @@ impl<'a> Fit<'a> {
 
     fn sink_into_reach(&mut self) {
         let excess = |index: usize, side: usize| {
-            let (span, reach) = (self.span(index, side), self.reach(index, side));
+            let span = self.span(index, side);
+            let reach = self.reach(index, side);
             let height = Limb::height_over(span, reach, LOWEST_HIP);
             (span.y - height).max(0.0) * self.stances[side].support(index, EASE)
         };
         let drops =
             envelope(&self.each(|index| excess(index, 0).max(excess(index, 1))), (BODY_EASE / self.step) as usize);
-        self.hips.iter_mut().zip(drops).for_each(|(hips, drop)| hips.y -= drop);
+        for (hips, drop) in self.hips.iter_mut().zip(drops) {
+            hips.y -= drop;
+        }
     }
 
     /// A figure that lies down rests on its own back, however much thicker that is than the performer's.
     fn lie_on_floor(&mut self) {
         let sunk = self.each(|index| (-self.hips[index].y - self.copied[index].underside).max(0.0));
-        self.hips
-            .iter_mut()
-            .zip(envelope(&sunk, (BODY_EASE / self.step) as usize))
-            .for_each(|(hips, lift)| hips.y += lift);
+        for (hips, lift) in self.hips.iter_mut().zip(envelope(&sunk, (BODY_EASE / self.step) as usize)) {
+            hips.y += lift;
+        }
     }
 
     /// Off the ground a leg keeps its own direction rather than a place, as long as the foot stays clear.
     fn free_in_the_air(&mut self, side: usize) {
-        let (stances, scale) = (&self.stances[side], self.target.rig.leg_length);
+        let stances = &self.stances[side];
+        let scale = self.target.rig.leg_length;
         for index in 0..self.hips.len() {
-            let (placed, own) = (self.feet[side][index], self.hips[index] + self.copied[index].ankles[side]);
+            let placed = self.feet[side][index];
+            let own = self.hips[index] + self.copied[index].ankles[side];
             let margin = 0.4 * stances.clearance[index].min(0.1) * scale;
             let clear = placed.depth(&self.target.feet[side]) + margin;
             // The greater of the two, rounded off.

@@ -64,9 +64,11 @@ pub fn place(
     let ball = ball(foot);
     let angles: Vec<_> = copied.iter().map(|(_, tip)| tip.to_euler(EulerRot::YZX)).collect();
     let steadying = steadying(&angles.iter().map(|angles| angles.0).collect::<Vec<_>>(), stances, step);
-    let (mut placed, mut prints) = (Vec::new(), Vec::new());
+    let mut placed = Vec::new();
+    let mut prints = Vec::new();
     for (index, (&(ankle, copied), &(yaw, roll, pitch))) in copied.iter().zip(&angles).enumerate() {
-        let (yaw, roll) = (yaw + steadying[index], roll * (1.0 - stances.weight(index, EASE)));
+        let yaw = yaw + steadying[index];
+        let roll = roll * (1.0 - stances.weight(index, EASE));
         let pitch = math::lerp(pitch, rolling * dead_zone(pitch, FLAT), smoothstep(PI - pitch.abs()));
         // These angles mean little for a foot on its side.
         let trust = stances.nearness(index, ALOFT) * smoothstep(3.0 * (copied * Vec3::X).with_y(0.0).length() - 0.5);
@@ -82,10 +84,14 @@ pub fn place(
     let mut offsets = vec![Vec3::ZERO; placed.len()];
     for span in &stances.spans {
         let anchor = mean(&prints[span.clone()]);
-        span.clone().for_each(|index| offsets[index] = anchor + stances.slide[index] * leg_length - prints[index]);
+        for index in span.clone() {
+            offsets[index] = anchor + stances.slide[index] * leg_length - prints[index];
+        }
     }
     bridge(&mut offsets, &stances.spans, EASE / step as f32);
-    placed.iter_mut().zip(offsets).for_each(|(placed, offset)| placed.ankle += offset);
+    for (placed, offset) in placed.iter_mut().zip(offsets) {
+        placed.ankle += offset;
+    }
     placed
 }
 

@@ -25,7 +25,8 @@ fn outward(target: &Humanoid, locals: &[Transform], side: usize, line: Vec3, ang
 
 /// The joint that turns in each of the two stages, and the line that it turns.
 fn lever(target: &Humanoid, locals: &[Transform], side: usize, stage: usize) -> (usize, Vec3) {
-    let ([shoulder, _, wrist], skeleton) = (target.roles.arms[side], &target.rig.skeleton);
+    let [shoulder, _, wrist] = target.roles.arms[side];
+    let skeleton = &target.rig.skeleton;
     match stage {
         0 => (shoulder, skeleton.position(locals, wrist) - skeleton.position(locals, shoulder)),
         _ => (wrist, skeleton.rotation(locals, wrist) * target.rig.upright(wrist) * Vec3::NEG_Y),
@@ -42,8 +43,10 @@ pub fn apply(target: &Humanoid, locals: &mut [Transform], side: usize, spread: S
 
 /// The least spread that clears an arm, which is also applied. The floor is y = 0.
 pub fn find(target: &Humanoid, locals: &mut [Transform], side: usize) -> Spread {
-    let (rig, wrist) = (&target.rig, target.roles.arms[side][2]);
-    let (skeleton, arm) = (&rig.skeleton, &rig.limbs[target.arms[side]]);
+    let rig = &target.rig;
+    let wrist = target.roles.arms[side][2];
+    let skeleton = &rig.skeleton;
+    let arm = &rig.limbs[target.arms[side]];
     let length = arm.length(skeleton, locals);
     let carriers: Vec<_> = rig.volumes.iter().map(|volume| skeleton.matrix(locals, volume.joint)).collect();
     let in_body = |point: Vec3| {
@@ -63,13 +66,15 @@ pub fn find(target: &Humanoid, locals: &mut [Transform], side: usize) -> Spread 
             ),
         }
         let (joint, line) = lever(target, locals, side, stage);
-        let (pivot, mut least) = (at(joint), f32::MAX);
+        let pivot = at(joint);
+        let mut least = f32::MAX;
         for angle in (0..=TRIES).map(|step| MOST[stage] * f32::from(step) / f32::from(TRIES)) {
             let turn = outward(target, locals, side, line, angle);
             let sunk = points.iter().map(|&point| depth(pivot + turn * (point - pivot))).fold(0.0, f32::max);
             let cost = sunk + TURN_COST * length * angle;
             if cost < least {
-                (least, spread[stage]) = (cost, angle);
+                least = cost;
+                spread[stage] = angle;
             }
             if sunk == 0.0 {
                 break;

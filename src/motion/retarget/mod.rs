@@ -75,7 +75,8 @@ impl Humanoid {
 
     /// Each joint's orientation in figure space.
     fn rotations(&self, locals: &[crate::rig::Transform]) -> Vec<Quat> {
-        let (skeleton, mut rotations) = (&self.rig.skeleton, vec![Quat::IDENTITY; locals.len()]);
+        let skeleton = &self.rig.skeleton;
+        let mut rotations = vec![Quat::IDENTITY; locals.len()];
         for &joint in skeleton.order() {
             rotations[joint] =
                 skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]) * locals[joint].rotation;
@@ -118,14 +119,16 @@ impl Motion for Retargeted {
         let Timing { duration, endless, .. } = self.timing();
         let cycles = if endless { (time / duration).floor() } else { 0.0 };
         let time = (time - cycles * duration).clamp(0.0, duration);
-        let (target, planned) = (&self.transfer.target, self.plan.at(time));
+        let target = &self.transfer.target;
+        let planned = self.plan.at(time);
         let skeleton = &target.rig.skeleton;
         let mut pose = self.transfer.pose(&self.performer.at(time));
         let shift = planned.hips - planned.travel - target.hips(&pose);
         skeleton.shift(&mut pose.joints, target.roles.pelvis, shift);
         pose.travel.position = planned.travel + self.plan.advance * cycles as f32;
         for (side, placed) in planned.feet.iter().enumerate() {
-            let (foot, position) = (&target.feet[side], placed.ankle - planned.travel);
+            let foot = &target.feet[side];
+            let position = placed.ankle - planned.travel;
             let rotation = placed.tip * foot.flat;
             TwoBone::new(target.leg(side), position).solve(skeleton, &mut pose.joints, None);
             skeleton.set_rotation(&mut pose.joints, target.leg(side).end, rotation);
@@ -146,7 +149,9 @@ impl Motion for Retargeted {
 
     fn scope(&self) -> Scope {
         let mut scope = Scope { standing: true, travels: true, ..Scope::filled(&self.transfer.target.rig, true) };
-        self.transfer.dials.iter().for_each(|&(_, dial)| scope.dials[dial] = true);
+        for &(_, dial) in &self.transfer.dials {
+            scope.dials[dial] = true;
+        }
         scope
     }
 

@@ -65,7 +65,8 @@ pub struct Sole {
 
 impl Performer {
     pub fn new(humanoid: Humanoid, motion: Arc<dyn Motion>, mirror: bool) -> Self {
-        let (start, own) = (lead_in(&*motion), motion.timing());
+        let start = lead_in(&*motion);
+        let own = motion.timing();
         let (first, last) = (motion.pose(start), motion.pose(own.duration));
         let closes = own.duration > start + 0.1 && largest_turn(&first, &last) < SAME_POSE;
         let sustain = if start == 0.0 { own.sustain } else { None };
@@ -87,11 +88,12 @@ impl Performer {
     }
 
     pub fn at(&self, time: f64) -> Reading {
-        let (humanoid, mut pose) = (&self.humanoid, self.motion.pose(self.start + time));
+        let humanoid = &self.humanoid;
+        let mut pose = self.motion.pose(self.start + time);
         let rig = &humanoid.rig;
         rig.settle(&mut pose);
-        let (to_world, reflect) =
-            (self.world * pose.travel.rotation(), Vec3::ONE.with_x(if self.mirror { -1.0 } else { 1.0 }));
+        let to_world = self.world * pose.travel.rotation();
+        let reflect = Vec3::ONE.with_x(if self.mirror { -1.0 } else { 1.0 });
         let place = |point: Vec3| (self.world * pose.travel.position + to_world * point) * reflect / rig.leg_length;
         let rotations = humanoid.rotations(&pose.joints);
         let turn = |(rotation, neutral): (&Quat, &Quat)| (to_world * *rotation * neutral.conjugate()).normalize();
@@ -102,10 +104,14 @@ impl Performer {
             self.sole(side, &pose, rotations[end], up, place)
         });
         if self.mirror {
-            turns.iter_mut().for_each(|turn| *turn = math::mirrored(*turn));
+            for turn in turns.iter_mut() {
+                *turn = math::mirrored(*turn);
+            }
             feet.reverse();
         }
-        self.calm.iter().for_each(|(joint, turn)| turns[*joint] = turn.at(time));
+        for (joint, turn) in &self.calm {
+            turns[*joint] = turn.at(time);
+        }
         Reading { turns, hips: place(humanoid.hips(&pose)), feet, pose }
     }
 
@@ -146,7 +152,8 @@ impl Performer {
     }
 
     fn calm_legs(&mut self) {
-        let ((steps, step), roles) = (self.grid(), &self.humanoid.roles);
+        let (steps, step) = self.grid();
+        let roles = &self.humanoid.roles;
         let joints = [&[roles.pelvis], roles.legs.as_flattened()].concat();
         let times: Vec<f64> = (0..=steps).map(|index| index as f64 * step).collect();
         let read = |&time: &f64| {
@@ -189,7 +196,8 @@ impl Performer {
         for side in (0..2).filter(|&side| self.humanoid.feet[side].is_bare) {
             let end = self.humanoid.leg(side).end;
             let resting = |((time, probe), later): ((&f64, &Reading), &[Sole; 2])| {
-                let (now, later) = (probe.feet[side], later[side]);
+                let now = probe.feet[side];
+                let later = later[side];
                 let speed = now.heel.distance(later.heel).max(now.toe.distance(later.toe)) / MOMENT as f32;
                 let up = probe.turns[end].conjugate() * Vec3::Y;
                 (time + MOMENT <= self.timing.duration && speed < AT_REST && up.y > 0.85).then_some(up)

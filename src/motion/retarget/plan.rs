@@ -43,15 +43,20 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(performer: &Performer, transfer: &Transfer, avoid: bool) -> Self {
-        let (target, duration) = (&transfer.target, performer.timing.duration);
+        let target = &transfer.target;
+        let duration = performer.timing.duration;
         let (steps, step) = performer.grid();
         let copy = |index: usize| Copied::at(performer, transfer, index as f64 * step);
         let once: Vec<Copied> = (0..=steps).into_par_iter().map(copy).collect();
-        let (start, advance) = (once[0].hips.with_y(0.0), (once[steps].hips - once[0].hips).with_y(0.0));
+        let start = once[0].hips.with_y(0.0);
+        let advance = (once[steps].hips - once[0].hips).with_y(0.0);
         let margin = if performer.closes { steps * (MARGIN / duration).ceil() as usize } else { 0 };
-        let repeated = |index: usize| match performer.closes {
-            true => once[index % steps].moved(advance * ((index / steps) as f32 - (margin / steps) as f32) - start),
-            false => once[index].moved(-start),
+        let repeated = |index: usize| {
+            if performer.closes {
+                once[index % steps].moved(advance * ((index / steps) as f32 - (margin / steps) as f32) - start)
+            } else {
+                once[index].moved(-start)
+            }
         };
         let copied: Vec<Copied> = (0..=steps + 2 * margin).map(repeated).collect();
 
@@ -97,10 +102,12 @@ impl Plan {
     }
 
     pub fn at(&self, time: f64) -> Planned {
-        let (place, last) = (time / self.step, self.samples.len() - 1);
+        let place = time / self.step;
+        let last = self.samples.len() - 1;
         let index = (place as usize).min(last);
-        let (from, to, share) =
-            (&self.samples[index], &self.samples[(index + 1).min(last)], (place - index as f64) as f32);
+        let from = &self.samples[index];
+        let to = &self.samples[(index + 1).min(last)];
+        let share = (place - index as f64) as f32;
         Planned {
             hips: from.hips.lerp(to.hips, share),
             travel: from.travel.lerp(to.travel, share),

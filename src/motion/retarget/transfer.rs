@@ -41,7 +41,8 @@ impl Humanoid {
 
 impl Transfer {
     pub fn new(performer: &Performer, target: Humanoid) -> Self {
-        let (source, mut links) = (&performer.humanoid, vec![None; target.rig.skeleton.len()]);
+        let source = &performer.humanoid;
+        let mut links = vec![None; target.rig.skeleton.len()];
         // Chains of different lengths are laid side by side, end to end.
         let mut link = |from: &[usize], to: &[usize]| {
             for (index, &joint) in to.iter().enumerate() {
@@ -70,7 +71,8 @@ impl Transfer {
 
     /// The target turned as the performer is, with its pelvis where it stands.
     pub fn pose(&self, reading: &Reading) -> Pose {
-        let (rig, mut rotations) = (&self.target.rig, self.canonical.clone());
+        let rig = &self.target.rig;
+        let mut rotations = self.canonical.clone();
         let mut pose = rig.stance.pose.clone();
         for &joint in rig.skeleton.order() {
             let parent = rig.skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]);
@@ -81,7 +83,9 @@ impl Transfer {
             }
             rotations[joint] = parent * *rotation;
         }
-        self.dials.iter().for_each(|&(from, to)| pose.dials[to] = reading.pose.dials[from]);
+        for &(from, to) in &self.dials {
+            pose.dials[to] = reading.pose.dials[from];
+        }
         pose.body.squash = reading.pose.body.squash;
         pose
     }

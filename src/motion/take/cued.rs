@@ -77,7 +77,8 @@ impl Cued {
             Some((state, f64::from(from.seconds).clamp(0.0, crate::base::limits::SECONDS), from.inputs.clone()))
         });
         let (first, time, inputs) = known.unwrap_or((machine.first, 0.0, resting.clone()));
-        let (machine, log) = (States { first, ..machine.clone() }, vec![(0.0, inputs)]);
+        let machine = States { first, ..machine.clone() };
+        let log = vec![(0.0, inputs)];
         let motion = play(&machine, &log, stage)?;
         Ok(Self { stage: stage.clone(), machine, resting, log, motion, time, travel, held: Vec::new() })
     }
@@ -96,11 +97,14 @@ impl Cued {
 
     /// `turn` is from -1 to its right to 1 to its left.
     pub fn advance(&mut self, turn: f32, seconds: f32) -> Result<()> {
-        let (mut inputs, now) = (self.resting.clone(), self.time + f64::from(seconds));
+        let mut inputs = self.resting.clone();
+        let now = self.time + f64::from(seconds);
         for condition in self.held.iter().filter_map(|held| way_into(&self.machine, held.0)).flat_map(|way| &way.when) {
             inputs[condition.input] = meeting(condition, inputs[condition.input]);
         }
-        self.held.iter_mut().for_each(|held| held.1 -= seconds);
+        for held in &mut self.held {
+            held.1 -= seconds;
+        }
         self.held.retain(|held| held.1 > 0.0);
         if self.log.last().is_some_and(|last| last.1 != inputs) {
             self.log.push((now, inputs));

@@ -53,7 +53,9 @@ fn standing(foot: &Foot, home: Vec3, turn: Quat) -> Vec3 {
 impl Fitting {
     pub fn new(rig: Arc<Rig>) -> Self {
         let mut names = vec![String::new(); rig.skeleton.len()];
-        rig.joint_names().for_each(|(name, joint)| names[joint] = name.to_owned());
+        for (name, joint) in rig.joint_names() {
+            names[joint] = name.to_owned();
+        }
         let joints = rig.joint_names().map(|(name, joint)| (name.to_owned(), joint)).collect();
         let dials = rig.dials.iter().enumerate().map(|(index, dial)| (dial.name.clone(), index)).collect();
         Self { rig, names, joints, dials }
@@ -71,7 +73,8 @@ impl Fitting {
     }
 
     pub(super) fn sample(&self, pose: &Pose) -> Sample {
-        let (rig, stance) = (&*self.rig, &self.rig.stance);
+        let rig = &*self.rig;
+        let stance = &self.rig.stance;
         let mut sample = Sample {
             placement: Placement {
                 position: numbers(pose.travel.position / rig.leg_length),
@@ -107,10 +110,13 @@ impl Fitting {
     }
 
     fn limb_values(&self, pose: &Pose, index: usize) -> LimbValues {
-        let (rig, limb, state) = (&*self.rig, &self.rig.limbs[index], &pose.limbs[index]);
-        let (shape, length) =
-            (limb.read(&rig.skeleton, &pose.joints), limb.length(&rig.skeleton, &rig.stance.pose.joints));
-        let (contact, home) = (&state.contact, &rig.stance.pose.limbs[index].contact);
+        let rig = &*self.rig;
+        let limb = &self.rig.limbs[index];
+        let state = &pose.limbs[index];
+        let shape = limb.read(&rig.skeleton, &pose.joints);
+        let length = limb.length(&rig.skeleton, &rig.stance.pose.joints);
+        let contact = &state.contact;
+        let home = &rig.stance.pose.limbs[index].contact;
         let foot = limb.foot.as_ref().map(|foot| {
             let height = foot.lowest(contact.position, contact.rotation) - home.floor;
             let turn = contact.rotation * foot.flat.conjugate();
@@ -141,7 +147,8 @@ impl Fitting {
 
     /// What the rig lacks is skipped.
     pub fn pose(&self, sample: &Sample) -> Pose {
-        let (rig, stance) = (&*self.rig, &self.rig.stance);
+        let rig = &*self.rig;
+        let stance = &self.rig.stance;
         let mut pose = stance.pose.clone();
         let Placement { position, heading } = sample.placement;
         pose.travel = Travel { position: Vec3::from(position) * rig.leg_length, heading: heading.to_radians() };
@@ -153,7 +160,8 @@ impl Fitting {
         }
         for (joint, values) in sample.joints.iter().filter_map(|(name, values)| Some((*self.joints.get(name)?, values)))
         {
-            let (own, axes) = (&mut pose.joints[joint], stance.axes(joint));
+            let own = &mut pose.joints[joint];
+            let axes = stance.axes(joint);
             if let Some(turn) = values.rotation {
                 own.rotation = (axes.conjugate() * rotation(turn) * axes * own.rotation).normalize();
             }
@@ -172,7 +180,8 @@ impl Fitting {
     }
 
     fn set_limb(&self, pose: &mut Pose, index: usize, values: &LimbValues) {
-        let (rig, limb) = (&*self.rig, &self.rig.limbs[index]);
+        let rig = &*self.rig;
+        let limb = &self.rig.limbs[index];
         let present = limb.read(&rig.skeleton, &pose.joints);
         // A capture's knee may bend a little backward, which is a stretch over 1.
         let shape =
@@ -182,10 +191,14 @@ impl Fitting {
         if apart + (shape.fold - present.fold).abs() > SAME_SHAPE {
             limb.write(&rig.skeleton, &mut pose.joints, shape);
         }
-        let (state, home) = (&mut pose.limbs[index], &rig.stance.pose.limbs[index].contact);
-        (state.reach, state.avoid, state.contact.weight) = (values.reach.max(0.0), values.avoid.clamp(0.0, 1.0), 0.0);
+        let state = &mut pose.limbs[index];
+        let home = &rig.stance.pose.limbs[index].contact;
+        state.reach = values.reach.max(0.0);
+        state.avoid = values.avoid.clamp(0.0, 1.0);
+        state.contact.weight = 0.0;
         if let (Some(foot), Some(values)) = (&limb.foot, &values.foot) {
-            let (offset, turn) = (Vec3::from(values.position) * rig.leg_length, rotation(values.rotation));
+            let offset = Vec3::from(values.position) * rig.leg_length;
+            let turn = rotation(values.rotation);
             let rotation = turn * foot.flat;
             state.contact = Contact {
                 weight: values.weight.clamp(0.0, 1.0),
@@ -205,7 +218,8 @@ impl Fitting {
 
     /// The pose a share of the way from one sample to the next.
     pub fn between(&self, from: &Sample, to: &Sample, share: f32) -> Pose {
-        let (mut pose, next) = (self.pose(from), self.pose(to));
+        let mut pose = self.pose(from);
+        let next = self.pose(to);
         // Feet go straight from one place on the ground to the next, however the figure turns over them.
         let grounded = |pose: &Pose, limb: usize| {
             pose.travel.position + pose.travel.rotation() * pose.limbs[limb].contact.position

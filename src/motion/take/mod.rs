@@ -141,7 +141,8 @@ impl Source for Take {
         if stage.mirror {
             bail!("a take cannot be mirrored; give its actor flip = true");
         }
-        let (rig, fitting) = (&stage.rig, Fitting::new(stage.rig.clone()));
+        let rig = &stage.rig;
+        let fitting = Fitting::new(stage.rig.clone());
         if self.humanoid && rig.roles.is_none() {
             bail!("the take was performed by a humanoid, and {}", rig.why_not_humanoid());
         }
@@ -150,7 +151,9 @@ impl Source for Take {
             if !self.humanoid {
                 fitting.check(sample).map_err(|error| error.within("the take does not fit this figure"))?;
             }
-            sample.face.keys().filter_map(|name| fitting.dial(name)).for_each(|dial| scope.dials[dial] = true);
+            for dial in sample.face.keys().filter_map(|name| fitting.dial(name)) {
+                scope.dials[dial] = true;
+            }
         }
         Ok(Arc::new(BoundTake { take: self.clone(), fitting, scope }))
     }
@@ -171,7 +174,8 @@ impl Motion for BoundTake {
 
     /// The start of each emote is an event named after it.
     fn marks(&self, until: f64) -> Vec<Mark> {
-        let (mut marks, mut before) = (Vec::new(), None::<&Playing>);
+        let mut marks = Vec::new();
+        let mut before = None::<&Playing>;
         for (index, sample) in
             self.take.samples.iter().enumerate().take_while(|(index, _)| *index as f64 <= until * RATE)
         {

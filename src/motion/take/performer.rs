@@ -67,7 +67,8 @@ impl Performer {
         emotes: Vec<(String, Arc<dyn Motion>)>,
         from: Option<&Sample>,
     ) -> Result<Self> {
-        let (fitting, standing) = (Fitting::new(stage.rig.clone()), Sample::default());
+        let fitting = Fitting::new(stage.rig.clone());
+        let standing = Sample::default();
         let start = from.unwrap_or(&standing);
         let recorded = fitting.pose(start);
         let drive = match machine {
@@ -174,7 +175,8 @@ fn add_difference(pose: &mut Pose, from: &Pose, to: &Pose, share: f32) {
     for (own, (from, to)) in pose.limbs.iter_mut().zip(from.limbs.iter().zip(&to.limbs)) {
         own.reach += (to.reach - from.reach) * share;
         own.avoid += (to.avoid - from.avoid) * share;
-        let (contact, [was, wanted]) = (&mut own.contact, [&from.contact, &to.contact]);
+        let contact = &mut own.contact;
+        let [was, wanted] = [&from.contact, &to.contact];
         contact.weight += (wanted.weight - was.weight) * share;
         contact.planted += (wanted.planted - was.planted) * share;
         contact.position += (wanted.position - was.position) * share;

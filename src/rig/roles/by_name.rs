@@ -15,7 +15,8 @@ fn words(kind: LimbKind) -> [&'static [&'static str]; 3] {
 
 /// The upper, lower and end joints of one limb.
 pub fn limb(survey: &Survey, kind: LimbKind, side: usize) -> Option<[usize; 3]> {
-    let (skeleton, [upper_words, lower_words, end_words]) = (survey.skeleton, words(kind));
+    let skeleton = survey.skeleton;
+    let [upper_words, lower_words, end_words] = words(kind);
     let is_body = |joint: &usize| survey.is_bone(*joint) && !survey.is_helper(*joint);
     let is_own = |joint: &usize| is_body(joint) && survey.side(*joint) == Some(side);
     let named = |words: &'static [&str]| {

@@ -77,7 +77,9 @@ impl Roles {
         if is_guessed {
             found.guess(&survey);
         } else {
-            own.into_iter().for_each(|(role, joint)| found.offer(role, joint));
+            for (role, joint) in own {
+                found.offer(role, joint);
+            }
         }
         let optional = |role: &str| OPTIONAL_ROLES.contains(&without_side(role));
         let missing: Vec<&str> =

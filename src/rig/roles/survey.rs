@@ -47,7 +47,8 @@ impl<'a> Survey<'a> {
     pub fn new(skeleton: &'a Skeleton, flesh: &'a Flesh) -> Self {
         let positions = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
         let words = skeleton.joints().iter().map(|joint| words(&joint.name)).collect();
-        let (branches, depths) = (vec![Vec::new(); skeleton.len()], vec![0.0; skeleton.len()]);
+        let branches = vec![Vec::new(); skeleton.len()];
+        let depths = vec![0.0; skeleton.len()];
         let mut survey = Self { skeleton, flesh, positions, words, branches, depths };
         let mut is_body = vec![false; skeleton.len()];
         for &joint in skeleton.order().iter().rev() {
@@ -103,14 +104,17 @@ impl<'a> Survey<'a> {
 
     pub fn common_ancestor(&self, a: usize, b: usize) -> Option<usize> {
         let mut carries_b = vec![false; self.skeleton.len()];
-        self.skeleton.lineage(b).for_each(|joint| carries_b[joint] = true);
+        for joint in self.skeleton.lineage(b) {
+            carries_b[joint] = true;
+        }
         self.skeleton.lineage(a).find(|&joint| carries_b[joint])
     }
 
     /// Whether the back goes on from the legs, as a biped's does.
     pub fn is_upright(&self, arms: [[usize; 3]; 2], legs: [[usize; 3]; 2]) -> bool {
         let hips = self.middle(legs.map(|leg| leg[0]));
-        let (back, legs) = (self.middle(arms.map(|arm| arm[0])) - hips, hips - self.middle(legs.map(|leg| leg[2])));
+        let back = self.middle(arms.map(|arm| arm[0])) - hips;
+        let legs = hips - self.middle(legs.map(|leg| leg[2]));
         back.normalize_or_zero().dot(legs.normalize_or_zero()) > UPRIGHT_COSINE
     }
 

@@ -44,7 +44,9 @@ fn add(link: &Link, force: Vec3A, forces: &mut [Vec3A]) {
 
 pub(super) fn step_explicit(links: &[Link], freedom: &[f32], masses: &mut Masses, seconds: f32) {
     let mut forces = vec![Vec3A::ZERO; freedom.len()];
-    links.iter().for_each(|link| add(link, link.force(masses).0, &mut forces));
+    for link in links.iter() {
+        add(link, link.force(masses).0, &mut forces);
+    }
     for ((velocity, force), freedom) in masses.velocities.iter_mut().zip(forces).zip(freedom) {
         *velocity += force * (freedom * seconds);
     }
@@ -72,7 +74,8 @@ pub(super) fn step_implicit(links: &[Link], freedom: &[f32], masses: &mut Masses
     let filter = |values: &mut [Vec3A]| values.iter_mut().zip(freedom).for_each(|(value, freedom)| *value *= freedom);
     let dot = |a: &[Vec3A], b: &[Vec3A]| a.iter().zip(b).map(|(a, b)| f64::from(a.dot(*b))).sum::<f64>();
     filter(&mut residual);
-    let (mut direction, mut product) = (residual.clone(), residual.clone());
+    let mut direction = residual.clone();
+    let mut product = residual.clone();
     let mut error = dot(&residual, &residual);
     let enough = (error * f64::from(TOLERANCE * TOLERANCE)).max(1e-24);
     for _ in 0..MOST_ITERATIONS {
@@ -91,10 +94,9 @@ pub(super) fn step_implicit(links: &[Link], freedom: &[f32], masses: &mut Masses
             residual[mass] -= product[mass] * stride;
         }
         let before = std::mem::replace(&mut error, dot(&residual, &residual));
-        direction
-            .iter_mut()
-            .zip(&residual)
-            .for_each(|(own, residual)| *own = residual + *own * (error / before) as f32);
+        for (own, residual) in direction.iter_mut().zip(&residual) {
+            *own = residual + *own * (error / before) as f32;
+        }
     }
 }
 

@@ -82,7 +82,8 @@ pub struct Cloth {
 impl Cloth {
     pub fn new(panel: Panel, fabric: Fabric, pins: Vec<usize>, scale: f32) -> Result<Self> {
         let rest: Vec<Vec3A> = panel.points().iter().map(|point| point * scale).collect();
-        let (size, count) = (panel.size.max_element() * scale, panel.rows.max(panel.columns) as f32);
+        let size = panel.size.max_element() * scale;
+        let count = panel.rows.max(panel.columns) as f32;
         let cell = size / count;
         // The stiffness at which a link that bears a whole line of masses lengthens by its own length.
         let bearing = count * WEIGHT / cell;
@@ -93,7 +94,8 @@ impl Cloth {
                 LinkKind::Shear => structural.min(bearing * (0.3 + 300.0 * fabric.stiffness * fabric.stiffness)),
                 LinkKind::Bend => structural.min(bearing * 0.01 * libm::powf(1e5, fabric.stiffness)),
             };
-            let (rest, damping) = (rest[ends[0]].distance(rest[ends[1]]), 0.05 * stiffness.sqrt());
+            let rest = rest[ends[0]].distance(rest[ends[1]]);
+            let damping = 0.05 * stiffness.sqrt();
             Link { ends: ends.map(|end| end as u32), rest, compliance: 1.0 / stiffness, damping }
         };
         let links: Vec<Link> = panel.links().into_iter().map(link).collect();
@@ -113,7 +115,9 @@ impl Cloth {
             );
         }
         let mut freedom = vec![1.0; rest.len()];
-        pins.iter().for_each(|&pin| freedom[pin] = 0.0);
+        for &pin in pins.iter() {
+            freedom[pin] = 0.0;
+        }
         let tethers = xpbd::tethers(&panel, &pins, scale * (1.0 + 2.0 * fabric.stretch));
         let structural = &links[links.len() - panel.structural_links()..];
         let limit = StretchLimit::new(structural, 1.002 + 2.0 * fabric.stretch, rest.len());
@@ -123,7 +127,8 @@ impl Cloth {
 
     /// The acceleration of each mass in this tick from gravity, the air and damping.
     fn pulls(&self, masses: &Masses, step: &Step) -> Vec<Vec3A> {
-        let (fabric, origin) = (&self.fabric, step.from.anchor.translation);
+        let fabric = &self.fabric;
+        let origin = step.from.anchor.translation;
         let carried = (step.to.anchor.translation - origin) / step.seconds;
         let pull = |(mass, (&position, &velocity)): (usize, (&Vec3A, &Vec3A))| {
             let beside = |right, down| masses.positions[self.panel.beside(mass, right, down).unwrap_or(mass)];
@@ -131,7 +136,8 @@ impl Cloth {
             let air = step.wind.gusting((position - origin) / self.size, carried, fabric.gusts) - velocity;
             // As a share of the difference in velocity that never passes 1, however light the cloth.
             let taken = |rate: f32| rate / (1.0 + rate * step.seconds);
-            let (rate, across) = (0.5 * AIR_DENSITY * air.length() / fabric.weight, normal * air.dot(normal));
+            let rate = 0.5 * AIR_DENSITY * air.length() / fabric.weight;
+            let across = normal * air.dot(normal);
             step.to.gravity
                 + across * taken(rate)
                 + (air - across) * taken(rate * SKIN_DRAG)
@@ -170,7 +176,8 @@ impl Solver for Cloth {
         let pairs = self.spacing.as_ref().map(|spacing| spacing.near_pairs(masses, step.seconds));
         let seconds = step.seconds / self.substeps as f32;
         let pinned: Vec<Vec3A> = self.pins.iter().map(|&pin| masses.positions[pin]).collect();
-        let (mut before, mut free) = (masses.positions.clone(), masses.positions.clone());
+        let mut before = masses.positions.clone();
+        let mut free = masses.positions.clone();
         for substep in 1..=self.substeps {
             let share = substep as f32 / self.substeps as f32;
             for ((&pin, from), to) in self.pins.iter().zip(&pinned).zip(&step.to.targets) {
@@ -186,7 +193,9 @@ impl Solver for Cloth {
             }
             let Masses { positions, velocities } = masses;
             before.copy_from_slice(positions);
-            positions.iter_mut().zip(&*velocities).for_each(|(position, velocity)| *position += velocity * seconds);
+            for (position, velocity) in positions.iter_mut().zip(&*velocities) {
+                *position += velocity * seconds;
+            }
             free.copy_from_slice(positions);
             if self.fabric.method == Method::Xpbd {
                 xpbd::project(&self.links, &self.tethers, &self.freedom, positions, seconds);
@@ -203,6 +212,8 @@ impl Solver for Cloth {
             }
         }
         let fastest = self.cut_distance() / step.seconds;
-        masses.velocities.iter_mut().for_each(|velocity| *velocity = velocity.clamp_length_max(fastest));
+        for velocity in &mut masses.velocities {
+            *velocity = velocity.clamp_length_max(fastest);
+        }
     }
 }

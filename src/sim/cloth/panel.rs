@@ -43,11 +43,13 @@ impl Panel {
 
     pub fn point(&self, cell: Vec2) -> Vec3A {
         let (across, down) = (cell.x / self.spans() as f32 - 0.5, cell.y / (self.rows - 1) as f32);
-        let (width, y) = (self.size.x * (1.0 + (self.flare - 1.0) * down), self.size.y * (0.5 - down));
+        let width = self.size.x * (1.0 + (self.flare - 1.0) * down);
+        let y = self.size.y * (0.5 - down);
         if self.wrap < 1e-3 {
             return Vec3A::new(width * across, y, 0.0);
         }
-        let (radius, (sine, cosine)) = (width / self.wrap, libm::sincosf(across * self.wrap));
+        let radius = width / self.wrap;
+        let (sine, cosine) = libm::sincosf(across * self.wrap);
         Vec3A::new(radius * sine, y, -radius * cosine)
     }
 
@@ -65,7 +67,8 @@ impl Panel {
 
     /// The mass some columns right of and rows below another, if the cloth goes that far.
     pub fn beside(&self, mass: usize, right: isize, down: isize) -> Option<usize> {
-        let (column, columns) = ((mass % self.columns) as isize + right, self.columns as isize);
+        let column = (mass % self.columns) as isize + right;
+        let columns = self.columns as isize;
         let column = if self.is_tube() { column.rem_euclid(columns) } else { column };
         let row = (mass / self.columns).checked_add_signed(down).filter(|&row| row < self.rows)?;
         (0..columns).contains(&column).then(|| row * self.columns + column as usize)

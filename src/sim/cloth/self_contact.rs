@@ -35,10 +35,12 @@ impl Spacing {
             let mixed = cell.wrapping_mul(IVec3::new(92_837_111, 689_287_499, 283_923_481));
             (mixed.x ^ mixed.y ^ mixed.z) as usize & (buckets - 1)
         };
-        let (mut latest, mut earlier) = (vec![u32::MAX; buckets], vec![u32::MAX; places.len()]);
+        let mut latest = vec![u32::MAX; buckets];
+        let mut earlier = vec![u32::MAX; places.len()];
         let mut pairs = Vec::new();
         for (mass, &place) in places.iter().enumerate() {
-            let (first, low) = (pairs.len(), cell(place - reach));
+            let first = pairs.len();
+            let low = cell(place - reach);
             for corner in 0..8 {
                 let mut other = latest[bucket(low.wrapping_add(IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2)))];
                 while other != u32::MAX {

@@ -31,7 +31,9 @@ impl StretchLimit {
     pub fn new(structural: &[Link], longest: f32, masses: usize) -> Self {
         let mut around = vec![Vec::new(); masses];
         for (index, link) in (0..).zip(structural) {
-            link.ends.iter().for_each(|&end| around[end as usize].push(index));
+            for &end in &link.ends {
+                around[end as usize].push(index);
+            }
         }
         Self {
             links: structural.iter().map(|link| (link.ends, link.rest * longest)).collect(),

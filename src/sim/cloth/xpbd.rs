@@ -21,7 +21,8 @@ pub(super) fn substeps(bearing: f32, tick: f32) -> usize {
 
 /// Ties each free mass to all of a few pins; or to the nearest and to those at the ends, which bear the most.
 pub(super) fn tethers(panel: &Panel, pins: &[usize], scale: f32) -> Vec<Tether> {
-    let (points, mut tethers) = (panel.points(), Vec::new());
+    let points = panel.points();
+    let mut tethers = Vec::new();
     for mass in (0..panel.len()).filter(|mass| !pins.contains(mass)) {
         let distance = |pin: &usize| points[*pin].distance_squared(points[mass]);
         let nearest = pins.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -36,7 +37,8 @@ pub(super) fn tethers(panel: &Panel, pins: &[usize], scale: f32) -> Vec<Tether> 
 
 pub(super) fn project(links: &[Link], tethers: &[Tether], freedom: &[f32], positions: &mut [Vec3A], seconds: f32) {
     for tether in tethers {
-        let (pin, position) = (positions[tether.pin as usize], &mut positions[tether.mass as usize]);
+        let pin = positions[tether.pin as usize];
+        let position = &mut positions[tether.mass as usize];
         let squared = position.distance_squared(pin);
         if squared > tether.length * tether.length {
             *position -= (*position - pin) * (1.0 - tether.length / squared.sqrt());

@@ -15,11 +15,15 @@ impl Births {
     pub fn new(schedule: &Schedule, rate: impl Fn(f64) -> f64, bursts: &[(f64, usize)], lead_in: bool) -> Self {
         let in_tick = |tick: usize| rate((tick as f64 + 0.5) * schedule.seconds).max(0.0) * schedule.seconds;
         let mut made = vec![0.0];
-        (0..schedule.ticks).for_each(|tick| made.push(made[tick] + in_tick(tick)));
+        for tick in 0..schedule.ticks {
+            made.push(made[tick] + in_tick(tick));
+        }
         let total = made[schedule.ticks];
         if schedule.looped && total > 0.0 {
             // A whole number in each cycle, so that the stream is even across the seam.
-            made.iter_mut().for_each(|made| *made = *made / total * total.round().max(1.0));
+            for made in made.iter_mut() {
+                *made = *made / total * total.round().max(1.0);
+            }
         }
         let ticks = |time: f64| if schedule.looped { time % schedule.duration } else { time } / schedule.seconds;
         let bursts = bursts.iter().map(|&(time, count)| (ticks(time), count)).collect();
@@ -32,9 +36,12 @@ impl Births {
         let steady = self.made.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
         let span = if looped || self.before > 0.0 { ticks } else { ticks.min(last) };
         // How often a burst fires in the ticks up to another.
-        let firings = |ago: f64| match looped {
-            true => ((ticks as f64 - ago.rem_euclid(last as f64)) / last as f64).ceil().max(0.0),
-            false => f64::from((0.0..ticks as f64).contains(&ago)),
+        let firings = |ago: f64| {
+            if looped {
+                ((ticks as f64 - ago.rem_euclid(last as f64)) / last as f64).ceil().max(0.0)
+            } else {
+                f64::from((0.0..ticks as f64).contains(&ago))
+            }
         };
         let alive = |at: f64| self.bursts.iter().map(|&(time, count)| count as f64 * firings(at - time)).sum();
         steady * span as f64 + self.bursts.iter().map(|burst| alive(burst.0)).fold(0.0, f64::max)

@@ -28,7 +28,9 @@ impl Block {
         for (lane, particle) in particles.enumerate() {
             block.position.set(lane, particle.position.into());
             block.velocity.set(lane, particle.velocity.into());
-            (block.age[lane], block.flight[lane], block.id[lane]) = (particle.age, particle.flight, particle.id);
+            block.age[lane] = particle.age;
+            block.flight[lane] = particle.flight;
+            block.id[lane] = particle.id;
         }
         block
     }
@@ -66,16 +68,20 @@ impl<'a> Stepper<'a> {
 
     #[inline(always)]
     pub fn advance<S: Simd>(&self, simd: S, blocks: &mut [Block]) {
-        let (Self { emitter, step, drag }, mut gathered) = (self, Gathered::new());
-        let (shared, never) = (step.to.gravity + step.wind.steady * emitter.drag, f32x8::splat(simd, f32::INFINITY));
+        let Self { emitter, step, drag } = self;
+        let mut gathered = Gathered::new();
+        let shared = step.to.gravity + step.wind.steady * emitter.drag;
+        let never = f32x8::splat(simd, f32::INFINITY);
         for block in blocks {
             let age = f32x8::load_array_ref(simd, &block.age);
             let is_alive = age.simd_le(emitter.life);
-            let (seconds, age) = (age.min(0.0) + step.seconds, is_alive.select(age.max(0.0), never));
-            let (start, pull) =
-                ((block.position.load(simd), block.velocity.load(simd)), emitter.pull(&block.id, age, shared));
+            let seconds = age.min(0.0) + step.seconds;
+            let age = is_alive.select(age.max(0.0), never);
+            let start = (block.position.load(simd), block.velocity.load(simd));
+            let pull = emitter.pull(&block.id, age, shared);
             let mut end = drag.fly(start, pull, seconds);
-            let (mut age, mut flight) = (age + seconds, f32x8::load_array_ref(simd, &block.flight) + seconds);
+            let mut age = age + seconds;
+            let mut flight = f32x8::load_array_ref(simd, &block.flight) + seconds;
             if let Some(impact) =
                 Impact::find([start.0, end.0], is_alive, emitter.radius, &step.obstacles, &mut gathered)
             {
@@ -89,8 +95,10 @@ impl<'a> Stepper<'a> {
                     age = hits.select(never, age);
                 }
             }
-            (block.position, block.velocity) = (end.0.store(), end.1.store());
-            (block.age, block.flight) = (age.to_array(), flight.to_array());
+            block.position = end.0.store();
+            block.velocity = end.1.store();
+            block.age = age.to_array();
+            block.flight = flight.to_array();
         }
     }
 
@@ -104,15 +112,18 @@ impl<'a> Stepper<'a> {
         [seconds, left]: [f32x8<S>; 2],
         bounce: f32,
     ) -> Course<S> {
-        let (&Emitter { radius, friction, .. }, normal) = (self.emitter, impact.first.normal);
+        let &Emitter { radius, friction, .. } = self.emitter;
+        let normal = impact.first.normal;
         let (position, velocity) = self.drag.fly(start, pull, seconds - left);
         let relative = velocity - impact.first.motion * f32x8::splat(left.simd, 1.0 / self.step.seconds.max(1e-9));
-        let (closing, pressing) = (-relative.dot(normal), (-pull.dot(normal)).max(0.0));
+        let closing = -relative.dot(normal);
+        let pressing = (-pull.dot(normal)).max(0.0);
         // A bounce too low to last a step is a rest, on which the surface bears its weight.
         let rests = (closing * bounce).simd_lt(pressing * seconds);
         let push = rests.select(closing, closing.max(0.0) * (1.0 + bounce));
         let support = rests.select(pressing, f32x8::splat(left.simd, 0.0));
-        let (sliding, grip) = (relative + normal * closing, (push.max(0.0) + support * left) * friction);
+        let sliding = relative + normal * closing;
+        let grip = (push.max(0.0) + support * left) * friction;
         let stopped = (grip / (sliding.dot(sliding) + 1e-20).sqrt()).min(1.0);
         let velocity = velocity + normal * push - sliding * stopped;
         let (position, velocity) = self.drag.fly((position, velocity), pull + normal * support, left);

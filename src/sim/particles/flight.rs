@@ -36,7 +36,8 @@ impl Drag {
     pub fn new(per_second: f32, seconds: f32) -> Self {
         let mut drag = Self { per_second, share: 1.0, doublings: 0 };
         while per_second * seconds * drag.share > MOST_SLOWING {
-            (drag.share, drag.doublings) = (drag.share / 2.0, drag.doublings + 1);
+            drag.share = drag.share / 2.0;
+            drag.doublings += 1;
         }
         drag
     }
@@ -47,12 +48,14 @@ impl Drag {
         let slowing = seconds * -self.per_second;
         let fall = slowing * (slowing * (slowing * (1.0 / 120.0) + 1.0 / 24.0) + 1.0 / 6.0) + 0.5;
         let run = slowing * fall + 1.0;
-        let (mut kept, mut run, mut fall) = (slowing * run + 1.0, run * seconds, fall * seconds * seconds);
+        let mut kept = slowing * run + 1.0;
+        let mut run = run * seconds;
+        let mut fall = fall * seconds * seconds;
         for _ in 0..self.doublings {
             // One such flight after another. Each line needs the old values of those below it.
             fall = fall * 2.0 + run * run;
             run *= kept + 1.0;
-            kept = kept * kept;
+            kept *= kept;
         }
         (position + velocity * run + pull * fall, velocity * kept + pull * run)
     }
@@ -75,7 +78,8 @@ impl Emitter {
         }
         let phases = each!(lane in ..8 => (ids[lane].wrapping_mul(0x9e37_79b9) >> 16) as f32 / 65536.0);
         let phase = f32x8::load_array_ref(age.simd, &phases);
-        let (turns, strength) = (age * (phase * 0.6 + 0.7) + phase * 17.0, self.flutter * self.drag.max(4.0));
+        let turns = age * (phase * 0.6 + 0.7) + phase * 17.0;
+        let strength = self.flutter * self.drag.max(4.0);
         Vectors([x + waves(turns) * strength, y, z + waves(turns * 0.8 + phase * 5.0) * strength])
     }
 
@@ -84,10 +88,11 @@ impl Emitter {
         // Going back against drag grows exponentially.
         let seconds = seconds.min(2.0 / self.drag.max(1e-6));
         dispatch!(simd::level(), simd => {
-            let (age, shared) = (f32x8::splat(simd, particle.age), at.gravity + at.wind * self.drag);
-            let now = (Vectors::splat(simd, particle.position.into()), Vectors::splat(simd, particle.velocity.into()));
-            let pull = self.pull(&[particle.id; LANES], age, shared);
-            Drag::new(self.drag, seconds).fly(now, pull, f32x8::splat(simd, -seconds)).0.store().get(0)
-        })
+        let age = f32x8::splat(simd, particle.age);
+        let shared = at.gravity + at.wind * self.drag;
+                let now = (Vectors::splat(simd, particle.position.into()), Vectors::splat(simd, particle.velocity.into()));
+                let pull = self.pull(&[particle.id; LANES], age, shared);
+                Drag::new(self.drag, seconds).fly(now, pull, f32x8::splat(simd, -seconds)).0.store().get(0)
+            })
     }
 }

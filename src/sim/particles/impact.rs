@@ -59,14 +59,16 @@ impl<S: Simd> Impact<S> {
         obstacles: &Obstacles,
         gathered: &mut Gathered,
     ) -> Option<Self> {
-        let (simd, [low, high]) = (from.0[0].simd, obstacles.uneven_region(radius));
+        let simd = from.0[0].simd;
+        let [low, high] = obstacles.uneven_region(radius);
         let overlaps = each!(axis in ..3 =>
             from.0[axis].min(to.0[axis]).simd_le(high[axis]) & from.0[axis].max(to.0[axis]).simd_ge(low[axis]));
         let mut near = (moving & overlaps[0] & overlaps[1] & overlaps[2]).to_bitmask();
         gathered.clear();
         let (starts, ends) = (from.store(), to.store());
         while near != 0 {
-            let (lane, mut count) = (near.trailing_zeros() as usize % LANES, 0);
+            let lane = near.trailing_zeros() as usize % LANES;
+            let mut count = 0;
             obstacles.uneven_contacts(starts.get(lane), ends.get(lane), radius, |contact| {
                 if count == gathered.len() {
                     gathered.push(Default::default());

@@ -49,9 +49,10 @@ impl Swarm {
             }
             picked
         };
-        let parts: Vec<Vec<T>> = match self.room() > MOST_FOR_ONE_THREAD {
-            true => self.0.par_iter().map(of_batch).collect(),
-            false => self.0.iter().map(of_batch).collect(),
+        let parts: Vec<Vec<T>> = if self.room() > MOST_FOR_ONE_THREAD {
+            self.0.par_iter().map(of_batch).collect()
+        } else {
+            self.0.iter().map(of_batch).collect()
         };
         parts.concat()
     }
@@ -68,7 +69,9 @@ impl State for Swarm {
     }
 
     fn carry(&mut self, motion: &Affine3A) {
-        self.0.iter_mut().flat_map(Arc::make_mut).for_each(|block| block.carry(motion));
+        for block in self.0.iter_mut().flat_map(Arc::make_mut) {
+            block.carry(motion);
+        }
     }
 
     /// Those born in a lead-in have left their emitter, and do not travel with it.
@@ -92,7 +95,8 @@ impl Solver for Particles {
     }
 
     fn step(&self, Swarm(batches): &mut Swarm, step: &Step) {
-        let (births, stepper) = (self.births.during(step.tick, step.share), Stepper::new(&self.emitter, step));
+        let births = self.births.during(step.tick, step.share);
+        let stepper = Stepper::new(&self.emitter, step);
         let launch = |&(id, when): &(u32, f32)| self.emitter.launch(id, when / step.share.max(1e-9), step);
         let bear = |births: &[(u32, f32)]| births.chunks(LANES).map(|few| Block::of(few.iter().map(launch))).collect();
         let fly =
