@@ -15,9 +15,9 @@ const SAME_MATRIX: f32 = 1e-3;
 /// The x and y axes, then the z axis and the translation.
 #[derive(Clone, Default)]
 #[repr(align(64))]
-struct Columns([[f32; 8]; 2]);
+struct PackedMatrix([[f32; 8]; 2]);
 
-impl From<&Affine3A> for Columns {
+impl From<&Affine3A> for PackedMatrix {
     fn from(matrix: &Affine3A) -> Self {
         let pair = |a: Vec3A, b: Vec3A| [a.x, a.y, a.z, 0.0, b.x, b.y, b.z, 0.0];
         Self([pair(matrix.x_axis, matrix.y_axis), pair(matrix.z_axis, matrix.translation)])
@@ -26,9 +26,8 @@ impl From<&Affine3A> for Columns {
 
 /// `normals` may be empty.
 pub(super) fn skin(palette: &[Affine3A], weights: &Weights, positions: &[Vec3], normals: &[Vec3]) -> Vertices {
-    let mut columns: Vec<Columns> = palette.iter().map(Columns::from).collect();
-    let alone =
-        |columns: &[Columns], points| dispatch!(simd::level(), simd => points_under(simd, columns, weights, points));
+    let mut columns: Vec<PackedMatrix> = palette.iter().map(PackedMatrix::from).collect();
+    let alone = |columns: &[PackedMatrix], points| dispatch!(simd::level(), simd => points_under(simd, columns, weights, points));
     if normals.is_empty() {
         return Vertices { positions: alone(&columns, positions), normals: Vec::new() };
     }
@@ -37,11 +36,11 @@ pub(super) fn skin(palette: &[Affine3A], weights: &Weights, positions: &[Vec3], 
     if let Some(fours) = weights.fours()
         && palette.iter().zip(&for_normals).all(is_same)
     {
-        columns.resize(256, Columns::default());
+        columns.resize(256, PackedMatrix::default());
         let columns = columns.first_chunk().expect("it has just been resized");
         return dispatch!(simd::level(), simd => both_under(simd, columns, fours, positions, normals));
     }
-    let for_normals: Vec<Columns> = for_normals.iter().map(Columns::from).collect();
+    let for_normals: Vec<PackedMatrix> = for_normals.iter().map(PackedMatrix::from).collect();
     Vertices { positions: alone(&columns, positions), normals: alone(&for_normals, normals) }
 }
 
@@ -56,7 +55,7 @@ fn for_normals(matrix: &Affine3A) -> Affine3A {
 }
 
 #[inline(always)]
-fn points_under<S: Simd>(simd: S, palette: &[Columns], weights: &Weights, points: &[Vec3]) -> Vec<Vec3A> {
+fn points_under<S: Simd>(simd: S, palette: &[PackedMatrix], weights: &Weights, points: &[Vec3]) -> Vec<Vec3A> {
     let mut moved = vec![Vec3A::ZERO; points.len()];
     for ((influences, point), moved) in weights.iter().zip(points).zip(&mut moved) {
         let mut matrix = [f32x8::splat(simd, 0.0); 2];
@@ -71,7 +70,7 @@ fn points_under<S: Simd>(simd: S, palette: &[Columns], weights: &Weights, points
 #[inline(always)]
 fn both_under<S: Simd>(
     simd: S,
-    palette: &[Columns; 256],
+    palette: &[PackedMatrix; 256],
     fours: &[Four],
     points: &[Vec3],
     normals: &[Vec3],
@@ -91,7 +90,7 @@ fn both_under<S: Simd>(
 }
 
 #[inline(always)]
-fn weighted<S: Simd>(simd: S, Columns([first, second]): &Columns, weight: f32) -> [f32x8<S>; 2] {
+fn weighted<S: Simd>(simd: S, PackedMatrix([first, second]): &PackedMatrix, weight: f32) -> [f32x8<S>; 2] {
     [f32x8::load_array_ref(simd, first) * weight, f32x8::load_array_ref(simd, second) * weight]
 }
 

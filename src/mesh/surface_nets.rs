@@ -23,7 +23,7 @@ pub(super) trait Field: Sync + Sized {
     fn sure_share(&self) -> f32;
 }
 
-struct Cell {
+struct CrossedCell {
     index: IVec3,
     position: Vec3,
     /// Whether the low corner is inside, and whether the surface crosses the edge from it along each axis.
@@ -36,7 +36,8 @@ pub(super) fn mesh(field: &impl Field, bounds: Bounds, cell: f32) -> (Vec<Vec3>,
     let block_of = |point: Vec3| (point / (cell * BLOCK as f32)).floor().as_ivec3();
     let (low, high) = (block_of(bounds.min - cell), block_of(bounds.max + cell));
     let blocks: Vec<IVec3> = grid(high - low + 1).map(|offset| low + offset).collect();
-    let cells: Vec<Cell> = blocks.par_iter().flat_map_iter(|&block| mesh_block(field, block * BLOCK, cell)).collect();
+    let cells: Vec<CrossedCell> =
+        blocks.par_iter().flat_map_iter(|&block| mesh_block(field, block * BLOCK, cell)).collect();
 
     let vertex_of: FxHashMap<IVec3, u32> = cells.iter().zip(0..).map(|(cell, vertex)| (cell.index, vertex)).collect();
     let mut triangles = Vec::with_capacity(2 * cells.len());
@@ -57,7 +58,7 @@ fn grid(size: IVec3) -> impl Iterator<Item = IVec3> {
     (0..size.z).flat_map(move |z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec3::new(x, y, z))))
 }
 
-fn mesh_block(field: &impl Field, origin: IVec3, cell: f32) -> Vec<Cell> {
+fn mesh_block(field: &impl Field, origin: IVec3, cell: f32) -> Vec<CrossedCell> {
     let half = BLOCK as f32 / 2.0;
     let Some(field) = field.near((origin.as_vec3() + half) * cell, (half * 3f32.sqrt() + 0.5) * cell) else {
         return Vec::new();
@@ -111,7 +112,7 @@ fn mesh_block(field: &impl Field, origin: IVec3, cell: f32) -> Vec<Cell> {
                 position - outward * distance.clamp(-cell / 2.0, cell / 2.0)
             });
             let crosses = [1, 2, 4].map(|corner| is_inside(corner) != is_inside(0));
-            cells.push(Cell { index: origin + index, position, is_inside: is_inside(0), crosses });
+            cells.push(CrossedCell { index: origin + index, position, is_inside: is_inside(0), crosses });
         }
     }
     cells

@@ -64,12 +64,12 @@ pub struct Channel {
 
 /// A channel's value and presence at one time.
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
+pub(super) struct ChannelValue {
     pub value: Vec4,
     pub presence: f32,
 }
 
-impl Reading {
+impl ChannelValue {
     /// The value, with `base` standing in where the channel is left out.
     pub fn over(self, base: f32) -> f32 {
         self.value.x + (1.0 - self.presence) * base
@@ -77,23 +77,23 @@ impl Reading {
 }
 
 /// All the channels of one joint or limb at one time.
-pub(super) struct Dials {
-    rotation: Option<Reading>,
-    angles: [Option<Reading>; 3],
+pub(super) struct JointChannels {
+    rotation: Option<ChannelValue>,
+    angles: [Option<ChannelValue>; 3],
     position: Vec3,
     scale: Vec3,
-    stretch: Option<Reading>,
+    stretch: Option<ChannelValue>,
     reach: f32,
     swivel: f32,
-    plant: Option<Reading>,
+    plant: Option<ChannelValue>,
     /// How far the channels that shape a limb are present.
     pub shaped: f32,
 }
 
-impl Dials {
+impl JointChannels {
     /// `mirror` reflects the values across x = 0.
-    pub fn gather<'a>(readings: impl Iterator<Item = (&'a Property, Reading)>, mirror: bool) -> Self {
-        let mut dials = Self {
+    pub fn gather<'a>(readings: impl Iterator<Item = (&'a Property, ChannelValue)>, mirror: bool) -> Self {
+        let mut channels = Self {
             rotation: None,
             angles: [None; 3],
             position: Vec3::ZERO,
@@ -107,28 +107,29 @@ impl Dials {
         let side = if mirror { -1.0 } else { 1.0 };
         for (property, mut reading) in readings {
             if matches!(property, Property::Rotation | Property::Angle(_) | Property::Stretch | Property::Swivel) {
-                dials.shaped = dials.shaped.max(reading.presence.clamp(0.0, 1.0));
+                channels.shaped = channels.shaped.max(reading.presence.clamp(0.0, 1.0));
             }
             match *property {
                 Property::Rotation => {
-                    dials.rotation = Some(Reading { value: reading.value * Vec4::new(1.0, side, side, 1.0), ..reading })
+                    channels.rotation =
+                        Some(ChannelValue { value: reading.value * Vec4::new(1.0, side, side, 1.0), ..reading })
                 }
                 Property::Angle(axis) => {
                     reading.value *= if axis > 0 { side } else { 1.0 };
-                    dials.angles[axis] = Some(reading);
+                    channels.angles[axis] = Some(reading);
                 }
-                Property::Position => dials.position += reading.value.truncate(),
-                Property::Offset(axis) => dials.position[axis] += reading.value.x,
-                Property::Scale => dials.scale = reading.value.truncate(),
-                Property::Stretch => dials.stretch = Some(reading),
-                Property::Reach => dials.reach = reading.value.x,
-                Property::Swivel => dials.swivel = reading.value.x * side,
-                Property::Plant => dials.plant = Some(reading),
+                Property::Position => channels.position += reading.value.truncate(),
+                Property::Offset(axis) => channels.position[axis] += reading.value.x,
+                Property::Scale => channels.scale = reading.value.truncate(),
+                Property::Stretch => channels.stretch = Some(reading),
+                Property::Reach => channels.reach = reading.value.x,
+                Property::Swivel => channels.swivel = reading.value.x * side,
+                Property::Plant => channels.plant = Some(reading),
                 _ => {}
             }
         }
-        dials.position.x *= side;
-        dials
+        channels.position.x *= side;
+        channels
     }
 
     /// `rotation`, then the plain angles, each of which is `base`'s where it is left out.

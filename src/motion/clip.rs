@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3, Vec4};
 
-use super::channel::{Dials, LimbBase, Reading, add_to_body, limb_base};
+use super::channel::{ChannelValue, JointChannels, LimbBase, add_to_body, limb_base};
 use super::{Channel, Mark, MarkKind, Motion, Property, Scope, Source, Stage, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
 use crate::curve::Playhead;
@@ -36,7 +36,7 @@ pub struct Emote {
 
 /// What a group of channels drives. The order is the order in which they apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Subject {
+enum Driven {
     Limb(usize),
     Expression(usize),
     Joint { joint: usize, local: bool },
@@ -44,8 +44,8 @@ enum Subject {
     Body(usize),
 }
 
-struct Group {
-    subject: Subject,
+struct ChannelGroup {
+    driven: Driven,
     /// Each with the socket that it touches, if it does.
     channels: Vec<(Channel, Option<usize>)>,
     lag: f64,
@@ -57,7 +57,7 @@ struct Group {
 struct BoundClip {
     rig: Arc<Rig>,
     clip: Clip,
-    groups: Vec<Group>,
+    groups: Vec<ChannelGroup>,
     start: Pose,
     scope: Scope,
     mirror: bool,
@@ -68,28 +68,34 @@ impl Source for Clip {
         let rig = &stage.rig;
         let mut scope = Scope { standing: self.emote.is_some(), ..Scope::filled(rig, false) };
         let basis = scope.basis(rig);
-        let mut groups: Vec<Group> = Vec::new();
+        let mut groups: Vec<ChannelGroup> = Vec::new();
         for channel in &self.channels {
-            let Some(subject) = self.subject(channel, stage).map_err(|error| error.at(&channel.origin))? else {
+            let Some(driven) = self.driven(channel, stage).map_err(|error| error.at(&channel.origin))? else {
                 continue;
             };
             let socket = touched_socket(channel, stage).map_err(|error| error.at(&channel.origin))?;
             if let Some(group) =
-                groups.iter_mut().find(|group| group.subject == subject && group.channels[0].0.target == channel.target)
+                groups.iter_mut().find(|group| group.driven == driven && group.channels[0].0.target == channel.target)
             {
                 group.channels.push((channel.clone(), socket));
                 continue;
             }
             let lag = self.lags.iter().find(|lag| lag.0 == channel.target).map_or(0.0, |lag| lag.1);
-            let limb_base = if let Subject::Limb(limb) = subject {
+            let limb_base = if let Driven::Limb(limb) = driven {
                 limb_base(rig, basis, &rig.limbs[limb])
             } else {
                 Default::default()
             };
-            groups.push(Group { subject, channels: vec![(channel.clone(), socket)], lag, limb_base, shortcut: None });
-            mark_driven(&mut scope, rig, subject);
+            groups.push(ChannelGroup {
+                driven,
+                channels: vec![(channel.clone(), socket)],
+                lag,
+                limb_base,
+                shortcut: None,
+            });
+            mark_driven(&mut scope, rig, driven);
         }
-        groups.sort_by_key(|group| group.subject);
+        groups.sort_by_key(|group| group.driven);
         let start = self.starting_pose(stage, &mut scope)?;
         for group in &mut groups {
             group.shortcut = group.shortcut(stage, basis, &start);
@@ -100,14 +106,14 @@ impl Source for Clip {
 
 impl Clip {
     /// What a channel drives on a rig, or nothing if it may be skipped.
-    fn subject(&self, channel: &Channel, stage: &Stage) -> Result<Option<Subject>> {
+    fn driven(&self, channel: &Channel, stage: &Stage) -> Result<Option<Driven>> {
         let rig = &stage.rig;
         let target = stage.sided(&channel.target);
-        let lenient = |found: Result<Subject>| if self.optional { Ok(found.ok()) } else { found.map(Some) };
+        let lenient = |found: Result<Driven>| if self.optional { Ok(found.ok()) } else { found.map(Some) };
         match &channel.property {
-            &Property::Body(index) => return Ok(Some(Subject::Body(index))),
-            Property::Dial(name) => return lenient(rig.dial(&stage.sided(name)).map(Subject::Dial)),
-            Property::Expression(name) => return lenient(find_expression(rig, &target, name).map(Subject::Expression)),
+            &Property::Body(index) => return Ok(Some(Driven::Body(index))),
+            Property::Dial(name) => return lenient(rig.dial(&stage.sided(name)).map(Driven::Dial)),
+            Property::Expression(name) => return lenient(find_expression(rig, &target, name).map(Driven::Expression)),
             _ => {}
         }
         let is_limb_channel = matches!(
@@ -119,11 +125,11 @@ impl Clip {
             (Ok(_), None) if channel.property == Property::Scale => {
                 bail!("a limb has no scale; use reach, or scale one of its joints")
             }
-            (Ok(limb), joint) if is_limb_channel || joint.is_none() => Ok(Some(Subject::Limb(limb))),
+            (Ok(limb), joint) if is_limb_channel || joint.is_none() => Ok(Some(Driven::Limb(limb))),
             (Err(error), Some(_)) if is_limb_channel => {
                 Err(error.within(format!("'{target}' is a joint, and this is a channel of limbs")))
             }
-            (_, Some(joint)) => Ok(Some(Subject::Joint { joint, local: channel.local })),
+            (_, Some(joint)) => Ok(Some(Driven::Joint { joint, local: channel.local })),
             _ if rig.roles.is_some() && Roles::is_toe(&target) => Ok(None),
             _ if self.optional && rig.roles.is_some() => Ok(None),
             _ => Err(rig.unknown_target(&target)),
@@ -192,16 +198,16 @@ fn touched_socket(channel: &Channel, stage: &Stage) -> Result<Option<usize>, Err
     }
 }
 
-fn mark_driven(scope: &mut Scope, rig: &Rig, subject: Subject) {
-    match subject {
-        Subject::Limb(index) => {
+fn mark_driven(scope: &mut Scope, rig: &Rig, driven: Driven) {
+    match driven {
+        Driven::Limb(index) => {
             let limb = &rig.limbs[index];
             scope.limbs[index] = true;
             scope.joints[limb.upper] = true;
             scope.joints[limb.lower] = true;
         }
         // An expression speaks for its whole group, so that a frown below does not show through a smile.
-        Subject::Expression(index) => {
+        Driven::Expression(index) => {
             for expression in rig.expressions.iter().filter(|other| other.group == rig.expressions[index].group) {
                 for &(dial, _) in &expression.dials {
                     scope.dials[dial] = true;
@@ -211,16 +217,16 @@ fn mark_driven(scope: &mut Scope, rig: &Rig, subject: Subject) {
                 }
             }
         }
-        Subject::Joint { joint, .. } => scope.joints[joint] = true,
-        Subject::Dial(dial) => scope.dials[dial] = true,
-        Subject::Body(_) => {}
+        Driven::Joint { joint, .. } => scope.joints[joint] = true,
+        Driven::Dial(dial) => scope.dials[dial] = true,
+        Driven::Body(_) => {}
     }
 }
 
-impl Group {
-    /// What [`Dials::apply_to_joint`] would do to the starting pose. A leg's joints also move its contact.
+impl ChannelGroup {
+    /// What [`JointChannels::apply_to_joint`] would do to the starting pose. A leg's joints also move its contact.
     fn shortcut(&self, stage: &Stage, basis: &Basis, start: &Pose) -> Option<Mat4> {
-        let (Subject::Joint { joint, local }, [(channel, _)]) = (self.subject, &self.channels[..]) else { return None };
+        let (Driven::Joint { joint, local }, [(channel, _)]) = (self.driven, &self.channels[..]) else { return None };
         let is_leg = stage.rig.legs().any(|(_, leg, _)| [leg.upper, leg.lower, leg.end].contains(&joint));
         if channel.property != Property::Rotation || channel.presence.is_some() || self.lag != 0.0 || is_leg {
             return None;
@@ -248,18 +254,18 @@ impl BoundClip {
     }
 
     #[inline(never)]
-    fn apply(&self, pose: &mut Pose, basis: &Basis, group: &Group, time: f64) {
+    fn apply(&self, pose: &mut Pose, basis: &Basis, group: &ChannelGroup, time: f64) {
         let rig = &*self.rig;
-        let read = |channel: &Channel| Reading {
+        let read = |channel: &Channel| ChannelValue {
             value: channel.track.at(time),
             presence: channel.presence.as_ref().map_or(1.0, |presence| presence.at(time).x),
         };
         let readings = group.channels.iter().map(|(channel, _)| (&channel.property, read(channel)));
         let first = || read(&group.channels[0].0);
-        match group.subject {
-            Subject::Body(channel) => add_to_body(&mut pose.body, channel, first().value.x, self.mirror),
-            Subject::Dial(dial) => pose.dials[dial] = first().over(pose.dials[dial]),
-            Subject::Expression(index) => {
+        match group.driven {
+            Driven::Body(channel) => add_to_body(&mut pose.body, channel, first().value.x, self.mirror),
+            Driven::Dial(dial) => pose.dials[dial] = first().over(pose.dials[dial]),
+            Driven::Expression(index) => {
                 let expression = &rig.expressions[index];
                 let weight = first().value.x.clamp(0.0, 1.0);
                 for &(dial, value) in &expression.dials {
@@ -271,23 +277,23 @@ impl BoundClip {
                     *rotation = axes.conjugate() * math::slerp(Quat::IDENTITY, turn, weight) * axes * *rotation;
                 }
             }
-            Subject::Limb(index) => {
-                let dials = Dials::gather(readings, rig.limbs[index].is_mirrored());
-                dials.apply_to_limb(pose, rig, basis, index, group.limb_base);
+            Driven::Limb(index) => {
+                let channels = JointChannels::gather(readings, rig.limbs[index].is_mirrored());
+                channels.apply_to_limb(pose, rig, basis, index, group.limb_base);
                 for (channel, socket) in
                     group.channels.iter().filter_map(|(channel, socket)| Some((channel, (*socket)?)))
                 {
                     let length = rig.limbs[index].length(&rig.skeleton, &basis.pose.joints);
-                    pose.limbs[index].touches.push(dials.touch(socket, read(channel).value.x, length));
+                    pose.limbs[index].touches.push(channels.touch(socket, read(channel).value.x, length));
                 }
             }
-            Subject::Joint { joint, local } => {
-                let dials = Dials::gather(readings, self.mirror);
-                let turn = dials.apply_to_joint(pose, basis, joint, local);
+            Driven::Joint { joint, local } => {
+                let channels = JointChannels::gather(readings, self.mirror);
+                let turn = channels.apply_to_joint(pose, basis, joint, local);
                 for (index, leg, foot) in rig.legs() {
                     let contact = &mut pose.limbs[index].contact;
                     if joint == leg.upper || joint == leg.lower {
-                        contact.weight *= 1.0 - dials.shaped;
+                        contact.weight *= 1.0 - channels.shaped;
                     } else if joint == leg.end && !local {
                         // A planted foot rocks on its heel or toe.
                         contact.position += foot.rock(turn, f32::from((turn * Vec3::Z).y < 0.0));
@@ -308,8 +314,8 @@ impl Motion for BoundClip {
         let time = time.clamp(0.0, self.clip.duration);
         let mut playhead = Playhead::new(time);
         for group in &self.groups {
-            match (&group.shortcut, group.subject) {
-                (Some(shortcut), Subject::Joint { joint, .. })
+            match (&group.shortcut, group.driven) {
+                (Some(shortcut), Driven::Joint { joint, .. })
                     if pose.joints[joint].rotation == self.start.joints[joint].rotation =>
                 {
                     pose.joints[joint].rotation =

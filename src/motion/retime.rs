@@ -25,9 +25,9 @@ pub struct Retime {
     pub origin: Origin,
 }
 
-/// A rule that maps a motion's time onto that of the motion inside it.
+/// Maps a motion's time onto that of the motion inside it.
 #[derive(Clone, Copy)]
-enum Rule {
+enum TimeMap {
     /// The inner time is `offset + rate * time`.
     Linear {
         offset: f64,
@@ -47,7 +47,7 @@ enum Rule {
 
 struct Retimed {
     inner: Arc<dyn Motion>,
-    rule: Rule,
+    map: TimeMap,
     timing: Timing,
 }
 
@@ -69,14 +69,14 @@ impl Retime {
     }
 
     fn apply(&self, mut motion: Arc<dyn Motion>, fps: f64) -> Result<Arc<dyn Motion>> {
-        let wrap = |inner: Arc<dyn Motion>, rule, timing| Arc::new(Retimed { inner, rule, timing }) as Arc<dyn Motion>;
+        let wrap = |inner: Arc<dyn Motion>, map, timing| Arc::new(Retimed { inner, map, timing }) as Arc<dyn Motion>;
         let once = |duration| Timing { duration, ..Timing::default() };
         let scaled = |motion: Arc<dyn Motion>, rate: f64| {
             let timing = motion.timing();
             let sustain = timing.sustain.map(|ends| ends.map(|end| end / rate));
             wrap(
                 motion,
-                Rule::Linear { offset: 0.0, rate },
+                TimeMap::Linear { offset: 0.0, rate },
                 Timing { duration: timing.duration / rate, sustain, ..timing },
             )
         };
@@ -86,7 +86,7 @@ impl Retime {
             if stop <= start || stop > whole.duration + 1e-3 && !whole.endless {
                 bail!("cannot trim from {start} to {stop} of a clip that lasts {:.4} s", whole.duration);
             }
-            motion = wrap(motion, Rule::Linear { offset: start, rate: 1.0 }, once(stop - start));
+            motion = wrap(motion, TimeMap::Linear { offset: start, rate: 1.0 }, once(stop - start));
         }
         if self.speed != 1.0 {
             motion = scaled(motion, self.speed);
@@ -94,22 +94,23 @@ impl Retime {
         let timing = motion.timing();
         if self.reverse {
             let sustain = timing.sustain.map(|[start, stop]| [timing.duration - stop, timing.duration - start]);
-            motion = wrap(motion, Rule::Linear { offset: timing.duration, rate: -1.0 }, Timing { sustain, ..timing });
+            motion =
+                wrap(motion, TimeMap::Linear { offset: timing.duration, rate: -1.0 }, Timing { sustain, ..timing });
         }
         if self.ping_pong {
-            motion = wrap(motion, Rule::PingPong, once(2.0 * timing.duration));
+            motion = wrap(motion, TimeMap::PingPong, once(2.0 * timing.duration));
         }
         let timing = motion.timing();
         let [start, stop] = timing.sustain.unwrap_or([0.0, timing.duration]);
         let last = self.last.filter(|&last| timing.sustain.is_some() && !timing.endless && last > timing.duration);
         if let Some(times) = self.times.or(last.map(|last| (1.0 + (last - timing.duration) / (stop - start)).round())) {
             let duration = timing.duration + (times - 1.0) * (stop - start);
-            let rule = if timing.endless {
-                Rule::Linear { offset: 0.0, rate: 1.0 }
+            let map = if timing.endless {
+                TimeMap::Linear { offset: 0.0, rate: 1.0 }
             } else {
-                Rule::Repeat { start, stop, times }
+                TimeMap::Repeat { start, stop, times }
             };
-            motion = wrap(motion, rule, once(duration));
+            motion = wrap(motion, map, once(duration));
             if let Some(last) = last
                 && self.times.is_none()
             {
@@ -117,11 +118,11 @@ impl Retime {
             }
         }
         let timing = motion.timing();
-        let cycle = Rule::Repeat { start: 0.0, stop: timing.duration, times: f64::INFINITY };
+        let cycle = TimeMap::Repeat { start: 0.0, stop: timing.duration, times: f64::INFINITY };
         motion = match self.endless {
             Some(true) if !timing.endless => wrap(motion, cycle, Timing { endless: true, ..once(timing.duration) }),
             Some(false) if timing.endless => {
-                wrap(motion, Rule::Linear { offset: 0.0, rate: 1.0 }, once(timing.duration))
+                wrap(motion, TimeMap::Linear { offset: 0.0, rate: 1.0 }, once(timing.duration))
             }
             _ => motion,
         };
@@ -130,7 +131,7 @@ impl Retime {
             bail!("a clip of {} s is over the limit of {} s", timing.duration, limits::SECONDS);
         }
         Ok(match self.step {
-            Some(frames) => wrap(motion, Rule::Held { seconds: frames / fps }, timing),
+            Some(frames) => wrap(motion, TimeMap::Held { seconds: frames / fps }, timing),
             None => motion,
         })
     }
@@ -151,12 +152,12 @@ const MOST_MARKS: usize = 200_000;
 impl Motion for Retimed {
     fn pose(&self, time: f64) -> Pose {
         let time = if self.timing.endless { time } else { time.clamp(0.0, self.timing.duration) };
-        match self.rule {
-            Rule::Linear { offset, rate } => self.inner.pose(offset + rate * time),
-            Rule::PingPong => self.inner.pose(time.min(self.timing.duration - time)),
-            Rule::Held { seconds } => self.inner.pose((time / seconds + NUDGE).floor() * seconds),
-            Rule::Repeat { start, stop, .. } if stop <= start => self.inner.pose(time),
-            Rule::Repeat { start, stop, times } => {
+        match self.map {
+            TimeMap::Linear { offset, rate } => self.inner.pose(offset + rate * time),
+            TimeMap::PingPong => self.inner.pose(time.min(self.timing.duration - time)),
+            TimeMap::Held { seconds } => self.inner.pose((time / seconds + NUDGE).floor() * seconds),
+            TimeMap::Repeat { start, stop, .. } if stop <= start => self.inner.pose(time),
+            TimeMap::Repeat { start, stop, times } => {
                 let cycles = ((time - start) / (stop - start) + NUDGE).floor();
                 let cycles = if times.is_finite() { cycles.clamp(0.0, times.ceil() - 1.0) } else { cycles };
                 let mut pose = self.inner.pose(time - cycles * (stop - start));
@@ -181,20 +182,20 @@ impl Motion for Retimed {
     fn marks(&self, until: f64) -> Vec<Mark> {
         let until = if self.timing.endless { until } else { until.min(self.timing.duration) };
         let whole = || self.inner.marks(self.inner.timing().duration);
-        let mut marks: Vec<Mark> = match self.rule {
-            Rule::Linear { offset, rate } => {
+        let mut marks: Vec<Mark> = match self.map {
+            TimeMap::Linear { offset, rate } => {
                 let inner = self.inner.marks(offset.max(offset + rate * until));
                 inner.iter().map(|mark| mark.at((mark.time - offset) / rate)).collect()
             }
-            Rule::PingPong => {
+            TimeMap::PingPong => {
                 whole().iter().flat_map(|mark| [mark.clone(), mark.at(self.timing.duration - mark.time)]).collect()
             }
-            Rule::Held { seconds } => {
+            TimeMap::Held { seconds } => {
                 let changes = (1..).map(|step| Mark { time: f64::from(step) * seconds, kind: MarkKind::Jump });
                 changes.take_while(|mark| mark.time <= until).take(MOST_MARKS).chain(self.inner.marks(until)).collect()
             }
-            Rule::Repeat { start, stop, .. } if stop <= start => whole(),
-            Rule::Repeat { start, stop, times } => {
+            TimeMap::Repeat { start, stop, .. } if stop <= start => whole(),
+            TimeMap::Repeat { start, stop, times } => {
                 let cycles = times.min(until / (stop - start) + 1.0).ceil() as usize;
                 let repeats = |mark: &Mark| match mark.time {
                     time if time < start => 0..1,

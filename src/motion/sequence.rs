@@ -14,7 +14,7 @@ pub struct Sequence {
     pub fade: f64,
 }
 
-struct Part {
+struct ScheduledMotion {
     motion: Arc<dyn Motion>,
     start: f64,
     /// Of the fade from the part before.
@@ -23,7 +23,7 @@ struct Part {
     carry: Travel,
 }
 
-impl Part {
+impl ScheduledMotion {
     fn pose(&self, time: f64) -> Pose {
         let mut pose = self.motion.pose(time - self.start);
         pose.travel.position = self.carry.position + self.carry.rotation() * pose.travel.position;
@@ -38,16 +38,16 @@ impl Part {
 
 struct BoundSequence {
     /// Never empty.
-    parts: Vec<Part>,
+    parts: Vec<ScheduledMotion>,
 }
 
 impl Source for Sequence {
     fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        let mut parts: Vec<Part> = Vec::new();
+        let mut parts: Vec<ScheduledMotion> = Vec::new();
         for source in &self.parts {
             let motion = source.bind(&Stage { period: None, ..stage.clone() })?;
             let Some(before) = parts.last() else {
-                parts.push(Part { motion, start: 0.0, fade: 0.0, carry: Travel::default() });
+                parts.push(ScheduledMotion { motion, start: 0.0, fade: 0.0, carry: Travel::default() });
                 continue;
             };
             let fade = self.fade.min(before.motion.timing().duration / 2.0).min(motion.timing().duration / 2.0);
@@ -56,7 +56,7 @@ impl Source for Sequence {
             let own = motion.pose(fade / 2.0).travel;
             let heading = arrival.heading - own.heading;
             let carry = Travel { position: arrival.position - Quat::from_rotation_y(heading) * own.position, heading };
-            parts.push(Part { motion, start, fade, carry });
+            parts.push(ScheduledMotion { motion, start, fade, carry });
         }
         if parts.is_empty() {
             bail!("a sequence needs at least one clip");
@@ -87,7 +87,7 @@ impl Motion for BoundSequence {
     }
 
     fn marks(&self, until: f64) -> Vec<Mark> {
-        let of_part = |part: &Part| {
+        let of_part = |part: &ScheduledMotion| {
             let own = part.motion.marks(part.end().min(until) - part.start);
             let mut marks: Vec<Mark> = own.iter().map(|mark| mark.at(mark.time + part.start)).collect();
             marks.push(Mark { time: part.start, kind: MarkKind::Key });

@@ -51,7 +51,7 @@ pub struct States {
     pub origin: Origin,
 }
 
-struct State {
+struct BoundState {
     name: String,
     motion: Arc<dyn Motion>,
     /// For a cycle that takes steps, the share of it at which the first leg is furthest forward.
@@ -71,7 +71,7 @@ struct Visit {
 }
 
 struct BoundStates {
-    states: Vec<State>,
+    states: Vec<BoundState>,
     /// Never empty.
     visits: Vec<Visit>,
     timing: Timing,
@@ -114,9 +114,9 @@ impl States {
         let bind = |(name, source): &(String, Arc<dyn Source>)| {
             let motion = source.bind(&Stage { period: None, ..stage.clone() })?;
             let step_phase = motion.timing().endless.then(|| step_phase(&stage.rig, &*motion)).flatten();
-            Ok(State { name: name.clone(), motion, step_phase })
+            Ok(BoundState { name: name.clone(), motion, step_phase })
         };
-        let states: Vec<State> = self.states.iter().map(bind).collect::<Result<_>>()?;
+        let states: Vec<BoundState> = self.states.iter().map(bind).collect::<Result<_>>()?;
         let first = Visit { state: self.first, ..Visit::default() };
         let mut machine = BoundStates {
             states,

@@ -5,11 +5,11 @@
 //! steps work on eight pixels at a time.
 
 mod bins;
+mod equations;
 mod lanes;
-mod paint;
+mod lighting;
 mod palette;
 mod pattern;
-mod plan;
 mod project;
 mod raster;
 mod sampler;
@@ -39,15 +39,15 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
     let scale = frame.look.supersampling(size);
     let view = view::View::new(&frame.camera, size.map(|side| side * scale));
     let outline = frame.look.outline_width(size[0].min(size[1])) * scale as f32;
-    let lighting = paint::Lighting::new(frame);
+    let lighting = lighting::Lighting::new(frame);
     let list = setup::DrawList::new(frame, &view, &lighting, outline, scale);
     let shader = shade::Shader::new(frame, &list, &lighting, shadow::ShadowMask::new(frame, view.size));
 
     let background = frame.background.to_bytes();
-    let job = tile::Job {
+    let context = tile::RenderContext {
         list: &list,
         shader,
-        pattern: pattern::Pattern::new(frame.look.style == Style::Pixel),
+        pattern: pattern::SamplePattern::new(frame.look.style == Style::Pixel),
         background: Color::from_bytes(background).premultiplied(),
         scale,
     };
@@ -60,7 +60,7 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
             for column in 0..columns {
                 let Some(bin) = &list.bins.get(row * columns + column) else { continue };
                 let origin = IVec2::new(column as i32, row as i32) * TILE as i32;
-                dispatch!(simd::level(), simd => tile.draw(simd, origin, bin, &job));
+                dispatch!(simd::level(), simd => tile.draw(simd, origin, bin, &context));
                 let left = column * side;
                 let width = side.min(size[0] - column * side);
                 for (to, from) in pixels.chunks_mut(size[0]).zip(&tile.pixels) {

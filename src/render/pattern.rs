@@ -13,14 +13,14 @@ const ROTATED_GRID: [[i32; 2]; SAMPLES] = [[6, 2], [14, 6], [2, 10], [10, 14]];
 /// Where the samples lie.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Pattern {
+pub(super) struct SamplePattern {
     /// The x and y of each pair of samples of a block, in pixels from its corner.
     pub pixels: [[[f32; 2 * LANES]; 2]; 2],
     /// The x and y of each sample, in subpixels from its own pixel's corner.
     pub offsets: [[i32; 2]; SAMPLES],
 }
 
-impl Pattern {
+impl SamplePattern {
     pub fn new(hard_edges: bool) -> Self {
         let offsets = if hard_edges { [[SUBPIXELS / 2; 2]; SAMPLES] } else { ROTATED_GRID };
         let place = |sample: usize, lane: usize, axis: usize| {

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec4, Vec4Swizzles};
 
 use super::lanes::each;
-use super::paint::{Lighting, Paint, Tones};
+use super::lighting::{Lighting, LitMaterial, Tones};
 use super::view::View;
 use crate::mesh::{Alpha, Edge};
 use crate::scene::{Item, ItemKind};
@@ -15,16 +15,16 @@ const GROUND_SETBACK: f32 = 5.0;
 
 pub(super) struct Projected<'a> {
     pub item: &'a Item,
-    pub paints: &'a [Paint],
+    pub materials: &'a [LitMaterial],
     pub clips: Vec<Vec4>,
-    pub points: Vec<Point>,
+    pub points: Vec<ScreenVertex>,
     /// Whether each triangle faces the camera.
     pub fronts: Vec<bool>,
     needs_clipping: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Point {
+pub(super) struct ScreenVertex {
     /// As [`View::screen`] gives it.
     pub screen: Vec4,
     pub snapped: IVec2,
@@ -33,9 +33,10 @@ pub(super) struct Point {
 
 impl<'a> Projected<'a> {
     /// `outline` is a width in pixels.
-    pub fn new(item: &'a Item, paints: &'a [Paint], view: &View, lighting: &Lighting, outline: f32) -> Self {
+    pub fn new(item: &'a Item, materials: &'a [LitMaterial], view: &View, lighting: &Lighting, outline: f32) -> Self {
         let positions = &item.vertices.positions;
-        let normals = if paints.iter().any(|paint| paint.has_tones) { &item.vertices.normals[..] } else { &[] };
+        let normals =
+            if materials.iter().any(|material| material.has_tones) { &item.vertices.normals[..] } else { &[] };
         let mut clips = Vec::with_capacity(positions.len());
         let mut points = Vec::with_capacity(positions.len());
         let mut needs_clipping = false;
@@ -45,14 +46,14 @@ impl<'a> Projected<'a> {
             let tones = normals.get(vertex).map_or(0, |&normal| lighting.tones(normal));
             needs_clipping |= screen.w == 0.0;
             clips.push(clip);
-            points.push(Point { screen, snapped: snap(screen), tones });
+            points.push(ScreenVertex { screen, snapped: snap(screen), tones });
         }
         if item.kind == ItemKind::Ground {
-            for Point { screen, .. } in &mut points {
+            for ScreenVertex { screen, .. } in &mut points {
                 screen.z = view.pushed_back(screen.z, GROUND_SETBACK * outline);
             }
         }
-        let mut projected = Self { item, paints, clips, points, fronts: Vec::new(), needs_clipping };
+        let mut projected = Self { item, materials, clips, points, fronts: Vec::new(), needs_clipping };
         let mut fronts = vec![false; item.mesh.triangles.len()];
         for (is_front, corners) in fronts.iter_mut().zip(&item.mesh.triangles) {
             // The screen's y runs down, which makes an anticlockwise triangle's area negative.
@@ -64,7 +65,7 @@ impl<'a> Projected<'a> {
 
     /// Whether a triangle can be drawn with no clipping.
     #[inline(always)]
-    pub fn is_whole(&self, corners: [&Point; 3]) -> bool {
+    pub fn is_whole(&self, corners: [&ScreenVertex; 3]) -> bool {
         !self.needs_clipping || corners.iter().all(|corner| corner.screen.w != 0.0)
     }
 
@@ -81,8 +82,8 @@ impl<'a> Projected<'a> {
 
     /// The triangles that face the camera, and those whose backs may show.
     pub fn faces_in_sight(&self) -> Vec<u32> {
-        let has_backs = self.paints.iter().any(|paint| paint.double_sided);
-        let is_opaque = self.paints.iter().all(|paint| paint.alpha == Alpha::Opaque);
+        let has_backs = self.materials.iter().any(|material| material.double_sided);
+        let is_opaque = self.materials.iter().all(|material| material.alpha == Alpha::Opaque);
         // The eye cannot be inside a solid that is all before it.
         if has_backs && is_opaque && !self.needs_clipping && !self.item.partly_mirrored {
             let faces = self.fronts.iter().zip(self.item.mesh.sealed());
@@ -100,7 +101,7 @@ impl<'a> Projected<'a> {
     /// A factor on the width of a material's outline.
     #[inline(always)]
     pub fn outline(&self, material: usize) -> f32 {
-        if self.paints[material].alpha == Alpha::Opaque { self.item.mesh.materials[material].outline } else { 0.0 }
+        if self.materials[material].alpha == Alpha::Opaque { self.item.mesh.materials[material].outline } else { 0.0 }
     }
 }
 

@@ -7,23 +7,23 @@ use fearless_simd::{f32x8, f32x16, i32x8, i32x16, mask32x8};
 use glam::IVec2;
 
 use super::TILE;
+use super::equations::Equations;
 use super::lanes::{BLOCK, BLOCKS, Blocks, LANE_X, LANE_Y, LANES, block_at, block_corner, each};
-use super::pattern::{Pattern, SAMPLES};
-use super::plan::Plans;
+use super::pattern::{SAMPLES, SamplePattern};
 use super::setup::{Id, Line};
 
 /// A value for each sample of a tile.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(super) struct Samples<T>(pub [[[T; LANES]; SAMPLES]; BLOCKS]);
+pub(super) struct SampleBuffer<T>(pub [[[T; LANES]; SAMPLES]; BLOCKS]);
 
-impl<T: Copy + Default> Default for Samples<T> {
+impl<T: Copy + Default> Default for SampleBuffer<T> {
     fn default() -> Self {
         Self([[[T::default(); LANES]; SAMPLES]; BLOCKS])
     }
 }
 
-impl<T> Samples<T> {
+impl<T> SampleBuffer<T> {
     /// The first two samples of a block's pixels, or the last two. They fill the widest vectors.
     #[inline(always)]
     fn pair(&mut self, block: usize, pair: usize) -> &mut [T] {
@@ -43,18 +43,18 @@ struct Coarse([[f32; 2 * LANES]; BLOCKS / (2 * LANES)]);
 pub(super) struct Raster {
     /// The tile's first pixel on the screen.
     pub origin: IVec2,
-    pattern: Pattern,
-    pub depths: Samples<f32>,
+    pattern: SamplePattern,
+    pub depths: SampleBuffer<f32>,
     /// The depths of the last triangle that did not hide what is behind it.
-    pub pending: Samples<f32>,
-    ids: Samples<Id>,
+    pub pending: SampleBuffer<f32>,
+    ids: SampleBuffer<Id>,
     /// The least of each block's depths, as of [`Self::update_farthest`].
     farthest: Coarse,
 }
 
 impl Raster {
     #[inline(always)]
-    pub fn clear(&mut self, origin: IVec2, pattern: Pattern) {
+    pub fn clear(&mut self, origin: IVec2, pattern: SamplePattern) {
         self.origin = origin;
         self.pattern = pattern;
         self.depths.0.as_flattened_mut().as_flattened_mut().fill(f32::MIN);
@@ -72,21 +72,26 @@ impl Raster {
     /// Gives the triangle in a lane the samples at which nothing is nearer, and returns the blocks where it got any.
     /// Unless it `HIDES` what comes later and farther, its depths go to `pending`.
     #[inline(always)]
-    pub fn triangle<S: Simd, const HIDES: bool>(&mut self, simd: S, plans: &Plans, lane: usize, id: Id) -> Blocks {
-        let [low, high] =
-            each!(end in ..2 => IVec2::from(each!(axis in ..2 => [&plans.first, &plans.last][end][axis][lane])));
+    pub fn triangle<S: Simd, const HIDES: bool>(
+        &mut self,
+        simd: S,
+        equations: &Equations,
+        lane: usize,
+        id: Id,
+    ) -> Blocks {
+        let [low, high] = each!(end in ..2 => IVec2::from(each!(axis in ..2 => [&equations.first, &equations.last][end][axis][lane])));
         let [x, y] = each!(axis in ..2 => i32x8::load_array(simd, [LANE_X, LANE_Y][axis]));
         let (x, y) = (x.combine(x), y.combine(y));
         let slopes =
-            each!(edge in ..3 => each!(axis in ..2 => i32x16::splat(simd, plans.edges[edge].slopes[axis][lane])));
-        let slope = each!(axis in ..2 => f32x16::splat(simd, plans.depth.slopes[axis][lane]));
+            each!(edge in ..3 => each!(axis in ..2 => i32x16::splat(simd, equations.edges[edge].slopes[axis][lane])));
+        let slope = each!(axis in ..2 => f32x16::splat(simd, equations.depth.slopes[axis][lane]));
         let mut row_start = each!(edge in ..3 => x * slopes[edge][0] + y * slopes[edge][1]);
         let mut row_rise = x.to_float::<f32x16<S>>() * slope[0] + y.to_float::<f32x16<S>>() * slope[1];
         let edges = each!(edge in ..3 => each!(pair in ..2 => {
-            let samples = &plans.edges[edge].samples;
+            let samples = &equations.edges[edge].samples;
             i32x8::splat(simd, samples[2 * pair][lane]).combine(samples[2 * pair + 1][lane])
         }));
-        let samples = &plans.depth.samples;
+        let samples = &equations.depth.samples;
         let depths =
             each!(pair in ..2 => f32x8::splat(simd, samples[2 * pair][lane]).combine(samples[2 * pair + 1][lane]));
 

@@ -9,7 +9,7 @@ use crate::mesh::{Texture, Wrap};
 
 /// A texture at one level of detail.
 #[derive(Clone, Copy)]
-pub(super) struct Sampler<'a> {
+pub(super) struct TextureSampler<'a> {
     finer: &'a Image,
     /// With its share, if it has any.
     coarser: Option<(&'a Image, f32)>,
@@ -17,7 +17,7 @@ pub(super) struct Sampler<'a> {
     is_crisp: bool,
 }
 
-impl<'a> Sampler<'a> {
+impl<'a> TextureSampler<'a> {
     /// `detail` is log₂ of the texture pixels that one screen pixel spans.
     #[inline]
     pub fn new(texture: &'a Texture, detail: f32) -> Self {
@@ -107,7 +107,7 @@ mod tests {
             let texture = Texture::new(image, [wrap; 2], crisp);
             let reds = dispatch!(crate::base::simd::level(), simd => {
                 let uv = [f32x8::load_array(simd, across), f32x8::splat(simd, f32::NAN)];
-                Sampler::new(&texture, 0.0).at(simd, uv)[0].to_array()
+                TextureSampler::new(&texture, 0.0).at(simd, uv)[0].to_array()
             });
             assert!(reds.iter().zip(wanted).all(|(red, wanted)| (red - wanted).abs() < 1e-5), "{wrap:?}: {reds:?}");
         }

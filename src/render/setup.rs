@@ -6,7 +6,7 @@ use glam::{IVec2, Vec3A, Vec4};
 
 use super::bins::{Bins, Pass, Sorter};
 use super::lanes::each;
-use super::paint::Lighting;
+use super::lighting::Lighting;
 use super::project::{Projected, SUBPIXELS, snap};
 use super::view::View;
 use crate::base::Color;
@@ -86,10 +86,10 @@ impl DrawList {
         };
         let line_color = |color: Color| if frame.look.normals { FACING_THE_EYE } else { color.premultiplied() };
         let outline_ink = list.add_ink(line_color(frame.look.outline_color));
-        for ((item, paints), index) in frame.items.iter().zip(&lighting.paints).zip(0..) {
-            let projected = Projected::new(item, paints, view, lighting, outline);
+        for ((item, materials), index) in frame.items.iter().zip(&lighting.materials).zip(0..) {
+            let projected = Projected::new(item, materials, view, lighting, outline);
             list.add_triangles(&projected, index, view);
-            if outline > 0.0 && (0..paints.len()).any(|material| projected.outline(material) > 0.0) {
+            if outline > 0.0 && (0..materials.len()).any(|material| projected.outline(material) > 0.0) {
                 list.add_outline(&projected, view, (outline, outline_ink));
             }
             list.clips.push(projected.clips);
@@ -117,10 +117,10 @@ impl DrawList {
     }
 
     fn add_triangles(&mut self, projected: &Projected, index: u32, view: &View) {
-        let Projected { item, paints, clips, points, fronts, .. } = projected;
+        let Projected { item, materials, clips, points, fronts, .. } = projected;
         let mesh = &item.mesh;
         let first_ink = !(self.inks.len() as i32);
-        self.inks.extend(paints.iter().flat_map(|paint| [paint.lit, paint.shaded]));
+        self.inks.extend(materials.iter().flat_map(|material| [material.lit, material.shaded]));
         let layer_depth = match item.kind {
             ItemKind::Drawing(anchor) => Some(view.screen(view.clip(anchor.into())).z),
             ItemKind::ShadowCatcher => Some(f32::MIN / 2.0),
@@ -129,15 +129,15 @@ impl DrawList {
         for face in projected.faces_in_sight() {
             let corners = mesh.triangles[face as usize];
             let is_front = fronts[face as usize];
-            let material = mesh.triangle_materials[face as usize];
-            let paint = &paints[usize::from(material)];
-            if !(is_front | paint.double_sided) {
+            let slot = mesh.triangle_materials[face as usize];
+            let material = &materials[usize::from(slot)];
+            if !(is_front | material.double_sided) {
                 continue;
             }
             let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
-            let is_shaded = paint.is_shaded((a.tones & b.tones & c.tones) * u8::from(is_front));
+            let is_shaded = material.is_shaded((a.tones & b.tones & c.tones) * u8::from(is_front));
             // Each material has two inks, lit then shaded, and the ids of inks count downward.
-            let ink = first_ink - 2 * i32::from(material) - i32::from(is_shaded == Some(true));
+            let ink = first_ink - 2 * i32::from(slot) - i32::from(is_shaded == Some(true));
             let whole = Triangle {
                 corners: [a.snapped, b.snapped, c.snapped],
                 depths: [a.screen.z, b.screen.z, c.screen.z],
@@ -145,16 +145,16 @@ impl DrawList {
                 face,
                 is_front,
                 is_shaded,
-                ink: select_unpredictable(paint.is_plain & is_shaded.is_some(), ink, 0),
+                ink: select_unpredictable(material.is_plain & is_shaded.is_some(), ink, 0),
             };
             if projected.is_whole([a, b, c]) {
-                self.add_triangle(whole, paint.alpha, layer_depth);
+                self.add_triangle(whole, material.alpha, layer_depth);
                 continue;
             }
             let polygon = view.cut(&corners.map(|corner| clips[corner as usize]));
             for fan in (2..polygon.len()).map(|last| [polygon[0], polygon[last - 1], polygon[last]]) {
                 let piece = Triangle { corners: fan.map(snap), depths: fan.map(|point| point.z), ..whole };
-                self.add_triangle(piece, paint.alpha, layer_depth);
+                self.add_triangle(piece, material.alpha, layer_depth);
             }
         }
     }
@@ -194,7 +194,7 @@ impl DrawList {
             let face = select_unpredictable(fronts[first], first, second);
             let material = usize::from(mesh.triangle_materials[face]);
             let radius = width * projected.outline(material);
-            if radius <= 0.0 || !(fronts[face] | projected.paints[material].double_sided) {
+            if radius <= 0.0 || !(fronts[face] | projected.materials[material].double_sided) {
                 continue;
             }
             let mut ends = edge.ends.map(|end| projected.points[end as usize].screen);

@@ -5,8 +5,8 @@ use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec2, Vec3A, Vec4};
 
 use super::lanes::{Colors, dot, each, lerp, saturate, smoothstep, splat};
-use super::paint::{HIGHLIGHT, Lighting, Paint, TERMINATOR, takes_shadow};
-use super::sampler::Sampler;
+use super::lighting::{HIGHLIGHT, Lighting, LitMaterial, TERMINATOR, takes_shadow};
+use super::sampler::TextureSampler;
 use super::setup::DrawList;
 use super::shadow::ShadowMask;
 use crate::base::Color;
@@ -26,14 +26,14 @@ pub(super) struct Shader<'a> {
 }
 
 /// One triangle, ready to be shaded near one pixel. A `Vec3A` here has a value for each corner.
-pub(super) struct Surface<'a> {
-    paint: &'a Paint,
+pub(super) struct Interpolants<'a> {
+    material: &'a LitMaterial,
     pixel: Vec2,
     /// In proportion to the corners' weights: at `pixel`, and the change for a pixel across and down.
     areas: [Vec3A; 3],
     light: Light,
     colors: Option<[Vec3A; 4]>,
-    texture: Option<(Sampler<'a>, [Vec3A; 2])>,
+    texture: Option<(TextureSampler<'a>, [Vec3A; 2])>,
     /// The corners' places in the shadow, if it takes that.
     shadow: Option<(&'a ShadowMask, [Vec3A; 2])>,
 }
@@ -49,9 +49,9 @@ enum Light {
     },
 }
 
-impl Surface<'_> {
+impl Interpolants<'_> {
     pub fn alpha(&self) -> Alpha {
-        self.paint.alpha
+        self.material.alpha
     }
 }
 
@@ -62,32 +62,32 @@ impl<'a> Shader<'a> {
 
     /// `pixel` is the centre of one that the triangle touches, where rates of change are taken.
     #[inline(always)]
-    pub fn surface(&self, id: usize, pixel: Vec2) -> Surface<'_> {
+    pub fn interpolants(&self, id: usize, pixel: Vec2) -> Interpolants<'_> {
         let triangle = &self.list.triangles[id];
         let item = &self.frame.items[triangle.item as usize];
         let mesh = &*item.mesh;
         let corners = each!(corner in ..3 => mesh.triangles[triangle.face as usize][corner] as usize);
-        let material = usize::from(mesh.triangle_materials[triangle.face as usize]);
-        let paint = &self.lighting.paints[triangle.item as usize][material];
+        let slot = usize::from(mesh.triangle_materials[triangle.face as usize]);
+        let material = &self.lighting.materials[triangle.item as usize][slot];
         let areas = areas(each!(at in ..3 => self.list.clips[triangle.item as usize][corners[at]]), pixel);
         let gradient = Gradient::new(areas);
 
         let light = match triangle.is_shaded {
-            Some(is_shaded) => Light::Even(if is_shaded { paint.shaded } else { paint.lit }),
-            None => self.varying_light(paint, corner_normals(item, corners, triangle.is_front), &gradient),
+            Some(is_shaded) => Light::Even(if is_shaded { material.shaded } else { material.lit }),
+            None => self.varying_light(material, corner_normals(item, corners, triangle.is_front), &gradient),
         };
         let ramp = mesh.ramp(triangle.face as usize);
-        let texture = match &mesh.materials[material].texture {
+        let texture = match &mesh.materials[slot].texture {
             Some(texture) if ramp.is_none() && !mesh.uvs.is_empty() => {
                 let uvs = each!(axis in ..2 => Vec3A::from(each!(at in ..3 => mesh.uvs[corners[at]][axis])));
                 let detail =
                     level_of_detail(gradient.of(uvs[0]) * texture.size().x, gradient.of(uvs[1]) * texture.size().y);
-                Some((Sampler::new(texture, detail), uvs))
+                Some((TextureSampler::new(texture, detail), uvs))
             }
             _ => None,
         };
         let colors = (!mesh.colors.is_empty()).then(|| {
-            let colors = each!(at in ..3 => match paint.alpha {
+            let colors = each!(at in ..3 => match material.alpha {
                 Alpha::Opaque => mesh.colors[corners[at]].with_w(1.0),
                 _ => Color(mesh.colors[corners[at]]).premultiplied(),
             });
@@ -101,73 +101,73 @@ impl<'a> Shader<'a> {
             }
             _ => None,
         };
-        Surface { paint, pixel, areas, light, colors, texture, shadow }
+        Interpolants { material, pixel, areas, light, colors, texture, shadow }
     }
 
     #[inline(always)]
-    fn varying_light(&self, paint: &Paint, [a, b, c]: [Vec3A; 3], gradient: &Gradient) -> Light {
+    fn varying_light(&self, material: &LitMaterial, [a, b, c]: [Vec3A; 3], gradient: &Gradient) -> Light {
         let normals = Mat3A::from_cols(a, b, c).transpose();
         // A cosine divided by its change in a pixel is a distance in pixels, so a border fades over just one.
-        let sharpness = |toward: Vec3A| match paint.style {
+        let sharpness = |toward: Vec3A| match material.style {
             Style::Toon => 1.0 / gradient.of(normals * toward).length().max(1e-6),
             _ => HARD_EDGE,
         };
-        let of_highlight = if paint.shine > 0.0 { sharpness(self.lighting.halfway) } else { 0.0 };
+        let of_highlight = if material.shine > 0.0 { sharpness(self.lighting.halfway) } else { 0.0 };
         let sharpness = [sharpness(self.lighting.light), of_highlight];
         Light::Varying { normals: [normals.x_axis, normals.y_axis, normals.z_axis], sharpness }
     }
 
     /// The colours at the centres of some pixels.
     #[inline(always)]
-    pub fn shade<S: Simd>(&self, simd: S, surface: &Surface, pixels: [f32x8<S>; 2]) -> Colors<S> {
-        let paint = surface.paint;
-        let [here, across, down] = surface.areas;
-        let (x, y) = (pixels[0] - surface.pixel.x, pixels[1] - surface.pixel.y);
+    pub fn shade<S: Simd>(&self, simd: S, interpolants: &Interpolants, pixels: [f32x8<S>; 2]) -> Colors<S> {
+        let material = interpolants.material;
+        let [here, across, down] = interpolants.areas;
+        let (x, y) = (pixels[0] - interpolants.pixel.x, pixels[1] - interpolants.pixel.y);
         let areas = each!(corner in ..3 => x * across[corner] + y * down[corner] + here[corner]);
         // The centre of an edge pixel may be well outside a sliver of a triangle.
         let weights = shares(each!(corner in ..3 => areas[corner].max(0.0)));
-        let (mut color, normal, sharpness) = match surface.light {
+        let (mut color, normal, sharpness) = match interpolants.light {
             Light::Even(color) => (splat(simd, color), [f32x8::splat(simd, 0.0); 3], None),
             Light::Varying { normals, sharpness } => {
                 let [x, y, z] = each!(axis in ..3 => dot(weights, normals[axis]));
                 let per_length = (x * x + y * y + z * z + 1e-20).sqrt().recip();
                 let normal = [x * per_length, y * per_length, z * per_length];
-                let light = match paint.style {
+                let light = match material.style {
                     Style::Smooth => smoothstep(dot(normal, self.lighting.glow) + AMBIENT),
                     _ => saturate((dot(normal, self.lighting.light) - TERMINATOR) * sharpness[0] + 0.5),
                 };
-                let shaded = splat(simd, paint.shaded);
-                let lit = splat(simd, paint.lit);
+                let shaded = splat(simd, material.shaded);
+                let lit = splat(simd, material.lit);
                 (each!(channel in ..4 => lerp(shaded[channel], lit[channel], light)), normal, Some(sharpness[1]))
             }
         };
-        if let Some(colors) = &surface.colors {
+        if let Some(colors) = &interpolants.colors {
             color = each!(channel in ..4 => color[channel] * dot(weights, colors[channel]));
         }
-        if let Some((sampler, uvs)) = &surface.texture {
-            let weights = if paint.alpha == Alpha::Opaque { weights } else { shares(areas) };
+        if let Some((sampler, uvs)) = &interpolants.texture {
+            let weights = if material.alpha == Alpha::Opaque { weights } else { shares(areas) };
             let texels = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
             color = each!(channel in ..4 => color[channel] * texels[channel]);
         }
         if let Some(sharpness) = sharpness
-            && paint.shine > 0.0
+            && material.shine > 0.0
         {
             let facing = dot(normal, self.lighting.halfway);
-            let gleam = if paint.style == Style::Smooth {
+            let gleam = if material.style == Style::Smooth {
                 // (1 − 8x)³ stands in for Blinn's (1 − x)²⁴: it has the same slope at the peak, and needs no power.
                 let gleam = saturate(facing * 8.0 - 7.0);
                 gleam * gleam * gleam
             } else {
                 saturate((facing - HIGHLIGHT) * sharpness + 0.5)
             };
-            color = each!(channel in ..4 => lerp(color[channel], color[3], gleam * paint.shine));
+            color = each!(channel in ..4 => lerp(color[channel], color[3], gleam * material.shine));
         }
-        if let Some((mask, places)) = &surface.shadow {
+        if let Some((mask, places)) = &interpolants.shadow {
             let cover = mask.cover(simd, each!(axis in ..2 => dot(weights, places[axis])));
             let through = cover * -mask.color.w + 1.0;
             color = each!(channel in ..4 => cover * mask.color[channel] + color[channel] * through);
         }
-        if paint.alpha == Alpha::Opaque {
+        if material.alpha == Alpha::Opaque {
             color[3] = f32x8::splat(simd, 1.0);
         }
         if self.frame.look.normals {

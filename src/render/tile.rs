@@ -6,13 +6,13 @@ use glam::{IVec2, Vec4};
 
 use super::TILE;
 use super::bins::Bin;
+use super::equations::Equations;
 use super::lanes::{
     BLOCK, BLOCKS, BLOCKS_ACROSS, Blocks, Colors, FULL, LANE_X, LANE_Y, LANES, Packed, block_corner, each, pack, splat,
     unpack,
 };
-use super::pattern::{Pattern, SAMPLES};
-use super::plan::Plans;
-use super::raster::{Raster, Samples};
+use super::pattern::{SAMPLES, SamplePattern};
+use super::raster::{Raster, SampleBuffer};
 use super::setup::{DrawList, Id, is_ink};
 use super::shade::Shader;
 use crate::mesh::Alpha;
@@ -28,10 +28,10 @@ struct Contender {
 }
 
 /// What all the tiles of a picture share.
-pub(super) struct Job<'a> {
+pub(super) struct RenderContext<'a> {
     pub list: &'a DrawList,
     pub shader: Shader<'a>,
-    pub pattern: Pattern,
+    pub pattern: SamplePattern,
     /// Premultiplied.
     pub background: Vec4,
     /// The supersampling: 1, 2 or 4.
@@ -42,47 +42,47 @@ pub(super) struct Job<'a> {
 pub(super) struct Tile {
     raster: Raster,
     /// The two words of each sample's packed colour.
-    colors: [Samples<i32>; 2],
+    colors: [SampleBuffer<i32>; 2],
     contenders: Vec<Contender>,
     /// Contenders that are still gathering blocks: many triangles share an ink.
     inks: [Contender; RECENT_INKS],
     /// The four channels of each block, summed over its pixels' samples.
-    sums: Samples<f32>,
+    sums: SampleBuffer<f32>,
     /// The result, of which supersampling leaves only the top left.
     pub pixels: [[[u8; 4]; TILE]; TILE],
 }
 
 impl Tile {
     #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, simd: S, origin: IVec2, bin: &Bin, job: &Job) {
-        self.raster.clear(origin, job.pattern);
-        let background = pack(splat(simd, job.background));
+    pub fn draw<S: Simd>(&mut self, simd: S, origin: IVec2, bin: &Bin, context: &RenderContext) {
+        self.raster.clear(origin, context.pattern);
+        let background = pack(splat(simd, context.background));
         for (words, word) in self.colors.iter_mut().zip(background) {
             words.0.as_flattened_mut().fill(word.to_array());
         }
-        self.find_nearest(simd, bin, job);
-        self.color_contenders(simd, job);
-        self.paint_over(simd, bin, job);
-        self.resolve(simd, job.scale);
+        self.find_nearest(simd, bin, context);
+        self.color_contenders(simd, context);
+        self.paint_over(simd, bin, context);
+        self.resolve(simd, context.scale);
     }
 
     /// Finds what opaque thing each sample shows, and lists all that may show anywhere.
     #[inline(always)]
-    fn find_nearest<S: Simd>(&mut self, simd: S, bin: &Bin, job: &Job) {
+    fn find_nearest<S: Simd>(&mut self, simd: S, bin: &Bin, context: &RenderContext) {
         self.contenders.clear();
         for chosen in bin.solid.chunks(LANES) {
-            let plans = Plans::new(simd, &job.list.triangles, chosen, self.raster.origin, &job.pattern);
+            let equations = Equations::new(simd, &context.list.triangles, chosen, self.raster.origin, &context.pattern);
             for (lane, &index) in (0..LANES).zip(chosen) {
-                let ink = job.list.triangles[index as usize].ink;
+                let ink = context.list.triangles[index as usize].ink;
                 let id = if is_ink(ink) { ink } else { index as Id };
-                let blocks = self.raster.triangle::<S, true>(simd, &plans, lane, id);
+                let blocks = self.raster.triangle::<S, true>(simd, &equations, lane, id);
                 self.add_contender(Contender { id, blocks });
             }
         }
         if !bin.lines.is_empty() {
             self.raster.update_farthest(simd);
         }
-        for line in bin.lines.iter().map(|&index| &job.list.lines[index as usize]) {
+        for line in bin.lines.iter().map(|&index| &context.list.lines[index as usize]) {
             let blocks = self.raster.line(simd, line);
             self.add_contender(Contender { id: line.id, blocks });
         }
@@ -112,11 +112,11 @@ impl Tile {
 
     /// Colors the samples that each contender has kept.
     #[inline(always)]
-    fn color_contenders<S: Simd>(&mut self, simd: S, job: &Job) {
+    fn color_contenders<S: Simd>(&mut self, simd: S, context: &RenderContext) {
         for index in 0..self.contenders.len() {
             let Contender { id, blocks } = self.contenders[index];
             if is_ink(id) {
-                let color = pack(splat(simd, job.list.inks[!id as usize]));
+                let color = pack(splat(simd, context.list.inks[!id as usize]));
                 for block in blocks {
                     self.put(simd, block, self.raster.showing(simd, block, id), color);
                 }
@@ -127,18 +127,18 @@ impl Tile {
             for block in blocks {
                 shown.add_if(block, self.raster.showing_any(simd, block, id).any_true());
             }
-            self.shade(simd, id, shown, &job.shader);
+            self.shade(simd, id, shown, &context.shader);
         }
     }
 
     /// Draws triangles with holes or translucency, each shaded at once since the next may blend with it.
     #[inline(always)]
-    fn paint_over<S: Simd>(&mut self, simd: S, bin: &Bin, job: &Job) {
+    fn paint_over<S: Simd>(&mut self, simd: S, bin: &Bin, context: &RenderContext) {
         for chosen in bin.painted.chunks(LANES) {
-            let plans = Plans::new(simd, &job.list.triangles, chosen, self.raster.origin, &job.pattern);
+            let equations = Equations::new(simd, &context.list.triangles, chosen, self.raster.origin, &context.pattern);
             for (lane, &index) in (0..LANES).zip(chosen) {
-                let shown = self.raster.triangle::<S, false>(simd, &plans, lane, index as Id);
-                self.shade(simd, index as Id, shown, &job.shader);
+                let shown = self.raster.triangle::<S, false>(simd, &equations, lane, index as Id);
+                self.shade(simd, index as Id, shown, &context.shader);
             }
         }
     }
@@ -148,13 +148,13 @@ impl Tile {
         let Some(first) = blocks.first() else { return };
         let lane = self.raster.showing_any(simd, first, id).to_bitmask().trailing_zeros() as usize % LANES;
         let pixel = self.raster.origin + block_corner(first) + IVec2::new(LANE_X[lane], LANE_Y[lane]);
-        let surface = shader.surface(id as usize, pixel.as_vec2() + 0.5);
+        let interpolants = shader.interpolants(id as usize, pixel.as_vec2() + 0.5);
         let lanes = each!(axis in ..2 => i32x8::load_array(simd, [LANE_X, LANE_Y][axis]) + self.raster.origin[axis]);
         for block in blocks {
             let centers = each!(axis in ..2 => (lanes[axis] + block_corner(block)[axis]).to_float::<f32x8<S>>() + 0.5);
-            let color = shader.shade(simd, &surface, centers);
+            let color = shader.shade(simd, &interpolants, centers);
             let shown = self.raster.showing(simd, block, id);
-            match surface.alpha() {
+            match interpolants.alpha() {
                 Alpha::Opaque => self.put(simd, block, shown, pack(color)),
                 Alpha::Mask(cutoff) => self.cut_out(simd, block, shown, color, cutoff),
                 Alpha::Blend => self.blend(simd, block, shown, pack(color)),

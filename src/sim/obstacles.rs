@@ -20,14 +20,14 @@ pub struct Solid {
 
 /// A surface near a point, as a plane at the end of the step.
 #[derive(Clone, Copy)]
-pub struct Contact {
+pub struct ContactPlane {
     pub point: Vec3A,
     pub normal: Vec3A,
     /// How far the surface moved during the step.
     pub motion: Vec3A,
 }
 
-impl Contact {
+impl ContactPlane {
     /// How far a position is above the plane, when `share` of the step has gone.
     #[inline]
     pub fn height(&self, position: Vec3A, share: f32) -> f32 {
@@ -47,14 +47,14 @@ struct Obstacle {
 }
 
 /// Up to 64 obstacles, as bits: for each axis and slice, those that begin by it and those that last until it.
-struct Group {
+struct SliceMasks {
     begun: [[u64; SLICES]; 3],
     lasting: [[u64; SLICES]; 3],
 }
 
 pub struct Obstacles {
     all: Vec<Obstacle>,
-    groups: Vec<Group>,
+    masks: Vec<SliceMasks>,
     bounds: [Vec3A; 2],
     slices_a_metre: Vec3A,
     floor: Option<Floor>,
@@ -82,7 +82,7 @@ impl Obstacle {
     }
 
     /// Marches along the path as the shape sees it, so that neither a fast point nor a fast shape skips the other.
-    fn meet(&self, from: Vec3A, to: Vec3A, margin: f32) -> Option<Contact> {
+    fn meet(&self, from: Vec3A, to: Vec3A, margin: f32) -> Option<ContactPlane> {
         let start = self.inverses[0].transform_point3a(from);
         let margin = margin * self.growth;
         let path = self.inverses[1].transform_point3a(to) - start;
@@ -96,7 +96,7 @@ impl Obstacle {
                 let before = self.places[0].transform_point3a(surface);
                 let point = self.places[1].transform_point3a(surface);
                 let normal = (self.normals * Vec3A::from(normal)).normalize_or(Vec3A::Y);
-                return Some(Contact { point, normal, motion: point - before });
+                return Some(ContactPlane { point, normal, motion: point - before });
             }
             if gone + distance - margin >= length {
                 break;
@@ -115,21 +115,21 @@ impl Obstacles {
             from.solids.iter().zip(&to.solids).filter_map(|(from, to)| Obstacle::new(*from, (*to)?)).collect();
         let bounds = around(all.iter().map(|obstacle| obstacle.bounds));
         let slices_a_metre = SLICES as f32 / (bounds[1] - bounds[0]).max(Vec3A::splat(1e-9));
-        let mut obstacles = Self { all, groups: Vec::new(), bounds, slices_a_metre, floor: to.floor.clone() };
+        let mut obstacles = Self { all, masks: Vec::new(), bounds, slices_a_metre, floor: to.floor.clone() };
         for members in obstacles.all.chunks(64) {
-            let mut group = Group { begun: [[0; SLICES]; 3], lasting: [[0; SLICES]; 3] };
+            let mut masks = SliceMasks { begun: [[0; SLICES]; 3], lasting: [[0; SLICES]; 3] };
             for (bit, member) in members.iter().enumerate() {
                 let [low, high] = member.bounds.map(|corner| obstacles.slices(corner));
                 for axis in 0..3 {
-                    for bits in &mut group.begun[axis][low[axis]..] {
+                    for bits in &mut masks.begun[axis][low[axis]..] {
                         *bits |= 1 << bit;
                     }
-                    for bits in &mut group.lasting[axis][..=high[axis]] {
+                    for bits in &mut masks.lasting[axis][..=high[axis]] {
                         *bits |= 1 << bit;
                     }
                 }
             }
-            obstacles.groups.push(group);
+            obstacles.masks.push(masks);
         }
         obstacles
     }
@@ -144,10 +144,10 @@ impl Obstacles {
 
     /// Calls `touch` for each surface that a point comes within `margin` of on its way, the floor last.
     #[inline(always)]
-    pub fn contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(Contact)) {
+    pub fn contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(ContactPlane)) {
         self.uneven_contacts(from, to, margin, &mut touch);
         if self.has_level_floor() && to.y < margin {
-            touch(Contact { point: Vec3A::ZERO, normal: Vec3A::Y, motion: Vec3A::ZERO });
+            touch(ContactPlane { point: Vec3A::ZERO, normal: Vec3A::Y, motion: Vec3A::ZERO });
         }
     }
 
@@ -167,19 +167,19 @@ impl Obstacles {
 
     /// All of [`Self::contacts`] except that with a level floor.
     #[inline(always)]
-    pub fn uneven_contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(Contact)) {
+    pub fn uneven_contacts(&self, from: Vec3A, to: Vec3A, margin: f32, mut touch: impl FnMut(ContactPlane)) {
         let (low, high) = (from.min(to) - margin, from.max(to) + margin);
         let overlaps = |bounds: [Vec3A; 2]| (low.cmple(bounds[1]) & high.cmpge(bounds[0])).all();
         if overlaps(self.bounds) {
             let (first, last) = (self.slices(low), self.slices(high));
-            for (group, members) in self.groups.iter().zip(self.all.chunks(64)) {
-                let begun = group.begun[0][last[0]] & group.begun[1][last[1]] & group.begun[2][last[2]];
+            for (masks, members) in self.masks.iter().zip(self.all.chunks(64)) {
+                let begun = masks.begun[0][last[0]] & masks.begun[1][last[1]] & masks.begun[2][last[2]];
                 // Stopping here also keeps the compiler from making one slow gather of all six loads.
                 if begun == 0 {
                     continue;
                 }
                 let mut near =
-                    begun & group.lasting[0][first[0]] & group.lasting[1][first[1]] & group.lasting[2][first[2]];
+                    begun & masks.lasting[0][first[0]] & masks.lasting[1][first[1]] & masks.lasting[2][first[2]];
                 while near != 0 {
                     let member = &members[near.trailing_zeros() as usize];
                     if overlaps(member.bounds) {
@@ -195,7 +195,7 @@ impl Obstacles {
     }
 }
 
-fn meet_hills(heights: &dyn Fn(f32, f32) -> f32, at: Vec3A, margin: f32) -> Option<Contact> {
+fn meet_hills(heights: &dyn Fn(f32, f32) -> f32, at: Vec3A, margin: f32) -> Option<ContactPlane> {
     let height = heights(at.x, at.z);
     let is_near = at.y - margin < height;
     if !is_near {
@@ -203,5 +203,5 @@ fn meet_hills(heights: &dyn Fn(f32, f32) -> f32, at: Vec3A, margin: f32) -> Opti
     }
     let rise = Vec3A::new(heights(at.x + SLOPE_SPAN, at.z), 0.0, heights(at.x, at.z + SLOPE_SPAN)) - height;
     let normal = (-rise).with_y(SLOPE_SPAN).normalize_or(Vec3A::Y);
-    Some(Contact { point: at.with_y(height), normal, motion: Vec3A::ZERO })
+    Some(ContactPlane { point: at.with_y(height), normal, motion: Vec3A::ZERO })
 }

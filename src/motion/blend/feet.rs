@@ -24,7 +24,7 @@ struct Stance {
     duty: f64,
 }
 
-pub struct Footing {
+pub struct FootSync {
     pub limb: usize,
     /// For each cycle; none for one that keeps its own time.
     stances: Vec<Option<Stance>>,
@@ -48,7 +48,7 @@ fn stance(limb: usize, cycle: &Cycle) -> Option<Stance> {
     })
 }
 
-impl Footing {
+impl FootSync {
     /// Unless some cycle leaves this leg to FK, or steps with it other than once.
     pub fn find(limb: usize, cycles: &[Cycle]) -> Option<Self> {
         let mut stances = Vec::new();
@@ -67,7 +67,7 @@ impl Footing {
     }
 
     fn duty(&self, blend: &BoundBlend, step: f64) -> f64 {
-        let weights = blend.mixture.weights(blend.clock.when(step + self.land));
+        let weights = blend.mixture.weights(blend.phases.when(step + self.land));
         blend.mixture.mean(&weights, |index, _| self.stances[index].map_or(0.0, |stance| stance.duty))
     }
 
@@ -77,7 +77,7 @@ impl Footing {
 
     pub fn footfalls(&self, blend: &BoundBlend, until: f64) -> impl Iterator<Item = Mark> {
         let landings =
-            (-1..).map(|step| blend.clock.when(f64::from(step) + self.land)).take_while(move |&time| time <= until);
+            (-1..).map(|step| blend.phases.when(f64::from(step) + self.land)).take_while(move |&time| time <= until);
         let is_step = |&time: &f64| {
             let weights = blend.mixture.weights(time);
             blend.mixture.active(&weights).any(|(_, cycle, weight)| cycle.is_shared() && weight > 0.05)
@@ -86,7 +86,7 @@ impl Footing {
     }
 
     pub fn contact(&self, blend: &BoundBlend, time: f64, travel: &Travel) -> Contact {
-        let since = blend.clock.read(time).0 - self.land;
+        let since = blend.phases.read(time).0 - self.land;
         let step = since.floor();
         let duty = self.duty(blend, since.floor());
         let stood = ((since - step) / duty).min(1.0);
@@ -111,7 +111,7 @@ impl Footing {
 
     /// The contact in the actor's box, if the weights of one step's stance held throughout.
     fn of_step(&self, blend: &BoundBlend, step: f64, time: f64, bent: &dyn Fn(Stance) -> f64) -> Contact {
-        let middle = blend.clock.when(step + self.land + self.duty(blend, step) / 2.0);
+        let middle = blend.phases.when(step + self.land + self.duty(blend, step) / 2.0);
         let weights = blend.mixture.weights(middle);
         let anchor = blend.place(middle);
         let mut mixed = Contact::default();

@@ -1,8 +1,8 @@
 //! Blend trees: cycles placed along one or two parameters, mixed at a shared phase.
 
-mod clock;
 mod cycle;
 mod feet;
+mod phase_table;
 mod weights;
 
 use std::sync::Arc;
@@ -13,10 +13,10 @@ use super::{Mark, MarkKind, Motion, Retime, Scope, Source, Stage, Timing};
 use crate::base::{Origin, Result, bail};
 use crate::curve::Curve;
 use crate::rig::{Pose, Rig};
-use clock::Clock;
 use cycle::Cycle;
 pub(super) use cycle::step_phase;
-use feet::Footing;
+use feet::FootSync;
+use phase_table::PhaseTable;
 
 pub struct BlendPoint {
     /// On a line, y is 0.
@@ -44,9 +44,9 @@ struct Mixture {
 struct BoundBlend {
     rig: Arc<Rig>,
     mixture: Mixture,
-    clock: Clock,
+    phases: PhaseTable,
     /// The legs that every cycle places by contact.
-    footings: Vec<Footing>,
+    synced_feet: Vec<FootSync>,
 }
 
 impl Mixture {
@@ -85,8 +85,8 @@ impl Blend {
         cycle::line_up(&mut cycles);
         let parameters = [self.x.clone(), self.y.clone().unwrap_or_else(|| Curve::constant(0.0))];
         let mixture = Mixture { parameters, places: self.points.iter().map(|point| point.at).collect(), cycles };
-        let footings = stage.rig.legs().filter_map(|(limb, ..)| Footing::find(limb, &mixture.cycles)).collect();
-        Ok(BoundBlend { rig: stage.rig.clone(), clock: Clock::new(&mixture, stage.period), mixture, footings })
+        let synced_feet = stage.rig.legs().filter_map(|(limb, ..)| FootSync::find(limb, &mixture.cycles)).collect();
+        Ok(BoundBlend { rig: stage.rig.clone(), phases: PhaseTable::new(&mixture, stage.period), mixture, synced_feet })
     }
 }
 
@@ -100,7 +100,7 @@ impl BoundBlend {
     /// The mix with its feet mixed like everything else, which would let them slide.
     fn mixed(&self, time: f64) -> Pose {
         let weights = self.mixture.weights(time);
-        let (phase, carried) = self.clock.read(time);
+        let (phase, carried) = self.phases.read(time);
         let mut mixed = None::<Pose>;
         let mut total = 0.0;
         for (_, cycle, weight) in self.mixture.active(&weights) {
@@ -125,8 +125,8 @@ impl BoundBlend {
 impl Motion for BoundBlend {
     fn pose(&self, time: f64) -> Pose {
         let mut pose = self.mixed(time);
-        for footing in &self.footings {
-            pose.limbs[footing.limb].contact = footing.contact(self, time, &pose.travel);
+        for foot in &self.synced_feet {
+            pose.limbs[foot.limb].contact = foot.contact(self, time, &pose.travel);
         }
         pose
     }
@@ -134,7 +134,7 @@ impl Motion for BoundBlend {
     fn timing(&self) -> Timing {
         let keyed =
             self.mixture.parameters.iter().filter_map(|parameter| parameter.track().key_times().last().copied());
-        let duration = keyed.fold(self.clock.when(1.0), f64::max);
+        let duration = keyed.fold(self.phases.when(1.0), f64::max);
         Timing { duration, endless: true, sustain: None }
     }
 
@@ -152,14 +152,14 @@ impl Motion for BoundBlend {
                 let weights = self.mixture.weights(mark.time);
                 (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])) == Some(index)
             };
-            let own = cycle.motion.marks(cycle.time(self.clock.read(until).0, until));
-            let is_own = |kind: &MarkKind| self.footings.iter().any(|footing| footing.event(self) == *kind);
+            let own = cycle.motion.marks(cycle.time(self.phases.read(until).0, until));
+            let is_own = |kind: &MarkKind| self.synced_feet.iter().any(|foot| foot.event(self) == *kind);
             let events = own.iter().filter(|mark| matches!(mark.kind, MarkKind::Event(_)) && !is_own(&mark.kind));
             let timed =
-                events.map(|mark| mark.at(cycle.phase(mark.time).map_or(mark.time, |phase| self.clock.when(phase))));
+                events.map(|mark| mark.at(cycle.phase(mark.time).map_or(mark.time, |phase| self.phases.when(phase))));
             marks.extend(timed.filter(leads));
         }
-        marks.extend(self.footings.iter().flat_map(|footing| footing.footfalls(self, until)));
+        marks.extend(self.synced_feet.iter().flat_map(|foot| foot.footfalls(self, until)));
         marks.retain(|mark| (0.0..=until).contains(&mark.time));
         marks
     }

@@ -1,15 +1,15 @@
 //! Cleaning up a capture. The motion is sampled into tracks, which are worked on in the order of [`Cleanup`]'s fields.
 
+mod detect;
 mod edit;
 mod looping;
-mod survey;
 
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
+pub use detect::{LEAP, largest_turn, lead_in, up_axis};
 pub use edit::{EDITABLE, Edit};
-pub use survey::{LEAP, largest_turn, lead_in, up_axis};
 
 use super::signal::{reduced, smoothed, smoothed_in};
 use super::{Motion, RecordedTrack, Recording, Retime, Source, Stage, Target};
@@ -151,7 +151,7 @@ impl Cleanup {
         if self.trim.is_some() && (start < 0.0 || stop <= start || stop > whole.duration + 1e-3 && !whole.endless) {
             bail!("cannot trim from {start} to {stop} of a clip that lasts {:.4} s", whole.duration);
         }
-        let steps = ((stop - start) / survey::frame_time(motion).unwrap_or(1.0 / RATE)).round() as usize;
+        let steps = ((stop - start) / detect::frame_time(motion).unwrap_or(1.0 / RATE)).round() as usize;
         limits::check(steps.saturating_mul(rig.skeleton.len()), limits::TABLE_VALUES, "joint poses to clean")?;
         let step = if steps > 0 { (stop - start) / steps as f64 } else { 1.0 / RATE };
         let settled = |frame: usize| {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Effort, Plan, Spot, Step, homes, leg_named};
+use super::{GaitPlan, Posture, Spot, Swing, homes, leg_named};
 use crate::base::{Error, Origin, Result, math};
 use crate::motion::{Stage, Timing};
 
@@ -24,12 +24,12 @@ pub struct Footstep {
 const SHIFT_OVERHANG: f64 = 0.6;
 
 /// A step that never happens, to stand before the first and after the last.
-pub(super) fn no_step(spot: Spot, time: f64) -> Step {
-    Step { lift: time, land: time + 1.0, from: spot, to: spot, hop: 0.0 }
+pub(super) fn no_step(spot: Spot, time: f64) -> Swing {
+    Swing { lift: time, land: time + 1.0, from: spot, to: spot, hop: 0.0 }
 }
 
 /// Each leg's steps, between two that never happen.
-pub(super) struct StepLists(pub Vec<Vec<Step>>);
+pub(super) struct StepLists(pub Vec<Vec<Swing>>);
 
 impl StepLists {
     pub fn standing(homes: &[Vec2]) -> Self {
@@ -43,7 +43,7 @@ impl StepLists {
         self
     }
 
-    pub fn around(&self, leg: usize, time: f64) -> [Step; 2] {
+    pub fn around(&self, leg: usize, time: f64) -> [Swing; 2] {
         let steps = &self.0[leg];
         let next = steps.partition_point(|step| step.land <= time).clamp(1, steps.len() - 1);
         [steps[next - 1], steps[next]]
@@ -57,7 +57,7 @@ struct FootstepPlan {
     duration: f64,
 }
 
-pub(super) fn plan(footsteps: &[Footstep], stage: &Stage) -> Result<Box<dyn Plan>> {
+pub(super) fn plan(footsteps: &[Footstep], stage: &Stage) -> Result<Box<dyn GaitPlan>> {
     let homes = homes(&stage.rig);
     let side = if stage.mirror { -1.0 } else { 1.0 };
     let mut steps = StepLists::standing(&homes);
@@ -74,13 +74,13 @@ pub(super) fn plan(footsteps: &[Footstep], stage: &Stage) -> Result<Box<dyn Plan
             return Err(Error::new(format!("{message}; land later, or give a shorter swing")).at(&footstep.origin));
         }
         let to = Spot { at: footstep.at * Vec2::new(side, 1.0), heading: footstep.heading * side };
-        own.push(Step { lift, land: footstep.time, from: last.to, to, hop: 0.0 });
+        own.push(Swing { lift, land: footstep.time, from: last.to, to, hop: 0.0 });
         duration = duration.max(footstep.time + SHIFT_OVERHANG * footstep.swing);
     }
     Ok(Box::new(FootstepPlan { steps: steps.closed(), homes, leg_length: stage.rig.leg_length, duration }))
 }
 
-impl Plan for FootstepPlan {
+impl GaitPlan for FootstepPlan {
     /// The body is over the middle of its feet, and follows each step more gently than the foot makes it.
     fn root(&self, time: f64) -> Spot {
         let mut root = Spot::default();
@@ -97,14 +97,14 @@ impl Plan for FootstepPlan {
         root
     }
 
-    fn steps(&self, leg: usize, time: f64) -> [Step; 2] {
+    fn steps(&self, leg: usize, time: f64) -> [Swing; 2] {
         self.steps.around(leg, time)
     }
 
-    fn effort(&self, time: f64) -> Effort {
+    fn posture(&self, time: f64) -> Posture {
         let pace = self.root(time + 0.15).at.distance(self.root(time - 0.15).at) / (0.3 * self.leg_length);
         let vigor = math::smoothstep(pace);
-        Effort { vigor, lean: 2.0 * vigor, ..Effort::default() }
+        Posture { vigor, lean: 2.0 * vigor, ..Posture::default() }
     }
 
     fn timing(&self) -> Timing {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::footsteps::StepLists;
-use super::{Effort, Plan, Spot, Step, gravity_for, homes};
+use super::{GaitPlan, Posture, Spot, Swing, gravity_for, homes};
 use crate::base::math;
 use crate::motion::{Stage, Timing};
 
@@ -32,7 +32,7 @@ struct JumpPlan {
 }
 
 impl Jump {
-    pub(super) fn plan(&self, stage: &Stage) -> Box<dyn Plan> {
+    pub(super) fn plan(&self, stage: &Stage) -> Box<dyn GaitPlan> {
         let leg = stage.rig.leg_length;
         let height = self.height.unwrap_or(0.7 * leg);
         let gravity = gravity_for(leg);
@@ -45,7 +45,7 @@ impl Jump {
         for own in &mut steps.0 {
             let from = own[0].to;
             let lift = CROUCH_SECONDS + push;
-            own.push(Step { lift, land: lift + flight, from, to: from.beside(Vec2::Y * self.distance), hop: height });
+            own.push(Swing { lift, land: lift + flight, from, to: from.beside(Vec2::Y * self.distance), hop: height });
         }
         Box::new(JumpPlan { jump: *self, steps: steps.closed(), height: height / leg, push, flight, run_up })
     }
@@ -62,7 +62,7 @@ impl JumpPlan {
     }
 }
 
-impl Plan for JumpPlan {
+impl GaitPlan for JumpPlan {
     fn root(&self, time: f64) -> Spot {
         let [_, push, flight, landing, _] = self.stages(time);
         // Steady acceleration through the push and steady braking through the landing: two parabolas.
@@ -73,11 +73,11 @@ impl Plan for JumpPlan {
         }
     }
 
-    fn steps(&self, leg: usize, time: f64) -> [Step; 2] {
+    fn steps(&self, leg: usize, time: f64) -> [Swing; 2] {
         self.steps.around(leg, time)
     }
 
-    fn effort(&self, time: f64) -> Effort {
+    fn posture(&self, time: f64) -> Posture {
         let [crouch, push, flight, landing, recovery] = self.stages(time);
         let down = math::smoothstep(crouch);
         let up = math::smoothstep(recovery);
@@ -89,7 +89,7 @@ impl Plan for JumpPlan {
         let dropped = over(CROUCH_SECONDS + self.push + 0.55 * self.flight, 0.45 * self.flight + self.push + 0.08);
         let arms_back = 50.0 * down - 170.0 * thrown + 85.0 * dropped + 35.0 * up;
         let lean = 24.0 * down - 27.0 * thrown + 21.0 * dropped - 18.0 * up;
-        Effort { vigor: down - up, rise, lean, arms_back, ..Effort::default() }
+        Posture { vigor: down - up, rise, lean, arms_back, ..Posture::default() }
     }
 
     fn timing(&self) -> Timing {

@@ -1,10 +1,10 @@
 //! Walking, running and jumping, contacts first: a plan says where the feet and the root are, and
 //! the body is then fitted over them.
 
-mod carriage;
-mod footing;
+mod foot_path;
 mod footsteps;
 mod jump;
+mod posture;
 mod route;
 mod steered;
 mod stride;
@@ -81,7 +81,7 @@ impl Spot {
 
 /// One foot's way through the air. Spots are those of the ankle with the foot flat.
 #[derive(Clone, Copy, Debug)]
-struct Step {
+struct Swing {
     lift: f64,
     land: f64,
     from: Spot,
@@ -92,7 +92,7 @@ struct Step {
 
 /// How the body is carried at one time, before the dials.
 #[derive(Clone, Copy, Default)]
-struct Effort {
+struct Posture {
     /// From 0 standing to 1 in full stride.
     vigor: f32,
     /// From 0 walking to 1 running.
@@ -107,17 +107,17 @@ struct Effort {
     arms_back: f32,
 }
 
-trait Plan: Send + Sync {
+trait GaitPlan: Send + Sync {
     fn root(&self, time: f64) -> Spot;
     /// The last step of a leg that has landed by `time`, and the one after. `leg` counts the rig's legs.
-    fn steps(&self, leg: usize, time: f64) -> [Step; 2];
-    fn effort(&self, time: f64) -> Effort;
+    fn steps(&self, leg: usize, time: f64) -> [Swing; 2];
+    fn posture(&self, time: f64) -> Posture;
     fn timing(&self) -> Timing;
 }
 
 struct BoundGait {
     rig: Arc<Rig>,
-    plan: Box<dyn Plan>,
+    plan: Box<dyn GaitPlan>,
     manner: Manner,
     terrain: Option<Terrain>,
 }
@@ -190,7 +190,7 @@ impl Motion for BoundGait {
                 (step.land > time && step.land <= until).then_some(step)
             };
             for step in std::iter::successors(next(-2e-6), |step| next(step.land)) {
-                if footing::vigor(&step, self.rig.leg_length) > 0.01 {
+                if foot_path::vigor(&step, self.rig.leg_length) > 0.01 {
                     marks.push(Mark { time: step.land.max(0.0), kind: BuiltInEvent::Footfall.of(&leg.name) });
                 }
             }

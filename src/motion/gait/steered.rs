@@ -1,12 +1,12 @@
 //! A walk that is steered live, and so plans only one step ahead.
 //!
-//! Its rhythm and carriage are those of a steady walk at the present speed. Only the footprints are its own: a foot
+//! Its rhythm and posture are those of a steady walk at the present speed. Only the footprints are its own: a foot
 //! in the air is aimed again on each tick, and one that has landed stays.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{BoundGait, Effort, GRAVITY, Manner, Plan, Spot, Step, Stride, bank, homes};
+use super::{BoundGait, GRAVITY, GaitPlan, Manner, Posture, Spot, Stride, Swing, bank, homes};
 use crate::base::{Result, math};
 use crate::curve::Curve;
 use crate::motion::{Stage, Timing};
@@ -60,20 +60,20 @@ pub struct Steered {
 
 /// A steady walk straight ahead, and the time in it that stands for now.
 struct Steady {
-    plan: Box<dyn Plan>,
+    plan: Box<dyn GaitPlan>,
     speed: f32,
     period: f64,
     now: f64,
 }
 
 /// A plan that knows one instant.
-struct Instant {
+struct InstantPlan {
     root: Spot,
-    steps: Vec<[Step; 2]>,
-    effort: Effort,
+    steps: Vec<[Swing; 2]>,
+    posture: Posture,
 }
 
-fn steady_plan(stage: &Stage, speed: Option<f32>, run: f32) -> Result<Box<dyn Plan>> {
+fn steady_plan(stage: &Stage, speed: Option<f32>, run: f32) -> Result<Box<dyn GaitPlan>> {
     let speed = speed.map(Curve::constant);
     let run = Curve::constant(run);
     let stride = Curve::constant(1.0);
@@ -151,7 +151,7 @@ impl Steered {
         let Steady { plan, speed, period, now: before } = self.steady()?;
         let now = before + f64::from(seconds);
         for (leg, home) in homes(&self.stage.rig).into_iter().enumerate() {
-            let aim = |step: &Step| self.ahead((step.to.at.y - home.y - plan.root(now).at.y) / speed).beside(home);
+            let aim = |step: &Swing| self.ahead((step.to.at.y - home.y - plan.root(now).at.y) / speed).beside(home);
             let [last, next] = plan.steps(leg, now);
             let [earlier, current, coming] = self.prints[leg];
             // A foot that is nearly down keeps its aim, or it would skid as the speed changes.
@@ -180,16 +180,16 @@ impl Steered {
         let Steady { plan, speed, now, .. } = self.steady()?;
         let steps = self.prints.iter().enumerate().map(|(leg, &[earlier, current, coming])| {
             let [last, next] = plan.steps(leg, now);
-            [Step { from: earlier, to: current, ..last }, Step { from: current, to: coming, ..next }]
+            [Swing { from: earlier, to: current, ..last }, Swing { from: current, to: coming, ..next }]
         });
-        let mut effort = plan.effort(now);
-        effort.lean *= self.speed() / speed;
-        effort.bank = bank(self.speed() * self.state.turn * TURNING, GRAVITY);
+        let mut posture = plan.posture(now);
+        posture.lean *= self.speed() / speed;
+        posture.bank = bank(self.speed() * self.state.turn * TURNING, GRAVITY);
         let [bounce, sway, arms, step_height] = [1.0; 4].map(Curve::constant);
         let lean = Curve::constant(0.0);
         let gait = BoundGait {
             rig: rig.clone(),
-            plan: Box::new(Instant { root: self.root, steps: steps.collect(), effort }),
+            plan: Box::new(InstantPlan { root: self.root, steps: steps.collect(), posture }),
             manner: Manner { bounce, lean, sway, arms, step_height },
             terrain: None,
         };
@@ -197,17 +197,17 @@ impl Steered {
     }
 }
 
-impl Plan for Instant {
+impl GaitPlan for InstantPlan {
     fn root(&self, _: f64) -> Spot {
         self.root
     }
 
-    fn steps(&self, leg: usize, _: f64) -> [Step; 2] {
+    fn steps(&self, leg: usize, _: f64) -> [Swing; 2] {
         self.steps[leg]
     }
 
-    fn effort(&self, _: f64) -> Effort {
-        self.effort
+    fn posture(&self, _: f64) -> Posture {
+        self.posture
     }
 
     fn timing(&self) -> Timing {

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Effort, GRAVITY, Plan, Route, Spot, Step, bank, gravity_for, homes, leg_named};
+use super::{GRAVITY, GaitPlan, Posture, Route, Spot, Swing, bank, gravity_for, homes, leg_named};
 use crate::base::{Origin, Result, bail, limits, math};
 use crate::curve::Curve;
 use crate::motion::{Stage, Timing};
@@ -17,7 +17,7 @@ const RATE: f64 = 240.0;
 /// The share of a cycle that a foot is on the ground in a walk, and the least in a run.
 const WALK_DUTY: f32 = 0.6;
 const SPRINT_DUTY: f32 = 0.22;
-/// A pace is a speed over [`Build::unit_speed`]. Below this one the cadence falls no further, so the clock never stops.
+/// A pace is a speed over [`Proportions::unit_speed`]. Below this one the cadence falls no further, so the clock never stops.
 const IDLE_PACE: f32 = 0.15;
 /// The pace from which the body is carried as in full stride.
 const FULL_STRIDE_PACE: f32 = 0.25;
@@ -43,7 +43,7 @@ pub struct Stride {
 
 /// The proportions that set a figure's natural stride.
 #[derive(Clone, Copy)]
-struct Build {
+struct Proportions {
     /// Of the hips above the ankles.
     height: f32,
     foot: f32,
@@ -72,7 +72,7 @@ struct Footprint {
 struct StridePlan {
     stride: Stride,
     speed: Curve<f32>,
-    build: Build,
+    proportions: Proportions,
     homes: Vec<Vec2>,
     phases: Vec<f64>,
     /// At each sample from time 0, until nothing changes any more.
@@ -81,19 +81,20 @@ struct StridePlan {
     fit: f64,
 }
 
-impl Build {
+impl Proportions {
     fn of(rig: &Rig) -> Self {
         let locals = &rig.stance.pose.joints;
-        let mut build = Self { height: 0.0, foot: 0.0, excursion: f32::MAX, gravity: GRAVITY };
+        let mut proportions = Self { height: 0.0, foot: 0.0, excursion: f32::MAX, gravity: GRAVITY };
         for (_, leg, foot) in rig.legs() {
             let span = rig.skeleton.position(locals, leg.upper) - rig.skeleton.position(locals, leg.end);
             let length = leg.length(&rig.skeleton, locals);
             let slack = (length * length - span.length_squared()).max(0.0).sqrt();
-            build.height = build.height.max(span.y).max(0.3 * length);
-            build.foot = build.foot.max(foot.length().min(0.5 * length));
-            build.excursion = build.excursion.min(0.4 * slack + 0.4 * span.y.max(0.1 * length) + 0.4 * build.foot);
+            proportions.height = proportions.height.max(span.y).max(0.3 * length);
+            proportions.foot = proportions.foot.max(foot.length().min(0.5 * length));
+            proportions.excursion =
+                proportions.excursion.min(0.4 * slack + 0.4 * span.y.max(0.1 * length) + 0.4 * proportions.foot);
         }
-        Self { gravity: gravity_for(build.height), ..build }
+        Self { gravity: gravity_for(proportions.height), ..proportions }
     }
 
     /// The speed at which the Froude number is 1.
@@ -103,10 +104,10 @@ impl Build {
 }
 
 impl Stride {
-    pub(super) fn plan(&self, stage: &Stage) -> Result<Box<dyn Plan>> {
-        let build = Build::of(&stage.rig);
+    pub(super) fn plan(&self, stage: &Stage) -> Result<Box<dyn GaitPlan>> {
+        let proportions = Proportions::of(&stage.rig);
         let homes = homes(&stage.rig);
-        let easy = build.unit_speed() * math::lerp(WALK_PACE, 1.0, self.run.at(0.0));
+        let easy = proportions.unit_speed() * math::lerp(WALK_PACE, 1.0, self.run.at(0.0));
         let speed = self.speed.clone().unwrap_or_else(|| Curve::constant(easy));
         let mut phases = default_phases(&homes, self.run.at(0.0) > 0.5, stage.mirror);
         for (name, phase, origin) in &self.phases {
@@ -115,14 +116,14 @@ impl Stride {
         let mut plan = StridePlan {
             stride: self.clone(),
             speed,
-            build,
+            proportions,
             homes,
             phases,
             progress: vec![Progress::default()],
             fit: 1.0,
         };
-        if plan.speed.track().values().iter().any(|speed| speed.x.abs() > FASTEST_PACE * build.unit_speed()) {
-            bail!("these legs cannot go faster than {:.1}", FASTEST_PACE * build.unit_speed());
+        if plan.speed.track().values().iter().any(|speed| speed.x.abs() > FASTEST_PACE * proportions.unit_speed()) {
+            bail!("these legs cannot go faster than {:.1}", FASTEST_PACE * proportions.unit_speed());
         }
         plan.integrate();
         let lap = self.route.as_ref().filter(|route| route.closed).map(|_| plan.timing().duration);
@@ -173,11 +174,11 @@ impl StridePlan {
     }
 
     fn vigor(&self, time: f64) -> f32 {
-        math::smoothstep(self.speed.at(time).abs() / (FULL_STRIDE_PACE * self.build.unit_speed()))
+        math::smoothstep(self.speed.at(time).abs() / (FULL_STRIDE_PACE * self.proportions.unit_speed()))
     }
 
     fn duty(&self, time: f64) -> f32 {
-        let pace = self.speed.at(time).abs() / self.build.unit_speed();
+        let pace = self.speed.at(time).abs() / self.proportions.unit_speed();
         // The faster a run, the less of it is spent on the ground.
         let running = (0.44 - 0.1 * pace).max(SPRINT_DUTY);
         self.stride.duty.unwrap_or_else(|| math::lerp(WALK_DUTY, running, self.run(time)))
@@ -186,15 +187,15 @@ impl StridePlan {
     /// Stride length follows Alexander's rule for animals of every size: 2.3 hip heights times the Froude number to
     /// the power 0.3. That number is the square of the pace.
     fn rates(&self, time: f64) -> Progress {
-        let build = &self.build;
+        let proportions = &self.proportions;
         let speed = self.speed.at(time);
-        let pace = speed.abs().max(IDLE_PACE * build.unit_speed()) / build.unit_speed();
+        let pace = speed.abs().max(IDLE_PACE * proportions.unit_speed()) / proportions.unit_speed();
         // Rolling over a foot adds some of its length to the leg's.
-        let hip_height = build.height + 0.3 * build.foot;
+        let hip_height = proportions.height + 0.3 * proportions.foot;
         let natural = 2.3 * hip_height * libm::powf(pace, 0.6) * self.stride.stride.at(time).max(0.05);
         // While a foot is down, the body passes over it by `duty` of a stride, which the leg must span.
-        let longest = 2.0 * build.excursion / self.duty(time);
-        let cadence = pace * build.unit_speed() / natural.min(longest);
+        let longest = 2.0 * proportions.excursion / self.duty(time);
+        let cadence = pace * proportions.unit_speed() / natural.min(longest);
         Progress { distance: f64::from(speed), phase: f64::from(cadence) * self.fit }
     }
 
@@ -234,13 +235,13 @@ impl StridePlan {
         let land = self.time_of_phase(phase);
         let lift = self.time_of_phase(phase + f64::from(self.duty(land)));
         // The hip passes over the ankle early: the heel's rise lengthens the leg behind, and a runner lands under the body.
-        let share = 0.5 - 0.08 * self.run(land) - 0.34 * self.build.foot / self.build.height;
+        let share = 0.5 - 0.08 * self.run(land) - 0.34 * self.proportions.foot / self.proportions.height;
         let passing = land + (lift - land) * f64::from(share);
         Footprint { land, lift, spot: self.root(passing).beside(self.homes[leg]) }
     }
 }
 
-impl Plan for StridePlan {
+impl GaitPlan for StridePlan {
     fn root(&self, time: f64) -> Spot {
         let distance = self.progress_at(time).distance;
         self.stride
@@ -249,10 +250,10 @@ impl Plan for StridePlan {
             .map_or(Spot { at: Vec2::Y * distance as f32, heading: 0.0 }, |route| route.at(distance))
     }
 
-    fn steps(&self, leg: usize, time: f64) -> [Step; 2] {
+    fn steps(&self, leg: usize, time: f64) -> [Swing; 2] {
         let cycle = (self.progress_at(time).phase - self.phases[leg]).floor();
         let [before, now, next] = [-1.0, 0.0, 1.0].map(|offset| self.footprint(leg, cycle + offset));
-        [(before, now), (now, next)].map(|(from, to)| Step {
+        [(before, now), (now, next)].map(|(from, to)| Swing {
             lift: from.lift,
             land: to.land,
             from: from.spot,
@@ -261,14 +262,14 @@ impl Plan for StridePlan {
         })
     }
 
-    fn effort(&self, time: f64) -> Effort {
+    fn posture(&self, time: f64) -> Posture {
         // Averaged over a moment, so that a speed that steps does not make the posture step.
         let around =
             |read: &dyn Fn(f64) -> f32| (-4..=4).map(|step| read(time + f64::from(step) * 0.04)).sum::<f32>() / 9.0;
         let moment = 0.2;
         let speed = ((self.progress_at(time + moment).distance - self.progress_at(time - moment).distance)
             / (2.0 * moment)) as f32;
-        let vigor = math::smoothstep(speed.abs() / (FULL_STRIDE_PACE * self.build.unit_speed()));
+        let vigor = math::smoothstep(speed.abs() / (FULL_STRIDE_PACE * self.proportions.unit_speed()));
         let run = around(&|time| self.stride.run.at(time).clamp(0.0, 1.0)) * vigor;
         let turning = (self.root(time + moment).heading - self.root(time - moment).heading) / (2.0 * moment as f32);
 
@@ -276,9 +277,9 @@ impl Plan for StridePlan {
         let lowest = math::lerp(0.05, self.duty(time) / 2.0, run);
         let beat = libm::cosf(2.0 * TAU * ((self.progress_at(time).phase - self.phases[0]).fract() as f32 - lowest));
         let rise = math::lerp(-0.008 * (1.0 + beat), -0.035 - 0.06 * beat, run) * vigor;
-        let lean = (speed / self.build.unit_speed()).clamp(-1.0, 1.6) * math::lerp(6.0, 11.0, run);
-        let bank = bank(speed * turning, self.build.gravity);
-        Effort { vigor, run, rise, lean, bank, arms_back: 0.0 }
+        let lean = (speed / self.proportions.unit_speed()).clamp(-1.0, 1.6) * math::lerp(6.0, 11.0, run);
+        let bank = bank(speed * turning, self.proportions.gravity);
+        Posture { vigor, run, rise, lean, bank, arms_back: 0.0 }
     }
 
     fn timing(&self) -> Timing {

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::performer::{Performer, Sole};
+use super::source_motion::{Sole, SourceMotion};
 use super::transfer::Transfer;
 use crate::rig::Volume;
 
@@ -19,11 +19,11 @@ pub struct Copied {
 }
 
 impl Copied {
-    pub fn at(performer: &Performer, transfer: &Transfer, time: f64) -> Self {
+    pub fn at(source: &SourceMotion, transfer: &Transfer, time: f64) -> Self {
         let target = &transfer.target;
-        let reading = performer.at(time);
+        let source_pose = source.at(time);
         let skeleton = &target.rig.skeleton;
-        let pose = transfer.pose(&reading);
+        let pose = transfer.pose(&source_pose);
         let from_hips = |joint: usize| skeleton.position(&pose.joints, joint) - target.hips(&pose);
         let tip =
             |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();
@@ -32,8 +32,8 @@ impl Copied {
             shape.translation.y - shape.matrix3.row(1).length() - target.hips(&pose).y
         };
         Self {
-            hips: reading.hips,
-            soles: reading.feet,
+            hips: source_pose.hips,
+            soles: source_pose.feet,
             hip_joints: [0, 1].map(|side| from_hips(target.leg(side).upper)),
             ankles: [0, 1].map(|side| from_hips(target.leg(side).end)),
             tips: [0, 1].map(tip),

@@ -1,12 +1,12 @@
 //! One humanoid's motion on another: rotations are copied, travel is scaled, and the feet are put right with IK.
 
 mod copied;
-mod fit;
-mod footwork;
+mod foot_lock;
+mod grounding;
 mod hands;
-mod performer;
-mod plan;
+mod source_motion;
 mod stances;
+mod trajectory;
 mod transfer;
 
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use glam::{Quat, Vec3};
 use super::{Mark, Motion, Scope, Source, Stage, Timing};
 use crate::base::{Origin, Result, bail};
 use crate::rig::{Contact, Foot, Limb, LimbKind, Pose, Rig, Roles, TwoBone};
-use performer::Performer;
-use plan::Plan;
+use source_motion::SourceMotion;
+use trajectory::Trajectory;
 use transfer::Transfer;
 
 /// Seconds of blur on the hips and the legs. With the feet pinned, all their tremor would go to the knees.
@@ -86,9 +86,9 @@ impl Humanoid {
 }
 
 struct Retargeted {
-    performer: Performer,
+    source: SourceMotion,
     transfer: Transfer,
-    plan: Plan,
+    trajectory: Trajectory,
 }
 
 impl Retarget {
@@ -101,10 +101,10 @@ impl Retarget {
         let (from, to) = (Humanoid::of(&self.from, "from this figure")?, Humanoid::of(&stage.rig, "to this figure")?);
         let motion =
             self.source.bind(&Stage { rig: self.from.clone(), terrain: None, mirror: false, ..stage.clone() })?;
-        let performer = Performer::new(from, motion, stage.mirror);
-        let transfer = Transfer::new(&performer, to);
-        let plan = Plan::new(&performer, &transfer, self.avoid);
-        Ok(Retargeted { performer, transfer, plan })
+        let source = SourceMotion::new(from, motion, stage.mirror);
+        let transfer = Transfer::new(&source, to);
+        let trajectory = Trajectory::new(&source, &transfer, self.avoid);
+        Ok(Retargeted { source, transfer, trajectory })
     }
 }
 
@@ -120,15 +120,15 @@ impl Motion for Retargeted {
         let cycles = if endless { (time / duration).floor() } else { 0.0 };
         let time = (time - cycles * duration).clamp(0.0, duration);
         let target = &self.transfer.target;
-        let planned = self.plan.at(time);
+        let point = self.trajectory.at(time);
         let skeleton = &target.rig.skeleton;
-        let mut pose = self.transfer.pose(&self.performer.at(time));
-        let shift = planned.hips - planned.travel - target.hips(&pose);
+        let mut pose = self.transfer.pose(&self.source.at(time));
+        let shift = point.hips - point.travel - target.hips(&pose);
         skeleton.shift(&mut pose.joints, target.roles.pelvis, shift);
-        pose.travel.position = planned.travel + self.plan.advance * cycles as f32;
-        for (side, placed) in planned.feet.iter().enumerate() {
+        pose.travel.position = point.travel + self.trajectory.advance * cycles as f32;
+        for (side, placed) in point.feet.iter().enumerate() {
             let foot = &target.feet[side];
-            let position = placed.ankle - planned.travel;
+            let position = placed.ankle - point.travel;
             let rotation = placed.tip * foot.flat;
             TwoBone::new(target.leg(side), position).solve(skeleton, &mut pose.joints, None);
             skeleton.set_rotation(&mut pose.joints, target.leg(side).end, rotation);
@@ -138,13 +138,13 @@ impl Motion for Retargeted {
             pose.limbs[target.legs[side]].contact =
                 Contact { weight: 1.0, position, rotation, planted: placed.planted, floor: 0.0 };
             pose.limbs[target.legs[side]].avoid = 1.0;
-            hands::apply(target, &mut pose.joints, side, planned.spreads[side]);
+            hands::apply(target, &mut pose.joints, side, point.spreads[side]);
         }
         pose
     }
 
     fn timing(&self) -> Timing {
-        self.performer.timing
+        self.source.timing
     }
 
     fn scope(&self) -> Scope {
@@ -159,8 +159,8 @@ impl Motion for Retargeted {
         let Timing { duration, endless, .. } = self.timing();
         let cycles = if endless { (until / duration).min(1e4) as u32 } else { 0 };
         let landings = (0..=cycles).flat_map(|cycle| {
-            self.plan.landings.iter().map(move |mark| mark.at(mark.time + f64::from(cycle) * duration))
+            self.trajectory.landings.iter().map(move |mark| mark.at(mark.time + f64::from(cycle) * duration))
         });
-        self.performer.marks(until).into_iter().chain(landings).filter(|mark| mark.time <= until).collect()
+        self.source.marks(until).into_iter().chain(landings).filter(|mark| mark.time <= until).collect()
     }
 }

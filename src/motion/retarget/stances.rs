@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::performer::Sole;
+use super::source_motion::Sole;
 use crate::base::math;
 use crate::motion::signal::{bridge, dead_zone, despiked, runs, smoothed};
 

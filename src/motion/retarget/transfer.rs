@@ -4,21 +4,21 @@
 use glam::Quat;
 
 use super::Humanoid;
-use super::performer::{Performer, Reading};
+use super::source_motion::{SourceMotion, SourcePose};
 use crate::base::math;
 use crate::rig::{Pose, Transform};
 
 /// A turn part of the way between those of two of the performer's joints.
 #[derive(Clone, Copy)]
-struct Link {
+struct JointSource {
     joints: [usize; 2],
     share: f32,
 }
 
 pub struct Transfer {
     pub target: Humanoid,
-    /// For each joint of the target. One with no link follows its parent.
-    links: Vec<Option<Link>>,
+    /// For each joint of the target. One with none follows its parent.
+    joint_sources: Vec<Option<JointSource>>,
     canonical: Vec<Quat>,
     /// The performer's dials and the target's of the same names.
     pub dials: Vec<(usize, usize)>,
@@ -40,53 +40,56 @@ impl Humanoid {
 }
 
 impl Transfer {
-    pub fn new(performer: &Performer, target: Humanoid) -> Self {
-        let source = &performer.humanoid;
-        let mut links = vec![None; target.rig.skeleton.len()];
+    pub fn new(source: &SourceMotion, target: Humanoid) -> Self {
+        let original = &source.humanoid;
+        let mut joint_sources = vec![None; target.rig.skeleton.len()];
         // Chains of different lengths are laid side by side, end to end.
         let mut link = |from: &[usize], to: &[usize]| {
             for (index, &joint) in to.iter().enumerate() {
                 let place = index as f32 * (from.len() - 1) as f32 / (to.len() - 1).max(1) as f32;
                 let joints = [place.floor(), place.ceil()].map(|place| from[place as usize]);
-                links[joint].get_or_insert(Link { joints, share: place.fract() });
+                joint_sources[joint].get_or_insert(JointSource { joints, share: place.fract() });
             }
         };
         link(
-            &source.between(source.roles.pelvis, source.chest()),
+            &original.between(original.roles.pelvis, original.chest()),
             &target.between(target.roles.pelvis, target.chest()),
         );
-        link(&source.between(source.chest(), source.roles.head), &target.between(target.chest(), target.roles.head));
+        link(
+            &original.between(original.chest(), original.roles.head),
+            &target.between(target.chest(), target.roles.head),
+        );
         for side in 0..2 {
-            let other = side ^ usize::from(performer.mirror);
-            link(&source.roles.arms[other], &target.roles.arms[side]);
-            link(&source.roles.legs[other], &target.roles.legs[side]);
-            if let (Some(from), Some(to)) = (source.collar_bone(other), target.collar_bone(side)) {
+            let other = side ^ usize::from(source.mirror);
+            link(&original.roles.arms[other], &target.roles.arms[side]);
+            link(&original.roles.legs[other], &target.roles.legs[side]);
+            if let (Some(from), Some(to)) = (original.collar_bone(other), target.collar_bone(side)) {
                 link(&[from], &[to]);
             }
         }
         let same = |(index, dial): (usize, &crate::rig::Dial)| Some((index, target.rig.dial(&dial.name).ok()?));
-        let dials = source.rig.dials.iter().enumerate().filter_map(same).collect();
-        Self { canonical: target.rotations(&target.roles.canonical), target, links, dials }
+        let dials = original.rig.dials.iter().enumerate().filter_map(same).collect();
+        Self { canonical: target.rotations(&target.roles.canonical), target, joint_sources, dials }
     }
 
     /// The target turned as the performer is, with its pelvis where it stands.
-    pub fn pose(&self, reading: &Reading) -> Pose {
+    pub fn pose(&self, source_pose: &SourcePose) -> Pose {
         let rig = &self.target.rig;
         let mut rotations = self.canonical.clone();
         let mut pose = rig.stance.pose.clone();
         for &joint in rig.skeleton.order() {
             let parent = rig.skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]);
             let Transform { rotation, .. } = &mut pose.joints[joint];
-            if let Some(Link { joints: [from, to], share }) = self.links[joint] {
-                let turn = math::slerp(reading.turns[from], reading.turns[to], share);
+            if let Some(JointSource { joints: [from, to], share }) = self.joint_sources[joint] {
+                let turn = math::slerp(source_pose.turns[from], source_pose.turns[to], share);
                 *rotation = (parent.conjugate() * turn * self.canonical[joint]).normalize();
             }
             rotations[joint] = parent * *rotation;
         }
         for &(from, to) in &self.dials {
-            pose.dials[to] = reading.pose.dials[from];
+            pose.dials[to] = source_pose.pose.dials[from];
         }
-        pose.body.squash = reading.pose.body.squash;
+        pose.body.squash = source_pose.pose.body.squash;
         pose
     }
 }

@@ -1,6 +1,6 @@
 //! Limbs from the names that Mixamo, CMU, Blender, 3ds Max, Unreal and VRM rigs use.
 
-use super::survey::Survey;
+use super::topology::Topology;
 use crate::rig::LimbKind;
 
 /// Words for the upper, lower and end joints. "Arm", "leg", "hip" and "shoulder" mean different joints in different rigs.
@@ -14,13 +14,13 @@ fn words(kind: LimbKind) -> [&'static [&'static str]; 3] {
 }
 
 /// The upper, lower and end joints of one limb.
-pub fn limb(survey: &Survey, kind: LimbKind, side: usize) -> Option<[usize; 3]> {
-    let skeleton = survey.skeleton;
+pub fn limb(topology: &Topology, kind: LimbKind, side: usize) -> Option<[usize; 3]> {
+    let skeleton = topology.skeleton;
     let [upper_words, lower_words, end_words] = words(kind);
-    let is_body = |joint: &usize| survey.is_bone(*joint) && !survey.is_helper(*joint);
-    let is_own = |joint: &usize| is_body(joint) && survey.side(*joint) == Some(side);
+    let is_body = |joint: &usize| topology.is_bone(*joint) && !topology.is_helper(*joint);
+    let is_own = |joint: &usize| is_body(joint) && topology.side(*joint) == Some(side);
     let named = |words: &'static [&str]| {
-        skeleton.order().iter().copied().filter(is_own).filter(move |&joint| survey.says(joint, words))
+        skeleton.order().iter().copied().filter(is_own).filter(move |&joint| topology.says(joint, words))
     };
     let above = |joint: usize| skeleton.lineage(joint).skip(1).find(is_body).filter(is_own);
     let from_lower = |lower: usize| {
@@ -29,25 +29,25 @@ pub fn limb(survey: &Survey, kind: LimbKind, side: usize) -> Option<[usize; 3]> 
         let below = named(end_words).find(|&end| end != lower && skeleton.is_within(end, lower));
         // Some rigs keep their feet outside the legs, as IK handles.
         let loose = || named(end_words).find(|&end| !skeleton.is_within(lower, end));
-        let end = below.or_else(|| next_bone(survey, lower)).or_else(loose);
-        Some([upper.or_else(|| above(lower))?, lower, end.or_else(|| survey.chain(lower).get(1).copied())?])
+        let end = below.or_else(|| next_bone(topology, lower)).or_else(loose);
+        Some([upper.or_else(|| above(lower))?, lower, end.or_else(|| topology.chain(lower).get(1).copied())?])
     };
     let lowers = named(lower_words).chain(named(end_words).take(1).filter_map(above));
     let limbs: Vec<[usize; 3]> = lowers.take(16).filter_map(from_lower).collect();
     // A control rig repeats each limb; the one that moves the skin is the one wanted.
-    limbs.iter().find(|limb| !survey.flesh.of(limb[1]).is_empty()).or(limbs.first()).copied()
+    limbs.iter().find(|limb| !topology.flesh.of(limb[1]).is_empty()).or(limbs.first()).copied()
 }
 
 /// The child in the midst of the others: where fingers hang from a forearm, the middle one.
-fn next_bone(survey: &Survey, joint: usize) -> Option<usize> {
-    let bones = || survey.branches[joint].iter().copied().filter(|&child| survey.is_bone(child));
+fn next_bone(topology: &Topology, joint: usize) -> Option<usize> {
+    let bones = || topology.branches[joint].iter().copied().filter(|&child| topology.is_bone(child));
     let spread =
-        |child: usize| bones().map(|other| survey.positions[child].distance(survey.positions[other])).sum::<f32>();
+        |child: usize| bones().map(|other| topology.positions[child].distance(topology.positions[other])).sum::<f32>();
     bones().take(16).min_by(|&a, &b| spread(a).total_cmp(&spread(b)))
 }
 
-pub fn toe(survey: &Survey, ankle: usize) -> Option<usize> {
-    let below = survey.skeleton.subtree(ankle).into_iter().skip(1).filter(|&joint| survey.is_bone(joint));
-    let named = below.into_iter().find(|&joint| survey.says(joint, &["toe", "ball"]) && !survey.is_helper(joint));
-    named.or_else(|| survey.chain(ankle).get(1).copied().filter(|&joint| survey.is_bone(joint)))
+pub fn toe(topology: &Topology, ankle: usize) -> Option<usize> {
+    let below = topology.skeleton.subtree(ankle).into_iter().skip(1).filter(|&joint| topology.is_bone(joint));
+    let named = below.into_iter().find(|&joint| topology.says(joint, &["toe", "ball"]) && !topology.is_helper(joint));
+    named.or_else(|| topology.chain(ankle).get(1).copied().filter(|&joint| topology.is_bone(joint)))
 }

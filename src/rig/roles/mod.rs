@@ -2,14 +2,14 @@
 
 mod by_name;
 mod by_shape;
-mod survey;
+mod topology;
 mod trunk;
 
 use glam::Quat;
 
 use super::{Flesh, LimbKind, SIDES, Skeleton, Transform};
 use crate::base::{Result, bail, names};
-use survey::Survey;
+use topology::Topology;
 
 const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];
 const LEG_ROLES: [&str; 3] = ["hip", "knee", "ankle"];
@@ -69,13 +69,13 @@ impl Roles {
         for (role, _) in given {
             names::position("role", role, all.iter().map(String::as_str))?;
         }
-        let survey = Survey::new(skeleton, flesh);
-        let mut found = Found(given.to_vec());
+        let topology = Topology::new(skeleton, flesh);
+        let mut found = RoleMap(given.to_vec());
         let own = |role: &String| Some((role.clone(), skeleton.joints().iter().position(|joint| &joint.name == role)?));
         let own: Vec<(String, usize)> = all.iter().filter_map(own).collect();
         let is_guessed = own.len() < ENOUGH_OWN_NAMES;
         if is_guessed {
-            found.guess(&survey);
+            found.guess(&topology);
         } else {
             for (role, joint) in own {
                 found.offer(role, joint);
@@ -89,7 +89,7 @@ impl Roles {
         else {
             bail!("found no joint for {}", missing.join(", "));
         };
-        if is_guessed && given.is_empty() && !survey.is_upright(arms, legs) {
+        if is_guessed && given.is_empty() && !topology.is_upright(arms, legs) {
             bail!("its back does not rise from its legs, so it seems to stand on all fours");
         }
         let mut named = found.0;
@@ -97,7 +97,7 @@ impl Roles {
         if is_guessed {
             check(skeleton, &named, pelvis)?;
         }
-        Ok(Self { pelvis, head, arms, legs, facing: survey.facing(arms, legs), canonical: Vec::new(), named })
+        Ok(Self { pelvis, head, arms, legs, facing: topology.facing(arms, legs), canonical: Vec::new(), named })
     }
 }
 
@@ -119,9 +119,9 @@ fn check(skeleton: &Skeleton, named: &[(String, usize)], pelvis: usize) -> Resul
 }
 
 /// The roles known so far. The first joint offered for a role keeps it.
-struct Found(Vec<(String, usize)>);
+struct RoleMap(Vec<(String, usize)>);
 
-impl Found {
+impl RoleMap {
     fn get(&self, role: &str) -> Option<usize> {
         self.0.iter().find(|found| found.0 == role).map(|found| found.1)
     }
@@ -146,23 +146,23 @@ impl Found {
     }
 
     /// Limbs first, by name or else by shape; the trunk is then what joins them.
-    fn guess(&mut self, survey: &Survey) {
-        let shapes = by_shape::limbs(survey);
+    fn guess(&mut self, topology: &Topology) {
+        let shapes = by_shape::limbs(topology);
         for (kind, shapes) in LimbKind::ALL.into_iter().zip(shapes) {
             for side in 0..2 {
-                let joints = by_name::limb(survey, kind, side).or(shapes.map(|pair| pair[side]));
+                let joints = by_name::limb(topology, kind, side).or(shapes.map(|pair| pair[side]));
                 for (role, joint) in Self::limb_roles(kind, side).into_iter().zip(joints.into_iter().flatten()) {
                     self.offer(role, joint);
                 }
             }
         }
         for (side, suffix) in SIDES.into_iter().enumerate() {
-            if let Some(toe) = self.limb(LimbKind::Leg, side).and_then(|leg| by_name::toe(survey, leg[2])) {
+            if let Some(toe) = self.limb(LimbKind::Leg, side).and_then(|leg| by_name::toe(topology, leg[2])) {
                 self.offer(format!("{TOE}{suffix}"), toe);
             }
         }
         let tops = |kind| self.pair(kind).map(|pair| pair.map(|limb| limb[0]));
-        for (role, joint) in trunk::roles(survey, tops(LimbKind::Arm), tops(LimbKind::Leg)) {
+        for (role, joint) in trunk::roles(topology, tops(LimbKind::Arm), tops(LimbKind::Leg)) {
             self.offer(role.to_owned(), joint);
         }
     }

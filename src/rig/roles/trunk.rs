@@ -1,27 +1,32 @@
 //! The pelvis, the back, the neck and the head: what joins the limbs.
 
-use super::survey::Survey;
+use super::topology::Topology;
 
 /// As many of the trunk's roles as follow from the shoulders and hips that are known.
-pub fn roles(survey: &Survey, shoulders: Option<[usize; 2]>, hips: Option<[usize; 2]>) -> Vec<(&'static str, usize)> {
-    let skeleton = survey.skeleton;
-    let fork = |pair: Option<[usize; 2]>| pair.and_then(|[left, right]| survey.common_ancestor(left, right));
+pub fn roles(
+    topology: &Topology,
+    shoulders: Option<[usize; 2]>,
+    hips: Option<[usize; 2]>,
+) -> Vec<(&'static str, usize)> {
+    let skeleton = topology.skeleton;
+    let fork = |pair: Option<[usize; 2]>| pair.and_then(|[left, right]| topology.common_ancestor(left, right));
     let top = fork(shoulders);
-    let joining = fork(hips).and_then(|bottom| survey.common_ancestor(bottom, top.unwrap_or(bottom)));
+    let joining = fork(hips).and_then(|bottom| topology.common_ancestor(bottom, top.unwrap_or(bottom)));
     // A 3ds Max biped hangs its thighs from the spine, and its arms from the neck.
-    let is_pelvis = |joint: &usize| survey.is_bone(*joint) && survey.says(*joint, &["hip", "pelvis"]);
+    let is_pelvis = |joint: &usize| topology.is_bone(*joint) && topology.says(*joint, &["hip", "pelvis"]);
     let pelvis = joining.map(|joint| skeleton.lineage(joint).take(2).find(is_pelvis).unwrap_or(joint));
     let mut found = Vec::from_iter(pelvis.map(|pelvis| ("pelvis", pelvis)));
 
     let back = pelvis.zip(top).and_then(|(pelvis, top)| skeleton.path(pelvis, top).ok()).unwrap_or_default();
     let mut back: Vec<usize> = back.into_iter().skip(1).collect();
-    let carrying_neck = if back.len() > 1 { back.pop_if(|joint| survey.says(*joint, &["neck"])) } else { None };
+    let carrying_neck = if back.len() > 1 { back.pop_if(|joint| topology.says(*joint, &["neck"])) } else { None };
     found.extend(back.pop().map(|chest| ("chest", chest)));
     found.extend(back.iter().find(|joint| !is_pelvis(joint)).map(|&spine| ("spine", spine)));
 
-    let is_head = |&joint: &usize| survey.is_bone(joint) && !survey.is_helper(joint) && survey.says(joint, &["head"]);
+    let is_head =
+        |&joint: &usize| topology.is_bone(joint) && !topology.is_helper(joint) && topology.says(joint, &["head"]);
     let named = top.map_or_else(|| skeleton.order().to_vec(), |top| skeleton.subtree(top)).into_iter().find(is_head);
-    if let Some(head) = named.or_else(|| head_by_shape(survey, top?, shoulders?, hips?)) {
+    if let Some(head) = named.or_else(|| head_by_shape(topology, top?, shoulders?, hips?)) {
         found.push(("head", head));
         let first_above = top.and_then(|top| skeleton.path(top, head).ok()?.get(1).copied());
         found.extend(carrying_neck.or(first_above).map(|neck| ("neck", neck)));
@@ -30,11 +35,11 @@ pub fn roles(survey: &Survey, shoulders: Option<[usize; 2]>, hips: Option<[usize
 }
 
 /// The second bone of the highest branch that is no limb, or its only one.
-fn head_by_shape(survey: &Survey, top: usize, shoulders: [usize; 2], hips: [usize; 2]) -> Option<usize> {
-    let up = survey.middle(shoulders) - survey.middle(hips);
-    let is_limb = |start: usize| shoulders.iter().chain(&hips).any(|&limb| survey.skeleton.is_within(limb, start));
-    let others = survey.branches[top].iter().copied().filter(|&start| !is_limb(start));
-    let highest = others.max_by(|&a, &b| survey.tip(a).dot(up).total_cmp(&survey.tip(b).dot(up)))?;
-    let bones: Vec<usize> = survey.chain(highest).into_iter().filter(|&joint| survey.is_bone(joint)).collect();
+fn head_by_shape(topology: &Topology, top: usize, shoulders: [usize; 2], hips: [usize; 2]) -> Option<usize> {
+    let up = topology.middle(shoulders) - topology.middle(hips);
+    let is_limb = |start: usize| shoulders.iter().chain(&hips).any(|&limb| topology.skeleton.is_within(limb, start));
+    let others = topology.branches[top].iter().copied().filter(|&start| !is_limb(start));
+    let highest = others.max_by(|&a, &b| topology.tip(a).dot(up).total_cmp(&topology.tip(b).dot(up)))?;
+    let bones: Vec<usize> = topology.chain(highest).into_iter().filter(|&joint| topology.is_bone(joint)).collect();
     bones.get(1).or(bones.first()).copied()
 }

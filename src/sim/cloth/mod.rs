@@ -3,8 +3,8 @@
 mod mass_spring;
 mod panel;
 mod self_contact;
+mod solid_contact;
 mod stretch;
-mod touch;
 mod xpbd;
 
 use glam::Vec3A;
@@ -13,9 +13,9 @@ use super::{Masses, Solver, Step, Surroundings};
 use crate::base::{Result, bail};
 use panel::LinkKind;
 pub use panel::Panel;
-use self_contact::Spacing;
-use stretch::{Effort, StretchLimit};
-use touch::Touches;
+use self_contact::SelfContact;
+use solid_contact::SolidContacts;
+use stretch::{Convergence, StretchLimit};
 
 /// Stiffness is set against the weight of cloth on Earth, whatever the shot's gravity.
 const WEIGHT: f32 = 9.81;
@@ -72,7 +72,7 @@ pub struct Cloth {
     links: Vec<Link>,
     tethers: Vec<xpbd::Tether>,
     limit: StretchLimit,
-    spacing: Option<Spacing>,
+    self_contact: Option<SelfContact>,
     substeps: usize,
     /// The anchor's scale, and the cloth's longer side with that scale.
     scale: f32,
@@ -121,8 +121,8 @@ impl Cloth {
         let tethers = xpbd::tethers(&panel, &pins, scale * (1.0 + 2.0 * fabric.stretch));
         let structural = &links[links.len() - panel.structural_links()..];
         let limit = StretchLimit::new(structural, 1.002 + 2.0 * fabric.stretch, rest.len());
-        let spacing = fabric.self_collide.then(|| Spacing::new(&panel, rest));
-        Ok(Self { panel, fabric, pins, freedom, links, tethers, limit, spacing, substeps, scale, size })
+        let self_contact = fabric.self_collide.then(|| SelfContact::new(&panel, rest));
+        Ok(Self { panel, fabric, pins, freedom, links, tethers, limit, self_contact, substeps, scale, size })
     }
 
     /// The acceleration of each mass in this tick from gravity, the air and damping.
@@ -172,8 +172,9 @@ impl Solver for Cloth {
         let pulls = self.pulls(masses, step);
         let fastest = masses.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
         let slack = 0.02 * self.size + 0.5 * fastest * step.seconds;
-        let touches = Touches::find(masses, &pulls, &self.freedom, step, self.fabric.thickness * self.scale, slack);
-        let pairs = self.spacing.as_ref().map(|spacing| spacing.near_pairs(masses, step.seconds));
+        let contacts =
+            SolidContacts::find(masses, &pulls, &self.freedom, step, self.fabric.thickness * self.scale, slack);
+        let pairs = self.self_contact.as_ref().map(|self_contact| self_contact.near_pairs(masses, step.seconds));
         let seconds = step.seconds / self.substeps as f32;
         let pinned: Vec<Vec3A> = self.pins.iter().map(|&pin| masses.positions[pin]).collect();
         let mut before = masses.positions.clone();
@@ -199,13 +200,13 @@ impl Solver for Cloth {
             free.copy_from_slice(positions);
             if self.fabric.method == Method::Xpbd {
                 xpbd::project(&self.links, &self.tethers, &self.freedom, positions, seconds);
-                let effort = if substep == self.substeps { Effort::THOROUGH } else { Effort::QUICK };
-                self.limit.apply(&self.freedom, positions, effort);
+                let convergence = if substep == self.substeps { Convergence::THOROUGH } else { Convergence::QUICK };
+                self.limit.apply(&self.freedom, positions, convergence);
             }
-            if let Some((spacing, pairs)) = self.spacing.as_ref().zip(pairs.as_ref()) {
-                spacing.separate(pairs, &self.freedom, positions, &before);
+            if let Some((self_contact, pairs)) = self.self_contact.as_ref().zip(pairs.as_ref()) {
+                self_contact.separate(pairs, &self.freedom, positions, &before);
             }
-            touches.resolve(positions, &before, share, 1.0 / self.substeps as f32, self.fabric.friction);
+            contacts.resolve(positions, &before, share, 1.0 / self.substeps as f32, self.fabric.friction);
             // From the correction alone: the whole step's motion, divided by so short a time, is mostly rounding.
             for ((velocity, position), free) in velocities.iter_mut().zip(&*positions).zip(&free) {
                 *velocity += (position - free) * (1.0 / seconds);

@@ -10,12 +10,12 @@ const WATCHED: f32 = 1.8;
 /// The share of their sliding that two masses lose in each substep of touching.
 const FRICTION: f32 = 0.02;
 
-pub(super) struct Spacing {
+pub(super) struct SelfContact {
     width: f32,
     rest: Vec<Vec3A>,
 }
 
-impl Spacing {
+impl SelfContact {
     pub fn new(panel: &Panel, rest: Vec<Vec3A>) -> Self {
         let middle = panel.rows / 2 * panel.columns;
         let (across, down) = (rest[middle].distance(rest[middle + 1]), rest[0].distance(rest[panel.columns]));

@@ -8,13 +8,13 @@ use super::Link;
 const FAR_OVER: f32 = 1.005;
 
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct Convergence {
     most_passes: usize,
     /// A link that was over by this factor has its neighbours looked at again.
     disturbing: f32,
 }
 
-impl Effort {
+impl Convergence {
     /// For the last substep of a tick, which is the one that is seen.
     pub const THOROUGH: Self = Self { most_passes: 24, disturbing: 1.0005 };
     pub const QUICK: Self = Self { most_passes: 6, disturbing: FAR_OVER };
@@ -41,10 +41,10 @@ impl StretchLimit {
         }
     }
 
-    pub fn apply(&self, freedom: &[f32], positions: &mut [Vec3A], effort: Effort) {
+    pub fn apply(&self, freedom: &[f32], positions: &mut [Vec3A], convergence: Convergence) {
         // A bit for each link that is to be looked at.
         let mut due = vec![u64::MAX; self.links.len().div_ceil(64)];
-        for _ in 0..effort.most_passes {
+        for _ in 0..convergence.most_passes {
             let mut is_done = true;
             for word in 0..due.len() {
                 let mut bits = std::mem::take(&mut due[word]);
@@ -62,7 +62,7 @@ impl StretchLimit {
                     positions[a] += correction * freedom[a];
                     positions[b] -= correction * freedom[b];
                     is_done &= squared < FAR_OVER * limit * limit;
-                    if squared > effort.disturbing * limit * limit {
+                    if squared > convergence.disturbing * limit * limit {
                         for &link in self.around[a].iter().chain(&self.around[b]) {
                             due[link as usize / 64] |= 1 << (link % 64);
                         }

@@ -4,7 +4,7 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use glam::Affine3A;
 
-use super::flight::{Course, Drag};
+use super::flight::{Course, LinearDrag};
 use super::impact::{Gathered, Impact};
 use super::{Emitter, Particle};
 use crate::base::simd::LANES;
@@ -58,12 +58,12 @@ impl Block {
 pub(super) struct Stepper<'a> {
     emitter: &'a Emitter,
     step: &'a Step<'a>,
-    drag: Drag,
+    drag: LinearDrag,
 }
 
 impl<'a> Stepper<'a> {
     pub fn new(emitter: &'a Emitter, step: &'a Step) -> Self {
-        Self { emitter, step, drag: Drag::new(emitter.drag, step.seconds) }
+        Self { emitter, step, drag: LinearDrag::new(emitter.drag, step.seconds) }
     }
 
     #[inline(always)]

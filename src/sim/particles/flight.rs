@@ -21,7 +21,7 @@ use crate::sim::lanes::Vectors;
 const MOST_SLOWING: f32 = 0.1;
 
 #[derive(Clone, Copy)]
-pub(super) struct Drag {
+pub(super) struct LinearDrag {
     per_second: f32,
     /// A flight is solved for this share of its time, and then doubled so many times.
     share: f32,
@@ -31,7 +31,7 @@ pub(super) struct Drag {
 /// Position and velocity.
 pub(super) type Course<S> = (Vectors<S>, Vectors<S>);
 
-impl Drag {
+impl LinearDrag {
     /// For flights of up to some seconds.
     pub fn new(per_second: f32, seconds: f32) -> Self {
         let mut drag = Self { per_second, share: 1.0, doublings: 0 };
@@ -92,7 +92,7 @@ impl Emitter {
         let shared = at.gravity + at.wind * self.drag;
                 let now = (Vectors::splat(simd, particle.position.into()), Vectors::splat(simd, particle.velocity.into()));
                 let pull = self.pull(&[particle.id; LANES], age, shared);
-                Drag::new(self.drag, seconds).fly(now, pull, f32x8::splat(simd, -seconds)).0.store().get(0)
+                LinearDrag::new(self.drag, seconds).fly(now, pull, f32x8::splat(simd, -seconds)).0.store().get(0)
             })
     }
 }

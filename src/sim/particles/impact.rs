@@ -8,7 +8,7 @@ use crate::base::simd::{LANES, each};
 use crate::sim::Obstacles;
 use crate::sim::lanes::{Stored, Vectors};
 
-/// A [`crate::sim::obstacles::Contact`] in each lane. One with no normal is never entered, and pushes nothing.
+/// A [`crate::sim::obstacles::ContactPlane`] in each lane. One with no normal is never entered, and pushes nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Planes<S: Simd> {
     point: Vectors<S>,

@@ -29,7 +29,7 @@ const STEADY_FACING: f32 = 0.9;
 const GOES_AHEAD: f32 = 0.4;
 const ASKEW: f32 = 0.15;
 
-pub struct Performer {
+pub struct SourceMotion {
     pub humanoid: Humanoid,
     motion: Arc<dyn Motion>,
     /// Seconds of the motion that are skipped.
@@ -47,7 +47,7 @@ pub struct Performer {
 }
 
 /// The performer at one time. Pairs are left and right as they are to be played.
-pub struct Reading {
+pub struct SourcePose {
     pub pose: Pose,
     /// How each joint has turned from neutral.
     pub turns: Vec<Quat>,
@@ -63,7 +63,7 @@ pub struct Sole {
     pub lowest: f32,
 }
 
-impl Performer {
+impl SourceMotion {
     pub fn new(humanoid: Humanoid, motion: Arc<dyn Motion>, mirror: bool) -> Self {
         let start = lead_in(&*motion);
         let own = motion.timing();
@@ -73,21 +73,21 @@ impl Performer {
         let timing = Timing { duration: own.duration - start, endless: own.endless && closes, sustain };
         let world = math::arc(up_axis(&humanoid.rig, &*motion), Vec3::Y);
         let neutral = humanoid.rotations(&humanoid.roles.canonical);
-        let mut performer =
+        let mut source =
             Self { humanoid, motion, start, timing, closes, mirror: false, world, neutral, calm: Vec::new() };
         let times: Vec<f64> =
             (0..=PROBES).map(|probe| timing.duration * f64::from(probe) / f64::from(PROBES)).collect();
-        let probes: Vec<Reading> = times.iter().map(|&time| performer.at(time)).collect();
-        performer.find_hinges(&probes);
-        performer.find_flat_feet(&times, &probes);
-        performer.level_gaze(&probes);
-        performer.world = Quat::from_rotation_y(-performer.heading(&probes)) * world;
-        performer.mirror = mirror;
-        performer.calm_legs();
-        performer
+        let probes: Vec<SourcePose> = times.iter().map(|&time| source.at(time)).collect();
+        source.find_hinges(&probes);
+        source.find_flat_feet(&times, &probes);
+        source.level_gaze(&probes);
+        source.world = Quat::from_rotation_y(-source.heading(&probes)) * world;
+        source.mirror = mirror;
+        source.calm_legs();
+        source
     }
 
-    pub fn at(&self, time: f64) -> Reading {
+    pub fn at(&self, time: f64) -> SourcePose {
         let humanoid = &self.humanoid;
         let mut pose = self.motion.pose(self.start + time);
         let rig = &humanoid.rig;
@@ -112,7 +112,7 @@ impl Performer {
         for (joint, turn) in &self.calm {
             turns[*joint] = turn.at(time);
         }
-        Reading { turns, hips: place(humanoid.hips(&pose)), feet, pose }
+        SourcePose { turns, hips: place(humanoid.hips(&pose)), feet, pose }
     }
 
     /// `rotation` is the end bone's in figure space, which `place` takes to the canonical one, where `up` is the foot's.
@@ -170,10 +170,10 @@ impl Performer {
     }
 
     /// A straight rest pose cannot show which way an elbow or a knee bends, but the motion does.
-    fn find_hinges(&mut self, probes: &[Reading]) {
+    fn find_hinges(&mut self, probes: &[SourcePose]) {
         let humanoid = &self.humanoid;
         for limb in humanoid.arms.iter().chain(&humanoid.legs).map(|&limb| &humanoid.rig.limbs[limb]) {
-            let hinge = |probe: &Reading| {
+            let hinge = |probe: &SourcePose| {
                 let lower = probe.turns[limb.upper].conjugate() * probe.turns[limb.lower] * Vec3::NEG_Y;
                 let normal = Vec3::NEG_Y.cross(lower);
                 // Weighted by the square of the sine, since a nearly straight limb shows mostly noise.
@@ -190,12 +190,12 @@ impl Performer {
     }
 
     /// A bare skeleton's foot is flat as it lies when at rest on the ground, whatever its offsets say.
-    fn find_flat_feet(&mut self, times: &[f64], probes: &[Reading]) {
+    fn find_flat_feet(&mut self, times: &[f64], probes: &[SourcePose]) {
         const MOMENT: f64 = 0.05;
         let later: Vec<[Sole; 2]> = times.iter().map(|time| self.at(time + MOMENT).feet).collect();
         for side in (0..2).filter(|&side| self.humanoid.feet[side].is_bare) {
             let end = self.humanoid.leg(side).end;
-            let resting = |((time, probe), later): ((&f64, &Reading), &[Sole; 2])| {
+            let resting = |((time, probe), later): ((&f64, &SourcePose), &[Sole; 2])| {
                 let now = probe.feet[side];
                 let later = later[side];
                 let speed = now.heel.distance(later.heel).max(now.toe.distance(later.toe)) / MOMENT as f32;
@@ -209,7 +209,7 @@ impl Performer {
     }
 
     /// Nobody goes along looking at the sky, so a bare skeleton that does has its head marked askew.
-    fn level_gaze(&mut self, probes: &[Reading]) {
+    fn level_gaze(&mut self, probes: &[SourcePose]) {
         let head = self.humanoid.roles.head;
         let rise = median(probes.iter().map(|probe| (probe.turns[head] * Vec3::Z).y).collect()).unwrap_or(0.0);
         let travels = probes[0].hips.distance(probes[probes.len() - 1].hips) > 1.0;
@@ -220,9 +220,9 @@ impl Performer {
 
     /// The way that the motion faces. A body is often turned on purpose, so this is a number of quarter
     /// turns, unless it goes straight off at some other angle.
-    fn heading(&self, probes: &[Reading]) -> f32 {
+    fn heading(&self, probes: &[SourcePose]) -> f32 {
         let roles = &self.humanoid.roles;
-        let facing = |probe: &Reading| {
+        let facing = |probe: &SourcePose| {
             let joints = [roles.pelvis, roles.head, roles.legs[0][2], roles.legs[1][2]];
             joints.map(|joint| (probe.turns[joint] * Vec3::X).cross(Vec3::Y)).iter().sum::<Vec3>().normalize_or_zero()
         };

@@ -20,7 +20,7 @@ pub const EASE: f32 = 0.12;
 pub const ALOFT: f32 = 0.35;
 
 #[derive(Clone, Copy)]
-pub struct Placed {
+pub struct FootPlacement {
     pub ankle: Vec3,
     /// The turn from lying flat and pointing along +z.
     pub tip: Quat,
@@ -29,7 +29,7 @@ pub struct Placed {
     pub planted: f32,
 }
 
-impl Placed {
+impl FootPlacement {
     pub fn blend(&self, other: &Self, share: f32) -> Self {
         Self {
             ankle: self.ankle.lerp(other.ankle, share),
@@ -60,7 +60,7 @@ pub fn place(
     copied: &[(Vec3, Quat)],
     stances: &Stances,
     step: f64,
-) -> Vec<Placed> {
+) -> Vec<FootPlacement> {
     let ball = ball(foot);
     let angles: Vec<_> = copied.iter().map(|(_, tip)| tip.to_euler(EulerRot::YZX)).collect();
     let steadying = steadying(&angles.iter().map(|angles| angles.0).collect::<Vec<_>>(), stances, step);
@@ -74,7 +74,7 @@ pub fn place(
         let trust = stances.nearness(index, ALOFT) * smoothstep(3.0 * (copied * Vec3::X).with_y(0.0).length() - 0.5);
         let tip = math::slerp(copied, Quat::from_euler(EulerRot::YZX, yaw, roll, pitch), trust);
         let bend = pitch.clamp(0.0, TOE_BEND) * stances.nearness(index, 0.12) * smoothstep(2.2 - pitch) * trust;
-        let mut foot_now = Placed { ankle, tip, bend, planted: stances.weight(index, 0.03) };
+        let mut foot_now = FootPlacement { ankle, tip, bend, planted: stances.weight(index, 0.03) };
         foot_now.ankle.y = stances.clearance[index] * leg_length + foot_now.depth(foot);
         // Where the ball would be if the foot were let down flat.
         let pivot = if pitch < 0.0 { foot.heel } else { ball };

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use super::footing::{Footing, Walker, soft_min};
-use super::{BoundGait, Effort};
+use super::foot_path::{FootPath, FootState, soft_min};
+use super::{BoundGait, Posture};
 use crate::base::math;
 use crate::rig::{Contact, Limb, LimbKind, LimbPose, Pose, Travel, TwoBone};
 
@@ -27,19 +27,19 @@ impl BoundGait {
         let rig = &*self.rig;
         let manner = &self.manner;
         let root = self.plan.root(time);
-        let effort = self.plan.effort(time);
-        let footing = |(index, (_, _, foot))| {
+        let posture = self.plan.posture(time);
+        let foot_state = |(index, (_, _, foot))| {
             let step_height = manner.step_height.at(time).max(0.05);
-            let walker = Walker {
+            let path = FootPath {
                 foot,
                 leg_length: rig.leg_length,
                 terrain: self.terrain.as_ref(),
-                run: effort.run,
+                run: posture.run,
                 step_height,
             };
-            walker.at(self.plan.steps(index, time), time)
+            path.at(self.plan.steps(index, time), time)
         };
-        let feet: Vec<Footing> = rig.legs().enumerate().map(footing).collect();
+        let feet: Vec<FootState> = rig.legs().enumerate().map(foot_state).collect();
         let level = feet.iter().map(|foot| foot.floor).sum::<f32>() / feet.len() as f32;
 
         let mut pose = rig.stance.pose.clone();
@@ -65,27 +65,27 @@ impl BoundGait {
             pose.limbs[limb].avoid = 1.0;
         }
         // A figure with legs before and behind pitches with the hill instead of leaning into its stride.
-        let own_lean = if feet.len() > 2 { -libm::atan2f(rise, run).to_degrees() } else { effort.lean };
-        let sway = manner.sway.at(time) * (1.0 - 0.5 * effort.run);
+        let own_lean = if feet.len() > 2 { -libm::atan2f(rise, run).to_degrees() } else { posture.lean };
+        let sway = manner.sway.at(time) * (1.0 - 0.5 * posture.run);
         pose.body.angles = Vec3::new(
             own_lean + manner.lean.at(time),
             -HIP_TURN * scissor * sway,
-            effort.bank - HIP_ROLL * shift * sway,
+            posture.bank - HIP_ROLL * shift * sway,
         );
         pose.body.shift.x = HIP_SWAY * shift * sway;
 
-        self.set_height(&mut pose, &effort, manner.bounce.at(time));
+        self.set_height(&mut pose, &posture, manner.bounce.at(time));
         for (limb, leg, _) in rig.legs() {
             let contact = pose.limbs[limb].contact;
             TwoBone::new(leg, contact.position).solve(&rig.skeleton, &mut pose.joints, None);
             rig.skeleton.set_rotation(&mut pose.joints, leg.end, contact.rotation);
         }
-        self.swing_upper_body(&mut pose, &effort, scissor, manner.arms.at(time));
+        self.swing_upper_body(&mut pose, &posture, scissor, manner.arms.at(time));
         pose
     }
 
-    /// As high as the effort wants, but never so high that a foot is out of reach.
-    fn set_height(&self, pose: &mut Pose, effort: &Effort, bounce: f32) {
+    /// As high as the posture wants, but never so high that a foot is out of reach.
+    fn set_height(&self, pose: &mut Pose, posture: &Posture, bounce: f32) {
         let rig = &*self.rig;
         let skeleton = &self.rig.skeleton;
         let pivot = skeleton.position(&pose.joints, rig.trunk);
@@ -94,26 +94,26 @@ impl BoundGait {
                 + pose.body.rotation() * (skeleton.position(&pose.joints, leg.upper) - pivot)
                 + pose.body.shift * rig.leg_length;
             let span = hip - pose.limbs[limb].contact.position;
-            let length = leg.length(skeleton, &pose.joints) * math::lerp(1.0, STRAIGHTEST, effort.vigor);
+            let length = leg.length(skeleton, &pose.joints) * math::lerp(1.0, STRAIGHTEST, posture.vigor);
             (length * length - span.with_y(0.0).length_squared()).max(0.04 * length * length).sqrt() - span.y
         };
-        let handover = HANDOVER * rig.leg_length * effort.vigor;
+        let handover = HANDOVER * rig.leg_length * posture.vigor;
         let highest = rig.legs().map(headroom).reduce(|a, b| soft_min(a, b, handover)).unwrap_or(0.0);
         // Less bounce than the legs make by themselves means staying low between steps too.
         let (scaled, level) =
             if self.plan.timing().endless { (bounce * bounce, (1.0 - bounce).max(0.0) * 0.06) } else { (1.0, 0.0) };
-        let wanted = (effort.rise * scaled - level * effort.vigor).max(-0.5) * rig.leg_length;
+        let wanted = (posture.rise * scaled - level * posture.vigor).max(-0.5) * rig.leg_length;
         skeleton.shift(&mut pose.joints, rig.trunk, Vec3::Y * soft_min(wanted, highest, 0.3 * handover));
     }
 
     /// `scissor` is how far the left foot is ahead of the right, in leg lengths.
-    fn swing_upper_body(&self, pose: &mut Pose, effort: &Effort, scissor: f32, arms: f32) {
+    fn swing_upper_body(&self, pose: &mut Pose, posture: &Posture, scissor: f32, arms: f32) {
         let rig = &*self.rig;
         let skeleton = &self.rig.skeleton;
         let Some(roles) = &rig.roles else { return };
         // The shoulders turn against the hips, and the head stays level and looks ahead.
         let hips = pose.body.angles;
-        let shoulders = Vec3::new(0.0, SHOULDER_TURN * scissor * arms - hips.y, -0.5 * (hips.z - effort.bank));
+        let shoulders = Vec3::new(0.0, SHOULDER_TURN * scissor * arms - hips.y, -0.5 * (hips.z - posture.bank));
         let head = Vec3::new(-0.6 * hips.x, -0.8 * (hips.y + shoulders.y), -0.2 * hips.z);
         for (joint, angles) in [(roles.find("chest"), shoulders), (Some(roles.head), head)] {
             if let Some(joint) = joint {
@@ -122,14 +122,14 @@ impl BoundGait {
         }
         for (index, side) in [1.0, -1.0].into_iter().enumerate() {
             let Ok(arm) = rig.limb(&LimbKind::Arm.name(index)).map(|arm| &rig.limbs[arm]) else { continue };
-            let back = (side * scissor * math::lerp(WALK_SWING, RUN_SWING, effort.run) * arms)
+            let back = (side * scissor * math::lerp(WALK_SWING, RUN_SWING, posture.run) * arms)
                 .clamp(-WIDEST_SWING, WIDEST_SWING)
-                - 14.0 * effort.run;
+                - 14.0 * posture.run;
             let at_ease = arm.read(skeleton, &rig.stance.pose.joints);
             // The elbow bends more on the way forward.
-            let stretch = math::lerp(at_ease.stretch(), 0.5, effort.run) - 0.08 * math::smoothstep(-back / 40.0);
+            let stretch = math::lerp(at_ease.stretch(), 0.5, posture.run) - 0.08 * math::smoothstep(-back / 40.0);
             let aim =
-                Quat::from_rotation_x((back + effort.arms_back * arms).to_radians()) * arm.aim(&rig.stance, &at_ease);
+                Quat::from_rotation_x((back + posture.arms_back * arms).to_radians()) * arm.aim(&rig.stance, &at_ease);
             let shape: LimbPose = arm.aimed(&rig.stance, aim, stretch);
             arm.write(skeleton, &mut pose.joints, shape);
         }

@@ -2,22 +2,22 @@
 
 use glam::Vec3A;
 
-use crate::sim::obstacles::Contact;
+use crate::sim::obstacles::ContactPlane;
 use crate::sim::{Masses, Step};
 
 struct MassContact {
     mass: usize,
-    contact: Contact,
+    contact: ContactPlane,
     /// How far inside the mass may stay for this tick.
     excused: f32,
 }
 
-pub(super) struct Touches {
+pub(super) struct SolidContacts {
     contacts: Vec<MassContact>,
     thickness: f32,
 }
 
-impl Touches {
+impl SolidContacts {
     /// `slack` allows for a mass being pulled off the course that it is on.
     pub fn find(masses: &Masses, pulls: &[Vec3A], freedom: &[f32], step: &Step, thickness: f32, slack: f32) -> Self {
         let mut contacts = Vec::new();

@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::{Spot, Step};
+use super::{Spot, Swing};
 use crate::base::math::{self, smoothstep};
 use crate::motion::Terrain;
 use crate::rig::Foot;
@@ -27,7 +27,7 @@ const FLAT_AFTER: f64 = 0.22;
 const HEEL_OFF_BEFORE: f64 = 0.38;
 
 /// A foot at one time, in the actor's box.
-pub(super) struct Footing {
+pub(super) struct FootState {
     pub ankle: Vec3,
     pub rotation: Quat,
     /// The ankle as if the foot did not rock.
@@ -40,7 +40,7 @@ pub(super) struct Footing {
     pub unloaded: f32,
 }
 
-pub(super) struct Walker<'a> {
+pub(super) struct FootPath<'a> {
     pub foot: &'a Foot,
     pub leg_length: f32,
     pub terrain: Option<&'a Terrain>,
@@ -49,13 +49,13 @@ pub(super) struct Walker<'a> {
 }
 
 /// From 0 for a step that goes nowhere to 1 for a full one.
-pub(super) fn vigor(step: &Step, leg_length: f32) -> f32 {
+pub(super) fn vigor(step: &Swing, leg_length: f32) -> f32 {
     let effort = step.from.at.distance(step.to.at) / leg_length + 0.5 * (step.to.heading - step.from.heading).abs();
     (effort + 3.0 * step.hop / leg_length).min(1.0)
 }
 
-impl Walker<'_> {
-    pub fn at(&self, [last, next]: [Step; 2], time: f64) -> Footing {
+impl FootPath<'_> {
+    pub fn at(&self, [last, next]: [Swing; 2], time: f64) -> FootState {
         let swing = ((time - next.lift) / (next.land - next.lift)).clamp(0.0, 1.0) as f32;
         let along = smoothstep((swing - VERTICAL_SHARE) / (1.0 - 2.0 * VERTICAL_SHARE));
         let spot = next.from.lerp(&next.to, along);
@@ -82,7 +82,7 @@ impl Walker<'_> {
         });
         let floor = math::lerp(self.height(next.from.at), self.height(next.to.at), along);
         let planted = 1.0 - smoothstep(30.0 * lift / self.leg_length);
-        Footing { ankle, rotation, spot, floor, planted, unloaded: unloaded[0] + unloaded[1] }
+        FootState { ankle, rotation, spot, floor, planted, unloaded: unloaded[0] + unloaded[1] }
     }
 
     /// The ankle and the end bone's orientation, with the foot pitched on its heel or toe and touching the ground.
@@ -121,15 +121,15 @@ impl Walker<'_> {
     }
 
     /// Radians toe-down.
-    fn pitch(&self, last: &Step, next: &Step, time: f64) -> f32 {
+    fn pitch(&self, last: &Swing, next: &Swing, time: f64) -> f32 {
         // Only a step forward rolls the foot, and a long foot on a short leg rolls less.
-        let roll = |step: &Step| {
+        let roll = |step: &Swing| {
             let forward = (step.to.at - step.from.at).dot(Spot { at: Vec2::ZERO, ..step.from }.beside(Vec2::Y).at);
             ((forward + 3.0 * step.hop) / self.leg_length).clamp(0.0, 1.0)
                 * (0.36 * self.leg_length / self.foot.length().max(1e-6)).min(1.0)
         };
         let strike =
-            |step: &Step| if step.hop > 0.0 { 0.0 } else { -HEEL_STRIKE * roll(step) * (1.0 - 0.7 * self.run) };
+            |step: &Swing| if step.hop > 0.0 { 0.0 } else { -HEEL_STRIKE * roll(step) * (1.0 - 0.7 * self.run) };
         let toe_off = TOE_OFF * roll(next) * (1.0 + 0.6 * self.run);
 
         let stance = next.lift - last.land;
@@ -145,7 +145,7 @@ impl Walker<'_> {
     }
 
     /// The foot's height above its line, `swing` of the way through a step.
-    fn lift(&self, step: &Step, swing: f32) -> f32 {
+    fn lift(&self, step: &Swing, swing: f32) -> f32 {
         let arch = 4.0 * swing * (1.0 - swing);
         if step.hop > 0.0 {
             // The knees tuck at the top.

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::copied::Copied;
-use super::footwork::{self, ALOFT, EASE, Placed};
+use super::foot_lock::{self, ALOFT, EASE, FootPlacement};
 use super::stances::Stances;
 use super::{Humanoid, TREMOR};
 use crate::base::math::{self, smoothstep};
@@ -24,7 +24,7 @@ const HEIGHT_BLUR: f64 = 0.05;
 const HEEL_EASE: f64 = 0.1;
 const BODY_EASE: f64 = 0.09;
 
-pub struct Fit<'a> {
+pub struct Grounding<'a> {
     target: &'a Humanoid,
     copied: &'a [Copied],
     stances: &'a [Stances; 2],
@@ -32,10 +32,10 @@ pub struct Fit<'a> {
     step: f64,
     lengths: [f32; 2],
     pub hips: Vec<Vec3>,
-    pub feet: [Vec<Placed>; 2],
+    pub feet: [Vec<FootPlacement>; 2],
 }
 
-impl<'a> Fit<'a> {
+impl<'a> Grounding<'a> {
     pub fn new(
         source: &Humanoid,
         target: &'a Humanoid,
@@ -49,20 +49,20 @@ impl<'a> Fit<'a> {
         let rolling = (source.foot_size().max(USUAL_FOOT) / target.foot_size()).min(1.0);
         let feet = [0, 1].map(|side| {
             let own = copied.iter().zip(&hips).map(|(copied, hips)| (hips + copied.ankles[side], copied.tips[side]));
-            footwork::place(&target.feet[side], scale, rolling, &own.collect::<Vec<_>>(), &stances[side], step)
+            foot_lock::place(&target.feet[side], scale, rolling, &own.collect::<Vec<_>>(), &stances[side], step)
         });
         let lengths = [0, 1].map(|side| target.leg(side).length(&target.rig.skeleton, &target.roles.canonical));
-        let mut fit = Self { target, copied, stances, step, lengths, hips, feet };
-        fit.stand_on_feet();
+        let mut grounding = Self { target, copied, stances, step, lengths, hips, feet };
+        grounding.stand_on_feet();
         for side in 0..2 {
-            fit.raise_heel(side);
+            grounding.raise_heel(side);
         }
-        fit.sink_into_reach();
-        fit.lie_on_floor();
+        grounding.sink_into_reach();
+        grounding.lie_on_floor();
         for side in 0..2 {
-            fit.free_in_the_air(side);
+            grounding.free_in_the_air(side);
         }
-        fit
+        grounding
     }
 
     fn each(&self, measure: impl Fn(usize) -> f32) -> Vec<f32> {
@@ -96,7 +96,7 @@ impl<'a> Fit<'a> {
     /// A foot that is left behind goes up on its toes before it pulls the body down.
     fn raise_heel(&mut self, side: usize) {
         let foot = &self.target.feet[side];
-        let ball = footwork::ball(foot);
+        let ball = foot_lock::ball(foot);
         let trailing = self.each(|index| {
             let ahead = (self.feet[side][index].tip * Vec3::X).cross(Vec3::Y);
             smoothstep((self.span(index, side).dot(ahead) / self.lengths[side] - 0.1) / 0.25)

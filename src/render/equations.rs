@@ -12,7 +12,7 @@ use glam::IVec2;
 
 use super::TILE;
 use super::lanes::{BLOCK, LANES, each};
-use super::pattern::{Pattern, SAMPLES};
+use super::pattern::{SAMPLES, SamplePattern};
 use super::project::SUBPIXELS;
 use super::setup::Triangle;
 
@@ -28,7 +28,7 @@ pub(super) struct Plane<T> {
 }
 
 #[repr(align(32))]
-pub(super) struct Plans {
+pub(super) struct Equations {
     /// The column and row of the first and of the last block that each may touch.
     pub first: [[i32; LANES]; 2],
     pub last: [[i32; LANES]; 2],
@@ -37,10 +37,16 @@ pub(super) struct Plans {
     pub depth: Plane<f32>,
 }
 
-impl Plans {
+impl Equations {
     /// For up to eight of `triangles`, in the tile whose first pixel is `origin`.
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, triangles: &[Triangle], chosen: &[u32], origin: IVec2, pattern: &Pattern) -> Self {
+    pub fn new<S: Simd>(
+        simd: S,
+        triangles: &[Triangle],
+        chosen: &[u32],
+        origin: IVec2,
+        pattern: &SamplePattern,
+    ) -> Self {
         let own = each!(lane in ..8 => &triangles[chosen[lane.min(chosen.len() - 1)] as usize]);
         let depths = each!(at in ..3 => f32x8::load_array(simd, each!(lane in ..8 => own[lane].depths[at])));
         let corners = each!(at in ..3 => each!(axis in ..2 => {

@@ -30,11 +30,11 @@ pub(super) struct Lighting {
     /// The camera's axes.
     pub axes: Mat3A,
     /// For each item, for each of its materials.
-    pub paints: Vec<Vec<Paint>>,
+    pub materials: Vec<Vec<LitMaterial>>,
 }
 
 /// A material as an item wears it.
-pub(super) struct Paint {
+pub(super) struct LitMaterial {
     /// Premultiplied colours on the lit and the shaded side.
     pub lit: Vec4,
     pub shaded: Vec4,
@@ -54,7 +54,8 @@ impl Lighting {
     pub fn new(frame: &Frame) -> Self {
         let axes = Mat3A::from_quat(frame.camera.rotation);
         let light = Vec3A::from(frame.look.toward_light(frame.camera.rotation));
-        let paints = |item: &Item| item.mesh.materials.iter().map(|one| Paint::new(item, one, &frame.look)).collect();
+        let materials =
+            |item: &Item| item.mesh.materials.iter().map(|one| LitMaterial::new(item, one, &frame.look)).collect();
         let halfway = (light + axes.z_axis).normalize_or(light);
         Self {
             light,
@@ -62,7 +63,7 @@ impl Lighting {
             tone_axes: Mat3A::from_cols(light, -light, -halfway).transpose(),
             glow: 0.58 * light + 0.1 * axes.y_axis,
             axes,
-            paints: frame.items.iter().map(paints).collect(),
+            materials: frame.items.iter().map(materials).collect(),
         }
     }
 
@@ -76,7 +77,7 @@ impl Lighting {
     }
 }
 
-impl Paint {
+impl LitMaterial {
     fn new(item: &Item, material: &Material, look: &Look) -> Self {
         // An item's colour or tint may fade an opaque material.
         let is_faded = item.tint.w * item.color.map_or(1.0, |color| color.alpha()) < 1.0;

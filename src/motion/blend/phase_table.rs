@@ -5,12 +5,12 @@ use glam::{DVec4, Vec3};
 use super::Mixture;
 use crate::base::limits;
 
-/// Readings a second while a parameter changes.
+/// Rows a second while a parameter changes.
 const RATE: f64 = 240.0;
 
-/// Each reading is the travel in x, y and z and the phase in w. Before the first and after the last, their rates hold.
-pub struct Clock {
-    readings: Vec<DVec4>,
+/// Each row is the travel in x, y and z and the phase in w. Before the first and after the last, their rates hold.
+pub struct PhaseTable {
+    rows: Vec<DVec4>,
 }
 
 fn rates(mixture: &Mixture, time: f64, fit: f64) -> DVec4 {
@@ -23,38 +23,38 @@ fn rates(mixture: &Mixture, time: f64, fit: f64) -> DVec4 {
     velocity.sum::<glam::DVec3>().extend(cadence)
 }
 
-impl Clock {
+impl PhaseTable {
     /// With a `period`, the cadence is changed a little so that a whole number of cycles fits it.
     pub fn new(mixture: &Mixture, period: Option<f64>) -> Self {
-        let clock = Self::wound(mixture, 1.0);
-        match period.map(|period| clock.read(period).0).filter(|&cycles| cycles > 0.0) {
-            Some(cycles) => Self::wound(mixture, cycles.round().max(1.0) / cycles),
-            None => clock,
+        let phases = Self::integrate(mixture, 1.0);
+        match period.map(|period| phases.read(period).0).filter(|&cycles| cycles > 0.0) {
+            Some(cycles) => Self::integrate(mixture, cycles.round().max(1.0) / cycles),
+            None => phases,
         }
     }
 
-    fn wound(mixture: &Mixture, fit: f64) -> Self {
+    fn integrate(mixture: &Mixture, fit: f64) -> Self {
         let changing = mixture.parameters.iter().map(|curve| curve.track()).filter(|track| !track.is_constant());
         let settled = changing.map(|track| track.end()).fold(0.0, f64::max).min(limits::SECONDS);
-        let mut readings = vec![DVec4::ZERO];
+        let mut rows = vec![DVec4::ZERO];
         for tick in 0..=(settled * RATE).ceil() as usize {
-            readings.push(readings[tick] + rates(mixture, (tick as f64 + 0.5) / RATE, fit) / RATE);
+            rows.push(rows[tick] + rates(mixture, (tick as f64 + 0.5) / RATE, fit) / RATE);
         }
-        Self { readings }
+        Self { rows }
     }
 
     /// The phase, in cycles, and the travel.
     pub fn read(&self, time: f64) -> (f64, Vec3) {
-        let tick = ((time * RATE) as usize).min(self.readings.len() - 2);
-        let (from, to) = (self.readings[tick], self.readings[tick + 1]);
-        let reading = from + (to - from) * (time * RATE - tick as f64);
-        (reading.w, reading.truncate().as_vec3())
+        let tick = ((time * RATE) as usize).min(self.rows.len() - 2);
+        let (from, to) = (self.rows[tick], self.rows[tick + 1]);
+        let row = from + (to - from) * (time * RATE - tick as f64);
+        (row.w, row.truncate().as_vec3())
     }
 
     /// The time at which the phase has a value.
     pub fn when(&self, phase: f64) -> f64 {
-        let tick = self.readings.partition_point(|reading| reading.w <= phase).clamp(1, self.readings.len() - 1) - 1;
-        let (from, to) = (self.readings[tick].w, self.readings[tick + 1].w);
+        let tick = self.rows.partition_point(|row| row.w <= phase).clamp(1, self.rows.len() - 1) - 1;
+        let (from, to) = (self.rows[tick].w, self.rows[tick + 1].w);
         (tick as f64 + (phase - from) / (to - from)) / RATE
     }
 }

@@ -4,10 +4,10 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::copied::Copied;
-use super::fit::Fit;
-use super::footwork::Placed;
+use super::foot_lock::FootPlacement;
+use super::grounding::Grounding;
 use super::hands::{self, Spread};
-use super::performer::Performer;
+use super::source_motion::SourceMotion;
 use super::stances::Stances;
 use super::transfer::Transfer;
 use crate::base::{Bounds, math};
@@ -25,34 +25,34 @@ const TRAVEL_BLUR: f64 = 0.3;
 const SPREAD_EASE: f64 = 0.2;
 
 #[derive(Clone, Copy)]
-pub struct Planned {
+pub struct TrajectoryPoint {
     pub hips: Vec3,
     pub travel: Vec3,
-    pub feet: [Placed; 2],
+    pub feet: [FootPlacement; 2],
     pub spreads: [Spread; 2],
 }
 
-pub struct Plan {
+pub struct Trajectory {
     /// From time 0 to the end, `step` seconds apart.
-    samples: Vec<Planned>,
+    samples: Vec<TrajectoryPoint>,
     step: f64,
     /// The travel of one cycle.
     pub advance: Vec3,
     pub landings: Vec<Mark>,
 }
 
-impl Plan {
-    pub fn new(performer: &Performer, transfer: &Transfer, avoid: bool) -> Self {
+impl Trajectory {
+    pub fn new(source: &SourceMotion, transfer: &Transfer, avoid: bool) -> Self {
         let target = &transfer.target;
-        let duration = performer.timing.duration;
-        let (steps, step) = performer.grid();
-        let copy = |index: usize| Copied::at(performer, transfer, index as f64 * step);
+        let duration = source.timing.duration;
+        let (steps, step) = source.grid();
+        let copy = |index: usize| Copied::at(source, transfer, index as f64 * step);
         let once: Vec<Copied> = (0..=steps).into_par_iter().map(copy).collect();
         let start = once[0].hips.with_y(0.0);
         let advance = (once[steps].hips - once[0].hips).with_y(0.0);
-        let margin = if performer.closes { steps * (MARGIN / duration).ceil() as usize } else { 0 };
+        let margin = if source.closes { steps * (MARGIN / duration).ceil() as usize } else { 0 };
         let repeated = |index: usize| {
-            if performer.closes {
+            if source.closes {
                 once[index % steps].moved(advance * ((index / steps) as f32 - (margin / steps) as f32) - start)
             } else {
                 once[index].moved(-start)
@@ -61,9 +61,9 @@ impl Plan {
         let copied: Vec<Copied> = (0..=steps + 2 * margin).map(repeated).collect();
 
         let stances = find_stances(&copied, step);
-        let Fit { hips, feet, .. } = Fit::new(&performer.humanoid, target, &copied, &stances, step);
+        let Grounding { hips, feet, .. } = Grounding::new(&source.humanoid, target, &copied, &stances, step);
         let spread = |index: usize| {
-            let mut pose = transfer.pose(&performer.at(index as f64 * step));
+            let mut pose = transfer.pose(&source.at(index as f64 * step));
             let shift = Vec3::Y * hips[margin + index].y - target.hips(&pose);
             target.rig.skeleton.shift(&mut pose.joints, target.roles.pelvis, shift);
             [0, 1].map(|side| hands::find(target, &mut pose.joints, side))
@@ -72,17 +72,17 @@ impl Plan {
             (0..=steps).into_par_iter().map(|index| if avoid { spread(index) } else { [[0.0; 2]; 2] }).collect();
         let eased = |side: usize, stage: usize| {
             let angles =
-                (0..hips.len()).map(|index| needed[if performer.closes { index % steps } else { index }][side][stage]);
+                (0..hips.len()).map(|index| needed[if source.closes { index % steps } else { index }][side][stage]);
             envelope(&angles.collect::<Vec<_>>(), (SPREAD_EASE / step) as usize)
         };
         let spreads = [0, 1].map(|side| [0, 1].map(|stage| eased(side, stage)));
         let advance = advance * target.rig.leg_length;
-        let travel = if performer.closes {
+        let travel = if source.closes {
             (0..hips.len()).map(|index| advance * (index as f32 - margin as f32) / steps as f32).collect()
         } else {
             open_travel(&hips, target.rig.leg_length, step)
         };
-        let planned = |index: usize| Planned {
+        let point = |index: usize| TrajectoryPoint {
             hips: hips[index],
             travel: travel[index],
             feet: [feet[0][index], feet[1][index]],
@@ -98,17 +98,17 @@ impl Plan {
                 .filter(|start| (margin.max(1)..margin + steps).contains(start));
             landings.extend(starts.map(|start| Mark { time: (start - margin) as f64 * step, kind: kind.clone() }));
         }
-        Self { samples: (margin..=margin + steps).map(planned).collect(), step, advance, landings }
+        Self { samples: (margin..=margin + steps).map(point).collect(), step, advance, landings }
     }
 
-    pub fn at(&self, time: f64) -> Planned {
+    pub fn at(&self, time: f64) -> TrajectoryPoint {
         let place = time / self.step;
         let last = self.samples.len() - 1;
         let index = (place as usize).min(last);
         let from = &self.samples[index];
         let to = &self.samples[(index + 1).min(last)];
         let share = (place - index as f64) as f32;
-        Planned {
+        TrajectoryPoint {
             hips: from.hips.lerp(to.hips, share),
             travel: from.travel.lerp(to.travel, share),
             feet: [0, 1].map(|side| from.feet[side].blend(&to.feet[side], share)),

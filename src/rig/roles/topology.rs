@@ -12,7 +12,7 @@ const UPRIGHT_COSINE: f32 = 0.6;
 /// A direction with a greater cosine than this to an axis is taken to be that axis.
 const ON_AXIS_COSINE: f32 = 0.95;
 
-pub struct Survey<'a> {
+pub struct Topology<'a> {
     pub skeleton: &'a Skeleton,
     pub flesh: &'a Flesh,
     pub positions: Vec<Vec3>,
@@ -43,23 +43,23 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Topology<'a> {
     pub fn new(skeleton: &'a Skeleton, flesh: &'a Flesh) -> Self {
         let positions = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
         let words = skeleton.joints().iter().map(|joint| words(&joint.name)).collect();
         let branches = vec![Vec::new(); skeleton.len()];
         let depths = vec![0.0; skeleton.len()];
-        let mut survey = Self { skeleton, flesh, positions, words, branches, depths };
+        let mut topology = Self { skeleton, flesh, positions, words, branches, depths };
         let mut is_body = vec![false; skeleton.len()];
         for &joint in skeleton.order().iter().rev() {
             let branches: Vec<usize> =
                 skeleton.children(joint).iter().copied().filter(|&child| is_body[child]).collect();
-            let is_prop = !survey.is_bone(joint) && !flesh.of(joint).is_empty();
-            is_body[joint] = !branches.is_empty() || !survey.is_helper(joint) && !is_prop;
-            survey.depths[joint] = branches.iter().map(|&child| survey.reach(joint, child)).fold(0.0, f32::max);
-            survey.branches[joint] = branches;
+            let is_prop = !topology.is_bone(joint) && !flesh.of(joint).is_empty();
+            is_body[joint] = !branches.is_empty() || !topology.is_helper(joint) && !is_prop;
+            topology.depths[joint] = branches.iter().map(|&child| topology.reach(joint, child)).fold(0.0, f32::max);
+            topology.branches[joint] = branches;
         }
-        survey
+        topology
     }
 
     pub fn is_bone(&self, joint: usize) -> bool {
