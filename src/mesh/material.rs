@@ -16,9 +16,9 @@ pub enum Alpha {
 #[derive(Clone, Debug)]
 pub struct Material {
     pub color: Color,
-    /// The colour on the unlit side, in place of one worked out from the light.
+    /// The color on the unlit side, in place of one worked out from the light.
     pub shade: Option<Color>,
-    /// Multiplies the colour.
+    /// Multiplies the color.
     pub texture: Option<Arc<Texture>>,
     pub alpha: Alpha,
     pub double_sided: bool,

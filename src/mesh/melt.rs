@@ -1,4 +1,4 @@
-//! Melts shapes into one skin: a smooth union, meshed once in the bind pose, coloured and weighted.
+//! Melts shapes into one skin: a smooth union, meshed once in the bind pose, colored and weighted.
 
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ pub enum Combine {
     Add,
     /// Cuts into the shapes listed before it.
     Carve,
-    /// Only colours the skin inside it.
+    /// Only colors the skin inside it.
     Paint,
 }
 
@@ -109,7 +109,7 @@ impl Field for Union<'_> {
 }
 
 impl Union<'_> {
-    /// The blobs that can shape, colour or weight some points of the surface.
+    /// The blobs that can shape, color or weight some points of the surface.
     fn around(&self, points: &[Vec3]) -> Self {
         let bounds = Bounds::around(points.iter().copied());
         let widest = self.0.iter().map(|placed| placed.blob.blend).fold(0.0, f32::max);

@@ -71,7 +71,7 @@ impl Mesh {
         self.sealed.get_or_init(|| sealed::find(self))
     }
 
-    /// Corner colours that give the same picture as a triangle's texture, if there are any.
+    /// Corner colors that give the same picture as a triangle's texture, if there are any.
     #[inline]
     pub fn ramp(&self, triangle: usize) -> Option<&Ramp> {
         self.ramps.get_or_init(|| ramps::find(self)).get(triangle)?.as_ref()

@@ -1,6 +1,6 @@
-//! Triangles whose texture is one colour or an even gradient, as in the palette atlases of low-poly models.
+//! Triangles whose texture is one color or an even gradient, as in the palette atlases of low-poly models.
 //!
-//! Their corners' colours stand in for the texture: that is quicker, and no neighbouring swatch bleeds in from afar.
+//! Their corners' colors stand in for the texture: that is quicker, and no neighbouring swatch bleeds in from afar.
 
 use glam::{Vec2, Vec3A, Vec4};
 
@@ -44,7 +44,7 @@ fn ramp(texture: &Texture, uvs: [Vec2; 3], allowance: &mut usize) -> Option<Ramp
     let first = color(row(top)[0]);
     let span = (high - low).max(Vec2::ONE);
     let (across, down) = ((color(row(top)[right - left]) - first) / span.x, (color(row(bottom)[0]) - first) / span.y);
-    // On a steeper one, a corner's nearest texel is not its colour.
+    // On a steeper one, a corner's nearest texel is not its color.
     if across.abs().max(down.abs()).max_element() > TOLERANCE {
         return None;
     }

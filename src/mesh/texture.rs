@@ -15,7 +15,7 @@ pub enum Wrap {
 
 #[derive(Debug)]
 pub struct Texture {
-    /// Premultiplied, so that filtering takes no colour from clear pixels.
+    /// Premultiplied, so that filtering takes no color from clear pixels.
     full: Image,
     /// Each half the size of the one before, made when first needed.
     smaller: OnceLock<Vec<Image>>,
@@ -45,7 +45,7 @@ impl Texture {
         &self.full
     }
 
-    /// The premultiplied colour of the pixel at `uv`, with no filtering.
+    /// The premultiplied color of the pixel at `uv`, with no filtering.
     pub fn color_at(&self, uv: Vec2) -> Vec4 {
         let [x, y] = [0, 1].map(|axis| {
             let size = self.size()[axis] as i64;

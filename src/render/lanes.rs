@@ -108,7 +108,7 @@ pub(super) fn splat<S: Simd>(simd: S, color: Vec4) -> Colors<S> {
     each!(channel in ..4 => f32x8::splat(simd, color[channel]))
 }
 
-/// Colours as 16-bit integers, which add up exactly: red under blue, and green under alpha.
+/// Colors as 16-bit integers, which add up exactly: red under blue, and green under alpha.
 pub(super) type Packed<S> = [i32x8<S>; 2];
 
 /// A packed channel at full strength. Four samples of it still fit.

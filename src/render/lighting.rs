@@ -1,4 +1,4 @@
-//! The light, and each material's colours in it.
+//! The light, and each material's colors in it.
 
 use glam::{Mat3A, Vec3A, Vec4};
 
@@ -35,7 +35,7 @@ pub(super) struct Lighting {
 
 /// A material as an item wears it.
 pub(super) struct LitMaterial {
-    /// Premultiplied colours on the lit and the shaded side.
+    /// Premultiplied colors on the lit and the shaded side.
     pub lit: Vec4,
     pub shaded: Vec4,
     pub shine: f32,
@@ -46,7 +46,7 @@ pub(super) struct LitMaterial {
     pub has_tones: bool,
     /// The answer of [`Self::is_shaded`] for each set of tones.
     sides: [Option<bool>; 8],
-    /// Whether it is opaque, and nothing but the light changes its colour.
+    /// Whether it is opaque, and nothing but the light changes its color.
     pub is_plain: bool,
 }
 
@@ -79,7 +79,7 @@ impl Lighting {
 
 impl LitMaterial {
     fn new(item: &Item, material: &Material, look: &Look) -> Self {
-        // An item's colour or tint may fade an opaque material.
+        // An item's color or tint may fade an opaque material.
         let is_faded = item.tint.w * item.color.map_or(1.0, |color| color.alpha()) < 1.0;
         let alpha = if is_faded { Alpha::Blend } else { material.alpha };
         let own = item.color.unwrap_or(material.color);

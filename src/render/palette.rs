@@ -1,4 +1,4 @@
-//! The pixel style's colours.
+//! The pixel style's colors.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +16,7 @@ const BUILT_IN: [u32; 32] = [
     0x22838c, 0x4fd1c0, 0x2c3a82, 0x3f6fd1, 0x74b8ff, 0xbfe6ff, 0x5d3591, 0x9a66db, 0xd6589f, 0xffa3c9,
 ];
 
-/// Moves every pixel to its nearest colour of the palette, and makes it either opaque or clear. The background stays.
+/// Moves every pixel to its nearest color of the palette, and makes it either opaque or clear. The background stays.
 pub(super) fn restrict(image: &mut Image, frame: &Frame) {
     let colors = frame.look.palette.clone().unwrap_or_else(|| BUILT_IN.map(Color::hex).to_vec());
     let palette: Vec<[u8; 4]> = colors.iter().map(|color| color.with_alpha(1.0).to_bytes()).collect();

@@ -44,7 +44,7 @@ pub(super) struct Triangle {
     pub is_front: bool,
     /// If it is all on one side of the light.
     pub is_shaded: Option<bool>,
-    /// Negative if it has one colour all over.
+    /// Negative if it has one color all over.
     pub ink: Id,
 }
 
@@ -61,7 +61,7 @@ pub(super) struct Line {
 pub(super) struct DrawList {
     pub triangles: Vec<Triangle>,
     pub lines: Vec<Line>,
-    /// Opaque colours that need no shading.
+    /// Opaque colors that need no shading.
     pub inks: Vec<Vec4>,
     /// Each item's vertices in clip space.
     pub clips: Vec<Vec<Vec4>>,

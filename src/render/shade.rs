@@ -1,4 +1,4 @@
-//! The colour of a surface at a block of pixels.
+//! The color of a surface at a block of pixels.
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
@@ -39,7 +39,7 @@ pub(super) struct Interpolants<'a> {
 }
 
 enum Light {
-    /// The colour that it gives the whole triangle.
+    /// The color that it gives the whole triangle.
     Even(Vec4),
     Varying {
         /// Their x, y and z.
@@ -117,7 +117,7 @@ impl<'a> Shader<'a> {
         Light::Varying { normals: [normals.x_axis, normals.y_axis, normals.z_axis], sharpness }
     }
 
-    /// The colours at the centres of some pixels.
+    /// The colors at the centres of some pixels.
     #[inline(always)]
     pub fn shade<S: Simd>(&self, simd: S, interpolants: &Interpolants, pixels: [f32x8<S>; 2]) -> Colors<S> {
         let material = interpolants.material;

@@ -41,7 +41,7 @@ pub(super) struct RenderContext<'a> {
 #[derive(Default)]
 pub(super) struct Tile {
     raster: Raster,
-    /// The two words of each sample's packed colour.
+    /// The two words of each sample's packed color.
     colors: [SampleBuffer<i32>; 2],
     contenders: Vec<Contender>,
     /// Contenders that are still gathering blocks: many triangles share an ink.
@@ -207,7 +207,7 @@ impl Tile {
         }
     }
 
-    /// Averages the samples of each pixel of the picture, and takes the alpha out of its colour.
+    /// Averages the samples of each pixel of the picture, and takes the alpha out of its color.
     #[inline(always)]
     fn resolve<S: Simd>(&mut self, simd: S, scale: usize) {
         for block in 0..BLOCKS {
