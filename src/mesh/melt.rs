@@ -194,7 +194,7 @@ pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleto
     let finished = union.map(&mesh.positions, |near, point| (near.at(point).1, near.influences(point, &is_related)));
     let (normals, influences): (Vec<_>, Vec<_>) = finished.into_iter().unzip();
     mesh.normals = normals;
-    for influences in influences.iter() {
+    for influences in &influences {
         mesh.weights.push(influences);
     }
     Ok(mesh)

@@ -111,7 +111,7 @@ pub fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for triangle in triangles {
         let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
-        for &corner in triangle.iter() {
+        for &corner in triangle {
             normals[corner as usize] += (b - a).cross(c - a);
         }
     }

@@ -72,19 +72,7 @@ fn mesh_block(field: &impl Field, origin: IVec3, cell: f32) -> Vec<CrossedCell> 
         }
         *known
     };
-    // For each row along x, a bit for each corner that is inside. Corners that are surely outside are passed over.
-    let mut rows = [[0u8; CORNERS]; CORNERS];
-    let cells_per_unit = field.sure_share() / cell;
-    for (z, rows) in (0..).zip(&mut rows) {
-        for (y, row) in (0..).zip(rows) {
-            let mut x = 0;
-            while x <= BLOCK {
-                let distance = value(IVec3::new(x, y, z));
-                *row |= u8::from(distance < 0.0) << x;
-                x += 1 + ((distance * cells_per_unit) as i32).clamp(0, BLOCK);
-            }
-        }
-    }
+    let rows = inside_corners(&mut value, field.sure_share() / cell);
     let mut cells = Vec::new();
     for (y, z) in (0..BLOCK as usize).flat_map(|z| (0..BLOCK as usize).map(move |y| (y, z))) {
         for x in 0..BLOCK {
@@ -116,4 +104,20 @@ fn mesh_block(field: &impl Field, origin: IVec3, cell: f32) -> Vec<CrossedCell> 
         }
     }
     cells
+}
+
+/// For each row along x, a bit for each corner that is inside. Corners that are surely outside are passed over.
+fn inside_corners(mut value: impl FnMut(IVec3) -> f32, cells_per_unit: f32) -> [[u8; CORNERS]; CORNERS] {
+    let mut rows = [[0u8; CORNERS]; CORNERS];
+    for (z, rows) in (0..).zip(&mut rows) {
+        for (y, row) in (0..).zip(rows) {
+            let mut x = 0;
+            while x <= BLOCK {
+                let distance = value(IVec3::new(x, y, z));
+                *row |= u8::from(distance < 0.0) << x;
+                x += 1 + ((distance * cells_per_unit) as i32).clamp(0, BLOCK);
+            }
+        }
+    }
+    rows
 }

@@ -7,7 +7,7 @@ use glam::Quat;
 use super::{Mark, Motion, Retime, Scope, Source, Span, Stage, Timing, joints_under};
 use crate::base::{Origin, Result, math};
 use crate::curve::Curve;
-use crate::rig::{Contact, LimbPose, Pose, Rig};
+use crate::rig::{Contact, Limb, LimbPose, Pose, Rig, Transform};
 
 /// The fade of a layer that gives none, in seconds: long enough to hide the join, too short to blunt the action.
 const DEFAULT_FADE: f64 = 0.1;
@@ -144,13 +144,7 @@ impl BoundLayer {
             );
             add_contact(&mut state.contact, &start.contact, &above.contact, share);
             if scope.limbs[index] {
-                // Aim and stretch add, so that a bent knee below and a bent knee above cannot turn it off its hinge.
-                let [below, from, to] =
-                    [&pose.joints, &base.joints, &top.joints].map(|joints| limb.read(&rig.skeleton, joints));
-                let turn = math::slerp(Quat::IDENTITY, to.frame() * from.frame().conjugate(), weight);
-                let fold =
-                    (below.fold + (to.fold - from.fold) * weight).clamp(below.fold.min(0.0), std::f32::consts::PI);
-                limb.write(&rig.skeleton, &mut pose.joints, LimbPose::from_frame(turn * below.frame(), fold));
+                add_limb_shape(rig, limb, &mut pose.joints, &base.joints, &top.joints, weight);
                 joints[limb.upper] = false;
                 joints[limb.lower] = false;
             }
@@ -185,6 +179,17 @@ fn pin_feet(rig: &Rig, pose: &mut Pose, share: f32) {
                 Contact { weight: share, position, rotation, planted, floor: floor + height.min(0.0) * rig.leg_length };
         }
     }
+}
+
+/// Adds a share of a limb's change from one pose to another. Aim and stretch add, not joint angles, so that a bent
+/// knee below and a bent knee above cannot turn it off its hinge.
+fn add_limb_shape(rig: &Rig, limb: &Limb, locals: &mut [Transform], from: &[Transform], to: &[Transform], weight: f32) {
+    let [below, from, to] = [&*locals, from, to].map(|joints| limb.read(&rig.skeleton, joints));
+    let turn = math::slerp(Quat::IDENTITY, to.frame() * from.frame().conjugate(), weight);
+    let fold = below.fold + (to.fold - from.fold) * weight;
+    // It bends backward no further than it does already.
+    let fold = fold.clamp(below.fold.min(0.0), std::f32::consts::PI);
+    limb.write(&rig.skeleton, locals, LimbPose::from_frame(turn * below.frame(), fold));
 }
 
 fn add_contact(contact: &mut Contact, from: &Contact, to: &Contact, share: f32) {

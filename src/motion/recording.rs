@@ -111,7 +111,7 @@ impl Source for Recording {
             .copied()
             .filter(|&joint| is_same_tree && own.parent(joint) != rig.skeleton.parent(joint))
             .collect();
-        for &joint in moved.iter() {
+        for &joint in &moved {
             start.joints[joint] = own.rest()[joint];
         }
         Ok(Arc::new(BoundRecording { recording: self.clone(), rig: rig.clone(), targets, moved, start }))

@@ -69,17 +69,6 @@ impl Retime {
     }
 
     fn apply(&self, mut motion: Arc<dyn Motion>, fps: f64) -> Result<Arc<dyn Motion>> {
-        let wrap = |inner: Arc<dyn Motion>, map, timing| Arc::new(Retimed { inner, map, timing }) as Arc<dyn Motion>;
-        let once = |duration| Timing { duration, ..Timing::default() };
-        let scaled = |motion: Arc<dyn Motion>, rate: f64| {
-            let timing = motion.timing();
-            let sustain = timing.sustain.map(|ends| ends.map(|end| end / rate));
-            wrap(
-                motion,
-                TimeMap::Linear { offset: 0.0, rate },
-                Timing { duration: timing.duration / rate, sustain, ..timing },
-            )
-        };
         if let Some((start, stop)) = self.trim {
             let whole = motion.timing();
             let stop = stop.unwrap_or(whole.duration);
@@ -135,6 +124,20 @@ impl Retime {
             None => motion,
         })
     }
+}
+
+fn wrap(inner: Arc<dyn Motion>, map: TimeMap, timing: Timing) -> Arc<dyn Motion> {
+    Arc::new(Retimed { inner, map, timing })
+}
+
+fn once(duration: f64) -> Timing {
+    Timing { duration, ..Timing::default() }
+}
+
+fn scaled(motion: Arc<dyn Motion>, rate: f64) -> Arc<dyn Motion> {
+    let timing = motion.timing();
+    let sustain = timing.sustain.map(|ends| ends.map(|end| end / rate));
+    wrap(motion, TimeMap::Linear { offset: 0.0, rate }, Timing { duration: timing.duration / rate, sustain, ..timing })
 }
 
 impl Source for Retime {

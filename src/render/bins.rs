@@ -117,21 +117,21 @@ mod tests {
     use super::*;
 
     proptest! {
-            #[test]
-            fn a_tile_gets_what_overlaps_it_in_order(boxes in prop::collection::vec([-40..140, -40..110, 0..80, 0..80], 0..30)) {
-                let size = IVec2::new(100, 70);
-                let corners = |&[x, y, width, height]: &[i32; 4]| (IVec2::new(x, y), IVec2::new(x + width, y + height));
-                let mut sorter = Sorter::new(size, 0);
-    for (index, one) in (0..).zip(&boxes) {
-    _ = sorter.add(Pass::Lines, corners(one), index);
-    }
-                let bins = sorter.sort();
-                for tile in 0..12 {
-                    let first = IVec2::new(tile % 4, tile / 4) * 32;
-                    let overlaps = |(low, high): (IVec2, IVec2)| (low.cmplt((first + 32).min(size)) & high.cmpge(first)).all();
-                    let wanted: Vec<u32> = (0..).zip(&boxes).filter(|one| overlaps(corners(one.1))).map(|one| one.0).collect();
-                    prop_assert_eq!(bins.get(tile as usize).map_or(&[][..], |bin| bin.lines), wanted);
-                }
+        #[test]
+        fn a_tile_gets_what_overlaps_it_in_order(boxes in prop::collection::vec([-40..140, -40..110, 0..80, 0..80], 0..30)) {
+            let size = IVec2::new(100, 70);
+            let corners = |&[x, y, width, height]: &[i32; 4]| (IVec2::new(x, y), IVec2::new(x + width, y + height));
+            let mut sorter = Sorter::new(size, 0);
+            for (index, one) in (0..).zip(&boxes) {
+                sorter.add(Pass::Lines, corners(one), index);
+            }
+            let bins = sorter.sort();
+            for tile in 0..12 {
+                let first = IVec2::new(tile % 4, tile / 4) * 32;
+                let overlaps = |(low, high): (IVec2, IVec2)| (low.cmplt((first + 32).min(size)) & high.cmpge(first)).all();
+                let wanted: Vec<u32> = (0..).zip(&boxes).filter(|one| overlaps(corners(one.1))).map(|one| one.0).collect();
+                prop_assert_eq!(bins.get(tile as usize).map_or(&[][..], |bin| bin.lines), wanted);
             }
         }
+    }
 }

@@ -228,14 +228,8 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform]
     rig.volumes = (0..2).map(|i| Volume::filling(boxes[i], carriers[i], skeleton, canonical)).collect();
 
     let mut sockets = Vec::new();
-    let mut add = |name: &str, joint: usize, position: Vec3, rotation: Quat| {
-        let translation = math::safe_inverse(&skeleton.matrix(canonical, joint)).transform_point3(position);
-        let rotation = skeleton.rotation(canonical, joint).conjugate() * rotation;
-        sockets.push(Socket {
-            name: name.to_owned(),
-            joint,
-            local: Transform { translation, rotation, scale: Vec3::ONE },
-        });
+    let mut add = |name: &str, joint, position, rotation| {
+        sockets.push(socket_at(skeleton, canonical, name, joint, position, rotation))
     };
     for SurfaceSocket { name, volume, direction, is_upright } in SURFACE_SOCKETS {
         let other = crate::base::names::other_side(name).map(|name| (name, direction * Vec3::new(-1.0, 1.0, 1.0)));
@@ -265,6 +259,20 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform]
     }
     sockets.retain(|socket| rig.sockets.iter().all(|declared| declared.name != socket.name));
     rig.sockets.extend(sockets);
+}
+
+/// A socket from its position and orientation in figure space, in a pose.
+fn socket_at(
+    skeleton: &Skeleton,
+    locals: &[Transform],
+    name: &str,
+    joint: usize,
+    position: Vec3,
+    rotation: Quat,
+) -> Socket {
+    let translation = math::safe_inverse(&skeleton.matrix(locals, joint)).transform_point3(position);
+    let rotation = skeleton.rotation(locals, joint).conjugate() * rotation;
+    Socket { name: name.to_owned(), joint, local: Transform { translation, rotation, scale: Vec3::ONE } }
 }
 
 /// The orientation whose +z is `outward` and whose +y is as near up as it can be.

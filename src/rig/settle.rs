@@ -43,13 +43,13 @@ impl Rig {
         let carriers: Vec<usize> = if self.roles.is_some() { vec![self.trunk] } else { roots.copied().collect() };
         let move_all = |locals: &mut [Transform], offset: Vec3| {
             if offset != Vec3::ZERO {
-                for &joint in carriers.iter() {
+                for &joint in &carriers {
                     skeleton.shift(locals, joint, offset);
                 }
             }
         };
         if pose.body.angles != Vec3::ZERO {
-            for &joint in carriers.iter() {
+            for &joint in &carriers {
                 skeleton.turn(&mut pose.joints, joint, pose.body.rotation());
             }
         }

@@ -130,13 +130,7 @@ impl<S: Solver> Playback<S> {
             1.0 => self.surroundings(tick + 1, watch),
             _ => Arc::new(watch(schedule.time(tick as f64 + f64::from(share)))),
         };
-        let is_turned = |axis| {
-            from.anchor.matrix3.col(axis).normalize_or_zero().dot(to.anchor.matrix3.col(axis).normalize_or_zero())
-                < CUT_COSINE
-        };
-        let moved = from.anchor.translation.distance(to.anchor.translation);
-        let cut = self.solver.cut_distance();
-        if moved > cut || cut.is_finite() && (0..3).any(is_turned) {
+        if self.is_cut(&from.anchor, &to.anchor) {
             state.carry(&(to.anchor * math::safe_inverse(&from.anchor)));
             from = to.clone();
         }
@@ -146,6 +140,16 @@ impl<S: Solver> Playback<S> {
         let seconds = share * schedule.seconds as f32;
         self.solver.step(state, &Step { from: &from, to: &to, tick, share, seconds, wind, obstacles });
         snapshot.surroundings = to;
+    }
+
+    /// Whether an anchor has been put in a new place, rather than having moved there in one tick.
+    fn is_cut(&self, from: &Affine3A, to: &Affine3A) -> bool {
+        let cut = self.solver.cut_distance();
+        let is_turned = |axis| {
+            let [before, after] = [from, to].map(|anchor| anchor.matrix3.col(axis).normalize_or_zero());
+            before.dot(after) < CUT_COSINE
+        };
+        from.translation.distance(to.translation) > cut || cut.is_finite() && (0..3).any(is_turned)
     }
 
     fn state(&self, wanted: usize, watch: Watch) -> Arc<Snapshot<S::State>> {

@@ -49,15 +49,15 @@ impl BoundGait {
         let mut scissor = 0.0;
         let mut shift = 0.0;
         // The slope of the ground from tail to head is their ratio, by least squares.
-        let mut rise = 0.0;
-        let mut run = 0.0;
+        let mut covariance = 0.0;
+        let mut variance = 0.0;
         for ((limb, ..), foot) in rig.legs().zip(&feet) {
             let home = rig.stance.pose.limbs[limb].contact.position;
             let side = home.x.signum() * 2.0 / feet.len() as f32;
             scissor += side * ((to_figure * (foot.spot.raised(0.0) - root.raised(0.0))).z - home.z) / rig.leg_length;
             shift -= side * foot.unloaded;
-            rise += home.z * (foot.floor - level);
-            run += home.z * home.z;
+            covariance += home.z * (foot.floor - level);
+            variance += home.z * home.z;
             let position = to_figure * (foot.ankle - pose.travel.position);
             let rotation = to_figure * foot.rotation;
             pose.limbs[limb].contact =
@@ -65,7 +65,7 @@ impl BoundGait {
             pose.limbs[limb].avoid = 1.0;
         }
         // A figure with legs before and behind pitches with the hill instead of leaning into its stride.
-        let own_lean = if feet.len() > 2 { -libm::atan2f(rise, run).to_degrees() } else { posture.lean };
+        let own_lean = if feet.len() > 2 { -libm::atan2f(covariance, variance).to_degrees() } else { posture.lean };
         let sway = manner.sway.at(time) * (1.0 - 0.5 * posture.run);
         pose.body.angles = Vec3::new(
             own_lean + manner.lean.at(time),

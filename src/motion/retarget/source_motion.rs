@@ -104,7 +104,7 @@ impl SourceMotion {
             self.sole(side, &pose, rotations[end], up, place)
         });
         if self.mirror {
-            for turn in turns.iter_mut() {
+            for turn in &mut turns {
                 *turn = math::mirrored(*turn);
             }
             feet.reverse();

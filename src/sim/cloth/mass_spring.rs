@@ -10,14 +10,22 @@ const MOST_ITERATIONS: usize = 200;
 /// The share of the first residual at which the implicit solve stops.
 const TOLERANCE: f32 = 1e-3;
 
+struct Tension {
+    /// On the first end.
+    force: Vec3A,
+    /// The unit vector from there to the second, and how far that is.
+    along: Vec3A,
+    length: f32,
+}
+
 impl Link {
-    /// The force on the first end, the unit vector from there to the second, and how far that is.
     #[inline]
-    fn force(&self, masses: &Masses) -> (Vec3A, Vec3A, f32) {
+    fn tension(&self, masses: &Masses) -> Tension {
         let [a, b] = self.ends.map(|end| end as usize);
         let (along, length) = (masses.positions[b] - masses.positions[a]).normalize_and_length();
         let lengthening = (masses.velocities[b] - masses.velocities[a]).dot(along);
-        (along * ((length - self.rest) / self.compliance + self.damping * lengthening), along, length)
+        let force = along * ((length - self.rest) / self.compliance + self.damping * lengthening);
+        Tension { force, along, length }
     }
 }
 
@@ -44,8 +52,8 @@ fn add(link: &Link, force: Vec3A, forces: &mut [Vec3A]) {
 
 pub(super) fn step_explicit(links: &[Link], freedom: &[f32], masses: &mut Masses, seconds: f32) {
     let mut forces = vec![Vec3A::ZERO; freedom.len()];
-    for link in links.iter() {
-        add(link, link.force(masses).0, &mut forces);
+    for link in links {
+        add(link, link.tension(masses).force, &mut forces);
     }
     for ((velocity, force), freedom) in masses.velocities.iter_mut().zip(forces).zip(freedom) {
         *velocity += force * (freedom * seconds);
@@ -53,13 +61,16 @@ pub(super) fn step_explicit(links: &[Link], freedom: &[f32], masses: &mut Masses
 }
 
 /// Solves for the change in velocity by conjugate gradients, with pinned masses filtered out.
+///
+/// Backward Euler takes the force at the end of the step h. To first order, with K and D its slopes in position and in
+/// velocity, that is (I − hD − h²K) Δv = h f + h²K v. The matrix is never built: each link applies its own part.
 pub(super) fn step_implicit(links: &[Link], freedom: &[f32], masses: &mut Masses, seconds: f32) {
     let difference = |link: &Link, values: &[Vec3A]| values[link.ends[1] as usize] - values[link.ends[0] as usize];
     let mut residual = vec![Vec3A::ZERO; freedom.len()];
     // For each link: its direction, and how it resists a change of velocity along and across that.
     let mut slopes = Vec::with_capacity(links.len());
     for link in links {
-        let (force, along, length) = link.force(masses);
+        let Tension { force, along, length } = link.tension(masses);
         let stiffness = seconds * seconds / link.compliance;
         // Leaving out the sideways term of a compressed link keeps the system positive definite.
         let across = stiffness * (1.0 - link.rest / length.max(1e-12)).max(0.0);
@@ -113,6 +124,6 @@ mod tests {
             velocities: vec![Vec3A::ZERO, Vec3A::new(5.0, 0.0, 7.0)],
         };
         let expected = Vec3A::new(0.6, 0.8, 0.0) * (10.0 * (5.0 - 2.0) + 0.5 * 3.0);
-        assert!(link.force(&masses).0.abs_diff_eq(expected, 1e-4));
+        assert!(link.tension(&masses).force.abs_diff_eq(expected, 1e-4));
     }
 }

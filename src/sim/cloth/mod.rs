@@ -115,7 +115,7 @@ impl Cloth {
             );
         }
         let mut freedom = vec![1.0; rest.len()];
-        for &pin in pins.iter() {
+        for &pin in &pins {
             freedom[pin] = 0.0;
         }
         let tethers = xpbd::tethers(&panel, &pins, scale * (1.0 + 2.0 * fabric.stretch));

@@ -21,7 +21,7 @@ impl Births {
         let total = made[schedule.ticks];
         if schedule.looped && total > 0.0 {
             // A whole number in each cycle, so that the stream is even across the seam.
-            for made in made.iter_mut() {
+            for made in &mut made {
                 *made = *made / total * total.round().max(1.0);
             }
         }
