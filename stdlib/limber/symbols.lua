@@ -46,7 +46,7 @@ end
 ---@field from limber.Point Where each appears.
 ---@field to? limber.Point Where it vanishes; by default it stays in place.
 ---@field start? number
----@field stop number When the last has gone.
+---@field stop number The time by which the last one has vanished.
 ---@field times? integer How many; 1 by default.
 ---@field life? number Seconds that each lasts; by default they overlap by half.
 ---@field size? number Metres across; 0.2 by default.

@@ -2,7 +2,7 @@
 
 ---Motion: a clip, an emote or a gait.
 ---@class limber.Clip
----@field duration number Known for written and imported clips.
+---@field duration number Seconds. It is known for written and imported clips.
 
 ---What can be keyed on a joint, a limb, `body`, `face` or `morphs`.
 ---@class limber.Channels
@@ -10,13 +10,13 @@
 ---@field rx? limber.AnimatedNumber Negative swings a limb forward.
 ---@field ry? limber.AnimatedNumber
 ---@field rz? limber.AnimatedNumber Positive swings a limb outward.
----@field position? limber.AnimatedPoint On a limb: moves its planted foot or its touch, in limb lengths.
+---@field position? limber.AnimatedPoint On a limb: moves its planted foot or touching hand, in limb lengths.
 ---@field x? limber.AnimatedNumber
 ---@field y? limber.AnimatedNumber
 ---@field z? limber.AnimatedNumber
 ---@field scale? limber.AnimatedScale A factor.
----@field space? "figure"|"local" Whose axes: by default the figure's at rest.
----@field stretch? limber.AnimatedNumber A limb, from 0 folded to 1 straight.
+---@field space? "figure"|"local" The axes to use: the figure's at rest (the default), or the bone's own.
+---@field stretch? limber.AnimatedNumber Folds a limb: 0 is fully bent, and 1 is straight.
 ---@field reach? limber.AnimatedNumber A factor on a limb's length.
 ---@field swivel? limber.AnimatedNumber Degrees that an elbow or knee turns outward.
 ---@field plant? limber.AnimatedNumber|boolean Whether a leg keeps its foot on the ground.
@@ -29,7 +29,7 @@
 ---@field lift? limber.AnimatedNumber Body: leg lengths up.
 ---@field lunge? limber.AnimatedNumber Body: leg lengths forward.
 ---@field squash? limber.AnimatedNumber Body: the share of its height lost, keeping volume.
----@field [string] any A dial of `face` or `morphs`.
+---@field [string] any A dial (a named number, such as a blend shape's weight) of `face` or `morphs`.
 
 ---Targets and their channels, or the name of an expression. `_LR` stands for both sides.
 ---@alias limber.Pose table<string, limber.Channels|string>
@@ -53,20 +53,20 @@
 ---@field speed? number A factor.
 ---@field reverse? boolean Plays it backward.
 ---@field ping_pong? boolean Plays it forward and then back.
----@field times? number How often the sustained section plays, or the whole if there is none.
+---@field times? number How often the `sustain` section plays, or the whole clip if it has none.
 ---@field loop? boolean Repeats it, instead of holding its ends.
 ---@field step? number Frames that each pose is held for: 2 is on twos.
 
 ---@class (exact) limber.ClipOptions: limber.Playback
 ---@field [1]? limber.Clip A clip to play differently, instead of tracks or poses.
----@field duration? number By default, until the last key.
----@field tracks? limber.Tracks Keys for each channel by itself.
----@field poses? limber.Poses Whole poses at times.
----@field events? [number, string][] Times and names, for sheets and the timeline.
----@field sustain? { start: number, stop: number } The section that repeats when it is made to last longer.
+---@field duration? number Seconds; by default, until the last key.
+---@field tracks? limber.Tracks A separate curve for each channel.
+---@field poses? limber.Poses Whole poses at given times.
+---@field events? [number, string][] Named moments, as times and names, for sprite sheets and the timeline.
+---@field sustain? { start: number, stop: number } The section that repeats when the clip is made to last longer.
 ---@field lag? table<string, number> Seconds by which a target trails the rest.
----@field poster? number The time that stands for it in a still.
----@field optional? boolean Skips what a humanoid lacks instead of refusing it.
+---@field poster? number The time used for a still picture of the clip.
+---@field optional? boolean Skips anything that the humanoid lacks, instead of raising an error.
 
 ---Keyed motion, from tracks or poses; or another clip, played differently.
 ---@param options limber.ClipOptions
@@ -74,10 +74,10 @@
 function clip(options) end
 
 ---@class (exact) limber.EmoteOptions: limber.ClipOptions
----@field owns? string[] Limbs or joints that play this emote alone.
+---@field owns? string[] Limbs or joints that play only this emote, and not the motion beneath it.
 ---@field avoid? boolean Keeps hands out of the head and torso, and the seat out of the floor.
 
----A clip that starts from standing, keeps feet planted, and adds to what is below it.
+---A clip that starts from standing, keeps feet planted, and adds to the motion beneath it.
 ---@param options limber.EmoteOptions
 ---@return limber.Clip
 function emote(options) end
@@ -86,7 +86,7 @@ function emote(options) end
 ---@field [integer] limber.Clip
 ---@field fade? number Seconds by which each overlaps the next.
 
----Clips played in turn.
+---Plays clips one after another.
 ---@param options limber.SequenceOptions
 ---@return limber.Clip
 function sequence(options) end
@@ -94,8 +94,8 @@ function sequence(options) end
 ---@class (exact) limber.Layer: limber.Playback
 ---@field [1] limber.Clip
 ---@field start? number Seconds into the shot.
----@field stop? number Sooner than its end interrupts it; later repeats its sustained section.
----@field fade? limber.Fade 0.1 by default.
+---@field stop? number An early stop interrupts the clip. A late one repeats its `sustain` section.
+---@field fade? limber.Fade Seconds to fade in and out; 0.1 by default.
 ---@field weight? limber.AnimatedNumber From 0 to 1.
 ---@field mode? "additive"|"override" By default an emote adds, and a clip overrides.
----@field mask? string|string[] Limbs or joints that it is confined to, with all below them.
+---@field mask? string|string[] Confines the layer to these limbs or joints and their children.

@@ -50,7 +50,7 @@
 ---@alias limber.AnimatedName string|limber.NameKeys|fun(t: number): string
 ---@alias limber.AnimatedBoolean boolean|limber.Keys|fun(t: number): boolean
 
----Seconds, or seconds in and out.
+---One time in seconds, or a pair for fading in and out.
 ---@alias limber.Fade number|number[]
 
 ---An ease as a function that can be called.
@@ -67,7 +67,7 @@ function mix(from, to, share) end
 
 ---@class (exact) limber.NoiseOptions: limber.Strict
 ---@field seed? number
----@field frequency? number Features a second; 1 by default.
+---@field frequency? number How many bumps it has in a second; 1 by default.
 ---@field amplitude? number 1 by default.
 ---@field octaves? integer Layers of finer detail; 1 by default.
 ---@field period? number Seconds after which it repeats exactly.

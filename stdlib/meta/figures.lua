@@ -12,7 +12,7 @@
 
 ---@alias limber.Shapes limber.Shape|limber.Shapes[]
 
----The new vertices, or a function from a vertex to its new place.
+---A blend shape: the new vertices, or a function that gives each vertex its new place.
 ---@alias limber.MorphTarget limber.Point[]|fun(x: number, y: number, z: number): limber.Point
 
 ---@class limber.PieceOptions: limber.Strict
@@ -102,9 +102,9 @@ function cone(options) end
 function skin(options) end
 
 ---@class (exact) limber.MeshOptions: limber.PieceOptions
----@field vertices limber.Point[] In figure space if it has weights, and else in its joint's.
+---@field vertices limber.Point[] In the figure's space if the mesh has weights, and otherwise in its joint's.
 ---@field faces integer[][] Vertex numbers from 1, anticlockwise from outside.
----@field weights? table<string, number>[] Joints and their pull, for each vertex.
+---@field weights? table<string, number>[] For each vertex, its joints and their weights.
 ---@field uvs? number[][] For each vertex.
 ---@field colors? limber.Color[] For each vertex.
 ---@field texture? string A picture file.
@@ -112,7 +112,7 @@ function skin(options) end
 ---@field double_sided? boolean
 ---@field skinning? limber.Skinning Linear by default.
 
----Geometry as it is given.
+---A mesh made from your own vertices and faces.
 ---@param options limber.MeshOptions
 ---@return limber.Shape
 function mesh(options) end
@@ -127,11 +127,11 @@ function mesh(options) end
 ---@class (exact) limber.Joint: limber.Strict
 ---@field [1] string Its name.
 ---@field parent? string
----@field offset? limber.Point From its parent.
----@field rotation? limber.Rotation At rest.
+---@field offset? limber.Point Its position relative to its parent.
+---@field rotation? limber.Rotation Its rotation at rest.
 ---@field bind? limber.Rotation A turn that holds only while skins are made, to keep limbs apart.
 ---@field limit? limber.Limit
----@field shape? limber.Shapes What it carries.
+---@field shape? limber.Shapes The shapes that it carries.
 
 ---@class (exact) limber.Limb: limber.Strict
 ---@field [integer] string The upper, lower and end joints.
@@ -142,14 +142,14 @@ function mesh(options) end
 ---@class (exact) limber.Socket: limber.Strict
 ---@field [1] string Its joint.
 ---@field at? limber.Point
----@field rotation? limber.Rotation A hand that touches it faces against its +z.
+---@field rotation? limber.Rotation A hand that rests on the socket faces against its +z.
 
 ---@class limber.RigOptions: limber.Strict
 ---@field limbs? table<string, limber.Limb>
 ---@field sockets? table<string, limber.Socket>
----@field expressions? table<string, table<string, table<string, number|limber.Rotation>>> By group, then name: dials and joints.
+---@field expressions? table<string, table<string, table<string, number|limber.Rotation>>> By group, then by name.
 ---@field at_ease? boolean Whether a humanoid with nothing to play stands relaxed.
----@field blink? string A dial that pulses by itself every few seconds.
+---@field blink? string The dial (a named control, such as a blend shape) that blinks every few seconds.
 ---@field springs? limber.SpringBones Bones that lag and wobble by themselves.
 ---@field wear? limber.Things Cloth, hair, fur and particles that it has in every shot.
 
@@ -175,14 +175,14 @@ function skeleton(options) end
 ---@field order? number Layers are numbered from 1 at the back.
 ---@field tint? limber.Color
 ---@field visible? boolean
----@field swap? table<string, string> Dials, and the layer that takes this one's place while each is raised.
+---@field swap? table<string, string> For each dial, the layer that replaces this one while the dial is raised.
 
 ---@class (exact) limber.DrawingOptions: limber.RigOptions
 ---@field [1]? string A PNG, JPEG, WebP, SVG or OpenRaster file, or a folder of PNGs.
 ---@field svg? string SVG text, instead of a file.
----@field height? number Of the canvas, in metres; 1 by default.
+---@field height? number The height of the canvas, in metres; 1 by default.
 ---@field origin? number[] The pixel at the figure's origin; by default under the middle of what is drawn.
----@field crisp? boolean Keeps pixel art square.
+---@field crisp? boolean Keeps the pixels of pixel art square.
 ---@field joints? limber.DrawingJoint[]
 ---@field layers? table<string, limber.DrawingLayer>
 

@@ -17,4 +17,4 @@
 ---@field rx? number
 ---@field ry? number
 ---@field rz? number
----@field stretch? number A limb, from 0 folded to 1 straight.
+---@field stretch? number Folds a limb: 0 is fully bent, and 1 is straight.

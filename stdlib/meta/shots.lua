@@ -11,21 +11,21 @@
 ---@alias limber.Target limber.AnimatedPoint|string|{ [1]: string, offset: limber.AnimatedPoint }
 
 ---@class (exact) limber.Ik: limber.Strict
----@field limb? string Stands for `from` and `to`.
+---@field limb? string A limb to solve, in place of `from` and `to`.
 ---@field from? string The chain's first joint.
----@field to? string Its last.
----@field look? string A joint that faces the target; with `from`, those above share the turn.
+---@field to? string The chain's last joint.
+---@field look? string A joint that faces the target. With `from`, the joints between them share the turn.
 ---@field target? limber.Target
----@field offset? limber.AnimatedPoint From a named target.
+---@field offset? limber.AnimatedPoint An offset from a named target.
 ---@field pole? limber.Target What the chain bends toward.
----@field freeze? boolean Keeps the end where and as it is at `start`.
+---@field freeze? boolean Keeps the end in the position and orientation that it has at `start`.
 ---@field rotation? limber.AnimatedRotation The end bone's orientation.
----@field space? "shot"|"actor" Where points are; the shot by default.
+---@field space? "shot"|"actor" The space that points are measured in; the shot's by default.
 ---@field solver? "two_bone"|"ccd"|"jacobian" By default `two_bone` for two bones, and else `jacobian`.
 ---@field soften? boolean|number The share of full reach over which two bones slow before locking.
 ---@field bend? limber.Point The way that the middle joint points.
 ---@field hinge? limber.Point The axis that it bends about.
----@field limits? table<string, limber.Limit> By joint, in place of the skeleton's.
+---@field limits? table<string, limber.Limit> Limits by joint, in place of the skeleton's.
 ---@field forward? limber.Point The way a looking joint faces at rest; +z by default.
 ---@field cone? number The most degrees that a look turns.
 ---@field weight? limber.AnimatedNumber From 0 to 1.
@@ -34,7 +34,7 @@
 ---@field fade? limber.Fade
 
 ---@class (exact) limber.Hold: limber.Strict
----@field [1] string The thing.
+---@field [1] string The name of the thing to hold.
 ---@field at string A joint or a socket.
 ---@field offset? limber.Point
 ---@field rotation? limber.Rotation
@@ -43,7 +43,7 @@
 ---@field fade? limber.Fade
 
 ---@class limber.Placement: limber.Strict
----@field name? string By which IK, holds and `sample` know it.
+---@field name? string The name by which IK, `hold` and `sample` refer to it.
 ---@field position? limber.AnimatedPoint
 ---@field rotation? limber.AnimatedRotation
 ---@field rx? limber.AnimatedNumber
@@ -60,12 +60,12 @@
 ---@field parts? table<string, { visible?: limber.AnimatedBoolean, color?: limber.AnimatedText, tint?: limber.AnimatedText }> By name; `*` and `?` match.
 ---@field hide? string|string[] Parts to leave out; `*` and `?` match.
 ---@field play? limber.Clip Its main motion.
----@field layers? (limber.Layer|limber.Clip)[] Motion on top of that, in order.
+---@field layers? (limber.Layer|limber.Clip)[] Motion on top of `play`, applied in order.
 ---@field emotes? table<string, limber.Clip> What the digits play when performing in the preview.
 ---@field ik? limber.Ik[] Solved after all layers.
 ---@field hold? limber.Hold[] Things that it carries.
 ---@field in_place? boolean Keeps a gait on the spot.
----@field skinning? limber.Skinning In place of its figure's.
+---@field skinning? limber.Skinning Overrides its figure's skinning method.
 ---@field solid? boolean Whether simulated things collide with it; true by default.
 ---@field springs? limber.SpringBones|false Added to its figure's own; `false` for none at all.
 ---@field wear? limber.Things|false Cloth, hair, fur and particles, added to its figure's own; `false` for none at all.
@@ -89,7 +89,7 @@ function prop(options) end
 
 ---@class (exact) limber.TextOptions: limber.Placement
 ---@field [1] string
----@field size? number Metres to the em; 0.2 by default.
+---@field size? number The font size (one em) in metres; 0.2 by default.
 ---@field color? limber.Color
 ---@field outline? limber.Color|boolean
 ---@field font? string A TrueType or OpenType file.
@@ -126,7 +126,7 @@ function path(points) end
 ---@class (exact) limber.LineOptions: limber.GuideOptions
 ---@field [integer] limber.Target|limber.Path
 
----A guide through points or things.
+---A guide line through points or things.
 ---@param options limber.LineOptions
 ---@return limber.Thing
 function line(options) end
@@ -136,7 +136,7 @@ function line(options) end
 ---@field radius limber.AnimatedNumber
 ---@field normal? limber.Point By default it faces the camera.
 
----A round guide.
+---A guide line in a circle.
 ---@param options limber.CircleOptions
 ---@return limber.Thing
 function circle(options) end
@@ -145,7 +145,7 @@ function circle(options) end
 ---@field [1] limber.Target
 ---@field seconds? number How far back it goes; by default it is the whole path.
 
----A guide along the way that something has gone.
+---A guide line along the path that something has travelled.
 ---@param options limber.TrailOptions
 ---@return limber.Thing
 function trail(options) end
@@ -162,9 +162,9 @@ function trail(options) end
 ---@field target? limber.AnimatedPoint What it looks at.
 ---@field fov? limber.AnimatedNumber Degrees from bottom to top; 24 by default.
 ---@field projection? "perspective"|"orthographic"
----@field height? limber.AnimatedNumber Of an orthographic picture, in metres.
+---@field height? limber.AnimatedNumber The height of an orthographic picture, in metres.
 ---@field zoom? limber.AnimatedNumber A factor.
----@field follow? string|false Eye and target are then relative to it.
+---@field follow? string|false A thing or joint to follow. `eye` and `target` are then relative to it.
 ---@field framing? limber.Framing
 ---@field margin? number The share of the picture left clear on each side.
 
@@ -176,15 +176,15 @@ function trail(options) end
 ---@field duration? number Seconds; by default as long as what is in it.
 ---@field fps? number 25 by default.
 ---@field size? integer|integer[] Pixels; 512 by default.
----@field loop? boolean Whether its end is its start.
----@field poster? number The time of its still.
+---@field loop? boolean Whether its end joins its start.
+---@field poster? number The time used for a still picture of the shot.
 ---@field background? limber.AnimatedText A color; transparent by default.
 ---@field style? "toon"|"smooth"|"flat"|"pixel" `toon` by default.
 ---@field camera? limber.Camera|limber.View|limber.Framing By default the whole motion is framed.
 ---@field light? { from?: limber.Point, color?: limber.Color, shade?: limber.Color }
 ---@field outline? boolean|number|{ width?: number, color?: limber.Color } A number is a factor on its width.
----@field shadow? boolean|limber.Color On the ground only.
----@field antialias? 1|2|4 How many times larger the picture is drawn, to be averaged down. By default, small pictures and videos get more.
+---@field shadow? boolean|limber.Color Shadows fall only on the ground.
+---@field antialias? 1|2|4 The supersampling factor. By default, small pictures and videos get more.
 ---@field palette? limber.Color[] The colors of the pixel style.
 ---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails", "onion", "curves".
 ---@field gravity? limber.Point { 0, -9.81, 0 } by default.

@@ -5,14 +5,14 @@
 ---@field half_life? number In place of a frequency: seconds to cover half the way to a new value.
 ---@field damping? number 0 never settles, and 1 does not overshoot. It is 0.4 by default, or 1 with a half-life.
 
----Stands for any animated value.
+---A spring, which can be used as any animated value.
 ---@class limber.Spring
 
 ---@class (exact) limber.SpringOptions: limber.SpringTuning
 ---@field [1] any What it follows: a constant, keys or a function of time.
----@field from? any Where it starts, at rest; by default on what it follows.
+---@field from? any The value that it starts from, at rest; by default, the value that it follows.
 ---@field integrator? "semi_implicit"|"explicit" Explicit Euler gains energy, and is only for comparison.
----@field step? number Seconds, in place of a step chosen to be stable.
+---@field step? number The time step in seconds. By default, Limber chooses a stable one.
 
 ---A value that follows another on a spring.
 ---@param options limber.SpringOptions
@@ -35,14 +35,14 @@ function spring(options) end
 ---@field rotation? limber.AnimatedRotation
 ---@field visible? limber.AnimatedBoolean
 ---@field wind? limber.AnimatedPoint Metres a second, in place of the shot's.
----@field gravity? number|limber.Point A factor on the shot's, or an acceleration.
----@field collide? boolean Whether it meets the ground, props and figures; true by default.
+---@field gravity? number|limber.Point A factor on the shot's gravity, or an acceleration.
+---@field collide? boolean Whether it collides with the ground, props and figures; true by default.
 ---@field settle? number Seconds to run before the shot starts.
 
 ---@class (exact) limber.ParticleOptions: limber.Effect
----@field rate? limber.AnimatedNumber A second; 30 by default, or none with bursts.
----@field bursts? [number|string, integer][] Each is a time or the name of an event, in which `*` and `?` match, and a count.
----@field start? number When the rate begins.
+---@field rate? limber.AnimatedNumber Particles a second; 30 by default, or none if there are bursts.
+---@field bursts? [number|string, integer][] Each is a time or an event's name (`*` and `?` match), and a count.
+---@field start? number When emission at `rate` begins.
 ---@field stop? number
 ---@field seed? number
 ---@field area? number|limber.Point The size of the box that they are born in.
@@ -53,13 +53,13 @@ function spring(options) end
 ---@field vary? number The share by which speed, size and life may each fall short.
 ---@field drag? number How fast they take up the wind's velocity, per second; 1 if they are given a wind, else 0.
 ---@field flutter? number Metres a second of sideways drift.
----@field bounce? number|false The share of speed kept; 0.3 by default. `false` vanishes on touching.
+---@field bounce? number|false The share of speed kept in a bounce; 0.3 by default. With `false` they vanish instead.
 ---@field friction? number
----@field radius? number For collisions; half the size by default.
+---@field radius? number Their radius in collisions; half the size by default.
 ---@field size? limber.AnimatedNumber Metres across, over a life from 0 to 1.
 ---@field ease? boolean Whether they grow in and shrink away; by default, if the size is constant.
 ---@field color? limber.AnimatedText Over a life from 0 to 1. It tints a drawing.
----@field colors? limber.AnimatedText[] Each particle takes one.
+---@field colors? limber.AnimatedText[] Each particle takes one of these colors.
 ---@field shape? limber.Shapes|limber.Figure A shape, a model or a drawing; a ball by default.
 ---@field facing? "camera"|"travel"|"tumble"
 ---@field spin? number The most degrees a second.
@@ -76,7 +76,7 @@ function particles(options) end
 
 ---@class (exact) limber.ClothOptions: limber.Effect
 ---@field size? number[] Its width along the top, and its height.
----@field fit? "shoulders"|"waist" Hangs its top there on the humanoid that wears it, at a size to suit unless it has one.
+---@field fit? "shoulders"|"waist" Where it hangs on the humanoid that wears it. With no `size`, it is cut to fit.
 ---@field grid? integer[] Masses across and down.
 ---@field flare? number Its width along the bottom, as a factor on the top's.
 ---@field wrap? number Degrees that it curves about y, with its middle at the back; 360 makes a tube.
@@ -91,7 +91,7 @@ function particles(options) end
 ---@field gusts? number How unsteady the wind is; 0.4 by default.
 ---@field self_collide? boolean True by default.
 ---@field color? limber.Color
----@field lining? limber.Color The colour of its other side.
+---@field lining? limber.Color The color of its other side.
 ---@field picture? limber.Figure A drawing of one layer, printed on it.
 ---@field outline? number|boolean
 
@@ -101,20 +101,20 @@ function particles(options) end
 function cloth(options) end
 
 ---@class (exact) limber.HairOptions: limber.Effect
----@field radius? number|limber.Point Of the scalp; by default it is the flesh of the joint that it is on.
+---@field radius? number|limber.Point The radius of the scalp. By default it is fitted to the flesh of the joint.
 ---@field crown? limber.Point The direction of the middle of the patch that it grows on.
 ---@field cover? number Degrees from the crown to the hairline; 75 by default.
 ---@field guides? integer Strands that are simulated; 160 by default.
----@field links? integer In each strand; 10 by default.
+---@field links? integer Links in each strand; 10 by default.
 ---@field children? integer Strands drawn around each guide.
 ---@field length? number
----@field width? number Of a drawn strand.
+---@field width? number The width of a drawn strand.
 ---@field fringe? number Degrees above the middle of the scalp at which hair over the face is cut; 14 by default.
 ---@field comb? limber.Point The way that it is combed; { 0, 0, 0 } stands it on end.
 ---@field stiffness? number How it holds its style, from 0 to 1; 0.25 by default.
 ---@field drag? number How fast the air carries it along, per second.
 ---@field gusts? number
----@field clump? number How far children close on their guide toward the tip, from 0 to 1.
+---@field clump? number How far child strands close in on their guide toward the tip, from 0 to 1.
 ---@field seed? number
 ---@field color? limber.Color
 ---@field tip_color? limber.Color
@@ -131,7 +131,7 @@ function hair(options) end
 ---@field length? number
 ---@field spacing? number Metres between tufts.
 ---@field shells? integer Layers; 10 by default.
----@field color? limber.Color In place of the parts' own.
+---@field color? limber.Color Replaces the colors of the parts that it grows on.
 ---@field seed? number
 ---@field visible? limber.AnimatedBoolean
 ---@field wind? limber.AnimatedPoint The tips lean with this and with gravity.
@@ -145,7 +145,7 @@ function fur(options) end
 ---@field kind? "ball"|"hinge"|"slider"|"fixed"
 ---@field to? string A rigid body, a prop or `"actor.joint"`; by default the world.
 ---@field at? limber.Point Where it is in the shot at the start; by default at what it is joined to.
----@field axis? limber.Point Of a hinge (z by default) or a slider (x).
+---@field axis? limber.Point The axis of a hinge (z by default) or of a slider (x by default).
 ---@field min? number Degrees or metres from where it starts.
 ---@field max? number
 ---@field friction? number
@@ -160,8 +160,8 @@ function fur(options) end
 ---@field restitution? number The share of speed kept in a bounce; by default 0.5 for a ball, and 0 for the rest.
 ---@field drag? number How fast it loses speed and spin, per second.
 ---@field sleep? boolean Whether it stops being simulated once it lies still; true by default.
----@field start? number Until then it follows its keys.
----@field velocity? limber.Point Gained when it is first free: at `start`, or when what holds it lets go.
+---@field start? number When it is set free. Until then it follows its keys.
+---@field velocity? limber.Point The velocity that it gains when set free: at `start`, or when what holds it lets go.
 ---@field spin? limber.Point Degrees a second about each axis.
 ---@field joints? limber.RigidJoint[]
 

@@ -7,7 +7,7 @@ local body = {}
 
 local LEG, ARM, FOOT = 0.42, 0.335, 0.115
 
----The colour of skin in shade: warmer than the light's own shade, which would look bruised.
+---The color of skin in shade: warmer than the light's own shade, which would look bruised.
 ---@param character limber.Character
 ---@return limber.Color
 function body.skin_shade(character) return mix(character.colors.skin, "#b8456e", 0.24) end
@@ -59,7 +59,7 @@ local function shorts(build)
   }
 end
 
----What each outfit adds to the bare body. Shapes with no colour are the top's.
+---What each outfit adds to the bare body. Shapes with no color are the top's.
 ---@type table<string, fun(build: limber.Build): limber.Shapes>
 local OUTFITS = strict.table("outfit", {
   hoodie = function(build)

@@ -80,7 +80,8 @@ local function stroke(x, y, width, bow, slope, weight)
   end
 end
 
----An open mouth, whose lips are `top` above and `bottom` below its corners; or the band of it between two shares of its height.
+---An open mouth, whose lips are `top` above and `bottom` below its corners; or the band of it between two shares
+---of its height.
 ---@param y number
 ---@param width number
 ---@param top number

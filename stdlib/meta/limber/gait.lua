@@ -12,10 +12,10 @@ local gait = {}
 ---@class (exact) limber.StrideOptions: limber.Manner
 ---@field speed? limber.AnimatedNumber Metres a second; by default what suits the legs.
 ---@field stride? limber.AnimatedNumber A factor on the length of a stride.
----@field run? limber.AnimatedNumber From 0 walking to 1 running.
+---@field run? limber.AnimatedNumber From 0 for walking to 1 for running.
 ---@field duty? number The share of a cycle that each foot is down.
 ---@field phases? table<string, number> When in the cycle each leg lands, from 0 to 1.
----@field path? limber.Path The way to go, in the actor's box.
+---@field path? limber.Path The route to follow, in the actor's own space.
 
 ---A walk along +z or a path, on any legs.
 ---@param options limber.StrideOptions
