@@ -4,8 +4,9 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::pixel::over;
-use super::{Progress, png, write_file};
+use super::color::pixel::over;
+use super::encode::png;
+use super::{Progress, write_file};
 use crate::base::{Color, Image, Result, bail, limits};
 use crate::import::text;
 use crate::render::render;

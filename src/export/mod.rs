@@ -1,36 +1,28 @@
 //! Shots to files. Frames are rendered and encoded a batch at a time, so memory does not grow with length.
 
-mod apng;
 mod bake;
-mod bleed;
-mod fidelity;
+mod budget;
+mod codec;
+mod color;
+mod encode;
 mod file;
-mod film;
 mod filmstrip;
-mod fit;
-mod format;
+mod frame_source;
 mod gallery;
-mod gif;
-mod nearest;
-mod palette;
-mod patch;
-mod pixel;
 mod platform;
-mod png;
 mod rect;
 mod scratch;
 mod sheet;
-mod video;
-mod webp;
 
 use std::path::Path;
 
 pub use bake::{BakeFormat, bake};
+use codec::Quality;
+pub use codec::{FORMATS, Format};
+use encode::{png, video};
 pub use file::{write_file, write_new};
-use film::Film;
 pub use filmstrip::write_filmstrip;
-use format::Quality;
-pub use format::{FORMATS, Format};
+use frame_source::Film;
 pub use gallery::{Outcome, Status, gallery};
 pub use platform::Platform;
 pub use scratch::discard_unfinished;
@@ -160,11 +152,11 @@ fn write_animation(shot: &Shot, path: &Path, format: Format, options: &Options, 
         _ => {}
     }
     let mut written = if options.byte_limit().is_some() {
-        let fitted = fit::fit(shot, format, options, progress).map_err(|error| error.within(path.display()))?;
+        let fitted = budget::fit(shot, format, options, progress).map_err(|error| error.within(path.display()))?;
         write_file(path, &fitted.bytes)?;
         Written { frames: fitted.frames, bytes: fitted.bytes.len() as u64, notes: fitted.notes }
     } else {
-        let (ceiling, notes) = fit::rate_ceiling(shot, format, options)?;
+        let (ceiling, notes) = budget::rate_ceiling(shot, format, options)?;
         let film = Film::for_format(shot, format, shot.spec.fps, ceiling)?;
         let bytes =
             file::write_with(path, |out| format.encode(&film, options.quality(format), options, out, progress))?;

@@ -1,6 +1,6 @@
 //! What chat platforms accept. Their limits change: this table is the one place that has them.
 
-use super::Format;
+use super::codec::Format;
 use crate::base::{Result, bail, limits};
 use crate::check::{Finding, flashing};
 use crate::scene::{Shot, ShotSpec};

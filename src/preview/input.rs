@@ -6,7 +6,7 @@ use minifb::Key;
 use super::action::{Action, DIGITS};
 use super::handles::Handle;
 use super::screen::{Control, Projection, Rect, Screen, Slider};
-use super::studio::Studio;
+use super::state::Studio;
 use crate::base::{Result, bail};
 use crate::motion::gait::Intent;
 use crate::motion::take::RATE;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::input::{Input, Mouse, Stroke};
 use super::screen::Screen;
-use super::studio::{Setup, Studio};
+use super::state::{Setup, Studio};
 use crate::base::{Error, Result};
 
 const SIZE: (usize, usize) = (960, 720);

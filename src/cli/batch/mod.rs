@@ -1,8 +1,8 @@
 //! `limber batch`. Every shard makes the same plan, and then does its own share of it.
 
-mod ledger;
+mod cache;
+mod inputs;
 mod plan;
-mod sources;
 mod work;
 mod workers;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use blake3::Hash;
 
-use super::sources::{self, Source, Variant, axis_name};
+use super::inputs::{self, Source, Variant, axis_name};
 use super::workers::{contained, each};
-use super::{Batch, SHEET, WHOLE, ledger};
+use super::{Batch, SHEET, WHOLE, cache};
 use crate::base::{Result, bail, names};
 use crate::cli::encoding::sizes;
 use crate::cli::paths::{Claims, file_safe, fill, is_folder};
@@ -65,7 +65,7 @@ pub fn load(batch: &Batch, file: &Path, variant: &Variant) -> Result<Project> {
 fn contents(batch: &Batch, file: &Path, variant: &Variant) -> Result<Contents> {
     let Project { shots, params, files, .. } = load(batch, file, variant)?;
     let shots = shots.iter().map(|shot| (shot.name().to_owned(), shot.spec.size)).collect();
-    Ok(Contents { shots, params, hash: ledger::hash_files(&files)?, files })
+    Ok(Contents { shots, params, hash: cache::hash_files(&files)?, files })
 }
 
 pub fn make(batch: &Batch) -> Result<Plan> {
@@ -80,7 +80,7 @@ pub fn make(batch: &Batch) -> Result<Plan> {
         let mut targets: Vec<_> = targets(batch, run, &mut claims)?.into_iter().map(Some).collect();
         targets.extend(run.contents.is_err().then_some(None));
         // Dealt from a place that only the run decides, so a file that fails on one machine shifts no other's share.
-        let first = ledger::number_for(&(&run.name, &run.variant));
+        let first = cache::number_for(&(&run.name, &run.variant));
         let is_ours = |place: usize| (first + place) % batch.shard.count + 1 == batch.shard.number;
         let ours = targets.into_iter().enumerate().filter(|(place, _)| is_ours(*place));
         jobs.extend(ours.map(|(_, target)| Job { run: index, target }));
@@ -89,7 +89,7 @@ pub fn make(batch: &Batch) -> Result<Plan> {
 }
 
 fn runs(batch: &Batch) -> Result<Vec<Run>> {
-    let sources = sources::find(&batch.inputs)?;
+    let sources = inputs::find(&batch.inputs)?;
     let plain = each(&sources, |(), source| contents(batch, &source.path, &Variant::new()));
     let loaded = || plain.iter().flatten();
     // A module in a folder has no shots of its own, and is no failure if a script uses it.
@@ -113,7 +113,7 @@ fn runs(batch: &Batch) -> Result<Vec<Run>> {
     let mut wanted: Vec<(&Source, Variant, Result<&Contents>)> = Vec::new();
     for (source, contents) in kept {
         let contents = contents.as_ref().map_err(Clone::clone);
-        match contents.clone().and_then(|contents| sources::variants(&batch.vary, &contents.params)) {
+        match contents.clone().and_then(|contents| inputs::variants(&batch.vary, &contents.params)) {
             Ok(variants) => wanted.extend(variants.into_iter().map(|variant| (source, variant, contents.clone()))),
             Err(error) => wanted.push((source, Variant::new(), Err(error))),
         }

@@ -6,7 +6,7 @@ use blake3::Hash;
 use serde_json::{Value, json};
 
 use super::Batch;
-use super::ledger::{Ledger, hash_of};
+use super::cache::{Ledger, hash_of};
 use super::plan::{self, Job, Plan, Run, Target};
 use super::workers::{contained, each};
 use crate::base::{Result, names};

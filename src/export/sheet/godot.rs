@@ -1,9 +1,9 @@
 //! A `SpriteFrames` resource for Godot 4.
 
-use super::book::Names;
 use super::cell::Cell;
 use super::pack::Layout;
 use super::page::{Page, Tag};
+use super::writer::Names;
 
 #[derive(Default)]
 pub struct SpriteFrames {

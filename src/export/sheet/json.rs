@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::book::Names;
 use super::cell::Cell;
 use super::pack::Layout;
 use super::page::{Entry, Page, Tag};
+use super::writer::Names;
 use crate::export::rect::Rect;
 
 /// Frames are named by number, from `first`, since Phaser's Aseprite loader skips any other.

@@ -1,14 +1,14 @@
 //! Sprite sheets. All shots are measured first, for one scale and pivot; then each is rendered, and
 //! pages are written as they fill.
 
-mod book;
 mod cell;
 mod godot;
 mod json;
 mod pack;
 mod page;
+mod shot;
 mod sprite;
-mod take;
+mod writer;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -19,11 +19,11 @@ use rayon::prelude::*;
 use super::{Progress, Written};
 use crate::base::{Bounds, Result, bail, limits, names};
 use crate::scene::Shot;
-use book::Book;
 use cell::Cell;
 use page::{Facts, Page, Tag};
+use shot::Take;
 use sprite::Sprite;
-use take::Take;
+use writer::Book;
 
 /// The pixels of one shot in all directions, which are in memory together.
 const SHOT_PIXELS: usize = 1 << 30;
@@ -123,7 +123,7 @@ fn animations(take: &Take, cell: &Cell, options: &SheetOptions) -> Result<Vec<An
     let (timeline, events) = (take.timeline, take.events());
     let render = |frame| Ok((take.sprites(frame, cell, options)?, take.socket_offsets(frame)));
     let frames: Vec<_> = (0..timeline.frames()).into_par_iter().with_max_len(1).map(render).collect::<Result<_>>()?;
-    let tag = |view: &take::View| Tag {
+    let tag = |view: &shot::View| Tag {
         name: view.name.clone(),
         part: 0,
         loops: take.loops,

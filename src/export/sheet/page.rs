@@ -9,7 +9,7 @@ use super::SheetOptions;
 use super::pack::{self, Layout};
 use super::sprite::Sprite;
 use crate::base::Result;
-use crate::export::png;
+use crate::export::encode::png;
 use crate::export::rect::Rect;
 
 /// What is known of a frame beside its pixels.

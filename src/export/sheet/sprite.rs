@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::Image;
-use crate::export::patch::cut;
-use crate::export::pixel::Rgba;
+use crate::export::color::pixel::Rgba;
+use crate::export::encode::patch::cut;
 use crate::export::rect::Rect;
 
 pub struct Sprite {

@@ -1,22 +1,22 @@
 //! Draws the studio, and notes as it goes what each part of the window does when it is pressed.
 
-mod canvas;
+mod framebuffer;
 mod notices;
 mod params;
 mod sidebar;
-mod stage;
 mod text;
 mod timeline;
+mod viewport;
 
-use canvas::Canvas;
-pub use canvas::Rect;
+use framebuffer::Canvas;
+pub use framebuffer::Rect;
 use glam::Vec2;
 pub use params::Slider;
-pub use stage::Projection;
 use text::{Face, Lettering};
+pub use viewport::Projection;
 
 use super::action::{Action, Mode};
-use super::studio::Studio;
+use super::state::Studio;
 use crate::base::Result;
 
 const PANEL: u32 = 0x1f1d26;

@@ -3,7 +3,7 @@
 use super::text::Face;
 use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, Rect, Screen, TEXT};
 use crate::preview::action::{Action, HELP};
-use crate::preview::studio::Studio;
+use crate::preview::state::Studio;
 
 const LINE: i32 = 18;
 const MOST_ERROR_LINES: usize = 10;

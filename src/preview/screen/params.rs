@@ -6,7 +6,7 @@ use super::text::Face;
 use super::{ACCENT, Control, DIM, HOVERED, RAISED, Rect, Screen, TEXT, packed};
 use crate::base::Color;
 use crate::preview::action::Action;
-use crate::preview::studio::Studio;
+use crate::preview::state::Studio;
 use crate::script::{Param, ParamValue};
 
 /// Goes through a number's range, or a colour's hues.

@@ -3,9 +3,9 @@
 use super::text::Face;
 use super::{ACCENT, BACKDROP, Control, DIM, HOVERED, PANEL, RAISED, Rect, Screen, TEXT};
 use crate::preview::action::{Action, DIGITS, OVERLAY_KEYS};
+use crate::preview::background::{ICON, POSTER};
 use crate::preview::performance::Performance;
-use crate::preview::studies::{ICON, POSTER};
-use crate::preview::studio::Studio;
+use crate::preview::state::Studio;
 use crate::scene::OVERLAYS;
 
 const POSTERS_ACROSS: usize = 3;

@@ -3,7 +3,7 @@
 use fontdue::{Font, FontSettings, Metrics};
 use rustc_hash::FxHashMap;
 
-use super::canvas::{Canvas, Rect};
+use super::framebuffer::{Canvas, Rect};
 use crate::base::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, RAISED, Rect, Screen, T
 use crate::motion::MarkKind;
 use crate::motion::take::{RATE, Sample};
 use crate::preview::action::Action;
-use crate::preview::studio::Studio;
+use crate::preview::state::Studio;
 use crate::scene::Graph;
 
 const LANE: i32 = 17;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::buffer::{Glb, VERTICES};
 use crate::base::{Color, Result};
-use crate::export::png;
+use crate::export::encode::png;
 use crate::mesh::{Alpha, Material, Mesh, Texture, Wrap};
 
 const UNLIT: &str = "KHR_materials_unlit";

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use libdeflater::{CompressionLvl, Compressor};
 
-use super::file::{Drafts, unwritten};
-use super::pixel::{CLEAR, Rgba};
-use super::{Film, Progress, Written};
 use crate::base::{Image, Result};
+use crate::export::color::pixel::{CLEAR, Rgba};
+use crate::export::file::{Drafts, unwritten};
+use crate::export::frame_source::Film;
+use crate::export::{Progress, Written};
 
 const CHUNK_BYTES: usize = 1 << 16;
 /// Levels of [`deflate`], from 1 to 12.

@@ -2,13 +2,15 @@
 
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
 
-use super::file::{Sink, unwritten};
 use super::patch::{Posterizer, changed, cut, overlay};
-use super::pixel::Rgba;
 use super::png::{SMALLEST, THOROUGH, deflate, start};
-use super::rect::Rect;
-use super::{Film, Options, Progress, Quality};
 use crate::base::{Result, bail};
+use crate::export::codec::Quality;
+use crate::export::color::pixel::Rgba;
+use crate::export::file::{Sink, unwritten};
+use crate::export::frame_source::Film;
+use crate::export::rect::Rect;
+use crate::export::{Options, Progress};
 
 struct Patch {
     area: Rect,

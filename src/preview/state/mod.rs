@@ -2,6 +2,7 @@
 
 mod acting;
 mod performing;
+mod view;
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -11,10 +12,10 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::action::Mode;
+use super::background::{self, Request, Studies, Study};
 use super::performance::{Emotes, Performance};
 use super::posing::Posing;
 use super::reload::{Choices, Loaded, Reloader};
-use super::studies::{self, Request, Studies, Study};
 use super::transport::{Reel, Transport};
 use super::viewpoint::Viewpoint;
 use crate::base::{Error, Result, say};
@@ -23,6 +24,7 @@ use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
 use crate::scene::{Graph, Overlay, Shot};
 use crate::script::{Project, Settings};
+pub use view::Sight;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 /// Seconds past the end at which a pose can be put, in a shot that lasts as long as what is in it.
@@ -90,7 +92,7 @@ impl Studio {
         let deliver = move |loaded| _ = loads.send(Event::Loaded(Box::new(loaded)));
         Ok(Self {
             reloader: Reloader::start(&setup.file, setup.settings.clone(), deliver)?,
-            requests: studies::start(move |study| _ = results.send(Event::Studied(study))),
+            requests: background::start(move |study| _ = results.send(Event::Studied(study))),
             events,
             choices: Choices::default(),
             project: None,

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::choices::run_length;
 use crate::base::Image;
 use crate::export::Options;
-use crate::export::palette::{Palette, for_each_run};
-use crate::export::pixel::{Rgba, over};
+use crate::export::color::palette::{Palette, for_each_run};
+use crate::export::color::pixel::{Rgba, over};
 use crate::export::rect::Rect;
 
 /// A colour that the palette lacks is added to a frame if its patches make up one part in this many of the figure.

@@ -2,9 +2,12 @@
 
 use std::io::Cursor;
 
-use super::fidelity::psnr;
-use super::{Film, Format, Options, Progress, Quality, video};
+use super::psnr::psnr;
 use crate::base::{Result, bail, limits};
+use crate::export::codec::{Format, Quality};
+use crate::export::encode::video;
+use crate::export::frame_source::Film;
+use crate::export::{Options, Progress};
 use crate::scene::Shot;
 
 /// Decibels at which the frame rate is not lowered for a cleaner picture, and above which no gain can be seen.

@@ -62,7 +62,7 @@ impl Nearest {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::export::pixel::distance;
+    use crate::export::color::pixel::distance;
 
     #[test]
     fn it_agrees_with_measuring_every_distance() {

@@ -36,7 +36,7 @@ pub fn straight(pixel: Rgba) -> Rgba {
 }
 
 impl Image {
-    pub(super) fn row(&self, y: usize) -> &[Rgba] {
+    pub(in crate::export) fn row(&self, y: usize) -> &[Rgba] {
         &self.pixels[y * self.width..][..self.width]
     }
 }

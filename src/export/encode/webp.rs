@@ -3,12 +3,14 @@
 use std::io::SeekFrom;
 use std::sync::Arc;
 
-use super::file::{Sink, unwritten};
 use super::patch::{Posterizer, changed, cut, overlay};
-use super::pixel::Rgba;
-use super::rect::Rect;
-use super::{Film, Options, Progress, Quality};
 use crate::base::{Error, Image, Result, bail, limits};
+use crate::export::codec::Quality;
+use crate::export::color::pixel::Rgba;
+use crate::export::file::{Sink, unwritten};
+use crate::export::frame_source::Film;
+use crate::export::rect::Rect;
+use crate::export::{Options, Progress};
 
 const LONGEST_SIDE: usize = 16_383;
 /// Flags of the file, and of a frame.

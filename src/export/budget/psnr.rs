@@ -5,12 +5,15 @@ use std::io::Cursor;
 use image::AnimationDecoder;
 use image::codecs::{png::PngDecoder, webp::WebPDecoder};
 
-use super::file::unwritten;
-use super::gif::Cutout;
-use super::pixel::{CLEAR, Rgba, distance, over, premultiplied};
-use super::rect::Rect;
-use super::{Film, Format, Options, video};
 use crate::base::Result;
+use crate::export::Options;
+use crate::export::codec::Format;
+use crate::export::color::pixel::{CLEAR, Rgba, distance, over, premultiplied};
+use crate::export::encode::gif::Cutout;
+use crate::export::encode::video;
+use crate::export::file::unwritten;
+use crate::export::frame_source::Film;
+use crate::export::rect::Rect;
 
 /// Peak signal to noise ratio in decibels, over the pixels that show in either; infinite if they are equal.
 /// Errors of alpha count, but not what the format cannot hold: a GIF's soft edges, an MP4's clear parts.

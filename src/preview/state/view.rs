@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::studio::Studio;
-use super::viewpoint::Viewpoint;
+use super::Studio;
 use crate::base::{Bounds, Result};
 use crate::motion::Fixed;
+use crate::preview::viewpoint::Viewpoint;
 use crate::scene::{Camera, Frame, Moment, Overlay, Shot};
 
 pub struct Sight<'a> {

@@ -1,7 +1,7 @@
 //! What may be written for each pixel of a frame, and which colours may stand in for which.
 
-use crate::export::palette::Palette;
-use crate::export::pixel::{Rgba, distance};
+use crate::export::color::palette::Palette;
+use crate::export::color::pixel::{Rgba, distance};
 
 /// The pixels of a frame's rectangle, row after row.
 pub struct Pixels {

@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3};
 
 use super::{ACCENT, BACKDROP, Control, PANEL, Rect, Screen};
 use crate::base::Result;
+use crate::preview::background::fitted;
 use crate::preview::handles::Handle;
-use crate::preview::sight::Sight;
-use crate::preview::studies::fitted;
-use crate::preview::studio::Studio;
+use crate::preview::state::Sight;
+use crate::preview::state::Studio;
 use crate::render::render;
 use crate::scene::{Camera, Lens, Style};
 

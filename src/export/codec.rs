@@ -1,7 +1,9 @@
 //! The animated formats, and the one dial of quality that they share.
 
+use super::encode::{apng, gif, video, webp};
 use super::file::Sink;
-use super::{Film, Options, Progress, apng, gif, video, webp};
+use super::frame_source::Film;
+use super::{Options, Progress};
 use crate::base::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

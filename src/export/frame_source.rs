@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Format, Progress};
+use super::Progress;
+use super::codec::Format;
 use crate::base::{Image, Result};
 use crate::render::render;
 use crate::scene::{Shot, Timeline};

@@ -1,10 +1,10 @@
 //! What APNG and WebP share: a palette with full alpha, and frames cut down to what changes.
 
-use super::Film;
-use super::palette::{Palette, for_each_run};
-use super::pixel::{Rgba, premultiplied, straight};
-use super::rect::Rect;
 use crate::base::{Image, Result};
+use crate::export::color::palette::{Palette, for_each_run};
+use crate::export::color::pixel::{Rgba, premultiplied, straight};
+use crate::export::frame_source::Film;
+use crate::export::rect::Rect;
 
 pub struct Posterizer {
     /// Premultiplied.

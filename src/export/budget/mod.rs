@@ -1,0 +1,6 @@
+//! Meeting limits on time, frames and bytes.
+
+mod psnr;
+mod search;
+
+pub use search::{fit, rate_ceiling};
