@@ -2,10 +2,12 @@
 
 use glam::Vec3;
 
+use super::Finding;
+use super::threshold::{LEG_LENGTHS, Reading, Rule, worst};
 use super::trace::Trace;
-use super::{Finding, LEG_LENGTHS, Reading, Rule, worst};
 use crate::base::Result;
 use crate::motion::MarkKind;
+use crate::scene::Camera;
 
 const JUMP: Rule = Rule {
     name: "jump",
@@ -36,101 +38,172 @@ const BURST: f32 = 4.0;
 /// The share of a joint's top speed by which its velocity may change across a seam.
 const SEAM_SHARE: f32 = 0.4;
 
+/// Leg lengths from a joint to the probe that shows it turning.
+const PROBE_DISTANCE: f32 = 0.15;
+/// How near to a whole number of cycles a shot must last to repeat.
+const WHOLE_CYCLES: f64 = 1e-4;
+
 /// The joint and a point beside it, which shows it turning; in leg lengths.
 fn probes(trace: &Trace, sample: usize, joint: usize) -> [Vec3; 2] {
     let matrix = &trace.joints[sample][joint];
     let center = Vec3::from(matrix.translation) / trace.unit;
-    [center, center + matrix.transform_vector3(Vec3::ONE).normalize_or_zero() * 0.15]
+    [center, center + matrix.transform_vector3(Vec3::ONE).normalize_or_zero() * PROBE_DISTANCE]
 }
 
 pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
-    let skeleton = &trace.rig.skeleton;
-    let bones: Vec<usize> = match &trace.rig.roles {
-        Some(roles) => roles.named().map(|role| role.1).collect(),
-        None => (0..skeleton.len()).filter(|&joint| skeleton.joints()[joint].is_bone).collect(),
-    };
-    // One fault moves every joint below it, so only the worst is reported.
-    let report = |rule: &Rule, measure: &dyn Fn(usize) -> Option<Reading>| {
-        let readings = bones.iter().filter_map(|&joint| Some((joint, measure(joint)?)));
-        let (joint, reading) =
-            readings.reduce(|worst, next| if next.1.value > worst.1.value { next } else { worst })?;
-        trace.judge(rule, Some(joint), Some(reading))
-    };
-    let last = trace.times.len() - 1;
-    let frame = ((FRAME / trace.step()).round() as usize).max(1);
-    let mut is_meant = vec![false; last + 1];
-    let leaders =
-        if trace.shot.is_led(trace.index) { &trace.shot.actors[..] } else { std::slice::from_ref(trace.actor) };
-    for mark in leaders.iter().flat_map(|actor| trace.shot.marks(actor)).filter(|mark| mark.kind == MarkKind::Jump) {
-        let sample = (mark.time / trace.step()) as usize;
-        is_meant.iter_mut().take(sample + 2).skip(sample.saturating_sub(frame + 1)).for_each(|meant| *meant = true);
-    }
-    let timing = trace.actor.motion.timing();
-    let cycles = trace.shot.duration() / timing.duration;
-    let repeats = timing.endless && (cycles - cycles.round()).abs() < 1e-4 && trace.shot.survey()?.closes;
-    let loops = trace.shot.spec.looping.unwrap_or(repeats);
-    let jump = |joint: usize| {
-        let moved = |sample: usize, probe: usize| {
-            probes(trace, (sample + frame).min(last), joint)[probe]
-                .distance(probes(trace, sample.min(last), joint)[probe])
-        };
-        trace.worst(|sample| {
-            // Beyond an end, a loop goes round again, and anything else is taken to be as it is on the other side.
-            let beside = |frames: usize, probe| {
-                let (ahead, behind) = (sample + frames * frame, sample.checked_sub(frames * frame));
-                let after = if ahead + frame <= last { Some(ahead) } else { loops.then(|| ahead.saturating_sub(last)) };
-                let before = behind.or(loops.then(|| (sample + last - frames * frame).min(last - frame)));
-                [after.or(before), before.or(after)].map(|sample| sample.map_or(0.0, |sample| moved(sample, probe)))
-            };
-            // Only the quieter next frame counts, so that a joint that jumps out and straight back does not excuse itself.
-            let around = |probe| {
-                [beside(2, probe), beside(3, probe)]
-                    .concat()
-                    .into_iter()
-                    .fold(beside(1, probe)[0].min(beside(1, probe)[1]), f32::max)
-            };
-            let excess = |probe| moved(sample, probe) - BURST * around(probe);
-            if is_meant[sample] || last < 4 * frame { 0.0 } else { excess(0).max(excess(1)) }
-        })
-    };
-    let mut findings: Vec<Finding> = report(&JUMP, &jump).into_iter().collect();
+    let jumps = Jumps::new(trace)?;
+    let mut findings = Vec::from_iter(worst_joint(trace, &JUMP, |joint| jumps.worst_at(joint)));
 
-    let shows = trace.actor.spec.visible.at(0.0) && trace.actor.spec.visible.at(trace.times[last]);
-    if last < 4 || !shows || !loops || is_meant[last - 1] {
+    let last = jumps.last;
+    let visible = &trace.actor.spec.visible;
+    let shows = visible.at(0.0) && visible.at(trace.times[last]);
+    if last < 4 || !shows || !jumps.loops || jumps.is_meant[last - 1] {
         return Ok(findings);
     }
-    // As the camera sees it, so that a walk that is followed loops, and one that leaves does not.
-    let cameras = trace
-        .samples()
-        .map(|sample| trace.shot.camera(&trace.moments[sample], trace.times[sample]))
-        .collect::<Result<Vec<_>>>()?;
-    let seen = |sample: usize, joint: usize| {
-        probes(trace, sample, joint)
-            .map(|probe| cameras[sample].rotation.conjugate() * (probe - cameras[sample].eye / trace.unit))
+    let seam = Seam::new(trace)?;
+    let gap = worst_joint(trace, &SEAM, |joint| seam.gap(joint));
+    findings.extend(gap.or_else(|| worst_joint(trace, &SEAM_SPEED, |joint| seam.velocity_change(joint))));
+    Ok(findings)
+}
+
+/// One fault moves every joint below it, so only the worst is reported.
+fn worst_joint(trace: &Trace, rule: &Rule, measure: impl Fn(usize) -> Option<Reading>) -> Option<Finding> {
+    let skeleton = &trace.rig.skeleton;
+    let bones: Vec<usize> = match &trace.rig.roles {
+        Some(roles) => roles.named().map(|(_, joint)| joint).collect(),
+        None => (0..skeleton.len()).filter(|&joint| skeleton.joints()[joint].is_bone).collect(),
     };
-    let at_seam = |values: [f32; 2]| worst(values.map(|value| Reading { time: trace.shot.duration(), value }));
-    let gap = |joint| at_seam([0, 1].map(|probe| seen(0, joint)[probe].distance(seen(last, joint)[probe])));
-    let swerve = |joint| {
+    let readings = bones.into_iter().filter_map(|joint| Some((joint, measure(joint)?)));
+    let (joint, reading) = readings.reduce(|worst, next| if next.1.value > worst.1.value { next } else { worst })?;
+    trace.judge(rule, Some(joint), Some(reading))
+}
+
+/// Whether the shot says that it loops, or else holds whole cycles of an endless motion.
+fn loops(trace: &Trace) -> Result<bool> {
+    let timing = trace.actor.motion.timing();
+    let cycles = trace.shot.duration() / timing.duration;
+    let repeats = timing.endless && (cycles - cycles.round()).abs() < WHOLE_CYCLES && trace.shot.survey()?.closes;
+    Ok(trace.shot.spec.looping.unwrap_or(repeats))
+}
+
+/// For each sample, whether the `frame` samples from it hold a jump that the script asks for.
+fn meant_jumps(trace: &Trace, frame: usize) -> Vec<bool> {
+    let shot = trace.shot;
+    let leaders = if shot.is_led(trace.index) { &shot.actors[..] } else { std::slice::from_ref(trace.actor) };
+    let mut is_meant = vec![false; trace.times.len()];
+    for mark in leaders.iter().flat_map(|actor| shot.marks(actor)).filter(|mark| mark.kind == MarkKind::Jump) {
+        let sample = (mark.time / trace.step()) as usize;
+        for meant in is_meant.iter_mut().take(sample + 2).skip(sample.saturating_sub(frame + 1)) {
+            *meant = true;
+        }
+    }
+    is_meant
+}
+
+/// Compares each frame's movement with that of the frames around it. Distances are in leg lengths.
+struct Jumps<'a> {
+    trace: &'a Trace<'a>,
+    /// The last sample.
+    last: usize,
+    /// Samples in a frame.
+    frame: usize,
+    loops: bool,
+    is_meant: Vec<bool>,
+}
+
+impl<'a> Jumps<'a> {
+    fn new(trace: &'a Trace<'a>) -> Result<Self> {
+        let frame = ((FRAME / trace.step()).round() as usize).max(1);
+        Ok(Self {
+            trace,
+            last: trace.times.len() - 1,
+            frame,
+            loops: loops(trace)?,
+            is_meant: meant_jumps(trace, frame),
+        })
+    }
+
+    fn worst_at(&self, joint: usize) -> Option<Reading> {
+        let is_too_short = self.last < 4 * self.frame;
+        self.trace.worst(|sample| {
+            let excess = |probe| self.moved(sample, joint, probe) - BURST * self.pace_around(sample, joint, probe);
+            if self.is_meant[sample] || is_too_short { 0.0 } else { excess(0).max(excess(1)) }
+        })
+    }
+
+    /// How far a probe moves in the frame that starts at a sample.
+    fn moved(&self, sample: usize, joint: usize, probe: usize) -> f32 {
+        let at = |sample: usize| probes(self.trace, sample.min(self.last), joint)[probe];
+        at(sample + self.frame).distance(at(sample))
+    }
+
+    /// The most that a probe moves in a frame, of the three on each side.
+    fn pace_around(&self, sample: usize, joint: usize, probe: usize) -> f32 {
+        let moved = |start: Option<usize>| start.map_or(0.0, |start| self.moved(start, joint, probe));
+        let [next, second, third] = [1, 2, 3].map(|frames| self.neighbours(sample, frames).map(moved));
+        // Only the quieter next frame counts, so that a joint that jumps out and straight back does not excuse itself.
+        second.into_iter().chain(third).fold(next[0].min(next[1]), f32::max)
+    }
+
+    /// The samples so many frames after and before one.
+    /// Beyond an end, a loop goes round again, and anything else is taken to be as it is on the other side.
+    fn neighbours(&self, sample: usize, frames: usize) -> [Option<usize>; 2] {
+        let Self { last, frame, loops, .. } = *self;
+        let ahead = sample + frames * frame;
+        let behind = sample.checked_sub(frames * frame);
+        let after = if ahead + frame <= last { Some(ahead) } else { loops.then(|| ahead.saturating_sub(last)) };
+        let before = behind.or(loops.then(|| (sample + last - frames * frame).min(last - frame)));
+        [after.or(before), before.or(after)]
+    }
+}
+
+/// A loop's two ends as the camera sees them, so that a walk that is followed loops, and one that leaves does not.
+struct Seam<'a> {
+    trace: &'a Trace<'a>,
+    /// At each sample.
+    cameras: Vec<Camera>,
+    last: usize,
+}
+
+impl<'a> Seam<'a> {
+    fn new(trace: &'a Trace<'a>) -> Result<Self> {
+        let camera = |sample: usize| trace.shot.camera(&trace.moments[sample], trace.times[sample]);
+        let cameras = trace.samples().map(camera).collect::<Result<_>>()?;
+        Ok(Self { trace, cameras, last: trace.times.len() - 1 })
+    }
+
+    /// A probe in the camera's space, in leg lengths.
+    fn seen(&self, sample: usize, joint: usize, probe: usize) -> Vec3 {
+        let camera = &self.cameras[sample];
+        camera.rotation.conjugate() * (probes(self.trace, sample, joint)[probe] - camera.eye / self.trace.unit)
+    }
+
+    fn worse_probe(&self, measure: impl Fn(usize) -> f32) -> Option<Reading> {
+        worst([0, 1].map(|probe| Reading { time: self.trace.shot.duration(), value: measure(probe) }))
+    }
+
+    fn gap(&self, joint: usize) -> Option<Reading> {
+        self.worse_probe(|probe| self.seen(0, joint, probe).distance(self.seen(self.last, joint, probe)))
+    }
+
+    fn velocity_change(&self, joint: usize) -> Option<Reading> {
         // A knee that locks straight always stops short, however gently the hips arrive.
-        if trace.rig.legs().any(|(_, leg, _)| joint == leg.upper || joint == leg.lower) {
+        if self.trace.rig.legs().any(|(_, leg, _)| joint == leg.upper || joint == leg.lower) {
             return None;
         }
-        at_seam([0, 1].map(|probe| {
-            let velocity =
-                |sample: usize| (seen(sample + 1, joint)[probe] - seen(sample, joint)[probe]) / trace.step() as f32;
-            // Each side's velocity carried on to the seam itself, so that a steady acceleration is no fault.
-            let change =
-                (1.5 * velocity(0) - 0.5 * velocity(1)).distance(1.5 * velocity(last - 1) - 0.5 * velocity(last - 2));
-            let nearby = velocity(0).distance(velocity(1)).max(velocity(last - 1).distance(velocity(last - 2)));
-            if change
-                > 2.0 * nearby + SEAM_SHARE * (0..last).map(|sample| velocity(sample).length()).fold(0.0, f32::max)
-            {
-                change
-            } else {
-                0.0
-            }
-        }))
-    };
-    findings.extend(report(&SEAM, &gap).or_else(|| report(&SEAM_SPEED, &swerve)));
-    Ok(findings)
+        self.worse_probe(|probe| self.sudden_change(joint, probe))
+    }
+
+    /// The change of a probe's velocity across the seam, or zero if the motion nearby accounts for it.
+    fn sudden_change(&self, joint: usize, probe: usize) -> f32 {
+        let step = self.trace.step() as f32;
+        let velocity = |sample: usize| (self.seen(sample + 1, joint, probe) - self.seen(sample, joint, probe)) / step;
+        let [first, second] = [0, 1].map(velocity);
+        let [last, before_last] = [self.last - 1, self.last - 2].map(velocity);
+        // Each side's velocity carried on to the seam itself, so that a steady acceleration is no fault.
+        let change = (1.5 * first - 0.5 * second).distance(1.5 * last - 0.5 * before_last);
+        let nearby = first.distance(second).max(last.distance(before_last));
+        let top_speed = (0..self.last).map(|sample| velocity(sample).length()).fold(0.0, f32::max);
+        if change > 2.0 * nearby + SEAM_SHARE * top_speed { change } else { 0.0 }
+    }
 }

@@ -1,6 +1,7 @@
 //! Simulated things in a loop: they close by themselves, unless what they are tied to does not.
 
-use super::{Finding, Reading, Rule};
+use super::Finding;
+use super::threshold::{Reading, Rule};
 use crate::base::Result;
 use crate::scene::Shot;
 

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::Finding;
+use super::threshold::{LEG_LENGTHS, Rule};
 use super::trace::Trace;
-use super::{Finding, LEG_LENGTHS, Rule};
 use crate::base::math;
 use crate::mesh::flesh_of;
 use crate::rig::{Limb, Roles};
@@ -48,6 +49,14 @@ const OUT_OF_REACH: Rule = Rule {
 /// How much more a recorded limb may stray, in degrees: its hinge is only an estimate.
 const RECORDED_SLACK: f32 = 15.0;
 
+/// Leg lengths under which a bone is too short for a change in it to show.
+const SHORTEST_BONE: f32 = 0.02;
+/// A limb has no clear way of bending if it is folded past these degrees, or lies this near its hinge's axis (a cosine).
+const FOLDED: f32 = 170.0;
+const ALONG_HINGE: f32 = 0.9;
+/// The weight above which a constraint is expected to reach its target.
+const FULL_WEIGHT: f32 = 0.999;
+
 pub(super) fn check(trace: &Trace) -> Vec<Finding> {
     let mut findings = bone_lengths(trace);
     findings.extend(trace.rig.limbs.iter().flat_map(|limb| hinge(trace, limb)).flatten());
@@ -73,23 +82,27 @@ fn bone_lengths(trace: &Trace) -> Vec<Finding> {
             .is_some_and(|parent| skeleton.joints()[parent].is_bone && !flesh.of(parent).is_empty());
         is_in_body && hangs_from_bone && skeleton.joints()[joint].is_bone && !trace.actor.spec.figure.flat
     };
-    let finding = |joint: usize| {
-        let rest = skeleton.rest()[joint].translation.length();
-        let in_shot =
-            skeleton.parent(joint).map_or(0.0, |parent| trace.position(0, joint).distance(trace.position(0, parent)));
-        let limb = rig.limbs.iter().position(|limb| {
-            joint != limb.upper && skeleton.is_within(joint, limb.upper) && skeleton.is_within(limb.end, joint)
-        });
-        let drift = trace.worst(|sample| {
-            let pose = &trace.posed(sample).pose;
-            (pose.joints[joint].translation.length()
-                / (rest * limb.map_or(1.0, |limb| pose.limbs[limb].reach.max(1e-6)))
-                - 1.0)
-                .abs()
-        });
-        trace.judge(&LENGTH, Some(joint), drift.filter(|_| rest > 0.0 && in_shot > 0.02 * trace.unit))
-    };
-    (0..skeleton.len()).filter(ends_bone).filter_map(finding).collect()
+    (0..skeleton.len()).filter(ends_bone).filter_map(|joint| bone_length(trace, joint)).collect()
+}
+
+/// Of the bone that a joint ends.
+fn bone_length(trace: &Trace, joint: usize) -> Option<Finding> {
+    let skeleton = &trace.rig.skeleton;
+    let rest = skeleton.rest()[joint].translation.length();
+    let in_shot = trace.position(0, joint).distance(trace.position(0, skeleton.parent(joint)?));
+    let shows = rest > 0.0 && in_shot > SHORTEST_BONE * trace.unit;
+    if !shows {
+        return None;
+    }
+    let limb = trace.rig.limbs.iter().position(|limb| {
+        joint != limb.upper && skeleton.is_within(joint, limb.upper) && skeleton.is_within(limb.end, joint)
+    });
+    let drift = trace.worst(|sample| {
+        let pose = &trace.posed(sample).pose;
+        let reach = limb.map_or(1.0, |limb| pose.limbs[limb].reach.max(1e-6));
+        (pose.joints[joint].translation.length() / (rest * reach) - 1.0).abs()
+    });
+    trace.judge(&LENGTH, Some(joint), drift)
 }
 
 fn hinge(trace: &Trace, limb: &Limb) -> [Option<Finding>; 2] {
@@ -109,9 +122,8 @@ fn hinge(trace: &Trace, limb: &Limb) -> [Option<Finding>; 2] {
     let sideways = |[_, lower]: [Vec3; 2]| libm::asinf(lower.dot(axis).clamp(-1.0, 1.0)).abs().to_degrees();
     let at_rest = if trace.is_recorded { 0.0 } else { sideways(bones(skeleton.rest())) };
     let backward = |[upper, lower]: [Vec3; 2]| {
-        Some(-math::angle_about(upper, lower, axis).to_degrees())
-            .filter(|&angle| angle < 170.0 && lower.dot(axis).abs() < 0.9)
-            .unwrap_or(0.0)
+        let angle = -math::angle_about(upper, lower, axis).to_degrees();
+        if angle < FOLDED && lower.dot(axis).abs() < ALONG_HINGE { angle } else { 0.0 }
     };
     [
         trace.judge(
@@ -128,8 +140,10 @@ fn hinge(trace: &Trace, limb: &Limb) -> [Option<Finding>; 2] {
 }
 
 fn hands(trace: &Trace) -> Vec<Finding> {
-    let wrists =
-        trace.rig.roles.iter().filter(|_| !trace.actor.spec.figure.flat).flat_map(|roles| roles.arms.map(|arm| arm[2]));
+    if trace.actor.spec.figure.flat {
+        return Vec::new();
+    }
+    let wrists = trace.rig.roles.iter().flat_map(|roles| roles.arms.map(|arm| arm[2]));
     let finding = |wrist: usize| {
         let palms =
             trace.rig.sockets.iter().filter(|socket| socket.joint == wrist).map(|socket| socket.local.translation);
@@ -156,17 +170,13 @@ fn targets(trace: &Trace) -> Vec<Finding> {
             ConstraintKind::Chain(_) => 0.0,
         };
         let miss = trace.worst(|sample| {
-            let length: f32 = constraint
-                .spec
-                .joints
-                .windows(2)
-                .map(|bone| trace.position(sample, bone[0]).distance(trace.position(sample, bone[1])))
-                .sum();
-            let target =
-                trace.moments[sample].points[index][0].filter(|_| constraint.weight(trace.times[sample]) > 0.999);
-            target.map_or(0.0, |target| {
-                target.distance(trace.position(sample, constraint.end())) / length.max(1e-9) - softening
-            })
+            let target = match trace.moments[sample].points[index][0] {
+                Some(target) if constraint.weight(trace.times[sample]) > FULL_WEIGHT => target,
+                _ => return 0.0,
+            };
+            let bone = |ends: &[usize]| trace.position(sample, ends[0]).distance(trace.position(sample, ends[1]));
+            let length: f32 = constraint.spec.joints.windows(2).map(bone).sum();
+            target.distance(trace.position(sample, constraint.end())) / length.max(1e-9) - softening
         });
         trace.judge(&OUT_OF_REACH, Some(constraint.end()), miss)
     })

@@ -3,8 +3,11 @@
 mod contact;
 mod continuity;
 mod effects;
+mod floor;
 mod joints;
 mod picture;
+
+mod threshold;
 mod trace;
 
 use rayon::prelude::*;
@@ -44,56 +47,6 @@ pub struct Finding {
     /// What `value` and `limit` are in.
     pub unit: &'static str,
     pub message: String,
-}
-
-/// One measurement of one rule.
-#[derive(Clone, Copy)]
-struct Reading {
-    time: f64,
-    value: f32,
-}
-
-/// The reading with the greatest value; the earliest, of equals.
-fn worst(readings: impl IntoIterator<Item = Reading>) -> Option<Reading> {
-    readings.into_iter().reduce(|worst, next| if next.value > worst.value { next } else { worst })
-}
-
-/// A limit, and what to say when it is passed.
-struct Rule {
-    name: &'static str,
-    limit: f32,
-    unit: &'static str,
-    /// Goes between the joint's name and the amount.
-    fault: &'static str,
-    cure: &'static str,
-}
-
-const LEG_LENGTHS: &str = "leg lengths";
-
-impl Rule {
-    fn judge(
-        &self,
-        shot: &Shot,
-        actor: Option<&str>,
-        joint: Option<&str>,
-        reading: Option<Reading>,
-    ) -> Option<Finding> {
-        let Reading { time, value } = reading.filter(|reading| reading.value > self.limit)?;
-        let rounded = |value: f64| (value * 1e4).round() / 1e4;
-        let (value, limit, subject) =
-            (rounded(value.into()), rounded(self.limit.into()), joint.or(actor).unwrap_or("the picture"));
-        Some(Finding {
-            rule: self.name,
-            shot: shot.name().to_owned(),
-            actor: actor.map(str::to_owned),
-            joint: joint.map(str::to_owned),
-            t: rounded(time),
-            value,
-            limit,
-            unit: self.unit,
-            message: format!("{subject} {} {value:.3} {} (limit {limit}); {}", self.fault, self.unit, self.cure),
-        })
-    }
 }
 
 /// The worst case of each fault at each joint, in time order, without those that the shot waives.

@@ -3,8 +3,9 @@
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
+use super::Finding;
+use super::threshold::{Reading, Rule, worst};
 use super::trace::Trace;
-use super::{Finding, Reading, Rule, worst};
 use crate::base::{Color, Image, Result};
 use crate::render::render;
 use crate::scene::{Framing, Shot};
@@ -29,7 +30,11 @@ const FLASHING: Rule = Rule {
 const FLASH_CONTRAST: f32 = 0.1;
 const FLASH_DARK: f32 = 0.8;
 const FLASH_AREA: f32 = 0.25;
+/// Pixels on a side of the pictures that are searched.
 const PROBE_SIDE: usize = 16;
+/// Of sRGB: its curve, roughly, and the share of each channel in luminance.
+const GAMMA: f32 = 2.2;
+const LUMINANCE_WEIGHTS: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// Seconds of a shot that are searched for flashes.
 const LONGEST_SEARCH: f64 = 120.0;
 /// What shows through a clear picture: a chat window, dark and light.
@@ -61,12 +66,8 @@ pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
 
 fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {
     let color = Color::from_bytes(pixel);
-    backdrop
-        .0
-        .lerp(color.0, color.alpha())
-        .truncate()
-        .map(|channel| libm::powf(channel, 2.2))
-        .dot(Vec3::new(0.2126, 0.7152, 0.0722))
+    let shown = backdrop.0.lerp(color.0, color.alpha()).truncate();
+    shown.map(|channel| libm::powf(channel, GAMMA)).dot(LUMINANCE_WEIGHTS)
 }
 
 /// The frames at which a pixel completes a change of direction large enough to be half a flash, and whether it rose.

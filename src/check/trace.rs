@@ -3,7 +3,8 @@
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
-use super::{Finding, Reading, Rule};
+use super::Finding;
+use super::threshold::{Reading, Rule, worst};
 use crate::rig::Rig;
 use crate::scene::{Actor, Item, Moment, Posed, Shot};
 
@@ -95,7 +96,7 @@ impl<'a> Trace<'a> {
     /// The worst of a measure over the times at which the actor shows.
     pub fn worst(&self, measure: impl Fn(usize) -> f32) -> Option<Reading> {
         let shown = self.samples().filter(|&sample| self.actor.spec.visible.at(self.times[sample]));
-        super::worst(shown.map(|sample| Reading { time: self.times[sample], value: measure(sample) }))
+        worst(shown.map(|sample| Reading { time: self.times[sample], value: measure(sample) }))
     }
 
     /// The sample at a reading's time.
@@ -104,11 +105,9 @@ impl<'a> Trace<'a> {
     }
 
     pub fn judge(&self, rule: &Rule, joint: Option<usize>, reading: Option<Reading>) -> Option<Finding> {
-        rule.judge(
-            self.shot,
-            Some(&self.actor.spec.name),
-            joint.filter(|_| self.rig.skeleton.len() > 1).map(|joint| self.rig.skeleton.name(joint)),
-            reading,
-        )
+        let skeleton = &self.rig.skeleton;
+        // A thing of one joint goes by its own name.
+        let joint = if skeleton.len() > 1 { joint.map(|joint| skeleton.name(joint)) } else { None };
+        rule.judge(self.shot, Some(&self.actor.spec.name), joint, reading)
     }
 }

@@ -1,10 +1,7 @@
 //! The animated formats, and the one dial of quality that they share.
 
 use super::encode::{apng, gif, video, webp};
-use super::file::Sink;
-use super::frame_source::Film;
-use super::{Options, Progress};
-use crate::base::Result;
+use crate::base::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -62,7 +59,7 @@ impl Format {
         match self {
             Self::Gif => 50.0,
             Self::Apng | Self::Webp => 90.0,
-            Self::Webm | Self::Mp4 => crate::base::limits::FPS,
+            Self::Webm | Self::Mp4 => limits::FPS,
         }
     }
 
@@ -71,22 +68,6 @@ impl Format {
             Self::Gif => 87,
             Self::Apng | Self::Webp => 100,
             Self::Webm | Self::Mp4 => 75,
-        }
-    }
-
-    pub(super) fn encode(
-        self,
-        film: &Film,
-        quality: Quality,
-        options: &Options,
-        out: &mut dyn Sink,
-        progress: Progress,
-    ) -> Result<()> {
-        match self {
-            Self::Gif => gif::encode(film, quality, options, out, progress),
-            Self::Apng => apng::encode(film, quality, options, out, progress),
-            Self::Webp => webp::encode(film, quality, options, out, progress),
-            Self::Webm | Self::Mp4 => video::encode(film, self, quality, options, out, progress),
         }
     }
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::Progress;
 use super::color::pixel::over;
 use super::encode::png;
-use super::{Progress, write_file};
+use super::file::write_file;
 use crate::base::{Color, Image, Result, bail, limits};
 use crate::import::text;
 use crate::render::render;

@@ -1,4 +1,4 @@
-//! A shot as a row of pictures, rendered on demand.
+//! A shot as a sequence of pictures, rendered on demand.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,8 +14,9 @@ use crate::scene::{Shot, Timeline};
 
 /// The pixels, and the least and most frames, that a palette is chosen from.
 const PROBE_PIXELS: usize = 1 << 21;
-const PROBE_FRAMES: [usize; 2] = [3, 32];
-/// The pixels kept for a film that is encoded many times.
+const LEAST_PROBES: usize = 3;
+const MOST_PROBES: usize = 32;
+/// The pixels kept for a shot that is encoded many times.
 const KEPT_PIXELS: usize = 1 << 25;
 /// The pixels in flight at one time, unless there are more threads than that makes frames.
 const BATCH_PIXELS: usize = 1 << 21;
@@ -114,7 +115,7 @@ impl<'a> Film<'a> {
     }
 
     fn probe_count(&self) -> usize {
-        (PROBE_PIXELS / self.pixels()).clamp(PROBE_FRAMES[0], PROBE_FRAMES[1]).min(self.frames())
+        (PROBE_PIXELS / self.pixels()).clamp(LEAST_PROBES, MOST_PROBES).min(self.frames())
     }
 
     /// Evenly spaced pictures, the first and last among them.

@@ -85,7 +85,10 @@ fn figure(outcome: &Outcome) -> String {
         outcome.findings.iter().map(|finding| format!("{}: {}", text(finding, "rule"), text(finding, "message")));
     lines.extend(findings.map(|finding| paragraph("finding", &finding)));
     lines.extend(outcome.error.iter().map(|error| paragraph("error", error)));
-    let pictures = outcome.path.as_deref().filter(|_| outcome.status != Status::Failed).map(pair).unwrap_or_default();
+    let pictures = match &outcome.path {
+        Some(path) if outcome.status != Status::Failed => pair(path),
+        _ => String::new(),
+    };
     format!(
         "<figure>{pictures}<figcaption><b>{}</b>{}</figcaption></figure>\n",
         escaped(&title.join(" · ")),

@@ -20,6 +20,7 @@ struct Bone {
     offset: Vec3,
     /// The offset and the rotation in each frame.
     frames: Vec<(Vec3, Quat)>,
+    /// Whether it has position channels.
     slides: bool,
 }
 
@@ -46,7 +47,9 @@ pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Resul
         for (bone, angles) in bones.iter().zip(&mut angles) {
             let (offset, rotation) = bone.frames[frame];
             *angles = nearest_angles(rotation.as_dquat().normalize(), *angles);
-            values.extend(bone.slides.then(|| numbers(offset)));
+            if bone.slides {
+                values.push(numbers(offset));
+            }
             values.push(numbers(((*angles * 1e4).round() / 1e4).as_vec3()));
         }
         _ = writeln!(text, "{}", values.join(" "));
@@ -64,7 +67,10 @@ fn bones(skeleton: &Skeleton) -> Vec<Bone> {
     let is_bone = |joint: &usize| skeleton.joints()[*joint].is_bone;
     let tops = (0..skeleton.len())
         .filter(|joint| is_bone(joint) && !skeleton.lineage(*joint).skip(1).any(|above| is_bone(&above)));
-    let mut bones = Vec::from_iter((tops.count() != 1).then(|| bone("limber_root", None, None, 0)));
+    let mut bones = Vec::new();
+    if tops.count() != 1 {
+        bones.push(bone("limber_root", None, None, 0));
+    }
     let roots = (0..skeleton.len()).rev().filter(|&joint| skeleton.parent(joint).is_none());
     let mut waiting: Vec<(usize, Option<usize>)> = roots.map(|root| (root, bones.len().checked_sub(1))).collect();
     while let Some((joint, mut parent)) = waiting.pop() {

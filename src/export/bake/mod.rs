@@ -9,7 +9,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::write_file;
+use super::file::write_file;
 use crate::base::{Result, bail, limits};
 use crate::scene::{Moment, Shot, Timeline};
 

@@ -1,6 +1,9 @@
 //! Meeting limits on time, frames and bytes.
 
+mod frame_rate;
 mod psnr;
 mod search;
+mod trade_off;
 
-pub use search::{fit, rate_ceiling};
+pub use frame_rate::rate_ceiling;
+pub use trade_off::encode_within;

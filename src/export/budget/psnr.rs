@@ -6,13 +6,13 @@ use image::AnimationDecoder;
 use image::codecs::{png::PngDecoder, webp::WebPDecoder};
 
 use crate::base::Result;
-use crate::export::Options;
 use crate::export::codec::Format;
 use crate::export::color::pixel::{CLEAR, Rgba, distance, over, premultiplied};
 use crate::export::encode::gif::Cutout;
 use crate::export::encode::video;
 use crate::export::file::unwritten;
 use crate::export::frame_source::Film;
+use crate::export::options::Options;
 use crate::export::rect::Rect;
 
 /// Peak signal to noise ratio in decibels, over the pixels that show in either; infinite if they are equal.

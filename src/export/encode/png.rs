@@ -75,6 +75,8 @@ pub fn write_sequence(film: &Film, folder: &Path, progress: Progress) -> Result<
     )?;
     drafts.publish()?;
     let next = path(film.frames());
-    written.notes.extend(next.exists().then(|| format!("{} and any after it are not of this render", next.display())));
+    if next.exists() {
+        written.notes.push(format!("{} and any after it are not of this render", next.display()));
+    }
     Ok(written)
 }

@@ -6,13 +6,14 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use crate::base::{Color, Error, Image, Result, bail};
+use crate::export::Progress;
 use crate::export::codec::{Format, Quality};
 use crate::export::color::bleed::bleed;
 use crate::export::color::pixel::{Rgba, over};
 use crate::export::file::{Sink, unwritten};
 use crate::export::frame_source::Film;
+use crate::export::options::Options;
 use crate::export::scratch::Scratch;
-use crate::export::{Options, Progress};
 use crate::scene::Shot;
 
 /// Encoders give other bytes for other numbers of threads, so this is fixed.

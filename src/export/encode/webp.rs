@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::patch::{Posterizer, changed, cut, overlay};
 use crate::base::{Error, Image, Result, bail, limits};
+use crate::export::Progress;
 use crate::export::codec::Quality;
 use crate::export::color::pixel::Rgba;
 use crate::export::file::{Sink, unwritten};
 use crate::export::frame_source::Film;
+use crate::export::options::Options;
 use crate::export::rect::Rect;
-use crate::export::{Options, Progress};
 
 const LONGEST_SIDE: usize = 16_383;
 /// Flags of the file, and of a frame.
@@ -76,7 +77,10 @@ fn patch(before: Option<&Image>, now: &Image, config: &webp::WebPConfig) -> Resu
     let area = Rect { left: area.left & !1, top: area.top & !1, ..area };
     let whole = Patch { area, flags: REPLACES, chunks: compress(&cut(width, area, &now.pixels), area, config)? };
     let laid_over = |before: &Image| overlay(width, area, [&before.pixels, &now.pixels], |pixel| pixel[3] == 255);
-    let Some(pixels) = before.filter(|_| config.lossless == 1).and_then(laid_over) else { return Ok(whole) };
+    if config.lossless != 1 {
+        return Ok(whole);
+    }
+    let Some(pixels) = before.and_then(laid_over) else { return Ok(whole) };
     let chunks = compress(&pixels, area, config)?;
     Ok(if chunks.len() < whole.chunks.len() { Patch { area, flags: 0, chunks } } else { whole })
 }

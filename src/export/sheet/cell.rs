@@ -24,8 +24,10 @@ impl Cell {
         if room.min_element() <= 0.0 {
             bail!("a frame of {}x{} has no room inside its outline", size[0], size[1]);
         }
-        let scale = Some((room / extent.size().truncate()).min_element()).filter(|scale| scale.is_finite());
-        Ok(Self::centered(extent, size, scale.unwrap_or(1.0), outline_side))
+        let scale = (room / extent.size().truncate()).min_element();
+        // An empty shot has no extent to fit.
+        let scale = if scale.is_finite() { scale } else { 1.0 };
+        Ok(Self::centered(extent, size, scale, outline_side))
     }
 
     /// At a fixed scale, in `size` or in the least that holds it.

@@ -2,8 +2,7 @@
 
 use super::cell::Cell;
 use super::pack::Layout;
-use super::page::{Page, Tag};
-use super::writer::Names;
+use super::page::{Names, Page, Tag};
 
 #[derive(Default)]
 pub struct SpriteFrames {
@@ -44,9 +43,9 @@ impl SpriteFrames {
                     cell.size[1] - height
                 );
             }
-            match self.animations.last_mut().filter(|_| tag.part > 0) {
-                Some((_, earlier)) => earlier.extend(numbers),
-                None => self.animations.push((tag.clone(), numbers.collect())),
+            match self.animations.last_mut() {
+                Some((_, earlier)) if tag.part > 0 => earlier.extend(numbers),
+                _ => self.animations.push((tag.clone(), numbers.collect())),
             }
         }
     }

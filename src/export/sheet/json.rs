@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::cell::Cell;
 use super::pack::Layout;
-use super::page::{Entry, Page, Tag};
-use super::writer::Names;
+use super::page::{Entry, Names, Page, Tag};
+
 use crate::export::rect::Rect;
 
 /// Frames are named by number, from `first`, since Phaser's Aseprite loader skips any other.
@@ -21,9 +21,9 @@ pub fn describe(page: &Page, layout: &Layout, cell: &Cell, first: usize, names: 
         }
         tags.push(described);
         animations.insert(name, numbers.clone().map(|number| number.to_string()).collect());
-        let describe =
-            |(number, entry): (usize, _)| (number.to_string(), frame(entry, page.corner(layout, entry), tag, cell));
-        frames.extend(numbers.zip(entries).map(describe));
+        for (number, entry) in numbers.zip(entries) {
+            frames.insert(number.to_string(), frame(entry, page.corner(layout, entry), tag, cell));
+        }
     }
     let mut meta = json!({
         "app": "limber",

@@ -12,7 +12,6 @@ mod writer;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -20,9 +19,9 @@ use super::{Progress, Written};
 use crate::base::{Bounds, Result, bail, limits, names};
 use crate::scene::Shot;
 use cell::Cell;
-use page::{Facts, Page, Tag};
+use page::{Animation, Page};
 use shot::Take;
-use sprite::Sprite;
+
 use writer::Book;
 
 /// The pixels of one shot in all directions, which are in memory together.
@@ -51,9 +50,6 @@ pub struct SheetOptions {
     pub godot: bool,
 }
 
-/// One shot from one direction.
-type Animation = (Tag, Vec<(Arc<Sprite>, Facts)>);
-
 /// Told of each file before it is written, which it may forbid.
 type Announce<'a> = &'a mut (dyn FnMut(&Path) -> Result<()> + Send);
 
@@ -80,7 +76,7 @@ pub fn write_sheet(
     let (mut page, mut full) = (Page::new(options, cell.size), Vec::new());
     let mut done = 0;
     for take in &takes {
-        let (written, rendered) = rayon::join(|| book.write_pages(&full), || animations(take, &cell, options));
+        let (written, rendered) = rayon::join(|| book.write_pages(&full), || take.render(&cell, options));
         written?;
         full.clear();
         for animation in rendered? {
@@ -117,29 +113,4 @@ fn cell(takes: &[Take], options: &SheetOptions) -> Result<Cell> {
         Some(scale) => Cell::at_scale(extent, scale, options.size, &looks),
         None => Cell::fitting(extent, options.size.unwrap_or(first.shot().spec.size), &looks),
     }
-}
-
-fn animations(take: &Take, cell: &Cell, options: &SheetOptions) -> Result<Vec<Animation>> {
-    let (timeline, events) = (take.timeline, take.events());
-    let render = |frame| Ok((take.sprites(frame, cell, options)?, take.socket_offsets(frame)));
-    let frames: Vec<_> = (0..timeline.frames()).into_par_iter().with_max_len(1).map(render).collect::<Result<_>>()?;
-    let tag = |view: &shot::View| Tag {
-        name: view.name.clone(),
-        part: 0,
-        loops: take.loops,
-        fps: if timeline.duration > 0.0 { 1.0 / timeline.time(1) } else { timeline.fps },
-        socket_names: take.sockets.iter().map(|socket| socket.0.clone()).collect(),
-    };
-    let mut animations: Vec<Animation> = take.views.iter().map(|view| (tag(view), Vec::new())).collect();
-    for (frame, (sprites, offsets)) in frames.into_iter().enumerate() {
-        for ((sprite, view), animation) in sprites.into_iter().zip(&take.views).zip(&mut animations) {
-            let facts = Facts {
-                milliseconds: timeline.shown_at(frame + 1, 1000.0) - timeline.shown_at(frame, 1000.0),
-                events: events.iter().filter(|event| event.0 == frame).map(|event| event.1.clone()).collect(),
-                sockets: offsets.iter().map(|&offset| view.locate(offset, cell)).collect(),
-            };
-            animation.1.push((Arc::new(sprite), facts));
-        }
-    }
-    Ok(animations)
 }

@@ -23,7 +23,8 @@ pub fn shelve(sizes: &[[usize; 2]], gap: usize, width: usize) -> Layout {
     for index in order {
         let [across, down] = sizes[index];
         if x > 0 && x + across > width {
-            [x, y] = [0, layout.size[1] + gap];
+            x = 0;
+            y = layout.size[1] + gap;
         }
         layout.places[index] = [x, y];
         layout.size = [layout.size[0].max(x + across), layout.size[1].max(y + down)];
@@ -36,8 +37,10 @@ pub fn shelve(sizes: &[[usize; 2]], gap: usize, width: usize) -> Layout {
 pub fn squarest(sizes: &[[usize; 2]], gap: usize, limit: [usize; 2]) -> Layout {
     let area: usize = sizes.iter().map(|[across, down]| (across + gap) * (down + gap)).sum();
     let widths = std::iter::successors(Some(area.isqrt()), |width| Some(width + width / 32 + 1));
-    let square =
-        |width: usize| Some(shelve(sizes, gap, width)).filter(|layout| layout.fits([width, width.min(limit[1])]));
+    let square = |width: usize| {
+        let layout = shelve(sizes, gap, width);
+        layout.fits([width, width.min(limit[1])]).then_some(layout)
+    };
     widths.take_while(|&width| width < limit[0]).find_map(square).unwrap_or_else(|| shelve(sizes, gap, limit[0]))
 }
 

@@ -31,6 +31,20 @@ pub struct Tag {
     pub socket_names: Vec<String>,
 }
 
+/// The files of one page.
+pub struct Names {
+    pub picture: String,
+    pub normals: Option<String>,
+    pub description: String,
+}
+
+/// One shot from one direction.
+pub struct Animation {
+    pub tag: Tag,
+    pub frames: Vec<(Arc<Sprite>, Facts)>,
+}
+
+/// One frame of an animation, as a page holds it.
 pub struct Entry {
     /// An index into the page's sprites.
     sprite: usize,

@@ -1,10 +1,13 @@
 //! One shot as a sheet sees it: from each direction, through an orthographic camera tied to the pivot.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::SheetOptions;
 use super::cell::Cell;
+use super::page::{Animation, Facts, Tag};
 use super::sprite::Sprite;
 use crate::base::{Bounds, Color, Result, bail};
 use crate::curve::{Curve, Ease, Space, Track, Value};
@@ -15,6 +18,7 @@ use crate::scene::{Camera, CameraSpec, Frame, Item, Place, Shot, ShotSpec, Timel
 /// The way that a figure faces on the screen, clockwise from toward the viewer.
 const COMPASS: [&str; 16] =
     ["s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw", "n", "nne", "ne", "ene", "e", "ese", "se", "sse"];
+/// Degrees that the camera looks down.
 const DEFAULT_PITCH: f32 = 30.0;
 
 pub struct Take {
@@ -22,10 +26,10 @@ pub struct Take {
     shots: Vec<Shot>,
     pub views: Vec<View>,
     pub timeline: Timeline,
-    pub loops: bool,
+    loops: bool,
     /// The point of the floor that stays on the pivot.
     origin: Curve<Vec3>,
-    pub sockets: Vec<(String, Place)>,
+    sockets: Vec<(String, Place)>,
 }
 
 pub struct View {
@@ -41,7 +45,9 @@ impl Take {
         let is_endless = shot.actors.iter().any(|actor| actor.motion.timing().endless);
         let loops = must_loop || shot.spec.looping.unwrap_or(is_endless);
         let mut spec = ShotSpec { shadow: Some(false), ..shot.spec.clone() };
-        spec.looping = must_loop.then_some(true).or(spec.looping);
+        if must_loop {
+            spec.looping = Some(true);
+        }
         spec.ground.iter_mut().for_each(|ground| ground.visible = false);
         spec.actors.iter_mut().for_each(|actor| actor.in_place |= options.in_place);
         let origin = if options.in_place { drift(&Shot::new(spec.clone())?) } else { Curve::constant(Vec3::ZERO) };
@@ -95,7 +101,9 @@ impl Take {
         let mut frame = self.shots[0].frame(time)?;
         let mut results = Vec::new();
         for (index, view) in self.views.iter().enumerate() {
-            if let Some(shot) = self.shots.get(index).filter(|_| index > 0) {
+            if index > 0
+                && let Some(shot) = self.shots.get(index)
+            {
                 frame = shot.frame(time)?;
             }
             results.push(visit(view, &mut frame));
@@ -121,8 +129,40 @@ impl Take {
         (0..self.timeline.frames()).into_par_iter().map(at_frame).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))
     }
 
+    /// One animation for each direction.
+    pub fn render(&self, cell: &Cell, options: &SheetOptions) -> Result<Vec<Animation>> {
+        let timeline = self.timeline;
+        let events = self.events();
+        let render = |frame| Ok((self.sprites(frame, cell, options)?, self.socket_offsets(frame)));
+        let frames: Vec<_> =
+            (0..timeline.frames()).into_par_iter().with_max_len(1).map(render).collect::<Result<_>>()?;
+        let mut animations: Vec<Animation> =
+            self.views.iter().map(|view| Animation { tag: self.tag(view), frames: Vec::new() }).collect();
+        for (frame, (sprites, offsets)) in frames.into_iter().enumerate() {
+            for ((sprite, view), animation) in sprites.into_iter().zip(&self.views).zip(&mut animations) {
+                let facts = Facts {
+                    milliseconds: timeline.shown_at(frame + 1, 1000.0) - timeline.shown_at(frame, 1000.0),
+                    events: events.iter().filter(|(at, _)| *at == frame).map(|(_, name)| name.clone()).collect(),
+                    sockets: offsets.iter().map(|&offset| view.locate(offset, cell)).collect(),
+                };
+                animation.frames.push((Arc::new(sprite), facts));
+            }
+        }
+        Ok(animations)
+    }
+
+    fn tag(&self, view: &View) -> Tag {
+        Tag {
+            name: view.name.clone(),
+            part: 0,
+            loops: self.loops,
+            fps: if self.timeline.duration > 0.0 { 1.0 / self.timeline.time(1) } else { self.timeline.fps },
+            socket_names: self.sockets.iter().map(|(name, _)| name.clone()).collect(),
+        }
+    }
+
     /// One frame from every direction.
-    pub fn sprites(&self, frame: usize, cell: &Cell, options: &SheetOptions) -> Result<Vec<Sprite>> {
+    fn sprites(&self, frame: usize, cell: &Cell, options: &SheetOptions) -> Result<Vec<Sprite>> {
         let time = self.timeline.time(frame);
         let look = &self.shot().spec.look;
         self.each_view(time, |view, frame| {
@@ -140,7 +180,7 @@ impl Take {
     }
 
     /// Where each socket is in the shot, from the pivot.
-    pub fn socket_offsets(&self, frame: usize) -> Vec<Vec3> {
+    fn socket_offsets(&self, frame: usize) -> Vec<Vec3> {
         let (shot, time) = (self.shot(), self.timeline.time(frame));
         if self.sockets.is_empty() {
             return Vec::new();
@@ -151,7 +191,7 @@ impl Take {
     }
 
     /// Each event's name, with the frame nearest to it.
-    pub fn events(&self) -> Vec<(usize, String)> {
+    fn events(&self) -> Vec<(usize, String)> {
         let (shot, frames) = (self.shot(), self.timeline.frames());
         let frame_at = |time: f64| match (time.max(0.0) / self.timeline.time(1).max(1e-9)).round() as usize {
             frame if self.loops => frame % frames,
@@ -171,7 +211,7 @@ impl Take {
 
 impl View {
     /// Pixels from the cell's top left, then pixels toward the viewer.
-    pub fn locate(&self, offset: Vec3, cell: &Cell) -> Vec3 {
+    fn locate(&self, offset: Vec3, cell: &Cell) -> Vec3 {
         let seen = self.rotation.conjugate() * offset * cell.scale;
         (cell.pivot + seen.truncate() * Vec2::new(1.0, -1.0)).extend(seen.z)
     }
@@ -199,14 +239,18 @@ fn angles(shot: &Shot, options: &SheetOptions) -> Result<[f32; 2]> {
 /// Root motion that is in the joints or the actor's box: how far the least moved joint of the first
 /// actor gets over the floor, at an even pace. So a step is taken out, and a fall on the spot is not.
 fn drift(shot: &Shot) -> Curve<Vec3> {
-    let Some(actor) = shot.actors.first().filter(|_| shot.duration() > 0.0) else { return Curve::constant(Vec3::ZERO) };
+    let actor = match shot.actors.first() {
+        Some(actor) if shot.duration() > 0.0 => actor,
+        _ => return Curve::constant(Vec3::ZERO),
+    };
     let (rig, ends) = (actor.rig(), [0.0, shot.duration()].map(|time| shot.moment(time)));
     let on_floor = |joint: usize| ends.each_ref().map(|moment| moment.actors[0].position(rig, joint).with_y(0.0));
     let moves = rig.skeleton.subtree(rig.trunk).into_iter().map(on_floor).map(|[from, to]| to - from);
     let least = moves.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
     // A capture starts wherever the performer stood.
     let reach = rig.leg_length * ends[0].actors[0].placement.matrix3.y_axis.length();
-    let start = Some(on_floor(rig.trunk)[0]).filter(|start| start.length() > 2.0 * reach).unwrap_or_default();
+    let [start, _] = on_floor(rig.trunk);
+    let start = if start.length() > 2.0 * reach { start } else { Vec3::ZERO };
     let values = vec![start.pack(), (start + least).pack()];
     Curve::new(Track::uniform(vec![0.0, shot.duration()], values, Space::Linear, Ease::Linear))
 }

@@ -6,20 +6,13 @@ use serde_json::Value;
 
 use super::cell::Cell;
 use super::godot::SpriteFrames;
-use super::page::Page;
-use super::{Animation, Announce, SheetOptions, json};
+use super::page::{Animation, Names, Page};
+use super::{Announce, SheetOptions, json};
 use crate::base::{Result, bail};
 use crate::export::Written;
 use crate::export::file::Drafts;
 
 const NORMALS: &str = "_n";
-
-/// The files of one page.
-pub struct Names {
-    pub picture: String,
-    pub normals: Option<String>,
-    description: String,
-}
 
 pub struct Book<'a> {
     path: &'a Path,
@@ -51,7 +44,8 @@ impl<'a> Book<'a> {
     }
 
     /// Puts an animation on the open page or on a new one. It is split only if no page can hold it.
-    pub fn place(&mut self, (mut tag, frames): Animation, open: &mut Page<'a>, full: &mut Vec<Page<'a>>) -> Result<()> {
+    pub fn place(&mut self, animation: Animation, open: &mut Page<'a>, full: &mut Vec<Page<'a>>) -> Result<()> {
+        let Animation { mut tag, frames } = animation;
         let mut rest = &frames[..];
         while !open.add(&tag, rest) {
             if open.animations.is_empty() {
@@ -61,8 +55,11 @@ impl<'a> Book<'a> {
                     let ([width, height], side) = (self.cell.size, self.options.max_page);
                     bail!("a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page");
                 }
-                let note = format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name);
-                self.written.notes.extend((tag.part == 0).then_some(note));
+                if tag.part == 0 {
+                    self.written
+                        .notes
+                        .push(format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name));
+                }
                 (rest, tag.part) = (&rest[count..], tag.part + 1);
             }
             full.push(std::mem::replace(open, self.blank()));
@@ -105,9 +102,10 @@ impl<'a> Book<'a> {
                 self.write(name, &page.picture(&layout, layer)?)?;
             }
             let description = json::describe(page, &layout, self.cell, self.written.frames, &names);
-            match self.pages {
-                0 => self.first = description,
-                _ => self.write(&names.description, description.to_string().as_bytes())?,
+            if self.pages == 0 {
+                self.first = description;
+            } else {
+                self.write(&names.description, description.to_string().as_bytes())?;
             }
             self.godot.iter_mut().for_each(|godot| godot.add(page, &layout, self.cell, &names));
             self.written.frames += page.frames();

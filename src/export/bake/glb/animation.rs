@@ -3,7 +3,7 @@
 use glam::Vec4;
 use serde_json::{Value, json};
 
-use super::Member;
+use super::actor::Member;
 use super::buffer::{Glb, append};
 use super::sampling::{Channel, Property, Samples, Slot};
 use crate::export::bake::json::{events, same_sided};

@@ -1,48 +1,27 @@
 //! GLB: every actor once, with its meshes and skins, and one animation for each shot.
 
+mod actor;
 mod animation;
 mod buffer;
 mod sampling;
 mod surface;
 
-use std::sync::Arc;
+use serde_json::json;
 
-use glam::{Affine3A, Mat4, Vec4};
-use serde_json::{Value, json};
-
-use crate::base::{Result, math};
-use crate::mesh::{Binding, Part};
-use crate::scene::{Actor, Shot};
-use buffer::{Glb, append};
-use sampling::{Channel, Property, Samples, Slot};
-use surface::{Paint, Surfaces};
-
-/// An actor, and all that play the same figure in its place in other shots.
-struct Member<'a> {
-    actor: &'a Actor,
-    channels: Vec<Channel>,
-    /// For each shot that it is in.
-    samples: Vec<Option<Samples>>,
-    nodes: Nodes,
-}
-
-#[derive(Default)]
-struct Nodes {
-    /// The squash's node follows the box's, and the joints' follow that.
-    of_box: usize,
-    /// None for a part that never shows.
-    of_parts: Vec<Option<usize>>,
-}
+use crate::base::Result;
+use crate::scene::Shot;
+use buffer::Glb;
+use surface::Surfaces;
 
 pub fn encode(shots: &[&Shot], notes: &mut Vec<String>) -> Result<Vec<u8>> {
-    let mut cast = cast(shots)?;
+    let mut cast = actor::gather(shots)?;
     let (mut glb, mut surfaces, mut scene) = (Glb::default(), Surfaces::default(), Vec::new());
     glb.json.insert("asset".to_owned(), json!({ "version": "2.0", "generator": "Limber" }));
     for (index, member) in cast.iter_mut().enumerate() {
         // The first keeps its own names, which is what an engine's retargeting looks for.
-        let prefix = if index == 0 { String::new() } else { format!("{}.", member.actor.spec.name) };
+        let prefix = if index == 0 { String::new() } else { format!("{}.", member.name()) };
         member.add_skeleton(&mut glb, &prefix);
-        scene.push(member.nodes.of_box);
+        scene.push(member.root_node());
         scene.extend(member.add_parts(&mut glb, &mut surfaces, &prefix)?);
         notes.extend(member.losses());
     }
@@ -50,149 +29,4 @@ pub fn encode(shots: &[&Shot], notes: &mut Vec<String>) -> Result<Vec<u8>> {
     glb.json.insert("scene".to_owned(), scene.into());
     animation::add_all(&mut glb, shots, &cast);
     glb.finish()
-}
-
-fn cast<'a>(shots: &[&'a Shot]) -> Result<Vec<Member<'a>>> {
-    let mut cast: Vec<Member> = Vec::new();
-    for (number, shot) in shots.iter().enumerate() {
-        for (index, actor) in shot.actors.iter().enumerate() {
-            let is_free = |member: &usize| {
-                cast[*member].samples[number].is_none()
-                    && Arc::ptr_eq(&cast[*member].actor.spec.figure, &actor.spec.figure)
-            };
-            let known =
-                (0..cast.len()).filter(is_free).min_by_key(|&member| cast[member].actor.spec.name != actor.spec.name);
-            let member = known.unwrap_or_else(|| {
-                let scale = actor
-                    .spec
-                    .scale
-                    .track()
-                    .values()
-                    .iter()
-                    .map(|scale| scale.abs().max_element())
-                    .fold(1e-6, f32::max);
-                let (channels, samples) =
-                    (sampling::channels(&actor.spec.figure, scale), shots.iter().map(|_| None).collect());
-                cast.push(Member { actor, channels, samples, nodes: Nodes::default() });
-                cast.len() - 1
-            });
-            cast[member].samples[number] = Some(sampling::sample(shot, index, &cast[member].channels)?);
-        }
-    }
-    Ok(cast)
-}
-
-impl Member<'_> {
-    fn node(&self, slot: Slot) -> Option<usize> {
-        match slot {
-            Slot::Box => Some(self.nodes.of_box),
-            Slot::Squash => Some(self.nodes.of_box + 1),
-            Slot::Joint(joint) => Some(self.nodes.of_box + 2 + joint),
-            Slot::Part(part) => self.nodes.of_parts[part],
-        }
-    }
-
-    fn joint_node(&self, joint: usize) -> usize {
-        self.nodes.of_box + 2 + joint
-    }
-
-    /// Whether a part is ever shown, and whether it is ever hidden.
-    fn visibility(&self, part: usize) -> (bool, bool) {
-        let channel = self.channels.iter().position(|channel| channel.slot == Slot::Part(part)).unwrap_or_default();
-        let mut sizes = self.samples.iter().flatten().flat_map(|samples| &samples.rows).map(|row| row[channel].x);
-        (sizes.clone().any(|size| size > 0.0), sizes.any(|size| size == 0.0))
-    }
-
-    /// A skinned mesh's node has no say in where it is, so it cannot be scaled away.
-    fn can_animate(&self, channel: &Channel) -> bool {
-        let is_skin = |part: usize| matches!(self.actor.spec.figure.parts[part].binding, Binding::Skin { .. });
-        !matches!((channel.slot, channel.property), (Slot::Part(part), Property::Scale) if is_skin(part))
-    }
-
-    fn losses(&self) -> Vec<String> {
-        let (name, parts) = (&self.actor.spec.name, self.actor.spec.figure.parts.iter().enumerate());
-        let skins = parts.filter(|(index, part)| {
-            matches!(part.binding, Binding::Skin { .. }) && self.visibility(*index) == (true, true)
-        });
-        skins
-            .map(|(_, part)| format!("'{name}': the skinned part '{}' cannot come and go, and always shows", part.name))
-            .collect()
-    }
-
-    fn add_skeleton(&mut self, glb: &mut Glb, prefix: &str) {
-        let (name, skeleton) = (&self.actor.spec.name, &self.actor.rig().skeleton);
-        self.nodes.of_box = glb.add("nodes", json!({ "name": name }));
-        let inner = glb.add("nodes", json!({ "name": format!("{name}.squash") }));
-        append(&mut glb.node(self.nodes.of_box)["children"], inner.into());
-        for joint in skeleton.joints() {
-            let node = json!({
-                "name": format!("{prefix}{}", joint.name),
-                "translation": joint.rest.translation.to_array(),
-                "rotation": joint.rest.rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)),
-                "scale": joint.rest.scale.to_array(),
-            });
-            glb.add("nodes", node);
-        }
-        for joint in 0..skeleton.len() {
-            let parent = skeleton.parent(joint).map_or(inner, |parent| self.joint_node(parent));
-            append(&mut glb.node(parent)["children"], self.joint_node(joint).into());
-        }
-    }
-
-    /// Returns the nodes of skinned parts, which belong at the top of the scene.
-    fn add_parts(&mut self, glb: &mut Glb, surfaces: &mut Surfaces, prefix: &str) -> Result<Vec<usize>> {
-        let (figure, mut skinned) = (&self.actor.spec.figure, Vec::new());
-        let mut skins: Vec<(&[usize], &[Affine3A], usize)> = Vec::new();
-        for (index, part) in figure.parts.iter().enumerate() {
-            if part.mesh.triangles.is_empty() || !self.visibility(index).0 {
-                self.nodes.of_parts.push(None);
-                continue;
-            }
-            let mesh = self.mesh(glb, surfaces, index, part)?;
-            let node = glb.add("nodes", json!({ "name": format!("{prefix}{}.mesh", part.name), "mesh": mesh }));
-            self.nodes.of_parts.push(Some(node));
-            match &part.binding {
-                &Binding::Rigid(joint) => drop(append(&mut glb.node(self.joint_node(joint))["children"], node.into())),
-                Binding::Skin { joints, inverse_binds, .. } => {
-                    let known =
-                        skins.iter().find(|skin| skin.0 == joints && skin.1 == inverse_binds).map(|skin| skin.2);
-                    let skin = known.unwrap_or_else(|| self.skin(glb, joints, inverse_binds));
-                    skins.push((joints, inverse_binds, skin));
-                    glb.node(node)["skin"] = skin.into();
-                    skinned.push(node);
-                }
-            }
-        }
-        // Only a skin makes nodes bones in other programs.
-        let skeleton = &figure.rig.skeleton;
-        let bones: Vec<usize> = (0..skeleton.len()).filter(|&joint| skeleton.joints()[joint].is_bone).collect();
-        if bones.iter().any(|bone| skins.iter().all(|skin| !skin.0.contains(bone))) {
-            let rest = skeleton.matrices(skeleton.rest());
-            self.skin(glb, &bones, &bones.iter().map(|&bone| math::safe_inverse(&rest[bone])).collect::<Vec<_>>());
-        }
-        Ok(skinned)
-    }
-
-    fn mesh(&self, glb: &mut Glb, surfaces: &mut Surfaces, index: usize, part: &Part) -> Result<usize> {
-        let looks = || self.actor.spec.looks.iter().filter(|look| look.parts.contains(&index));
-        let paint = Paint {
-            color: looks().filter_map(|look| look.color.as_ref()).next_back().map(|color| color.at(0.0)),
-            tint: looks().filter_map(|look| look.tint.as_ref()).fold(Vec4::ONE, |tint, curve| tint * curve.at(0.0).0),
-        };
-        let mut mesh = surfaces.mesh(glb, &part.mesh, paint, matches!(part.binding, Binding::Skin { .. }))?;
-        mesh["name"] = part.name.as_str().into();
-        if !part.mesh.morphs.is_empty() {
-            let dials = &self.actor.rig().dials;
-            mesh["weights"] = part.morph_weights(&dials.iter().map(|dial| dial.rest).collect::<Vec<_>>()).into();
-            mesh["extras"] =
-                json!({ "targetNames": part.dials.iter().map(|&dial| dials[dial].name.as_str()).collect::<Value>() });
-        }
-        Ok(glb.add("meshes", mesh))
-    }
-
-    fn skin(&self, glb: &mut Glb, joints: &[usize], inverse_binds: &[Affine3A]) -> usize {
-        let matrices = glb.floats(inverse_binds.iter().map(|&matrix| Mat4::from(matrix).to_cols_array()), None);
-        let joints: Value = joints.iter().map(|&joint| self.joint_node(joint)).collect();
-        glb.add("skins", json!({ "joints": joints, "inverseBindMatrices": matrices }))
-    }
 }

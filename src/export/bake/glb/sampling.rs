@@ -16,6 +16,7 @@ const RATE: f64 = 60.0;
 const TOLERANCE: f32 = 1e-4;
 /// After this many halvings only a jump is followed further: what is left otherwise is rounding.
 const HALVINGS: u32 = 4;
+/// The error, in tolerances, that is taken for a jump.
 const JUMP: f32 = 10.0;
 
 /// A node of an actor: its box, the squash inside that, a joint, or a part.
@@ -137,7 +138,12 @@ fn row(actor: &Actor, channels: &[Channel], posed: &Posed, time: f64) -> Vec<Vec
     channels.iter().map(value).collect()
 }
 
-type Sample = (f64, Vec<Vec4>);
+/// The value of each channel at one time.
+#[derive(Clone)]
+struct Sample {
+    time: f64,
+    values: Vec<Vec4>,
+}
 
 pub fn sample(shot: &Shot, actor: usize, channels: &[Channel]) -> Result<Samples> {
     let steps = (shot.duration() * RATE).ceil() as usize;
@@ -147,7 +153,8 @@ pub fn sample(shot: &Shot, actor: usize, channels: &[Channel]) -> Result<Samples
     times.sort_by(f64::total_cmp);
     times.dedup_by(|next, last| *next - *last < shortest(*last));
     limits::check(times.len() * channels.len(), 4 * limits::TABLE_VALUES, "samples of channels")?;
-    let at = |time: f64| (time, row(&shot.actors[actor], channels, &shot.moment(time).actors[actor], time));
+    let at =
+        |time: f64| Sample { time, values: row(&shot.actors[actor], channels, &shot.moment(time).actors[actor], time) };
     let grid: Vec<Sample> = times.into_par_iter().map(at).collect();
     let refined = |pair: &[Sample]| {
         let mut samples = Vec::new();
@@ -159,7 +166,7 @@ pub fn sample(shot: &Shot, actor: usize, channels: &[Channel]) -> Result<Samples
         .into_iter()
         .zip(between.into_iter().chain([Vec::new()]))
         .flat_map(|(first, rest)| [first].into_iter().chain(rest));
-    let (times, rows) = all.unzip();
+    let (times, rows) = all.map(|sample| (sample.time, sample.values)).unzip();
     Ok(Samples { times, rows })
 }
 
@@ -176,14 +183,15 @@ fn refine(
     depth: u32,
     samples: &mut Vec<Sample>,
 ) {
-    if to.0 - from.0 < 2.0 * shortest(to.0) {
+    if to.time - from.time < 2.0 * shortest(to.time) {
         return;
     }
-    let middle = at(from.0.midpoint(to.0));
+    let middle = at(from.time.midpoint(to.time));
     let error = |(index, channel): (usize, &Channel)| {
-        channel.error(channel.space().blend(from.1[index], to.1[index], 0.5), middle.1[index])
+        channel.error(channel.space().blend(from.values[index], to.values[index], 0.5), middle.values[index])
     };
-    if channels.iter().enumerate().map(error).any(|error| error > if depth < HALVINGS { 1.0 } else { JUMP }) {
+    let allowed = if depth < HALVINGS { 1.0 } else { JUMP };
+    if channels.iter().enumerate().map(error).any(|error| error > allowed) {
         refine(at, channels, [from, &middle], depth + 1, samples);
         samples.push(middle.clone());
         refine(at, channels, [&middle, to], depth + 1, samples);

@@ -11,6 +11,13 @@ use crate::export::encode::png;
 use crate::mesh::{Alpha, Material, Mesh, Texture, Wrap};
 
 const UNLIT: &str = "KHR_materials_unlit";
+/// glTF's numbers for a sampler's wrapping and filters.
+const REPEAT: u32 = 10497;
+const MIRRORED_REPEAT: u32 = 33648;
+const CLAMP_TO_EDGE: u32 = 33071;
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 
 /// How an actor recolours a part.
 #[derive(Clone, Copy)]
@@ -80,12 +87,15 @@ impl Surfaces {
             "metallicFactor": 0,
             "roughnessFactor": 1.0 - 0.7 * material.shine.clamp(0.0, 1.0),
         });
-        if let Some(texture) = material.texture.as_ref().filter(|_| has_uvs) {
+        if has_uvs && let Some(texture) = &material.texture {
             surface["baseColorTexture"] = json!({ "index": self.texture(glb, texture)? });
         }
         let mut item = json!({ "pbrMetallicRoughness": surface, "doubleSided": material.double_sided });
         match material.alpha {
-            Alpha::Mask(cutoff) => (item["alphaMode"], item["alphaCutoff"]) = ("MASK".into(), cutoff.max(0.0).into()),
+            Alpha::Mask(cutoff) => {
+                item["alphaMode"] = "MASK".into();
+                item["alphaCutoff"] = cutoff.max(0.0).into();
+            }
             Alpha::Opaque if color.w >= 1.0 => {}
             _ => item["alphaMode"] = "BLEND".into(),
         }
@@ -112,14 +122,17 @@ impl Surfaces {
         let view = glb.view(png::encode(&picture)?, None);
         let source = glb.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
         let [across, down] = texture.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => 10497,
-            Wrap::Mirror => 33648,
-            Wrap::Clamp => 33071,
+            Wrap::Repeat => REPEAT,
+            Wrap::Mirror => MIRRORED_REPEAT,
+            Wrap::Clamp => CLAMP_TO_EDGE,
         });
-        let (nearest, smooth, mipmapped) = (9728, 9729, 9987);
-        let enlarged = if texture.crisp { nearest } else { smooth };
-        let sampler = glb
-            .add("samplers", json!({ "magFilter": enlarged, "minFilter": mipmapped, "wrapS": across, "wrapT": down }));
+        let sampler = json!({
+            "magFilter": if texture.crisp { NEAREST } else { LINEAR },
+            "minFilter": LINEAR_MIPMAP_LINEAR,
+            "wrapS": across,
+            "wrapT": down,
+        });
+        let sampler = glb.add("samplers", sampler);
         Ok(glb.add("textures", json!({ "source": source, "sampler": sampler })))
     }
 }

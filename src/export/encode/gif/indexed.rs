@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::choices::run_length;
 use crate::base::Image;
-use crate::export::Options;
 use crate::export::color::palette::{Palette, for_each_run};
 use crate::export::color::pixel::{Rgba, over};
+use crate::export::options::Options;
 use crate::export::rect::Rect;
 
 /// A colour that the palette lacks is added to a frame if its patches make up one part in this many of the figure.
@@ -90,7 +90,8 @@ impl Indexed {
                 for (&pixel, place) in row[x..].iter().zip(&mut indices[x..]).take(CHUNK) {
                     let (index, error) = palette.find(cutout.apply(pixel));
                     *place = index;
-                    (detailed, foreign) = (detailed + usize::from(index != 0), foreign + usize::from(error > too_far));
+                    detailed += usize::from(index != 0);
+                    foreign += usize::from(error > too_far);
                     if palette.is_complete && error > 0 {
                         *missing.entry(cutout.apply(pixel)).or_default() += 1;
                     }
@@ -149,9 +150,8 @@ impl Indexed {
 fn span(row: &[u8]) -> Range<usize> {
     let start = if row[0] == 0 { run_length(row) } else { 0 };
     let clear_words = row[start..].as_rchunks::<8>().1.iter().rev().take_while(|&&word| word == [0; 8]).count();
-    start
-        ..start
-            + row[start..row.len() - 8 * clear_words].iter().rposition(|&index| index != 0).map_or(0, |last| last + 1)
+    let last = row[start..row.len() - 8 * clear_words].iter().rposition(|&index| index != 0);
+    start..start + last.map_or(0, |last| last + 1)
 }
 
 /// Up to `room` of the colours that cover at least `least` pixels.
@@ -161,7 +161,7 @@ fn largest(areas: FxHashMap<Rgba, usize>, least: usize, room: usize) -> Vec<Rgba
     colors.iter().take(room).map(|entry| entry.0).collect()
 }
 
-/// Gives the pixels that have the guests' colours the indices from `first` on.
+/// Gives the pixels that have the local colours the indices from `first` on.
 fn seat(guests: &[Rgba], first: usize, source: &Image, cutout: Cutout, indices: &mut [u8]) {
     if guests.is_empty() {
         return;

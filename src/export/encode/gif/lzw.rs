@@ -40,7 +40,8 @@ impl Bits {
         self.count += width;
         if self.count >= 32 {
             self.bytes.extend((self.pending as u32).to_le_bytes());
-            (self.pending, self.count) = (self.pending >> 32, self.count - 32);
+            self.pending >>= 32;
+            self.count -= 32;
         }
     }
 
@@ -101,12 +102,11 @@ impl Dictionary {
             let offered = &self.followers[code];
             let goes_on = (freedoms[end] == Freedom::shown(last)) & (last != 0) & offered.contains(last);
             let wanted = if goes_on { last } else { index };
-            last = match offered.contains(wanted) {
-                true => wanted,
-                false => match substitutes.pick(index, freedoms[end], offered) {
-                    Some(other) => other,
-                    None => break,
-                },
+            last = if offered.contains(wanted) {
+                wanted
+            } else {
+                let Some(other) = substitutes.pick(index, freedoms[end], offered) else { break };
+                other
             };
             (code, end) = (usize::from(self.next[usize::from(last) * CODES + code]), end + 1);
         }

@@ -1,0 +1,43 @@
+//! The highest frame rate that a codec and a platform allow.
+
+use crate::base::{Result, bail, limits};
+use crate::export::codec::Format;
+use crate::export::options::Options;
+use crate::scene::Shot;
+
+/// Motion falls apart below this rate.
+const LEAST_FPS: f64 = 8.0;
+
+/// The highest frame rate that the format and the platform allow, with a note if the shot's own is higher.
+pub fn rate_ceiling(shot: &Shot, format: Format, options: &Options) -> Result<(f64, Vec<String>)> {
+    let mut ceiling = format.max_fps();
+    let mut reason = format!("{} plays at most {ceiling} fps", format.name());
+    if let Some(platform) = options.platform {
+        let (name, duration, timeline) = (platform.name, shot.duration(), shot.timeline(shot.spec.fps)?);
+        if duration > platform.seconds + 1e-6 {
+            let limit = platform.seconds;
+            bail!("it lasts {duration:.2} s, {:.2} s over {name}'s limit of {limit} s", duration - limit);
+        }
+        if platform.fps < ceiling {
+            ceiling = platform.fps;
+            reason = format!("{name} takes at most {} fps", platform.fps);
+        }
+        let rate = ((platform.frames - usize::from(!timeline.closed)) as f64 / duration).min(limits::FPS);
+        if rate < LEAST_FPS && timeline.frames() > platform.frames {
+            let (fps, limit) = (LEAST_FPS.min(shot.spec.fps), platform.frames);
+            let frames = shot.timeline(fps)?.frames().max(limit + 1);
+            bail!("even at {fps} fps it has {frames} frames, {} over {name}'s limit of {limit}", frames - limit);
+        }
+        if rate < ceiling {
+            ceiling = rate;
+            reason = format!("{name} takes at most {} frames", platform.frames);
+        }
+    }
+    let mut notes = Vec::new();
+    let asked = shot.spec.fps;
+    if asked > ceiling + 1e-6 {
+        let rounded = (ceiling * 10.0).round() / 10.0;
+        notes.push(format!("{reason}: rendered at {rounded} fps in place of {asked}, with the same duration"));
+    }
+    Ok((ceiling, notes))
+}

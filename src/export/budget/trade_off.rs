@@ -1,0 +1,111 @@
+//! The best-looking file within a budget of bytes: frame rate is traded against the quality of each frame.
+
+use super::frame_rate::rate_ceiling;
+use super::search::{Candidate, Search};
+use crate::base::{Result, bail};
+use crate::export::Progress;
+use crate::export::codec::{Format, Quality};
+use crate::export::frame_source::Film;
+use crate::export::options::Options;
+use crate::scene::Shot;
+
+/// Decibels at which the frame rate is not lowered for a cleaner picture.
+const GOOD: f64 = 35.0;
+/// Video halves the resolution of colour, which costs decibels that no frame rate wins back.
+const GOOD_VIDEO_LEVEL: u8 = 28;
+/// Short of `GOOD`, halving the frame rate must gain this many decibels.
+const WORTH_OF_DOUBLE_RATE: f64 = 4.0;
+const LOWER_RATES: [f64; 6] = [30.0, 25.0, 20.0, 15.0, 12.5, 10.0];
+/// A lower rate saves too little to try unless it is under this share of the first.
+const NOTABLY_LOWER: f64 = 0.95;
+
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    pub frames: usize,
+    pub notes: Vec<String>,
+}
+
+/// The best file at one frame rate.
+struct AtRate {
+    candidate: Candidate,
+    fps: f64,
+    frames: usize,
+}
+
+pub fn encode_within(shot: &Shot, format: Format, options: &Options, progress: Progress) -> Result<Encoded> {
+    let limit = options.byte_limit().unwrap_or(u64::MAX);
+    let (ceiling, mut notes) = rate_ceiling(shot, format, options)?;
+    if let Some(platform) = options.platform {
+        platform.check_flashes(shot)?;
+    }
+    let first_rate = shot.spec.fps.min(ceiling);
+    let lower_rates = LOWER_RATES.into_iter().filter(|&fps| fps < NOTABLY_LOWER * first_rate);
+
+    // The rate falls until the picture is good, or until falling gains nothing.
+    let mut search = Search::new(format, options, limit, progress);
+    let mut best: Option<AtRate> = None;
+    for fps in [first_rate].into_iter().chain(lower_rates) {
+        let film = frame_source(shot, format, fps, ceiling, options)?;
+        let Some(candidate) = search.best(&film)? else { continue };
+        let found = AtRate { candidate, fps, frames: film.frames() };
+        let is_good = found.is_good(format);
+        if !is_good && best.as_ref().is_some_and(|best| found.score() <= best.score()) {
+            break;
+        }
+        best = Some(found);
+        if is_good {
+            break;
+        }
+    }
+
+    let Some(best) = best else {
+        let smallest = search.least_over;
+        bail!(
+            "the smallest {} has {smallest} bytes, {} over the limit of {limit}: make it shorter, smaller or plainer",
+            format.name(),
+            smallest - limit
+        );
+    };
+    if best.candidate.quality != options.quality(format) || best.fps < first_rate {
+        notes.push(format!("to fit {limit} bytes: {}", best.describe(first_rate)));
+    }
+    Ok(Encoded { bytes: best.candidate.bytes, frames: best.frames, notes })
+}
+
+impl AtRate {
+    fn is_good(&self, format: Format) -> bool {
+        self.candidate.psnr >= GOOD || format.is_video() && self.candidate.quality.level >= GOOD_VIDEO_LEVEL
+    }
+
+    /// In decibels.
+    fn score(&self) -> f64 {
+        self.candidate.psnr + WORTH_OF_DOUBLE_RATE * libm::log2(self.fps)
+    }
+
+    /// What was given up, for the user.
+    fn describe(&self, first_rate: f64) -> String {
+        let Quality { colors, level } = self.candidate.quality;
+        let psnr = self.candidate.psnr;
+        let trades = [
+            (self.fps < first_rate).then(|| format!("{} fps", self.fps)),
+            colors.map(|colors| format!("{colors} colors")),
+            (level < 100).then(|| format!("quality {level}")),
+            psnr.is_finite().then(|| format!("{psnr:.1} dB")),
+        ];
+        trades.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn frame_source<'a>(shot: &'a Shot, format: Format, fps: f64, ceiling: f64, options: &Options) -> Result<Film<'a>> {
+    let mut film = Film::for_format(shot, format, fps, ceiling)?;
+    film.keep_pictures();
+    if let Some(platform) = options.platform {
+        if film.seconds() > platform.seconds {
+            film.drop_closing_frame();
+        }
+        if platform.shows_first_frame && !options.once {
+            film.start_on_poster()?;
+        }
+    }
+    Ok(film)
+}
