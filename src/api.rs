@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::{Image, Result};
+use crate::base::{Image, Result, names};
 use crate::scene::{self, Place};
 use crate::script::{self, Project, Settings};
 use crate::{export, render};
@@ -52,11 +52,7 @@ impl<'a> Shot<'a> {
     /// The particles, masses or guide hairs of the simulated thing with this name, at a time.
     pub fn points(&self, name: &str, time: f64) -> Result<Vec<[f32; 3]>> {
         let effects = &self.0.effects;
-        let found = crate::base::names::position(
-            "simulated thing",
-            name,
-            effects.iter().map(|effect| effect.spec.name.as_str()),
-        )?;
+        let found = names::position("simulated thing", name, effects.iter().map(|effect| effect.spec.name.as_str()))?;
         Ok(effects[found].points(self.0, &self.0.moment(time), time).into_iter().map(Into::into).collect())
     }
 

@@ -14,8 +14,10 @@ pub fn poser(shot: Shot<'_>) -> impl Fn(f64) {
 
 /// Skins the positions and normals of the first actor's first part, in its pose at a time.
 pub fn skinner(shot: Shot<'_>, time: f64, dual_quaternion: bool) -> impl Fn() {
-    let (actor, posed) = (&shot.0.actors[0], shot.0.moment(time).actors.swap_remove(0));
-    let (part, joints) = (&actor.spec.figure.parts[0], posed.joints(actor.rig()));
+    let actor = &shot.0.actors[0];
+    let posed = shot.0.moment(time).actors.swap_remove(0);
+    let part = &actor.spec.figure.parts[0];
+    let joints = posed.joints(actor.rig());
     let skinning = if dual_quaternion { Skinning::DualQuaternion } else { Skinning::Linear };
     move || drop(black_box(part.deform(&joints, &posed.pose.dials, &posed.placement, skinning, true)))
 }

@@ -17,7 +17,8 @@ pub(super) fn check(shot: &Shot) -> Result<Vec<Finding>> {
     if shot.spec.looping != Some(true) {
         return Ok(Vec::new());
     }
-    let (unit, time) = (shot.survey()?.unit, shot.duration());
+    let unit = shot.survey()?.unit;
+    let time = shot.duration();
     let shown = shot.effects.iter().filter(|effect| effect.shows(shot, 0.0) && effect.shows(shot, time));
     let judge = |effect: &crate::scene::Effect| {
         SEAM.judge(shot, Some(&effect.spec.name), None, Some(Reading { time, value: effect.gap_at_seam(shot) / unit }))

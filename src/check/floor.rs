@@ -89,10 +89,12 @@ impl<'a> Floor<'a> {
     }
 
     fn soles(&self, leg: &Limb, foot: &Foot) -> Soles {
-        let (trace, skeleton) = (self.trace, &self.trace.rig.skeleton);
+        let trace = self.trace;
+        let skeleton = &self.trace.rig.skeleton;
         let is_carried = !trace.actor.spec.position.track().is_constant();
         let sole = |sample: usize| {
-            let (posed, joints) = (trace.posed(sample), &trace.posed(sample).pose.joints);
+            let posed = trace.posed(sample);
+            let joints = &trace.posed(sample).pose.joints;
             // On a treadmill the belt is the ground, unless the script moves the actor itself.
             let belt = if trace.actor.spec.in_place && !is_carried { posed.pose.travel } else { Default::default() };
             let to_shot = posed.placement * glam::Affine3A::from_rotation_translation(belt.rotation(), belt.position);
@@ -113,7 +115,8 @@ impl Soles {
 
     /// How the foot moves over the ground from one sample to the next: as its stillest low point does, so that rolling is free.
     pub fn slip(&self, sample: usize) -> Vec2 {
-        let (before, after) = (&self.points[sample], &self.points[sample + 1]);
+        let before = &self.points[sample];
+        let after = &self.points[sample + 1];
         let low = lowest(before) + BEARING;
         let moves =
             before.iter().zip(after).filter(|(before, _)| before.y <= low).map(|(before, after)| (after - before).xz());

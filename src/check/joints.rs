@@ -67,7 +67,8 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
 
 /// Scale and reach are deliberate. Joints that hang from nothing visible, such as a root's child, are not the ends of bones.
 fn bone_lengths(trace: &Trace) -> Vec<Finding> {
-    let (rig, skeleton) = (trace.rig, &trace.rig.skeleton);
+    let rig = trace.rig;
+    let skeleton = &trace.rig.skeleton;
     let flesh = flesh_of(trace.actor.spec.figure.hull(), skeleton);
     let ends_bone = |&joint: &usize| {
         // Shoulders really do slide, on the collar bones.

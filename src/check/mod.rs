@@ -55,7 +55,8 @@ pub fn check(shot: &Shot) -> Result<Vec<Finding>> {
     let times = trace::times(shot);
     let moments: Vec<_> = times.par_iter().map(|&time| shot.moment(time)).collect();
     for actor in 0..shot.actors.len() {
-        let (spec, whole) = (&shot.actors[actor].spec, Trace::new(shot, actor, &times, &moments));
+        let spec = &shot.actors[actor].spec;
+        let whole = Trace::new(shot, actor, &times, &moments);
         let is_simulated = spec.rigid.is_some() || spec.ragdoll.is_some();
         // A collision is rightly sudden.
         findings.extend(

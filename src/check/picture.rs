@@ -72,13 +72,17 @@ fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {
 
 /// The frames at which a pixel completes a change of direction large enough to be half a flash, and whether it rose.
 fn transitions(levels: impl Iterator<Item = f32>) -> Vec<(usize, bool)> {
-    let (mut low, mut high, mut found) = (f32::MAX, f32::MIN, Vec::<(usize, bool)>::new());
+    let mut low = f32::MAX;
+    let mut high = f32::MIN;
+    let mut found = Vec::<(usize, bool)>::new();
     for (frame, level) in levels.enumerate() {
-        (low, high) = (low.min(level), high.max(level));
+        low = low.min(level);
+        high = high.max(level);
         let rising = found.last().map(|last| last.1);
         let rose = rising != Some(true) && level - low >= FLASH_CONTRAST && low < FLASH_DARK;
         if rose || rising != Some(false) && high - level >= FLASH_CONTRAST && level < FLASH_DARK {
-            (low, high) = (level, level);
+            low = level;
+            high = level;
             found.push((frame, rose));
         }
     }

@@ -37,8 +37,9 @@ impl Rule {
     ) -> Option<Finding> {
         let Reading { time, value } = reading.filter(|reading| reading.value > self.limit)?;
         let rounded = |value: f64| (value * 1e4).round() / 1e4;
-        let (value, limit, subject) =
-            (rounded(value.into()), rounded(self.limit.into()), joint.or(actor).unwrap_or("the picture"));
+        let value = rounded(value.into());
+        let limit = rounded(self.limit.into());
+        let subject = joint.or(actor).unwrap_or("the picture");
         Some(Finding {
             rule: self.name,
             shot: shot.name().to_owned(),

@@ -37,13 +37,15 @@ pub(super) struct Trace<'a> {
 
 impl<'a> Trace<'a> {
     pub fn new(shot: &'a Shot, index: usize, times: &'a [f64], moments: &'a [Moment]) -> Self {
-        let (actor, rig) = (&shot.actors[index], shot.actors[index].rig());
+        let actor = &shot.actors[index];
+        let rig = shot.actors[index].rig();
         let placed = |moment: &Moment| {
             moment.actors[index].joints(rig).iter().map(|joint| moment.actors[index].to_shot() * *joint).collect()
         };
         let scale =
             moments.iter().map(|moment| moment.actors[index].placement.matrix3.y_axis.length()).fold(1e-9, f32::max);
-        let (scope, joints) = (actor.motion.scope(), moments.par_iter().map(placed).collect());
+        let scope = actor.motion.scope();
+        let joints = moments.par_iter().map(placed).collect();
         let has_contacts =
             moments.iter().any(|moment| moment.actors[index].pose.limbs.iter().any(|limb| limb.contact.weight > 0.0));
         Self {

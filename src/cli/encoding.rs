@@ -37,7 +37,10 @@ impl Encoding {
 
 /// The size of each file to make of a shot. A size given on the command line overrides the platform's.
 pub fn sizes(own: [usize; 2], platform: Option<&Platform>, is_given: bool) -> Vec<[usize; 2]> {
-    platform.filter(|_| !is_given).map_or(vec![own], |platform| platform.sizes(own))
+    match platform {
+        Some(platform) if !is_given => platform.sizes(own),
+        _ => vec![own],
+    }
 }
 
 fn bytes(text: &str) -> Result<u64> {

@@ -27,9 +27,10 @@ impl Export {
         BakeFormat::of(self.output.as_ref())?;
         let project = self.input.load()?;
         let own_file = |shot| (self.output.replace("{shot}", &file_safe(Shot::name(shot))).into(), vec![shot]);
-        let files: Vec<(PathBuf, Vec<&Shot>)> = match self.output.contains("{shot}") {
-            true => project.shots.iter().map(own_file).collect(),
-            false => vec![(self.output.as_str().into(), project.shots.iter().collect())],
+        let files: Vec<(PathBuf, Vec<&Shot>)> = if self.output.contains("{shot}") {
+            project.shots.iter().map(own_file).collect()
+        } else {
+            vec![(self.output.as_str().into(), project.shots.iter().collect())]
         };
         let mut claims = Claims::default();
         claims.protect(&project.files);

@@ -35,8 +35,12 @@ fn files_under<'a>(dir: &'a Dir<'a>) -> Vec<&'a File<'a>> {
 impl Init {
     /// Gives the model template something to show, unless the user's own model is there already.
     fn bake_stand_in(&self) -> Result<()> {
-        let (script, model) = (self.dir.join(EDITOR_FOLDER).join("stand_in.lua"), self.dir.join("model.glb"));
-        let Some(source) = LIBRARY.get_file("templates/stand_in.lua").filter(|_| !model.exists()) else {
+        let script = self.dir.join(EDITOR_FOLDER).join("stand_in.lua");
+        let model = self.dir.join("model.glb");
+        if model.exists() {
+            return Ok(());
+        }
+        let Some(source) = LIBRARY.get_file("templates/stand_in.lua") else {
             return Ok(());
         };
         write_file(&script, source.contents())?;

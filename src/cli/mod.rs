@@ -87,13 +87,13 @@ pub fn main() -> ExitCode {
         Command::Sample(command) => command.run(),
         Command::Completions(command) => command.run(),
     };
-    outcome.map_or_else(
-        |error| {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             say!("error: {error}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
 /// Writes a result to standard output. A reader that has gone away is no error.

@@ -98,7 +98,9 @@ pub fn load(file: &Path, settings: &Settings) -> Result<Project> {
         bail!("the ghost is the version before the last save, so it needs render --watch or preview");
     }
     let project = script::load(file, settings)?;
-    project.notes.iter().for_each(|note| say!("note: {note}"));
+    for note in &project.notes {
+        say!("note: {note}");
+    }
     Ok(project)
 }
 

@@ -17,7 +17,8 @@ pub fn file_safe(name: &str) -> String {
 
 /// A pattern with each `{field}` replaced. Braces in the values mean nothing.
 pub fn fill(pattern: &str, fields: &[(&str, String)]) -> Result<String> {
-    let (mut filled, mut rest) = (String::new(), pattern);
+    let mut filled = String::new();
+    let mut rest = pattern;
     while let Some((before, (field, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
         filled += before;
         filled += &names::choose("field of the output pattern", field, fields)?;

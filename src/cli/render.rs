@@ -86,7 +86,9 @@ impl Render {
     fn write(&self, shot: &Shot, path: &Path) -> Result<()> {
         let options = export::Options { at: self.at, ..self.encoding.options(self.platform) };
         let written = progress::during(shot.name(), |progress| export::write(shot, path, &options, progress))?;
-        written.notes.iter().for_each(|note| say!("note: {}: {note}", shot.name()));
+        for note in &written.notes {
+            say!("note: {}: {note}", shot.name());
+        }
         super::print(path.display())
     }
 }

@@ -42,7 +42,8 @@ fn object(actor: &Actor, posed: &Posed, time: f64) -> Value {
 }
 
 fn simulated(effect: &Effect, shot: &Shot, moment: &Moment, time: f64) -> Value {
-    let (points, position) = (effect.points(shot, moment, time), effect.anchor(shot, moment, time).translation);
+    let points = effect.points(shot, moment, time);
+    let position = effect.anchor(shot, moment, time).translation;
     let listed: Vec<Value> = points.iter().map(|own| point(own.as_dvec3())).collect();
     json!({ "position": point(position.as_dvec3()), "joints": {}, "bounds": bounds(points), "points": listed })
 }

@@ -41,7 +41,9 @@ impl Sheet {
         let mut announce = |path: &Path| claims.claim(path).map(|()| files.push(path.to_owned()));
         let written =
             progress::during(&stem, |progress| write_sheet(&project.shots, &path, &options, &mut announce, progress))?;
-        written.notes.iter().for_each(|note| say!("note: {note}"));
+        for note in &written.notes {
+            say!("note: {note}");
+        }
         files.iter().try_for_each(|file| super::print(file.display()))
     }
 }

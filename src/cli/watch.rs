@@ -18,14 +18,18 @@ pub fn watch(input: &Input, write: impl Fn(&Project) -> Result<()>) -> Result<()
     while let Ok(next) = loads.recv() {
         // Of the saves made during a render, only the last matters.
         let outcome = loads.try_iter().last().unwrap_or(next).and_then(|mut project| {
-            project.notes.iter().for_each(|note| say!("note: {note}"));
+            for note in &project.notes {
+                say!("note: {note}");
+            }
             for shot in &mut project.shots {
                 let before = earlier.iter().position(|other| other.name() == shot.name());
                 shot.earlier = before.map(|index| Box::new(earlier.swap_remove(index)));
             }
             let written = write(&project);
             earlier = project.shots;
-            earlier.iter_mut().for_each(|shot| shot.earlier = None);
+            for shot in &mut earlier {
+                shot.earlier = None;
+            }
             written
         });
         if let Err(error) = outcome {

@@ -1,6 +1,5 @@
 //! The animated formats, and the one dial of quality that they share.
 
-use super::encode::{apng, gif, video, webp};
 use crate::base::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,7 +33,8 @@ pub fn write_filmstrip(shots: &[Shot], path: &Path, count: usize, side: usize, p
     let height = GAP + shots.iter().map(|shot| HEADING + size(shot)[1]).sum::<usize>();
     limits::check_picture(width, height).map_err(|error| error.within("choose fewer shots, or a smaller --size"))?;
 
-    let (mut paper, mut top) = (Image::filled(width, height, PAPER.to_bytes()), 0);
+    let mut paper = Image::filled(width, height, PAPER.to_bytes());
+    let mut top = 0;
     for (index, shot) in shots.iter().enumerate() {
         // A loop's last pose is its first, and is left out.
         let steps = (count - usize::from(!shot.timeline(shot.spec.fps)?.closed)).max(1);
@@ -71,6 +72,8 @@ fn label(words: &str, height: f32) -> Result<Image> {
 /// Blends a picture onto an opaque one, as far as it fits.
 fn stamp(paper: &mut Image, picture: &Image, [left, top]: [usize; 2]) {
     for (row, pixels) in paper.pixels.chunks_mut(paper.width).skip(top).zip(picture.pixels.chunks(picture.width)) {
-        row.iter_mut().skip(left).zip(pixels).for_each(|(below, &pixel)| *below = over(pixel, *below));
+        for (below, &pixel) in row.iter_mut().skip(left).zip(pixels) {
+            *below = over(pixel, *below);
+        }
     }
 }

@@ -38,7 +38,8 @@ impl<'a> Film<'a> {
     pub fn new(shot: &'a Shot, fps: f64) -> Result<Self> {
         // Surveyed now, or every thread that renders a first frame would do it.
         shot.survey()?;
-        let (timeline, antialias) = (shot.timeline(fps)?, shot.spec.look.antialias);
+        let timeline = shot.timeline(fps)?;
+        let antialias = shot.spec.look.antialias;
         let mut film = Self { shot, timeline, first: 0, kept: Mutex::default(), room: 0, antialias };
         film.room = film.probe_count();
         Ok(film)
@@ -127,7 +128,8 @@ impl<'a> Film<'a> {
     /// All frames, in runs that are enough to keep every thread busy.
     pub fn batches(&self) -> impl Iterator<Item = Range<usize>> {
         let threads = rayon::current_num_threads();
-        let (length, frames) = ((BATCH_PIXELS / self.pixels()).clamp(1, 32).next_multiple_of(threads), self.frames());
+        let length = (BATCH_PIXELS / self.pixels()).clamp(1, 32).next_multiple_of(threads);
+        let frames = self.frames();
         let length = length.min((32 * BATCH_PIXELS / self.pixels()).max(1));
         (0..frames).step_by(length).map(move |start| start..frames.min(start + length))
     }

@@ -17,7 +17,7 @@ mod sheet;
 mod write;
 
 pub use bake::{BakeFormat, bake};
-pub use codec::{FORMATS, Format};
+pub use codec::FORMATS;
 pub use file::{write_file, write_new};
 pub use filmstrip::write_filmstrip;
 pub use gallery::{Outcome, Status, gallery};

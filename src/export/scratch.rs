@@ -21,7 +21,9 @@ pub fn pause() -> Pause {
 /// Removes every scratch, for a process that is about to end.
 pub fn discard_unfinished() -> Pause {
     let paused = pause();
-    paused.0.iter().for_each(|path| remove(path));
+    for path in paused.0.iter() {
+        remove(path);
+    }
     paused
 }
 

@@ -49,7 +49,8 @@ pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) ->
 
 /// Renders a shot's pictures now, and encodes them as the default GIF on each call: the one stage, to be timed.
 pub fn gif_encoder(shot: &Shot) -> Result<impl Fn() -> Result<Vec<u8>>> {
-    let (mut film, options) = (Film::new(shot, shot.spec.fps)?, Options::default());
+    let mut film = Film::new(shot, shot.spec.fps)?;
+    let options = Options::default();
     film.keep_pictures();
     film.stream(&|_, _| {}, |_| Ok(()), |_, ()| Ok(()))?;
     Ok(move || {

@@ -74,7 +74,8 @@ pub fn start(deliver: impl Fn(Study) + Send + 'static) -> Sender<Request> {
 }
 
 fn work(requests: &Receiver<Request>, deliver: &impl Fn(Study)) -> Option<()> {
-    let (mut next, mut posters_done) = (None, 0);
+    let mut next = None;
+    let mut posters_done = 0;
     loop {
         let mut request: Request = next.take().or_else(|| requests.recv().ok())?;
         while let Ok(newer) = requests.recv_timeout(LULL) {
@@ -83,21 +84,23 @@ fn work(requests: &Receiver<Request>, deliver: &impl Fn(Study)) -> Option<()> {
         if request.is_new {
             posters_done = 0;
         }
-        let (shots, shot) = (&request.project.shots, &request.project.shots[request.shot]);
+        let shots = &request.project.shots;
+        let shot = &request.project.shots[request.shot];
         let name = || shot.name().to_owned();
-        let trails =
-            request.wants_trails.then_some(()).into_iter().map(|()| Ok(Study::Trails(name(), shot.trail_strokes()?)));
+        let trails = request.wants_trails.then(|| Ok(Study::Trails(name(), shot.trail_strokes()?))).into_iter();
         let icons = request.emotes.iter().flat_map(|(figure, emotes)| {
             emotes.iter().map(|(name, emote)| Ok(Study::Icon(name.clone(), icon(figure, emote)?)))
         });
-        let findings = std::iter::once_with(|| Ok(Study::Findings(name(), check(shot)?)));
+        let findings = std::iter::once_with(|| -> Result<Study> { Ok(Study::Findings(name(), check(shot)?)) });
         let posters = shots.iter().skip(posters_done).map(|shot| {
             posters_done += 1;
             Ok(Study::Poster(shot.name().to_owned(), poster(shot, POSTER)?))
         });
         for study in trails.chain(icons).chain(findings).chain(posters) {
-            // A shot that cannot be studied cannot be drawn either, and says why when it is chosen.
-            Result::<Study>::into_iter(study).for_each(deliver);
+            // A shot that fails here cannot be drawn either, and says why when it is chosen.
+            if let Ok(study) = study {
+                deliver(study);
+            }
             next = requests.try_recv().ok();
             if next.is_some() {
                 break;

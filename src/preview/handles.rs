@@ -9,6 +9,8 @@ use crate::scene::{Moment, Shot};
 
 /// Body motion and planted feet move what a limb hangs from as it is let go, so the answer is found a few times over.
 const ROUNDS: usize = 3;
+/// They would lie under the ankles' handles.
+const ROLES_WITHOUT_HANDLES: [&str; 2] = ["toe_L", "toe_R"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handle {
@@ -23,9 +25,12 @@ impl Handle {
     pub fn all(shot: &Shot, time: f64) -> Vec<Self> {
         let mut handles = Vec::new();
         for (index, actor) in shot.actors.iter().enumerate().filter(|(_, actor)| actor.spec.visible.at(time)) {
-            let (rig, on) = (actor.rig(), |joint| Self { actor: index, joint, offset: Vec3::ZERO });
+            let rig = actor.rig();
+            let on = |joint| Self { actor: index, joint, offset: Vec3::ZERO };
             if let Some(roles) = &rig.roles {
-                handles.extend(roles.named().filter(|role| !role.0.starts_with("toe")).map(|role| on(role.1)));
+                handles.extend(
+                    roles.named().filter(|(role, _)| !ROLES_WITHOUT_HANDLES.contains(role)).map(|(_, joint)| on(joint)),
+                );
                 handles.extend(rig.place("hat").map(|hat| Self { offset: hat.local.translation, ..on(hat.joint) }));
             } else if rig.skeleton.len() > 1 {
                 let is_end = |joint: usize| {
@@ -63,9 +68,12 @@ impl Handle {
 
     /// What to store so that the handle comes as near as it can to a point of the shot.
     pub fn reach(&self, shot: &Shot, time: f64, pivot: usize, goal: Vec3) -> Result<Posture> {
-        let (actor, rig) = (&shot.actors[self.actor], shot.actors[self.actor].rig());
-        let (skeleton, member) = (&rig.skeleton, Member::turning(rig, pivot));
-        let (mut moment, mut asked) = (shot.moment(time), actor.motion.pose(time).joints);
+        let actor = &shot.actors[self.actor];
+        let rig = shot.actors[self.actor].rig();
+        let skeleton = &rig.skeleton;
+        let member = Member::turning(rig, pivot);
+        let mut moment = shot.moment(time);
+        let mut asked = actor.motion.pose(time).joints;
         let mut posture = Posture {
             actor: self.actor,
             time,
@@ -74,15 +82,13 @@ impl Handle {
         };
         for _ in 0..ROUNDS {
             let posed = &moment.actors[self.actor];
-            let (goal, mut joints) =
-                (math::safe_inverse(&posed.to_shot()).transform_point3(goal), posed.pose.joints.clone());
+            let goal = math::safe_inverse(&posed.to_shot()).transform_point3(goal);
+            let mut joints = posed.pose.joints.clone();
             if let Some(limb) = self.limb(rig) {
                 TwoBone::new(&rig.limbs[limb], goal).solve(skeleton, &mut joints, None);
             } else {
-                let (root, now) = (
-                    skeleton.position(&joints, pivot),
-                    skeleton.matrix(&joints, self.joint).transform_point3(self.offset),
-                );
+                let root = skeleton.position(&joints, pivot);
+                let now = skeleton.matrix(&joints, self.joint).transform_point3(self.offset);
                 if let (Some(from), Some(to)) = ((now - root).try_normalize(), (goal - root).try_normalize()) {
                     skeleton.turn(&mut joints, pivot, math::arc(from, to));
                 }

@@ -72,12 +72,15 @@ impl Input {
         let axis = |more, less| f32::from(self.holds(&[more])) - f32::from(self.holds(&[less]));
         let intent = Intent { forward: axis(Key::W, Key::S), turn: axis(Key::A, Key::D), run: self.shift() };
         // A tick at a time, so that a held digit does not lapse while a slow picture is drawn.
-        let (ticks, mut has_changed) = ((seconds * RATE).ceil().max(1.0), false);
+        let ticks = (seconds * RATE).ceil().max(1.0);
+        let mut has_changed = false;
         for _ in 0..ticks as usize {
             if let Some(performance) = &mut studio.performance {
-                (0..DIGITS.len())
-                    .filter(|&digit| self.holds(&[DIGITS[digit]]))
-                    .for_each(|digit| performance.hold(digit));
+                for (digit, key) in DIGITS.into_iter().enumerate() {
+                    if self.holds(&[key]) {
+                        performance.hold(digit);
+                    }
+                }
             }
             has_changed |= studio.advance(seconds / ticks, intent);
         }
@@ -105,13 +108,18 @@ impl Input {
             }
         };
         let is_repeat = self.holds(&[key]);
-        self.held.extend((!is_repeat).then_some(key));
+        if !is_repeat {
+            self.held.push(key);
+        }
         let control = self.holds(&[Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper]);
         let emotes_from = studio.performance.as_ref().map(|performance| performance.first_emote);
         let action =
             Action::of_key(key, self.shift(), control, emotes_from).filter(|action| !is_repeat || action.repeats());
         // Another shot or frame under a handle that is being dragged would get its pose.
-        action.filter(|_| !matches!(self.drag, Some(Drag::Pose { .. }))).map_or(Ok(()), |action| studio.act(action))
+        match action {
+            Some(action) if !matches!(self.drag, Some(Drag::Pose { .. })) => studio.act(action),
+            _ => Ok(()),
+        }
     }
 
     pub fn has_moved(&self, mouse: Mouse) -> bool {
@@ -129,10 +137,9 @@ impl Input {
             if screen.under_mouse().any(|control| matches!(control, Control::Sidebar)) {
                 screen.scroll = (screen.scroll - (mouse.wheel * PIXELS_A_NOTCH) as i32).max(0);
             } else if screen.under_mouse().any(|control| matches!(control, Control::Stage(_))) {
-                studio
-                    .viewpoint()
-                    .into_iter()
-                    .for_each(|viewpoint| viewpoint.zoom(libm::powf(ZOOM_A_NOTCH, mouse.wheel)));
+                if let Some(viewpoint) = studio.viewpoint() {
+                    viewpoint.zoom(libm::powf(ZOOM_A_NOTCH, mouse.wheel));
+                }
             }
         }
         match (before.left || before.other, mouse.left || mouse.other) {
@@ -169,15 +176,18 @@ impl Input {
             self.drag = Some(Drag::Orbit);
             return Ok(());
         };
-        let (rig, from) = (sight.shot.actors[handle.actor].rig(), handle.position(sight.shot, &sight.moment));
+        let rig = sight.shot.actors[handle.actor].rig();
+        let from = handle.position(sight.shot, &sight.moment);
         let slip = sight.camera.project(from).unwrap_or_default() - projection.seen(self.mouse.at);
-        let (pivot, is_tip) = (handle.pivot(rig), handle.limb(rig).is_some());
+        let pivot = handle.pivot(rig);
+        let is_tip = handle.limb(rig).is_some();
         let is_solved = sight.shot.constraints().iter().any(|ik| {
             ik.actor == handle.actor
                 && ik.weight(sight.time) >= 1.0
                 && pivot.is_some_and(|pivot| ik.spec.joints.contains(&pivot))
         });
-        studio.select(handle.actor, pivot.filter(|_| is_tip || studio.is_posing).or(Some(handle.joint)));
+        let selected = if is_tip || studio.is_posing { pivot.unwrap_or(handle.joint) } else { handle.joint };
+        studio.select(handle.actor, Some(selected));
         if !studio.is_posing {
             return Ok(());
         }
@@ -197,16 +207,14 @@ impl Input {
         let at = self.mouse.at;
         match &self.drag {
             Some(Drag::Orbit) => {
-                studio
-                    .viewpoint()
-                    .into_iter()
-                    .for_each(|viewpoint| viewpoint.orbit((at - before) * Vec2::new(-1.0, 1.0) * DEGREES_A_PIXEL));
+                if let Some(viewpoint) = studio.viewpoint() {
+                    viewpoint.orbit((at - before) * Vec2::new(-1.0, 1.0) * DEGREES_A_PIXEL);
+                }
             }
             Some(Drag::Pan(projection)) => {
-                studio
-                    .viewpoint()
-                    .into_iter()
-                    .for_each(|viewpoint| viewpoint.pan(projection.seen(at) - projection.seen(before)));
+                if let Some(viewpoint) = studio.viewpoint() {
+                    viewpoint.pan(projection.seen(at) - projection.seen(before));
+                }
             }
             Some(Drag::Scrub(lanes)) => {
                 studio.act(Action::Seek(
@@ -215,7 +223,10 @@ impl Input {
             }
             Some(Drag::Slide(slider)) => studio.act(slider.drag_to(at))?,
             // After a save, the handle's numbers may mean another joint.
-            Some(Drag::Pose { load, .. }) if *load != studio.loads => (self.drag, studio.posing.posture) = (None, None),
+            Some(Drag::Pose { load, .. }) if *load != studio.loads => {
+                self.drag = None;
+                studio.posing.posture = None;
+            }
             Some(Drag::Pose { handle, pivot, from, slip, projection, .. }) => {
                 let Some(sight) = studio.sight() else { return Ok(()) };
                 let goal = sight.camera.unproject(projection.seen(at) + *slip, *from);

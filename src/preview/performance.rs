@@ -113,13 +113,15 @@ impl Performance {
 
     /// Carries on from a performance of the figure as it was before a save.
     pub fn carry_on(&mut self, before: &mut Self) -> Result<()> {
-        (self.viewpoint, self.first_emote) =
-            (before.viewpoint, before.first_emote.min(self.emotes.len().saturating_sub(1)));
+        self.viewpoint = before.viewpoint;
+        self.first_emote = before.first_emote.min(self.emotes.len().saturating_sub(1));
         self.live = None;
         match &mut before.live {
             Some(live) => {
                 let mut own = self.live_from(Some(&live.last[1]))?;
-                (own.last[0], own.share, own.recorded) = (live.last[0].clone(), live.share, live.recorded.take());
+                own.last[0] = live.last[0].clone();
+                own.share = live.share;
+                own.recorded = live.recorded.take();
                 self.live = Some(own);
                 Ok(())
             }
@@ -173,7 +175,8 @@ impl Performance {
     }
 
     pub fn trigger(&mut self, emote: usize, time: f64) -> Result<()> {
-        let (state, cues) = (self.cues.get(emote).copied(), self.cues.len());
+        let state = self.cues.get(emote).copied();
+        let cues = self.cues.len();
         let performer = &mut self.go_live(time)?.performer;
         match state {
             Some(state) => performer.cue(state),
@@ -195,13 +198,14 @@ impl Performance {
 
     /// From a rehearsal, a new take begins; from a take on show, a copy of it goes on from `time`.
     pub fn start_recording(&mut self, time: f64) -> Result<()> {
-        let reviewed = self.take.as_ref().filter(|_| self.live.is_none());
+        let reviewed = if self.is_live() { None } else { self.take.as_ref() };
         let kept = reviewed.map(|(take, _)| take.samples[..=take.index_at(time)].to_vec());
         let live = self.go_live(time)?;
         if kept.is_none() {
             live.performer.recenter();
             let first = live.performer.sample()?;
-            (live.last, live.share) = ([first.clone(), first], 1.0);
+            live.last = [first.clone(), first];
+            live.share = 1.0;
         }
         live.recorded = Some(kept.unwrap_or_else(|| vec![live.last[1].clone()]));
         Ok(())
@@ -212,7 +216,8 @@ impl Performance {
         let Some(samples) = self.recorded() else { return Ok(None) };
         let take = Take { humanoid: self.stage.rig.roles.is_some(), samples: samples.into() };
         let path = save(&take, &self.stem)?;
-        (self.take, self.live) = (Some((take, path.clone())), None);
+        self.take = Some((take, path.clone()));
+        self.live = None;
         Ok(Some(path))
     }
 
@@ -230,7 +235,9 @@ impl Performance {
             live.share -= 1.0;
             live.last.swap(0, 1);
             live.last[1] = live.performer.tick(intent)?;
-            live.recorded.iter_mut().for_each(|samples| samples.push(live.last[1].clone()));
+            if let Some(samples) = &mut live.recorded {
+                samples.push(live.last[1].clone());
+            }
         }
         Ok(())
     }
@@ -247,7 +254,8 @@ impl Performance {
     pub fn floor(&self, placement: &Affine3A, figure: Vec3) -> Vec<Stroke> {
         let cell = self.stage.rig.leg_length;
         let middle = math::safe_inverse(placement).transform_point3(figure).with_y(0.0);
-        let (corner, reach) = ((middle / cell).round() * cell, GRID as f32 * cell);
+        let corner = (middle / cell).round() * cell;
+        let reach = GRID as f32 * cell;
         let line = |step: i32, across: Vec3, along: Vec3| {
             let offset = (corner - middle).dot(across) + step as f32 * cell;
             let half = (reach * reach - offset * offset).max(0.0).sqrt();

@@ -10,7 +10,10 @@ use crate::scene::{Moment, Shot};
 use crate::script::PoseBook;
 
 /// The side file at one time: its bytes, which keep any comments, and what they say.
-struct Version(Vec<u8>, PoseBook);
+struct Version {
+    bytes: Vec<u8>,
+    book: PoseBook,
+}
 
 pub struct Posing {
     pub path: PathBuf,
@@ -33,7 +36,8 @@ impl Posing {
     }
 
     pub fn reloaded(&mut self, book: &PoseBook) {
-        (self.book, self.posture) = (book.clone(), None);
+        self.book = book.clone();
+        self.posture = None;
     }
 
     pub fn moment(&self, shot: &Shot, time: f64) -> Option<Moment> {
@@ -48,7 +52,8 @@ impl Posing {
     }
 
     pub fn clear(&mut self, shot: &Shot, actor: usize, time: f64) -> Result<()> {
-        let (mut book, actor) = (self.book.clone(), &shot.actors[actor].spec.name);
+        let mut book = self.book.clone();
+        let actor = &shot.actors[actor].spec.name;
         if !book.remove(shot.name(), actor, time) {
             bail!("'{actor}' has no stored pose on this frame");
         }
@@ -56,7 +61,7 @@ impl Posing {
     }
 
     fn change(&mut self, book: PoseBook) -> Result<()> {
-        let before = self.replace(&Version(book.to_lua().into_bytes(), book))?;
+        let before = self.replace(&Version { bytes: book.to_lua().into_bytes(), book })?;
         self.done.push(before);
         self.undone.clear();
         Ok(())
@@ -73,12 +78,12 @@ impl Posing {
     }
 
     /// Returns what was there, so that even an edit made by hand can be had back.
-    fn replace(&mut self, Version(bytes, book): &Version) -> Result<Version> {
+    fn replace(&mut self, Version { bytes, book }: &Version) -> Result<Version> {
         let before = match std::fs::read(&self.path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => PoseBook::default().to_lua().into_bytes(),
             read => read.map_err(|cause| Error::file("read", &self.path, cause))?,
         };
         write_file(&self.path, bytes)?;
-        Ok(Version(before, std::mem::replace(&mut self.book, book.clone())))
+        Ok(Version { bytes: before, book: std::mem::replace(&mut self.book, book.clone()) })
     }
 }

@@ -39,14 +39,16 @@ pub struct Loaded {
 
 enum Message {
     Changed(PathBuf),
-    /// With whether they call for a load.
-    Chosen(Choices, bool),
-    Finished(u64, Result<Box<Project>>, Vec<PathBuf>),
+    Chosen { choices: Choices, needs_load: bool },
+    Finished { number: u64, project: Result<Box<Project>>, files: Vec<PathBuf> },
     Stop,
 }
 
-/// With the time of the last save whose load has not finished.
-pub struct Reloader(Sender<Message>, Arc<Mutex<Option<Instant>>>);
+pub struct Reloader {
+    sender: Sender<Message>,
+    /// The time of the last save whose load has not finished.
+    saved_at: Arc<Mutex<Option<Instant>>>,
+}
 
 struct Running {
     session: Session,
@@ -93,28 +95,28 @@ impl Reloader {
             is_chosen: true,
         };
         std::thread::spawn(move || dispatcher.run(&messages, deliver));
-        Ok(Self(sender, saved_at))
+        Ok(Self { sender, saved_at })
     }
 
     /// Whether a save is being loaded, and should have the processor to itself for a moment more.
     pub fn is_hurrying(&self) -> bool {
-        lock(&self.1).is_some_and(|saved| saved.elapsed() < HURRY)
+        lock(&self.saved_at).is_some_and(|saved| saved.elapsed() < HURRY)
     }
 
     /// Loads again with other choices.
     pub fn choose(&self, choices: &Choices) {
-        _ = self.0.send(Message::Chosen(choices.clone(), true));
+        _ = self.sender.send(Message::Chosen { choices: choices.clone(), needs_load: true });
     }
 
     /// Keeps choices for the next load.
     pub fn remember(&self, choices: &Choices) {
-        _ = self.0.send(Message::Chosen(choices.clone(), false));
+        _ = self.sender.send(Message::Chosen { choices: choices.clone(), needs_load: false });
     }
 }
 
 impl Drop for Reloader {
     fn drop(&mut self) {
-        _ = self.0.send(Message::Stop);
+        _ = self.sender.send(Message::Stop);
     }
 }
 
@@ -131,11 +133,11 @@ impl Dispatcher {
                     self.saves.insert(file, Instant::now() + if is_whole { QUIET } else { MID_SAVE });
                     self.is_saved = true;
                 }
-                Ok(Message::Chosen(choices, matters)) => {
+                Ok(Message::Chosen { choices, needs_load }) => {
                     self.choices = choices;
-                    self.is_chosen |= matters;
+                    self.is_chosen |= needs_load;
                 }
-                Ok(Message::Finished(number, project, files)) if number == self.number && self.running.is_some() => {
+                Ok(Message::Finished { number, project, files }) if number == self.number && self.running.is_some() => {
                     self.running = None;
                     let is_saved = self.is_saved;
                     // A broken script may not have reached all its files, so those of before stay watched.
@@ -147,7 +149,7 @@ impl Dispatcher {
                     deliver(Loaded { project: project.map(|project| *project), is_saved });
                     *lock(&self.saved_at) = None;
                 }
-                Ok(Message::Finished(..)) => {}
+                Ok(Message::Finished { .. }) => {}
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return self.cancel(),
             }
         }
@@ -168,9 +170,11 @@ impl Dispatcher {
     fn begin(&mut self) {
         self.cancel();
         self.saves.clear();
-        (self.number, self.is_chosen) = (self.number + 1, false);
+        self.number += 1;
+        self.is_chosen = false;
         let seen = Arc::<Mutex<(Vec<PathBuf>, Vec<String>)>>::default();
-        let (watcher, by_witness) = (self.watcher.clone(), seen.clone());
+        let watcher = self.watcher.clone();
+        let by_witness = seen.clone();
         let witness = move |file: &Path| {
             let failure = watcher.add(file).err();
             let (files, failures) = &mut *lock(&by_witness);
@@ -184,15 +188,20 @@ impl Dispatcher {
             ..Session::default()
         };
         self.running = Some(Running { session: session.clone(), started: Instant::now() });
-        let (path, settings, choices) = (self.path.clone(), self.settings.clone(), self.choices.clone());
-        let (number, sender) = (self.number, self.sender.clone());
+        let path = self.path.clone();
+        let settings = self.settings.clone();
+        let choices = self.choices.clone();
+        let number = self.number;
+        let sender = self.sender.clone();
         std::thread::spawn(move || {
             let load = std::panic::AssertUnwindSafe(|| load(&path, &settings, &session, &choices));
             let mut project = std::panic::catch_unwind(load)
                 .unwrap_or_else(|_| Err(Error::new("the load was stopped by a fault in Limber")));
             let (files, failures) = std::mem::take(&mut *lock(&seen));
-            project.iter_mut().for_each(|project| project.notes.extend(failures.clone()));
-            _ = sender.send(Message::Finished(number, project.map(Box::new), files));
+            if let Ok(project) = &mut project {
+                project.notes.extend(failures);
+            }
+            _ = sender.send(Message::Finished { number, project: project.map(Box::new), files });
         });
     }
 }
@@ -208,6 +217,10 @@ fn load(path: &Path, settings: &Settings, session: &Session, choices: &Choices) 
         project.shots = project.shots.into_iter().map(reframed).collect::<Result<_>>()?;
     }
     let shown = project.shots.iter().find(|shot| shot.name() == choices.shot).or(project.shots.first());
-    shown.filter(|_| !session.is_cancelled()).map(Shot::survey).transpose()?;
+    if let Some(shot) = shown
+        && !session.is_cancelled()
+    {
+        shot.survey()?;
+    }
     Ok(project)
 }

@@ -52,8 +52,8 @@ impl Transport {
 
     /// Pauses on the nearest frame.
     pub fn seek(&mut self, time: f64, reel: Reel) {
-        (self.time, self.is_playing) =
-            ((reel.frame_at(time.clamp(0.0, reel.length)) * reel.frame).min(reel.length), false);
+        self.time = (reel.frame_at(time.clamp(0.0, reel.length)) * reel.frame).min(reel.length);
+        self.is_playing = false;
     }
 
     /// Past one end it comes round to the other.

@@ -24,13 +24,15 @@ impl Viewpoint {
         let (yaw, tilt, _) = camera.rotation.to_euler(EulerRot::YXZ);
         let forward = camera.rotation * Vec3::NEG_Z;
         let distance = (subject - camera.eye).dot(forward).max(20.0 * camera.near);
-        let (angles, center) = (Vec2::new(yaw, -tilt) * 1f32.to_degrees(), camera.eye + forward * distance - anchor);
+        let angles = Vec2::new(yaw, -tilt) * 1f32.to_degrees();
+        let center = camera.eye + forward * distance - anchor;
         Self { angles, center, distance, lens: camera.lens, zoom: 1.0 }
     }
 
     /// A view with room around a figure of some height that stands on the anchor.
     pub fn around(height: f32, angles: [f32; 2]) -> Self {
-        let (slope, center) = (0.22, Vec3::Y * 0.55 * height);
+        let slope = 0.22;
+        let center = Vec3::Y * 0.55 * height;
         Self {
             angles: angles.into(),
             center,

@@ -58,7 +58,9 @@ impl Watcher {
                         *file == path || moves_folders && (is_layer || file.starts_with(path))
                     })
             };
-            lock(&wanted).iter().filter(concerns).for_each(|file| changed(file));
+            for file in lock(&wanted).iter().filter(concerns) {
+                changed(file);
+            }
         };
         // Without this mask, reading a file would count as an event.
         let folders = RecommendedWatcher::new(sift, Config::default().with_event_kinds(EventKindMask::CORE))

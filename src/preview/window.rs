@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::input::{Input, Mouse, Stroke};
 use super::screen::Screen;
@@ -38,7 +38,9 @@ struct Listener(Sender<Stroke>);
 
 impl InputCallback for Listener {
     fn add_char(&mut self, code: u32) {
-        char::from_u32(code).into_iter().for_each(|letter| _ = self.0.send(Stroke::Letter(letter)));
+        if let Some(letter) = char::from_u32(code) {
+            _ = self.0.send(Stroke::Letter(letter));
+        }
     }
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
@@ -57,11 +59,12 @@ fn mouse(window: &Window) -> Mouse {
 
 fn report(studio: &Studio, took: Duration) -> Value {
     let params = studio.project.iter().flat_map(|project| &project.params);
+    let params: Map<String, Value> = params.map(|param| (param.name.clone(), param.value.to_string().into())).collect();
     json!({
         "loads": studio.loads,
         "error": studio.error.as_ref().map(Error::to_string),
         "shot": studio.shot().map(|shot| shot.name()),
-        "params": params.map(|param| (param.name.clone(), param.value.to_string().into())).collect::<serde_json::Map<_, _>>(),
+        "params": params,
         "t": studio.time(),
         "playing": studio.transport.is_playing,
         "mode": format!("{:?}", studio.mode()).to_lowercase(),
@@ -79,12 +82,18 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
         let way_out = format!("to render on each save without one, run: limber render {file} --watch");
         Error::new(format!("there is no display to open a window on; {way_out}"))
     })?;
-    let ((typed, strokes), (sent, events)) = (mpsc::channel(), mpsc::channel());
+    let (typed, strokes) = mpsc::channel();
+    let (sent, events) = mpsc::channel();
     window.set_input_callback(Box::new(Listener(typed)));
     window.set_target_fps(0);
-    let (mut studio, mut screen, mut input) = (Studio::new(setup, sent)?, Screen::new()?, Input::default());
+    let mut studio = Studio::new(setup, sent)?;
+    let mut screen = Screen::new()?;
+    let mut input = Input::default();
     let [mut played, mut drawn, mut presented, mut touched] = [Instant::now(); 4];
-    let (mut size, mut is_stale, mut was_active, mut loads) = ((0, 0), true, false, 0);
+    let mut size = (0, 0);
+    let mut is_stale = true;
+    let mut was_active = false;
+    let mut loads = 0;
     while window.is_open() && !studio.is_done && !studio.setup.is_interrupted.load(Ordering::Relaxed) {
         for stroke in strokes.try_iter() {
             studio.attempt(|studio| input.stroke(stroke, studio));
@@ -99,7 +108,8 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
             let whole = Vec2::new(size.0 as f32, size.1 as f32);
             let is_inside = |point: Vec2| point.cmpge(Vec2::ZERO).all() && point.cmplt(whole).all();
             if is_inside(pointer.at) || is_inside(screen.mouse) || input.is_dragging() {
-                (is_stale, touched) = (true, Instant::now());
+                is_stale = true;
+                touched = Instant::now();
             }
             studio.attempt(|studio| input.point(pointer, studio, &mut screen));
         }
@@ -109,7 +119,10 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
         // A save does not wait for its turn.
         let is_due = is_stale && (drawn.elapsed() >= FRAME && !studio.awaits_save() || loads != studio.loads);
         if is_due {
-            (size, drawn, loads, is_stale) = (window.get_size(), Instant::now(), studio.loads, false);
+            size = window.get_size();
+            drawn = Instant::now();
+            loads = studio.loads;
+            is_stale = false;
             screen.draw(&studio, size);
         }
         let presents = (is_due || presented.elapsed() >= REFRESH) && size.0 * size.1 > 0;

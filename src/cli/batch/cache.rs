@@ -12,7 +12,9 @@ use crate::export::{Outcome, write_file};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    recipe: String,
+    /// The hash of all that it was made from, Limber included.
+    #[serde(rename = "recipe")]
+    key: String,
     /// The hash of the files that were made.
     result: String,
     outcome: Outcome,
@@ -30,11 +32,11 @@ impl<'a> Ledger<'a> {
         Self { folder, program: program.unwrap_or(hash_of(&env!("CARGO_PKG_VERSION"))) }
     }
 
-    fn place(&self, path: &str) -> PathBuf {
+    fn record_path(&self, path: &str) -> PathBuf {
         self.folder.join(".limber").join(format!("{}.json", &hash_of(&path).to_hex()[..32]))
     }
 
-    fn recipe(&self, ingredients: Hash) -> String {
+    fn key(&self, ingredients: Hash) -> String {
         hash_of(&(self.program, ingredients)).to_string()
     }
 
@@ -45,15 +47,15 @@ impl<'a> Ledger<'a> {
 
     /// The outcome from last time, if `path` was made from the same things and has not been touched since.
     pub fn recall(&self, path: &str, ingredients: Hash) -> Option<Outcome> {
-        let record: Record = serde_json::from_slice(&fs::read(self.place(path)).ok()?).ok()?;
+        let record: Record = serde_json::from_slice(&fs::read(self.record_path(path)).ok()?).ok()?;
         let is_intact = || self.result(path, &record.outcome).is_ok_and(|hash| hash == record.result);
-        (record.recipe == self.recipe(ingredients) && is_intact()).then_some(record.outcome)
+        (record.key == self.key(ingredients) && is_intact()).then_some(record.outcome)
     }
 
     pub fn record(&self, path: &str, ingredients: Hash, outcome: Outcome) -> Result<()> {
         let result = self.result(path, &outcome)?;
-        let record = Record { recipe: self.recipe(ingredients), result, outcome };
-        write_file(&self.place(path), serde_json::json!(record).to_string().as_bytes())
+        let record = Record { key: self.key(ingredients), result, outcome };
+        write_file(&self.record_path(path), serde_json::json!(record).to_string().as_bytes())
     }
 }
 

@@ -23,7 +23,8 @@ pub type Variant = Vec<(String, String)>;
 
 /// In an order that is the same on every machine, each file once.
 pub fn find(inputs: &[PathBuf]) -> Result<Vec<Source>> {
-    let (mut sources, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut sources = Vec::new();
+    let mut seen = BTreeSet::new();
     for input in inputs {
         visit(input, None, &mut sources, &mut seen)?;
     }

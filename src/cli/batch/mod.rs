@@ -64,33 +64,41 @@ struct Shard {
 const WHOLE: Shard = Shard { number: 1, count: 1 };
 
 impl Batch {
-    /// The folder that holds everything, and the pattern of paths within it if one was given.
-    fn destination(&self) -> (&Path, Option<&str>) {
-        let Some(brace) = self.output.find('{') else { return (Path::new(&self.output), None) };
-        let start = self.output[..brace].rfind(std::path::is_separator).map_or(0, |slash| slash + 1);
-        (Path::new(&self.output[..start]), Some(&self.output[start..]))
+    /// The folder that holds everything.
+    fn folder(&self) -> &Path {
+        Path::new(&self.output[..self.pattern_start().unwrap_or(self.output.len())])
+    }
+
+    /// The pattern of paths within the folder, if one was given.
+    fn pattern(&self) -> Option<&str> {
+        self.pattern_start().map(|start| &self.output[start..])
+    }
+
+    /// Where the first part of the output path that has a field begins.
+    fn pattern_start(&self) -> Option<usize> {
+        let brace = self.output.find('{')?;
+        Some(self.output[..brace].rfind(std::path::is_separator).map_or(0, |slash| slash + 1))
     }
 
     /// The report and the gallery.
     fn summaries(&self, Shard { number, count }: Shard) -> [PathBuf; 2] {
         let suffix = if count == 1 { String::new() } else { format!("-{number}-of-{count}") };
-        [format!("report{suffix}.json"), format!("index{suffix}.html")].map(|name| self.destination().0.join(name))
+        [format!("report{suffix}.json"), format!("index{suffix}.html")].map(|name| self.folder().join(name))
     }
 
     fn check_sheet_options(&self) -> Result<()> {
         let sheet = self.layout.options(self.options.settings().size);
-        match self.endings.contains(&SHEET) {
-            false if self.layout != Layout::default() => {
-                bail!("options such as --directions and --pack are for sprite sheets: add --format sheet")
-            }
-            true if self.encoding.options(None).is_lossy() => {
-                bail!("a sheet is exact: --max-bytes, --colors and --quality are for animated formats")
-            }
-            true if self.output.contains("{size}") && sheet.size.is_none() && sheet.pixels_per_meter.is_some() => {
-                bail!("with --pixels-per-meter, a sheet's {{size}} is not known beforehand: drop it, or give --size")
-            }
-            _ => Ok(()),
+        let makes_sheets = self.endings.contains(&SHEET);
+        if !makes_sheets && self.layout != Layout::default() {
+            bail!("options such as --directions and --pack are for sprite sheets: add --format sheet");
         }
+        if makes_sheets && self.encoding.options(None).is_lossy() {
+            bail!("a sheet is exact: --max-bytes, --colors and --quality are for animated formats");
+        }
+        if makes_sheets && self.output.contains("{size}") && sheet.size.is_none() && sheet.pixels_per_meter.is_some() {
+            bail!("with --pixels-per-meter, a sheet's {{size}} is not known beforehand: drop it, or give --size");
+        }
+        Ok(())
     }
 
     pub fn run(&self) -> Result<()> {
@@ -105,7 +113,9 @@ impl Batch {
             write_file(&path, text.as_bytes())?;
             super::print(path.display())?;
         }
-        outcomes.iter().for_each(tell);
+        for outcome in &outcomes {
+            tell(outcome);
+        }
         if failed > 0 {
             bail!("{failed} failed; {written} written, {unchanged} unchanged");
         }
@@ -116,8 +126,14 @@ impl Batch {
 
 fn tell(outcome: &Outcome) {
     let subject = outcome.path.as_ref().unwrap_or(&outcome.file);
-    outcome.notes.iter().filter(|_| outcome.status == Status::Written).for_each(|note| say!("note: {subject}: {note}"));
-    outcome.error.iter().for_each(|error| say!("failed: {subject}: {error}"));
+    if outcome.status == Status::Written {
+        for note in &outcome.notes {
+            say!("note: {subject}: {note}");
+        }
+    }
+    if let Some(error) = &outcome.error {
+        say!("failed: {subject}: {error}");
+    }
 }
 
 fn endings() -> impl Iterator<Item = (&'static str, &'static str)> {

@@ -71,14 +71,18 @@ fn contents(batch: &Batch, file: &Path, variant: &Variant) -> Result<Contents> {
 pub fn make(batch: &Batch) -> Result<Plan> {
     let runs = runs(batch)?;
     let mut claims = Claims::default();
-    runs.iter().flat_map(|run| &run.contents).for_each(|contents| claims.protect(&contents.files));
+    for contents in runs.iter().flat_map(|run| &run.contents) {
+        claims.protect(&contents.files);
+    }
     // A run of the whole may follow those of the shards.
     let summaries = BTreeSet::from_iter([batch.shard, WHOLE].into_iter().flat_map(|shard| batch.summaries(shard)));
     summaries.iter().try_for_each(|path| claims.claim(path))?;
     let mut jobs = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let mut targets: Vec<_> = targets(batch, run, &mut claims)?.into_iter().map(Some).collect();
-        targets.extend(run.contents.is_err().then_some(None));
+        if run.contents.is_err() {
+            targets.push(None);
+        }
         // Dealt from a place that only the run decides, so a file that fails on one machine shifts no other's share.
         let first = cache::number_for(&(&run.name, &run.variant));
         let is_ours = |place: usize| (first + place) % batch.shard.count + 1 == batch.shard.number;
@@ -129,15 +133,17 @@ fn runs(batch: &Batch) -> Result<Vec<Run>> {
 fn targets(batch: &Batch, run: &Run, claims: &mut Claims) -> Result<Vec<Target>> {
     let platforms = batch.platforms.iter().map(|&platform| (Some(platform), platform.format.ending()));
     let mut kinds: Vec<_> = platforms.chain(batch.endings.iter().map(|&ending| (None, ending))).collect();
-    kinds.extend(kinds.is_empty().then_some((None, "gif")));
-    let (folder, own_pattern) = batch.destination();
+    if kinds.is_empty() {
+        kinds.push((None, "gif"));
+    }
+
     let variant: Vec<String> = run.variant.iter().map(|(name, value)| format!("{name}={value}")).collect();
     let mut targets = Vec::new();
     for (index, (shot, own_size)) in run.contents.iter().flat_map(|contents| &contents.shots).enumerate() {
         for &(platform, format) in kinds.iter().filter(|kind| index == 0 || kind.1 != SHEET) {
             let (shot, ending) = if format == SHEET { (None, "png") } else { (Some(shot), format) };
             let sizes = sizes(*own_size, platform, batch.options.settings().size.is_some());
-            let pattern = pattern(own_pattern, [!variant.is_empty(), platform.is_some(), sizes.len() > 1]);
+            let pattern = pattern(batch.pattern(), [!variant.is_empty(), platform.is_some(), sizes.len() > 1]);
             for size in sizes {
                 let mut fields = vec![
                     ("file", run.name.clone()),
@@ -150,7 +156,7 @@ fn targets(batch: &Batch, run: &Run, claims: &mut Claims) -> Result<Vec<Target>>
                 let value = |name: &str| run.variant.iter().find(|set| set.0 == name).map_or("", |set| &set.1);
                 fields.extend(batch.vary.iter().map(|axis| (axis_name(axis), file_safe(value(axis_name(axis))))));
                 let path = fill(&pattern, &fields)?;
-                let path = claims.claim(&folder.join(&path)).map(|()| path);
+                let path = claims.claim(&batch.folder().join(&path)).map(|()| path);
                 targets.push(Target { shot: shot.cloned(), size, platform, path });
             }
         }

@@ -16,18 +16,22 @@ use crate::export::{self, Outcome, Platform, Status, Written};
 use crate::scene::Shot;
 use crate::script::{Project, Settings};
 
-/// What a worker has at hand from its last job, which is often of the same run and shot.
+/// What a worker keeps from its last job, which is often of the same run and shot.
 #[derive(Default)]
 struct Desk {
+    /// With the index of its run.
     project: Option<(usize, Project)>,
+    /// With the index of their shot.
     findings: Option<(usize, Vec<Value>)>,
 }
 
 pub fn run(batch: &Batch, plan: &Plan) -> Vec<Outcome> {
-    let (ledger, bar) = (Ledger::new(batch.destination().0), progress::bar("batch"));
+    let ledger = Ledger::new(batch.folder());
+    let bar = progress::bar("batch");
     bar.set_length(plan.jobs.len() as u64);
     let outcomes = each(&plan.jobs, |desk: &mut Desk, job: &Job| {
-        let (run, target) = (&plan.runs[job.run], job.target.as_ref());
+        let run = &plan.runs[job.run];
+        let target = job.target.as_ref();
         let mut outcome = Outcome {
             file: run.file.display().to_string(),
             params: run.variant.iter().cloned().collect(),
@@ -38,11 +42,12 @@ pub fn run(batch: &Batch, plan: &Plan) -> Vec<Outcome> {
             ..Outcome::default()
         };
         let done = match target {
-            Some(target) => contained(|| make((batch, plan), &ledger, desk, job.run, target, &mut outcome)),
+            Some(target) => contained(|| make(batch, plan, &ledger, desk, job.run, target, &mut outcome)),
             None => run.contents.clone().map(drop),
         };
         if let Err(error) = done {
-            (outcome.status, outcome.error) = (Status::Failed, Some(error.to_string()));
+            outcome.status = Status::Failed;
+            outcome.error = Some(error.to_string());
         }
         bar.inc(1);
         outcome
@@ -52,17 +57,19 @@ pub fn run(batch: &Batch, plan: &Plan) -> Vec<Outcome> {
 }
 
 fn make(
-    (batch, plan): (&Batch, &Plan),
+    batch: &Batch,
+    plan: &Plan,
     ledger: &Ledger,
     desk: &mut Desk,
     index: usize,
     target: &Target,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let (run, path) = (&plan.runs[index], target.path.clone()?);
+    let run = &plan.runs[index];
+    let path = target.path.clone()?;
     let ingredients = ingredients(batch, run, target)?;
     // A file that is new to the batch may have taken the name of one of a sheet's.
-    let is_own = |name: &String| plan.claims.check(&batch.destination().0.join(name)).is_ok();
+    let is_own = |name: &String| plan.claims.check(&batch.folder().join(name)).is_ok();
     let is_kept = |earlier: &Outcome| !batch.force && earlier.companions.iter().all(is_own);
     if let Some(earlier) = ledger.recall(&path, ingredients).filter(is_kept) {
         *outcome = Outcome { status: Status::Unchanged, file: outcome.file.clone(), ..earlier };
@@ -82,23 +89,27 @@ fn make(
             let number = names::position("shot", name, project.shots.iter().map(Shot::name))?;
             (number..number + 1, write_shot(batch, &project.shots[number], target, &path, outcome)?)
         }
-        None => (0..project.shots.len(), write_sheet((batch, plan), &project.shots, &path, outcome)?),
+        None => (0..project.shots.len(), write_sheet(batch, plan, &project.shots, &path, outcome)?),
     };
-    for number in shots.filter(|_| !batch.no_check) {
+    let checked = if batch.no_check { 0..0 } else { shots };
+    for number in checked {
         let findings = match desk.findings.take().filter(|findings| findings.0 == number) {
             Some(findings) => findings,
             None => (number, check(&project.shots[number])?.iter().map(|finding| json!(finding)).collect()),
         };
         outcome.findings.extend_from_slice(&desk.findings.insert(findings).1);
     }
-    (outcome.status, outcome.frames, outcome.bytes) = (Status::Written, Some(written.frames), Some(written.bytes));
+    outcome.status = Status::Written;
+    outcome.frames = Some(written.frames);
+    outcome.bytes = Some(written.bytes);
     outcome.notes = [&project.notes[..], &written.notes].concat();
     ledger.record(&path, ingredients, outcome.clone())
 }
 
 /// Of everything that a result depends on, but for Limber itself.
 fn ingredients(batch: &Batch, run: &Run, target: &Target) -> Result<Hash> {
-    let (sources, settings) = (run.contents.as_ref().map_err(Clone::clone)?.hash, batch.options.settings());
+    let sources = run.contents.as_ref().map_err(Clone::clone)?.hash;
+    let settings = batch.options.settings();
     let common = (sources, run.file.file_name(), &run.variant, batch.encoding.options(target.platform), batch.no_check);
     Ok(match &target.shot {
         // Which other shots were chosen makes no difference to this one.
@@ -113,11 +124,12 @@ fn write_shot(batch: &Batch, shot: &Shot, target: &Target, path: &str, outcome: 
     let options = batch.encoding.options(target.platform);
     let resized = target.platform.map(|_| Platform::resize(shot, target.size)).transpose()?;
     outcome.max_bytes = options.byte_limit();
-    export::write(resized.as_ref().unwrap_or(shot), &batch.destination().0.join(path), &options, &|_, _| {})
+    export::write(resized.as_ref().unwrap_or(shot), &batch.folder().join(path), &options, &|_, _| {})
 }
 
-fn write_sheet((batch, plan): (&Batch, &Plan), shots: &[Shot], path: &str, outcome: &mut Outcome) -> Result<Written> {
-    let (first_page, mut companions) = (batch.destination().0.join(path), Vec::new());
+fn write_sheet(batch: &Batch, plan: &Plan, shots: &[Shot], path: &str, outcome: &mut Outcome) -> Result<Written> {
+    let first_page = batch.folder().join(path);
+    let mut companions = Vec::new();
     let folder = &path[..path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1)];
     // How many pages there are was not known to the plan.
     let mut announce = |file: &Path| {

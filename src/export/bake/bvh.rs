@@ -31,7 +31,8 @@ pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Resul
     let actor = &shot.actors[index];
     if shot.actors.len() > 1 {
         let others: Vec<&str> = names.filter(|name| *name != actor.spec.name).collect();
-        let (own, others) = (&actor.spec.name, others.join("', '"));
+        let own = &actor.spec.name;
+        let others = others.join("', '");
         notes.push(format!("a BVH holds one skeleton: '{own}' is written, and not '{others}'; --actor picks another"));
     }
     let frames = super::frames(shot)?;
@@ -90,12 +91,14 @@ fn bones(skeleton: &Skeleton) -> Vec<Bone> {
 
 /// Fills in the bones' offsets and frames. Returns every joint's place at rest.
 fn animate(bones: &mut [Bone], actor: &Actor, poses: &[&Posed]) -> Vec<Vec3> {
-    let (rig, skeleton) = (actor.rig(), &actor.rig().skeleton);
+    let rig = actor.rig();
+    let skeleton = &actor.rig().skeleton;
     let size = Affine3A::from_scale(crate::rig::Transform::nearest(&poses[0].placement).scale);
     let rest: Vec<Affine3A> = skeleton.matrices(skeleton.rest()).iter().map(|joint| size * *joint).collect();
     let places: Vec<Vec3> = rest.iter().map(|joint| joint.translation.into()).collect();
     for posed in poses {
-        let (joints, to_shot) = (posed.joints(rig), posed.to_shot());
+        let joints = posed.joints(rig);
+        let to_shot = posed.to_shot();
         let placed = |bone: &Bone| {
             bone.joint.map_or((Vec3::ZERO, Quat::IDENTITY), |joint| {
                 let matrix = to_shot * joints[joint];
@@ -124,7 +127,8 @@ fn hierarchy(bones: &[Bone], skeleton: &Skeleton, rest: &[Vec3]) -> String {
     let mut text = "HIERARCHY\n".to_owned();
     let tabs = |depth: usize| "\t".repeat(depth.min(64));
     for (index, bone) in bones.iter().enumerate() {
-        let (indent, kind) = (tabs(bone.depth), if bone.parent.is_some() { "JOINT" } else { "ROOT" });
+        let indent = tabs(bone.depth);
+        let kind = if bone.parent.is_some() { "JOINT" } else { "ROOT" };
         let channels = if bone.slides { "6 Xposition Yposition Zposition" } else { "3" };
         _ = writeln!(text, "{indent}{kind} {}\n{indent}{{\n{indent}\tOFFSET {}", bone.name, numbers(bone.offset));
         _ = writeln!(text, "{indent}\tCHANNELS {channels} Zrotation Xrotation Yrotation");
@@ -133,7 +137,9 @@ fn hierarchy(bones: &[Bone], skeleton: &Skeleton, rest: &[Vec3]) -> String {
             let tip = bone.joint.and_then(|joint| Some(rest[*skeleton.children(joint).first()?] - rest[joint]));
             let tip = numbers(tip.unwrap_or(0.25 * bone.offset));
             _ = writeln!(text, "{indent}\tEnd Site\n{indent}\t{{\n{indent}\t\tOFFSET {tip}\n{indent}\t}}");
-            (next_depth..=bone.depth).rev().for_each(|depth| _ = writeln!(text, "{}}}", tabs(depth)));
+            for depth in (next_depth..=bone.depth).rev() {
+                _ = writeln!(text, "{}}}", tabs(depth));
+            }
         }
     }
     text

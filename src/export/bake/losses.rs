@@ -46,7 +46,8 @@ pub fn of(shots: &[&Shot], format: BakeFormat) -> Vec<String> {
 }
 
 fn of_actor(shot: &Shot, actor: &Actor, poses: &[&Posed], format: BakeFormat) -> Vec<(bool, &'static str)> {
-    let (spec, figure) = (&actor.spec, &actor.spec.figure);
+    let spec = &actor.spec;
+    let figure = &actor.spec.figure;
     let ever = |test: &dyn Fn(&Posed) -> bool| poses.iter().any(|posed| test(posed));
     let has_events = shot.marks(actor).iter().any(|mark| matches!(mark.kind, MarkKind::Event(_)));
     let billboard = (spec.billboard, "it no longer turns to face the camera");

@@ -13,7 +13,9 @@ pub fn rate_ceiling(shot: &Shot, format: Format, options: &Options) -> Result<(f
     let mut ceiling = format.max_fps();
     let mut reason = format!("{} plays at most {ceiling} fps", format.name());
     if let Some(platform) = options.platform {
-        let (name, duration, timeline) = (platform.name, shot.duration(), shot.timeline(shot.spec.fps)?);
+        let name = platform.name;
+        let duration = shot.duration();
+        let timeline = shot.timeline(shot.spec.fps)?;
         if duration > platform.seconds + 1e-6 {
             let limit = platform.seconds;
             bail!("it lasts {duration:.2} s, {:.2} s over {name}'s limit of {limit} s", duration - limit);
@@ -24,7 +26,8 @@ pub fn rate_ceiling(shot: &Shot, format: Format, options: &Options) -> Result<(f
         }
         let rate = ((platform.frames - usize::from(!timeline.closed)) as f64 / duration).min(limits::FPS);
         if rate < LEAST_FPS && timeline.frames() > platform.frames {
-            let (fps, limit) = (LEAST_FPS.min(shot.spec.fps), platform.frames);
+            let fps = LEAST_FPS.min(shot.spec.fps);
+            let limit = platform.frames;
             let frames = shot.timeline(fps)?.frames().max(limit + 1);
             bail!("even at {fps} fps it has {frames} frames, {} over {name}'s limit of {limit}", frames - limit);
         }

@@ -85,7 +85,8 @@ impl<'a> Search<'a> {
             if bytes.len() as u64 > self.limit {
                 low = step + 1;
             } else {
-                (high, found) = (step, Some(bytes));
+                high = step;
+                found = Some(bytes);
                 if -excess < fall {
                     break;
                 }
@@ -100,7 +101,9 @@ impl<'a> Search<'a> {
 
     /// By bisection: files get smaller down a ladder.
     fn first_that_fits(&mut self, film: &Film, ladder: &[Quality]) -> Result<Option<Candidate>> {
-        let (mut low, mut high, mut found) = (0, ladder.len(), None);
+        let mut low = 0;
+        let mut high = ladder.len();
+        let mut found = None;
         while low < high {
             let middle = (low + high) / 2;
             match self.attempt(film, ladder[middle])? {

@@ -19,7 +19,8 @@ pub fn bleed(image: &Image) -> Image {
     let Image { width, height, ref pixels } = *image;
     let is_clear = |x: usize, y: usize| x < width && y < height && pixels[y * width + x][3] == 0;
     let rim = |(place, &[red, green, blue, alpha]): (usize, &Rgba)| {
-        let (x, y) = (place % width, place / width);
+        let x = place % width;
+        let y = place / width;
         let beside = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
         let is_rim = alpha != 0 && beside.into_iter().any(|(x, y)| is_clear(x, y));
         if is_rim { Vec4::from([red, green, blue, 1].map(f32::from)) } else { Vec4::ZERO }
@@ -38,19 +39,26 @@ impl Level {
         if self.cells.len() > 1 {
             let coarse = self.halved().filled();
             for (y, row) in self.cells.chunks_mut(self.width).enumerate() {
-                row.iter_mut().enumerate().for_each(|(x, cell)| *cell += coarse.doubled_at(x, y) * (1.0 - cell.w));
+                for (x, cell) in row.iter_mut().enumerate() {
+                    *cell += coarse.doubled_at(x, y) * (1.0 - cell.w);
+                }
             }
         }
         self
     }
 
     fn halved(&self) -> Self {
-        let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
+        let width = self.width.div_ceil(2);
+        let height = self.height.div_ceil(2);
         let mut cells = vec![Vec4::ZERO; width * height];
         for (y, row) in self.cells.chunks(self.width).enumerate() {
-            row.iter().enumerate().for_each(|(x, cell)| cells[y / 2 * width + x / 2] += cell);
+            for (x, cell) in row.iter().enumerate() {
+                cells[y / 2 * width + x / 2] += cell;
+            }
         }
-        cells.iter_mut().for_each(|cell| *cell /= cell.w.max(1.0));
+        for cell in &mut cells {
+            *cell /= cell.w.max(1.0);
+        }
         Self { width, height, cells }
     }
 
@@ -72,7 +80,8 @@ mod tests {
 
     #[test]
     fn what_is_clear_takes_the_colour_of_the_rim_and_stays_clear() {
-        let (outline, fill) = ([40, 30, 60, 255], [250, 200, 0, 255]);
+        let outline = [40, 30, 60, 255];
+        let fill = [250, 200, 0, 255];
         let at = |place: usize| match (place % 21).abs_diff(7).max((place / 21).abs_diff(6)) {
             0..3 => fill,
             3 => outline,

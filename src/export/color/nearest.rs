@@ -27,8 +27,11 @@ impl Nearest {
         let unused = || Entries { constants: [[1 << 30; LANES]; 2], ..Entries::default() };
         let mut groups: Vec<Entries> = std::iter::repeat_with(unused).take(colors.len().div_ceil(LANES)).collect();
         for (index, color) in colors.iter().map(|color| color.map(i32::from)).enumerate().skip(1) {
-            let (group, lane) = (&mut groups[index / LANES], index % LANES);
-            group.factors.iter_mut().zip(color).for_each(|(factors, part)| factors[lane] = -512 * part);
+            let group = &mut groups[index / LANES];
+            let lane = index % LANES;
+            for (factors, part) in group.factors.iter_mut().zip(color) {
+                factors[lane] = -512 * part;
+            }
             let own =
                 color.iter().map(|part| part * part).sum::<i32>() + tolls.get(index).map_or(0, |&toll| toll as i32);
             let gaps = if color[3] == 255 { [OPACITY_GAP, 0] } else { [0, OPACITY_GAP] };

@@ -35,7 +35,9 @@ pub fn changed<T: PartialEq>(width: usize, before: &[T], now: &[T]) -> Rect {
 
 pub fn cut<T: Copy>(width: usize, area: Rect, now: &[T]) -> Vec<T> {
     let mut pixels = Vec::with_capacity(area.width() * area.height());
-    area.rows(width).for_each(|row| pixels.extend_from_slice(&now[row]));
+    for row in area.rows(width) {
+        pixels.extend_from_slice(&now[row]);
+    }
     pixels
 }
 

@@ -75,7 +75,8 @@ pub fn encode(
             &["-pass 1 -f null -", "-pass 2 -f webm video"][..],
         ),
     };
-    let (rate, factor) = (film.frames() as f64 / film.seconds(), rate_factor(format, quality.level));
+    let rate = film.frames() as f64 / film.seconds();
+    let factor = rate_factor(format, quality.level);
     let input = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {rate:.4} -i -");
     let backdrop = backdrop(options).to_bytes();
     let prepare = |image: Arc<Image>| match format {

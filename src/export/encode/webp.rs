@@ -63,9 +63,13 @@ pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Si
 fn config(quality: Quality) -> Result<webp::WebPConfig> {
     let mut config = webp::WebPConfig::new().map_err(|()| Error::new("libwebp does not start"))?;
     if quality.level == 100 || quality.colors.is_some() {
-        (config.lossless, config.method, config.quality) = (1, 2, 50.0);
+        config.lossless = 1;
+        config.method = 2;
+        config.quality = 50.0;
     } else {
-        (config.use_sharp_yuv, config.method, config.quality) = (1, 3, quality.level.into());
+        config.use_sharp_yuv = 1;
+        config.method = 3;
+        config.quality = quality.level.into();
     }
     Ok(config)
 }

@@ -38,7 +38,8 @@ impl Cell {
         let needed = needed.to_array().map(|side| (side.ceil() as usize).min(1 << 30).next_multiple_of(2));
         let size = size.unwrap_or(needed);
         if needed[0] > size[0] || needed[1] > size[1] {
-            let ([width, height], [across, down]) = (needed, size);
+            let [width, height] = needed;
+            let [across, down] = size;
             bail!("at {scale} pixels a meter the motion needs frames of {width}x{height}, not {across}x{down}");
         }
         limits::check_picture(size[0], size[1]).map_err(|error| error.within(format!("at {scale} pixels a meter")))?;

@@ -32,8 +32,10 @@ impl SpriteFrames {
             let numbers = self.frames..self.frames + entries.len();
             self.frames = numbers.end;
             for (number, entry) in numbers.clone().zip(entries) {
-                let ([x, y], area) = (page.corner(layout, entry), entry.area);
-                let (width, height) = (area.width(), area.height());
+                let [x, y] = page.corner(layout, entry);
+                let area = entry.area;
+                let width = area.width();
+                let height = area.height();
                 self.textures += &format!(
                     "[sub_resource type=\"AtlasTexture\" id=\"frame_{number}\"]\natlas = {atlas}\n\
                      region = Rect2({x}, {y}, {width}, {height})\nmargin = Rect2({}, {}, {}, {})\n\n",

@@ -10,7 +10,9 @@ use crate::export::rect::Rect;
 
 /// Frames are named by number, from `first`, since Phaser's Aseprite loader skips any other.
 pub fn describe(page: &Page, layout: &Layout, cell: &Cell, first: usize, names: &Names) -> Value {
-    let (mut frames, mut animations, mut tags) = (Map::new(), Map::new(), Vec::new());
+    let mut frames = Map::new();
+    let mut animations = Map::new();
+    let mut tags = Vec::new();
     for (tag, entries) in &page.animations {
         let numbers = first + frames.len()..first + frames.len() + entries.len();
         let name = if tag.part == 0 { tag.name.clone() } else { format!("{}+{}", tag.name, tag.part) };
@@ -46,7 +48,9 @@ pub fn describe(page: &Page, layout: &Layout, cell: &Cell, first: usize, names: 
 }
 
 fn frame(entry: &Entry, [x, y]: [usize; 2], tag: &Tag, cell: &Cell) -> Value {
-    let (area, facts, [width, height]) = (entry.area, &entry.facts, cell.size);
+    let area = entry.area;
+    let facts = &entry.facts;
+    let [width, height] = cell.size;
     let pivot = json!({ "x": f64::from(cell.pivot.x) / width as f64, "y": f64::from(cell.pivot.y) / height as f64 });
     let mut frame = json!({
         "frame": { "x": x, "y": y, "w": area.width(), "h": area.height() },

@@ -19,7 +19,7 @@ use super::{Progress, Written};
 use crate::base::{Bounds, Result, bail, limits, names};
 use crate::scene::Shot;
 use cell::Cell;
-use page::{Animation, Page};
+use page::Page;
 use shot::Take;
 
 use writer::Book;
@@ -73,7 +73,8 @@ pub fn write_sheet(
     }
 
     let mut book = Book::new(path, options, &cell, announce);
-    let (mut page, mut full) = (Page::new(options, cell.size), Vec::new());
+    let mut page = Page::new(options, cell.size);
+    let mut full = Vec::new();
     let mut done = 0;
     for take in &takes {
         let (written, rendered) = rayon::join(|| book.write_pages(&full), || take.render(&cell, options));

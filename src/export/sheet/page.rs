@@ -78,7 +78,8 @@ impl<'a> Page<'a> {
     }
 
     fn limit(&self) -> [usize; 2] {
-        let (options, side) = (self.options, self.options.max_page);
+        let options = self.options;
+        let side = self.options.max_page;
         let pitch = self.cell[0] + 2 * options.extrude + options.padding;
         [options.columns.map_or(side, |columns| side.min(columns.saturating_mul(pitch) - options.padding)), side]
     }
@@ -125,7 +126,9 @@ impl<'a> Page<'a> {
     }
 
     pub fn layout(&self) -> Layout {
-        let (sizes, gap, limit) = (self.footprints(), self.options.padding, self.limit());
+        let sizes = self.footprints();
+        let gap = self.options.padding;
+        let limit = self.limit();
         if self.options.columns.is_some() {
             pack::shelve(&sizes, gap, limit[0])
         } else {
@@ -143,12 +146,14 @@ impl<'a> Page<'a> {
         let extrude = self.options.extrude;
         png::encode_rows(layout.size, |y, row| {
             for (sprite, &[left, top]) in self.sprites.iter().zip(&layout.places).filter(|(_, place)| place[1] <= y) {
-                let (area, [width, height]) = (self.area(sprite), self.footprint(sprite));
+                let area = self.area(sprite);
+                let [width, height] = self.footprint(sprite);
                 if y < top + height {
                     let row = &mut row[left..left + width];
                     let inner_y = (y - top).saturating_sub(extrude).min(area.height() - 1);
                     sprite.paint_row(layer, area, inner_y, &mut row[extrude..]);
-                    let (first, last) = (row[extrude], row[width - extrude - 1]);
+                    let first = row[extrude];
+                    let last = row[width - extrude - 1];
                     row[..extrude].fill(first);
                     row[width - extrude..].fill(last);
                 }

@@ -48,8 +48,12 @@ impl Take {
         if must_loop {
             spec.looping = Some(true);
         }
-        spec.ground.iter_mut().for_each(|ground| ground.visible = false);
-        spec.actors.iter_mut().for_each(|actor| actor.in_place |= options.in_place);
+        if let Some(ground) = &mut spec.ground {
+            ground.visible = false;
+        }
+        for actor in &mut spec.actors {
+            actor.in_place |= options.in_place;
+        }
         let origin = if options.in_place { drift(&Shot::new(spec.clone())?) } else { Curve::constant(Vec3::ZERO) };
 
         let [yaw, pitch] = angles(shot, options)?;
@@ -181,7 +185,8 @@ impl Take {
 
     /// Where each socket is in the shot, from the pivot.
     fn socket_offsets(&self, frame: usize) -> Vec<Vec3> {
-        let (shot, time) = (self.shot(), self.timeline.time(frame));
+        let shot = self.shot();
+        let time = self.timeline.time(frame);
         if self.sockets.is_empty() {
             return Vec::new();
         }
@@ -192,7 +197,8 @@ impl Take {
 
     /// Each event's name, with the frame nearest to it.
     fn events(&self) -> Vec<(usize, String)> {
-        let (shot, frames) = (self.shot(), self.timeline.frames());
+        let shot = self.shot();
+        let frames = self.timeline.frames();
         let frame_at = |time: f64| match (time.max(0.0) / self.timeline.time(1).max(1e-9)).round() as usize {
             frame if self.loops => frame % frames,
             frame => frame.min(frames - 1),
@@ -229,7 +235,9 @@ fn angles(shot: &Shot, options: &SheetOptions) -> Result<[f32; 2]> {
         }
         None => {
             let rotation = shot.camera(&shot.moment(0.0), 0.0)?.rotation;
-            let (right, up, back) = (rotation * Vec3::X, rotation * Vec3::Y, rotation * Vec3::Z);
+            let right = rotation * Vec3::X;
+            let up = rotation * Vec3::Y;
+            let back = rotation * Vec3::Z;
             [libm::atan2f(-right.z, right.x), libm::atan2f(back.y, up.y)].map(f32::to_degrees)
         }
     };
@@ -243,7 +251,8 @@ fn drift(shot: &Shot) -> Curve<Vec3> {
         Some(actor) if shot.duration() > 0.0 => actor,
         _ => return Curve::constant(Vec3::ZERO),
     };
-    let (rig, ends) = (actor.rig(), [0.0, shot.duration()].map(|time| shot.moment(time)));
+    let rig = actor.rig();
+    let ends = [0.0, shot.duration()].map(|time| shot.moment(time));
     let on_floor = |joint: usize| ends.each_ref().map(|moment| moment.actors[0].position(rig, joint).with_y(0.0));
     let moves = rig.skeleton.subtree(rig.trunk).into_iter().map(on_floor).map(|[from, to]| to - from);
     let least = moves.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();

@@ -52,7 +52,8 @@ impl<'a> Book<'a> {
                 let counts: Vec<usize> = (1..rest.len()).collect();
                 let count = counts.partition_point(|&count| self.blank().add(&tag, &rest[..count]));
                 if count == 0 || !open.add(&tag, &rest[..count]) {
-                    let ([width, height], side) = (self.cell.size, self.options.max_page);
+                    let [width, height] = self.cell.size;
+                    let side = self.options.max_page;
                     bail!("a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page");
                 }
                 if tag.part == 0 {
@@ -60,7 +61,8 @@ impl<'a> Book<'a> {
                         .notes
                         .push(format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name));
                 }
-                (rest, tag.part) = (&rest[count..], tag.part + 1);
+                rest = &rest[count..];
+                tag.part = tag.part + 1;
             }
             full.push(std::mem::replace(open, self.blank()));
         }
@@ -97,7 +99,8 @@ impl<'a> Book<'a> {
 
     pub fn write_pages(&mut self, pages: &[Page]) -> Result<()> {
         for page in pages {
-            let (layout, names) = (page.layout(), self.names(self.pages));
+            let layout = page.layout();
+            let names = self.names(self.pages);
             for (layer, name) in [&names.picture].into_iter().chain(&names.normals).enumerate() {
                 self.write(name, &page.picture(&layout, layer)?)?;
             }
@@ -107,7 +110,9 @@ impl<'a> Book<'a> {
             } else {
                 self.write(&names.description, description.to_string().as_bytes())?;
             }
-            self.godot.iter_mut().for_each(|godot| godot.add(page, &layout, self.cell, &names));
+            if let Some(godot) = &mut self.godot {
+                godot.add(page, &layout, self.cell, &names);
+            }
             self.written.frames += page.frames();
             self.pages += 1;
         }

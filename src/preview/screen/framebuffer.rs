@@ -42,7 +42,8 @@ impl Rect {
     }
 
     pub fn within(self, other: Self) -> Self {
-        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let x = self.x.max(other.x);
+        let y = self.y.max(other.y);
         Self::new(x, y, self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y)
     }
 
@@ -110,13 +111,17 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, area: Rect, color: u32) {
-        self.rows(area).for_each(|(.., row)| row.fill(color));
+        for (.., row) in self.rows(area) {
+            row.fill(color);
+        }
     }
 
     /// Paints each pixel of an area as far as `cover` says, from 0 to 255.
     pub fn paint(&mut self, area: Rect, color: u32, cover: impl Fn(i32, i32) -> u8) {
         for (y, left, row) in self.rows(area) {
-            (left..).zip(row).for_each(|(x, pixel)| *pixel = mix(*pixel, color, cover(x, y).into()));
+            for (x, pixel) in (left..).zip(row) {
+                *pixel = mix(*pixel, color, cover(x, y).into());
+            }
         }
     }
 
@@ -129,7 +134,8 @@ impl Canvas {
 
     pub fn rounded(&mut self, area: Rect, radius: i32, color: u32) {
         let radius = radius.min(area.width / 2).min(area.height / 2);
-        let (center, inner) = (area.center(), area.inset(radius, radius));
+        let center = area.center();
+        let inner = area.inset(radius, radius);
         let half = Vec2::new(inner.width as f32, inner.height as f32) / 2.0;
         self.fill(area.inset(radius, 0), color);
         self.fill(area.inset(0, radius), color);
@@ -144,7 +150,9 @@ impl Canvas {
     pub fn outline(&mut self, area: Rect, color: u32) {
         let Rect { x, y, width, height } = area;
         let sides = [[x, y, width, 1], [x, y + height - 1, width, 1], [x, y, 1, height], [x + width - 1, y, 1, height]];
-        sides.into_iter().for_each(|[x, y, width, height]| self.fill(Rect::new(x, y, width, height), color));
+        for [x, y, width, height] in sides {
+            self.fill(Rect::new(x, y, width, height), color);
+        }
     }
 
     /// The pixels near some points. Those far off the window are brought nearer, to stay within an `i32`.
@@ -184,12 +192,16 @@ impl Canvas {
             *pixel = mix(*pixel, u32::from_be_bytes([0, red, green, blue]), alpha.into());
         };
         for (y, left, row) in self.rows(area) {
-            let (source, skipped) =
-                (&image.pixels[(y - area.y) as usize / scale * image.width..], (left - area.x) as usize);
+            let source = &image.pixels[(y - area.y) as usize / scale * image.width..];
+            let skipped = (left - area.x) as usize;
             if scale == 1 {
-                row.iter_mut().zip(&source[skipped..]).for_each(|(pixel, color)| over(pixel, *color));
+                for (pixel, color) in row.iter_mut().zip(&source[skipped..]) {
+                    over(pixel, *color);
+                }
             } else {
-                (skipped..).zip(row).for_each(|(x, pixel)| over(pixel, source[x / scale]));
+                for (x, pixel) in (skipped..).zip(row) {
+                    over(pixel, source[x / scale]);
+                }
             }
         }
     }

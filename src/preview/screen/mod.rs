@@ -57,7 +57,8 @@ pub struct Screen {
 
 impl Screen {
     pub fn new() -> Result<Self> {
-        let (canvas, lettering) = (Canvas::default(), Lettering::new()?);
+        let canvas = Canvas::default();
+        let lettering = Lettering::new()?;
         Ok(Self { canvas, lettering, mouse: Vec2::NEG_ONE, controls: Vec::new(), scroll: 0, tip: None })
     }
 

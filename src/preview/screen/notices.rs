@@ -38,7 +38,9 @@ impl Screen {
     }
 
     fn lines(&mut self, mut area: Rect, lines: &[String], face: Face) {
-        lines.iter().for_each(|line| self.text(area.cut_top(LINE), line, face, TEXT));
+        for line in lines {
+            self.text(area.cut_top(LINE), line, face, TEXT);
+        }
     }
 
     pub(super) fn show_tip(&mut self) {

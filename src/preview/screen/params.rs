@@ -85,7 +85,8 @@ impl Screen {
     }
 
     fn slider(&mut self, param: Param, row: Rect) {
-        let (track, [low, high]) = (row.inset(7, 8), range(&param));
+        let track = row.inset(7, 8);
+        let [low, high] = range(&param);
         let (share, knob) = match &param.value {
             ParamValue::Color(text) => {
                 for x in 0..track.width {

@@ -21,7 +21,9 @@ impl Screen {
         let params = studio.project.as_ref().map_or(&[][..], |project| &project.params);
         if !params.is_empty() {
             self.heading(&mut column, "Parameters");
-            params.iter().for_each(|param| self.param(studio, param, &mut column));
+            for param in params {
+                self.param(studio, param, &mut column);
+            }
         }
         if studio.performance.is_none() {
             self.overlays(studio, &mut column);
@@ -78,19 +80,24 @@ impl Screen {
     fn shots(&mut self, studio: &Studio, column: &mut Rect) {
         let Some(project) = &studio.project else { return };
         self.heading(column, "Shots");
-        let (width, side, mut row) = (column.width / POSTERS_ACROSS as i32, POSTER as i32, Rect::default());
+        let width = column.width / POSTERS_ACROSS as i32;
+        let side = POSTER as i32;
+        let mut row = Rect::default();
         for (index, shot) in project.shots.iter().enumerate() {
             if index % POSTERS_ACROSS == 0 {
                 row = column.cut_top(side + 26);
             }
-            let (mut cell, is_shown) = (row.cut_left(width), index == studio.shot_index());
+            let mut cell = row.cut_left(width);
+            let is_shown = index == studio.shot_index();
             let is_hovered = self.control(cell, Control::Button(Action::Shot(index)));
             let poster = cell.cut_top(side + 4).centered(side, side);
             if is_shown || is_hovered {
                 self.canvas.rounded(poster.inset(-2, -2), 6, if is_shown { ACCENT } else { DIM });
             }
             self.canvas.rounded(poster, 4, BACKDROP);
-            studio.studies.posters.get(shot.name()).into_iter().for_each(|image| self.canvas.picture(poster, image, 1));
+            if let Some(image) = studio.studies.posters.get(shot.name()) {
+                self.canvas.picture(poster, image, 1);
+            }
             self.centered(cell.cut_top(18).inset(1, 0), shot.name(), Face::Small, if is_shown { TEXT } else { DIM });
             if is_hovered && self.lettering.width(shot.name(), Face::Small) > width - 2 {
                 self.tip = Some(shot.name().to_owned());
@@ -107,10 +114,12 @@ impl Screen {
                 "W A S D to walk, Shift to run"
             },
         );
-        let record = match performance.is_live() {
-            true if studio.is_recording() => "stop and save",
-            true => "record",
-            false => "punch in here",
+        let record = if !performance.is_live() {
+            "punch in here"
+        } else if studio.is_recording() {
+            "stop and save"
+        } else {
+            "record"
         };
         self.chip(column.cut_top(28).inset(0, 2), record, "R", studio.is_recording(), Action::Record);
         self.chip(column.cut_top(28).inset(0, 2), "new take", "N", false, Action::NewTake);
@@ -126,7 +135,9 @@ impl Screen {
             self.canvas.rounded(row, 5, ground);
             let icon = row.cut_left(ICON as i32);
             self.canvas.rounded(icon, 5, BACKDROP);
-            studio.studies.icons.get(name).into_iter().for_each(|image| self.canvas.picture(icon, image, 1));
+            if let Some(image) = studio.studies.icons.get(name) {
+                self.canvas.picture(icon, image, 1);
+            }
             let mut row = row.inset(8, 0);
             if let Some(playing) = playing.filter(|playing| playing.name == *name) {
                 let done = (row.width as f32 * playing.progress.clamp(0.0, 1.0)) as i32;

@@ -61,11 +61,13 @@ impl Lettering {
     /// From the left of an area and halfway down it, cut short with an ellipsis if it is too long.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, text: &str, face: Face, color: u32) {
         let end = area.right() - if self.width(text, face) > area.width { self.advance('…', face) } else { 0 };
-        let (mut pen, baseline) = (area.x, (area.center().y + 0.35 * face.size()).round() as i32);
+        let mut pen = area.x;
+        let baseline = (area.center().y + 0.35 * face.size()).round() as i32;
         for letter in text.chars() {
             let fits = pen + self.advance(letter, face) <= end;
             let (metrics, cover) = self.glyph(if fits { letter } else { '…' }, face);
-            let (width, height) = (metrics.width as i32, metrics.height as i32);
+            let width = metrics.width as i32;
+            let height = metrics.height as i32;
             let place = Rect::new(pen + metrics.xmin, baseline - metrics.ymin - height, width, height);
             canvas.paint(place, color, |x, y| cover[((y - place.y) * width + x - place.x) as usize]);
             if !fits {

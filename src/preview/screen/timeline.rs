@@ -44,13 +44,15 @@ impl Axis {
 impl Screen {
     pub(super) fn timeline(&mut self, studio: &Studio, area: Rect) {
         self.canvas.fill(area, PANEL);
-        let (mut rows, reel) = (area.inset(12, 6), studio.reel());
+        let mut rows = area.inset(12, 6);
+        let reel = studio.reel();
         self.transport(studio, rows.cut_top(32).inset(0, 3));
         let mut labels = rows.cut_left(LABELS);
         rows.cut_right(6);
         // A recording grows, and a scale that changed with it would make everything slide.
         let length = if studio.is_recording() { (reel.length / 10.0).floor() * 10.0 + 10.0 } else { reel.length };
-        let (lanes, axis) = (rows, Axis { left: rows.x as f32, scale: f64::from(rows.width) / length.max(1e-3) });
+        let lanes = rows;
+        let axis = Axis { left: rows.x as f32, scale: f64::from(rows.width) / length.max(1e-3) };
         self.control(lanes.inset(-10, 0), Control::Scrub(lanes));
         labels.cut_top(22);
         self.ruler(rows.cut_top(22), axis, length);
@@ -81,20 +83,23 @@ impl Screen {
                 axis.span([0.0, reel.duration], rows.inset(0, 1)),
             );
         }
-        let (x, color) = (axis.x(studio.time()), if studio.is_recording() { ALARM } else { ACCENT });
+        let x = axis.x(studio.time());
+        let color = if studio.is_recording() { ALARM } else { ACCENT };
         self.canvas.fill(Rect::new(x as i32 - 1, lanes.y + 16, 2, lanes.height - 16), color);
         self.canvas.disc(Vec2::new(x.floor(), lanes.y as f32 + 17.0), 4.0, color);
     }
 
     fn transport(&mut self, studio: &Studio, mut row: Rect) {
-        let (button, reel, time) = (row.cut_left(LABELS - 12), studio.reel(), studio.time());
+        let button = row.cut_left(LABELS - 12);
+        let reel = studio.reel();
+        let time = studio.time();
         self.button(button, "", false, if studio.is_recording() { Action::Record } else { Action::Play });
         if studio.is_recording() {
             self.canvas.disc(button.center(), 6.0, ALARM);
         } else if studio.transport.is_playing {
-            [-5, 2]
-                .into_iter()
-                .for_each(|x| self.canvas.fill(Rect::new(button.center().x as i32 + x, button.y + 7, 3, 12), TEXT));
+            for x in [-5, 2] {
+                self.canvas.fill(Rect::new(button.center().x as i32 + x, button.y + 7, 3, 12), TEXT);
+            }
         } else {
             self.canvas.triangle(button.center(), 7.0, TEXT);
         }
@@ -107,9 +112,11 @@ impl Screen {
         let actor = studio.shot().zip(studio.actor()).map_or("", |(shot, actor)| &shot.actors[actor].spec.name);
         let subject = match (&studio.performance, studio.graph()) {
             (Some(_), _) if studio.is_recording() => format!("recording {actor}"),
-            (Some(performance), _) => match performance.take.as_ref().filter(|_| !performance.is_live()) {
-                Some((_, path)) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-                None => format!("rehearsing {actor}"),
+            (Some(performance), _) => match &performance.take {
+                Some((_, path)) if !performance.is_live() => {
+                    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+                }
+                _ => format!("rehearsing {actor}"),
             },
             (None, Some(graph)) => graph.title.clone(),
             (None, None) => actor.to_owned(),
@@ -137,7 +144,8 @@ impl Screen {
         // A capture has a key on every frame: those that would be drawn over one another are left out.
         let mut last = [f32::MIN; 2];
         for mark in studio.marks().iter().filter(|mark| (0.0..=studio.reel().length + 1e-6).contains(&mark.time)) {
-            let (x, last) = (axis.x(mark.time), &mut last[usize::from(matches!(mark.kind, MarkKind::Event(_)))]);
+            let x = axis.x(mark.time);
+            let last = &mut last[usize::from(matches!(mark.kind, MarkKind::Event(_)))];
             let is_crowded = x - *last < 3.0;
             match &mark.kind {
                 MarkKind::Event(name) => {
@@ -150,11 +158,15 @@ impl Screen {
                 _ if is_crowded => {}
                 _ => self.canvas.diamond(Vec2::new(x, keys.center().y), 4.5, TEXT),
             }
-            *last = if is_crowded { *last } else { x };
+            if !is_crowded {
+                *last = x;
+            }
         }
         let posed =
             studio.shot().zip(studio.actor()).into_iter().flat_map(|(shot, actor)| &shot.actors[actor].spec.poses);
-        posed.for_each(|pose| self.canvas.diamond(Vec2::new(axis.x(pose.time), keys.center().y), 6.5, ACCENT));
+        for pose in posed {
+            self.canvas.diamond(Vec2::new(axis.x(pose.time), keys.center().y), 6.5, ACCENT);
+        }
     }
 
     /// Each layer takes the first row in which it overlaps no other.

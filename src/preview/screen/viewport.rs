@@ -53,15 +53,18 @@ impl Projection {
 impl Screen {
     pub(super) fn stage(&mut self, studio: &Studio, area: Rect) {
         self.canvas.fill(area, BACKDROP);
-        if let Some(sight) = studio.sight().filter(|_| area.width > 0 && area.height > 0) {
+        if area.width > 0
+            && area.height > 0
+            && let Some(sight) = studio.sight()
+        {
             // Having a sight means that the shot has been surveyed, which is all that can fail.
             _ = self.picture(studio, &sight, area);
         }
     }
 
     fn picture(&mut self, studio: &Studio, sight: &Sight, area: Rect) -> Result<()> {
-        let ([width, height], room) =
-            (sight.shot.spec.size.map(|side| side as f32), [area.width, area.height].map(|side| side as usize));
+        let [width, height] = sight.shot.spec.size.map(|side| side as f32);
+        let room = [area.width, area.height].map(|side| side as usize);
         let mut zoom = FILL * (room[0] as f32 / width).min(room[1] as f32 / height);
         // Pixel art is drawn at its own size, and enlarged by a whole number.
         let scale = if sight.shot.spec.look.style == Style::Pixel { (zoom as usize).max(1) } else { 1 };

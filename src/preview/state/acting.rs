@@ -9,7 +9,8 @@ use crate::{export, import};
 
 impl Studio {
     pub fn act(&mut self, action: Action) -> Result<()> {
-        let (reel, time) = (self.reel(), self.time());
+        let reel = self.reel();
+        let time = self.time();
         let moves_playhead = matches!(action, Action::Play | Action::Step(_) | Action::NextMark(_) | Action::Seek(_));
         if moves_playhead && self.performance.as_mut().is_some_and(|performance| !performance.review()) {
             return Ok(());
@@ -31,7 +32,9 @@ impl Studio {
             }
             Action::View(None) => self.viewpoint = None,
             Action::View(Some(view)) => {
-                self.viewpoint().into_iter().for_each(|viewpoint| viewpoint.face(VIEWS[view].1));
+                if let Some(viewpoint) = self.viewpoint() {
+                    viewpoint.face(VIEWS[view].1);
+                }
                 self.say(format!("{} view", VIEWS[view].0.replace('_', "-")));
             }
             Action::NextFraming => self.reframe(),
@@ -69,22 +72,29 @@ impl Studio {
 
     /// The time of the nearest key or event on another frame, forward or back; or else the end.
     fn next_key(&self, way: f64) -> f64 {
-        let (reel, now) = (self.reel(), self.time());
+        let reel = self.reel();
+        let now = self.time();
         let times = self.marks().iter().filter(|mark| mark.kind != MarkKind::Jump).map(|mark| mark.time);
         let beyond = times.filter(|&time| (reel.frame_at(time) - reel.frame_at(now)) * way > 0.0);
         beyond.map(|time| time * way).fold(f64::MAX, f64::min) * way
     }
 
     fn show_shot(&mut self, index: usize) -> Result<()> {
-        let Some(project) = self.project.clone().filter(|_| index != self.shot_index()) else { return Ok(()) };
+        if index == self.shot_index() {
+            return Ok(());
+        }
+        let Some(project) = self.project.clone() else { return Ok(()) };
         let Some(shot) = project.shots.get(index) else { return Ok(()) };
         shot.survey()?;
         self.stop_performing()?;
-        (self.choices.shot, self.viewpoint, self.posing.posture) = (shot.name().to_owned(), None, None);
-        (self.studies.trails, self.studies.findings) = Default::default();
+        self.choices.shot = shot.name().to_owned();
+        self.viewpoint = None;
+        self.posing.posture = None;
+        self.studies.trails.clear();
+        self.studies.findings.clear();
         self.reloader.remember(&self.choices);
         self.forget();
-        self.study(false);
+        self.request_background(false);
         Ok(())
     }
 
@@ -95,7 +105,8 @@ impl Studio {
             Some(Framing::Face) => (Some(Framing::Full), "whole figure"),
             Some(Framing::Full) => (None, "the script's"),
         };
-        (self.choices.framing, self.viewpoint) = (framing, None);
+        self.choices.framing = framing;
+        self.viewpoint = None;
         self.reloader.choose(&self.choices);
         self.say(format!("framing: {name}"));
     }
@@ -106,7 +117,7 @@ impl Studio {
             None => self.overlays.push(overlay),
         }
         match overlay {
-            Overlay::Trails => self.study(false),
+            Overlay::Trails => self.request_background(false),
             Overlay::Ghost if self.earlier.is_none() => self.say("the ghost appears after the next save"),
             _ => {}
         }
@@ -127,7 +138,9 @@ impl Studio {
         let (Some(project), Some(shot)) = (self.project.clone(), self.shot()) else {
             bail!("there is no shot to export yet")
         };
-        let (index, path, events) = (self.shot_index(), (self.setup.export_path)(shot.name()), self.events.clone());
+        let index = self.shot_index();
+        let path = (self.setup.export_path)(shot.name());
+        let events = self.events.clone();
         self.say(format!("writing {}…", path.display()));
         std::thread::spawn(move || {
             let written = export::write(&project.shots[index], &path, &export::Options::default(), &|_, _| {});
@@ -154,7 +167,7 @@ impl Studio {
         match mode {
             Mode::View => {}
             Mode::Pose => self.transport.seek(self.time(), self.reel()),
-            Mode::Perform => self.perform().map(|()| self.study(false))?,
+            Mode::Perform => self.perform().map(|()| self.request_background(false))?,
         }
         Ok(())
     }

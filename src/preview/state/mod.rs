@@ -88,7 +88,8 @@ impl Studio {
     pub fn new(mut setup: Setup, events: Sender<Event>) -> Result<Self> {
         // These are the window's to turn off again, so the shots are built without them.
         let overlays = std::mem::take(&mut setup.settings.overlays);
-        let (loads, results) = (events.clone(), events.clone());
+        let loads = events.clone();
+        let results = events.clone();
         let deliver = move |loaded| _ = loads.send(Event::Loaded(Box::new(loaded)));
         Ok(Self {
             reloader: Reloader::start(&setup.file, setup.settings.clone(), deliver)?,
@@ -146,13 +147,16 @@ impl Studio {
 
     pub fn select(&mut self, actor: usize, joint: Option<usize>) {
         let Some(actor) = self.shot().and_then(|shot| shot.actors.get(actor)) else { return };
-        (self.actor, self.joint) =
-            (Some(actor.spec.name.clone()), joint.map(|joint| actor.rig().skeleton.name(joint).to_owned()));
+        let name = actor.spec.name.clone();
+        self.joint = joint.map(|joint| actor.rig().skeleton.name(joint).to_owned());
+        self.actor = Some(name);
         self.forget();
     }
 
     fn forget(&mut self) {
-        (self.marks, self.layers, self.graph) = Default::default();
+        self.marks.take();
+        self.layers.take();
+        self.graph.take();
     }
 
     pub fn mode(&self) -> Mode {
@@ -205,7 +209,10 @@ impl Studio {
     }
 
     pub fn graph(&self) -> Option<&Graph> {
-        let shot = self.shot().filter(|_| self.overlays.contains(&Overlay::Curves) && self.performance.is_none())?;
+        if !self.overlays.contains(&Overlay::Curves) || self.performance.is_some() {
+            return None;
+        }
+        let shot = self.shot()?;
         Some(self.graph.get_or_init(|| shot.graph(self.actor().zip(self.joint()))))
     }
 
@@ -253,10 +260,10 @@ impl Studio {
         if self.performance.is_some() {
             self.attempt(|studio| studio.perform().or_else(|error| studio.stop_performing().and(Err(error))));
         }
-        self.study(true);
+        self.request_background(true);
     }
 
-    fn study(&self, is_new: bool) {
+    fn request_background(&self, is_new: bool) {
         let (Some(project), Some(shot)) = (self.project.clone(), self.shot()) else { return };
         let figure = self.actor().map(|actor| shot.actors[actor].spec.figure.clone());
         let emotes = figure.zip(self.performance.as_ref().map(|performance| performance.emotes.clone()));
@@ -266,7 +273,8 @@ impl Studio {
 
     /// Returns whether the picture has changed.
     pub fn advance(&mut self, seconds: f64, intent: Intent) -> bool {
-        let (time, speed) = (self.time(), self.transport.speed());
+        let time = self.time();
+        let speed = self.transport.speed();
         self.attempt(|studio| match &mut studio.performance {
             Some(performance) if performance.is_full() => studio.stop_recording(),
             Some(performance) => performance.advance(seconds * speed, intent, time),

@@ -30,7 +30,8 @@ impl Sight<'_> {
 impl Studio {
     /// Nothing until a load has succeeded, or if the shot cannot be framed.
     pub fn sight(&self) -> Option<Sight<'_>> {
-        let (shot, time) = (self.shot()?, self.time());
+        let shot = self.shot()?;
+        let time = self.time();
         if let Some(performance) = &self.performance {
             let actor = self.actor()?;
             let pose = Fixed::new(shot.actors[actor].rig(), performance.pose(time));

@@ -112,7 +112,8 @@ impl<'a> Member<'a> {
     }
 
     pub fn losses(&self) -> Vec<String> {
-        let (name, parts) = (&self.actor.spec.name, self.actor.spec.figure.parts.iter().enumerate());
+        let name = &self.actor.spec.name;
+        let parts = self.actor.spec.figure.parts.iter().enumerate();
         let skins = parts.filter(|(index, part)| {
             matches!(part.binding, Binding::Skin { .. })
                 && matches!(self.visibility(*index), Visibility { is_ever_shown: true, is_ever_hidden: true })
@@ -123,7 +124,8 @@ impl<'a> Member<'a> {
     }
 
     pub fn add_skeleton(&mut self, glb: &mut Glb, prefix: &str) {
-        let (name, skeleton) = (&self.actor.spec.name, &self.actor.rig().skeleton);
+        let name = &self.actor.spec.name;
+        let skeleton = &self.actor.rig().skeleton;
         self.nodes.of_box = glb.add("nodes", json!({ "name": name }));
         let inner = glb.add("nodes", json!({ "name": format!("{name}.squash") }));
         append(&mut glb.node(self.nodes.of_box)["children"], inner.into());
@@ -144,7 +146,8 @@ impl<'a> Member<'a> {
 
     /// Returns the nodes of skinned parts, which belong at the top of the scene.
     pub fn add_parts(&mut self, glb: &mut Glb, surfaces: &mut Surfaces, prefix: &str) -> Result<Vec<usize>> {
-        let (figure, mut skinned) = (&self.actor.spec.figure, Vec::new());
+        let figure = &self.actor.spec.figure;
+        let mut skinned = Vec::new();
         let mut skins: Vec<WrittenSkin> = Vec::new();
         for (index, part) in figure.parts.iter().enumerate() {
             if part.mesh.triangles.is_empty() || !self.visibility(index).is_ever_shown {

@@ -35,7 +35,8 @@ pub fn add_all(glb: &mut Glb, shots: &[&Shot], cast: &[Member]) {
 fn targets(member: &Member) -> Vec<Vec<usize>> {
     let channels = &member.channels;
     let moves = |&index: &usize| {
-        let (channel, mut rows) = (&channels[index], member.samples.iter().flatten().flat_map(|samples| &samples.rows));
+        let channel = &channels[index];
+        let mut rows = member.samples.iter().flatten().flat_map(|samples| &samples.rows);
         let is_needed = match (channel.slot, channel.property) {
             // It gives a still shot its length.
             (Slot::Box, Property::Translation) => true,

@@ -57,10 +57,12 @@ impl Glb {
         let bound = |pick: fn(f32, f32) -> f32| -> Value {
             (0..N).map(|axis| values.iter().map(|value| value[axis]).reduce(pick)).collect()
         };
-        let (min, max) = (bound(f32::min), bound(f32::max));
+        let min = bound(f32::min);
+        let max = bound(f32::max);
         let index = self.floats(values, target);
         let accessor = &mut self.json["accessors"][index];
-        (accessor["min"], accessor["max"]) = (min, max);
+        accessor["min"] = min;
+        accessor["max"] = max;
         index
     }
 

@@ -15,7 +15,9 @@ use surface::Surfaces;
 
 pub fn encode(shots: &[&Shot], notes: &mut Vec<String>) -> Result<Vec<u8>> {
     let mut cast = actor::gather(shots)?;
-    let (mut glb, mut surfaces, mut scene) = (Glb::default(), Surfaces::default(), Vec::new());
+    let mut glb = Glb::default();
+    let mut surfaces = Surfaces::default();
+    let mut scene = Vec::new();
     glb.json.insert("asset".to_owned(), json!({ "version": "2.0", "generator": "Limber" }));
     for (index, member) in cast.iter_mut().enumerate() {
         // The first keeps its own names, which is what an engine's retargeting looks for.

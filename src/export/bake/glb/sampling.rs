@@ -72,7 +72,8 @@ fn read(property: Property, transform: &Transform) -> Vec4 {
 
 /// Everything about a figure that can change. `scale` is that of the actor that plays it.
 pub fn channels(figure: &Figure, scale: f32) -> Vec<Channel> {
-    let (rig, skeleton) = (&figure.rig, &figure.rig.skeleton);
+    let rig = &figure.rig;
+    let skeleton = &figure.rig.skeleton;
     let places: Vec<Vec3> = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
     let bones = places.iter().zip(skeleton.joints()).filter(|joint| joint.1.is_bone).map(|joint| *joint.0);
     let size = Bounds::around(bones).size().length().max(rig.leg_length);
@@ -116,7 +117,8 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<Channel> {
 
 /// What is hidden is scaled to nothing. A skin cannot be, except along with its whole actor.
 fn row(actor: &Actor, channels: &[Channel], posed: &Posed, time: f64) -> Vec<Vec4> {
-    let (spec, figure) = (&actor.spec, &actor.spec.figure);
+    let spec = &actor.spec;
+    let figure = &actor.spec.figure;
     let is_visible = spec.visible.at(time);
     let mut frame = Transform::nearest(&posed.placement);
     if !is_visible && figure.parts.iter().any(|part| matches!(part.binding, Binding::Skin { .. })) {

@@ -115,10 +115,9 @@ impl Surfaces {
         }
         self.textures.push(texture.clone());
         let mut picture = texture.premultiplied().clone();
-        picture
-            .pixels
-            .iter_mut()
-            .for_each(|pixel| *pixel = Color::from_premultiplied(Color::from_bytes(*pixel).0).to_bytes());
+        for pixel in &mut picture.pixels {
+            *pixel = Color::from_premultiplied(Color::from_bytes(*pixel).0).to_bytes();
+        }
         let view = glb.view(png::encode(&picture)?, None);
         let source = glb.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
         let [across, down] = texture.wrap.map(|wrap| match wrap {

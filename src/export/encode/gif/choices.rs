@@ -65,7 +65,9 @@ impl Substitutes {
         for (color, similar) in palette.colors.iter().zip(&mut substitutes.similar).skip(1) {
             // Wider than the loss: the true colour may lie between the two entries.
             let others = palette.colors.iter().zip(0..=255).skip(1);
-            others.filter(|(other, _)| distance(*color, **other) <= 6 * loss).for_each(|(_, at)| similar.insert(at));
+            for (_, at) in others.filter(|(other, _)| distance(*color, **other) <= 6 * loss) {
+                similar.insert(at);
+            }
         }
         substitutes
     }
@@ -124,13 +126,16 @@ impl Pixels {
         let mut start = 0;
         while start < shown.len() {
             let span = start..start + run_length(&shown[start..]);
-            let (indices, freedoms) = (&mut self.indices[span.clone()], &mut self.freedoms[span.clone()]);
+            let indices = &mut self.indices[span.clone()];
+            let freedoms = &mut self.freedoms[span.clone()];
             if shown[start] != 0 {
                 let rest = &indices[run_length(indices)..];
                 if run_length(rest) == rest.len() {
                     freedoms.fill(Freedom::NONE);
                 } else {
-                    freedoms.iter_mut().zip(&*indices).for_each(|(freedom, &index)| *freedom = Freedom::shown(index));
+                    for (freedom, &index) in freedoms.iter_mut().zip(&*indices) {
+                        *freedom = Freedom::shown(index);
+                    }
                     indices.fill(0);
                 }
             }

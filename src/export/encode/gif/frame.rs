@@ -33,7 +33,8 @@ pub struct Coder {
 impl Coder {
     /// `near` is the frame with one on each side.
     pub fn frame(&self, near: &[Arc<Indexed>], patch: &Patch) -> gif::Frame<'static> {
-        let (area, guests) = (patch.area, &near[1].guests);
+        let area = patch.area;
+        let guests = &near[1].guests;
         let colors = [&self.palette.colors[..near[1].shared], guests].concat();
         let pixels = dispatch!(simd::level(), _ => self.pixels(near, patch));
         gif::Frame {
@@ -53,20 +54,25 @@ impl Coder {
     /// A pixel that the next frame may leave on the canvas is never loose, so the canvas is always known.
     #[inline(always)]
     fn pixels(&self, near: &[Arc<Indexed>], patch: &Patch) -> Pixels {
-        let (area, wiped, width) = (patch.area, patch.wiped_before, near[1].source.width);
-        let (common, is_lossy) = (near[1].common_with(&near[0]), self.is_lossy && near[1].shared > 1);
-        let (count, least_alpha) = (area.width() * area.height(), self.cutout.least_unchanged_alpha());
+        let area = patch.area;
+        let wiped = patch.wiped_before;
+        let width = near[1].source.width;
+        let common = near[1].common_with(&near[0]);
+        let is_lossy = self.is_lossy && near[1].shared > 1;
+        let count = area.width() * area.height();
+        let least_alpha = self.cutout.least_unchanged_alpha();
         let mut pixels = Pixels { indices: cut(width, area, &near[1].indices), freedoms: vec![Freedom::NONE; count] };
         let mut shown = vec![0; count];
         let rows = pixels.freedoms.chunks_mut(area.width()).zip(shown.chunks_mut(area.width()));
         for ((freedoms, shown), y) in rows.zip(area.top..) {
-            let (left, right) = (near[1].spans[y].start.max(area.left), near[1].spans[y].end.min(area.right));
+            let left = near[1].spans[y].start.max(area.left);
+            let right = near[1].spans[y].end.min(area.right);
             if right <= left {
                 continue;
             }
             let length = right - left;
-            let (freedoms, shown) =
-                (&mut freedoms[left - area.left..][..length], &mut shown[left - area.left..][..length]);
+            let freedoms = &mut freedoms[left - area.left..][..length];
+            let shown = &mut shown[left - area.left..][..length];
             let [before, now, after] = [0, 1, 2].map(|frame| &near[frame].indices[y * width + left..][..length]);
             let [was, is, will_be] = [0, 1, 2].map(|frame| &near[frame].source.pixels[y * width + left..][..length]);
             let pictures = was.iter().zip(is).zip(will_be).zip(now.iter().zip(after));

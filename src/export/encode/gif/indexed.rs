@@ -66,10 +66,13 @@ impl Indexed {
     pub fn new(source: Arc<Image>, palette: &Palette, cutout: Cutout) -> Self {
         let mut indices = vec![0; source.pixels.len()];
         let mut missing: FxHashMap<Rgba, usize> = FxHashMap::default();
-        let (mut plain_areas, mut detailed, mut foreign) = ([0; 256], 0, 0);
+        let mut plain_areas = [0; 256];
+        let mut detailed = 0;
+        let mut foreign = 0;
         let too_far = FOREIGN + palette.highest_toll;
         for (y, indices) in indices.chunks_mut(source.width).enumerate() {
-            let (row, above) = (source.row(y), source.row(y.saturating_sub(1)));
+            let row = source.row(y);
+            let above = source.row(y.saturating_sub(1));
             let mut x = 0;
             while x < row.len() {
                 let length =
@@ -139,7 +142,8 @@ impl Indexed {
 
     /// For a test that fails wherever this frame is clear.
     fn around(&self, a: &[u8], b: &[u8], test: impl Fn(&u8, &u8) -> bool) -> Rect {
-        let (width, top) = (self.source.width, self.solid.top.min(self.solid.bottom));
+        let width = self.source.width;
+        let top = self.solid.top.min(self.solid.bottom);
         let rows = top * width..self.solid.bottom * width;
         let found = Rect::around(width, &a[rows.clone()], &b[rows], test);
         if found.is_empty() { Rect::EMPTY } else { Rect { top: found.top + top, bottom: found.bottom + top, ..found } }

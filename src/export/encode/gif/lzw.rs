@@ -64,10 +64,12 @@ impl Dictionary {
     fn compress(&mut self, pixels: &Pixels, depth: u32, substitutes: &Substitutes) -> Vec<u8> {
         let clear = 1 << depth;
         let mut bits = Bits { bytes: vec![depth as u8], pending: 0, count: 0 };
-        let (mut free, mut width) = (clear + 2, depth + 1);
+        let mut free = clear + 2;
+        let mut width = depth + 1;
         bits.push(clear, width);
         self.forget(clear);
-        let (mut place, mut first) = (0, pixels.indices[0]);
+        let mut place = 0;
+        let mut first = pixels.indices[0];
         loop {
             let (code, last) = self.longest(pixels, &mut place, first, substitutes);
             bits.push(code, width);
@@ -80,7 +82,8 @@ impl Dictionary {
             } else {
                 bits.push(clear, width);
                 self.forget(clear);
-                (free, width) = (clear + 2, depth + 1);
+                free = clear + 2;
+                width = depth + 1;
             }
         }
         // A decoder adds a string after the last code too, and may widen for it.
@@ -91,12 +94,16 @@ impl Dictionary {
     /// Passes over the longest known string that opens with `first`. Returns its code and its last index.
     #[inline(always)]
     fn longest(&self, pixels: &Pixels, place: &mut usize, first: u8, substitutes: &Substitutes) -> (usize, u8) {
-        let (indices, freedoms) = (&pixels.indices[..], &pixels.freedoms[..pixels.indices.len()]);
-        let (mut code, mut last, mut end) = (usize::from(first), first, *place + 1);
+        let indices = &pixels.indices[..];
+        let freedoms = &pixels.freedoms[..pixels.indices.len()];
+        let mut code = usize::from(first);
+        let mut last = first;
+        let mut end = *place + 1;
         if indices[*place..].first_chunk() == Some(&[first; 8]) {
             let runs = &self.runs[usize::from(first)];
             let length = run_length(&indices[*place..indices.len().min(*place + runs.len())]);
-            (code, end) = (usize::from(runs[length - 1]), *place + length);
+            code = usize::from(runs[length - 1]);
+            end = *place + length;
         }
         while let Some(&index) = indices.get(end) {
             let offered = &self.followers[code];
@@ -108,7 +115,8 @@ impl Dictionary {
                 let Some(other) = substitutes.pick(index, freedoms[end], offered) else { break };
                 other
             };
-            (code, end) = (usize::from(self.next[usize::from(last) * CODES + code]), end + 1);
+            code = usize::from(self.next[usize::from(last) * CODES + code]);
+            end = end + 1;
         }
         *place = end;
         (code, last)
@@ -128,7 +136,9 @@ impl Dictionary {
     /// Leaves only the strings of one index.
     fn forget(&mut self, indices: usize) {
         self.followers[..indices].fill(Set::default());
-        self.runs.iter_mut().for_each(|runs| runs.truncate(1));
+        for runs in &mut self.runs {
+            runs.truncate(1);
+        }
     }
 }
 
