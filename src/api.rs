@@ -63,6 +63,6 @@ impl<'a> Shot<'a> {
 
     /// Writes it to a file, in the format that the ending names, as `limber render -o` does.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        export::write(self.0, path.as_ref(), &export::Options::default(), &|_, _| {}).map(drop)
+        export::write(self.0, path.as_ref(), &export::ExportOptions::default(), &|_, _| {}).map(drop)
     }
 }

@@ -4,33 +4,33 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Finding;
-use super::floor::{Floor, Soles, spans};
-use super::threshold::{LEG_LENGTHS, Reading, Rule, worst};
+use super::floor::{ActorFloor, Soles, spans};
+use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::Bounds;
 
-const SLIDE: Rule = Rule {
+const SLIDE: Threshold = Threshold {
     name: "foot_slide",
     limit: 0.02,
     unit: LEG_LENGTHS,
     fault: "slides along the ground by",
     cure: "let a gait carry the actor instead of keying its position, or freeze the foot with ik",
 };
-const PENETRATION: Rule = Rule {
+const PENETRATION: Threshold = Threshold {
     name: "ground_penetration",
     limit: 0.02,
     unit: LEG_LENGTHS,
     fault: "sinks into the ground by",
     cure: "raise the actor, flatten a foot's sole, or crouch with body lift, which keeps the feet planted",
 };
-const FLOATING: Rule = Rule {
+const FLOATING: Threshold = Threshold {
     name: "floating",
     limit: 0.04,
     unit: LEG_LENGTHS,
     fault: "hangs above the ground for longer than a jump would, at",
     cure: "lower the actor, or bring it down sooner",
 };
-const SIDESTEP: Rule = Rule {
+const SIDESTEP: Threshold = Threshold {
     name: "sidestep",
     limit: 55.0,
     unit: "degrees",
@@ -64,7 +64,7 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
     if !has_legs && trace.shot.spec.ground.is_none() {
         return Vec::new();
     }
-    let floor = Floor::new(trace);
+    let floor = ActorFloor::new(trace);
     let bottoms: Vec<Bottom> = trace.samples().into_par_iter().map(|sample| bottom(trace, &floor, sample)).collect();
     let mut findings = Vec::from_iter(penetration(trace, &bottoms));
     if has_legs {
@@ -75,7 +75,7 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
     findings
 }
 
-fn bottom(trace: &Trace, floor: &Floor, sample: usize) -> Bottom {
+fn bottom(trace: &Trace, floor: &ActorFloor, sample: usize) -> Bottom {
     let points = trace.outline(sample).into_iter().map(|point| Bottom { height: floor.over(point).y, point });
     points.min_by(|a, b| a.height.total_cmp(&b.height)).unwrap_or_default()
 }
@@ -86,11 +86,11 @@ fn penetration(trace: &Trace, bottoms: &[Bottom]) -> Option<Finding> {
     let joint = trace.nearest_joint(sample, bottoms[sample].point);
     let stands_on_lines = trace.is_recorded || trace.rig.legs().any(|(_, _, foot)| foot.is_bare);
     let allowance = if stands_on_lines { BONE_THICKNESS } else { 0.0 };
-    trace.judge(&Rule { limit: PENETRATION.limit + allowance, ..PENETRATION }, joint, Some(deepest))
+    trace.judge(&Threshold { limit: PENETRATION.limit + allowance, ..PENETRATION }, joint, Some(deepest))
 }
 
 /// For each foot, the furthest that it drifts within one stance.
-fn slides(trace: &Trace, floor: &Floor) -> Vec<Finding> {
+fn slides(trace: &Trace, floor: &ActorFloor) -> Vec<Finding> {
     let soles = floor.all_soles();
     let belt = belt_slip(trace, floor, &soles);
     let mut findings = Vec::new();
@@ -98,7 +98,7 @@ fn slides(trace: &Trace, floor: &Floor) -> Vec<Finding> {
         let drifts = sole.stances(trace.is_recorded).flat_map(|stance| {
             stance.scan(Vec2::ZERO, |drift, sample| {
                 *drift += sole.slip(sample) - belt;
-                Some(Reading { time: trace.times[sample + 1], value: drift.length() })
+                Some(Measurement { time: trace.times[sample + 1], value: drift.length() })
             })
         });
         findings.extend(trace.judge(&SLIDE, Some(leg.end), worst(drifts)));
@@ -108,7 +108,7 @@ fn slides(trace: &Trace, floor: &Floor) -> Vec<Finding> {
 
 /// A figure that steps and gets nowhere is on a treadmill, whose speed its planted feet should all share.
 /// In leg lengths a sample; zero for any other figure.
-fn belt_slip(trace: &Trace, floor: &Floor, soles: &[Soles]) -> Vec2 {
+fn belt_slip(trace: &Trace, floor: &ActorFloor, soles: &[Soles]) -> Vec2 {
     let path = trace.samples().map(|sample| floor.over(trace.position(sample, trace.rig.trunk)));
     let travel = Bounds::around(path).size().xz().length();
     let is_on_treadmill = soles.iter().all(Soles::steps) && travel < TREADMILL_TRAVEL;
@@ -128,11 +128,11 @@ fn median(mut values: Vec<f32>) -> f32 {
 }
 
 /// The least height of any stay in the air that lasts longer than gravity allows.
-fn floating(trace: &Trace, bottoms: &[Bottom]) -> Option<Reading> {
+fn floating(trace: &Trace, bottoms: &[Bottom]) -> Option<Measurement> {
     let airborne: Vec<bool> = bottoms.iter().map(|bottom| bottom.height > FLOATING.limit).collect();
     worst(spans(&airborne).into_iter().filter_map(|span| {
         let peak =
-            worst(span.clone().map(|sample| Reading { time: trace.times[sample], value: bottoms[sample].height }))?;
+            worst(span.clone().map(|sample| Measurement { time: trace.times[sample], value: bottoms[sample].height }))?;
         let flight = 2.0 * (2.0 * f64::from(peak.value * trace.unit.clamp(0.05, 3.0)) / GRAVITY).sqrt();
         let never_lands = span.len() == bottoms.len();
         let hangs = span.len() as f64 * trace.step() > HANG_FACTOR * flight + HANG_SECONDS;
@@ -141,11 +141,11 @@ fn floating(trace: &Trace, bottoms: &[Bottom]) -> Option<Reading> {
 }
 
 /// The angle between the way a humanoid faces and the way its feet mostly move, if both take real steps.
-fn sidestep(trace: &Trace, floor: &Floor) -> Option<Reading> {
+fn sidestep(trace: &Trace, floor: &ActorFloor) -> Option<Measurement> {
     let roles = trace.rig.roles.as_ref()?;
     let at = |sample: usize, joint: usize| floor.over(trace.position(sample, joint)).xz();
     let mut ranges = [Vec2::ZERO; 2];
-    let mut widest = Reading { time: 0.0, value: 0.0 };
+    let mut widest = Measurement { time: 0.0, value: 0.0 };
     for (range, leg) in ranges.iter_mut().zip(roles.legs) {
         // Across the shoulders, and ahead.
         let offset = |sample: usize| {
@@ -158,5 +158,5 @@ fn sidestep(trace: &Trace, floor: &Floor) -> Option<Reading> {
     }
     let both = ranges[0] + ranges[1];
     (ranges[0].x.min(ranges[1].x) > LEAST_SIDESTEP)
-        .then(|| Reading { value: libm::atan2f(both.x, both.y).to_degrees(), ..widest })
+        .then(|| Measurement { value: libm::atan2f(both.x, both.y).to_degrees(), ..widest })
 }

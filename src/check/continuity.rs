@@ -3,27 +3,27 @@
 use glam::Vec3;
 
 use super::Finding;
-use super::threshold::{LEG_LENGTHS, Reading, Rule, worst};
+use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::Result;
 use crate::motion::MarkKind;
 use crate::scene::Camera;
 
-const JUMP: Rule = Rule {
+const JUMP: Threshold = Threshold {
     name: "jump",
     limit: 0.1,
     unit: LEG_LENGTHS,
     fault: "jumps in one frame, beyond its pace just before and after, by",
     cure: "spread the change over more time or give it a fade; if it is meant, use ease = \"step\"",
 };
-const SEAM: Rule = Rule {
+const SEAM: Threshold = Threshold {
     name: "loop_seam",
     limit: 0.01,
     unit: LEG_LENGTHS,
     fault: "ends the loop away from where it began by",
     cure: "make the last key equal the first, and the duration a whole number of cycles",
 };
-const SEAM_SPEED: Rule = Rule {
+const SEAM_SPEED: Threshold = Threshold {
     name: "loop_seam",
     limit: 0.5,
     unit: "leg lengths a second",
@@ -67,15 +67,20 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
 }
 
 /// One fault moves every joint below it, so only the worst is reported.
-fn worst_joint(trace: &Trace, rule: &Rule, measure: impl Fn(usize) -> Option<Reading>) -> Option<Finding> {
+fn worst_joint(
+    trace: &Trace,
+    threshold: &Threshold,
+    measure: impl Fn(usize) -> Option<Measurement>,
+) -> Option<Finding> {
     let skeleton = &trace.rig.skeleton;
     let bones: Vec<usize> = match &trace.rig.roles {
         Some(roles) => roles.named().map(|(_, joint)| joint).collect(),
         None => (0..skeleton.len()).filter(|&joint| skeleton.joints()[joint].is_bone).collect(),
     };
-    let readings = bones.into_iter().filter_map(|joint| Some((joint, measure(joint)?)));
-    let (joint, reading) = readings.reduce(|worst, next| if next.1.value > worst.1.value { next } else { worst })?;
-    trace.judge(rule, Some(joint), Some(reading))
+    let measurements = bones.into_iter().filter_map(|joint| Some((joint, measure(joint)?)));
+    let (joint, measurement) =
+        measurements.reduce(|worst, next| if next.1.value > worst.1.value { next } else { worst })?;
+    trace.judge(threshold, Some(joint), Some(measurement))
 }
 
 /// Whether the shot says that it loops, or else holds whole cycles of an endless motion.
@@ -123,7 +128,7 @@ impl<'a> Jumps<'a> {
         })
     }
 
-    fn worst_at(&self, joint: usize) -> Option<Reading> {
+    fn worst_at(&self, joint: usize) -> Option<Measurement> {
         let is_too_short = self.last < 4 * self.frame;
         self.trace.worst(|sample| {
             let excess = |probe| self.moved(sample, joint, probe) - BURST * self.pace_around(sample, joint, probe);
@@ -178,15 +183,15 @@ impl<'a> Seam<'a> {
         camera.rotation.conjugate() * (probes(self.trace, sample, joint)[probe] - camera.eye / self.trace.unit)
     }
 
-    fn worse_probe(&self, measure: impl Fn(usize) -> f32) -> Option<Reading> {
-        worst([0, 1].map(|probe| Reading { time: self.trace.shot.duration(), value: measure(probe) }))
+    fn worse_probe(&self, measure: impl Fn(usize) -> f32) -> Option<Measurement> {
+        worst([0, 1].map(|probe| Measurement { time: self.trace.shot.duration(), value: measure(probe) }))
     }
 
-    fn gap(&self, joint: usize) -> Option<Reading> {
+    fn gap(&self, joint: usize) -> Option<Measurement> {
         self.worse_probe(|probe| self.seen(0, joint, probe).distance(self.seen(self.last, joint, probe)))
     }
 
-    fn velocity_change(&self, joint: usize) -> Option<Reading> {
+    fn velocity_change(&self, joint: usize) -> Option<Measurement> {
         // A knee that locks straight always stops short, however gently the hips arrive.
         if self.trace.rig.legs().any(|(_, leg, _)| joint == leg.upper || joint == leg.lower) {
             return None;

@@ -1,11 +1,11 @@
 //! Simulated things in a loop: they close by themselves, unless what they are tied to does not.
 
 use super::Finding;
-use super::threshold::{Reading, Rule};
+use super::threshold::{Measurement, Threshold};
 use crate::base::Result;
 use crate::scene::Shot;
 
-const SEAM: Rule = Rule {
+const SEAM: Threshold = Threshold {
     name: "loop_seam",
     limit: 0.005,
     unit: "of the largest thing's size",
@@ -21,7 +21,12 @@ pub(super) fn check(shot: &Shot) -> Result<Vec<Finding>> {
     let time = shot.duration();
     let shown = shot.effects.iter().filter(|effect| effect.shows(shot, 0.0) && effect.shows(shot, time));
     let judge = |effect: &crate::scene::Effect| {
-        SEAM.judge(shot, Some(&effect.spec.name), None, Some(Reading { time, value: effect.gap_at_seam(shot) / unit }))
+        SEAM.judge(
+            shot,
+            Some(&effect.spec.name),
+            None,
+            Some(Measurement { time, value: effect.gap_at_seam(shot) / unit }),
+        )
     };
     Ok(shown.filter_map(judge).collect())
 }

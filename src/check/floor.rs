@@ -19,7 +19,7 @@ const BEARING: f32 = 0.02;
 const ALONG_AXIS: f32 = 0.9;
 
 /// The floor under an actor. Points are turned so that y is up.
-pub struct Floor<'a> {
+pub struct ActorFloor<'a> {
     trace: &'a Trace<'a>,
     upright: Quat,
     /// Of the floor, where there is no terrain.
@@ -56,7 +56,7 @@ pub fn spans(holds: &[bool]) -> Vec<std::ops::Range<usize>> {
     runs.filter(|run| run.0).map(|run| run.1).collect()
 }
 
-impl<'a> Floor<'a> {
+impl<'a> ActorFloor<'a> {
     pub fn new(trace: &'a Trace<'a>) -> Self {
         let tilt = if trace.is_recorded && is_z_up(trace) { -std::f32::consts::FRAC_PI_2 } else { 0.0 };
         let mut floor = Self { trace, upright: Quat::from_rotation_x(tilt), level: 0.0 };

@@ -3,42 +3,42 @@
 use glam::Vec3;
 
 use super::Finding;
-use super::threshold::{LEG_LENGTHS, Rule};
+use super::threshold::{LEG_LENGTHS, Threshold};
 use super::trace::Trace;
 use crate::base::math;
 use crate::mesh::flesh_of;
 use crate::rig::{Limb, Roles};
 use crate::scene::ConstraintKind;
 
-const LENGTH: Rule = Rule {
+const LENGTH: Threshold = Threshold {
     name: "bone_length",
     limit: 0.01,
     unit: "of its length",
     fault: "ends a bone whose length changes by",
     cure: "turn its parent instead of keying its position, or use reach",
 };
-const OFF_HINGE: Rule = Rule {
+const OFF_HINGE: Threshold = Threshold {
     name: "off_hinge",
     limit: 12.0,
     unit: "degrees",
     fault: "bends sideways, off its hinge, by",
     cure: "fold the limb with stretch, and turn it from its root",
 };
-const BACKWARD: Rule = Rule {
+const BACKWARD: Threshold = Threshold {
     name: "bent_backward",
     limit: 8.0,
     unit: "degrees",
     fault: "bends backward by",
     cure: "reverse the angle's sign, or fold the limb with stretch",
 };
-const HAND_INSIDE: Rule = Rule {
+const HAND_INSIDE: Threshold = Threshold {
     name: "hand_inside",
     limit: 0.03,
     unit: LEG_LENGTHS,
     fault: "is inside the head or torso by",
     cure: "use touch to rest it on a socket, or give the emote avoid = true",
 };
-const OUT_OF_REACH: Rule = Rule {
+const OUT_OF_REACH: Threshold = Threshold {
     name: "out_of_reach",
     limit: 0.01,
     unit: "of the chain's length",
@@ -128,12 +128,12 @@ fn hinge(trace: &Trace, limb: &Limb) -> [Option<Finding>; 2] {
     };
     [
         trace.judge(
-            &Rule { limit: OFF_HINGE.limit + slack, ..OFF_HINGE },
+            &Threshold { limit: OFF_HINGE.limit + slack, ..OFF_HINGE },
             Some(limb.lower),
             trace.worst(|sample| sideways(shapes[sample]) - at_rest),
         ),
         trace.judge(
-            &Rule { limit: BACKWARD.limit + slack, ..BACKWARD },
+            &Threshold { limit: BACKWARD.limit + slack, ..BACKWARD },
             Some(limb.lower),
             trace.worst(|sample| backward(shapes[sample])),
         ),

@@ -4,20 +4,20 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::Finding;
-use super::threshold::{Reading, Rule, worst};
+use super::threshold::{Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::{Color, Image, Result};
 use crate::render::render;
 use crate::scene::{Framing, Shot};
 
-const OUT_OF_FRAME: Rule = Rule {
+const OUT_OF_FRAME: Threshold = Threshold {
     name: "out_of_frame",
     limit: 0.005,
     unit: "picture heights",
     fault: "leaves the frame by",
     cure: "move the camera back, let it follow, or leave the framing to Limber",
 };
-const FLASHING: Rule = Rule {
+const FLASHING: Threshold = Threshold {
     name: "flashing",
     limit: 3.0,
     unit: "times a second",
@@ -57,11 +57,11 @@ pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
             .unwrap_or_default())
     };
     let farthest: Vec<(f32, Vec3)> = trace.samples().into_par_iter().map(farthest).collect::<Result<_>>()?;
-    let reading = trace.worst(|sample| farthest[sample].0);
-    let joint = reading
-        .map(|reading| trace.sample_of(&reading))
+    let measurement = trace.worst(|sample| farthest[sample].0);
+    let joint = measurement
+        .map(|measurement| trace.sample_of(&measurement))
         .and_then(|sample| trace.nearest_joint(sample, farthest[sample].1));
-    Ok(trace.judge(&OUT_OF_FRAME, joint, reading))
+    Ok(trace.judge(&OUT_OF_FRAME, joint, measurement))
 }
 
 fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {
@@ -115,13 +115,13 @@ pub fn flashing(shot: &Shot) -> Result<Option<Finding>> {
     // An animated picture repeats, so the search runs on past its end.
     let second = (rate.round() as usize).max(1);
     let played: Vec<&Image> = frames.iter().cycle().take(count + second + 1).collect();
-    let readings = BACKDROPS.into_iter().flat_map(|backdrop| {
+    let measurements = BACKDROPS.into_iter().flat_map(|backdrop| {
         let swings = swings(&played, backdrop);
         (0..count).map(move |start| {
             let within = swings.partition_point(|&frame| frame <= start + second)
                 - swings.partition_point(|&frame| frame <= start);
-            Reading { time: timeline.time(start), value: (within / 2) as f32 }
+            Measurement { time: timeline.time(start), value: (within / 2) as f32 }
         })
     });
-    Ok(FLASHING.judge(shot, None, None, worst(readings)))
+    Ok(FLASHING.judge(shot, None, None, worst(measurements)))
 }

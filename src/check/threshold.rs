@@ -5,18 +5,18 @@ use crate::scene::Shot;
 
 /// One measurement of one rule.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct Measurement {
     pub time: f64,
     pub value: f32,
 }
 
-/// The reading with the greatest value; the earliest, of equals.
-pub fn worst(readings: impl IntoIterator<Item = Reading>) -> Option<Reading> {
-    readings.into_iter().reduce(|worst, next| if next.value > worst.value { next } else { worst })
+/// The measurement with the greatest value; the earliest, of equals.
+pub fn worst(measurements: impl IntoIterator<Item = Measurement>) -> Option<Measurement> {
+    measurements.into_iter().reduce(|worst, next| if next.value > worst.value { next } else { worst })
 }
 
 /// A limit, and what to say when it is passed.
-pub struct Rule {
+pub struct Threshold {
     pub name: &'static str,
     pub limit: f32,
     pub unit: &'static str,
@@ -27,15 +27,15 @@ pub struct Rule {
 
 pub const LEG_LENGTHS: &str = "leg lengths";
 
-impl Rule {
+impl Threshold {
     pub fn judge(
         &self,
         shot: &Shot,
         actor: Option<&str>,
         joint: Option<&str>,
-        reading: Option<Reading>,
+        measurement: Option<Measurement>,
     ) -> Option<Finding> {
-        let Reading { time, value } = reading.filter(|reading| reading.value > self.limit)?;
+        let Measurement { time, value } = measurement.filter(|measurement| measurement.value > self.limit)?;
         let rounded = |value: f64| (value * 1e4).round() / 1e4;
         let value = rounded(value.into());
         let limit = rounded(self.limit.into());

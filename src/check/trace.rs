@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
 use super::Finding;
-use super::threshold::{Reading, Rule, worst};
+use super::threshold::{Measurement, Threshold, worst};
 use crate::rig::Rig;
 use crate::scene::{Actor, Item, Moment, Posed, Shot};
 
@@ -96,20 +96,25 @@ impl<'a> Trace<'a> {
     }
 
     /// The worst of a measure over the times at which the actor shows.
-    pub fn worst(&self, measure: impl Fn(usize) -> f32) -> Option<Reading> {
+    pub fn worst(&self, measure: impl Fn(usize) -> f32) -> Option<Measurement> {
         let shown = self.samples().filter(|&sample| self.actor.spec.visible.at(self.times[sample]));
-        worst(shown.map(|sample| Reading { time: self.times[sample], value: measure(sample) }))
+        worst(shown.map(|sample| Measurement { time: self.times[sample], value: measure(sample) }))
     }
 
-    /// The sample at a reading's time.
-    pub fn sample_of(&self, reading: &Reading) -> usize {
-        self.times.partition_point(|&time| time < reading.time).min(self.times.len() - 1)
+    /// The sample at a measurement's time.
+    pub fn sample_of(&self, measurement: &Measurement) -> usize {
+        self.times.partition_point(|&time| time < measurement.time).min(self.times.len() - 1)
     }
 
-    pub fn judge(&self, rule: &Rule, joint: Option<usize>, reading: Option<Reading>) -> Option<Finding> {
+    pub fn judge(
+        &self,
+        threshold: &Threshold,
+        joint: Option<usize>,
+        measurement: Option<Measurement>,
+    ) -> Option<Finding> {
         let skeleton = &self.rig.skeleton;
         // A thing of one joint goes by its own name.
         let joint = if skeleton.len() > 1 { joint.map(|joint| skeleton.name(joint)) } else { None };
-        rule.judge(self.shot, Some(&self.actor.spec.name), joint, reading)
+        threshold.judge(self.shot, Some(&self.actor.spec.name), joint, measurement)
     }
 }

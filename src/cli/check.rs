@@ -4,14 +4,14 @@ use clap::Args;
 use serde_json::json;
 
 use super::choices::among;
-use super::options::Input;
+use super::options::InputArgs;
 use crate::base::{Result, bail, say};
 use crate::check::{RULES, check};
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -20,7 +20,7 @@ pub struct Check {
     waive: Vec<&'static str>,
 }
 
-impl Check {
+impl CheckCommand {
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
         let mut findings = project.shots.iter().map(check).collect::<Result<Vec<_>>>()?.concat();

@@ -8,16 +8,16 @@ use crate::base::names;
 
 /// Gives the names to the help and the shell's completion, and answers a wrong one as scripts are answered.
 #[derive(Clone)]
-pub struct Choices<T> {
+pub struct NameParser<T> {
     kind: &'static str,
     table: Vec<(&'static str, T)>,
 }
 
-pub fn among<T>(kind: &'static str, table: impl IntoIterator<Item = (&'static str, T)>) -> Choices<T> {
-    Choices { kind, table: table.into_iter().collect() }
+pub fn among<T>(kind: &'static str, table: impl IntoIterator<Item = (&'static str, T)>) -> NameParser<T> {
+    NameParser { kind, table: table.into_iter().collect() }
 }
 
-impl<T: Clone + Send + Sync + 'static> TypedValueParser for Choices<T> {
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for NameParser<T> {
     type Value = T;
 
     fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<T, clap::Error> {

@@ -6,12 +6,12 @@ use clap_complete::Shell;
 use crate::base::Result;
 
 #[derive(Args)]
-pub struct Completions {
+pub struct CompletionsCommand {
     /// The shell that will read it
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsCommand {
     pub fn run(&self) -> Result<()> {
         // By way of memory, since the generator panics if it cannot write.
         let mut script = Vec::new();

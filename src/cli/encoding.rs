@@ -6,7 +6,7 @@ use crate::base::{Color, Error, Result};
 use crate::export::{self, Platform};
 
 #[derive(Args)]
-pub struct Encoding {
+pub struct EncodingArgs {
     /// Search for the best-looking file of at most this size: 256000, 256k or 250KiB
     #[arg(long, value_name = "N", value_parser = bytes)]
     max_bytes: Option<u64>,
@@ -27,11 +27,11 @@ pub struct Encoding {
     matte: Option<Color>,
 }
 
-impl Encoding {
-    pub fn options(&self, platform: Option<&'static Platform>) -> export::Options {
+impl EncodingArgs {
+    pub fn options(&self, platform: Option<&'static Platform>) -> export::ExportOptions {
         let &Self { max_bytes, quality, colors, once, alpha_threshold, matte } = self;
         let colors = colors.map(usize::from);
-        export::Options { once, alpha_threshold, matte, at: None, colors, quality, platform, max_bytes }
+        export::ExportOptions { once, alpha_threshold, matte, at: None, colors, quality, platform, max_bytes }
     }
 }
 

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::Input;
+use super::options::InputArgs;
 use super::paths::{Claims, file_safe};
 use crate::base::{Result, say};
 use crate::export::{BakeFormat, bake};
 use crate::scene::Shot;
 
 #[derive(Args)]
-pub struct Export {
+pub struct ExportCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// A .glb, .bvh or .json file; with {shot} in it, one file for each shot
     #[arg(long, short, value_name = "PATH")]
     output: String,
@@ -22,7 +22,7 @@ pub struct Export {
     actor: Option<String>,
 }
 
-impl Export {
+impl ExportCommand {
     pub fn run(&self) -> Result<()> {
         BakeFormat::of(self.output.as_ref())?;
         let project = self.input.load()?;

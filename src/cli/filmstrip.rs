@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::options::Input;
+use super::options::InputArgs;
 use super::paths::Claims;
 use super::progress;
 use crate::base::Result;
@@ -13,9 +13,9 @@ use crate::export::write_filmstrip;
 const DEFAULT_SIDE: usize = 192;
 
 #[derive(Args)]
-pub struct Filmstrip {
+pub struct FilmstripCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// The picture
     #[arg(long, short, value_name = "PATH.png", default_value = "out/filmstrip.png")]
     output: PathBuf,
@@ -24,7 +24,7 @@ pub struct Filmstrip {
     frames: u16,
 }
 
-impl Filmstrip {
+impl FilmstripCommand {
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
         let mut claims = Claims::default();

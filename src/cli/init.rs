@@ -19,7 +19,7 @@ const EDITOR_SETTINGS: &str = r#"{
 "#;
 
 #[derive(Args)]
-pub struct Init {
+pub struct InitCommand {
     /// The folder to start in
     #[arg(default_value = ".")]
     dir: PathBuf,
@@ -32,7 +32,7 @@ fn files_under<'a>(dir: &'a Dir<'a>) -> Vec<&'a File<'a>> {
     dir.files().chain(dir.dirs().flat_map(files_under)).collect()
 }
 
-impl Init {
+impl InitCommand {
     /// Gives the model template something to show, unless the user's own model is there already.
     fn bake_stand_in(&self) -> Result<()> {
         let script = self.dir.join(EDITOR_FOLDER).join("stand_in.lua");

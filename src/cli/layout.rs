@@ -10,7 +10,7 @@ use crate::export::SheetOptions;
 const DIRECTIONS: [(&str, usize); 5] = [("1", 1), ("2", 2), ("4", 4), ("8", 8), ("16", 16)];
 
 #[derive(Args, Default, PartialEq)]
-pub struct Layout {
+pub struct SheetArgs {
     /// Show each shot facing this many ways; 8 are s, sw, w, nw, n, ne, e, se
     #[arg(long, value_name = "N", value_parser = among("number of directions", DIRECTIONS))]
     directions: Option<usize>,
@@ -52,7 +52,7 @@ pub struct Layout {
     godot: bool,
 }
 
-impl Layout {
+impl SheetArgs {
     /// `size` is that of a frame, if one was given.
     pub fn options(&self, size: Option<[usize; 2]>) -> SheetOptions {
         SheetOptions {

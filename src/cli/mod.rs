@@ -41,27 +41,27 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Start a project: a working script, with editor completion set up
-    Init(init::Init),
+    Init(init::InitCommand),
     /// Open a window that shows each save at once
-    Preview(preview::Preview),
+    Preview(preview::PreviewCommand),
     /// Render shots to pictures
-    Render(render::Render),
+    Render(render::RenderCommand),
     /// Bake motion to .glb, .bvh or .json
-    Export(export::Export),
+    Export(export::ExportCommand),
     /// Render shots to a sprite sheet, with JSON for game engines
-    Sheet(sheet::Sheet),
+    Sheet(sheet::SheetCommand),
     /// Lay frames of each shot side by side on one labelled picture
-    Filmstrip(filmstrip::Filmstrip),
+    Filmstrip(filmstrip::FilmstripCommand),
     /// Render many files, shots, variants and formats, skipping what is unchanged
-    Batch(batch::Batch),
+    Batch(batch::BatchCommand),
     /// Measure faults in the motion, such as sliding feet
-    Check(check::Check),
+    Check(check::CheckCommand),
     /// List shots, clips, joints, parts and parameters
-    Info(info::Info),
+    Info(info::InfoCommand),
     /// Print world positions at exact times, as JSON
-    Sample(sample::Sample),
+    Sample(sample::SampleCommand),
     /// Print a script that lets a shell complete commands and options
-    Completions(completions::Completions),
+    Completions(completions::CompletionsCommand),
 }
 
 /// Runs the `limber` command with the process's arguments.

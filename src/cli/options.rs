@@ -11,15 +11,15 @@ use crate::script::{self, Project, Settings};
 
 /// One file, and what to take from it.
 #[derive(Args)]
-pub struct Input {
+pub struct InputArgs {
     /// A Lua script, or a .glb, .gltf or .bvh file
     pub file: PathBuf,
     #[command(flatten)]
-    pub options: Options,
+    pub options: LoadArgs,
 }
 
 #[derive(Args, Clone)]
-pub struct Options {
+pub struct LoadArgs {
     /// A shot of the script; repeats, and takes * and ?
     #[arg(long = "shot", value_name = "NAME")]
     shots: Vec<String>,
@@ -64,7 +64,7 @@ pub struct Options {
     overlays: Vec<Overlay>,
 }
 
-impl Options {
+impl LoadArgs {
     pub fn settings(&self) -> Settings {
         let own = self.clone();
         Settings {
@@ -86,7 +86,7 @@ impl Options {
     }
 }
 
-impl Input {
+impl InputArgs {
     pub fn load(&self) -> Result<Project> {
         load(&self.file, &self.options.settings())
     }

@@ -4,21 +4,21 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::Input;
+use super::options::InputArgs;
 use super::paths::file_safe;
 use crate::base::Result;
 use crate::preview::{self, Setup};
 
 #[derive(Args)]
-pub struct Preview {
+pub struct PreviewCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Print a line of JSON for each picture shown: what it is of, and how long it took
     #[arg(long)]
     trace: bool,
 }
 
-impl Preview {
+impl PreviewCommand {
     pub fn run(&self) -> Result<()> {
         let setup = Setup {
             file: self.input.file.clone(),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::choices::among;
-use super::encoding::{Encoding, sizes};
-use super::options::{Input, number};
+use super::encoding::{EncodingArgs, sizes};
+use super::options::{InputArgs, number};
 use super::paths::{Claims, file_safe, fill, is_folder};
 use super::progress;
 use crate::base::{Result, bail, limits, say};
@@ -15,9 +15,9 @@ use crate::scene::Shot;
 use crate::script::Project;
 
 #[derive(Args)]
-pub struct Render {
+pub struct RenderCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// A file (.gif, .apng, .webp, .webm, .mp4, or .png for a still), a folder ending in / for numbered PNGs,
     /// or a pattern with {shot} and {size} [default: out/{shot}.gif]
     #[arg(long, short, value_name = "PATH")]
@@ -32,12 +32,12 @@ pub struct Render {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    encoding: Encoding,
+    encoding: EncodingArgs,
 }
 
-impl Render {
+impl RenderCommand {
     fn pattern(&self, has_one_shot: bool, has_one_size: bool) -> Result<String> {
-        let ending = self.platform.map_or("gif", |platform| platform.format.ending());
+        let ending = self.platform.map_or("gif", |platform| platform.codec.ending());
         let size = if has_one_size { "" } else { "_{size}" };
         let within = |folder: &str| format!("{}/{{shot}}{size}.{ending}", folder.trim_end_matches('/'));
         let Some(output) = &self.output else { return Ok(within("out")) };
@@ -84,7 +84,7 @@ impl Render {
     }
 
     fn write(&self, shot: &Shot, path: &Path) -> Result<()> {
-        let options = export::Options { at: self.at, ..self.encoding.options(self.platform) };
+        let options = export::ExportOptions { at: self.at, ..self.encoding.options(self.platform) };
         let written = progress::during(shot.name(), |progress| export::write(shot, path, &options, progress))?;
         for note in &written.notes {
             say!("note: {}: {note}", shot.name());

@@ -4,14 +4,14 @@ use clap::Args;
 use glam::{DVec3, Vec3};
 use serde_json::{Map, Value, json};
 
-use super::options::{Input, number};
+use super::options::{InputArgs, number};
 use crate::base::{Bounds, Result, bail, limits};
 use crate::scene::{Actor, Effect, Item, Moment, Posed, Shot};
 
 #[derive(Args)]
-pub struct Sample {
+pub struct SampleCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Seconds, separated by commas
     #[arg(long, required = true, value_name = "T", value_delimiter = ',', allow_hyphen_values = true, value_parser = |text: &str| number(text, -limits::SECONDS, limits::SECONDS))]
     at: Vec<f64>,
@@ -48,7 +48,7 @@ fn simulated(effect: &Effect, shot: &Shot, moment: &Moment, time: f64) -> Value 
     json!({ "position": point(position.as_dvec3()), "joints": {}, "bounds": bounds(points), "points": listed })
 }
 
-impl Sample {
+impl SampleCommand {
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
         let [shot] = &project.shots[..] else {

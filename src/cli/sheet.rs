@@ -4,25 +4,25 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::layout::Layout;
-use super::options::Input;
+use super::layout::SheetArgs;
+use super::options::InputArgs;
 use super::paths::{Claims, file_safe, is_folder};
 use super::progress;
 use crate::base::{Result, bail, say};
 use crate::export::write_sheet;
 
 #[derive(Args)]
-pub struct Sheet {
+pub struct SheetCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// The first page; PATH.json describes it [default: out/FILE.png]
     #[arg(long, short, value_name = "PATH.png")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    layout: Layout,
+    layout: SheetArgs,
 }
 
-impl Sheet {
+impl SheetCommand {
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
         let stem = file_safe(&self.input.file.file_stem().unwrap_or_default().to_string_lossy());

@@ -2,14 +2,14 @@
 
 use std::sync::mpsc;
 
-use super::options::Input;
+use super::options::InputArgs;
 use crate::base::{Result, say};
 use crate::preview::Reloader;
 use crate::scene::Shot;
 use crate::script::Project;
 
 /// Calls `write` now and after every save, until the process is stopped. Errors are shown and outlived.
-pub fn watch(input: &Input, write: impl Fn(&Project) -> Result<()>) -> Result<()> {
+pub fn watch(input: &InputArgs, write: impl Fn(&Project) -> Result<()>) -> Result<()> {
     let (sender, loads) = mpsc::channel();
     let _reloader =
         Reloader::start(&input.file, input.options.settings(), move |loaded| _ = sender.send(loaded.project))?;

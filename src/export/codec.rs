@@ -1,9 +1,9 @@
-//! The animated formats, and the one dial of quality that they share.
+//! The codecs of animated pictures and video, and the one scale of quality that they share.
 
 use crate::base::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum Codec {
     Gif,
     Apng,
     Webp,
@@ -12,13 +12,8 @@ pub enum Format {
 }
 
 /// Each by the ending of its files.
-pub const FORMATS: [(&str, Format); 5] = [
-    ("gif", Format::Gif),
-    ("apng", Format::Apng),
-    ("webp", Format::Webp),
-    ("webm", Format::Webm),
-    ("mp4", Format::Mp4),
-];
+pub const FORMATS: [(&str, Codec); 5] =
+    [("gif", Codec::Gif), ("apng", Codec::Apng), ("webp", Codec::Webp), ("webm", Codec::Webm), ("mp4", Codec::Mp4)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Quality {
@@ -40,7 +35,7 @@ impl Quality {
     }
 }
 
-impl Format {
+impl Codec {
     pub fn ending(self) -> &'static str {
         FORMATS[self as usize].0
     }

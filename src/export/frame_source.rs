@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Progress;
-use super::codec::Format;
+use super::codec::Codec;
 use crate::base::{Image, Result};
 use crate::render::render;
 use crate::scene::{Shot, Timeline};
@@ -23,7 +23,7 @@ const BATCH_PIXELS: usize = 1 << 21;
 /// The pixels of a frame up to which a video is supersampled by default.
 const SMOOTH_VIDEO_PIXELS: usize = 1 << 20;
 
-pub struct Film<'a> {
+pub struct FrameSource<'a> {
     shot: &'a Shot,
     timeline: Timeline,
     /// The frame of the timeline that comes first; those before it come last.
@@ -34,26 +34,26 @@ pub struct Film<'a> {
     antialias: Option<usize>,
 }
 
-impl<'a> Film<'a> {
+impl<'a> FrameSource<'a> {
     pub fn new(shot: &'a Shot, fps: f64) -> Result<Self> {
         // Surveyed now, or every thread that renders a first frame would do it.
         shot.survey()?;
         let timeline = shot.timeline(fps)?;
         let antialias = shot.spec.look.antialias;
-        let mut film = Self { shot, timeline, first: 0, kept: Mutex::default(), room: 0, antialias };
-        film.room = film.probe_count();
-        Ok(film)
+        let mut source = Self { shot, timeline, first: 0, kept: Mutex::default(), room: 0, antialias };
+        source.room = source.probe_count();
+        Ok(source)
     }
 
     /// With no frame shorter than one of `ceiling` frames a second, even after their number is rounded.
-    pub fn for_format(shot: &'a Shot, format: Format, fps: f64, ceiling: f64) -> Result<Self> {
+    pub fn for_codec(shot: &'a Shot, codec: Codec, fps: f64, ceiling: f64) -> Result<Self> {
         let steps = (shot.duration() * ceiling + 1e-6).floor();
-        let mut film = Self::new(shot, fps.min(if steps > 0.0 { steps / shot.duration() } else { ceiling }))?;
+        let mut source = Self::new(shot, fps.min(if steps > 0.0 { steps / shot.duration() } else { ceiling }))?;
         // The steps of a coarse edge differ in every frame, which costs a video a tenth of its bytes.
-        if format.is_video() && film.pixels() <= SMOOTH_VIDEO_PIXELS {
-            film.antialias.get_or_insert(shot.spec.look.supersampling(film.size()).max(2));
+        if codec.is_video() && source.pixels() <= SMOOTH_VIDEO_PIXELS {
+            source.antialias.get_or_insert(shot.spec.look.supersampling(source.size()).max(2));
         }
-        Ok(film)
+        Ok(source)
     }
 
     /// Keeps as many pictures as memory allows, for encoding again and again.

@@ -21,7 +21,7 @@ pub use codec::FORMATS;
 pub use file::{write_file, write_new};
 pub use filmstrip::write_filmstrip;
 pub use gallery::{Outcome, Status, gallery};
-pub use options::Options;
+pub use options::ExportOptions;
 pub use platform::Platform;
 pub use scratch::discard_unfinished;
 pub use sheet::{SheetOptions, write_sheet};

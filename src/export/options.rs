@@ -1,11 +1,11 @@
 //! What the user asks of an exported picture or video.
 
-use super::codec::{Format, Quality};
+use super::codec::{Codec, Quality};
 use super::platform::Platform;
 use crate::base::Color;
 
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct ExportOptions {
     /// Whether an animated picture stops at its end.
     pub once: bool,
     /// The least alpha that a GIF shows.
@@ -24,7 +24,7 @@ pub struct Options {
     pub max_bytes: Option<u64>,
 }
 
-impl Default for Options {
+impl Default for ExportOptions {
     fn default() -> Self {
         Self {
             once: false,
@@ -39,7 +39,7 @@ impl Default for Options {
     }
 }
 
-impl Options {
+impl ExportOptions {
     pub fn byte_limit(&self) -> Option<u64> {
         self.max_bytes.or(self.platform.map(|platform| platform.bytes))
     }
@@ -49,7 +49,7 @@ impl Options {
         self.max_bytes.is_some() || self.colors.is_some() || self.quality.is_some()
     }
 
-    pub(super) fn quality(&self, format: Format) -> Quality {
-        Quality { colors: self.colors, level: self.quality.unwrap_or(format.default_level()) }
+    pub(super) fn quality(&self, codec: Codec) -> Quality {
+        Quality { colors: self.colors, level: self.quality.unwrap_or(codec.default_level()) }
     }
 }

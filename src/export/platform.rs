@@ -1,6 +1,6 @@
 //! What chat platforms accept. Their limits change: this table is the one place that has them.
 
-use super::codec::Format;
+use super::codec::Codec;
 use crate::base::{Result, bail, limits};
 use crate::check::{Finding, flashing};
 use crate::scene::{Shot, ShotSpec};
@@ -8,7 +8,7 @@ use crate::scene::{Shot, ShotSpec};
 #[derive(Debug)]
 pub struct Platform {
     pub name: &'static str,
-    pub format: Format,
+    pub codec: Codec,
     sizes: Sizes,
     pub bytes: u64,
     pub seconds: f64,
@@ -31,10 +31,10 @@ enum Sizes {
 
 const KIB: u64 = 1024;
 
-const fn platform(name: &'static str, format: Format, sizes: Sizes, bytes: u64) -> Platform {
+const fn platform(name: &'static str, codec: Codec, sizes: Sizes, bytes: u64) -> Platform {
     Platform {
         name,
-        format,
+        codec,
         sizes,
         bytes,
         seconds: f64::INFINITY,
@@ -47,22 +47,22 @@ const fn platform(name: &'static str, format: Format, sizes: Sizes, bytes: u64) 
 }
 
 static PLATFORMS: [Platform; 8] = [
-    platform("discord", Format::Gif, Sizes::Squares(&[128]), 256 * KIB),
-    Platform { seconds: 5.0, ..platform("discord-sticker", Format::Apng, Sizes::Squares(&[320]), 512 * KIB) },
-    Platform { frames: 50, ..platform("slack", Format::Gif, Sizes::Squares(&[128]), 128_000) },
+    platform("discord", Codec::Gif, Sizes::Squares(&[128]), 256 * KIB),
+    Platform { seconds: 5.0, ..platform("discord-sticker", Codec::Apng, Sizes::Squares(&[320]), 512 * KIB) },
+    Platform { frames: 50, ..platform("slack", Codec::Gif, Sizes::Squares(&[128]), 128_000) },
     Platform {
         frames: 60,
         bans_flashing: true,
         shows_first_frame: true,
-        ..platform("twitch", Format::Gif, Sizes::Squares(&[112, 56, 28]), 512_000)
+        ..platform("twitch", Codec::Gif, Sizes::Squares(&[112, 56, 28]), 512_000)
     },
-    Platform { frames: 1000, ..platform("7tv", Format::Webp, Sizes::UpTo(1000), 7 * KIB * KIB) },
-    Platform { seconds: 3.0, fps: 30.0, ..platform("telegram", Format::Webm, Sizes::LongerSide(512), 256_000) },
-    Platform { seconds: 3.0, must_loop: true, ..platform("signal", Format::Apng, Sizes::Squares(&[512]), 300 * KIB) },
+    Platform { frames: 1000, ..platform("7tv", Codec::Webp, Sizes::UpTo(1000), 7 * KIB * KIB) },
+    Platform { seconds: 3.0, fps: 30.0, ..platform("telegram", Codec::Webm, Sizes::LongerSide(512), 256_000) },
+    Platform { seconds: 3.0, must_loop: true, ..platform("signal", Codec::Apng, Sizes::Squares(&[512]), 300 * KIB) },
     Platform {
         seconds: 10.0,
         shows_first_frame: true,
-        ..platform("whatsapp", Format::Webp, Sizes::Squares(&[512]), 500 * KIB)
+        ..platform("whatsapp", Codec::Webp, Sizes::Squares(&[512]), 500 * KIB)
     },
 ];
 

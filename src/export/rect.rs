@@ -4,14 +4,14 @@ use std::ops::Range;
 
 /// `right` and `bottom` are just outside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rect {
+pub struct PixelRect {
     pub left: usize,
     pub top: usize,
     pub right: usize,
     pub bottom: usize,
 }
 
-impl Rect {
+impl PixelRect {
     pub const EMPTY: Self = Self { left: usize::MAX, top: usize::MAX, right: 0, bottom: 0 };
 
     pub fn of_size([width, height]: [usize; 2]) -> Self {

@@ -2,33 +2,33 @@
 
 use std::path::Path;
 
-use super::codec::{FORMATS, Format};
+use super::codec::{Codec, FORMATS};
 use super::encode::{encode, png, video};
 use super::file::{self, write_file};
-use super::frame_source::Film;
-use super::options::Options;
+use super::frame_source::FrameSource;
+use super::options::ExportOptions;
 use super::{Progress, Written, budget};
 use crate::base::{Result, bail};
 use crate::render::render;
 use crate::scene::Shot;
 
 /// Renders a shot in the format that the ending of `path` names.
-pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) -> Result<Written> {
+pub fn write(shot: &Shot, path: &Path, options: &ExportOptions, progress: Progress) -> Result<Written> {
     let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     let ending = if is_folder { String::new() } else { path.extension().unwrap_or_default().to_string_lossy().into() };
     let ending = ending.to_lowercase();
     if options.at.is_some() && (ending != "png" || options.platform.is_some()) {
         bail!("--at is the time of a still: write a .png, or drop it");
     }
-    match (options.platform, FORMATS.iter().find(|format| format.0 == ending)) {
+    match (options.platform, FORMATS.iter().find(|codec| codec.0 == ending)) {
         // Some upload forms take an APNG only under this ending.
-        (Some(platform), _) if platform.format == Format::Apng && ending == "png" => {
-            write_animation(shot, path, Format::Apng, options, progress)
+        (Some(platform), _) if platform.codec == Codec::Apng && ending == "png" => {
+            write_animation(shot, path, Codec::Apng, options, progress)
         }
-        (Some(platform), _) if platform.format.ending() != ending => {
-            bail!("{} takes .{} files, not {}", platform.name, platform.format.ending(), path.display())
+        (Some(platform), _) if platform.codec.ending() != ending => {
+            bail!("{} takes .{} files, not {}", platform.name, platform.codec.ending(), path.display())
         }
-        (_, Some(&(_, format))) => write_animation(shot, path, format, options, progress),
+        (_, Some(&(_, codec))) => write_animation(shot, path, codec, options, progress),
         _ if !is_folder && ending != "png" => bail!(
             "cannot tell the format of {}: end it with .gif, .apng, .webp, .webm, .mp4, .png, or / for a folder of PNGs",
             path.display()
@@ -36,7 +36,7 @@ pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) ->
         _ if options.is_lossy() => {
             bail!("PNG stills and frames are exact: --max-bytes, --colors and --quality are for animated formats")
         }
-        _ if is_folder => png::write_sequence(&Film::new(shot, shot.spec.fps)?, path, progress),
+        _ if is_folder => png::write_sequence(&FrameSource::new(shot, shot.spec.fps)?, path, progress),
         _ => {
             let frame = shot.frame(options.at.unwrap_or(shot.survey()?.poster))?;
             let bytes = png::encode(&render(&frame, shot.spec.size))?;
@@ -49,41 +49,47 @@ pub fn write(shot: &Shot, path: &Path, options: &Options, progress: Progress) ->
 
 /// Renders a shot's pictures now, and encodes them as the default GIF on each call: the one stage, to be timed.
 pub fn gif_encoder(shot: &Shot) -> Result<impl Fn() -> Result<Vec<u8>>> {
-    let mut film = Film::new(shot, shot.spec.fps)?;
-    let options = Options::default();
-    film.keep_pictures();
-    film.stream(&|_, _| {}, |_| Ok(()), |_, ()| Ok(()))?;
+    let mut source = FrameSource::new(shot, shot.spec.fps)?;
+    let options = ExportOptions::default();
+    source.keep_pictures();
+    source.stream(&|_, _| {}, |_| Ok(()), |_, ()| Ok(()))?;
     Ok(move || {
         let mut out = std::io::Cursor::new(Vec::new());
-        encode(Format::Gif, &film, options.quality(Format::Gif), &options, &mut out, &|_, _| {})?;
+        encode(Codec::Gif, &source, options.quality(Codec::Gif), &options, &mut out, &|_, _| {})?;
         Ok(out.into_inner())
     })
 }
 
-fn write_animation(shot: &Shot, path: &Path, format: Format, options: &Options, progress: Progress) -> Result<Written> {
+fn write_animation(
+    shot: &Shot,
+    path: &Path,
+    codec: Codec,
+    options: &ExportOptions,
+    progress: Progress,
+) -> Result<Written> {
     match options.platform {
         Some(platform) if platform.must_loop && options.once => {
             bail!("{} takes only loops: drop --once", platform.name)
         }
-        _ if format.is_video() && options.colors.is_some() => bail!("{} has no palette: drop --colors", format.name()),
-        _ if format == Format::Apng && options.quality.is_some() => {
+        _ if codec.is_video() && options.colors.is_some() => bail!("{} has no palette: drop --colors", codec.name()),
+        _ if codec == Codec::Apng && options.quality.is_some() => {
             bail!("APNG has no quality: shrink it with --colors")
         }
         _ => {}
     }
     let mut written = if options.byte_limit().is_some() {
         let encoded =
-            budget::encode_within(shot, format, options, progress).map_err(|error| error.within(path.display()))?;
+            budget::encode_within(shot, codec, options, progress).map_err(|error| error.within(path.display()))?;
         write_file(path, &encoded.bytes)?;
         Written { frames: encoded.frames, bytes: encoded.bytes.len() as u64, notes: encoded.notes }
     } else {
-        let (ceiling, notes) = budget::rate_ceiling(shot, format, options)?;
-        let film = Film::for_format(shot, format, shot.spec.fps, ceiling)?;
+        let (ceiling, notes) = budget::rate_ceiling(shot, codec, options)?;
+        let source = FrameSource::for_codec(shot, codec, shot.spec.fps, ceiling)?;
         let bytes =
-            file::write_with(path, |out| encode(format, &film, options.quality(format), options, out, progress))?;
-        Written { frames: film.frames(), bytes, notes }
+            file::write_with(path, |out| encode(codec, &source, options.quality(codec), options, out, progress))?;
+        Written { frames: source.frames(), bytes, notes }
     };
-    if format == Format::Mp4 {
+    if codec == Codec::Mp4 {
         written.notes.extend(video::mp4_notes(shot, options));
     }
     Ok(written)

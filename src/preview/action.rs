@@ -5,7 +5,7 @@ use minifb::Key;
 use crate::scene::Overlay;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum PreviewMode {
     View,
     Perform,
     Pose,
@@ -30,7 +30,7 @@ pub enum Action {
     Help,
     Export,
     /// Enters a mode, or leaves it if it is the present one.
-    Mode(Mode),
+    Mode(PreviewMode),
     Back,
     Quit,
     /// A parameter's name and its value, as typed.
@@ -133,8 +133,8 @@ impl Action {
             Key::C => Self::Chat,
             Key::H | Key::F1 | Key::Slash => Self::Help,
             Key::E => Self::Export,
-            Key::P => Self::Mode(Mode::Perform),
-            Key::J => Self::Mode(Mode::Pose),
+            Key::P => Self::Mode(PreviewMode::Perform),
+            Key::J => Self::Mode(PreviewMode::Pose),
             Key::R => Self::Record,
             Key::N => Self::NewTake,
             Key::Escape => Self::Back,

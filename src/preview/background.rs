@@ -21,7 +21,7 @@ const LULL: Duration = Duration::from_millis(80);
 
 /// Those of the version before stay until new ones come, so that nothing blinks.
 #[derive(Default)]
-pub struct Studies {
+pub struct BackgroundResults {
     pub trails: Vec<Stroke>,
     pub findings: Vec<Finding>,
     pub posters: HashMap<String, Image>,
@@ -29,7 +29,7 @@ pub struct Studies {
 }
 
 /// Each but the pictures is of the shot that it names.
-pub enum Study {
+pub enum BackgroundResult {
     Trails(String, Vec<Stroke>),
     Findings(String, Vec<Finding>),
     Poster(String, Image),
@@ -45,20 +45,20 @@ pub struct Request {
     pub emotes: Option<(Arc<Figure>, Emotes)>,
 }
 
-impl Studies {
-    pub fn add(&mut self, study: Study, shown: &str) {
-        match study {
-            Study::Trails(shot, trails) if shot == shown => self.trails = trails,
-            Study::Findings(shot, findings) if shot == shown => self.findings = findings,
-            Study::Trails(..) | Study::Findings(..) => {}
-            Study::Poster(shot, image) => _ = self.posters.insert(shot, image),
-            Study::Icon(emote, image) => _ = self.icons.insert(emote, image),
+impl BackgroundResults {
+    pub fn add(&mut self, result: BackgroundResult, shown: &str) {
+        match result {
+            BackgroundResult::Trails(shot, trails) if shot == shown => self.trails = trails,
+            BackgroundResult::Findings(shot, findings) if shot == shown => self.findings = findings,
+            BackgroundResult::Trails(..) | BackgroundResult::Findings(..) => {}
+            BackgroundResult::Poster(shot, image) => _ = self.posters.insert(shot, image),
+            BackgroundResult::Icon(emote, image) => _ = self.icons.insert(emote, image),
         }
     }
 }
 
 /// Starts the worker. A new request takes the place of whatever is left of the last.
-pub fn start(deliver: impl Fn(Study) + Send + 'static) -> Sender<Request> {
+pub fn start(deliver: impl Fn(BackgroundResult) + Send + 'static) -> Sender<Request> {
     let (sender, requests) = mpsc::channel();
     std::thread::spawn(move || {
         // A pool of its own, or the window's rendering would queue behind this work.
@@ -73,7 +73,7 @@ pub fn start(deliver: impl Fn(Study) + Send + 'static) -> Sender<Request> {
     sender
 }
 
-fn work(requests: &Receiver<Request>, deliver: &impl Fn(Study)) -> Option<()> {
+fn work(requests: &Receiver<Request>, deliver: &impl Fn(BackgroundResult)) -> Option<()> {
     let mut next = None;
     let mut posters_done = 0;
     loop {
@@ -87,19 +87,22 @@ fn work(requests: &Receiver<Request>, deliver: &impl Fn(Study)) -> Option<()> {
         let shots = &request.project.shots;
         let shot = &request.project.shots[request.shot];
         let name = || shot.name().to_owned();
-        let trails = request.wants_trails.then(|| Ok(Study::Trails(name(), shot.trail_strokes()?))).into_iter();
+        let trails =
+            request.wants_trails.then(|| Ok(BackgroundResult::Trails(name(), shot.trail_strokes()?))).into_iter();
         let icons = request.emotes.iter().flat_map(|(figure, emotes)| {
-            emotes.iter().map(|(name, emote)| Ok(Study::Icon(name.clone(), icon(figure, emote)?)))
+            emotes.iter().map(|(name, emote)| Ok(BackgroundResult::Icon(name.clone(), icon(figure, emote)?)))
         });
-        let findings = std::iter::once_with(|| -> Result<Study> { Ok(Study::Findings(name(), check(shot)?)) });
+        let findings = std::iter::once_with(|| -> Result<BackgroundResult> {
+            Ok(BackgroundResult::Findings(name(), check(shot)?))
+        });
         let posters = shots.iter().skip(posters_done).map(|shot| {
             posters_done += 1;
-            Ok(Study::Poster(shot.name().to_owned(), poster(shot, POSTER)?))
+            Ok(BackgroundResult::Poster(shot.name().to_owned(), poster(shot, POSTER)?))
         });
-        for study in trails.chain(icons).chain(findings).chain(posters) {
+        for result in trails.chain(icons).chain(findings).chain(posters) {
             // A shot that fails here cannot be drawn either, and says why when it is chosen.
-            if let Ok(study) = study {
-                deliver(study);
+            if let Ok(result) = result {
+                deliver(result);
             }
             next = requests.try_recv().ok();
             if next.is_some() {

@@ -13,14 +13,14 @@ const ROUNDS: usize = 3;
 const ROLES_WITHOUT_HANDLES: [&str; 2] = ["toe_L", "toe_R"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Handle {
+pub struct JointHandle {
     pub actor: usize,
     pub joint: usize,
     /// In the joint's space. A handle away from its joint turns that joint; one on it turns the bone above.
     offset: Vec3,
 }
 
-impl Handle {
+impl JointHandle {
     /// A humanoid has handles on its main joints and the top of its head, and other figures on every joint.
     pub fn all(shot: &Shot, time: f64) -> Vec<Self> {
         let mut handles = Vec::new();

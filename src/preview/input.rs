@@ -1,12 +1,12 @@
-//! Keys and the mouse, turned into changes to the studio.
+//! Keys and the mouse, turned into changes to the state.
 
 use glam::{Vec2, Vec3};
 use minifb::Key;
 
 use super::action::{Action, DIGITS};
-use super::handles::Handle;
-use super::screen::{Control, Projection, Rect, Screen, Slider};
-use super::state::Studio;
+use super::handles::JointHandle;
+use super::screen::{Control, Projection, Screen, ScreenRect, Slider};
+use super::state::PreviewState;
 use crate::base::{Result, bail};
 use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
@@ -15,7 +15,7 @@ const DEGREES_A_PIXEL: f32 = 0.4;
 const ZOOM_A_NOTCH: f32 = 1.12;
 const PIXELS_A_NOTCH: f32 = 40.0;
 
-pub enum Stroke {
+pub enum KeyEvent {
     Key(Key, bool),
     Letter(char),
 }
@@ -30,14 +30,14 @@ pub struct Mouse {
     pub wheel: f32,
 }
 
-enum Drag {
+enum MouseDrag {
     Orbit,
     Pan(Projection),
-    Scrub(Rect),
+    Scrub(ScreenRect),
     Slide(Slider),
     /// The handle, the joint that it turns, and where it was taken hold of, in the shot and from the mouse.
     Pose {
-        handle: Handle,
+        handle: JointHandle,
         pivot: usize,
         from: Vec3,
         slip: Vec2,
@@ -47,13 +47,13 @@ enum Drag {
 }
 
 #[derive(Default)]
-pub struct Input {
+pub struct InputState {
     held: Vec<Key>,
     mouse: Mouse,
-    drag: Option<Drag>,
+    drag: Option<MouseDrag>,
 }
 
-impl Input {
+impl InputState {
     fn holds(&self, keys: &[Key]) -> bool {
         keys.iter().any(|key| self.held.contains(key))
     }
@@ -68,40 +68,40 @@ impl Input {
     }
 
     /// Lets time pass with the keys as they are. Returns whether the picture has changed.
-    pub fn advance(&self, seconds: f64, studio: &mut Studio) -> bool {
+    pub fn advance(&self, seconds: f64, state: &mut PreviewState) -> bool {
         let axis = |more, less| f32::from(self.holds(&[more])) - f32::from(self.holds(&[less]));
         let intent = Intent { forward: axis(Key::W, Key::S), turn: axis(Key::A, Key::D), run: self.shift() };
         // A tick at a time, so that a held digit does not lapse while a slow picture is drawn.
         let ticks = (seconds * RATE).ceil().max(1.0);
         let mut has_changed = false;
         for _ in 0..ticks as usize {
-            if let Some(performance) = &mut studio.performance {
+            if let Some(performance) = &mut state.performance {
                 for (digit, key) in DIGITS.into_iter().enumerate() {
                     if self.holds(&[key]) {
                         performance.hold(digit);
                     }
                 }
             }
-            has_changed |= studio.advance(seconds / ticks, intent);
+            has_changed |= state.advance(seconds / ticks, intent);
         }
         has_changed
     }
 
-    pub fn stroke(&mut self, stroke: Stroke, studio: &mut Studio) -> Result<()> {
-        let key = match (stroke, &mut studio.typing) {
-            (Stroke::Key(key, false), _) => {
+    pub fn key_event(&mut self, key_event: KeyEvent, state: &mut PreviewState) -> Result<()> {
+        let key = match (key_event, &mut state.typing) {
+            (KeyEvent::Key(key, false), _) => {
                 self.held.retain(|held| *held != key);
                 return Ok(());
             }
-            (Stroke::Key(key, true), None) => key,
-            (Stroke::Key(Key::Enter | Key::NumPadEnter, true), typing) => {
-                return typing.take().map_or(Ok(()), |(name, text)| studio.act(Action::Set(name, text)));
+            (KeyEvent::Key(key, true), None) => key,
+            (KeyEvent::Key(Key::Enter | Key::NumPadEnter, true), typing) => {
+                return typing.take().map_or(Ok(()), |(name, text)| state.act(Action::Set(name, text)));
             }
-            (stroke, typing) => {
-                match (stroke, typing.as_mut()) {
-                    (Stroke::Key(Key::Escape, _), _) => *typing = None,
-                    (Stroke::Key(Key::Backspace, _), Some((_, text))) => _ = text.pop(),
-                    (Stroke::Letter(letter), Some((_, text))) if !letter.is_control() => text.push(letter),
+            (key_event, typing) => {
+                match (key_event, typing.as_mut()) {
+                    (KeyEvent::Key(Key::Escape, _), _) => *typing = None,
+                    (KeyEvent::Key(Key::Backspace, _), Some((_, text))) => _ = text.pop(),
+                    (KeyEvent::Letter(letter), Some((_, text))) if !letter.is_control() => text.push(letter),
                     _ => {}
                 }
                 return Ok(());
@@ -112,12 +112,12 @@ impl Input {
             self.held.push(key);
         }
         let control = self.holds(&[Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper]);
-        let emotes_from = studio.performance.as_ref().map(|performance| performance.first_emote);
+        let emotes_from = state.performance.as_ref().map(|performance| performance.first_emote);
         let action =
             Action::of_key(key, self.shift(), control, emotes_from).filter(|action| !is_repeat || action.repeats());
         // Another shot or frame under a handle that is being dragged would get its pose.
         match action {
-            Some(action) if !matches!(self.drag, Some(Drag::Pose { .. })) => studio.act(action),
+            Some(action) if !matches!(self.drag, Some(MouseDrag::Pose { .. })) => state.act(action),
             _ => Ok(()),
         }
     }
@@ -130,121 +130,121 @@ impl Input {
         self.drag.is_some()
     }
 
-    pub fn point(&mut self, mouse: Mouse, studio: &mut Studio, screen: &mut Screen) -> Result<()> {
+    pub fn point(&mut self, mouse: Mouse, state: &mut PreviewState, screen: &mut Screen) -> Result<()> {
         let before = std::mem::replace(&mut self.mouse, mouse);
         screen.mouse = mouse.at;
         if mouse.wheel != 0.0 {
             if screen.under_mouse().any(|control| matches!(control, Control::Sidebar)) {
                 screen.scroll = (screen.scroll - (mouse.wheel * PIXELS_A_NOTCH) as i32).max(0);
-            } else if screen.under_mouse().any(|control| matches!(control, Control::Stage(_))) {
-                if let Some(viewpoint) = studio.viewpoint() {
+            } else if screen.under_mouse().any(|control| matches!(control, Control::Viewport(_))) {
+                if let Some(viewpoint) = state.viewpoint() {
                     viewpoint.zoom(libm::powf(ZOOM_A_NOTCH, mouse.wheel));
                 }
             }
         }
         match (before.left || before.other, mouse.left || mouse.other) {
-            (false, true) => screen.under_mouse().next().map_or(Ok(()), |control| self.press(control.clone(), studio)),
+            (false, true) => screen.under_mouse().next().map_or(Ok(()), |control| self.press(control.clone(), state)),
             (true, is_down) => {
-                let dragged = if mouse.at == before.at { Ok(()) } else { self.pull(before.at, studio) };
-                if is_down { dragged } else { self.release(studio) }
+                let dragged = if mouse.at == before.at { Ok(()) } else { self.pull(before.at, state) };
+                if is_down { dragged } else { self.release(state) }
             }
             (false, false) => Ok(()),
         }
     }
 
-    fn press(&mut self, control: Control, studio: &mut Studio) -> Result<()> {
-        studio.typing = None;
+    fn press(&mut self, control: Control, state: &mut PreviewState) -> Result<()> {
+        state.typing = None;
         self.drag = match control {
-            Control::Stage(projection) if self.mouse.other || self.shift() => Some(Drag::Pan(projection)),
-            Control::Stage(projection) => return self.grab(projection, studio),
+            Control::Viewport(projection) if self.mouse.other || self.shift() => Some(MouseDrag::Pan(projection)),
+            Control::Viewport(projection) => return self.grab(projection, state),
             _ if self.mouse.other => None,
-            Control::Button(action) => return studio.act(action),
-            Control::Slider(slider) => Some(Drag::Slide(slider)),
-            Control::Scrub(lanes) => Some(Drag::Scrub(lanes)),
+            Control::Button(action) => return state.act(action),
+            Control::Slider(slider) => Some(MouseDrag::Slide(slider)),
+            Control::Scrub(lanes) => Some(MouseDrag::Scrub(lanes)),
             Control::Sidebar => None,
         };
-        if matches!(self.drag, Some(Drag::Slide(_) | Drag::Scrub(_))) {
-            self.pull(self.mouse.at, studio)
+        if matches!(self.drag, Some(MouseDrag::Slide(_) | MouseDrag::Scrub(_))) {
+            self.pull(self.mouse.at, state)
         } else {
             Ok(())
         }
     }
 
-    fn grab(&mut self, projection: Projection, studio: &mut Studio) -> Result<()> {
-        let Some(sight) = studio.sight() else { return Ok(()) };
-        let Some(handle) = projection.handle_at(studio, &sight, self.mouse.at) else {
-            self.drag = Some(Drag::Orbit);
+    fn grab(&mut self, projection: Projection, state: &mut PreviewState) -> Result<()> {
+        let Some(view) = state.view() else { return Ok(()) };
+        let Some(handle) = projection.handle_at(state, &view, self.mouse.at) else {
+            self.drag = Some(MouseDrag::Orbit);
             return Ok(());
         };
-        let rig = sight.shot.actors[handle.actor].rig();
-        let from = handle.position(sight.shot, &sight.moment);
-        let slip = sight.camera.project(from).unwrap_or_default() - projection.seen(self.mouse.at);
+        let rig = view.shot.actors[handle.actor].rig();
+        let from = handle.position(view.shot, &view.moment);
+        let slip = view.camera.project(from).unwrap_or_default() - projection.seen(self.mouse.at);
         let pivot = handle.pivot(rig);
         let is_tip = handle.limb(rig).is_some();
-        let is_solved = sight.shot.constraints().iter().any(|ik| {
+        let is_solved = view.shot.constraints().iter().any(|ik| {
             ik.actor == handle.actor
-                && ik.weight(sight.time) >= 1.0
+                && ik.weight(view.time) >= 1.0
                 && pivot.is_some_and(|pivot| ik.spec.joints.contains(&pivot))
         });
-        let selected = if is_tip || studio.is_posing { pivot.unwrap_or(handle.joint) } else { handle.joint };
-        studio.select(handle.actor, Some(selected));
-        if !studio.is_posing {
+        let selected = if is_tip || state.is_posing { pivot.unwrap_or(handle.joint) } else { handle.joint };
+        state.select(handle.actor, Some(selected));
+        if !state.is_posing {
             return Ok(());
         }
         let Some(pivot) = pivot else { bail!("the root has no bone above it to turn") };
         if is_solved {
             bail!("IK places this joint on this frame; move its target in the script");
         }
-        studio.check_can_store()?;
-        studio.act(Action::Seek(studio.time()))?;
+        state.check_can_store()?;
+        state.act(Action::Seek(state.time()))?;
         // The shot's own camera would frame each new pose afresh, and move the figure from under the mouse.
-        studio.viewpoint();
-        self.drag = Some(Drag::Pose { handle, pivot, from, slip, projection, load: studio.loads });
+        state.viewpoint();
+        self.drag = Some(MouseDrag::Pose { handle, pivot, from, slip, projection, load: state.loads });
         Ok(())
     }
 
-    fn pull(&mut self, before: Vec2, studio: &mut Studio) -> Result<()> {
+    fn pull(&mut self, before: Vec2, state: &mut PreviewState) -> Result<()> {
         let at = self.mouse.at;
         match &self.drag {
-            Some(Drag::Orbit) => {
-                if let Some(viewpoint) = studio.viewpoint() {
+            Some(MouseDrag::Orbit) => {
+                if let Some(viewpoint) = state.viewpoint() {
                     viewpoint.orbit((at - before) * Vec2::new(-1.0, 1.0) * DEGREES_A_PIXEL);
                 }
             }
-            Some(Drag::Pan(projection)) => {
-                if let Some(viewpoint) = studio.viewpoint() {
+            Some(MouseDrag::Pan(projection)) => {
+                if let Some(viewpoint) = state.viewpoint() {
                     viewpoint.pan(projection.seen(at) - projection.seen(before));
                 }
             }
-            Some(Drag::Scrub(lanes)) => {
-                studio.act(Action::Seek(
-                    f64::from((at.x - lanes.x as f32) / lanes.width.max(1) as f32) * studio.reel().length,
+            Some(MouseDrag::Scrub(lanes)) => {
+                state.act(Action::Seek(
+                    f64::from((at.x - lanes.x as f32) / lanes.width.max(1) as f32) * state.time_range().length,
                 ))?;
             }
-            Some(Drag::Slide(slider)) => studio.act(slider.drag_to(at))?,
+            Some(MouseDrag::Slide(slider)) => state.act(slider.drag_to(at))?,
             // After a save, the handle's numbers may mean another joint.
-            Some(Drag::Pose { load, .. }) if *load != studio.loads => {
+            Some(MouseDrag::Pose { load, .. }) if *load != state.loads => {
                 self.drag = None;
-                studio.posing.posture = None;
+                state.posing.posture = None;
             }
-            Some(Drag::Pose { handle, pivot, from, slip, projection, .. }) => {
-                let Some(sight) = studio.sight() else { return Ok(()) };
-                let goal = sight.camera.unproject(projection.seen(at) + *slip, *from);
-                studio.posing.posture = Some(handle.reach(sight.shot, sight.time, *pivot, goal)?);
+            Some(MouseDrag::Pose { handle, pivot, from, slip, projection, .. }) => {
+                let Some(view) = state.view() else { return Ok(()) };
+                let goal = view.camera.unproject(projection.seen(at) + *slip, *from);
+                state.posing.posture = Some(handle.reach(view.shot, view.time, *pivot, goal)?);
             }
             None => {}
         }
         Ok(())
     }
 
-    fn release(&mut self, studio: &mut Studio) -> Result<()> {
-        let (Some(Drag::Pose { .. }), Some(project)) = (self.drag.take(), studio.project.clone()) else {
+    fn release(&mut self, state: &mut PreviewState) -> Result<()> {
+        let (Some(MouseDrag::Pose { .. }), Some(project)) = (self.drag.take(), state.project.clone()) else {
             return Ok(());
         };
-        studio.check_can_store().inspect_err(|_| studio.posing.posture = None)?;
-        if studio.posing.posture.is_some() {
-            studio.posing.store(&project.shots[studio.shot_index()])?;
-            studio.say(format!("stored in {}; Ctrl+Z undoes", studio.posing.path.display()));
+        state.check_can_store().inspect_err(|_| state.posing.posture = None)?;
+        if state.posing.posture.is_some() {
+            state.posing.store(&project.shots[state.shot_index()])?;
+            state.say(format!("stored in {}; Ctrl+Z undoes", state.posing.path.display()));
         }
         Ok(())
     }

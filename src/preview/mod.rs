@@ -1,6 +1,6 @@
 //! The live window, and the reloading that it shares with `render --watch`.
 //!
-//! [`state::Studio`] holds all state, and knows nothing of pixels or of the window system. Keys and clicks become
+//! [`state::PreviewState`] holds all state, and knows nothing of pixels or of the window system. Keys and clicks become
 //! [`action::Action`]s that change it, and `screen` draws it.
 
 mod action;

@@ -16,14 +16,14 @@ use crate::script::{self, Cache, Project, Session, Settings};
 const QUIET: Duration = Duration::from_millis(3);
 /// How long a file that is empty or gone is taken to be in the middle of a save.
 const MID_SAVE: Duration = Duration::from_millis(400);
-/// How long a load may hold up newer [`Choices`]. Cancelling at once would show nothing while a slider moves.
+/// How long a load may hold up newer [`Overrides`]. Cancelling at once would show nothing while a slider moves.
 const TURN: Duration = Duration::from_millis(400);
 /// How long playback waits for a save to load. A slower load goes on beside it.
 const HURRY: Duration = Duration::from_millis(150);
 
 /// What has been chosen in the window.
 #[derive(Clone, Default)]
-pub struct Choices {
+pub struct Overrides {
     /// Names of parameters and their values, as typed.
     pub params: Vec<(String, String)>,
     pub framing: Option<Framing>,
@@ -39,7 +39,7 @@ pub struct Loaded {
 
 enum Message {
     Changed(PathBuf),
-    Chosen { choices: Choices, needs_load: bool },
+    Chosen { overrides: Overrides, needs_load: bool },
     Finished { number: u64, project: Result<Box<Project>>, files: Vec<PathBuf> },
     Stop,
 }
@@ -50,7 +50,7 @@ pub struct Reloader {
     saved_at: Arc<Mutex<Option<Instant>>>,
 }
 
-struct Running {
+struct LoadInProgress {
     session: Session,
     started: Instant,
 }
@@ -58,13 +58,13 @@ struct Running {
 struct Dispatcher {
     path: PathBuf,
     settings: Settings,
-    choices: Choices,
+    overrides: Overrides,
     watcher: Arc<Watcher>,
     cache: Arc<Cache>,
     sender: Sender<Message>,
     /// The number of the newest load.
     number: u64,
-    running: Option<Running>,
+    running: Option<LoadInProgress>,
     /// For each file that has changed, when its save can be taken as complete.
     saves: HashMap<PathBuf, Instant>,
     saved_at: Arc<Mutex<Option<Instant>>>,
@@ -83,7 +83,7 @@ impl Reloader {
         let dispatcher = Dispatcher {
             path: path.to_owned(),
             settings,
-            choices: Choices::default(),
+            overrides: Overrides::default(),
             watcher: Arc::new(watcher),
             cache: Arc::default(),
             sender: sender.clone(),
@@ -104,13 +104,13 @@ impl Reloader {
     }
 
     /// Loads again with other choices.
-    pub fn choose(&self, choices: &Choices) {
-        _ = self.sender.send(Message::Chosen { choices: choices.clone(), needs_load: true });
+    pub fn choose(&self, overrides: &Overrides) {
+        _ = self.sender.send(Message::Chosen { overrides: overrides.clone(), needs_load: true });
     }
 
     /// Keeps choices for the next load.
-    pub fn remember(&self, choices: &Choices) {
-        _ = self.sender.send(Message::Chosen { choices: choices.clone(), needs_load: false });
+    pub fn remember(&self, overrides: &Overrides) {
+        _ = self.sender.send(Message::Chosen { overrides: overrides.clone(), needs_load: false });
     }
 }
 
@@ -133,8 +133,8 @@ impl Dispatcher {
                     self.saves.insert(file, Instant::now() + if is_whole { QUIET } else { MID_SAVE });
                     self.is_saved = true;
                 }
-                Ok(Message::Chosen { choices, needs_load }) => {
-                    self.choices = choices;
+                Ok(Message::Chosen { overrides, needs_load }) => {
+                    self.overrides = overrides;
                     self.is_chosen |= needs_load;
                 }
                 Ok(Message::Finished { number, project, files }) if number == self.number && self.running.is_some() => {
@@ -184,17 +184,17 @@ impl Dispatcher {
         let session = Session {
             witness: Some(Arc::new(witness)),
             cache: Some(self.cache.clone()),
-            params: self.choices.params.clone(),
+            params: self.overrides.params.clone(),
             ..Session::default()
         };
-        self.running = Some(Running { session: session.clone(), started: Instant::now() });
+        self.running = Some(LoadInProgress { session: session.clone(), started: Instant::now() });
         let path = self.path.clone();
         let settings = self.settings.clone();
-        let choices = self.choices.clone();
+        let overrides = self.overrides.clone();
         let number = self.number;
         let sender = self.sender.clone();
         std::thread::spawn(move || {
-            let load = std::panic::AssertUnwindSafe(|| load(&path, &settings, &session, &choices));
+            let load = std::panic::AssertUnwindSafe(|| load(&path, &settings, &session, &overrides));
             let mut project = std::panic::catch_unwind(load)
                 .unwrap_or_else(|_| Err(Error::new("the load was stopped by a fault in Limber")));
             let (files, failures) = std::mem::take(&mut *lock(&seen));
@@ -206,9 +206,9 @@ impl Dispatcher {
     }
 }
 
-fn load(path: &Path, settings: &Settings, session: &Session, choices: &Choices) -> Result<Project> {
+fn load(path: &Path, settings: &Settings, session: &Session, overrides: &Overrides) -> Result<Project> {
     let mut project = script::load_in(path, settings, session)?;
-    if let Some(framing) = choices.framing {
+    if let Some(framing) = overrides.framing {
         let reframed = |shot: Shot| {
             let mut spec: ShotSpec = shot.spec;
             spec.camera.framing = framing;
@@ -216,7 +216,7 @@ fn load(path: &Path, settings: &Settings, session: &Session, choices: &Choices) 
         };
         project.shots = project.shots.into_iter().map(reframed).collect::<Result<_>>()?;
     }
-    let shown = project.shots.iter().find(|shot| shot.name() == choices.shot).or(project.shots.first());
+    let shown = project.shots.iter().find(|shot| shot.name() == overrides.shot).or(project.shots.first());
     if let Some(shot) = shown
         && !session.is_cancelled()
     {

@@ -11,7 +11,7 @@ pub struct Transport {
 
 /// The stretch of time that the playhead moves over.
 #[derive(Clone, Copy)]
-pub struct Reel {
+pub struct TimeRange {
     /// Where playing starts again.
     pub duration: f64,
     /// How far the playhead can be put, which is further when a pose could make the shot longer.
@@ -20,7 +20,7 @@ pub struct Reel {
     pub frame: f64,
 }
 
-impl Reel {
+impl TimeRange {
     pub fn new(duration: f64, fps: f64) -> Self {
         let frame = if duration > 0.0 { duration / (duration * fps).round().max(1.0) } else { 1.0 / fps };
         Self { duration, length: duration, frame }
@@ -38,8 +38,8 @@ impl Default for Transport {
 }
 
 impl Transport {
-    pub fn time(&self, reel: Reel) -> f64 {
-        self.time.min(reel.length)
+    pub fn time(&self, range: TimeRange) -> f64 {
+        self.time.min(range.length)
     }
 
     pub fn speed(&self) -> f64 {
@@ -51,24 +51,25 @@ impl Transport {
     }
 
     /// Pauses on the nearest frame.
-    pub fn seek(&mut self, time: f64, reel: Reel) {
-        self.time = (reel.frame_at(time.clamp(0.0, reel.length)) * reel.frame).min(reel.length);
+    pub fn seek(&mut self, time: f64, range: TimeRange) {
+        self.time = (range.frame_at(time.clamp(0.0, range.length)) * range.frame).min(range.length);
         self.is_playing = false;
     }
 
     /// Past one end it comes round to the other.
-    pub fn step(&mut self, frames: i32, reel: Reel) {
-        let frame = (reel.frame_at(self.time(reel)) + f64::from(frames)).rem_euclid(reel.frame_at(reel.length) + 1.0);
-        self.seek(frame * reel.frame, reel);
+    pub fn step(&mut self, frames: i32, range: TimeRange) {
+        let frame =
+            (range.frame_at(self.time(range)) + f64::from(frames)).rem_euclid(range.frame_at(range.length) + 1.0);
+        self.seek(frame * range.frame, range);
     }
 
-    pub fn toggle(&mut self, reel: Reel) {
-        if self.is_playing { self.seek(self.time, reel) } else { self.is_playing = true }
+    pub fn toggle(&mut self, range: TimeRange) {
+        if self.is_playing { self.seek(self.time, range) } else { self.is_playing = true }
     }
 
-    pub fn advance(&mut self, seconds: f64, reel: Reel) {
-        if self.is_playing && reel.duration > 0.0 {
-            self.time = (self.time(reel) + seconds * self.speed()) % reel.duration;
+    pub fn advance(&mut self, seconds: f64, range: TimeRange) {
+        if self.is_playing && range.duration > 0.0 {
+            self.time = (self.time(range) + seconds * self.speed()) % range.duration;
         }
     }
 }

@@ -8,9 +8,9 @@ use glam::Vec2;
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 use serde_json::{Map, Value, json};
 
-use super::input::{Input, Mouse, Stroke};
+use super::input::{InputState, KeyEvent, Mouse};
 use super::screen::Screen;
-use super::state::{Setup, Studio};
+use super::state::{PreviewState, Setup};
 use crate::base::{Error, Result};
 
 const SIZE: (usize, usize) = (960, 720);
@@ -34,17 +34,17 @@ const NOTCHES: f32 = if cfg!(windows) {
 };
 
 /// Polling would lose a key that is tapped between two looks.
-struct Listener(Sender<Stroke>);
+struct Listener(Sender<KeyEvent>);
 
 impl InputCallback for Listener {
     fn add_char(&mut self, code: u32) {
         if let Some(letter) = char::from_u32(code) {
-            _ = self.0.send(Stroke::Letter(letter));
+            _ = self.0.send(KeyEvent::Letter(letter));
         }
     }
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
-        _ = self.0.send(Stroke::Key(key, is_down));
+        _ = self.0.send(KeyEvent::Key(key, is_down));
     }
 }
 
@@ -57,19 +57,19 @@ fn mouse(window: &Window) -> Mouse {
     }
 }
 
-fn report(studio: &Studio, took: Duration) -> Value {
-    let params = studio.project.iter().flat_map(|project| &project.params);
+fn report(state: &PreviewState, took: Duration) -> Value {
+    let params = state.project.iter().flat_map(|project| &project.params);
     let params: Map<String, Value> = params.map(|param| (param.name.clone(), param.value.to_string().into())).collect();
     json!({
-        "loads": studio.loads,
-        "error": studio.error.as_ref().map(Error::to_string),
-        "shot": studio.shot().map(|shot| shot.name()),
+        "loads": state.loads,
+        "error": state.error.as_ref().map(Error::to_string),
+        "shot": state.shot().map(|shot| shot.name()),
         "params": params,
-        "t": studio.time(),
-        "playing": studio.transport.is_playing,
-        "mode": format!("{:?}", studio.mode()).to_lowercase(),
-        "recording": studio.is_recording(),
-        "notice": studio.notice.as_ref().map(|notice| &notice.0),
+        "t": state.time(),
+        "playing": state.transport.is_playing,
+        "mode": format!("{:?}", state.mode()).to_lowercase(),
+        "recording": state.is_recording(),
+        "notice": state.notice.as_ref().map(|notice| &notice.0),
         "milliseconds": took.as_secs_f64() * 1e3,
     })
 }
@@ -82,21 +82,21 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
         let way_out = format!("to render on each save without one, run: limber render {file} --watch");
         Error::new(format!("there is no display to open a window on; {way_out}"))
     })?;
-    let (typed, strokes) = mpsc::channel();
+    let (typed, key_events) = mpsc::channel();
     let (sent, events) = mpsc::channel();
     window.set_input_callback(Box::new(Listener(typed)));
     window.set_target_fps(0);
-    let mut studio = Studio::new(setup, sent)?;
+    let mut state = PreviewState::new(setup, sent)?;
     let mut screen = Screen::new()?;
-    let mut input = Input::default();
+    let mut input = InputState::default();
     let [mut played, mut drawn, mut presented, mut touched] = [Instant::now(); 4];
     let mut size = (0, 0);
     let mut is_stale = true;
     let mut was_active = false;
     let mut loads = 0;
-    while window.is_open() && !studio.is_done && !studio.setup.is_interrupted.load(Ordering::Relaxed) {
-        for stroke in strokes.try_iter() {
-            studio.attempt(|studio| input.stroke(stroke, studio));
+    while window.is_open() && !state.is_done && !state.setup.is_interrupted.load(Ordering::Relaxed) {
+        for key_event in key_events.try_iter() {
+            state.attempt(|state| input.key_event(key_event, state));
             is_stale = true;
         }
         if std::mem::replace(&mut was_active, window.is_active()) && !was_active {
@@ -111,38 +111,38 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
                 is_stale = true;
                 touched = Instant::now();
             }
-            studio.attempt(|studio| input.point(pointer, studio, &mut screen));
+            state.attempt(|state| input.point(pointer, state, &mut screen));
         }
         let seconds = std::mem::replace(&mut played, Instant::now()).elapsed().as_secs_f64();
-        is_stale |= input.advance(seconds.min(LONGEST_TURN), &mut studio) || size != window.get_size();
+        is_stale |= input.advance(seconds.min(LONGEST_TURN), &mut state) || size != window.get_size();
 
         // A save does not wait for its turn.
-        let is_due = is_stale && (drawn.elapsed() >= FRAME && !studio.awaits_save() || loads != studio.loads);
+        let is_due = is_stale && (drawn.elapsed() >= FRAME && !state.awaits_save() || loads != state.loads);
         if is_due {
             size = window.get_size();
             drawn = Instant::now();
-            loads = studio.loads;
+            loads = state.loads;
             is_stale = false;
-            screen.draw(&studio, size);
+            screen.draw(&state, size);
         }
         let presents = (is_due || presented.elapsed() >= REFRESH) && size.0 * size.1 > 0;
         if presents {
             let sent = window.update_with_buffer(screen.pixels(), size.0, size.1);
             sent.or_else(|cause| {
-                studio.stop_performing().and(Err(Error::new(format!("cannot draw the window: {cause:?}"))))
+                state.stop_performing().and(Err(Error::new(format!("cannot draw the window: {cause:?}"))))
             })?;
             presented = Instant::now();
             if is_due {
-                shown(report(&studio, drawn.elapsed()))?;
+                shown(report(&state, drawn.elapsed()))?;
             }
         }
         let look = if touched.elapsed() < ATTENTION { QUICK_LOOK } else { SLOW_LOOK };
         let wait =
-            if is_stale && !studio.awaits_save() { look.min(FRAME.saturating_sub(drawn.elapsed())) } else { look };
+            if is_stale && !state.awaits_save() { look.min(FRAME.saturating_sub(drawn.elapsed())) } else { look };
         for event in
             events.recv_timeout(if presents { Duration::ZERO } else { wait }).into_iter().chain(events.try_iter())
         {
-            studio.receive(event);
+            state.receive(event);
             is_stale = true;
         }
         // Sending a picture reads the window's events too, and a second look would lose the wheel's.
@@ -150,5 +150,5 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
             window.update();
         }
     }
-    studio.stop_performing()
+    state.stop_performing()
 }

@@ -20,13 +20,13 @@ struct Record {
     outcome: Outcome,
 }
 
-pub struct Ledger<'a> {
+pub struct ResultCache<'a> {
     folder: &'a Path,
     /// Another build may draw differently, whatever its version says.
     program: Hash,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> ResultCache<'a> {
     pub fn new(folder: &'a Path) -> Self {
         let program = std::env::current_exe().ok().and_then(|program| hash_file(&program).ok());
         Self { folder, program: program.unwrap_or(hash_of(&env!("CARGO_PKG_VERSION"))) }
@@ -36,8 +36,8 @@ impl<'a> Ledger<'a> {
         self.folder.join(".limber").join(format!("{}.json", &hash_of(&path).to_hex()[..32]))
     }
 
-    fn key(&self, ingredients: Hash) -> String {
-        hash_of(&(self.program, ingredients)).to_string()
+    fn key(&self, dependencies: Hash) -> String {
+        hash_of(&(self.program, dependencies)).to_string()
     }
 
     fn result(&self, path: &str, outcome: &Outcome) -> Result<String> {
@@ -46,15 +46,15 @@ impl<'a> Ledger<'a> {
     }
 
     /// The outcome from last time, if `path` was made from the same things and has not been touched since.
-    pub fn recall(&self, path: &str, ingredients: Hash) -> Option<Outcome> {
+    pub fn recall(&self, path: &str, dependencies: Hash) -> Option<Outcome> {
         let record: Record = serde_json::from_slice(&fs::read(self.record_path(path)).ok()?).ok()?;
         let is_intact = || self.result(path, &record.outcome).is_ok_and(|hash| hash == record.result);
-        (record.key == self.key(ingredients) && is_intact()).then_some(record.outcome)
+        (record.key == self.key(dependencies) && is_intact()).then_some(record.outcome)
     }
 
-    pub fn record(&self, path: &str, ingredients: Hash, outcome: Outcome) -> Result<()> {
+    pub fn record(&self, path: &str, dependencies: Hash, outcome: Outcome) -> Result<()> {
         let result = self.result(path, &outcome)?;
-        let record = Record { key: self.key(ingredients), result, outcome };
+        let record = Record { key: self.key(dependencies), result, outcome };
         write_file(&self.record_path(path), serde_json::json!(record).to_string().as_bytes())
     }
 }

@@ -12,7 +12,7 @@ use crate::script::{Param, ParamValue};
 const ENDINGS: [&str; 4] = ["lua", "glb", "gltf", "bvh"];
 const MOST_VARIANTS: usize = 100_000;
 
-pub struct Source {
+pub struct InputFile {
     pub path: PathBuf,
     /// Its path from the folder it was found in, without the ending.
     pub name: String,
@@ -22,31 +22,36 @@ pub struct Source {
 pub type Variant = Vec<(String, String)>;
 
 /// In an order that is the same on every machine, each file once.
-pub fn find(inputs: &[PathBuf]) -> Result<Vec<Source>> {
-    let mut sources = Vec::new();
+pub fn find(inputs: &[PathBuf]) -> Result<Vec<InputFile>> {
+    let mut input_files = Vec::new();
     let mut seen = BTreeSet::new();
     for input in inputs {
-        visit(input, None, &mut sources, &mut seen)?;
+        visit(input, None, &mut input_files, &mut seen)?;
     }
-    if sources.is_empty() {
+    if input_files.is_empty() {
         bail!("there is nothing to render: no .lua, .glb, .gltf or .bvh file was found");
     }
     // Files of one name, such as fox.lua and fox.glb, must not share their results.
     let mut taken = BTreeSet::new();
-    for source in &mut sources {
-        let own = source.name.clone();
+    for input_file in &mut input_files {
+        let own = input_file.name.clone();
         for number in 2.. {
-            if taken.insert(source.name.to_lowercase()) {
+            if taken.insert(input_file.name.to_lowercase()) {
                 break;
             }
-            source.name = format!("{own}-{number}");
+            input_file.name = format!("{own}-{number}");
         }
     }
-    Ok(sources)
+    Ok(input_files)
 }
 
 /// `prefix` is the way down from a folder that was named; it is nothing for what was named itself.
-fn visit(path: &Path, prefix: Option<&str>, sources: &mut Vec<Source>, seen: &mut BTreeSet<PathBuf>) -> Result<()> {
+fn visit(
+    path: &Path,
+    prefix: Option<&str>,
+    input_files: &mut Vec<InputFile>,
+    seen: &mut BTreeSet<PathBuf>,
+) -> Result<()> {
     let part = |part: Option<&std::ffi::OsStr>| file_safe(&part.unwrap_or_default().to_string_lossy());
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_wanted = prefix.is_none() || path.is_dir() || ENDINGS.contains(&ending.as_str());
@@ -55,7 +60,7 @@ fn visit(path: &Path, prefix: Option<&str>, sources: &mut Vec<Source>, seen: &mu
     }
     if !path.is_dir() {
         let name = format!("{}{}", prefix.unwrap_or_default(), part(path.file_stem()));
-        sources.push(Source { path: path.to_owned(), name });
+        input_files.push(InputFile { path: path.to_owned(), name });
         return Ok(());
     }
     let entries = fs::read_dir(path).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
@@ -63,7 +68,7 @@ fn visit(path: &Path, prefix: Option<&str>, sources: &mut Vec<Source>, seen: &mu
     entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     entries.sort_by_key(fs::DirEntry::file_name);
     let prefix = prefix.map_or(String::new(), |prefix| format!("{prefix}{}/", part(path.file_name())));
-    entries.iter().try_for_each(|entry| visit(&entry.path(), Some(&prefix), sources, seen))
+    entries.iter().try_for_each(|entry| visit(&entry.path(), Some(&prefix), input_files, seen))
 }
 
 /// The parameter that `--vary NAME=A,B` is about.

@@ -12,9 +12,9 @@ use clap::Args;
 use serde_json::json;
 
 use super::choices::among;
-use super::encoding::Encoding;
-use super::layout::Layout;
-use super::options::Options;
+use super::encoding::EncodingArgs;
+use super::layout::SheetArgs;
+use super::options::LoadArgs;
 use crate::base::{Error, Result, bail, say};
 use crate::export::{FORMATS, Outcome, Platform, Status, gallery, write_file};
 
@@ -22,7 +22,7 @@ use crate::export::{FORMATS, Outcome, Platform, Status, gallery, write_file};
 const SHEET: &str = "sheet";
 
 #[derive(Args)]
-pub struct Batch {
+pub struct BatchCommand {
     /// Scripts, models, and folders of them
     #[arg(required = true, value_name = "PATH")]
     inputs: Vec<PathBuf>,
@@ -48,11 +48,11 @@ pub struct Batch {
     #[arg(long)]
     no_check: bool,
     #[command(flatten)]
-    options: Options,
+    options: LoadArgs,
     #[command(flatten)]
-    encoding: Encoding,
+    encoding: EncodingArgs,
     #[command(flatten, next_help_heading = "With --format sheet")]
-    layout: Layout,
+    layout: SheetArgs,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ struct Shard {
 
 const WHOLE: Shard = Shard { number: 1, count: 1 };
 
-impl Batch {
+impl BatchCommand {
     /// The folder that holds everything.
     fn folder(&self) -> &Path {
         Path::new(&self.output[..self.pattern_start().unwrap_or(self.output.len())])
@@ -89,7 +89,7 @@ impl Batch {
     fn check_sheet_options(&self) -> Result<()> {
         let sheet = self.layout.options(self.options.settings().size);
         let makes_sheets = self.endings.contains(&SHEET);
-        if !makes_sheets && self.layout != Layout::default() {
+        if !makes_sheets && self.layout != SheetArgs::default() {
             bail!("options such as --directions and --pack are for sprite sheets: add --format sheet");
         }
         if makes_sheets && self.encoding.options(None).is_lossy() {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use blake3::Hash;
 
-use super::inputs::{self, Source, Variant, axis_name};
+use super::inputs::{self, InputFile, Variant, axis_name};
 use super::workers::{contained, each};
-use super::{Batch, SHEET, WHOLE, cache};
+use super::{BatchCommand, SHEET, WHOLE, cache};
 use crate::base::{Result, bail, names};
 use crate::cli::encoding::sizes;
 use crate::cli::paths::{Claims, file_safe, fill, is_folder};
@@ -15,16 +15,16 @@ use crate::export::Platform;
 use crate::script::{self, Param, Project};
 
 /// One run of one file.
-pub struct Run {
+pub struct FileRun {
     pub file: PathBuf,
     name: String,
     pub variant: Variant,
-    pub contents: Result<Contents>,
+    pub summary: Result<RunSummary>,
 }
 
 /// What is remembered of a run, so that only work that has changed loads it again.
 #[derive(Clone)]
-pub struct Contents {
+pub struct RunSummary {
     shots: Vec<(String, [usize; 2])>,
     params: Vec<Param>,
     files: Vec<PathBuf>,
@@ -32,14 +32,14 @@ pub struct Contents {
     pub hash: Hash,
 }
 
-pub struct Job {
+pub struct BatchJob {
     /// An index into the plan's runs.
     pub run: usize,
     /// Nothing, if the run has failed and there is only that to report.
-    pub target: Option<Target>,
+    pub output: Option<PlannedOutput>,
 }
 
-pub struct Target {
+pub struct PlannedOutput {
     /// Nothing for a sheet, which holds them all.
     pub shot: Option<String>,
     pub size: [usize; 2],
@@ -48,62 +48,61 @@ pub struct Target {
     pub path: Result<String>,
 }
 
-pub struct Plan {
-    pub runs: Vec<Run>,
+pub struct BatchPlan {
+    pub runs: Vec<FileRun>,
     /// This shard's.
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<BatchJob>,
     /// Of all shards.
     pub claims: Claims,
 }
 
-pub fn load(batch: &Batch, file: &Path, variant: &Variant) -> Result<Project> {
+pub fn load(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<Project> {
     let mut settings = batch.options.settings();
     settings.params.extend(variant.iter().cloned());
     contained(|| script::load(file, &settings))
 }
 
-fn contents(batch: &Batch, file: &Path, variant: &Variant) -> Result<Contents> {
+fn summary(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<RunSummary> {
     let Project { shots, params, files, .. } = load(batch, file, variant)?;
     let shots = shots.iter().map(|shot| (shot.name().to_owned(), shot.spec.size)).collect();
-    Ok(Contents { shots, params, hash: cache::hash_files(&files)?, files })
+    Ok(RunSummary { shots, params, hash: cache::hash_files(&files)?, files })
 }
 
-pub fn make(batch: &Batch) -> Result<Plan> {
+pub fn make(batch: &BatchCommand) -> Result<BatchPlan> {
     let runs = runs(batch)?;
     let mut claims = Claims::default();
-    for contents in runs.iter().flat_map(|run| &run.contents) {
-        claims.protect(&contents.files);
+    for summary in runs.iter().flat_map(|run| &run.summary) {
+        claims.protect(&summary.files);
     }
     // A run of the whole may follow those of the shards.
     let summaries = BTreeSet::from_iter([batch.shard, WHOLE].into_iter().flat_map(|shard| batch.summaries(shard)));
     summaries.iter().try_for_each(|path| claims.claim(path))?;
     let mut jobs = Vec::new();
     for (index, run) in runs.iter().enumerate() {
-        let mut targets: Vec<_> = targets(batch, run, &mut claims)?.into_iter().map(Some).collect();
-        if run.contents.is_err() {
-            targets.push(None);
+        let mut outputs: Vec<_> = outputs(batch, run, &mut claims)?.into_iter().map(Some).collect();
+        if run.summary.is_err() {
+            outputs.push(None);
         }
         // Dealt from a place that only the run decides, so a file that fails on one machine shifts no other's share.
         let first = cache::number_for(&(&run.name, &run.variant));
         let is_ours = |place: usize| (first + place) % batch.shard.count + 1 == batch.shard.number;
-        let ours = targets.into_iter().enumerate().filter(|(place, _)| is_ours(*place));
-        jobs.extend(ours.map(|(_, target)| Job { run: index, target }));
+        let ours = outputs.into_iter().enumerate().filter(|(place, _)| is_ours(*place));
+        jobs.extend(ours.map(|(_, output)| BatchJob { run: index, output }));
     }
-    Ok(Plan { runs, jobs, claims })
+    Ok(BatchPlan { runs, jobs, claims })
 }
 
-fn runs(batch: &Batch) -> Result<Vec<Run>> {
-    let sources = inputs::find(&batch.inputs)?;
-    let plain = each(&sources, |(), source| contents(batch, &source.path, &Variant::new()));
+fn runs(batch: &BatchCommand) -> Result<Vec<FileRun>> {
+    let input_files = inputs::find(&batch.inputs)?;
+    let plain = each(&input_files, |(), input_file| summary(batch, &input_file.path, &Variant::new()));
     let loaded = || plain.iter().flatten();
     // A module in a folder has no shots of its own, and is no failure if a script uses it.
     let read: BTreeSet<PathBuf> =
-        loaded().flat_map(|contents| &contents.files).flat_map(|file| file.canonicalize()).collect();
-    let is_module = |source: &Source| source.path.canonicalize().is_ok_and(|path| read.contains(&path));
+        loaded().flat_map(|summary| &summary.files).flat_map(|file| file.canonicalize()).collect();
+    let is_module = |input_file: &InputFile| input_file.path.canonicalize().is_ok_and(|path| read.contains(&path));
     let kept: Vec<_> =
-        sources.iter().zip(&plain).filter(|(source, plain)| plain.is_ok() || !is_module(source)).collect();
-    let declared: BTreeSet<&str> =
-        loaded().flat_map(|contents| &contents.params).map(|param| &param.name[..]).collect();
+        input_files.iter().zip(&plain).filter(|(input_file, plain)| plain.is_ok() || !is_module(input_file)).collect();
+    let declared: BTreeSet<&str> = loaded().flat_map(|summary| &summary.params).map(|param| &param.name[..]).collect();
     for (index, axis) in batch.vary.iter().map(|axis| axis_name(axis)).enumerate() {
         if batch.vary[..index].iter().any(|other| axis_name(other) == axis) {
             bail!("--vary {axis} is given twice; list its values once, with commas");
@@ -114,32 +113,32 @@ fn runs(batch: &Batch) -> Result<Vec<Run>> {
         }
     }
 
-    let mut wanted: Vec<(&Source, Variant, Result<&Contents>)> = Vec::new();
-    for (source, contents) in kept {
-        let contents = contents.as_ref().map_err(Clone::clone);
-        match contents.clone().and_then(|contents| inputs::variants(&batch.vary, &contents.params)) {
-            Ok(variants) => wanted.extend(variants.into_iter().map(|variant| (source, variant, contents.clone()))),
-            Err(error) => wanted.push((source, Variant::new(), Err(error))),
+    let mut wanted: Vec<(&InputFile, Variant, Result<&RunSummary>)> = Vec::new();
+    for (input_file, summary) in kept {
+        let summary = summary.as_ref().map_err(Clone::clone);
+        match summary.clone().and_then(|summary| inputs::variants(&batch.vary, &summary.params)) {
+            Ok(variants) => wanted.extend(variants.into_iter().map(|variant| (input_file, variant, summary.clone()))),
+            Err(error) => wanted.push((input_file, Variant::new(), Err(error))),
         }
     }
-    Ok(each(&wanted, |(), (source, variant, plain)| Run {
-        file: source.path.clone(),
-        name: source.name.clone(),
+    Ok(each(&wanted, |(), (input_file, variant, plain)| FileRun {
+        file: input_file.path.clone(),
+        name: input_file.name.clone(),
         variant: variant.clone(),
-        contents: if variant.is_empty() { plain.clone().cloned() } else { contents(batch, &source.path, variant) },
+        summary: if variant.is_empty() { plain.clone().cloned() } else { summary(batch, &input_file.path, variant) },
     }))
 }
 
-fn targets(batch: &Batch, run: &Run, claims: &mut Claims) -> Result<Vec<Target>> {
-    let platforms = batch.platforms.iter().map(|&platform| (Some(platform), platform.format.ending()));
+fn outputs(batch: &BatchCommand, run: &FileRun, claims: &mut Claims) -> Result<Vec<PlannedOutput>> {
+    let platforms = batch.platforms.iter().map(|&platform| (Some(platform), platform.codec.ending()));
     let mut kinds: Vec<_> = platforms.chain(batch.endings.iter().map(|&ending| (None, ending))).collect();
     if kinds.is_empty() {
         kinds.push((None, "gif"));
     }
 
     let variant: Vec<String> = run.variant.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let mut targets = Vec::new();
-    for (index, (shot, own_size)) in run.contents.iter().flat_map(|contents| &contents.shots).enumerate() {
+    let mut outputs = Vec::new();
+    for (index, (shot, own_size)) in run.summary.iter().flat_map(|summary| &summary.shots).enumerate() {
         for &(platform, format) in kinds.iter().filter(|kind| index == 0 || kind.1 != SHEET) {
             let (shot, ending) = if format == SHEET { (None, "png") } else { (Some(shot), format) };
             let sizes = sizes(*own_size, platform, batch.options.settings().size.is_some());
@@ -157,11 +156,11 @@ fn targets(batch: &Batch, run: &Run, claims: &mut Claims) -> Result<Vec<Target>>
                 fields.extend(batch.vary.iter().map(|axis| (axis_name(axis), file_safe(value(axis_name(axis))))));
                 let path = fill(&pattern, &fields)?;
                 let path = claims.claim(&batch.folder().join(&path)).map(|()| path);
-                targets.push(Target { shot: shot.cloned(), size, platform, path });
+                outputs.push(PlannedOutput { shot: shot.cloned(), size, platform, path });
             }
         }
     }
-    Ok(targets)
+    Ok(outputs)
 }
 
 /// The user's pattern; where that is a folder, with a name that has just the parts that tell results apart.

@@ -5,9 +5,9 @@ use std::path::Path;
 use blake3::Hash;
 use serde_json::{Value, json};
 
-use super::Batch;
-use super::cache::{Ledger, hash_of};
-use super::plan::{self, Job, Plan, Run, Target};
+use super::BatchCommand;
+use super::cache::{ResultCache, hash_of};
+use super::plan::{self, BatchJob, BatchPlan, FileRun, PlannedOutput};
 use super::workers::{contained, each};
 use crate::base::{Result, names};
 use crate::check::check;
@@ -18,32 +18,32 @@ use crate::script::{Project, Settings};
 
 /// What a worker keeps from its last job, which is often of the same run and shot.
 #[derive(Default)]
-struct Desk {
+struct WorkerState {
     /// With the index of its run.
     project: Option<(usize, Project)>,
     /// With the index of their shot.
     findings: Option<(usize, Vec<Value>)>,
 }
 
-pub fn run(batch: &Batch, plan: &Plan) -> Vec<Outcome> {
-    let ledger = Ledger::new(batch.folder());
+pub fn run(batch: &BatchCommand, plan: &BatchPlan) -> Vec<Outcome> {
+    let cache = ResultCache::new(batch.folder());
     let bar = progress::bar("batch");
     bar.set_length(plan.jobs.len() as u64);
-    let outcomes = each(&plan.jobs, |desk: &mut Desk, job: &Job| {
+    let outcomes = each(&plan.jobs, |worker: &mut WorkerState, job: &BatchJob| {
         let run = &plan.runs[job.run];
-        let target = job.target.as_ref();
+        let output = job.output.as_ref();
         let mut outcome = Outcome {
             file: run.file.display().to_string(),
             params: run.variant.iter().cloned().collect(),
-            shot: target.and_then(|target| target.shot.clone()),
-            platform: target.and_then(|target| target.platform).map(|platform| platform.name.to_owned()),
-            path: target.and_then(|target| target.path.clone().ok()),
-            size: target.filter(|target| target.shot.is_some()).map(|target| target.size),
+            shot: output.and_then(|output| output.shot.clone()),
+            platform: output.and_then(|output| output.platform).map(|platform| platform.name.to_owned()),
+            path: output.and_then(|output| output.path.clone().ok()),
+            size: output.filter(|output| output.shot.is_some()).map(|output| output.size),
             ..Outcome::default()
         };
-        let done = match target {
-            Some(target) => contained(|| make(batch, plan, &ledger, desk, job.run, target, &mut outcome)),
-            None => run.contents.clone().map(drop),
+        let done = match output {
+            Some(output) => contained(|| make(batch, plan, &cache, worker, job.run, output, &mut outcome)),
+            None => run.summary.clone().map(drop),
         };
         if let Err(error) = done {
             outcome.status = Status::Failed;
@@ -57,77 +57,89 @@ pub fn run(batch: &Batch, plan: &Plan) -> Vec<Outcome> {
 }
 
 fn make(
-    batch: &Batch,
-    plan: &Plan,
-    ledger: &Ledger,
-    desk: &mut Desk,
+    batch: &BatchCommand,
+    plan: &BatchPlan,
+    cache: &ResultCache,
+    worker: &mut WorkerState,
     index: usize,
-    target: &Target,
+    output: &PlannedOutput,
     outcome: &mut Outcome,
 ) -> Result<()> {
     let run = &plan.runs[index];
-    let path = target.path.clone()?;
-    let ingredients = ingredients(batch, run, target)?;
+    let path = output.path.clone()?;
+    let dependencies = dependencies(batch, run, output)?;
     // A file that is new to the batch may have taken the name of one of a sheet's.
     let is_own = |name: &String| plan.claims.check(&batch.folder().join(name)).is_ok();
     let is_kept = |earlier: &Outcome| !batch.force && earlier.companions.iter().all(is_own);
-    if let Some(earlier) = ledger.recall(&path, ingredients).filter(is_kept) {
+    if let Some(earlier) = cache.recall(&path, dependencies).filter(is_kept) {
         *outcome = Outcome { status: Status::Unchanged, file: outcome.file.clone(), ..earlier };
         return Ok(());
     }
 
-    let project = match desk.project.take().filter(|project| project.0 == index) {
+    let project = match worker.project.take().filter(|project| project.0 == index) {
         Some(project) => project,
         None => {
-            desk.findings = None;
+            worker.findings = None;
             (index, plan::load(batch, &run.file, &run.variant)?)
         }
     };
-    let project = &desk.project.insert(project).1;
-    let (shots, written) = match &target.shot {
+    let project = &worker.project.insert(project).1;
+    let (shots, written) = match &output.shot {
         Some(name) => {
             let number = names::position("shot", name, project.shots.iter().map(Shot::name))?;
-            (number..number + 1, write_shot(batch, &project.shots[number], target, &path, outcome)?)
+            (number..number + 1, write_shot(batch, &project.shots[number], output, &path, outcome)?)
         }
         None => (0..project.shots.len(), write_sheet(batch, plan, &project.shots, &path, outcome)?),
     };
     let checked = if batch.no_check { 0..0 } else { shots };
     for number in checked {
-        let findings = match desk.findings.take().filter(|findings| findings.0 == number) {
+        let findings = match worker.findings.take().filter(|findings| findings.0 == number) {
             Some(findings) => findings,
             None => (number, check(&project.shots[number])?.iter().map(|finding| json!(finding)).collect()),
         };
-        outcome.findings.extend_from_slice(&desk.findings.insert(findings).1);
+        outcome.findings.extend_from_slice(&worker.findings.insert(findings).1);
     }
     outcome.status = Status::Written;
     outcome.frames = Some(written.frames);
     outcome.bytes = Some(written.bytes);
     outcome.notes = [&project.notes[..], &written.notes].concat();
-    ledger.record(&path, ingredients, outcome.clone())
+    cache.record(&path, dependencies, outcome.clone())
 }
 
 /// Of everything that a result depends on, but for Limber itself.
-fn ingredients(batch: &Batch, run: &Run, target: &Target) -> Result<Hash> {
-    let sources = run.contents.as_ref().map_err(Clone::clone)?.hash;
+fn dependencies(batch: &BatchCommand, run: &FileRun, output: &PlannedOutput) -> Result<Hash> {
+    let sources = run.summary.as_ref().map_err(Clone::clone)?.hash;
     let settings = batch.options.settings();
-    let common = (sources, run.file.file_name(), &run.variant, batch.encoding.options(target.platform), batch.no_check);
-    Ok(match &target.shot {
+    let common = (sources, run.file.file_name(), &run.variant, batch.encoding.options(output.platform), batch.no_check);
+    Ok(match &output.shot {
         // Which other shots were chosen makes no difference to this one.
         Some(shot) => {
-            hash_of(&(common, Settings { shots: Vec::new(), clips: Vec::new(), ..settings }, shot, target.size))
+            hash_of(&(common, Settings { shots: Vec::new(), clips: Vec::new(), ..settings }, shot, output.size))
         }
         None => hash_of(&(common, batch.layout.options(settings.size), settings)),
     })
 }
 
-fn write_shot(batch: &Batch, shot: &Shot, target: &Target, path: &str, outcome: &mut Outcome) -> Result<Written> {
-    let options = batch.encoding.options(target.platform);
-    let resized = target.platform.map(|_| Platform::resize(shot, target.size)).transpose()?;
+fn write_shot(
+    batch: &BatchCommand,
+    shot: &Shot,
+    output: &PlannedOutput,
+    path: &str,
+    outcome: &mut Outcome,
+) -> Result<Written> {
+    let options = batch.encoding.options(output.platform);
+    let resized = output.platform.map(|_| Platform::resize(shot, output.size)).transpose()?;
     outcome.max_bytes = options.byte_limit();
     export::write(resized.as_ref().unwrap_or(shot), &batch.folder().join(path), &options, &|_, _| {})
 }
 
-fn write_sheet(batch: &Batch, plan: &Plan, shots: &[Shot], path: &str, outcome: &mut Outcome) -> Result<Written> {
+fn write_sheet(
+    batch: &BatchCommand,
+    plan: &BatchPlan,
+    shots: &[Shot],
+    path: &str,
+    outcome: &mut Outcome,
+) -> Result<Written> {
     let first_page = batch.folder().join(path);
     let mut companions = Vec::new();
     let folder = &path[..path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1)];

@@ -5,19 +5,19 @@ mod text;
 
 use clap::Args;
 
-use super::options::Input;
+use super::options::InputArgs;
 use crate::base::Result;
 
 #[derive(Args)]
-pub struct Info {
+pub struct InfoCommand {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Print it as JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Info {
+impl InfoCommand {
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
         let report = report::of(&project)?;

@@ -11,7 +11,7 @@ use crate::scene::{Actor, Posed, Shot};
 /// A joint that moves by more than this share of a leg's length gets position channels.
 const STILL: f32 = 1e-5;
 
-struct Bone {
+struct BvhBone {
     name: String,
     /// The skeleton's joint; none for a root that is added to gather several.
     joint: Option<usize>,
@@ -59,11 +59,11 @@ pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Resul
 }
 
 /// The joints that are bones, depth first, under one root.
-fn bones(skeleton: &Skeleton) -> Vec<Bone> {
+fn bones(skeleton: &Skeleton) -> Vec<BvhBone> {
     let bone = |name: &str, joint, parent, depth| {
         let name =
             name.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "{}".contains(letter), "_");
-        Bone { name, joint, parent, depth, offset: Vec3::ZERO, frames: Vec::new(), slides: false }
+        BvhBone { name, joint, parent, depth, offset: Vec3::ZERO, frames: Vec::new(), slides: false }
     };
     let is_bone = |joint: &usize| skeleton.joints()[*joint].is_bone;
     let tops = (0..skeleton.len())
@@ -90,7 +90,7 @@ fn bones(skeleton: &Skeleton) -> Vec<Bone> {
 }
 
 /// Fills in the bones' offsets and frames. Returns every joint's place at rest.
-fn animate(bones: &mut [Bone], actor: &Actor, poses: &[&Posed]) -> Vec<Vec3> {
+fn animate(bones: &mut [BvhBone], actor: &Actor, poses: &[&Posed]) -> Vec<Vec3> {
     let rig = actor.rig();
     let skeleton = &actor.rig().skeleton;
     let size = Affine3A::from_scale(crate::rig::Transform::nearest(&poses[0].placement).scale);
@@ -99,7 +99,7 @@ fn animate(bones: &mut [Bone], actor: &Actor, poses: &[&Posed]) -> Vec<Vec3> {
     for posed in poses {
         let joints = posed.joints(rig);
         let to_shot = posed.to_shot();
-        let placed = |bone: &Bone| {
+        let placed = |bone: &BvhBone| {
             bone.joint.map_or((Vec3::ZERO, Quat::IDENTITY), |joint| {
                 let matrix = to_shot * joints[joint];
                 (matrix.translation.into(), math::rotation_of(&matrix) * math::rotation_of(&rest[joint]).conjugate())
@@ -123,7 +123,7 @@ fn animate(bones: &mut [Bone], actor: &Actor, poses: &[&Posed]) -> Vec<Vec3> {
     places
 }
 
-fn hierarchy(bones: &[Bone], skeleton: &Skeleton, rest: &[Vec3]) -> String {
+fn hierarchy(bones: &[BvhBone], skeleton: &Skeleton, rest: &[Vec3]) -> String {
     let mut text = "HIERARCHY\n".to_owned();
     let tabs = |depth: usize| "\t".repeat(depth.min(64));
     for (index, bone) in bones.iter().enumerate() {

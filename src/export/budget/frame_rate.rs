@@ -1,17 +1,17 @@
 //! The highest frame rate that a codec and a platform allow.
 
 use crate::base::{Result, bail, limits};
-use crate::export::codec::Format;
-use crate::export::options::Options;
+use crate::export::codec::Codec;
+use crate::export::options::ExportOptions;
 use crate::scene::Shot;
 
 /// Motion falls apart below this rate.
 const LEAST_FPS: f64 = 8.0;
 
 /// The highest frame rate that the format and the platform allow, with a note if the shot's own is higher.
-pub fn rate_ceiling(shot: &Shot, format: Format, options: &Options) -> Result<(f64, Vec<String>)> {
-    let mut ceiling = format.max_fps();
-    let mut reason = format!("{} plays at most {ceiling} fps", format.name());
+pub fn rate_ceiling(shot: &Shot, codec: Codec, options: &ExportOptions) -> Result<(f64, Vec<String>)> {
+    let mut ceiling = codec.max_fps();
+    let mut reason = format!("{} plays at most {ceiling} fps", codec.name());
     if let Some(platform) = options.platform {
         let name = platform.name;
         let duration = shot.duration();

@@ -6,14 +6,14 @@ use image::AnimationDecoder;
 use image::codecs::{png::PngDecoder, webp::WebPDecoder};
 
 use crate::base::Result;
-use crate::export::codec::Format;
+use crate::export::codec::Codec as Format;
 use crate::export::color::pixel::{CLEAR, Rgba, distance, over, premultiplied};
 use crate::export::encode::gif::Cutout;
 use crate::export::encode::video;
 use crate::export::file::unwritten;
-use crate::export::frame_source::Film;
-use crate::export::options::Options;
-use crate::export::rect::Rect;
+use crate::export::frame_source::FrameSource as Film;
+use crate::export::options::ExportOptions as Options;
+use crate::export::rect::PixelRect as Rect;
 
 /// Peak signal to noise ratio in decibels, over the pixels that show in either; infinite if they are equal.
 /// Errors of alpha count, but not what the format cannot hold: a GIF's soft edges, an MP4's clear parts.

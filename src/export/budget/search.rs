@@ -5,10 +5,10 @@ use std::io::Cursor;
 use super::psnr::psnr;
 use crate::base::Result;
 use crate::export::Progress;
-use crate::export::codec::{Format, Quality};
+use crate::export::codec::{Codec, Quality};
 use crate::export::encode::{encode, video};
-use crate::export::frame_source::Film;
-use crate::export::options::Options;
+use crate::export::frame_source::FrameSource;
+use crate::export::options::ExportOptions;
 
 /// Decibels above which no gain can be seen.
 const PERFECT: f64 = 50.0;
@@ -30,8 +30,8 @@ pub struct Candidate {
 }
 
 pub struct Search<'a> {
-    format: Format,
-    options: &'a Options,
+    codec: Codec,
+    options: &'a ExportOptions,
     progress: Progress<'a>,
     limit: u64,
     /// The length of the smallest file that was too large.
@@ -41,23 +41,23 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(format: Format, options: &'a Options, limit: u64, progress: Progress<'a>) -> Self {
-        Self { format, options, progress, limit, least_over: u64::MAX, costs: Vec::new() }
+    pub fn new(codec: Codec, options: &'a ExportOptions, limit: u64, progress: Progress<'a>) -> Self {
+        Self { codec, options, progress, limit, least_over: u64::MAX, costs: Vec::new() }
     }
 
     /// What was asked for if it fits, and else the truest of the files that do.
-    pub fn best(&mut self, film: &Film) -> Result<Option<Candidate>> {
-        let asked = self.options.quality(self.format);
-        if self.format.is_video() {
-            return self.best_video(film, asked);
+    pub fn best(&mut self, source: &FrameSource) -> Result<Option<Candidate>> {
+        let asked = self.options.quality(self.codec);
+        if self.codec.is_video() {
+            return self.best_video(source, asked);
         }
-        if let Some(bytes) = self.attempt(film, asked)? {
-            return self.measure(film, asked, bytes).map(Some);
+        if let Some(bytes) = self.attempt(source, asked)? {
+            return self.measure(source, asked, bytes).map(Some);
         }
 
         let mut best: Option<Candidate> = None;
-        for ladder in ladders(self.format, asked) {
-            match (self.first_that_fits(film, &ladder)?, &best) {
+        for ladder in ladders(self.codec, asked) {
+            match (self.first_that_fits(source, &ladder)?, &best) {
                 (Some(candidate), Some(best)) if candidate.psnr <= best.psnr => break,
                 (Some(candidate), _) if candidate.psnr >= PERFECT => return Ok(Some(candidate)),
                 (Some(candidate), _) => best = Some(candidate),
@@ -68,10 +68,10 @@ impl<'a> Search<'a> {
     }
 
     /// Each attempt is slow, so the next is aimed at the limit: down the ladder, sizes fall by a nearly even factor.
-    fn best_video(&mut self, film: &Film, asked: Quality) -> Result<Option<Candidate>> {
+    fn best_video(&mut self, source: &FrameSource, asked: Quality) -> Result<Option<Candidate>> {
         let mut ladder: Vec<Quality> = (1..=asked.level).rev().map(|level| Quality { level, ..asked }).collect();
-        ladder.dedup_by_key(|quality| video::rate_factor(self.format, quality.level));
-        let mut fall = if self.format == Format::Mp4 { MP4_FALL } else { WEBM_FALL };
+        ladder.dedup_by_key(|quality| video::rate_factor(self.codec, quality.level));
+        let mut fall = if self.codec == Codec::Mp4 { MP4_FALL } else { WEBM_FALL };
         // Steps before `low` are too large, and `high` is the best that is known to fit.
         let mut low = 0;
         let mut high = ladder.len();
@@ -80,7 +80,7 @@ impl<'a> Search<'a> {
         let mut step = if self.options.platform.is_some() { high / 3 } else { 0 };
         let mut last = None;
         while low < high {
-            let bytes = self.encode(film, ladder[step])?;
+            let bytes = self.encode(source, ladder[step])?;
             let excess = libm::log(bytes.len() as f64 / self.limit as f64);
             if bytes.len() as u64 > self.limit {
                 low = step + 1;
@@ -96,17 +96,17 @@ impl<'a> Search<'a> {
             }
             step = ((step as f64 + excess / fall).ceil() as usize).min(high.saturating_sub(1)).max(low);
         }
-        found.map(|bytes| self.measure(film, ladder[high], bytes)).transpose()
+        found.map(|bytes| self.measure(source, ladder[high], bytes)).transpose()
     }
 
     /// By bisection: files get smaller down a ladder.
-    fn first_that_fits(&mut self, film: &Film, ladder: &[Quality]) -> Result<Option<Candidate>> {
+    fn first_that_fits(&mut self, source: &FrameSource, ladder: &[Quality]) -> Result<Option<Candidate>> {
         let mut low = 0;
         let mut high = ladder.len();
         let mut found = None;
         while low < high {
             let middle = (low + high) / 2;
-            match self.attempt(film, ladder[middle])? {
+            match self.attempt(source, ladder[middle])? {
                 Some(bytes) => {
                     high = middle;
                     found = Some(bytes);
@@ -114,51 +114,51 @@ impl<'a> Search<'a> {
                 None => low = middle + 1,
             }
         }
-        found.map(|bytes| self.measure(film, ladder[high], bytes)).transpose()
+        found.map(|bytes| self.measure(source, ladder[high], bytes)).transpose()
     }
 
-    fn attempt(&mut self, film: &Film, quality: Quality) -> Result<Option<Vec<u8>>> {
+    fn attempt(&mut self, source: &FrameSource, quality: Quality) -> Result<Option<Vec<u8>>> {
         // At a lower rate, frames differ more and cost no less.
-        let frames = film.frames() as u64;
+        let frames = source.frames() as u64;
         let hopeless = self.least_over.saturating_add(self.least_over / 20);
         if self.costs.iter().any(|&(tried, cost)| tried == quality && cost * frames > hopeless) {
             return Ok(None);
         }
-        let bytes = self.encode(film, quality)?;
+        let bytes = self.encode(source, quality)?;
         Ok((bytes.len() as u64 <= self.limit).then_some(bytes))
     }
 
-    fn encode(&mut self, film: &Film, quality: Quality) -> Result<Vec<u8>> {
+    fn encode(&mut self, source: &FrameSource, quality: Quality) -> Result<Vec<u8>> {
         let mut out = Cursor::new(Vec::new());
-        encode(self.format, film, quality, self.options, &mut out, self.progress)?;
+        encode(self.codec, source, quality, self.options, &mut out, self.progress)?;
         let length = out.get_ref().len() as u64;
-        self.costs.push((quality, length / film.frames() as u64));
+        self.costs.push((quality, length / source.frames() as u64));
         if length > self.limit {
             self.least_over = self.least_over.min(length);
         }
         Ok(out.into_inner())
     }
 
-    fn measure(&self, film: &Film, quality: Quality, bytes: Vec<u8>) -> Result<Candidate> {
+    fn measure(&self, source: &FrameSource, quality: Quality, bytes: Vec<u8>) -> Result<Candidate> {
         // What was asked for is not weighed against anything.
-        let is_asked = quality == self.options.quality(self.format);
-        let psnr = if is_asked { f64::INFINITY } else { psnr(&bytes, self.format, film, self.options)? };
+        let is_asked = quality == self.options.quality(self.codec);
+        let psnr = if is_asked { f64::INFINITY } else { psnr(&bytes, self.codec, source, self.options)? };
         Ok(Candidate { bytes, quality, psnr })
     }
 }
 
 /// Runs of qualities below the one asked for. Files get smaller down each run.
-fn ladders(format: Format, asked: Quality) -> Vec<Vec<Quality>> {
+fn ladders(codec: Codec, asked: Quality) -> Vec<Vec<Quality>> {
     let levels = |colors| {
         let lower = LEVELS.into_iter().filter(move |&level| level <= asked.level);
         lower.map(move |level| Quality { colors, level }).collect::<Vec<_>>()
     };
     let palettes = PALETTES.into_iter().filter(|&colors| colors <= asked.colors.unwrap_or(256)).map(Some);
     let by_palette = palettes.clone().map(|colors| Quality { colors, level: 100 }).collect();
-    match format {
-        Format::Gif => palettes.step_by(2).map(levels).collect(),
-        Format::Apng => vec![by_palette],
-        Format::Webp if asked.colors.is_some() => vec![by_palette],
+    match codec {
+        Codec::Gif => palettes.step_by(2).map(levels).collect(),
+        Codec::Apng => vec![by_palette],
+        Codec::Webp if asked.colors.is_some() => vec![by_palette],
         _ => vec![by_palette, levels(None)],
     }
 }

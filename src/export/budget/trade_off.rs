@@ -4,14 +4,14 @@ use super::frame_rate::rate_ceiling;
 use super::search::{Candidate, Search};
 use crate::base::{Result, bail};
 use crate::export::Progress;
-use crate::export::codec::{Format, Quality};
-use crate::export::frame_source::Film;
-use crate::export::options::Options;
+use crate::export::codec::{Codec, Quality};
+use crate::export::frame_source::FrameSource;
+use crate::export::options::ExportOptions;
 use crate::scene::Shot;
 
 /// Decibels at which the frame rate is not lowered for a cleaner picture.
 const GOOD: f64 = 35.0;
-/// Video halves the resolution of colour, which costs decibels that no frame rate wins back.
+/// Video halves the resolution of color, which costs decibels that no frame rate wins back.
 const GOOD_VIDEO_LEVEL: u8 = 28;
 /// Short of `GOOD`, halving the frame rate must gain this many decibels.
 const WORTH_OF_DOUBLE_RATE: f64 = 4.0;
@@ -32,9 +32,9 @@ struct AtRate {
     frames: usize,
 }
 
-pub fn encode_within(shot: &Shot, format: Format, options: &Options, progress: Progress) -> Result<Encoded> {
+pub fn encode_within(shot: &Shot, codec: Codec, options: &ExportOptions, progress: Progress) -> Result<Encoded> {
     let limit = options.byte_limit().unwrap_or(u64::MAX);
-    let (ceiling, mut notes) = rate_ceiling(shot, format, options)?;
+    let (ceiling, mut notes) = rate_ceiling(shot, codec, options)?;
     if let Some(platform) = options.platform {
         platform.check_flashes(shot)?;
     }
@@ -42,13 +42,13 @@ pub fn encode_within(shot: &Shot, format: Format, options: &Options, progress: P
     let lower_rates = LOWER_RATES.into_iter().filter(|&fps| fps < NOTABLY_LOWER * first_rate);
 
     // The rate falls until the picture is good, or until falling gains nothing.
-    let mut search = Search::new(format, options, limit, progress);
+    let mut search = Search::new(codec, options, limit, progress);
     let mut best: Option<AtRate> = None;
     for fps in [first_rate].into_iter().chain(lower_rates) {
-        let film = frame_source(shot, format, fps, ceiling, options)?;
-        let Some(candidate) = search.best(&film)? else { continue };
-        let found = AtRate { candidate, fps, frames: film.frames() };
-        let is_good = found.is_good(format);
+        let source = frame_source(shot, codec, fps, ceiling, options)?;
+        let Some(candidate) = search.best(&source)? else { continue };
+        let found = AtRate { candidate, fps, frames: source.frames() };
+        let is_good = found.is_good(codec);
         if !is_good && best.as_ref().is_some_and(|best| found.score() <= best.score()) {
             break;
         }
@@ -62,19 +62,19 @@ pub fn encode_within(shot: &Shot, format: Format, options: &Options, progress: P
         let smallest = search.least_over;
         bail!(
             "the smallest {} has {smallest} bytes, {} over the limit of {limit}: make it shorter, smaller or plainer",
-            format.name(),
+            codec.name(),
             smallest - limit
         );
     };
-    if best.candidate.quality != options.quality(format) || best.fps < first_rate {
+    if best.candidate.quality != options.quality(codec) || best.fps < first_rate {
         notes.push(format!("to fit {limit} bytes: {}", best.describe(first_rate)));
     }
     Ok(Encoded { bytes: best.candidate.bytes, frames: best.frames, notes })
 }
 
 impl AtRate {
-    fn is_good(&self, format: Format) -> bool {
-        self.candidate.psnr >= GOOD || format.is_video() && self.candidate.quality.level >= GOOD_VIDEO_LEVEL
+    fn is_good(&self, codec: Codec) -> bool {
+        self.candidate.psnr >= GOOD || codec.is_video() && self.candidate.quality.level >= GOOD_VIDEO_LEVEL
     }
 
     /// In decibels.
@@ -96,16 +96,22 @@ impl AtRate {
     }
 }
 
-fn frame_source<'a>(shot: &'a Shot, format: Format, fps: f64, ceiling: f64, options: &Options) -> Result<Film<'a>> {
-    let mut film = Film::for_format(shot, format, fps, ceiling)?;
-    film.keep_pictures();
+fn frame_source<'a>(
+    shot: &'a Shot,
+    codec: Codec,
+    fps: f64,
+    ceiling: f64,
+    options: &ExportOptions,
+) -> Result<FrameSource<'a>> {
+    let mut source = FrameSource::for_codec(shot, codec, fps, ceiling)?;
+    source.keep_pictures();
     if let Some(platform) = options.platform {
-        if film.seconds() > platform.seconds {
-            film.drop_closing_frame();
+        if source.seconds() > platform.seconds {
+            source.drop_closing_frame();
         }
         if platform.shows_first_frame && !options.once {
-            film.start_on_poster()?;
+            source.start_on_poster()?;
         }
     }
-    Ok(film)
+    Ok(source)
 }

@@ -1,4 +1,4 @@
-//! Colours for the clear pixels of a picture, for a codec that stores colour and alpha apart.
+//! Colors for the clear pixels of a picture, for a codec that stores color and alpha apart.
 //!
 //! Left black, they would make the silhouette a second edge to pay for, and darken it where chroma is averaged.
 
@@ -7,14 +7,14 @@ use glam::{Vec3A, Vec4};
 use super::pixel::Rgba;
 use crate::base::Image;
 
-/// Colours multiplied by how well each is known, which is in `w`, from 0 to 1.
+/// Colors multiplied by how well each is known, which is in `w`, from 0 to 1.
 struct Level {
     width: usize,
     height: usize,
     cells: Vec<Vec4>,
 }
 
-/// The picture with the colours of its rim spread smoothly over what is clear. No alpha changes.
+/// The picture with the colors of its rim spread smoothly over what is clear. No alpha changes.
 pub fn bleed(image: &Image) -> Image {
     let Image { width, height, ref pixels } = *image;
     let is_clear = |x: usize, y: usize| x < width && y < height && pixels[y * width + x][3] == 0;
@@ -79,7 +79,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_is_clear_takes_the_colour_of_the_rim_and_stays_clear() {
+    fn what_is_clear_takes_the_color_of_the_rim_and_stays_clear() {
         let outline = [40, 30, 60, 255];
         let fill = [250, 200, 0, 255];
         let at = |place: usize| match (place % 21).abs_diff(7).max((place / 21).abs_diff(6)) {

@@ -1,4 +1,4 @@
-//! Finds the palette entry that serves a colour best, by trying all of them eight at a time.
+//! Finds the palette entry that serves a color best, by trying all of them eight at a time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i32x8};
@@ -6,16 +6,16 @@ use fearless_simd::{dispatch, i32x8};
 use super::pixel::Rgba;
 use crate::base::simd::{self, LANES};
 
-/// Added to the distance between an opaque colour and one that is not, so that no figure turns faintly clear.
+/// Added to the distance between an opaque color and one that is not, so that no figure turns faintly clear.
 const OPACITY_GAP: i32 = 400;
 
-/// An entry's squared distance to a colour, less a term that all entries share, is linear in that colour.
+/// An entry's squared distance to a color, less a term that all entries share, is linear in that color.
 /// It is kept times 256, with the entry's index in the low byte.
 #[derive(Default)]
 #[repr(align(32))]
 struct Entries {
     factors: [[i32; LANES]; 4],
-    /// For a translucent colour, and for an opaque one, whose alpha is then included.
+    /// For a translucent color, and for an opaque one, whose alpha is then included.
     constants: [[i32; LANES]; 2],
 }
 

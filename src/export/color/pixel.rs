@@ -6,7 +6,7 @@ pub type Rgba = [u8; 4];
 
 pub const CLEAR: Rgba = [0; 4];
 
-/// The squared distance between two colours.
+/// The squared distance between two colors.
 #[inline]
 pub fn distance(a: Rgba, b: Rgba) -> u32 {
     let [a, b] = [a, b].map(i32::from_le_bytes);
@@ -14,7 +14,7 @@ pub fn distance(a: Rgba, b: Rgba) -> u32 {
     (part(0) * part(0) + part(8) * part(8) + part(16) * part(16) + part(24) * part(24)) as u32
 }
 
-/// A pixel blended onto an opaque colour.
+/// A pixel blended onto an opaque color.
 #[inline]
 pub fn over(pixel: Rgba, backdrop: Rgba) -> Rgba {
     let alpha = u32::from(pixel[3]);
@@ -22,7 +22,7 @@ pub fn over(pixel: Rgba, backdrop: Rgba) -> Rgba {
     [mix(0), mix(1), mix(2), 255]
 }
 
-/// With alpha multiplied in, so that distance counts the colour of a faint pixel for little.
+/// With alpha multiplied in, so that distance counts the color of a faint pixel for little.
 #[inline]
 pub fn premultiplied(pixel: Rgba) -> Rgba {
     let [red, green, blue, _] = if pixel[3] == 255 { pixel } else { over(pixel, CLEAR) };

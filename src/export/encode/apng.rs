@@ -1,4 +1,4 @@
-//! Animated PNG, in full colour or with a palette; both have full alpha.
+//! Animated PNG, in full color or with a palette; both have full alpha.
 
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
 
@@ -9,28 +9,34 @@ use crate::export::Progress;
 use crate::export::codec::Quality;
 use crate::export::color::pixel::Rgba;
 use crate::export::file::{Sink, unwritten};
-use crate::export::frame_source::Film;
-use crate::export::options::Options;
-use crate::export::rect::Rect;
+use crate::export::frame_source::FrameSource;
+use crate::export::options::ExportOptions;
+use crate::export::rect::PixelRect;
 
-struct Patch {
-    area: Rect,
+struct ApngPatch {
+    area: PixelRect,
     /// Whether it is laid over the canvas, and not put in its place.
     blends: bool,
     data: Vec<u8>,
 }
 
-pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Sink, progress: Progress) -> Result<()> {
-    let size = film.size();
-    let posterizer = quality.colors.map(|colors| Posterizer::new(film, colors)).transpose()?;
+pub fn encode(
+    source: &FrameSource,
+    quality: Quality,
+    options: &ExportOptions,
+    out: &mut dyn Sink,
+    progress: Progress,
+) -> Result<()> {
+    let size = source.size();
+    let posterizer = quality.colors.map(|colors| Posterizer::new(source, colors)).transpose()?;
     let mut writer = start(out, size, posterizer.as_ref().map(|posterizer| &posterizer.colors[..]))?;
-    let counts = [film.frames() as u32, u32::from(options.once)].map(u32::to_be_bytes);
+    let counts = [source.frames() as u32, u32::from(options.once)].map(u32::to_be_bytes);
     writer.write_chunk(acTL, counts.as_flattened()).map_err(unwritten)?;
 
     // Every chunk of a frame has a number, but for the data of the first, which is also the plain picture.
-    let emit = |frame: usize, patch: Patch| {
+    let emit = |frame: usize, patch: ApngPatch| {
         let number = (2 * frame as u32).saturating_sub(1);
-        writer.write_chunk(fcTL, &control(number, &patch, film.delay(frame, 1000.0))?).map_err(unwritten)?;
+        writer.write_chunk(fcTL, &control(number, &patch, source.delay(frame, 1000.0))?).map_err(unwritten)?;
         match frame {
             0 => writer.write_chunk(IDAT, &patch.data),
             _ => writer.write_chunk(fdAT, &[&(number + 1).to_be_bytes()[..], &patch.data].concat()),
@@ -38,7 +44,7 @@ pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Si
         .map_err(unwritten)
     };
     match &posterizer {
-        Some(posterizer) => film.stream_pairs(
+        Some(posterizer) => source.stream_pairs(
             progress,
             |image| posterizer.indices(&image),
             |before, now| {
@@ -47,7 +53,7 @@ pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Si
             },
             emit,
         ),
-        None => film.stream_pairs(
+        None => source.stream_pairs(
             progress,
             |image| image,
             |before, now| {
@@ -65,14 +71,14 @@ fn smallest_patch<T: Copy + Default + PartialEq>(
     now: &[T],
     is_opaque: impl Fn(T) -> bool,
     compress: fn(&[T], usize) -> Result<Vec<u8>>,
-) -> Result<Patch> {
-    let area = before.map_or(Rect::of_size(size), |before| changed(size[0], before, now));
-    let whole = Patch { area, blends: false, data: compress(&cut(size[0], area, now), area.width())? };
+) -> Result<ApngPatch> {
+    let area = before.map_or(PixelRect::of_size(size), |before| changed(size[0], before, now));
+    let whole = ApngPatch { area, blends: false, data: compress(&cut(size[0], area, now), area.width())? };
     let Some(pixels) = before.and_then(|before| overlay(size[0], area, [before, now], is_opaque)) else {
         return Ok(whole);
     };
     let data = compress(&pixels, area.width())?;
-    Ok(if data.len() < whole.data.len() { Patch { area, blends: true, data } } else { whole })
+    Ok(if data.len() < whole.data.len() { ApngPatch { area, blends: true, data } } else { whole })
 }
 
 /// Each pixel is stored as its difference from the one on its left.
@@ -93,7 +99,7 @@ fn compress_indices(indices: &[u8], width: usize) -> Result<Vec<u8>> {
     deflate(&lines, SMALLEST)
 }
 
-fn control(number: u32, patch: &Patch, milliseconds: u64) -> Result<Vec<u8>> {
+fn control(number: u32, patch: &ApngPatch, milliseconds: u64) -> Result<Vec<u8>> {
     let fraction = |units: u16| Some([u16::try_from(milliseconds * u64::from(units) / 1000).ok()?, units]);
     let Some(delay) = fraction(1000).or(fraction(10)) else {
         bail!("an APNG cannot show one frame for so long: raise the frame rate");

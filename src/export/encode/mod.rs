@@ -8,24 +8,24 @@ pub mod video;
 mod webp;
 
 use super::Progress;
-use super::codec::{Format, Quality};
+use super::codec::{Codec, Quality};
 use super::file::Sink;
-use super::frame_source::Film;
-use super::options::Options;
+use super::frame_source::FrameSource;
+use super::options::ExportOptions;
 use crate::base::Result;
 
 pub fn encode(
-    format: Format,
-    film: &Film,
+    codec: Codec,
+    source: &FrameSource,
     quality: Quality,
-    options: &Options,
+    options: &ExportOptions,
     out: &mut dyn Sink,
     progress: Progress,
 ) -> Result<()> {
-    match format {
-        Format::Gif => gif::encode(film, quality, options, out, progress),
-        Format::Apng => apng::encode(film, quality, options, out, progress),
-        Format::Webp => webp::encode(film, quality, options, out, progress),
-        Format::Webm | Format::Mp4 => video::encode(film, format, quality, options, out, progress),
+    match codec {
+        Codec::Gif => gif::encode(source, quality, options, out, progress),
+        Codec::Apng => apng::encode(source, quality, options, out, progress),
+        Codec::Webp => webp::encode(source, quality, options, out, progress),
+        Codec::Webm | Codec::Mp4 => video::encode(source, codec, quality, options, out, progress),
     }
 }

@@ -3,8 +3,8 @@
 use crate::base::{Image, Result};
 use crate::export::color::palette::{Palette, for_each_run};
 use crate::export::color::pixel::{Rgba, premultiplied, straight};
-use crate::export::frame_source::Film;
-use crate::export::rect::Rect;
+use crate::export::frame_source::FrameSource;
+use crate::export::rect::PixelRect;
 
 pub struct Posterizer {
     /// Premultiplied.
@@ -14,8 +14,8 @@ pub struct Posterizer {
 }
 
 impl Posterizer {
-    pub fn new(film: &Film, size: usize) -> Result<Self> {
-        let palette = Palette::choose(&film.probes()?, size, 0, premultiplied);
+    pub fn new(source: &FrameSource, size: usize) -> Result<Self> {
+        let palette = Palette::choose(&source.probes()?, size, 0, premultiplied);
         Ok(Self { colors: palette.colors.iter().copied().map(straight).collect(), palette })
     }
 
@@ -29,11 +29,11 @@ impl Posterizer {
 }
 
 /// Around the pixels that differ between two frames `width` wide.
-pub fn changed<T: PartialEq>(width: usize, before: &[T], now: &[T]) -> Rect {
-    Rect::around(width, before, now, |before, now| before != now).or_one_pixel()
+pub fn changed<T: PartialEq>(width: usize, before: &[T], now: &[T]) -> PixelRect {
+    PixelRect::around(width, before, now, |before, now| before != now).or_one_pixel()
 }
 
-pub fn cut<T: Copy>(width: usize, area: Rect, now: &[T]) -> Vec<T> {
+pub fn cut<T: Copy>(width: usize, area: PixelRect, now: &[T]) -> Vec<T> {
     let mut pixels = Vec::with_capacity(area.width() * area.height());
     for row in area.rows(width) {
         pixels.extend_from_slice(&now[row]);
@@ -45,7 +45,7 @@ pub fn cut<T: Copy>(width: usize, area: Rect, now: &[T]) -> Vec<T> {
 /// The default value of `T` is the clear one.
 pub fn overlay<T: Copy + Default + PartialEq>(
     width: usize,
-    area: Rect,
+    area: PixelRect,
     [before, now]: [&[T]; 2],
     is_opaque: impl Fn(T) -> bool,
 ) -> Option<Vec<T>> {

@@ -7,8 +7,8 @@ use libdeflater::{CompressionLvl, Compressor};
 
 use crate::base::{Image, Result};
 use crate::export::color::pixel::{CLEAR, Rgba};
-use crate::export::file::{Drafts, unwritten};
-use crate::export::frame_source::Film;
+use crate::export::file::{PendingFiles, unwritten};
+use crate::export::frame_source::FrameSource;
 use crate::export::{Progress, Written};
 
 const CHUNK_BYTES: usize = 1 << 16;
@@ -36,7 +36,7 @@ pub fn encode_rows([width, height]: [usize; 2], mut fill: impl FnMut(usize, &mut
     Ok(bytes)
 }
 
-/// Writes the header of a picture in full colour, or with a palette.
+/// Writes the header of a picture in full color, or with a palette.
 pub fn start<W: Write>(out: W, [width, height]: [usize; 2], palette: Option<&[Rgba]>) -> Result<png::Writer<W>> {
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(if palette.is_some() { png::ColorType::Indexed } else { png::ColorType::Rgba });
@@ -60,21 +60,21 @@ pub fn deflate(lines: &[u8], level: i32) -> Result<Vec<u8>> {
 }
 
 /// Writes `0000.png`, `0001.png` and so on, with enough digits that the names sort in order.
-pub fn write_sequence(film: &Film, folder: &Path, progress: Progress) -> Result<Written> {
-    let digits = (film.frames() - 1).to_string().len().max(4);
+pub fn write_sequence(source: &FrameSource, folder: &Path, progress: Progress) -> Result<Written> {
+    let digits = (source.frames() - 1).to_string().len().max(4);
     let path = |frame: usize| folder.join(format!("{frame:0digits$}.png"));
-    let mut written = Written { frames: film.frames(), bytes: 0, notes: Vec::new() };
-    let mut drafts = Drafts::default();
-    film.stream(
+    let mut written = Written { frames: source.frames(), bytes: 0, notes: Vec::new() };
+    let mut pending = PendingFiles::default();
+    source.stream(
         progress,
         |image| encode(&image),
         |frame, bytes| {
             written.bytes += bytes.len() as u64;
-            drafts.add(&path(frame), &bytes)
+            pending.add(&path(frame), &bytes)
         },
     )?;
-    drafts.publish()?;
-    let next = path(film.frames());
+    pending.publish()?;
+    let next = path(source.frames());
     if next.exists() {
         written.notes.push(format!("{} and any after it are not of this render", next.display()));
     }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use crate::base::{Color, Error, Image, Result, bail};
 use crate::export::Progress;
-use crate::export::codec::{Format, Quality};
+use crate::export::codec::{Codec, Quality};
 use crate::export::color::bleed::bleed;
 use crate::export::color::pixel::{Rgba, over};
 use crate::export::file::{Sink, unwritten};
-use crate::export::frame_source::Film;
-use crate::export::options::Options;
+use crate::export::frame_source::FrameSource;
+use crate::export::options::ExportOptions;
 use crate::export::scratch::Scratch;
 use crate::scene::Shot;
 
@@ -21,20 +21,20 @@ const COMMON: &str = "-an -threads 4 -fflags +bitexact -flags +bitexact -map_met
     -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 const TO_YUV: &str = "scale=flags=lanczos+accurate_rnd+full_chroma_inp+bitexact:out_color_matrix";
 
-/// The codec's own dial for a level of quality. It rises as the level falls.
-pub fn rate_factor(format: Format, level: u8) -> u32 {
+/// The codec's own setting for a level of quality. It rises as the level falls.
+pub fn rate_factor(codec: Codec, level: u8) -> u32 {
     let coarseness = |worst: u32| worst * u32::from(100 - level) / 99;
     // At 0, H.264 would use a lossless profile that few players know.
-    if format == Format::Mp4 { 6 + coarseness(45) } else { coarseness(63) }
+    if codec == Codec::Mp4 { 6 + coarseness(45) } else { coarseness(63) }
 }
 
 /// What shows through the clear parts of an MP4.
-pub fn backdrop(options: &Options) -> Color {
+pub fn backdrop(options: &ExportOptions) -> Color {
     options.matte.unwrap_or(Color::WHITE).with_alpha(1.0)
 }
 
 /// How an MP4 differs from the shot.
-pub fn mp4_notes(shot: &Shot, options: &Options) -> impl Iterator<Item = String> {
+pub fn mp4_notes(shot: &Shot, options: &ExportOptions) -> impl Iterator<Item = String> {
     let [width, height] = shot.spec.size.map(|side| side.next_multiple_of(2));
     let notes = [
         shot.spec.has_clear_background().then(|| {
@@ -46,16 +46,16 @@ pub fn mp4_notes(shot: &Shot, options: &Options) -> impl Iterator<Item = String>
 }
 
 pub fn encode(
-    film: &Film,
-    format: Format,
+    source: &FrameSource,
+    codec: Codec,
     quality: Quality,
-    options: &Options,
+    options: &ExportOptions,
     out: &mut dyn Sink,
     progress: Progress,
 ) -> Result<()> {
-    let [width, height] = film.size();
-    let (codec, passes) = match format {
-        Format::Mp4 => (
+    let [width, height] = source.size();
+    let (encoder, passes) = match codec {
+        Codec::Mp4 => (
             format!(
                 "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV}=bt709 -colorspace bt709 \
                  -c:v libx264 -pix_fmt yuv420p",
@@ -68,29 +68,29 @@ pub fn encode(
             // Telegram for Android reads video with alpha as BT.601, whatever it says.
             format!(
                 "-vf {TO_YUV}=bt601 -colorspace smpte170m -c:v libvpx-vp9 -pix_fmt {} -b:v 0 -cpu-used {} -row-mt 1",
-                if film.has_clear_background() { "yuva420p" } else { "yuv420p" },
+                if source.has_clear_background() { "yuva420p" } else { "yuv420p" },
                 // Twice the time, for a seventh fewer bytes.
                 if options.byte_limit().is_some() { 1 } else { 3 },
             ),
             &["-pass 1 -f null -", "-pass 2 -f webm video"][..],
         ),
     };
-    let rate = film.frames() as f64 / film.seconds();
-    let factor = rate_factor(format, quality.level);
+    let rate = source.frames() as f64 / source.seconds();
+    let factor = rate_factor(codec, quality.level);
     let input = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {rate:.4} -i -");
     let backdrop = backdrop(options).to_bytes();
-    let prepare = |image: Arc<Image>| match format {
-        _ if !film.has_clear_background() => Ok(image),
-        Format::Mp4 => {
+    let prepare = |image: Arc<Image>| match codec {
+        _ if !source.has_clear_background() => Ok(image),
+        Codec::Mp4 => {
             Ok(Arc::new(Image { pixels: image.pixels.iter().map(|&pixel| over(pixel, backdrop)).collect(), ..*image }))
         }
         _ => Ok(Arc::new(bleed(&image))),
     };
     let folder = Scratch::folder().map_err(unwritten)?;
     for (pass, output) in passes.iter().enumerate() {
-        let mut ffmpeg = Ffmpeg::start(&format!("{input} {codec} -crf {factor} {COMMON} {output}"), &folder)?;
+        let mut ffmpeg = Ffmpeg::start(&format!("{input} {encoder} -crf {factor} {COMMON} {output}"), &folder)?;
         let progress = |done, frames| progress((pass * frames + done) / passes.len(), frames);
-        let fed = film.stream(&progress, prepare, |_, image| ffmpeg.send(&image.pixels));
+        let fed = source.stream(&progress, prepare, |_, image| ffmpeg.send(&image.pixels));
         // If ffmpeg stopped early, its own words say more than a broken pipe does.
         ffmpeg.finish().and(fed)?;
     }
@@ -98,12 +98,17 @@ pub fn encode(
 }
 
 /// Hands each frame of a video to `visit`.
-pub fn decode(bytes: &[u8], format: Format, film: &Film, mut visit: impl FnMut(&[Rgba]) -> Result<()>) -> Result<()> {
+pub fn decode(
+    bytes: &[u8],
+    codec: Codec,
+    source: &FrameSource,
+    mut visit: impl FnMut(&[Rgba]) -> Result<()>,
+) -> Result<()> {
     let folder = Scratch::folder().map_err(unwritten)?;
     fs::write(folder.path().join("video"), bytes).map_err(unwritten)?;
     // ffmpeg's own VP9 decoder leaves out the alpha.
-    let decoder = if format == Format::Webm { "-c:v libvpx-vp9" } else { "" };
-    let [width, height] = film.size();
+    let decoder = if codec == Codec::Webm { "-c:v libvpx-vp9" } else { "" };
+    let [width, height] = source.size();
     let to_rgb = format!("scale=flags=accurate_rnd+full_chroma_int+bitexact,format=rgba,crop={width}:{height}:0:0");
     let mut ffmpeg = Ffmpeg::start(&format!("{decoder} -i video -vf {to_rgb} -f rawvideo -"), &folder)?;
     let mut pixels = vec![[0; 4]; width * height];

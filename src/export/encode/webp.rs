@@ -9,9 +9,9 @@ use crate::export::Progress;
 use crate::export::codec::Quality;
 use crate::export::color::pixel::Rgba;
 use crate::export::file::{Sink, unwritten};
-use crate::export::frame_source::Film;
-use crate::export::options::Options;
-use crate::export::rect::Rect;
+use crate::export::frame_source::FrameSource;
+use crate::export::options::ExportOptions;
+use crate::export::rect::PixelRect;
 
 const LONGEST_SIDE: usize = 16_383;
 /// Flags of the file, and of a frame.
@@ -21,16 +21,22 @@ const REPLACES: u8 = 0x02;
 const HEADER: usize = 12;
 const EXTENDED_HEADER: usize = 18;
 
-struct Patch {
-    area: Rect,
+struct WebpPatch {
+    area: PixelRect,
     flags: u8,
     chunks: Vec<u8>,
 }
 
-pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Sink, progress: Progress) -> Result<()> {
-    let size = film.size();
+pub fn encode(
+    source: &FrameSource,
+    quality: Quality,
+    options: &ExportOptions,
+    out: &mut dyn Sink,
+    progress: Progress,
+) -> Result<()> {
+    let size = source.size();
     limits::check(size[0].max(size[1]), LONGEST_SIDE, "pixels on a side of a WebP")?;
-    let posterizer = quality.colors.map(|colors| Posterizer::new(film, colors)).transpose()?;
+    let posterizer = quality.colors.map(|colors| Posterizer::new(source, colors)).transpose()?;
     let canvas = [&[ANIMATED_WITH_ALPHA, 0, 0, 0][..], &numbers([size[0] - 1, size[1] - 1])].concat();
     let head =
         [b"RIFF\0\0\0\0WEBP", &chunk(b"VP8X", &canvas)[..], &chunk(b"ANIM", &[0, 0, 0, 0, options.once.into(), 0])];
@@ -45,13 +51,13 @@ pub fn encode(film: &Film, quality: Quality, options: &Options, out: &mut dyn Si
         }
         None => image,
     };
-    let emit = |frame: usize, Patch { area, flags, chunks }| {
-        let delay = film.delay(frame, 1000.0) as usize;
+    let emit = |frame: usize, WebpPatch { area, flags, chunks }| {
+        let delay = source.delay(frame, 1000.0) as usize;
         limits::check(delay, (1 << 24) - 1, "milliseconds for one frame of a WebP")?;
         let place = numbers([area.left / 2, area.top / 2, area.width() - 1, area.height() - 1, delay]);
         out.write_all(&chunk(b"ANMF", &[place, vec![flags], chunks].concat())).map_err(unwritten)
     };
-    film.stream_pairs(progress, prepare, |before, now| patch(before.map(Arc::as_ref), now, &config), emit)?;
+    source.stream_pairs(progress, prepare, |before, now| patch(before.map(Arc::as_ref), now, &config), emit)?;
 
     let Ok(length) = u32::try_from(out.stream_position().map_err(unwritten)? - 8) else {
         bail!("a WebP cannot be larger than 4 GiB");
@@ -74,23 +80,24 @@ fn config(quality: Quality) -> Result<webp::WebPConfig> {
     Ok(config)
 }
 
-fn patch(before: Option<&Image>, now: &Image, config: &webp::WebPConfig) -> Result<Patch> {
+fn patch(before: Option<&Image>, now: &Image, config: &webp::WebPConfig) -> Result<WebpPatch> {
     let width = now.width;
-    let area = before.map_or(Rect::of_size([width, now.height]), |before| changed(width, &before.pixels, &now.pixels));
+    let area =
+        before.map_or(PixelRect::of_size([width, now.height]), |before| changed(width, &before.pixels, &now.pixels));
     // Offsets are stored halved.
-    let area = Rect { left: area.left & !1, top: area.top & !1, ..area };
-    let whole = Patch { area, flags: REPLACES, chunks: compress(&cut(width, area, &now.pixels), area, config)? };
+    let area = PixelRect { left: area.left & !1, top: area.top & !1, ..area };
+    let whole = WebpPatch { area, flags: REPLACES, chunks: compress(&cut(width, area, &now.pixels), area, config)? };
     let laid_over = |before: &Image| overlay(width, area, [&before.pixels, &now.pixels], |pixel| pixel[3] == 255);
     if config.lossless != 1 {
         return Ok(whole);
     }
     let Some(pixels) = before.and_then(laid_over) else { return Ok(whole) };
     let chunks = compress(&pixels, area, config)?;
-    Ok(if chunks.len() < whole.chunks.len() { Patch { area, flags: 0, chunks } } else { whole })
+    Ok(if chunks.len() < whole.chunks.len() { WebpPatch { area, flags: 0, chunks } } else { whole })
 }
 
 /// The chunks of a still picture, without its headers.
-fn compress(pixels: &[Rgba], area: Rect, config: &webp::WebPConfig) -> Result<Vec<u8>> {
+fn compress(pixels: &[Rgba], area: PixelRect, config: &webp::WebPConfig) -> Result<Vec<u8>> {
     let encoder = webp::Encoder::from_rgba(pixels.as_flattened(), area.width() as u32, area.height() as u32);
     let still = encoder.encode_advanced(config).map_err(|cause| unwritten(format!("libwebp says {cause:?}")))?;
     let chunks = &still[HEADER..];

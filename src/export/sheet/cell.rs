@@ -5,7 +5,7 @@ use glam::{Quat, Vec2, Vec3};
 use crate::base::{Bounds, Result, bail, limits};
 use crate::scene::{Camera, Lens, Look};
 
-pub struct Cell {
+pub struct SpriteCell {
     pub size: [usize; 2],
     /// Pixels a metre.
     pub scale: f32,
@@ -15,7 +15,7 @@ pub struct Cell {
     outline_side: usize,
 }
 
-impl Cell {
+impl SpriteCell {
     /// As large as fits in `size`. `extent` is in the camera's axes, from the pivot.
     pub fn fitting(extent: Bounds, size: [usize; 2], looks: &[&Look]) -> Result<Self> {
         let outline_side = size[0].min(size[1]);

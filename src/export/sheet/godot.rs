@@ -1,8 +1,8 @@
 //! A `SpriteFrames` resource for Godot 4.
 
-use super::cell::Cell;
-use super::pack::Layout;
-use super::page::{Names, Page, Tag};
+use super::cell::SpriteCell;
+use super::pack::PageLayout;
+use super::page::{Page, PageFiles, Tag};
 
 #[derive(Default)]
 pub struct SpriteFrames {
@@ -14,7 +14,7 @@ pub struct SpriteFrames {
 }
 
 impl SpriteFrames {
-    pub fn add(&mut self, page: &Page, layout: &Layout, cell: &Cell, names: &Names) {
+    pub fn add(&mut self, page: &Page, layout: &PageLayout, cell: &SpriteCell, names: &PageFiles) {
         let id = self.frames;
         let file =
             |name: &str, id: String| format!("[ext_resource type=\"Texture2D\" path={} id=\"{id}\"]\n", quoted(name));
@@ -52,7 +52,7 @@ impl SpriteFrames {
         }
     }
 
-    pub fn text(&self, cell: &Cell) -> String {
+    pub fn text(&self, cell: &SpriteCell) -> String {
         let frame = |number: &usize| format!("{{\"duration\": 1.0, \"texture\": SubResource(\"frame_{number}\")}}");
         let animation = |(tag, numbers): &(Tag, Vec<usize>)| {
             let frames: Vec<String> = numbers.iter().map(frame).collect();

@@ -2,14 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
-use super::cell::Cell;
-use super::pack::Layout;
-use super::page::{Entry, Names, Page, Tag};
+use super::cell::SpriteCell;
+use super::pack::PageLayout;
+use super::page::{Page, PageFiles, PageFrame, Tag};
 
-use crate::export::rect::Rect;
+use crate::export::rect::PixelRect;
 
 /// Frames are named by number, from `first`, since Phaser's Aseprite loader skips any other.
-pub fn describe(page: &Page, layout: &Layout, cell: &Cell, first: usize, names: &Names) -> Value {
+pub fn describe(page: &Page, layout: &PageLayout, cell: &SpriteCell, first: usize, names: &PageFiles) -> Value {
     let mut frames = Map::new();
     let mut animations = Map::new();
     let mut tags = Vec::new();
@@ -47,28 +47,28 @@ pub fn describe(page: &Page, layout: &Layout, cell: &Cell, first: usize, names: 
     ]))
 }
 
-fn frame(entry: &Entry, [x, y]: [usize; 2], tag: &Tag, cell: &Cell) -> Value {
+fn frame(entry: &PageFrame, [x, y]: [usize; 2], tag: &Tag, cell: &SpriteCell) -> Value {
     let area = entry.area;
-    let facts = &entry.facts;
+    let info = &entry.info;
     let [width, height] = cell.size;
     let pivot = json!({ "x": f64::from(cell.pivot.x) / width as f64, "y": f64::from(cell.pivot.y) / height as f64 });
     let mut frame = json!({
         "frame": { "x": x, "y": y, "w": area.width(), "h": area.height() },
         "rotated": false,
-        "trimmed": area != Rect::of_size(cell.size),
+        "trimmed": area != PixelRect::of_size(cell.size),
         "spriteSourceSize": { "x": area.left, "y": area.top, "w": area.width(), "h": area.height() },
         "sourceSize": { "w": width, "h": height },
         "anchor": pivot,
         "pivot": pivot,
-        "duration": facts.milliseconds,
+        "duration": info.milliseconds,
     });
-    if !facts.events.is_empty() {
-        frame["events"] = json!(facts.events);
+    if !info.events.is_empty() {
+        frame["events"] = json!(info.events);
     }
-    if !facts.sockets.is_empty() {
+    if !info.sockets.is_empty() {
         let rounded = |point: &glam::Vec3| json!(point.to_array().map(|x| (f64::from(x) * 10.0).round() / 10.0));
         frame["sockets"] =
-            Value::Object(tag.socket_names.iter().cloned().zip(facts.sockets.iter().map(rounded)).collect());
+            Value::Object(tag.socket_names.iter().cloned().zip(info.sockets.iter().map(rounded)).collect());
     }
     frame
 }

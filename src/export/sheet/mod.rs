@@ -18,11 +18,11 @@ use rayon::prelude::*;
 use super::{Progress, Written};
 use crate::base::{Bounds, Result, bail, limits, names};
 use crate::scene::Shot;
-use cell::Cell;
+use cell::SpriteCell;
 use page::Page;
-use shot::Take;
+use shot::SheetShot;
 
-use writer::Book;
+use writer::SheetWriter;
 
 /// The pixels of one shot in all directions, which are in memory together.
 const SHOT_PIXELS: usize = 1 << 30;
@@ -64,54 +64,60 @@ pub fn write_sheet(
     if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
         bail!("a sheet is a PNG: {} must end with .png", path.display());
     }
-    let takes = takes(shots, options)?;
-    let cell = cell(&takes, options)?;
-    let frames_of = |take: &Take| take.timeline.frames() * take.views.len();
-    let total = takes.iter().map(frames_of).sum();
-    for take in &takes {
-        limits::check(frames_of(take) * cell.size[0] * cell.size[1], SHOT_PIXELS, "pixels in one shot of a sheet")?;
+    let sheet_shots = sheet_shots(shots, options)?;
+    let cell = cell(&sheet_shots, options)?;
+    let frames_of = |sheet_shot: &SheetShot| sheet_shot.timeline.frames() * sheet_shot.directions.len();
+    let total = sheet_shots.iter().map(frames_of).sum();
+    for sheet_shot in &sheet_shots {
+        limits::check(
+            frames_of(sheet_shot) * cell.size[0] * cell.size[1],
+            SHOT_PIXELS,
+            "pixels in one shot of a sheet",
+        )?;
     }
 
-    let mut book = Book::new(path, options, &cell, announce);
+    let mut writer = SheetWriter::new(path, options, &cell, announce);
     let mut page = Page::new(options, cell.size);
     let mut full = Vec::new();
     let mut done = 0;
-    for take in &takes {
-        let (written, rendered) = rayon::join(|| book.write_pages(&full), || take.render(&cell, options));
+    for sheet_shot in &sheet_shots {
+        let (written, rendered) = rayon::join(|| writer.write_pages(&full), || sheet_shot.render(&cell, options));
         written?;
         full.clear();
         for animation in rendered? {
-            book.place(animation, &mut page, &mut full)?;
+            writer.place(animation, &mut page, &mut full)?;
         }
-        done += frames_of(take);
+        done += frames_of(sheet_shot);
         progress(done, total);
     }
     full.push(page);
-    book.write_pages(&full)?;
-    book.finish()
+    writer.write_pages(&full)?;
+    writer.finish()
 }
 
-fn takes(shots: &[Shot], options: &SheetOptions) -> Result<Vec<Take>> {
+fn sheet_shots(shots: &[Shot], options: &SheetOptions) -> Result<Vec<SheetShot>> {
     let mut looping = BTreeSet::new();
     for pattern in &options.loops {
         looping.extend(names::matching("shot or clip", pattern, shots.iter().map(Shot::name))?);
     }
-    let take = |(index, shot)| Take::new(shot, options, looping.contains(&index));
-    let takes: Vec<Result<Take>> = shots.par_iter().enumerate().map(take).collect();
-    let takes: Vec<Take> = takes.into_iter().collect::<Result<_>>()?;
+    let sheet_shot = |(index, shot)| SheetShot::new(shot, options, looping.contains(&index));
+    let sheet_shots: Vec<Result<SheetShot>> = shots.par_iter().enumerate().map(sheet_shot).collect();
+    let sheet_shots: Vec<SheetShot> = sheet_shots.into_iter().collect::<Result<_>>()?;
     let mut seen = BTreeSet::new();
-    if let Some(view) = takes.iter().flat_map(|take| &take.views).find(|view| !seen.insert(&view.name)) {
-        bail!("two animations would be named '{}'", view.name);
+    if let Some(direction) =
+        sheet_shots.iter().flat_map(|sheet_shot| &sheet_shot.directions).find(|direction| !seen.insert(&direction.name))
+    {
+        bail!("two animations would be named '{}'", direction.name);
     }
-    Ok(takes)
+    Ok(sheet_shots)
 }
 
-fn cell(takes: &[Take], options: &SheetOptions) -> Result<Cell> {
-    let Some(first) = takes.first() else { bail!("there are no shots for a sheet") };
-    let extent = takes.par_iter().map(Take::extent).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))?;
-    let looks: Vec<_> = takes.iter().map(|take| &take.shot().spec.look).collect();
+fn cell(sheet_shots: &[SheetShot], options: &SheetOptions) -> Result<SpriteCell> {
+    let Some(first) = sheet_shots.first() else { bail!("there are no shots for a sheet") };
+    let extent = sheet_shots.par_iter().map(SheetShot::extent).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))?;
+    let looks: Vec<_> = sheet_shots.iter().map(|sheet_shot| &sheet_shot.shot().spec.look).collect();
     match options.pixels_per_meter {
-        Some(scale) => Cell::at_scale(extent, scale, options.size, &looks),
-        None => Cell::fitting(extent, options.size.unwrap_or(first.shot().spec.size), &looks),
+        Some(scale) => SpriteCell::at_scale(extent, scale, options.size, &looks),
+        None => SpriteCell::fitting(extent, options.size.unwrap_or(first.shot().spec.size), &looks),
     }
 }

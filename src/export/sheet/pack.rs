@@ -2,23 +2,23 @@
 
 use std::cmp::Reverse;
 
-pub struct Layout {
+pub struct PageLayout {
     pub size: [usize; 2],
     /// The top left of each rectangle.
     pub places: Vec<[usize; 2]>,
 }
 
-impl Layout {
+impl PageLayout {
     pub fn fits(&self, limit: [usize; 2]) -> bool {
         self.size[0] <= limit[0] && self.size[1] <= limit[1]
     }
 }
 
 /// With `gap` pixels between any two, in rows no wider than `width` unless one rectangle is.
-pub fn shelve(sizes: &[[usize; 2]], gap: usize, width: usize) -> Layout {
+pub fn shelve(sizes: &[[usize; 2]], gap: usize, width: usize) -> PageLayout {
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&index| Reverse(sizes[index][1]));
-    let mut layout = Layout { size: [0; 2], places: vec![[0; 2]; sizes.len()] };
+    let mut layout = PageLayout { size: [0; 2], places: vec![[0; 2]; sizes.len()] };
     let [mut x, mut y] = [0; 2];
     for index in order {
         let [across, down] = sizes[index];
@@ -34,7 +34,7 @@ pub fn shelve(sizes: &[[usize; 2]], gap: usize, width: usize) -> Layout {
 }
 
 /// About square, or else as wide as `limit` allows.
-pub fn squarest(sizes: &[[usize; 2]], gap: usize, limit: [usize; 2]) -> Layout {
+pub fn squarest(sizes: &[[usize; 2]], gap: usize, limit: [usize; 2]) -> PageLayout {
     let area: usize = sizes.iter().map(|[across, down]| (across + gap) * (down + gap)).sum();
     let widths = std::iter::successors(Some(area.isqrt()), |width| Some(width + width / 32 + 1));
     let square = |width: usize| {

@@ -6,15 +6,15 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::SheetOptions;
-use super::pack::{self, Layout};
+use super::pack::{self, PageLayout};
 use super::sprite::Sprite;
 use crate::base::Result;
 use crate::export::encode::png;
-use crate::export::rect::Rect;
+use crate::export::rect::PixelRect;
 
 /// What is known of a frame beside its pixels.
 #[derive(Clone)]
-pub struct Facts {
+pub struct FrameInfo {
     pub milliseconds: u64,
     pub events: Vec<String>,
     /// In the order of the tag's names.
@@ -32,25 +32,25 @@ pub struct Tag {
 }
 
 /// The files of one page.
-pub struct Names {
+pub struct PageFiles {
     pub picture: String,
     pub normals: Option<String>,
     pub description: String,
 }
 
 /// One shot from one direction.
-pub struct Animation {
+pub struct SheetAnimation {
     pub tag: Tag,
-    pub frames: Vec<(Arc<Sprite>, Facts)>,
+    pub frames: Vec<(Arc<Sprite>, FrameInfo)>,
 }
 
 /// One frame of an animation, as a page holds it.
-pub struct Entry {
+pub struct PageFrame {
     /// An index into the page's sprites.
     sprite: usize,
     /// The part of the cell that the page holds.
-    pub area: Rect,
-    pub facts: Facts,
+    pub area: PixelRect,
+    pub info: FrameInfo,
 }
 
 pub struct Page<'a> {
@@ -59,7 +59,7 @@ pub struct Page<'a> {
     sprites: Vec<Arc<Sprite>>,
     /// The first sprite with each hash of pixels.
     known: FxHashMap<u64, usize>,
-    pub animations: Vec<(Tag, Vec<Entry>)>,
+    pub animations: Vec<(Tag, Vec<PageFrame>)>,
 }
 
 impl<'a> Page<'a> {
@@ -67,8 +67,8 @@ impl<'a> Page<'a> {
         Self { options, cell, sprites: Vec::new(), known: FxHashMap::default(), animations: Vec::new() }
     }
 
-    fn area(&self, sprite: &Sprite) -> Rect {
-        if self.options.packed { sprite.area } else { Rect::of_size(self.cell) }
+    fn area(&self, sprite: &Sprite) -> PixelRect {
+        if self.options.packed { sprite.area } else { PixelRect::of_size(self.cell) }
     }
 
     /// With the extruded border.
@@ -85,12 +85,12 @@ impl<'a> Page<'a> {
     }
 
     /// Takes all of the frames if there is room for them, and else none.
-    pub fn add(&mut self, tag: &Tag, frames: &[(Arc<Sprite>, Facts)]) -> bool {
+    pub fn add(&mut self, tag: &Tag, frames: &[(Arc<Sprite>, FrameInfo)]) -> bool {
         let count = self.sprites.len();
-        let entry = |(sprite, facts): &(Arc<Sprite>, Facts)| Entry {
+        let entry = |(sprite, info): &(Arc<Sprite>, FrameInfo)| PageFrame {
             area: self.area(sprite),
             sprite: self.store(sprite),
-            facts: facts.clone(),
+            info: info.clone(),
         };
         let entries = frames.iter().map(entry).collect();
         let fits = pack::shelve(&self.footprints(), self.options.padding, self.limit()[0]).fits(self.limit());
@@ -125,7 +125,7 @@ impl<'a> Page<'a> {
         self.animations.iter().map(|(_, entries)| entries.len()).sum()
     }
 
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> PageLayout {
         let sizes = self.footprints();
         let gap = self.options.padding;
         let limit = self.limit();
@@ -137,12 +137,12 @@ impl<'a> Page<'a> {
     }
 
     /// Where on the page an entry's pixels start.
-    pub fn corner(&self, layout: &Layout, entry: &Entry) -> [usize; 2] {
+    pub fn corner(&self, layout: &PageLayout, entry: &PageFrame) -> [usize; 2] {
         layout.places[entry.sprite].map(|side| side + self.options.extrude)
     }
 
-    /// A PNG of the colours (layer 0) or the normals.
-    pub fn picture(&self, layout: &Layout, layer: usize) -> Result<Vec<u8>> {
+    /// A PNG of the colors (layer 0) or the normals.
+    pub fn picture(&self, layout: &PageLayout, layer: usize) -> Result<Vec<u8>> {
         let extrude = self.options.extrude;
         png::encode_rows(layout.size, |y, row| {
             for (sprite, &[left, top]) in self.sprites.iter().zip(&layout.places).filter(|(_, place)| place[1] <= y) {

@@ -6,8 +6,8 @@ use glam::{Quat, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::SheetOptions;
-use super::cell::Cell;
-use super::page::{Animation, Facts, Tag};
+use super::cell::SpriteCell;
+use super::page::{FrameInfo, SheetAnimation, Tag};
 use super::sprite::Sprite;
 use crate::base::{Bounds, Color, Result, bail};
 use crate::curve::{Curve, Ease, Space, Track, Value};
@@ -21,10 +21,10 @@ const COMPASS: [&str; 16] =
 /// Degrees that the camera looks down.
 const DEFAULT_PITCH: f32 = 30.0;
 
-pub struct Take {
+pub struct SheetShot {
     /// One for all views, or one for each if something in it turns to face the camera.
     shots: Vec<Shot>,
-    pub views: Vec<View>,
+    pub directions: Vec<Direction>,
     pub timeline: Timeline,
     loops: bool,
     /// The point of the floor that stays on the pivot.
@@ -32,7 +32,7 @@ pub struct Take {
     sockets: Vec<(String, Place)>,
 }
 
-pub struct View {
+pub struct Direction {
     /// The animation's name in the sheet.
     pub name: String,
     rotation: Quat,
@@ -40,7 +40,7 @@ pub struct View {
     turn: Quat,
 }
 
-impl Take {
+impl SheetShot {
     pub fn new(shot: &Shot, options: &SheetOptions, must_loop: bool) -> Result<Self> {
         let is_endless = shot.actors.iter().any(|actor| actor.motion.timing().endless);
         let loops = must_loop || shot.spec.looping.unwrap_or(is_endless);
@@ -77,7 +77,7 @@ impl Take {
         };
         let shots: Vec<Shot> =
             turns[..if faces_camera { count } else { 1 }].iter().map(seen_from).collect::<Result<_>>()?;
-        let view = |(step, turn): (usize, &f32)| View {
+        let direction = |(step, turn): (usize, &f32)| Direction {
             name: match options.directions {
                 Some(_) => format!("{}_{}", shot.name(), COMPASS[point(step)]),
                 None => shot.name().to_owned(),
@@ -87,7 +87,7 @@ impl Take {
         };
         shots.iter().try_for_each(|shot| shot.survey().map(drop))?;
         Ok(Self {
-            views: turns.iter().enumerate().map(view).collect(),
+            directions: turns.iter().enumerate().map(direction).collect(),
             timeline: shots[0].timeline(spec.fps)?,
             sockets: sockets(&shots[0], &options.sockets)?,
             shots,
@@ -101,16 +101,16 @@ impl Take {
     }
 
     /// Visits each view with the frame at a time, which is skinned once for all if it can be.
-    fn each_view<T>(&self, time: f64, mut visit: impl FnMut(&View, &mut Frame) -> T) -> Result<Vec<T>> {
+    fn each_direction<T>(&self, time: f64, mut visit: impl FnMut(&Direction, &mut Frame) -> T) -> Result<Vec<T>> {
         let mut frame = self.shots[0].frame(time)?;
         let mut results = Vec::new();
-        for (index, view) in self.views.iter().enumerate() {
+        for (index, direction) in self.directions.iter().enumerate() {
             if index > 0
                 && let Some(shot) = self.shots.get(index)
             {
                 frame = shot.frame(time)?;
             }
-            results.push(visit(view, &mut frame));
+            results.push(visit(direction, &mut frame));
         }
         Ok(results)
     }
@@ -120,44 +120,47 @@ impl Take {
         let at_frame = |frame: usize| {
             let time = self.timeline.time(frame);
             let origin = self.origin.at(time);
-            let views = self.each_view(time, |view, frame| {
-                let to_view = glam::Mat3A::from_quat(view.rotation.conjugate());
+            let directions = self.each_direction(time, |direction, frame| {
+                let to_view = glam::Mat3A::from_quat(direction.rotation.conjugate());
                 let around = |item: &Item| {
                     Bounds::around(item.vertices.positions.iter().map(|&point| to_view * (point - Vec3A::from(origin))))
                 };
                 let ends = frame.strokes.iter().flat_map(|stroke| stroke.ends).map(|end| to_view * (end - origin));
                 frame.items.iter().map(around).fold(Bounds::around(ends), Bounds::union)
             })?;
-            Ok(views.into_iter().fold(Bounds::EMPTY, Bounds::union))
+            Ok(directions.into_iter().fold(Bounds::EMPTY, Bounds::union))
         };
         (0..self.timeline.frames()).into_par_iter().map(at_frame).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))
     }
 
     /// One animation for each direction.
-    pub fn render(&self, cell: &Cell, options: &SheetOptions) -> Result<Vec<Animation>> {
+    pub fn render(&self, cell: &SpriteCell, options: &SheetOptions) -> Result<Vec<SheetAnimation>> {
         let timeline = self.timeline;
         let events = self.events();
         let render = |frame| Ok((self.sprites(frame, cell, options)?, self.socket_offsets(frame)));
         let frames: Vec<_> =
             (0..timeline.frames()).into_par_iter().with_max_len(1).map(render).collect::<Result<_>>()?;
-        let mut animations: Vec<Animation> =
-            self.views.iter().map(|view| Animation { tag: self.tag(view), frames: Vec::new() }).collect();
+        let mut animations: Vec<SheetAnimation> = self
+            .directions
+            .iter()
+            .map(|direction| SheetAnimation { tag: self.tag(direction), frames: Vec::new() })
+            .collect();
         for (frame, (sprites, offsets)) in frames.into_iter().enumerate() {
-            for ((sprite, view), animation) in sprites.into_iter().zip(&self.views).zip(&mut animations) {
-                let facts = Facts {
+            for ((sprite, direction), animation) in sprites.into_iter().zip(&self.directions).zip(&mut animations) {
+                let info = FrameInfo {
                     milliseconds: timeline.shown_at(frame + 1, 1000.0) - timeline.shown_at(frame, 1000.0),
                     events: events.iter().filter(|(at, _)| *at == frame).map(|(_, name)| name.clone()).collect(),
-                    sockets: offsets.iter().map(|&offset| view.locate(offset, cell)).collect(),
+                    sockets: offsets.iter().map(|&offset| direction.locate(offset, cell)).collect(),
                 };
-                animation.frames.push((Arc::new(sprite), facts));
+                animation.frames.push((Arc::new(sprite), info));
             }
         }
         Ok(animations)
     }
 
-    fn tag(&self, view: &View) -> Tag {
+    fn tag(&self, direction: &Direction) -> Tag {
         Tag {
-            name: view.name.clone(),
+            name: direction.name.clone(),
             part: 0,
             loops: self.loops,
             fps: if self.timeline.duration > 0.0 { 1.0 / self.timeline.time(1) } else { self.timeline.fps },
@@ -166,12 +169,12 @@ impl Take {
     }
 
     /// One frame from every direction.
-    fn sprites(&self, frame: usize, cell: &Cell, options: &SheetOptions) -> Result<Vec<Sprite>> {
+    fn sprites(&self, frame: usize, cell: &SpriteCell, options: &SheetOptions) -> Result<Vec<Sprite>> {
         let time = self.timeline.time(frame);
         let look = &self.shot().spec.look;
-        self.each_view(time, |view, frame| {
-            frame.camera = cell.camera(self.origin.at(time), view.rotation);
-            frame.look.light = look.light.map(|light| view.turn * light);
+        self.each_direction(time, |direction, frame| {
+            frame.camera = cell.camera(self.origin.at(time), direction.rotation);
+            frame.look.light = look.light.map(|light| direction.turn * light);
             frame.look.outline = Some(cell.outline_factor(look));
             frame.look.normals = false;
             let image = render(frame, cell.size);
@@ -215,9 +218,9 @@ impl Take {
     }
 }
 
-impl View {
+impl Direction {
     /// Pixels from the cell's top left, then pixels toward the viewer.
-    fn locate(&self, offset: Vec3, cell: &Cell) -> Vec3 {
+    fn locate(&self, offset: Vec3, cell: &SpriteCell) -> Vec3 {
         let seen = self.rotation.conjugate() * offset * cell.scale;
         (cell.pivot + seen.truncate() * Vec2::new(1.0, -1.0)).extend(seen.z)
     }

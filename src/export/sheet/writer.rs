@@ -4,31 +4,31 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::cell::Cell;
+use super::cell::SpriteCell;
 use super::godot::SpriteFrames;
-use super::page::{Animation, Names, Page};
+use super::page::{Page, PageFiles, SheetAnimation};
 use super::{Announce, SheetOptions, json};
 use crate::base::{Result, bail};
 use crate::export::Written;
-use crate::export::file::Drafts;
+use crate::export::file::PendingFiles;
 
 const NORMALS: &str = "_n";
 
-pub struct Book<'a> {
+pub struct SheetWriter<'a> {
     path: &'a Path,
     options: &'a SheetOptions,
-    cell: &'a Cell,
+    cell: &'a SpriteCell,
     pages: usize,
     /// The first page's description lists the others, so it is written last.
     first: Value,
     godot: Option<SpriteFrames>,
     written: Written,
     announce: Announce<'a>,
-    drafts: Drafts,
+    pending: PendingFiles,
 }
 
-impl<'a> Book<'a> {
-    pub fn new(path: &'a Path, options: &'a SheetOptions, cell: &'a Cell, announce: Announce<'a>) -> Self {
+impl<'a> SheetWriter<'a> {
+    pub fn new(path: &'a Path, options: &'a SheetOptions, cell: &'a SpriteCell, announce: Announce<'a>) -> Self {
         let godot = options.godot.then(SpriteFrames::default);
         Self {
             path,
@@ -39,13 +39,13 @@ impl<'a> Book<'a> {
             godot,
             written: Written { frames: 0, bytes: 0, notes: Vec::new() },
             announce,
-            drafts: Drafts::default(),
+            pending: PendingFiles::default(),
         }
     }
 
     /// Puts an animation on the open page or on a new one. It is split only if no page can hold it.
-    pub fn place(&mut self, animation: Animation, open: &mut Page<'a>, full: &mut Vec<Page<'a>>) -> Result<()> {
-        let Animation { mut tag, frames } = animation;
+    pub fn place(&mut self, animation: SheetAnimation, open: &mut Page<'a>, full: &mut Vec<Page<'a>>) -> Result<()> {
+        let SheetAnimation { mut tag, frames } = animation;
         let mut rest = &frames[..];
         while !open.add(&tag, rest) {
             if open.animations.is_empty() {
@@ -82,8 +82,8 @@ impl<'a> Book<'a> {
         format!("{}{suffix}.{}", self.stem(page), self.path.extension().unwrap_or_default().to_string_lossy())
     }
 
-    fn names(&self, page: usize) -> Names {
-        Names {
+    fn names(&self, page: usize) -> PageFiles {
+        PageFiles {
             picture: self.picture_name(page, ""),
             normals: self.options.normals.then(|| self.picture_name(page, NORMALS)),
             description: format!("{}.json", self.stem(page)),
@@ -94,7 +94,7 @@ impl<'a> Book<'a> {
         let path = self.path.with_file_name(name);
         (self.announce)(&path)?;
         self.written.bytes += bytes.len() as u64;
-        self.drafts.add(&path, bytes)
+        self.pending.add(&path, bytes)
     }
 
     pub fn write_pages(&mut self, pages: &[Page]) -> Result<()> {
@@ -137,6 +137,6 @@ impl<'a> Book<'a> {
         ];
         let strays = strays.into_iter().flatten().filter(|name| self.path.with_file_name(name).exists());
         self.written.notes.extend(strays.map(|name| format!("{name}, which lies beside it, is not of this sheet")));
-        self.drafts.publish().map(|()| self.written)
+        self.pending.publish().map(|()| self.written)
     }
 }

@@ -1,18 +1,18 @@
-//! The window's pixels, and flat shapes to draw on them. Colours are `0xRRGGBB`.
+//! The window's pixels, and flat shapes to draw on them. Colors are `0xRRGGBB`.
 
 use glam::Vec2;
 
 use crate::base::Image;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Rect {
+pub struct ScreenRect {
     pub x: i32,
     pub y: i32,
     pub width: i32,
     pub height: i32,
 }
 
-impl Rect {
+impl ScreenRect {
     pub fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
         Self { x, y, width: width.max(0), height: height.max(0) }
     }
@@ -72,11 +72,11 @@ impl Rect {
 }
 
 #[derive(Default)]
-pub struct Canvas {
+pub struct Framebuffer {
     pub pixels: Vec<u32>,
-    pub whole: Rect,
+    pub whole: ScreenRect,
     /// Nothing is drawn outside it.
-    clip: Rect,
+    clip: ScreenRect,
 }
 
 /// `cover` is from 0 to 255.
@@ -87,37 +87,37 @@ fn mix(below: u32, above: u32, cover: u32) -> u32 {
     lanes(0xff00ff) | lanes(0x00ff00)
 }
 
-impl Canvas {
+impl Framebuffer {
     pub fn resize(&mut self, width: usize, height: usize) {
         self.pixels.resize(width * height, 0);
-        self.whole = Rect::new(0, 0, width as i32, height as i32);
+        self.whole = ScreenRect::new(0, 0, width as i32, height as i32);
         self.clip = self.whole;
     }
 
-    pub fn clip(&self) -> Rect {
+    pub fn clip(&self) -> ScreenRect {
         self.clip
     }
 
-    pub fn set_clip(&mut self, area: Rect) {
+    pub fn set_clip(&mut self, area: ScreenRect) {
         self.clip = area.within(self.whole);
     }
 
     /// Each row of an area that shows: its y, its first x, and its pixels.
-    fn rows(&mut self, area: Rect) -> impl Iterator<Item = (i32, i32, &mut [u32])> {
+    fn rows(&mut self, area: ScreenRect) -> impl Iterator<Item = (i32, i32, &mut [u32])> {
         let area = area.within(self.clip);
         let rows = (0..).zip(self.pixels.chunks_exact_mut(self.whole.width.max(1) as usize));
         let shown = rows.skip(area.y as usize).take(if area.width > 0 { area.height as usize } else { 0 });
         shown.map(move |(y, row)| (y, area.x, &mut row[area.x as usize..area.right() as usize]))
     }
 
-    pub fn fill(&mut self, area: Rect, color: u32) {
+    pub fn fill(&mut self, area: ScreenRect, color: u32) {
         for (.., row) in self.rows(area) {
             row.fill(color);
         }
     }
 
     /// Paints each pixel of an area as far as `cover` says, from 0 to 255.
-    pub fn paint(&mut self, area: Rect, color: u32, cover: impl Fn(i32, i32) -> u8) {
+    pub fn paint(&mut self, area: ScreenRect, color: u32, cover: impl Fn(i32, i32) -> u8) {
         for (y, left, row) in self.rows(area) {
             for (x, pixel) in (left..).zip(row) {
                 *pixel = mix(*pixel, color, cover(x, y).into());
@@ -126,13 +126,13 @@ impl Canvas {
     }
 
     /// Paints where a signed distance from a pixel's centre is negative.
-    fn shape(&mut self, area: Rect, color: u32, distance: impl Fn(Vec2) -> f32) {
+    fn shape(&mut self, area: ScreenRect, color: u32, distance: impl Fn(Vec2) -> f32) {
         self.paint(area, color, |x, y| {
             ((0.5 - distance(Vec2::new(x as f32, y as f32) + 0.5)).clamp(0.0, 1.0) * 255.0) as u8
         });
     }
 
-    pub fn rounded(&mut self, area: Rect, radius: i32, color: u32) {
+    pub fn rounded(&mut self, area: ScreenRect, radius: i32, color: u32) {
         let radius = radius.min(area.width / 2).min(area.height / 2);
         let center = area.center();
         let inner = area.inset(radius, radius);
@@ -143,23 +143,23 @@ impl Canvas {
             [(area.x, area.y), (inner.right(), area.y), (area.x, inner.bottom()), (inner.right(), inner.bottom())]
         {
             let distance = |point: Vec2| ((point - center).abs() - half).max(Vec2::ZERO).length() - radius as f32;
-            self.shape(Rect::new(x, y, radius, radius), color, distance);
+            self.shape(ScreenRect::new(x, y, radius, radius), color, distance);
         }
     }
 
-    pub fn outline(&mut self, area: Rect, color: u32) {
-        let Rect { x, y, width, height } = area;
+    pub fn outline(&mut self, area: ScreenRect, color: u32) {
+        let ScreenRect { x, y, width, height } = area;
         let sides = [[x, y, width, 1], [x, y + height - 1, width, 1], [x, y, 1, height], [x + width - 1, y, 1, height]];
         for [x, y, width, height] in sides {
-            self.fill(Rect::new(x, y, width, height), color);
+            self.fill(ScreenRect::new(x, y, width, height), color);
         }
     }
 
     /// The pixels near some points. Those far off the window are brought nearer, to stay within an `i32`.
-    fn around(from: Vec2, to: Vec2, margin: f32) -> Rect {
+    fn around(from: Vec2, to: Vec2, margin: f32) -> ScreenRect {
         let [low, high] = [from.min(to) - margin - 1.0, from.max(to) + margin + 2.0]
             .map(|corner| corner.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).as_ivec2());
-        Rect::new(low.x, low.y, high.x - low.x, high.y - low.y)
+        ScreenRect::new(low.x, low.y, high.x - low.x, high.y - low.y)
     }
 
     /// With round ends, so that a line of no length is a disc.
@@ -186,7 +186,7 @@ impl Canvas {
     }
 
     /// Lays a picture over the middle of an area, each of its pixels `scale` wide.
-    pub fn picture(&mut self, area: Rect, image: &Image, scale: usize) {
+    pub fn picture(&mut self, area: ScreenRect, image: &Image, scale: usize) {
         let area = area.centered((image.width * scale) as i32, (image.height * scale) as i32);
         let over = |pixel: &mut u32, [red, green, blue, alpha]: [u8; 4]| {
             *pixel = mix(*pixel, u32::from_be_bytes([0, red, green, blue]), alpha.into());

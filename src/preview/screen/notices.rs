@@ -1,30 +1,30 @@
 //! What is laid over the rest: the error, passing notices, tips and the help.
 
 use super::text::Face;
-use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, Rect, Screen, TEXT};
+use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, Screen, ScreenRect, TEXT};
 use crate::preview::action::{Action, HELP};
-use crate::preview::state::Studio;
+use crate::preview::state::PreviewState;
 
 const LINE: i32 = 18;
 const MOST_ERROR_LINES: usize = 10;
 
 impl Screen {
-    pub(super) fn notices(&mut self, studio: &Studio, area: Rect) {
+    pub(super) fn notices(&mut self, state: &PreviewState, area: ScreenRect) {
         let mut room = area.inset(12, 12);
-        if let Some(error) = &studio.error {
+        if let Some(error) = &state.error {
             let mut lines = self.lettering.wrap(&error.to_string(), Face::Code, room.width - 32);
             lines.truncate(MOST_ERROR_LINES);
             let mut card = room.cut_top(lines.len() as i32 * LINE + 20);
-            self.canvas.rounded(card, 6, PANEL);
-            self.canvas.rounded(card.cut_left(20).inset(8, 10), 2, ALARM);
+            self.framebuffer.rounded(card, 6, PANEL);
+            self.framebuffer.rounded(card.cut_left(20).inset(8, 10), 2, ALARM);
             self.lines(card.inset(0, 10), &lines, Face::Code);
-        } else if studio.project.is_none() {
+        } else if state.project.is_none() {
             self.centered(area, "Loading…", Face::Title, HOVERED);
         }
-        if let Some((text, _)) = &studio.notice {
+        if let Some((text, _)) = &state.notice {
             let (lines, width, height) = self.paragraph(text, room.width);
             let card = room.cut_bottom(height).centered(width, height);
-            self.canvas.rounded(card, 6, PANEL);
+            self.framebuffer.rounded(card, 6, PANEL);
             self.lines(card.inset(10, 6), &lines, Face::Body);
         }
     }
@@ -37,7 +37,7 @@ impl Screen {
         (lines, (width + 20).min(widest), height)
     }
 
-    fn lines(&mut self, mut area: Rect, lines: &[String], face: Face) {
+    fn lines(&mut self, mut area: ScreenRect, lines: &[String], face: Face) {
         for line in lines {
             self.text(area.cut_top(LINE), line, face, TEXT);
         }
@@ -45,19 +45,19 @@ impl Screen {
 
     pub(super) fn show_tip(&mut self) {
         let Some(text) = self.tip.take() else { return };
-        let (lines, width, height) = self.paragraph(&text, self.canvas.whole.width.min(440));
-        let x = (self.mouse.x as i32 - width / 2).min(self.canvas.whole.width - width).max(0);
-        let card = Rect::new(x, self.mouse.y as i32 - height - 12, width, height);
-        self.canvas.rounded(card, 6, HOVERED);
+        let (lines, width, height) = self.paragraph(&text, self.framebuffer.whole.width.min(440));
+        let x = (self.mouse.x as i32 - width / 2).min(self.framebuffer.whole.width - width).max(0);
+        let card = ScreenRect::new(x, self.mouse.y as i32 - height - 12, width, height);
+        self.framebuffer.rounded(card, 6, HOVERED);
         self.lines(card.inset(10, 6), &lines, Face::Body);
     }
 
     pub(super) fn help(&mut self) {
-        let whole = self.canvas.whole;
-        self.canvas.paint(whole, 0, |_, _| 110);
+        let whole = self.framebuffer.whole;
+        self.framebuffer.paint(whole, 0, |_, _| 110);
         self.control(whole, Control::Button(Action::Help));
         let card = whole.centered(whole.width.min(680), 400);
-        self.canvas.rounded(card, 10, PANEL);
+        self.framebuffer.rounded(card, 10, PANEL);
         let mut room = card.inset(28, 20);
         for pair in HELP.chunks(2) {
             let mut band = room.cut_top(56 + 22 * pair[0].1.len() as i32);

@@ -3,17 +3,17 @@
 use glam::Vec2;
 
 use super::text::Face;
-use super::{ACCENT, Control, DIM, HOVERED, RAISED, Rect, Screen, TEXT, packed};
+use super::{ACCENT, Control, DIM, HOVERED, RAISED, Screen, ScreenRect, TEXT, packed};
 use crate::base::Color;
 use crate::preview::action::Action;
-use crate::preview::state::Studio;
+use crate::preview::state::PreviewState;
 use crate::script::{Param, ParamValue};
 
-/// Goes through a number's range, or a colour's hues.
+/// Goes through a number's range, or a color's hues.
 #[derive(Clone)]
 pub struct Slider {
     param: Param,
-    track: Rect,
+    track: ScreenRect,
 }
 
 /// A number's range. One that the script leaves open reaches as far again as its default is from zero.
@@ -28,7 +28,7 @@ fn hsla(text: &str) -> [f32; 4] {
     csscolorparser::parse(text).map_or([0.0; 4], |color| color.to_hsla())
 }
 
-/// A colour with another hue, from 0 to 1. A grey gets enough colour for the hue to show.
+/// A color with another hue, from 0 to 1. A grey gets enough color for the hue to show.
 fn with_hue(text: &str, share: f64) -> Color {
     let [_, saturation, lightness, alpha] = hsla(text);
     let color =
@@ -54,9 +54,9 @@ impl Slider {
 }
 
 impl Screen {
-    pub(super) fn param(&mut self, studio: &Studio, param: &Param, column: &mut Rect) {
+    pub(super) fn param(&mut self, state: &PreviewState, param: &Param, column: &mut ScreenRect) {
         // What was chosen shows at once, before the script has run again.
-        let chosen = studio.choices.params.iter().find(|chosen| chosen.0 == param.name);
+        let chosen = state.overrides.params.iter().find(|chosen| chosen.0 == param.name);
         let value = chosen.and_then(|chosen| param.parse(&chosen.1).ok()).unwrap_or(param.value.clone());
         let mut row = column.cut_top(26);
         let field = row.cut_right(84).inset(0, 2);
@@ -69,9 +69,9 @@ impl Screen {
         if let ParamValue::Bool(is_on) = value {
             return self.button(field, if is_on { "on" } else { "off" }, is_on, set(&ParamValue::Bool(!is_on)));
         }
-        let typed = studio.typing.as_ref().filter(|typing| typing.0 == param.name);
+        let typed = state.typing.as_ref().filter(|typing| typing.0 == param.name);
         let is_hovered = self.control(field, Control::Button(Action::Type(param.name.clone())));
-        self.canvas.rounded(field, 5, if is_hovered || typed.is_some() { HOVERED } else { RAISED });
+        self.framebuffer.rounded(field, 5, if is_hovered || typed.is_some() { HOVERED } else { RAISED });
         match typed {
             Some((_, text)) => {
                 let shown: String = text.chars().skip(text.chars().count().saturating_sub(9)).collect();
@@ -84,28 +84,28 @@ impl Screen {
         }
     }
 
-    fn slider(&mut self, param: Param, row: Rect) {
+    fn slider(&mut self, param: Param, row: ScreenRect) {
         let track = row.inset(7, 8);
         let [low, high] = range(&param);
         let (share, knob) = match &param.value {
             ParamValue::Color(text) => {
                 for x in 0..track.width {
                     let hue = with_hue(text, f64::from(x) / f64::from(track.width));
-                    self.canvas.fill(Rect { x: track.x + x, width: 1, ..track }, packed(hue));
+                    self.framebuffer.fill(ScreenRect { x: track.x + x, width: 1, ..track }, packed(hue));
                 }
                 (hsla(text)[0] / 360.0, Color::parse(text).map_or(DIM, packed))
             }
             &ParamValue::Number(number) if high > low => {
                 let share = ((number - low) / (high - low)).clamp(0.0, 1.0) as f32;
-                self.canvas.rounded(track, 2, HOVERED);
-                self.canvas.rounded(Rect { width: (track.width as f32 * share) as i32, ..track }, 2, ACCENT);
+                self.framebuffer.rounded(track, 2, HOVERED);
+                self.framebuffer.rounded(ScreenRect { width: (track.width as f32 * share) as i32, ..track }, 2, ACCENT);
                 (share, TEXT)
             }
             _ => return,
         };
         let center = Vec2::new(track.x as f32 + track.width as f32 * share, track.center().y);
-        self.canvas.disc(center, 7.0, TEXT);
-        self.canvas.disc(center, 5.5, knob);
+        self.framebuffer.disc(center, 7.0, TEXT);
+        self.framebuffer.disc(center, 5.5, knob);
         self.control(row, Control::Slider(Slider { param, track }));
     }
 }

@@ -3,7 +3,7 @@
 use fontdue::{Font, FontSettings, Metrics};
 use rustc_hash::FxHashMap;
 
-use super::framebuffer::{Canvas, Rect};
+use super::framebuffer::{Framebuffer, ScreenRect};
 use crate::base::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,7 +59,7 @@ impl Lettering {
     }
 
     /// From the left of an area and halfway down it, cut short with an ellipsis if it is too long.
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, text: &str, face: Face, color: u32) {
+    pub fn draw(&mut self, framebuffer: &mut Framebuffer, area: ScreenRect, text: &str, face: Face, color: u32) {
         let end = area.right() - if self.width(text, face) > area.width { self.advance('…', face) } else { 0 };
         let mut pen = area.x;
         let baseline = (area.center().y + 0.35 * face.size()).round() as i32;
@@ -68,8 +68,8 @@ impl Lettering {
             let (metrics, cover) = self.glyph(if fits { letter } else { '…' }, face);
             let width = metrics.width as i32;
             let height = metrics.height as i32;
-            let place = Rect::new(pen + metrics.xmin, baseline - metrics.ymin - height, width, height);
-            canvas.paint(place, color, |x, y| cover[((y - place.y) * width + x - place.x) as usize]);
+            let place = ScreenRect::new(pen + metrics.xmin, baseline - metrics.ymin - height, width, height);
+            framebuffer.paint(place, color, |x, y| cover[((y - place.y) * width + x - place.x) as usize]);
             if !fits {
                 break;
             }

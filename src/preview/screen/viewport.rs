@@ -2,16 +2,16 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{ACCENT, BACKDROP, Control, PANEL, Rect, Screen};
+use super::{ACCENT, BACKDROP, Control, PANEL, Screen, ScreenRect};
 use crate::base::Result;
 use crate::preview::background::fitted;
-use crate::preview::handles::Handle;
-use crate::preview::state::Sight;
-use crate::preview::state::Studio;
+use crate::preview::handles::JointHandle;
+use crate::preview::state::CurrentView;
+use crate::preview::state::PreviewState;
 use crate::render::render;
 use crate::scene::{Camera, Lens, Style};
 
-/// The share of the stage that the shot's own picture fills.
+/// The share of the viewport that the shot's own picture fills.
 const FILL: f32 = 0.96;
 /// Pixels within which a handle is picked.
 const GRASP: f32 = 10.0;
@@ -36,86 +36,86 @@ impl Projection {
         camera.project(point).map(|seen| self.center + seen * Vec2::new(1.0, -1.0) * self.half_height)
     }
 
-    fn handles(&self, studio: &Studio, sight: &Sight) -> Vec<(Handle, Vec2)> {
-        let are_shown = studio.is_posing || studio.graph().is_some();
-        let handles = if are_shown { Handle::all(sight.shot, sight.time) } else { Vec::new() };
+    fn handles(&self, state: &PreviewState, view: &CurrentView) -> Vec<(JointHandle, Vec2)> {
+        let are_shown = state.is_posing || state.graph().is_some();
+        let handles = if are_shown { JointHandle::all(view.shot, view.time) } else { Vec::new() };
         let placed =
-            |handle: Handle| Some((handle, self.pixel(&sight.camera, handle.position(sight.shot, &sight.moment))?));
+            |handle: JointHandle| Some((handle, self.pixel(&view.camera, handle.position(view.shot, &view.moment))?));
         handles.into_iter().filter_map(placed).collect()
     }
 
-    pub fn handle_at(&self, studio: &Studio, sight: &Sight, pixel: Vec2) -> Option<Handle> {
-        let near = self.handles(studio, sight).into_iter().filter(|(_, place)| place.distance(pixel) < GRASP);
+    pub fn handle_at(&self, state: &PreviewState, view: &CurrentView, pixel: Vec2) -> Option<JointHandle> {
+        let near = self.handles(state, view).into_iter().filter(|(_, place)| place.distance(pixel) < GRASP);
         near.min_by(|a, b| a.1.distance(pixel).total_cmp(&b.1.distance(pixel))).map(|(handle, _)| handle)
     }
 }
 
 impl Screen {
-    pub(super) fn stage(&mut self, studio: &Studio, area: Rect) {
-        self.canvas.fill(area, BACKDROP);
+    pub(super) fn viewport(&mut self, state: &PreviewState, area: ScreenRect) {
+        self.framebuffer.fill(area, BACKDROP);
         if area.width > 0
             && area.height > 0
-            && let Some(sight) = studio.sight()
+            && let Some(view) = state.view()
         {
-            // Having a sight means that the shot has been surveyed, which is all that can fail.
-            _ = self.picture(studio, &sight, area);
+            // Having a view means that the shot has been surveyed, which is all that can fail.
+            _ = self.picture(state, &view, area);
         }
     }
 
-    fn picture(&mut self, studio: &Studio, sight: &Sight, area: Rect) -> Result<()> {
-        let [width, height] = sight.shot.spec.size.map(|side| side as f32);
+    fn picture(&mut self, state: &PreviewState, view: &CurrentView, area: ScreenRect) -> Result<()> {
+        let [width, height] = view.shot.spec.size.map(|side| side as f32);
         let room = [area.width, area.height].map(|side| side as usize);
         let mut zoom = FILL * (room[0] as f32 / width).min(room[1] as f32 / height);
         // Pixel art is drawn at its own size, and enlarged by a whole number.
-        let scale = if sight.shot.spec.look.style == Style::Pixel { (zoom as usize).max(1) } else { 1 };
-        if sight.shot.spec.look.style == Style::Pixel {
+        let scale = if view.shot.spec.look.style == Style::Pixel { (zoom as usize).max(1) } else { 1 };
+        if view.shot.spec.look.style == Style::Pixel {
             zoom = zoom.min(scale as f32);
         }
         // An even margin keeps its pixels on the grid that an export has.
         let size = [0, 1].map(|axis| {
             let covering = room[axis].div_ceil(scale);
-            covering + if scale > 1 { (covering + sight.shot.spec.size[axis]) % 2 } else { 0 }
+            covering + if scale > 1 { (covering + view.shot.spec.size[axis]) % 2 } else { 0 }
         });
         let widening = (size[1] * scale) as f32 / (height * zoom);
-        let lens = match sight.camera.lens {
+        let lens = match view.camera.lens {
             Lens::Perspective(slope) => Lens::Perspective(slope * widening),
             Lens::Orthographic(half) => Lens::Orthographic(half * widening),
         };
-        self.canvas.picture(area, &render(&studio.frame(sight, Camera { lens, ..sight.camera })?, size), scale);
-        if studio.viewpoint.is_none() && studio.performance.is_none() {
-            self.canvas.outline(area.centered((width * zoom) as i32 + 2, (height * zoom) as i32 + 2), 0xc4bed3);
+        self.framebuffer.picture(area, &render(&state.frame(view, Camera { lens, ..view.camera })?, size), scale);
+        if state.viewpoint.is_none() && state.performance.is_none() {
+            self.framebuffer.outline(area.centered((width * zoom) as i32 + 2, (height * zoom) as i32 + 2), 0xc4bed3);
         }
         let projection = Projection { center: area.center(), half_height: height * zoom / 2.0 };
-        self.control(area, Control::Stage(projection));
-        self.handles(studio, sight, &projection);
-        if studio.shows_chat { self.chat(studio, sight, area) } else { Ok(()) }
+        self.control(area, Control::Viewport(projection));
+        self.handles(state, view, &projection);
+        if state.shows_chat { self.chat(state, view, area) } else { Ok(()) }
     }
 
-    fn handles(&mut self, studio: &Studio, sight: &Sight, projection: &Projection) {
-        let hovered = projection.handle_at(studio, sight, self.mouse);
-        for (handle, place) in projection.handles(studio, sight) {
-            let rig = sight.shot.actors[handle.actor].rig();
+    fn handles(&mut self, state: &PreviewState, view: &CurrentView, projection: &Projection) {
+        let hovered = projection.handle_at(state, view, self.mouse);
+        for (handle, place) in projection.handles(state, view) {
+            let rig = view.shot.actors[handle.actor].rig();
             let is_tip = handle.limb(rig).is_some();
             let radius = if is_tip { 5.0 } else { 3.5 } + if Some(handle) == hovered { 2.0 } else { 0.0 };
-            self.canvas.disc(place, radius + 1.5, PANEL);
-            self.canvas.disc(place, radius, if is_tip { ACCENT } else { 0xffffff });
+            self.framebuffer.disc(place, radius + 1.5, PANEL);
+            self.framebuffer.disc(place, radius, if is_tip { ACCENT } else { 0xffffff });
         }
     }
 
     /// The shot as it will be posted: through its own camera, and with no overlays.
-    fn chat(&mut self, studio: &Studio, sight: &Sight, area: Rect) -> Result<()> {
+    fn chat(&mut self, state: &PreviewState, view: &CurrentView, area: ScreenRect) -> Result<()> {
         let camera =
-            if studio.performance.is_some() { sight.camera } else { sight.shot.camera(&sight.moment, sight.time)? };
-        let frame = sight.shot.frame_from(camera, sight.moment.clone(), sight.time)?;
-        let pictures = CHAT_SIZES.map(|side| render(&frame, fitted(sight.shot, side)));
+            if state.performance.is_some() { view.camera } else { view.shot.camera(&view.moment, view.time)? };
+        let frame = view.shot.frame_from(camera, view.moment.clone(), view.time)?;
+        let pictures = CHAT_SIZES.map(|side| render(&frame, fitted(view.shot, side)));
         let mut column = area.inset(12, 12).cut_left(CHAT_SIZES.iter().map(|&side| side as i32 + 10).sum::<i32>() + 10);
         for ground in CHAT_GROUNDS.into_iter().rev() {
             let mut card = column.cut_bottom(CHAT_SIZES[2] as i32 + 16);
             column.cut_bottom(8);
-            self.canvas.rounded(card, 8, ground);
+            self.framebuffer.rounded(card, 8, ground);
             card.cut_left(5);
             for (side, picture) in CHAT_SIZES.into_iter().zip(&pictures) {
-                self.canvas.picture(card.cut_left(side as i32 + 10), picture, 1);
+                self.framebuffer.picture(card.cut_left(side as i32 + 10), picture, 1);
             }
         }
         Ok(())

@@ -1,25 +1,25 @@
 //! What each action does.
 
-use super::{Event, Studio};
+use super::{Event, PreviewState};
 use crate::base::{Result, bail};
 use crate::motion::MarkKind;
-use crate::preview::action::{Action, DIGITS, Mode};
+use crate::preview::action::{Action, DIGITS, PreviewMode};
 use crate::scene::{Framing, Overlay, VIEWS};
 use crate::{export, import};
 
-impl Studio {
+impl PreviewState {
     pub fn act(&mut self, action: Action) -> Result<()> {
-        let reel = self.reel();
+        let range = self.time_range();
         let time = self.time();
         let moves_playhead = matches!(action, Action::Play | Action::Step(_) | Action::NextMark(_) | Action::Seek(_));
         if moves_playhead && self.performance.as_mut().is_some_and(|performance| !performance.review()) {
             return Ok(());
         }
         match action {
-            Action::Play => self.transport.toggle(reel),
-            Action::Step(frames) => self.transport.step(frames, reel),
-            Action::NextMark(way) => self.transport.seek(self.next_key(f64::from(way)), reel),
-            Action::Seek(time) => self.transport.seek(time, reel),
+            Action::Play => self.transport.toggle(range),
+            Action::Step(frames) => self.transport.step(frames, range),
+            Action::NextMark(way) => self.transport.seek(self.next_key(f64::from(way)), range),
+            Action::Seek(time) => self.transport.seek(time, range),
             Action::Faster(steps) => self.transport.faster(steps),
             Action::NextShot(way) => {
                 let count = self.project.as_ref().map_or(1, |project| project.shots.len() as i32);
@@ -42,9 +42,9 @@ impl Studio {
             Action::Chat => self.shows_chat ^= true,
             Action::Help => self.shows_help ^= true,
             Action::Export => self.export()?,
-            Action::Mode(mode) => self.enter(if mode == self.mode() { Mode::View } else { mode })?,
+            Action::Mode(mode) => self.enter(if mode == self.mode() { PreviewMode::View } else { mode })?,
             Action::Back if self.shows_help => self.shows_help = false,
-            Action::Back => self.enter(Mode::View)?,
+            Action::Back => self.enter(PreviewMode::View)?,
             Action::Quit => self.is_done = true,
             Action::Set(name, text) => self.set(name, text)?,
             Action::Type(name) => self.typing = Some((name, String::new())),
@@ -72,10 +72,10 @@ impl Studio {
 
     /// The time of the nearest key or event on another frame, forward or back; or else the end.
     fn next_key(&self, way: f64) -> f64 {
-        let reel = self.reel();
+        let range = self.time_range();
         let now = self.time();
         let times = self.marks().iter().filter(|mark| mark.kind != MarkKind::Jump).map(|mark| mark.time);
-        let beyond = times.filter(|&time| (reel.frame_at(time) - reel.frame_at(now)) * way > 0.0);
+        let beyond = times.filter(|&time| (range.frame_at(time) - range.frame_at(now)) * way > 0.0);
         beyond.map(|time| time * way).fold(f64::MAX, f64::min) * way
     }
 
@@ -87,27 +87,27 @@ impl Studio {
         let Some(shot) = project.shots.get(index) else { return Ok(()) };
         shot.survey()?;
         self.stop_performing()?;
-        self.choices.shot = shot.name().to_owned();
+        self.overrides.shot = shot.name().to_owned();
         self.viewpoint = None;
         self.posing.posture = None;
-        self.studies.trails.clear();
-        self.studies.findings.clear();
-        self.reloader.remember(&self.choices);
+        self.background.trails.clear();
+        self.background.findings.clear();
+        self.reloader.remember(&self.overrides);
         self.forget();
         self.request_background(false);
         Ok(())
     }
 
     fn reframe(&mut self) {
-        let (framing, name) = match self.choices.framing {
+        let (framing, name) = match self.overrides.framing {
             None => (Some(Framing::Bust), "bust"),
             Some(Framing::Bust) => (Some(Framing::Face), "face"),
             Some(Framing::Face) => (Some(Framing::Full), "whole figure"),
             Some(Framing::Full) => (None, "the script's"),
         };
-        self.choices.framing = framing;
+        self.overrides.framing = framing;
         self.viewpoint = None;
-        self.reloader.choose(&self.choices);
+        self.reloader.choose(&self.overrides);
         self.say(format!("framing: {name}"));
     }
 
@@ -126,10 +126,10 @@ impl Studio {
     fn set(&mut self, name: String, text: String) -> Result<()> {
         let params = self.project.iter().flat_map(|project| &project.params);
         params.filter(|param| param.name == name).try_for_each(|param| param.parse(&text).map(drop))?;
-        if !self.choices.params.iter().any(|param| param.0 == name && param.1 == text) {
-            self.choices.params.retain(|param| param.0 != name);
-            self.choices.params.push((name, text));
-            self.reloader.choose(&self.choices);
+        if !self.overrides.params.iter().any(|param| param.0 == name && param.1 == text) {
+            self.overrides.params.retain(|param| param.0 != name);
+            self.overrides.params.push((name, text));
+            self.reloader.choose(&self.overrides);
         }
         Ok(())
     }
@@ -143,7 +143,7 @@ impl Studio {
         let events = self.events.clone();
         self.say(format!("writing {}…", path.display()));
         std::thread::spawn(move || {
-            let written = export::write(&project.shots[index], &path, &export::Options::default(), &|_, _| {});
+            let written = export::write(&project.shots[index], &path, &export::ExportOptions::default(), &|_, _| {});
             let text = written.map(|written| format!("wrote {} ({} kB)", path.display(), written.bytes.div_ceil(1000)));
             _ = events.send(Event::Notice(text.unwrap_or_else(|error| error.to_string())));
         });
@@ -158,16 +158,16 @@ impl Studio {
         }
     }
 
-    fn enter(&mut self, mode: Mode) -> Result<()> {
-        if mode == Mode::Pose && import::is_model(&self.setup.file) {
+    fn enter(&mut self, mode: PreviewMode) -> Result<()> {
+        if mode == PreviewMode::Pose && import::is_model(&self.setup.file) {
             bail!("poses are kept beside a script; import this model in one");
         }
         self.stop_performing()?;
-        self.is_posing = mode == Mode::Pose;
+        self.is_posing = mode == PreviewMode::Pose;
         match mode {
-            Mode::View => {}
-            Mode::Pose => self.transport.seek(self.time(), self.reel()),
-            Mode::Perform => self.perform().map(|()| self.request_background(false))?,
+            PreviewMode::View => {}
+            PreviewMode::Pose => self.transport.seek(self.time(), self.time_range()),
+            PreviewMode::Perform => self.perform().map(|()| self.request_background(false))?,
         }
         Ok(())
     }

@@ -11,12 +11,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use super::action::Mode;
-use super::background::{self, Request, Studies, Study};
+use super::action::PreviewMode;
+use super::background::{self, BackgroundResult, BackgroundResults, Request};
 use super::performance::{Emotes, Performance};
 use super::posing::Posing;
-use super::reload::{Choices, Loaded, Reloader};
-use super::transport::{Reel, Transport};
+use super::reload::{Loaded, Overrides, Reloader};
+use super::transport::{TimeRange, Transport};
 use super::viewpoint::Viewpoint;
 use crate::base::{Error, Result, say};
 use crate::motion::Mark;
@@ -24,7 +24,7 @@ use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
 use crate::scene::{Graph, Overlay, Shot};
 use crate::script::{Project, Settings};
-pub use view::Sight;
+pub use view::CurrentView;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 /// Seconds past the end at which a pose can be put, in a shot that lasts as long as what is in it.
@@ -44,16 +44,16 @@ pub struct Setup {
 /// News from another thread.
 pub enum Event {
     Loaded(Box<Loaded>),
-    Studied(Study),
+    Background(BackgroundResult),
     Notice(String),
 }
 
-pub struct Studio {
+pub struct PreviewState {
     pub setup: Setup,
     reloader: Reloader,
     requests: Sender<Request>,
     events: Sender<Event>,
-    pub choices: Choices,
+    pub overrides: Overrides,
     /// The last good load, and the last before the latest save.
     pub project: Option<Arc<Project>>,
     pub earlier: Option<Arc<Project>>,
@@ -74,7 +74,7 @@ pub struct Studio {
     pub is_posing: bool,
     pub posing: Posing,
     pub performance: Option<Performance>,
-    pub studies: Studies,
+    pub background: BackgroundResults,
     /// Of the chosen actor and joint.
     marks: OnceCell<Vec<Mark>>,
     layers: OnceCell<Vec<[f64; 2]>>,
@@ -84,7 +84,7 @@ pub struct Studio {
     pub is_done: bool,
 }
 
-impl Studio {
+impl PreviewState {
     pub fn new(mut setup: Setup, events: Sender<Event>) -> Result<Self> {
         // These are the window's to turn off again, so the shots are built without them.
         let overlays = std::mem::take(&mut setup.settings.overlays);
@@ -93,9 +93,9 @@ impl Studio {
         let deliver = move |loaded| _ = loads.send(Event::Loaded(Box::new(loaded)));
         Ok(Self {
             reloader: Reloader::start(&setup.file, setup.settings.clone(), deliver)?,
-            requests: background::start(move |study| _ = results.send(Event::Studied(study))),
+            requests: background::start(move |result| _ = results.send(Event::Background(result))),
             events,
-            choices: Choices::default(),
+            overrides: Overrides::default(),
             project: None,
             earlier: None,
             error: None,
@@ -111,7 +111,7 @@ impl Studio {
             is_posing: false,
             posing: Posing::new(&setup.file),
             performance: None,
-            studies: Studies::default(),
+            background: BackgroundResults::default(),
             marks: OnceCell::new(),
             layers: OnceCell::new(),
             graph: OnceCell::new(),
@@ -126,7 +126,7 @@ impl Studio {
         self.project
             .iter()
             .flat_map(|project| &project.shots)
-            .position(|shot| shot.name() == self.choices.shot)
+            .position(|shot| shot.name() == self.overrides.shot)
             .unwrap_or(0)
     }
 
@@ -159,23 +159,23 @@ impl Studio {
         self.graph.take();
     }
 
-    pub fn mode(&self) -> Mode {
+    pub fn mode(&self) -> PreviewMode {
         match self.performance {
-            Some(_) => Mode::Perform,
-            None if self.is_posing => Mode::Pose,
-            None => Mode::View,
+            Some(_) => PreviewMode::Perform,
+            None if self.is_posing => PreviewMode::Pose,
+            None => PreviewMode::View,
         }
     }
 
-    pub fn reel(&self) -> Reel {
+    pub fn time_range(&self) -> TimeRange {
         match (&self.performance, self.shot()) {
-            (Some(performance), _) => Reel::new(performance.samples().len().saturating_sub(1) as f64 / RATE, RATE),
+            (Some(performance), _) => TimeRange::new(performance.samples().len().saturating_sub(1) as f64 / RATE, RATE),
             (None, Some(shot)) => {
-                let reel = Reel::new(shot.duration(), shot.spec.fps);
+                let range = TimeRange::new(shot.duration(), shot.spec.fps);
                 let room = if self.is_posing && shot.spec.duration.is_none() { ROOM_TO_POSE } else { 0.0 };
-                Reel { length: reel.length + reel.frame_at(room) * reel.frame, ..reel }
+                TimeRange { length: range.length + range.frame_at(room) * range.frame, ..range }
             }
-            (None, None) => Reel::new(0.0, 1.0),
+            (None, None) => TimeRange::new(0.0, 1.0),
         }
     }
 
@@ -188,12 +188,12 @@ impl Studio {
     }
 
     pub fn time(&self) -> f64 {
-        if self.is_recording() { self.reel().duration } else { self.transport.time(self.reel()) }
+        if self.is_recording() { self.time_range().duration } else { self.transport.time(self.time_range()) }
     }
 
     pub fn is_moving(&self) -> bool {
         self.performance.as_ref().is_some_and(Performance::is_live)
-            || self.transport.is_playing && self.reel().duration > 0.0
+            || self.transport.is_playing && self.time_range().duration > 0.0
     }
 
     pub fn marks(&self) -> &[Mark] {
@@ -230,9 +230,9 @@ impl Studio {
     pub fn receive(&mut self, event: Event) {
         match event {
             Event::Loaded(loaded) => self.load(*loaded),
-            Event::Studied(study) => {
+            Event::Background(result) => {
                 let shot = self.shot().map_or("", Shot::name).to_owned();
-                self.studies.add(study, &shot);
+                self.background.add(result, &shot);
             }
             Event::Notice(text) => self.say(text),
         }
@@ -258,7 +258,7 @@ impl Studio {
         }
         self.forget();
         if self.performance.is_some() {
-            self.attempt(|studio| studio.perform().or_else(|error| studio.stop_performing().and(Err(error))));
+            self.attempt(|state| state.perform().or_else(|error| state.stop_performing().and(Err(error))));
         }
         self.request_background(true);
     }
@@ -275,13 +275,13 @@ impl Studio {
     pub fn advance(&mut self, seconds: f64, intent: Intent) -> bool {
         let time = self.time();
         let speed = self.transport.speed();
-        self.attempt(|studio| match &mut studio.performance {
-            Some(performance) if performance.is_full() => studio.stop_recording(),
+        self.attempt(|state| match &mut state.performance {
+            Some(performance) if performance.is_full() => state.stop_recording(),
             Some(performance) => performance.advance(seconds * speed, intent, time),
             None => Ok(()),
         });
         if !self.performance.as_ref().is_some_and(Performance::is_live) {
-            self.transport.advance(seconds, self.reel());
+            self.transport.advance(seconds, self.time_range());
         }
         self.notice.take_if(|notice| notice.1.elapsed() > NOTICE_TIME).is_some() || self.is_moving()
     }

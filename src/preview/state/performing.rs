@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Studio;
+use super::PreviewState;
 use crate::base::{Error, Result, bail, say};
 use crate::motion::Source;
 use crate::preview::performance::Performance;
 use crate::{import, script};
 
-impl Studio {
+impl PreviewState {
     pub(super) fn performing(&mut self) -> Result<&mut Performance> {
         self.performance.as_mut().ok_or_else(|| Error::new("press P to perform first"))
     }
@@ -59,7 +59,7 @@ impl Studio {
         let text = format!("saved; use it with  play = import \"{}\"", name.display().to_string().replace('\\', "/"));
         say!("{text}");
         self.say(text);
-        self.transport.seek(f64::MAX, self.reel());
+        self.transport.seek(f64::MAX, self.time_range());
         Ok(())
     }
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Studio;
+use super::PreviewState;
 use crate::base::{Bounds, Result};
 use crate::motion::Fixed;
 use crate::preview::viewpoint::Viewpoint;
 use crate::scene::{Camera, Frame, Moment, Overlay, Shot};
 
-pub struct Sight<'a> {
+pub struct CurrentView<'a> {
     pub shot: &'a Shot,
     pub time: f64,
     pub moment: Moment,
@@ -19,7 +19,7 @@ pub struct Sight<'a> {
     anchor: Vec3,
 }
 
-impl Sight<'_> {
+impl CurrentView<'_> {
     /// This view, for the user to change.
     pub fn viewpoint(&self) -> Viewpoint {
         let subject = Bounds::around(self.shot.outlines(&self.moment, self.time).into_iter().flatten());
@@ -27,9 +27,9 @@ impl Sight<'_> {
     }
 }
 
-impl Studio {
+impl PreviewState {
     /// Nothing until a load has succeeded, or if the shot cannot be framed.
-    pub fn sight(&self) -> Option<Sight<'_>> {
+    pub fn view(&self) -> Option<CurrentView<'_>> {
         let shot = self.shot()?;
         let time = self.time();
         if let Some(performance) = &self.performance {
@@ -37,32 +37,32 @@ impl Studio {
             let pose = Fixed::new(shot.actors[actor].rig(), performance.pose(time));
             let moment = shot.moment_with(actor, Arc::new(pose), time);
             let anchor = moment.actors[actor].placement.translation.into();
-            return Some(Sight { shot, time, moment, camera: performance.viewpoint.camera(anchor), anchor });
+            return Some(CurrentView { shot, time, moment, camera: performance.viewpoint.camera(anchor), anchor });
         }
         let moment = self.posing.moment(shot, time).unwrap_or_else(|| shot.moment(time));
         let anchor = shot.followed(&moment, time).ok()?;
         let camera = self.viewpoint.map_or(shot.camera(&moment, time).ok()?, |viewpoint| viewpoint.camera(anchor));
-        Some(Sight { shot, time, moment, camera, anchor })
+        Some(CurrentView { shot, time, moment, camera, anchor })
     }
 
     /// The user's camera, taken up from the shot's if it has not been yet.
     pub fn viewpoint(&mut self) -> Option<&mut Viewpoint> {
         if self.viewpoint.is_none() && self.performance.is_none() {
-            self.viewpoint = Some(self.sight()?.viewpoint());
+            self.viewpoint = Some(self.view()?.viewpoint());
         }
         self.performance.as_mut().map(|performance| &mut performance.viewpoint).or(self.viewpoint.as_mut())
     }
 
-    /// The sight with its overlays. Curves are drawn with the timeline instead.
-    pub fn frame(&self, sight: &Sight, camera: Camera) -> Result<Frame> {
-        let Sight { shot, time, moment, .. } = sight;
+    /// The view with its overlays. Curves are drawn with the timeline instead.
+    pub fn frame(&self, view: &CurrentView, camera: Camera) -> Result<Frame> {
+        let CurrentView { shot, time, moment, .. } = view;
         let mut frame = shot.frame_from(camera, moment.clone(), *time)?;
         for &overlay in self.overlays.iter().filter(|overlay| !shot.spec.overlays.contains(overlay)) {
             match overlay {
                 // These show other times of the script's motion, which a performance has taken the place of.
                 Overlay::Trails | Overlay::Onion | Overlay::Ghost if self.performance.is_some() => {}
                 Overlay::Curves => {}
-                Overlay::Trails => frame.strokes.extend(&self.studies.trails),
+                Overlay::Trails => frame.strokes.extend(&self.background.trails),
                 Overlay::Ghost => {
                     let earlier = self
                         .earlier
@@ -75,7 +75,7 @@ impl Studio {
             }
         }
         if let (Some(performance), Some(actor)) = (&self.performance, self.actor()) {
-            frame.strokes.extend(performance.floor(&shot.actors[actor].spec.placement(*time), sight.anchor));
+            frame.strokes.extend(performance.floor(&shot.actors[actor].spec.placement(*time), view.anchor));
         }
         Ok(frame)
     }

@@ -6,18 +6,18 @@ use glam::{Affine3A, Mat4, Vec4};
 use serde_json::{Value, json};
 
 use super::buffer::{Glb, append};
-use super::sampling::{self, Channel, Property, Samples, Slot};
-use super::surface::{Paint, Surfaces};
+use super::sampling::{self, NodeChannel, NodeProperty, SampledChannels, Slot};
+use super::surface::{Recolor, Surfaces};
 use crate::base::{Result, math};
 use crate::mesh::{Binding, Part};
 use crate::scene::{Actor, Shot};
 
 /// An actor, and all that play the same figure in its place in other shots.
-pub struct Member<'a> {
+pub struct GlbActor<'a> {
     actor: &'a Actor,
-    pub channels: Vec<Channel>,
+    pub channels: Vec<NodeChannel>,
     /// For each shot that it is in.
-    pub samples: Vec<Option<Samples>>,
+    pub samples: Vec<Option<SampledChannels>>,
     nodes: Nodes,
 }
 
@@ -43,27 +43,29 @@ struct Nodes {
 }
 
 /// The actors of all shots, sampled.
-pub fn gather<'a>(shots: &[&'a Shot]) -> Result<Vec<Member<'a>>> {
-    let mut cast: Vec<Member> = Vec::new();
+pub fn gather<'a>(shots: &[&'a Shot]) -> Result<Vec<GlbActor<'a>>> {
+    let mut glb_actors: Vec<GlbActor> = Vec::new();
     for (number, shot) in shots.iter().enumerate() {
         for (index, actor) in shot.actors.iter().enumerate() {
-            let is_free = |member: &usize| {
-                cast[*member].samples[number].is_none()
-                    && Arc::ptr_eq(&cast[*member].actor.spec.figure, &actor.spec.figure)
+            let is_free = |glb_actor: &usize| {
+                glb_actors[*glb_actor].samples[number].is_none()
+                    && Arc::ptr_eq(&glb_actors[*glb_actor].actor.spec.figure, &actor.spec.figure)
             };
-            let known =
-                (0..cast.len()).filter(is_free).min_by_key(|&member| cast[member].actor.spec.name != actor.spec.name);
-            let member = known.unwrap_or_else(|| {
-                cast.push(Member::new(actor, shots.len()));
-                cast.len() - 1
+            let known = (0..glb_actors.len())
+                .filter(is_free)
+                .min_by_key(|&glb_actor| glb_actors[glb_actor].actor.spec.name != actor.spec.name);
+            let glb_actor = known.unwrap_or_else(|| {
+                glb_actors.push(GlbActor::new(actor, shots.len()));
+                glb_actors.len() - 1
             });
-            cast[member].samples[number] = Some(sampling::sample(shot, index, &cast[member].channels)?);
+            glb_actors[glb_actor].samples[number] =
+                Some(sampling::sample(shot, index, &glb_actors[glb_actor].channels)?);
         }
     }
-    Ok(cast)
+    Ok(glb_actors)
 }
 
-impl<'a> Member<'a> {
+impl<'a> GlbActor<'a> {
     fn new(actor: &'a Actor, shots: usize) -> Self {
         let scales = actor.spec.scale.track().values().iter();
         let largest_scale = scales.map(|scale| scale.abs().max_element()).fold(1e-6, f32::max);
@@ -106,9 +108,9 @@ impl<'a> Member<'a> {
     }
 
     /// A skinned mesh's node has no say in where it is, so it cannot be scaled away.
-    pub fn can_animate(&self, channel: &Channel) -> bool {
+    pub fn can_animate(&self, channel: &NodeChannel) -> bool {
         let is_skin = |part: usize| matches!(self.actor.spec.figure.parts[part].binding, Binding::Skin { .. });
-        !matches!((channel.slot, channel.property), (Slot::Part(part), Property::Scale) if is_skin(part))
+        !matches!((channel.slot, channel.property), (Slot::Part(part), NodeProperty::Scale) if is_skin(part))
     }
 
     pub fn losses(&self) -> Vec<String> {
@@ -183,11 +185,11 @@ impl<'a> Member<'a> {
 
     fn mesh(&self, glb: &mut Glb, surfaces: &mut Surfaces, index: usize, part: &Part) -> Result<usize> {
         let looks = || self.actor.spec.looks.iter().filter(|look| look.parts.contains(&index));
-        let paint = Paint {
+        let recolor = Recolor {
             color: looks().filter_map(|look| look.color.as_ref()).next_back().map(|color| color.at(0.0)),
             tint: looks().filter_map(|look| look.tint.as_ref()).fold(Vec4::ONE, |tint, curve| tint * curve.at(0.0).0),
         };
-        let mut mesh = surfaces.mesh(glb, &part.mesh, paint, matches!(part.binding, Binding::Skin { .. }))?;
+        let mut mesh = surfaces.mesh(glb, &part.mesh, recolor, matches!(part.binding, Binding::Skin { .. }))?;
         mesh["name"] = part.name.as_str().into();
         if !part.mesh.morphs.is_empty() {
             let dials = &self.actor.rig().dials;

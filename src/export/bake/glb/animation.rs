@@ -3,23 +3,23 @@
 use glam::Vec4;
 use serde_json::{Value, json};
 
-use super::actor::Member;
+use super::actor::GlbActor;
 use super::buffer::{Glb, append};
-use super::sampling::{Channel, Property, Samples, Slot};
+use super::sampling::{NodeChannel, NodeProperty, SampledChannels, Slot};
 use crate::export::bake::json::{events, same_sided};
 use crate::motion::signal::reduced;
 use crate::scene::Shot;
 
-pub fn add_all(glb: &mut Glb, shots: &[&Shot], cast: &[Member]) {
-    let targets: Vec<Vec<Vec<usize>>> = cast.iter().map(targets).collect();
+pub fn add_all(glb: &mut Glb, shots: &[&Shot], glb_actors: &[GlbActor]) {
+    let targets: Vec<Vec<Vec<usize>>> = glb_actors.iter().map(targets).collect();
     for (number, shot) in shots.iter().enumerate() {
         let mut animation = json!({ "name": shot.name() });
-        for (member, targets) in cast.iter().zip(&targets) {
-            let absent = absent(member);
-            let samples = member.samples[number].as_ref().unwrap_or(&absent);
+        for (glb_actor, targets) in glb_actors.iter().zip(&targets) {
+            let absent = absent(glb_actor);
+            let samples = glb_actor.samples[number].as_ref().unwrap_or(&absent);
             for target in targets {
-                let keys = keys(&member.channels, target, samples);
-                add_channel(glb, &mut animation, member, target, samples, &keys);
+                let keys = keys(&glb_actor.channels, target, samples);
+                add_channel(glb, &mut animation, glb_actor, target, samples, &keys);
             }
         }
         let events: Vec<Value> = shot.actors.iter().flat_map(|actor| events(shot, actor)).collect();
@@ -32,39 +32,39 @@ pub fn add_all(glb: &mut Glb, shots: &[&Shot], cast: &[Member]) {
 
 /// The channels of each of glTF's targets: one, or all of a mesh's weights. What moves in any shot is keyed in all,
 /// so that no animation inherits anything from the one played before it.
-fn targets(member: &Member) -> Vec<Vec<usize>> {
-    let channels = &member.channels;
+fn targets(glb_actor: &GlbActor) -> Vec<Vec<usize>> {
+    let channels = &glb_actor.channels;
     let moves = |&index: &usize| {
         let channel = &channels[index];
-        let mut rows = member.samples.iter().flatten().flat_map(|samples| &samples.rows);
+        let mut rows = glb_actor.samples.iter().flatten().flat_map(|samples| &samples.rows);
         let is_needed = match (channel.slot, channel.property) {
             // It gives a still shot its length.
-            (Slot::Box, Property::Translation) => true,
-            (Slot::Box, Property::Scale) => member.samples.iter().any(Option::is_none),
+            (Slot::Box, NodeProperty::Translation) => true,
+            (Slot::Box, NodeProperty::Scale) => glb_actor.samples.iter().any(Option::is_none),
             _ => false,
         };
         is_needed || rows.any(|row| channel.error(channel.rest, row[index]) > 0.1)
     };
     let indices: Vec<usize> = (0..channels.len()).collect();
-    let groups = indices.chunk_by(|_, &next| matches!(channels[next].property, Property::Weight(1..)));
+    let groups = indices.chunk_by(|_, &next| matches!(channels[next].property, NodeProperty::Weight(1..)));
     let is_wanted = |group: &&[usize]| {
         let first = &channels[group[0]];
-        member.node(first.slot).is_some() && member.can_animate(first) && group.iter().any(moves)
+        glb_actor.node(first.slot).is_some() && glb_actor.can_animate(first) && group.iter().any(moves)
     };
     groups.filter(is_wanted).map(<[usize]>::to_vec).collect()
 }
 
 /// An actor that is not in a shot is scaled to nothing.
-fn absent(member: &Member) -> Samples {
-    let value = |channel: &Channel| match (channel.slot, channel.property) {
-        (Slot::Box, Property::Scale) => Vec4::ZERO,
+fn absent(glb_actor: &GlbActor) -> SampledChannels {
+    let value = |channel: &NodeChannel| match (channel.slot, channel.property) {
+        (Slot::Box, NodeProperty::Scale) => Vec4::ZERO,
         _ => channel.rest,
     };
-    Samples { times: vec![0.0], rows: vec![member.channels.iter().map(value).collect()] }
+    SampledChannels { times: vec![0.0], rows: vec![glb_actor.channels.iter().map(value).collect()] }
 }
 
 /// The samples that some channel of a target needs, and always the two ends.
-fn keys(channels: &[Channel], target: &[usize], samples: &Samples) -> Vec<usize> {
+fn keys(channels: &[NodeChannel], target: &[usize], samples: &SampledChannels) -> Vec<usize> {
     let mut keys = vec![0, samples.times.len() - 1];
     for &index in target {
         let values: Vec<Vec4> = samples.rows.iter().map(|row| row[index]).collect();
@@ -78,21 +78,21 @@ fn keys(channels: &[Channel], target: &[usize], samples: &Samples) -> Vec<usize>
 fn add_channel(
     glb: &mut Glb,
     animation: &mut Value,
-    member: &Member,
+    glb_actor: &GlbActor,
     target: &[usize],
-    samples: &Samples,
+    samples: &SampledChannels,
     keys: &[usize],
 ) {
-    let channel = &member.channels[target[0]];
+    let channel = &glb_actor.channels[target[0]];
     let input = glb.bounded(keys.iter().map(|&key| [samples.times[key] as f32]).collect(), None);
     let values = keys.iter().flat_map(|&key| target.iter().map(move |&index| samples.rows[key][index]));
     let (path, output) = match channel.property {
-        Property::Translation => ("translation", glb.floats(values.map(|value| value.truncate().to_array()), None)),
-        Property::Scale => ("scale", glb.floats(values.map(|value| value.truncate().to_array()), None)),
-        Property::Rotation => ("rotation", glb.floats(same_sided(values).map(|value| value.to_array()), None)),
-        Property::Weight(_) => ("weights", glb.floats(values.map(|value| [value.x]), None)),
+        NodeProperty::Translation => ("translation", glb.floats(values.map(|value| value.truncate().to_array()), None)),
+        NodeProperty::Scale => ("scale", glb.floats(values.map(|value| value.truncate().to_array()), None)),
+        NodeProperty::Rotation => ("rotation", glb.floats(same_sided(values).map(|value| value.to_array()), None)),
+        NodeProperty::Weight(_) => ("weights", glb.floats(values.map(|value| [value.x]), None)),
     };
     let sampler = append(&mut animation["samplers"], json!({ "input": input, "output": output }));
-    let target = json!({ "node": member.node(channel.slot), "path": path });
+    let target = json!({ "node": glb_actor.node(channel.slot), "path": path });
     append(&mut animation["channels"], json!({ "sampler": sampler, "target": target }));
 }

@@ -29,7 +29,7 @@ pub enum Slot {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Property {
+pub enum NodeProperty {
     Translation,
     Rotation,
     Scale,
@@ -37,23 +37,23 @@ pub enum Property {
 }
 
 #[derive(Clone, Copy)]
-pub struct Channel {
+pub struct NodeChannel {
     pub slot: Slot,
-    pub property: Property,
+    pub property: NodeProperty,
     pub rest: Vec4,
     pub tolerance: f32,
 }
 
 /// One actor's channels through a shot.
-pub struct Samples {
+pub struct SampledChannels {
     pub times: Vec<f64>,
     /// For each time, the value of each channel.
     pub rows: Vec<Vec<Vec4>>,
 }
 
-impl Channel {
+impl NodeChannel {
     pub fn space(&self) -> Space {
-        if self.property == Property::Rotation { Space::Rotation } else { Space::Linear }
+        if self.property == NodeProperty::Rotation { Space::Rotation } else { Space::Linear }
     }
 
     /// The distance between two values, in tolerances.
@@ -62,16 +62,16 @@ impl Channel {
     }
 }
 
-fn read(property: Property, transform: &Transform) -> Vec4 {
+fn read(property: NodeProperty, transform: &Transform) -> Vec4 {
     match property {
-        Property::Translation => transform.translation.pack(),
-        Property::Rotation => transform.rotation.pack(),
+        NodeProperty::Translation => transform.translation.pack(),
+        NodeProperty::Rotation => transform.rotation.pack(),
         _ => transform.scale.pack(),
     }
 }
 
 /// Everything about a figure that can change. `scale` is that of the actor that plays it.
-pub fn channels(figure: &Figure, scale: f32) -> Vec<Channel> {
+pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
     let rig = &figure.rig;
     let skeleton = &figure.rig.skeleton;
     let places: Vec<Vec3> = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
@@ -85,12 +85,18 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<Channel> {
     let node = |slot: Slot, rest: Transform, unit: f32, lever: f32| {
         let turn = TOLERANCE * size / lever;
         let tolerances = [TOLERANCE * size / unit.max(1e-9), turn, turn * rest.scale.length().max(1e-3) / 2.0];
-        let properties = [Property::Translation, Property::Rotation, Property::Scale].into_iter().zip(tolerances);
-        properties.map(move |(property, tolerance)| Channel { slot, property, rest: read(property, &rest), tolerance })
+        let properties =
+            [NodeProperty::Translation, NodeProperty::Rotation, NodeProperty::Scale].into_iter().zip(tolerances);
+        properties.map(move |(property, tolerance)| NodeChannel {
+            slot,
+            property,
+            rest: read(property, &rest),
+            tolerance,
+        })
     };
     let scale_of =
-        |slot: Slot| Channel { slot, property: Property::Scale, rest: Vec3::ONE.pack(), tolerance: TOLERANCE };
-    let mut channels: Vec<Channel> = node(Slot::Box, Transform::IDENTITY, 1.0 / scale, size).collect();
+        |slot: Slot| NodeChannel { slot, property: NodeProperty::Scale, rest: Vec3::ONE.pack(), tolerance: TOLERANCE };
+    let mut channels: Vec<NodeChannel> = node(Slot::Box, Transform::IDENTITY, 1.0 / scale, size).collect();
     channels.push(scale_of(Slot::Squash));
     for (joint, parent) in skeleton.parent_matrices(skeleton.rest()).iter().enumerate() {
         channels.extend(node(
@@ -104,9 +110,9 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<Channel> {
     for (index, part) in figure.parts.iter().enumerate() {
         let slot = Slot::Part(index);
         channels.push(scale_of(slot));
-        let weight = |(morph, rest): (usize, f32)| Channel {
+        let weight = |(morph, rest): (usize, f32)| NodeChannel {
             slot,
-            property: Property::Weight(morph),
+            property: NodeProperty::Weight(morph),
             rest: rest.pack(),
             tolerance: 2e-3,
         };
@@ -116,7 +122,7 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<Channel> {
 }
 
 /// What is hidden is scaled to nothing. A skin cannot be, except along with its whole actor.
-fn row(actor: &Actor, channels: &[Channel], posed: &Posed, time: f64) -> Vec<Vec4> {
+fn row(actor: &Actor, channels: &[NodeChannel], posed: &Posed, time: f64) -> Vec<Vec4> {
     let spec = &actor.spec;
     let figure = &actor.spec.figure;
     let is_visible = spec.visible.at(time);
@@ -130,11 +136,11 @@ fn row(actor: &Actor, channels: &[Channel], posed: &Posed, time: f64) -> Vec<Vec
         is_there && figure.shows(part, &posed.pose.dials) && looks.all(|look| look.visible.at(time))
     };
     let weights: Vec<Vec<f32>> = figure.parts.iter().map(|part| part.morph_weights(&posed.pose.dials)).collect();
-    let value = |channel: &Channel| match (channel.slot, channel.property) {
+    let value = |channel: &NodeChannel| match (channel.slot, channel.property) {
         (Slot::Box, property) => read(property, &frame),
         (Slot::Squash, _) => posed.pose.body.scale().pack(),
         (Slot::Joint(joint), property) => read(property, &posed.pose.joints[joint]),
-        (Slot::Part(part), Property::Weight(morph)) => weights[part][morph].pack(),
+        (Slot::Part(part), NodeProperty::Weight(morph)) => weights[part][morph].pack(),
         (Slot::Part(part), _) => Vec3::splat(f32::from(shows(part))).pack(),
     };
     channels.iter().map(value).collect()
@@ -142,12 +148,12 @@ fn row(actor: &Actor, channels: &[Channel], posed: &Posed, time: f64) -> Vec<Vec
 
 /// The value of each channel at one time.
 #[derive(Clone)]
-struct Sample {
+struct SampledRow {
     time: f64,
     values: Vec<Vec4>,
 }
 
-pub fn sample(shot: &Shot, actor: usize, channels: &[Channel]) -> Result<Samples> {
+pub fn sample(shot: &Shot, actor: usize, channels: &[NodeChannel]) -> Result<SampledChannels> {
     let steps = (shot.duration() * RATE).ceil() as usize;
     let mut times: Vec<f64> = (0..=steps).map(|step| shot.duration() * step as f64 / steps.max(1) as f64).collect();
     let marks = shot.marks(&shot.actors[actor]).into_iter().filter(|mark| !matches!(mark.kind, MarkKind::Event(_)));
@@ -155,21 +161,23 @@ pub fn sample(shot: &Shot, actor: usize, channels: &[Channel]) -> Result<Samples
     times.sort_by(f64::total_cmp);
     times.dedup_by(|next, last| *next - *last < shortest(*last));
     limits::check(times.len() * channels.len(), 4 * limits::TABLE_VALUES, "samples of channels")?;
-    let at =
-        |time: f64| Sample { time, values: row(&shot.actors[actor], channels, &shot.moment(time).actors[actor], time) };
-    let grid: Vec<Sample> = times.into_par_iter().map(at).collect();
-    let refined = |pair: &[Sample]| {
+    let at = |time: f64| SampledRow {
+        time,
+        values: row(&shot.actors[actor], channels, &shot.moment(time).actors[actor], time),
+    };
+    let grid: Vec<SampledRow> = times.into_par_iter().map(at).collect();
+    let refined = |pair: &[SampledRow]| {
         let mut samples = Vec::new();
         refine(&at, channels, [&pair[0], &pair[1]], 0, &mut samples);
         samples
     };
-    let between: Vec<Vec<Sample>> = grid.par_windows(2).map(refined).collect();
+    let between: Vec<Vec<SampledRow>> = grid.par_windows(2).map(refined).collect();
     let all = grid
         .into_iter()
         .zip(between.into_iter().chain([Vec::new()]))
         .flat_map(|(first, rest)| [first].into_iter().chain(rest));
     let (times, rows) = all.map(|sample| (sample.time, sample.values)).unzip();
-    Ok(Samples { times, rows })
+    Ok(SampledChannels { times, rows })
 }
 
 /// The least gap between keys that keeps them apart as `f32`s.
@@ -179,17 +187,17 @@ fn shortest(time: f64) -> f64 {
 
 /// Adds the samples that are needed strictly between two.
 fn refine(
-    at: &dyn Fn(f64) -> Sample,
-    channels: &[Channel],
-    [from, to]: [&Sample; 2],
+    at: &dyn Fn(f64) -> SampledRow,
+    channels: &[NodeChannel],
+    [from, to]: [&SampledRow; 2],
     depth: u32,
-    samples: &mut Vec<Sample>,
+    samples: &mut Vec<SampledRow>,
 ) {
     if to.time - from.time < 2.0 * shortest(to.time) {
         return;
     }
     let middle = at(from.time.midpoint(to.time));
-    let error = |(index, channel): (usize, &Channel)| {
+    let error = |(index, channel): (usize, &NodeChannel)| {
         channel.error(channel.space().blend(from.values[index], to.values[index], 0.5), middle.values[index])
     };
     let allowed = if depth < HALVINGS { 1.0 } else { JUMP };

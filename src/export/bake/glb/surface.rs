@@ -19,9 +19,9 @@ const NEAREST: u32 = 9728;
 const LINEAR: u32 = 9729;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 
-/// How an actor recolours a part.
+/// How an actor recolors a part.
 #[derive(Clone, Copy)]
-pub struct Paint {
+pub struct Recolor {
     pub color: Option<Color>,
     pub tint: Vec4,
 }
@@ -39,7 +39,7 @@ fn linear(color: Vec4) -> [f32; 4] {
 
 impl Surfaces {
     /// A mesh with one primitive for each of its materials.
-    pub fn mesh(&mut self, glb: &mut Glb, mesh: &Mesh, paint: Paint, is_skinned: bool) -> Result<Value> {
+    pub fn mesh(&mut self, glb: &mut Glb, mesh: &Mesh, recolor: Recolor, is_skinned: bool) -> Result<Value> {
         let arrays = |vectors: &[Vec3]| vectors.iter().map(Vec3::to_array).collect::<Vec<_>>();
         let mut attributes = json!({ "POSITION": glb.bounded(arrays(&mesh.positions), VERTICES) });
         if !mesh.normals.is_empty() {
@@ -69,7 +69,7 @@ impl Surfaces {
         }
         let mut primitives = Vec::new();
         for (material, corners) in mesh.materials.iter().zip(corners).filter(|(_, corners)| !corners.is_empty()) {
-            let material = self.material(glb, material, paint, !mesh.uvs.is_empty())?;
+            let material = self.material(glb, material, recolor, !mesh.uvs.is_empty())?;
             let mut primitive =
                 json!({ "attributes": attributes, "indices": glb.indices(&corners), "material": material });
             if !targets.is_empty() {
@@ -80,8 +80,8 @@ impl Surfaces {
         Ok(json!({ "primitives": primitives }))
     }
 
-    fn material(&mut self, glb: &mut Glb, material: &Material, paint: Paint, has_uvs: bool) -> Result<usize> {
-        let color = paint.color.unwrap_or(material.color).0 * paint.tint;
+    fn material(&mut self, glb: &mut Glb, material: &Material, recolor: Recolor, has_uvs: bool) -> Result<usize> {
+        let color = recolor.color.unwrap_or(material.color).0 * recolor.tint;
         let mut surface = json!({
             "baseColorFactor": linear(color),
             "metallicFactor": 0,

@@ -1,4 +1,4 @@
-//! What may be written for each pixel of a frame, and which colours may stand in for which.
+//! What may be written for each pixel of a frame, and which colors may stand in for which.
 
 use crate::export::color::palette::Palette;
 use crate::export::color::pixel::{Rgba, distance};
@@ -22,7 +22,7 @@ impl Freedom {
         Self(u32::from(index))
     }
 
-    /// Any colour near this one will do.
+    /// Any color near this one will do.
     #[inline]
     pub fn loose(color: u32) -> Self {
         Self(color | 0xff00_0000)
@@ -63,7 +63,7 @@ impl Substitutes {
         let mut substitutes = Self { flats: palette.flats, loss, ..Self::none() };
         substitutes.colors[..palette.colors.len()].copy_from_slice(&palette.colors);
         for (color, similar) in palette.colors.iter().zip(&mut substitutes.similar).skip(1) {
-            // Wider than the loss: the true colour may lie between the two entries.
+            // Wider than the loss: the true color may lie between the two entries.
             let others = palette.colors.iter().zip(0..=255).skip(1);
             for (_, at) in others.filter(|(other, _)| distance(*color, **other) <= 6 * loss) {
                 similar.insert(at);

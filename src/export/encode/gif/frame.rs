@@ -11,13 +11,13 @@ use crate::base::simd;
 use crate::export::color::palette::Palette;
 use crate::export::color::pixel::Rgba;
 use crate::export::encode::patch::cut;
-use crate::export::rect::Rect;
+use crate::export::rect::PixelRect;
 
 /// What a frame paints.
-pub struct Patch {
-    pub area: Rect,
+pub struct GifPatch {
+    pub area: PixelRect,
     /// What the frame before left clear.
-    pub wiped_before: Rect,
+    pub wiped_before: PixelRect,
     /// Whether `area` is cleared once it has been shown.
     pub is_wiped: bool,
     pub delay: u16,
@@ -32,10 +32,10 @@ pub struct Coder {
 
 impl Coder {
     /// `near` is the frame with one on each side.
-    pub fn frame(&self, near: &[Arc<Indexed>], patch: &Patch) -> gif::Frame<'static> {
+    pub fn frame(&self, near: &[Arc<Indexed>], patch: &GifPatch) -> gif::Frame<'static> {
         let area = patch.area;
-        let guests = &near[1].guests;
-        let colors = [&self.palette.colors[..near[1].shared], guests].concat();
+        let local_colors = &near[1].local_colors;
+        let colors = [&self.palette.colors[..near[1].shared], local_colors].concat();
         let pixels = dispatch!(simd::level(), _ => self.pixels(near, patch));
         gif::Frame {
             delay: patch.delay,
@@ -45,7 +45,7 @@ impl Coder {
             top: area.top as u16,
             width: area.width() as u16,
             height: area.height() as u16,
-            palette: (!guests.is_empty()).then(|| table(&colors)),
+            palette: (!local_colors.is_empty()).then(|| table(&colors)),
             buffer: lzw::compress(&pixels, colors.len(), &self.substitutes).into(),
             ..gif::Frame::default()
         }
@@ -53,7 +53,7 @@ impl Coder {
 
     /// A pixel that the next frame may leave on the canvas is never loose, so the canvas is always known.
     #[inline(always)]
-    fn pixels(&self, near: &[Arc<Indexed>], patch: &Patch) -> Pixels {
+    fn pixels(&self, near: &[Arc<Indexed>], patch: &GifPatch) -> Pixels {
         let area = patch.area;
         let wiped = patch.wiped_before;
         let width = near[1].source.width;

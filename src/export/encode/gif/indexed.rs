@@ -10,14 +10,14 @@ use super::choices::run_length;
 use crate::base::Image;
 use crate::export::color::palette::{Palette, for_each_run};
 use crate::export::color::pixel::{Rgba, over};
-use crate::export::options::Options;
-use crate::export::rect::Rect;
+use crate::export::options::ExportOptions;
+use crate::export::rect::PixelRect;
 
-/// A colour that the palette lacks is added to a frame if its patches make up one part in this many of the figure.
-const GUEST_SHARE: usize = 20;
-const LEAST_GUEST_PIXELS: usize = 16;
+/// A color that the palette lacks is added to a frame if its patches make up one part in this many of the figure.
+const LOCAL_COLOR_SHARE: usize = 20;
+const LEAST_LOCAL_COLOR_PIXELS: usize = 16;
 /// A frame with as large a share of pixels this far from the palette shows something that the probes missed.
-const FOREIGN: u32 = 48 * 48;
+const FAR_FROM_PALETTE: u32 = 48 * 48;
 
 /// Pixels that are compared at once.
 const CHUNK: usize = 8;
@@ -30,7 +30,7 @@ pub struct Cutout {
 }
 
 impl Cutout {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &ExportOptions) -> Self {
         Self { threshold: options.alpha_threshold.max(1), matte: options.matte.map(|matte| matte.to_bytes()) }
     }
 
@@ -44,7 +44,7 @@ impl Cutout {
         }
     }
 
-    /// From this alpha up, a pixel shows in its own colour.
+    /// From this alpha up, a pixel shows in its own color.
     pub fn least_unchanged_alpha(self) -> u32 {
         if self.matte.is_some() { 255 } else { self.threshold.into() }
     }
@@ -55,11 +55,11 @@ pub struct Indexed {
     pub indices: Vec<u8>,
     /// How many of the palette's entries it uses: all, or only the clear one.
     pub shared: usize,
-    /// Colours of this frame that the palette lacks. Their indices follow the shared ones.
-    pub guests: Vec<Rgba>,
+    /// Colors of this frame that the palette lacks. Their indices follow the shared ones.
+    pub local_colors: Vec<Rgba>,
     /// What is not clear: its extent in each row, and in all.
     pub spans: Vec<Range<usize>>,
-    pub solid: Rect,
+    pub solid: PixelRect,
 }
 
 impl Indexed {
@@ -68,8 +68,8 @@ impl Indexed {
         let mut missing: FxHashMap<Rgba, usize> = FxHashMap::default();
         let mut plain_areas = [0; 256];
         let mut detailed = 0;
-        let mut foreign = 0;
-        let too_far = FOREIGN + palette.highest_toll;
+        let mut far_pixels = 0;
+        let too_far = FAR_FROM_PALETTE + palette.highest_toll;
         for (y, indices) in indices.chunks_mut(source.width).enumerate() {
             let row = source.row(y);
             let above = source.row(y.saturating_sub(1));
@@ -82,7 +82,7 @@ impl Indexed {
                     let (index, error) = palette.find(color);
                     indices[x..x + length].fill(index);
                     plain_areas[usize::from(index)] += length;
-                    foreign += if error > too_far { length } else { 0 };
+                    far_pixels += if error > too_far { length } else { 0 };
                     if error > 0 && (palette.is_complete || above[x + length / 2] == row[x]) {
                         *missing.entry(color).or_default() += length;
                     }
@@ -94,7 +94,7 @@ impl Indexed {
                     let (index, error) = palette.find(cutout.apply(pixel));
                     *place = index;
                     detailed += usize::from(index != 0);
-                    foreign += usize::from(error > too_far);
+                    far_pixels += usize::from(error > too_far);
                     if palette.is_complete && error > 0 {
                         *missing.entry(cutout.apply(pixel)).or_default() += 1;
                     }
@@ -103,50 +103,56 @@ impl Indexed {
             }
         }
         let figure = detailed + plain_areas[1..].iter().sum::<usize>() - plain_areas[1..].iter().max().unwrap_or(&0);
-        let much = (figure / GUEST_SHARE).max(LEAST_GUEST_PIXELS);
+        let much = (figure / LOCAL_COLOR_SHARE).max(LEAST_LOCAL_COLOR_PIXELS);
         let mut shared = palette.colors.len();
         let all_fit = palette.is_complete && shared + missing.len() <= 256;
-        let guests = if !all_fit && foreign >= much {
+        let local_colors = if !all_fit && far_pixels >= much {
             let own = Palette::choose(std::slice::from_ref(&source), 256, 0, |pixel| cutout.apply(pixel));
             indices = source.pixels.iter().map(|&pixel| own.index(cutout.apply(pixel))).collect();
             shared = 1;
             own.colors[1..].to_vec()
         } else {
-            let guests = largest(missing, if all_fit { 0 } else { much }, 256 - shared);
-            seat(&guests, shared, &source, cutout, &mut indices);
-            guests
+            let local_colors = largest(missing, if all_fit { 0 } else { much }, 256 - shared);
+            assign_local_colors(&local_colors, shared, &source, cutout, &mut indices);
+            local_colors
         };
         let spans: Vec<_> = indices.chunks(source.width).map(span).collect();
-        let row = |(span, y): (&Range<usize>, usize)| Rect { left: span.start, top: y, right: span.end, bottom: y + 1 };
-        let solid = spans.iter().zip(0..).map(row).filter(|row| !row.is_empty()).fold(Rect::EMPTY, Rect::union);
-        Self { source, indices, shared, guests, spans, solid }
+        let row =
+            |(span, y): (&Range<usize>, usize)| PixelRect { left: span.start, top: y, right: span.end, bottom: y + 1 };
+        let solid =
+            spans.iter().zip(0..).map(row).filter(|row| !row.is_empty()).fold(PixelRect::EMPTY, PixelRect::union);
+        Self { source, indices, shared, local_colors, spans, solid }
     }
 
-    /// The highest index that is the same colour here and in another frame.
+    /// The highest index that is the same color here and in another frame.
     pub fn common_with(&self, other: &Self) -> u8 {
-        let is_same = (self.shared, &self.guests) == (other.shared, &other.guests);
+        let is_same = (self.shared, &self.local_colors) == (other.shared, &other.local_colors);
         if is_same { u8::MAX } else { (self.shared.min(other.shared) - 1) as u8 }
     }
 
     /// Around what must be painted over `before`.
-    pub fn changed_from(&self, before: &Self) -> Rect {
+    pub fn changed_from(&self, before: &Self) -> PixelRect {
         let common = self.common_with(before);
         let differs = |&then: &u8, &now: &u8| (now != 0) & ((now != then) | (now > common));
         self.around(&before.indices, &self.indices, differs)
     }
 
     /// Around what shows now and is clear in `after`.
-    pub fn vanishing_in(&self, after: &Self) -> Rect {
+    pub fn vanishing_in(&self, after: &Self) -> PixelRect {
         self.around(&self.indices, &after.indices, |&now, &next| (now != 0) & (next == 0))
     }
 
     /// For a test that fails wherever this frame is clear.
-    fn around(&self, a: &[u8], b: &[u8], test: impl Fn(&u8, &u8) -> bool) -> Rect {
+    fn around(&self, a: &[u8], b: &[u8], test: impl Fn(&u8, &u8) -> bool) -> PixelRect {
         let width = self.source.width;
         let top = self.solid.top.min(self.solid.bottom);
         let rows = top * width..self.solid.bottom * width;
-        let found = Rect::around(width, &a[rows.clone()], &b[rows], test);
-        if found.is_empty() { Rect::EMPTY } else { Rect { top: found.top + top, bottom: found.bottom + top, ..found } }
+        let found = PixelRect::around(width, &a[rows.clone()], &b[rows], test);
+        if found.is_empty() {
+            PixelRect::EMPTY
+        } else {
+            PixelRect { top: found.top + top, bottom: found.bottom + top, ..found }
+        }
     }
 }
 
@@ -158,21 +164,21 @@ fn span(row: &[u8]) -> Range<usize> {
     start..start + last.map_or(0, |last| last + 1)
 }
 
-/// Up to `room` of the colours that cover at least `least` pixels.
+/// Up to `room` of the colors that cover at least `least` pixels.
 fn largest(areas: FxHashMap<Rgba, usize>, least: usize, room: usize) -> Vec<Rgba> {
     let mut colors: Vec<(Rgba, usize)> = areas.into_iter().filter(|&(_, area)| area >= least).collect();
     colors.sort_unstable_by_key(|&(color, area)| (Reverse(area), color));
     colors.iter().take(room).map(|entry| entry.0).collect()
 }
 
-/// Gives the pixels that have the local colours the indices from `first` on.
-fn seat(guests: &[Rgba], first: usize, source: &Image, cutout: Cutout, indices: &mut [u8]) {
-    if guests.is_empty() {
+/// Gives the pixels that have the local colors the indices from `first` on.
+fn assign_local_colors(local_colors: &[Rgba], first: usize, source: &Image, cutout: Cutout, indices: &mut [u8]) {
+    if local_colors.is_empty() {
         return;
     }
     for_each_run(source, |start, length, pixel, _| {
-        if let Some(guest) = guests.iter().position(|&guest| guest == cutout.apply(pixel)) {
-            indices[start..start + length].fill((first + guest) as u8);
+        if let Some(local) = local_colors.iter().position(|&local| local == cutout.apply(pixel)) {
+            indices[start..start + length].fill((first + local) as u8);
         }
     });
 }
