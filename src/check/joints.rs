@@ -51,7 +51,7 @@ const RECORDED_SLACK: f32 = 15.0;
 
 /// Leg lengths under which a bone is too short for a change in it to show.
 const SHORTEST_BONE: f32 = 0.02;
-/// A limb has no clear way of bending if it is folded past these degrees, or lies this near its hinge's axis (a cosine).
+/// A limb bends no clear way if it is folded past these degrees, or lies this near its hinge's axis (a cosine).
 const FOLDED: f32 = 170.0;
 const ALONG_HINGE: f32 = 0.9;
 /// The weight above which a constraint is expected to reach its target.

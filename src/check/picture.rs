@@ -70,20 +70,27 @@ fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {
     shown.map(|channel| libm::powf(channel, GAMMA)).dot(LUMINANCE_WEIGHTS)
 }
 
-/// The frames at which a pixel completes a change of direction large enough to be half a flash, and whether it rose.
-fn transitions(levels: impl Iterator<Item = f32>) -> Vec<(usize, bool)> {
+/// A change in a pixel's luminance, against the one before, that is large enough to be half a flash.
+struct Transition {
+    /// At which it is complete.
+    frame: usize,
+    rose: bool,
+}
+
+fn transitions(levels: impl Iterator<Item = f32>) -> Vec<Transition> {
     let mut low = f32::MAX;
     let mut high = f32::MIN;
-    let mut found = Vec::<(usize, bool)>::new();
+    let mut found: Vec<Transition> = Vec::new();
     for (frame, level) in levels.enumerate() {
         low = low.min(level);
         high = high.max(level);
-        let rising = found.last().map(|last| last.1);
+        let rising = found.last().map(|last| last.rose);
         let rose = rising != Some(true) && level - low >= FLASH_CONTRAST && low < FLASH_DARK;
-        if rose || rising != Some(false) && high - level >= FLASH_CONTRAST && level < FLASH_DARK {
+        let fell = rising != Some(false) && high - level >= FLASH_CONTRAST && level < FLASH_DARK;
+        if rose || fell {
             low = level;
             high = level;
-            found.push((frame, rose));
+            found.push(Transition { frame, rose });
         }
     }
     found
@@ -93,7 +100,9 @@ fn transitions(levels: impl Iterator<Item = f32>) -> Vec<(usize, bool)> {
 fn swings(frames: &[&Image], backdrop: Color) -> Vec<usize> {
     let mut changed = vec![[0usize; 2]; frames.len()];
     for pixel in 0..PROBE_SIDE * PROBE_SIDE {
-        for (frame, rose) in transitions(frames.iter().map(|frame| luminance(frame.pixels[pixel], backdrop))) {
+        for Transition { frame, rose } in
+            transitions(frames.iter().map(|frame| luminance(frame.pixels[pixel], backdrop)))
+        {
             changed[frame][usize::from(rose)] += 1;
         }
     }

@@ -15,11 +15,11 @@ use crate::base::{Error, Result};
 
 const SIZE: (usize, usize) = (960, 720);
 const FRAME: Duration = Duration::from_micros(16_600);
-/// The window system is asked, not waited on. A click that falls between two looks is lost, so they come quickly
+/// The window system is asked, not waited on. A click that falls between two polls is lost, so they come quickly
 /// for a while after the mouse has moved.
-const QUICK_LOOK: Duration = Duration::from_millis(2);
-const SLOW_LOOK: Duration = Duration::from_millis(20);
-const ATTENTION: Duration = Duration::from_secs(2);
+const QUICK_POLL: Duration = Duration::from_millis(2);
+const SLOW_POLL: Duration = Duration::from_millis(20);
+const QUICK_POLL_TIME: Duration = Duration::from_secs(2);
 /// Nothing says when the window has been uncovered, so a still picture is sent again this often.
 const REFRESH: Duration = Duration::from_millis(500);
 /// The most time that one turn of the loop plays, so that a stall does not become a leap.
@@ -33,7 +33,7 @@ const NOTCHES: f32 = if cfg!(windows) {
     0.5
 };
 
-/// Polling would lose a key that is tapped between two looks.
+/// Polling would lose a key that is tapped between two polls.
 struct Listener(Sender<KeyEvent>);
 
 impl InputCallback for Listener {
@@ -136,16 +136,16 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
                 shown(report(&state, drawn.elapsed()))?;
             }
         }
-        let look = if touched.elapsed() < ATTENTION { QUICK_LOOK } else { SLOW_LOOK };
+        let poll = if touched.elapsed() < QUICK_POLL_TIME { QUICK_POLL } else { SLOW_POLL };
         let wait =
-            if is_stale && !state.awaits_save() { look.min(FRAME.saturating_sub(drawn.elapsed())) } else { look };
+            if is_stale && !state.awaits_save() { poll.min(FRAME.saturating_sub(drawn.elapsed())) } else { poll };
         for event in
             events.recv_timeout(if presents { Duration::ZERO } else { wait }).into_iter().chain(events.try_iter())
         {
             state.receive(event);
             is_stale = true;
         }
-        // Sending a picture reads the window's events too, and a second look would lose the wheel's.
+        // Sending a picture reads the window's events too, and a second poll would lose the wheel's.
         if !presents {
             window.update();
         }

@@ -142,7 +142,8 @@ fn outputs(batch: &BatchCommand, run: &FileRun, claims: &mut Claims) -> Result<V
         for &(platform, format) in kinds.iter().filter(|kind| index == 0 || kind.1 != SHEET) {
             let (shot, ending) = if format == SHEET { (None, "png") } else { (Some(shot), format) };
             let sizes = sizes(*own_size, platform, batch.options.settings().size.is_some());
-            let pattern = pattern(batch.pattern(), [!variant.is_empty(), platform.is_some(), sizes.len() > 1]);
+            let parts = NameParts { variant: !variant.is_empty(), platform: platform.is_some(), size: sizes.len() > 1 };
+            let pattern = pattern(batch.pattern(), parts);
             for size in sizes {
                 let mut fields = vec![
                     ("file", run.name.clone()),
@@ -163,13 +164,20 @@ fn outputs(batch: &BatchCommand, run: &FileRun, claims: &mut Claims) -> Result<V
     Ok(outputs)
 }
 
+/// What a file's name must hold, beside its shot's, to differ from the others.
+struct NameParts {
+    variant: bool,
+    platform: bool,
+    size: bool,
+}
+
 /// The user's pattern; where that is a folder, with a name that has just the parts that tell results apart.
-fn pattern(own: Option<&str>, needed: [bool; 3]) -> String {
+fn pattern(own: Option<&str>, needed: NameParts) -> String {
     let own = own.unwrap_or("{file}");
     if !is_folder(own) {
         return own.to_owned();
     }
-    let parts = ["_{variant}", "_{platform}", "_{size}"].into_iter().zip(needed);
-    let parts: String = parts.filter_map(|(part, is_needed)| is_needed.then_some(part)).collect();
+    let parts = [("_{variant}", needed.variant), ("_{platform}", needed.platform), ("_{size}", needed.size)];
+    let parts: String = parts.into_iter().filter_map(|(part, is_needed)| is_needed.then_some(part)).collect();
     format!("{}/{{shot}}{parts}.{{ext}}", own.trim_end_matches('/'))
 }

@@ -42,6 +42,7 @@ pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Resul
     let step = frames.get(1).map_or(1.0 / shot.spec.fps, |second| second.0);
     let mut text = hierarchy(&bones, &actor.rig().skeleton, &rest);
     _ = writeln!(text, "MOTION\nFrames: {}\nFrame Time: {step:.9}", frames.len());
+    // Each bone's angles in the frame before, in degrees.
     let mut angles = vec![DVec3::ZERO; bones.len()];
     for frame in 0..frames.len() {
         let mut values = Vec::new();

@@ -5,7 +5,6 @@ use serde_json::{Map, Value, json};
 use super::cell::SpriteCell;
 use super::pack::PageLayout;
 use super::page::{Page, PageFiles, PageFrame, Tag};
-
 use crate::export::rect::PixelRect;
 
 /// Frames are named by number, from `first`, since Phaser's Aseprite loader skips any other.

@@ -21,7 +21,6 @@ use crate::scene::Shot;
 use cell::SpriteCell;
 use page::Page;
 use shot::SheetShot;
-
 use writer::SheetWriter;
 
 /// The pixels of one shot in all directions, which are in memory together.

@@ -13,10 +13,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::base::{Result, bail};
+use crate::export::Progress;
 use crate::export::codec::Quality;
 use crate::export::color::palette::Palette;
-
-use crate::export::Progress;
 use crate::export::file::{Sink, unwritten};
 use crate::export::frame_source::FrameSource;
 use crate::export::options::ExportOptions;
