@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use crate::base::{Image, Result, names};
-use crate::scene::{self, Place};
-use crate::script::{self, Project, Settings};
-use crate::{export, render};
+use crate::formats::write_pictures;
+use crate::overlay::Overlaid;
+use crate::project::{Project, Settings};
+use crate::scene::Place;
+use crate::{export, render, scene, script};
 
 /// A Lua script that has been run, or a model file that has been read.
 pub struct Script(Project);
@@ -40,29 +42,29 @@ impl<'a> Shot<'a> {
 
     /// The time that stands for it in a still.
     pub fn poster(&self) -> Result<f64> {
-        Ok(self.0.survey()?.poster)
+        Ok(self.0.analysis()?.poster)
     }
 
     /// Where `"thing"` or `"thing.joint"` is at a time.
     pub fn position(&self, name: &str, time: f64) -> Result<[f32; 3]> {
-        let place = Place::find(&self.0.actors, name)?;
-        Ok(place.position(self.0.actors[place.actor].rig(), &self.0.moment(time).actors[place.actor]).into())
+        let place = Place::find(self.0.actors(), name)?;
+        Ok(place.position(self.0.actors(), &self.0.state(time)).into())
     }
 
     /// The particles, masses or guide hairs of the simulated thing with this name, at a time.
     pub fn points(&self, name: &str, time: f64) -> Result<Vec<[f32; 3]>> {
-        let effects = &self.0.effects;
+        let effects = self.0.effects();
         let found = names::position("simulated thing", name, effects.iter().map(|effect| effect.spec.name.as_str()))?;
-        Ok(effects[found].points(self.0, &self.0.moment(time), time).into_iter().map(Into::into).collect())
+        Ok(effects[found].points(self.0.world(), &self.0.state(time), time).into_iter().map(Into::into).collect())
     }
 
     /// The picture at a time.
     pub fn render(&self, time: f64) -> Result<Image> {
-        Ok(render::render(&self.0.frame(time)?, self.0.spec.size))
+        Ok(render::render(&Overlaid::new(self.0).frame(time)?, self.0.output().size))
     }
 
     /// Writes it to a file, in the format that the ending names, as `limber render -o` does.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        export::write(self.0, path.as_ref(), &export::ExportOptions::default(), &|_, _| {}).map(drop)
+        write_pictures(self.0, path.as_ref(), &export::ExportOptions::default(), &|_, _| {}).map(drop)
     }
 }

@@ -16,6 +16,7 @@
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
 mod api;
+mod art;
 mod base;
 #[doc(hidden)]
 pub mod bench;
@@ -23,10 +24,15 @@ mod check;
 mod cli;
 mod curve;
 mod export;
+mod figure;
+mod formats;
+mod frame;
 mod import;
 mod mesh;
 mod motion;
+mod overlay;
 mod preview;
+mod project;
 mod render;
 mod rig;
 mod scene;

@@ -4,8 +4,15 @@ use glam::Vec4;
 
 use super::{Error, Result, names};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(into = "[f32; 4]")]
 pub struct Color(pub Vec4);
+
+impl From<Color> for [f32; 4] {
+    fn from(color: Color) -> Self {
+        color.0.into()
+    }
+}
 
 impl Color {
     pub const CLEAR: Self = Self(Vec4::ZERO);

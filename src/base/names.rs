@@ -1,8 +1,22 @@
 //! Looking things up by name, and saying what was probably meant when that fails.
 
-use super::{Error, Result};
+use super::{Error, Origin, Result};
 
 const MOST_LISTED: usize = 40;
+
+/// A name that is looked up later, with where it was written.
+#[derive(Clone)]
+pub struct Reference {
+    pub name: String,
+    pub origin: Origin,
+}
+
+impl Reference {
+    /// Its index among `valid`.
+    pub fn position<'a>(&self, kind: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+        position(kind, &self.name, valid).map_err(|error| error.at(&self.origin))
+    }
+}
 
 /// The valid name closest to a misspelt one, if any is close.
 pub fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

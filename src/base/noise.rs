@@ -31,3 +31,8 @@ pub fn smooth(seed: u64, point: [f64; 2], period: Option<i64>) -> f64 {
     let blend = |a: f64, b: f64, t: f64| a + (b - a) * t * t * t * (t * (6.0 * t - 15.0) + 10.0);
     blend(blend(corner(0, 0), corner(1, 0), x), blend(corner(0, 1), corner(1, 1), x), y).clamp(-1.0, 1.0)
 }
+
+/// A seed that a name decides, so that each named thing has randomness of its own.
+pub fn seed_of(name: &str) -> u64 {
+    name.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(31).wrapping_add(byte.into()))
+}

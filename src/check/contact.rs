@@ -8,30 +8,31 @@ use super::floor::{ActorFloor, Soles, spans};
 use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::Bounds;
+use crate::scene::Rule;
 
 const SLIDE: Threshold = Threshold {
-    name: "foot_slide",
+    rule: Rule::FootSlide,
     limit: 0.02,
     unit: LEG_LENGTHS,
     fault: "slides along the ground by",
     cure: "let a gait carry the actor instead of keying its position, or freeze the foot with ik",
 };
 const PENETRATION: Threshold = Threshold {
-    name: "ground_penetration",
+    rule: Rule::GroundPenetration,
     limit: 0.02,
     unit: LEG_LENGTHS,
     fault: "sinks into the ground by",
     cure: "raise the actor, flatten a foot's sole, or crouch with body lift, which keeps the feet planted",
 };
 const FLOATING: Threshold = Threshold {
-    name: "floating",
+    rule: Rule::Floating,
     limit: 0.04,
     unit: LEG_LENGTHS,
     fault: "hangs above the ground for longer than a jump would, at",
     cure: "lower the actor, or bring it down sooner",
 };
 const SIDESTEP: Threshold = Threshold {
-    name: "sidestep",
+    rule: Rule::Sidestep,
     limit: 55.0,
     unit: "degrees",
     fault: "steps along the line of its shoulders, off its facing by",
@@ -61,7 +62,7 @@ struct Bottom {
 
 pub(super) fn check(trace: &Trace) -> Vec<Finding> {
     let has_legs = trace.rig.legs().next().is_some() && !trace.actor.spec.figure.flat;
-    if !has_legs && trace.shot.spec.ground.is_none() {
+    if !has_legs && trace.shot.spec().ground.is_none() {
         return Vec::new();
     }
     let floor = ActorFloor::new(trace);

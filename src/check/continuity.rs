@@ -6,25 +6,26 @@ use super::Finding;
 use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::Result;
+use crate::frame::Camera;
 use crate::motion::MarkKind;
-use crate::scene::Camera;
+use crate::scene::Rule;
 
 const JUMP: Threshold = Threshold {
-    name: "jump",
+    rule: Rule::Jump,
     limit: 0.1,
     unit: LEG_LENGTHS,
     fault: "jumps in one frame, beyond its pace just before and after, by",
     cure: "spread the change over more time or give it a fade; if it is meant, use ease = \"step\"",
 };
 const SEAM: Threshold = Threshold {
-    name: "loop_seam",
+    rule: Rule::LoopSeam,
     limit: 0.01,
     unit: LEG_LENGTHS,
     fault: "ends the loop away from where it began by",
     cure: "make the last key equal the first, and the duration a whole number of cycles",
 };
 const SEAM_SPEED: Threshold = Threshold {
-    name: "loop_seam",
+    rule: Rule::LoopSeam,
     limit: 0.5,
     unit: "leg lengths a second",
     fault: "changes velocity across the loop's seam by",
@@ -87,16 +88,17 @@ fn worst_joint(
 fn loops(trace: &Trace) -> Result<bool> {
     let timing = trace.actor.motion.timing();
     let cycles = trace.shot.duration() / timing.duration;
-    let repeats = timing.endless && (cycles - cycles.round()).abs() < WHOLE_CYCLES && trace.shot.survey()?.closes;
-    Ok(trace.shot.spec.looping.unwrap_or(repeats))
+    let repeats = timing.endless && (cycles - cycles.round()).abs() < WHOLE_CYCLES && trace.shot.composition()?.closes;
+    Ok(trace.shot.spec().looping.unwrap_or(repeats))
 }
 
 /// For each sample, whether the `frame` samples from it hold a jump that the script asks for.
 fn meant_jumps(trace: &Trace, frame: usize) -> Vec<bool> {
     let shot = trace.shot;
-    let leaders = if shot.is_led(trace.index) { &shot.actors[..] } else { std::slice::from_ref(trace.actor) };
+    let leaders = if shot.world().is_led(trace.index) { &shot.actors()[..] } else { std::slice::from_ref(trace.actor) };
     let mut is_meant = vec![false; trace.times.len()];
-    for mark in leaders.iter().flat_map(|actor| shot.marks(actor)).filter(|mark| mark.kind == MarkKind::Jump) {
+    for mark in leaders.iter().flat_map(|actor| actor.marks(shot.duration())).filter(|mark| mark.kind == MarkKind::Jump)
+    {
         let sample = (mark.time / trace.step()) as usize;
         for meant in is_meant.iter_mut().take(sample + 2).skip(sample.saturating_sub(frame + 1)) {
             *meant = true;
@@ -172,7 +174,7 @@ struct Seam<'a> {
 
 impl<'a> Seam<'a> {
     fn new(trace: &'a Trace<'a>) -> Result<Self> {
-        let camera = |sample: usize| trace.shot.camera(&trace.moments[sample], trace.times[sample]);
+        let camera = |sample: usize| trace.shot.camera(&trace.states[sample], trace.times[sample]);
         let cameras = trace.samples().map(camera).collect::<Result<_>>()?;
         Ok(Self { trace, cameras, last: trace.times.len() - 1 })
     }

@@ -3,10 +3,10 @@
 use super::Finding;
 use super::threshold::{Measurement, Threshold};
 use crate::base::Result;
-use crate::scene::Shot;
+use crate::scene::{Rule, Shot};
 
 const SEAM: Threshold = Threshold {
-    name: "loop_seam",
+    rule: Rule::LoopSeam,
     limit: 0.005,
     unit: "of the largest thing's size",
     fault: "cannot close its loop: it, or what it is tied to, ends away from where it began by",
@@ -14,18 +14,19 @@ const SEAM: Threshold = Threshold {
 };
 
 pub(super) fn check(shot: &Shot) -> Result<Vec<Finding>> {
-    if shot.spec.looping != Some(true) {
+    if shot.spec().looping != Some(true) {
         return Ok(Vec::new());
     }
-    let unit = shot.survey()?.unit;
+    let unit = shot.analysis()?.unit;
     let time = shot.duration();
-    let shown = shot.effects.iter().filter(|effect| effect.shows(shot, 0.0) && effect.shows(shot, time));
+    let shown =
+        shot.effects().iter().filter(|effect| effect.shows(shot.world(), 0.0) && effect.shows(shot.world(), time));
     let judge = |effect: &crate::scene::Effect| {
         SEAM.judge(
             shot,
             Some(&effect.spec.name),
             None,
-            Some(Measurement { time, value: effect.gap_at_seam(shot) / unit }),
+            Some(Measurement { time, value: effect.gap_at_seam(shot.world()) / unit }),
         )
     };
     Ok(shown.filter_map(judge).collect())

@@ -84,7 +84,7 @@ impl<'a> ActorFloor<'a> {
     /// A point of the shot as x, height above the floor, and z; in leg lengths.
     pub fn over(&self, point: Vec3) -> Vec3 {
         let point = self.upright * point;
-        let terrain = self.trace.shot.spec.ground.as_ref().map_or(0.0, |ground| ground.height(point.x, point.z));
+        let terrain = self.trace.shot.spec().ground.as_ref().map_or(0.0, |ground| ground.height(point.x, point.z));
         point.with_y(point.y - terrain - self.level) / self.trace.unit
     }
 

@@ -6,40 +6,40 @@ use super::Finding;
 use super::threshold::{LEG_LENGTHS, Threshold};
 use super::trace::Trace;
 use crate::base::math;
-use crate::mesh::flesh_of;
+use crate::mesh::joint_vertices;
 use crate::rig::{Limb, Roles};
-use crate::scene::ConstraintKind;
+use crate::scene::{IkKind, Rule};
 
 const LENGTH: Threshold = Threshold {
-    name: "bone_length",
+    rule: Rule::BoneLength,
     limit: 0.01,
     unit: "of its length",
     fault: "ends a bone whose length changes by",
     cure: "turn its parent instead of keying its position, or use reach",
 };
 const OFF_HINGE: Threshold = Threshold {
-    name: "off_hinge",
+    rule: Rule::OffHinge,
     limit: 12.0,
     unit: "degrees",
     fault: "bends sideways, off its hinge, by",
     cure: "fold the limb with stretch, and turn it from its root",
 };
 const BACKWARD: Threshold = Threshold {
-    name: "bent_backward",
+    rule: Rule::BentBackward,
     limit: 8.0,
     unit: "degrees",
     fault: "bends backward by",
     cure: "reverse the angle's sign, or fold the limb with stretch",
 };
 const HAND_INSIDE: Threshold = Threshold {
-    name: "hand_inside",
+    rule: Rule::HandInside,
     limit: 0.03,
     unit: LEG_LENGTHS,
     fault: "is inside the head or torso by",
     cure: "use touch to rest it on a socket, or give the emote avoid = true",
 };
 const OUT_OF_REACH: Threshold = Threshold {
-    name: "out_of_reach",
+    rule: Rule::OutOfReach,
     limit: 0.01,
     unit: "of the chain's length",
     fault: "misses its IK target by",
@@ -69,7 +69,7 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
 fn bone_lengths(trace: &Trace) -> Vec<Finding> {
     let rig = trace.rig;
     let skeleton = &trace.rig.skeleton;
-    let flesh = flesh_of(trace.actor.spec.figure.hull(), skeleton);
+    let vertices = joint_vertices(trace.actor.spec.figure.hull(), skeleton);
     let ends_bone = |&joint: &usize| {
         // Shoulders really do slide, on the collar bones.
         let is_fixed = |roles: &Roles| {
@@ -80,7 +80,7 @@ fn bone_lengths(trace: &Trace) -> Vec<Finding> {
         let is_in_body = rig.roles.as_ref().is_none_or(is_fixed);
         let hangs_from_bone = skeleton
             .parent(joint)
-            .is_some_and(|parent| skeleton.joints()[parent].is_bone && !flesh.of(parent).is_empty());
+            .is_some_and(|parent| skeleton.joints()[parent].is_bone && !vertices.of(parent).is_empty());
         is_in_body && hangs_from_bone && skeleton.joints()[joint].is_bone && !trace.actor.spec.figure.flat
     };
     (0..skeleton.len()).filter(ends_bone).filter_map(|joint| bone_length(trace, joint)).collect()
@@ -162,24 +162,25 @@ fn hands(trace: &Trace) -> Vec<Finding> {
 }
 
 fn targets(trace: &Trace) -> Vec<Finding> {
-    let own = trace.shot.constraints().iter().enumerate().filter(|(_, constraint)| constraint.actor == trace.index);
+    let own =
+        trace.shot.world().constraints.iks.iter().enumerate().filter(|(_, constraint)| constraint.actor == trace.index);
     own.filter_map(|(index, constraint)| {
         let softening = match constraint.spec.kind {
-            ConstraintKind::Look { .. } => return None,
+            IkKind::Look { .. } => return None,
             // A softened limb falls short of a target at full reach by this much on purpose.
-            ConstraintKind::TwoBone { soften, .. } => soften / std::f32::consts::E,
-            ConstraintKind::Chain(_) => 0.0,
+            IkKind::TwoBone { soften, .. } => soften / std::f32::consts::E,
+            IkKind::Chain(_) => 0.0,
         };
         let miss = trace.worst(|sample| {
-            let target = match trace.moments[sample].points[index][0] {
-                Some(target) if constraint.weight(trace.times[sample]) > FULL_WEIGHT => target,
+            let target = match trace.states[sample].iks[index].target {
+                Some(target) if constraint.spec.weight_at(trace.times[sample]) > FULL_WEIGHT => target,
                 _ => return 0.0,
             };
             let bone = |ends: &[usize]| trace.position(sample, ends[0]).distance(trace.position(sample, ends[1]));
             let length: f32 = constraint.spec.joints.windows(2).map(bone).sum();
-            target.distance(trace.position(sample, constraint.end())) / length.max(1e-9) - softening
+            target.distance(trace.position(sample, constraint.spec.end())) / length.max(1e-9) - softening
         });
-        trace.judge(&OUT_OF_REACH, Some(constraint.end()), miss)
+        trace.judge(&OUT_OF_REACH, Some(constraint.spec.end()), miss)
     })
     .collect()
 }

@@ -14,29 +14,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::base::Result;
-use crate::scene::Shot;
+use crate::scene::{Rule, Shot};
 pub use picture::flashing;
 use trace::Trace;
 
-pub const RULES: [&str; 13] = [
-    "bone_length",
-    "foot_slide",
-    "ground_penetration",
-    "floating",
-    "jump",
-    "loop_seam",
-    "off_hinge",
-    "bent_backward",
-    "sidestep",
-    "hand_inside",
-    "out_of_reach",
-    "out_of_frame",
-    "flashing",
-];
-
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
-    pub rule: &'static str,
+    pub rule: Rule,
     pub shot: String,
     pub actor: Option<String>,
     pub joint: Option<String>,
@@ -53,27 +37,28 @@ pub struct Finding {
 pub fn check(shot: &Shot) -> Result<Vec<Finding>> {
     let mut findings = picture::flashing(shot)?.into_iter().collect::<Vec<_>>();
     let times = trace::times(shot);
-    let moments: Vec<_> = times.par_iter().map(|&time| shot.moment(time)).collect();
-    for actor in 0..shot.actors.len() {
-        let spec = &shot.actors[actor].spec;
-        let whole = Trace::new(shot, actor, &times, &moments);
+    let states: Vec<_> = times.par_iter().map(|&time| shot.state(time)).collect();
+    for actor in 0..shot.actors().len() {
+        let spec = &shot.actors()[actor].spec;
+        let whole = Trace::new(shot, actor, &times, &states);
         let is_simulated = spec.rigid.is_some() || spec.ragdoll.is_some();
         // A collision is rightly sudden.
         findings.extend(
-            continuity::check(&whole)?.into_iter().filter(|found| !(found.rule == "jump" && spec.is_loose(found.t))),
+            continuity::check(&whole)?
+                .into_iter()
+                .filter(|found| !(found.rule == Rule::Jump && spec.is_loose(found.t))),
         );
         findings.extend(picture::out_of_frame(&whole)?);
         // Feet and hinges are the animator's only until physics takes over.
         let animated = times.partition_point(|&time| !spec.is_loose(time));
-        let trace =
-            if is_simulated { Trace::new(shot, actor, &times[..animated], &moments[..animated]) } else { whole };
+        let trace = if is_simulated { Trace::new(shot, actor, &times[..animated], &states[..animated]) } else { whole };
         if animated > 0 {
             findings.extend(contact::check(&trace));
             findings.extend(joints::check(&trace));
         }
     }
     findings.extend(effects::check(shot)?);
-    findings.retain(|finding| !shot.spec.waived.iter().any(|rule| rule == finding.rule));
+    findings.retain(|finding| !shot.spec().waived.contains(&finding.rule));
     findings.sort_by(|a, b| a.t.total_cmp(&b.t));
     Ok(findings)
 }

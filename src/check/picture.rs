@@ -7,18 +7,19 @@ use super::Finding;
 use super::threshold::{Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::{Color, Image, Result};
+use crate::overlay::Overlaid;
 use crate::render::render;
-use crate::scene::{Framing, Shot};
+use crate::scene::{Framing, Rule, Shot};
 
 const OUT_OF_FRAME: Threshold = Threshold {
-    name: "out_of_frame",
+    rule: Rule::OutOfFrame,
     limit: 0.005,
     unit: "picture heights",
     fault: "leaves the frame by",
     cure: "move the camera back, let it follow, or leave the framing to Limber",
 };
 const FLASHING: Threshold = Threshold {
-    name: "flashing",
+    rule: Rule::Flashing,
     limit: 3.0,
     unit: "times a second",
     fault: "flashes",
@@ -42,12 +43,12 @@ const BACKDROPS: [Color; 2] = [Color::hex(0x313338), Color::WHITE];
 
 pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
     let shot = trace.shot;
-    if shot.spec.camera.framing != Framing::Full || !shot.keeps_in_view(trace.index)? {
+    if shot.spec().camera.framing != Framing::Full || !shot.analysis()?.subjects[trace.index] {
         return Ok(None);
     }
-    let corner = Vec2::new(shot.spec.size[0] as f32 / shot.spec.size[1] as f32, 1.0);
+    let corner = Vec2::new(shot.output().size[0] as f32 / shot.output().size[1] as f32, 1.0);
     let farthest = |sample: usize| {
-        let camera = shot.camera(&trace.moments[sample], trace.times[sample])?;
+        let camera = shot.camera(&trace.states[sample], trace.times[sample])?;
         let beyond = |point: Vec3| camera.project(point).map_or(1.0, |seen| (seen.abs() - corner).max_element() / 2.0);
         Ok(trace
             .outline(sample)
@@ -111,15 +112,16 @@ fn swings(frames: &[&Image], backdrop: Color) -> Vec<usize> {
 }
 
 pub fn flashing(shot: &Shot) -> Result<Option<Finding>> {
-    let timeline = shot.timeline(shot.spec.fps.min(50.0))?;
-    if timeline.frames() < 2 || shot.spec.waived.iter().any(|rule| rule == FLASHING.name) {
+    let timeline = shot.timeline(shot.output().fps.min(50.0))?;
+    if timeline.frames() < 2 || shot.spec().waived.contains(&FLASHING.rule) {
         return Ok(None);
     }
     let rate = 1.0 / timeline.time(1);
     let count = timeline.frames().min((LONGEST_SEARCH * rate) as usize + 2);
+    let overlaid = Overlaid::new(shot);
     let frames: Vec<_> = (0..count)
         .into_par_iter()
-        .map(|frame| Ok(render(&shot.frame(timeline.time(frame))?, [PROBE_SIDE; 2])))
+        .map(|frame| Ok(render(&overlaid.frame(timeline.time(frame))?, [PROBE_SIDE; 2])))
         .collect::<Result<_>>()?;
     // An animated picture repeats, so the search runs on past its end.
     let second = (rate.round() as usize).max(1);

@@ -1,7 +1,7 @@
 //! Measurements, and the limits that turn them into findings.
 
 use super::Finding;
-use crate::scene::Shot;
+use crate::scene::{Rule, Shot};
 
 /// One measurement of one rule.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub fn worst(measurements: impl IntoIterator<Item = Measurement>) -> Option<Meas
 
 /// A limit, and what to say when it is passed.
 pub struct Threshold {
-    pub name: &'static str,
+    pub rule: Rule,
     pub limit: f32,
     pub unit: &'static str,
     /// Goes between the joint's name and the amount.
@@ -41,7 +41,7 @@ impl Threshold {
         let limit = rounded(self.limit.into());
         let subject = joint.or(actor).unwrap_or("the picture");
         Some(Finding {
-            rule: self.name,
+            rule: self.rule,
             shot: shot.name().to_owned(),
             actor: actor.map(str::to_owned),
             joint: joint.map(str::to_owned),

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 use super::Finding;
 use super::threshold::{Measurement, Threshold, worst};
+use crate::frame::Item;
 use crate::rig::Rig;
-use crate::scene::{Actor, Item, Moment, Posed, Shot};
+use crate::scene::{Actor, ActorState, Shot, ShotState};
 
 /// Samples a second, and the most in all.
 const RATE: f64 = 120.0;
@@ -26,7 +27,7 @@ pub(super) struct Trace<'a> {
     pub actor: &'a Actor,
     pub rig: &'a Rig,
     pub times: &'a [f64],
-    pub moments: &'a [Moment],
+    pub states: &'a [ShotState],
     /// At each time, every joint in the shot's space.
     pub joints: Vec<Vec<Affine3A>>,
     /// The length of a leg in the shot's space.
@@ -36,25 +37,25 @@ pub(super) struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(shot: &'a Shot, index: usize, times: &'a [f64], moments: &'a [Moment]) -> Self {
-        let actor = &shot.actors[index];
-        let rig = shot.actors[index].rig();
-        let placed = |moment: &Moment| {
-            moment.actors[index].joints(rig).iter().map(|joint| moment.actors[index].to_shot() * *joint).collect()
+    pub fn new(shot: &'a Shot, index: usize, times: &'a [f64], states: &'a [ShotState]) -> Self {
+        let actor = &shot.actors()[index];
+        let rig = shot.actors()[index].rig();
+        let placed = |state: &ShotState| {
+            state.actors[index].joints(rig).iter().map(|joint| state.actors[index].to_shot() * *joint).collect()
         };
         let scale =
-            moments.iter().map(|moment| moment.actors[index].placement.matrix3.y_axis.length()).fold(1e-9, f32::max);
+            states.iter().map(|state| state.actors[index].placement.matrix3.y_axis.length()).fold(1e-9, f32::max);
         let scope = actor.motion.scope();
-        let joints = moments.par_iter().map(placed).collect();
+        let joints = states.par_iter().map(placed).collect();
         let has_contacts =
-            moments.iter().any(|moment| moment.actors[index].pose.limbs.iter().any(|limb| limb.contact.weight > 0.0));
+            states.iter().any(|state| state.actors[index].pose.limbs.iter().any(|limb| limb.contact.weight > 0.0));
         Self {
             shot,
             index,
             actor,
             rig,
             times,
-            moments,
+            states,
             joints,
             unit: rig.leg_length * scale,
             is_recorded: scope.travels && !(scope.standing && has_contacts),
@@ -70,8 +71,8 @@ impl<'a> Trace<'a> {
         self.times.get(1).copied().unwrap_or(1.0)
     }
 
-    pub fn posed(&self, sample: usize) -> &'a Posed {
-        &self.moments[sample].actors[self.index]
+    pub fn posed(&self, sample: usize) -> &'a ActorState {
+        &self.states[sample].actors[self.index]
     }
 
     pub fn position(&self, sample: usize, joint: usize) -> Vec3 {

@@ -6,7 +6,8 @@ use serde_json::json;
 use super::choices::among;
 use super::options::InputArgs;
 use crate::base::{Result, bail, say};
-use crate::check::{RULES, check};
+use crate::check::check;
+use crate::scene::{RULES, Rule};
 
 #[derive(Args)]
 pub struct CheckCommand {
@@ -16,8 +17,8 @@ pub struct CheckCommand {
     #[arg(long)]
     json: bool,
     /// A rule to ignore; repeats
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = among("rule", RULES.map(|rule| (rule, rule))))]
-    waive: Vec<&'static str>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = among("rule", RULES))]
+    waive: Vec<Rule>,
 }
 
 impl CheckCommand {
@@ -31,7 +32,10 @@ impl CheckCommand {
             findings.iter().try_for_each(|finding| {
                 super::print(format_args!(
                     "{} at {:.2} s: {}: {}",
-                    finding.shot, finding.t, finding.rule, finding.message
+                    finding.shot,
+                    finding.t,
+                    finding.rule.name(),
+                    finding.message
                 ))
             })?;
         }
@@ -41,7 +45,7 @@ impl CheckCommand {
                 "{} fault{} found; a shot that means one can say waive = {{ \"{}\" }}",
                 findings.len(),
                 plural(findings.len()),
-                findings[0].rule
+                findings[0].rule.name()
             );
         }
         say!("no faults in {} shot{}", project.shots.len(), plural(project.shots.len()));

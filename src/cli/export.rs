@@ -6,8 +6,9 @@ use clap::Args;
 
 use super::options::InputArgs;
 use super::paths::{Claims, file_safe};
-use crate::base::{Result, say};
-use crate::export::{BakeFormat, bake};
+use crate::base::{Notes, Result};
+use crate::export::bake;
+use crate::formats::bake_format;
 use crate::scene::Shot;
 
 #[derive(Args)]
@@ -24,7 +25,7 @@ pub struct ExportCommand {
 
 impl ExportCommand {
     pub fn run(&self) -> Result<()> {
-        BakeFormat::of(self.output.as_ref())?;
+        let format = bake_format(self.output.as_ref())?;
         let project = self.input.load()?;
         let own_file = |shot| (self.output.replace("{shot}", &file_safe(Shot::name(shot))).into(), vec![shot]);
         let files: Vec<(PathBuf, Vec<&Shot>)> = if self.output.contains("{shot}") {
@@ -35,16 +36,12 @@ impl ExportCommand {
         let mut claims = Claims::default();
         claims.protect(&project.files);
         files.iter().try_for_each(|(path, _)| claims.claim(path))?;
-        let mut said = Vec::new();
+        let notes = Notes::default();
         for (path, shots) in &files {
-            for note in bake(shots, self.actor.as_deref(), path)? {
-                if !said.contains(&note) {
-                    say!("note: {note}");
-                    said.push(note);
-                }
-            }
+            bake(shots, format, self.actor.as_deref(), path, &notes)?;
             super::print(path.display())?;
         }
+        notes.show();
         Ok(())
     }
 }

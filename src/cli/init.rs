@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use include_dir::{Dir, File};
 
-use crate::base::{Error, Result, bail, say};
-use crate::export::{bake, write_file};
-use crate::script::{LIBRARY, Settings, load};
+use crate::base::{Error, Notes, Result, bail, say};
+use crate::export::{BakeFormat, bake, write_file};
+use crate::project::Settings;
+use crate::script::{LIBRARY, load};
 
 /// Where the library is copied for the editor to read. Scripts always run with the one in the binary.
 const EDITOR_FOLDER: &str = ".limber";
@@ -44,7 +45,13 @@ impl InitCommand {
             return Ok(());
         };
         write_file(&script, source.contents())?;
-        bake(&load(&script, &Settings::default())?.shots.iter().collect::<Vec<_>>(), None, &model).map(drop)
+        bake(
+            &load(&script, &Settings::default())?.shots.iter().collect::<Vec<_>>(),
+            BakeFormat::Glb,
+            None,
+            &model,
+            &Notes::default(),
+        )
     }
 
     pub fn run(&self) -> Result<()> {
@@ -66,7 +73,8 @@ impl InitCommand {
         }
         match self.dir.join(".luarc.json") {
             path if path.exists() => {
-                say!("note: {} is kept; add \"{EDITOR_FOLDER}\" to its workspace.library", path.display())
+                let note = format!("{} is kept; add \"{EDITOR_FOLDER}\" to its workspace.library", path.display());
+                Notes::from_iter([note]).show();
             }
             path => write_file(&path, EDITOR_SETTINGS.as_bytes())?,
         }

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::choices::among;
-use crate::base::{Color, Error, Result, bail, limits, names, say};
-use crate::scene::{ANTIALIASING, OVERLAYS, Overlay, STYLES, Style, VIEWS};
-use crate::script::{self, Project, Settings};
+use crate::base::{Color, Error, Result, bail, limits, names};
+use crate::frame::{ANTIALIASING, SHADINGS, Shading};
+use crate::project::{Project, Settings};
+use crate::scene::{OVERLAYS, Overlay, VIEWS};
+use crate::script;
+use crate::script::Session;
 
 /// One file, and what to take from it.
 #[derive(Args)]
@@ -51,8 +54,8 @@ pub struct LoadArgs {
     #[arg(long, value_name = "COLOR", value_parser = Color::parse)]
     background: Option<Color>,
     /// How surfaces are shaded
-    #[arg(long, value_parser = among("style", STYLES))]
-    style: Option<Style>,
+    #[arg(long, value_parser = among("style", SHADINGS))]
+    style: Option<Shading>,
     /// Draw so many times larger, and average down [default: 4 up to 64 pixels; 2 up to 256, and for video; else 1]
     #[arg(long, value_name = "N", value_parser = among("factor", ANTIALIASING))]
     antialias: Option<usize>,
@@ -78,7 +81,7 @@ impl LoadArgs {
             fps: own.fps,
             duration: own.duration,
             background: own.background,
-            style: own.style,
+            shading: own.style,
             antialias: own.antialias,
             view: own.view,
             overlays: own.overlays,
@@ -97,11 +100,11 @@ pub fn load(file: &Path, settings: &Settings) -> Result<Project> {
     if settings.overlays.contains(&Overlay::Ghost) {
         bail!("the ghost is the version before the last save, so it needs render --watch or preview");
     }
-    let project = script::load(file, settings)?;
-    for note in &project.notes {
-        say!("note: {note}");
-    }
-    Ok(project)
+    let session = Session::default();
+    let project = script::load_in(file, settings, &session);
+    // Shown after a failure too, which they may explain.
+    session.files.notes.show();
+    project
 }
 
 pub fn number(text: &str, least: f64, most: f64) -> Result<f64> {

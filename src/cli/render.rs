@@ -9,10 +9,12 @@ use super::encoding::{EncodingArgs, sizes};
 use super::options::{InputArgs, number};
 use super::paths::{Claims, file_safe, fill, is_folder};
 use super::progress;
-use crate::base::{Result, bail, limits, say};
-use crate::export::{self, Platform};
+use crate::base::{Result, bail, limits};
+use crate::export;
+use crate::export::Platform;
+use crate::formats::{Writer, ending_of, write_pictures};
+use crate::project::Project;
 use crate::scene::Shot;
-use crate::script::Project;
 
 #[derive(Args)]
 pub struct RenderCommand {
@@ -37,7 +39,7 @@ pub struct RenderCommand {
 
 impl RenderCommand {
     fn pattern(&self, has_one_shot: bool, has_one_size: bool) -> Result<String> {
-        let ending = self.platform.map_or("gif", |platform| platform.codec.ending());
+        let ending = self.platform.map_or("gif", |platform| ending_of(Writer::Animation(platform.codec)));
         let size = if has_one_size { "" } else { "_{size}" };
         let within = |folder: &str| format!("{}/{{shot}}{size}.{ending}", folder.trim_end_matches('/'));
         let Some(output) = &self.output else { return Ok(within("out")) };
@@ -68,7 +70,7 @@ impl RenderCommand {
         claims.protect(&project.files);
         let mut results = Vec::new();
         for shot in &project.shots {
-            let sizes = sizes(shot.spec.size, self.platform, self.input.options.settings().size.is_some());
+            let sizes = sizes(shot.output().size, self.platform, self.input.options.settings().size.is_some());
             let pattern = self.pattern(project.shots.len() == 1, sizes.len() == 1)?;
             for size in sizes {
                 let path =
@@ -78,17 +80,15 @@ impl RenderCommand {
             }
         }
         results.iter().try_for_each(|(shot, size, path)| match self.platform {
-            Some(_) => self.write(&Platform::resize(shot, *size)?, path),
+            Some(_) => self.write(&Platform::resize(shot, *size), path),
             None => self.write(shot, path),
         })
     }
 
     fn write(&self, shot: &Shot, path: &Path) -> Result<()> {
         let options = export::ExportOptions { at: self.at, ..self.encoding.options(self.platform) };
-        let written = progress::during(shot.name(), |progress| export::write(shot, path, &options, progress))?;
-        for note in &written.notes {
-            say!("note: {}: {note}", shot.name());
-        }
+        let written = progress::during(shot.name(), |progress| write_pictures(shot, path, &options, progress))?;
+        written.notes.about(shot.name()).show();
         super::print(path.display())
     }
 }

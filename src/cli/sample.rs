@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::options::{InputArgs, number};
 use crate::base::{Bounds, Result, bail, limits};
-use crate::scene::{Actor, Effect, Item, Moment, Posed, Shot};
+use crate::frame::Item;
+use crate::scene::{Actor, ActorState, Effect, Shot, ShotState};
 
 #[derive(Args)]
 pub struct SampleCommand {
@@ -28,7 +29,7 @@ fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<[Value; 2]> {
     (!bounds.is_empty()).then(|| [bounds.min, bounds.max].map(|corner| point(corner.as_dvec3())))
 }
 
-fn object(actor: &Actor, posed: &Posed, time: f64) -> Value {
+fn object(actor: &Actor, posed: &ActorState, time: f64) -> Value {
     // In doubles, so that a figure far from the origin keeps the precision of its small bones.
     let to_shot = posed.to_shot().as_daffine3();
     let bones = actor.rig().skeleton.joints().iter().zip(posed.joints(actor.rig())).filter(|(joint, _)| joint.is_bone);
@@ -41,9 +42,9 @@ fn object(actor: &Actor, posed: &Posed, time: f64) -> Value {
     json!({ "position": point(to_shot.translation), "joints": joints, "bounds": bounds })
 }
 
-fn simulated(effect: &Effect, shot: &Shot, moment: &Moment, time: f64) -> Value {
-    let points = effect.points(shot, moment, time);
-    let position = effect.anchor(shot, moment, time).translation;
+fn simulated(effect: &Effect, shot: &Shot, state: &ShotState, time: f64) -> Value {
+    let points = effect.points(shot.world(), state, time);
+    let position = effect.anchor(shot.world(), state, time).translation;
     let listed: Vec<Value> = points.iter().map(|own| point(own.as_dvec3())).collect();
     json!({ "position": point(position.as_dvec3()), "joints": {}, "bounds": bounds(points), "points": listed })
 }
@@ -57,11 +58,11 @@ impl SampleCommand {
             bail!("there are {} to choose from; pick one with {option}: {}", project.shots.len(), names.join(", "));
         };
         let sample = |&time: &f64| {
-            let moment = shot.moment(time);
-            let actors = shot.actors.iter().zip(&moment.actors);
+            let state = shot.state(time);
+            let actors = shot.actors().iter().zip(&state.actors);
             let actors = actors.map(|(actor, posed)| (actor.spec.name.clone(), object(actor, posed, time)));
             let effects =
-                shot.effects.iter().map(|effect| (effect.spec.name.clone(), simulated(effect, shot, &moment, time)));
+                shot.effects().iter().map(|effect| (effect.spec.name.clone(), simulated(effect, shot, &state, time)));
             let objects: Map<String, Value> = actors.chain(effects).collect();
             json!({ "t": time, "objects": objects })
         };

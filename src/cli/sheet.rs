@@ -8,7 +8,7 @@ use super::layout::SheetArgs;
 use super::options::InputArgs;
 use super::paths::{Claims, file_safe, is_folder};
 use super::progress;
-use crate::base::{Result, bail, say};
+use crate::base::{Result, bail};
 use crate::export::write_sheet;
 
 #[derive(Args)]
@@ -41,9 +41,7 @@ impl SheetCommand {
         let mut announce = |path: &Path| claims.claim(path).map(|()| files.push(path.to_owned()));
         let written =
             progress::during(&stem, |progress| write_sheet(&project.shots, &path, &options, &mut announce, progress))?;
-        for note in &written.notes {
-            say!("note: {note}");
-        }
+        written.notes.show();
         files.iter().try_for_each(|file| super::print(file.display()))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use super::options::InputArgs;
 use crate::base::{Result, say};
 use crate::preview::Reloader;
+use crate::project::Project;
 use crate::scene::Shot;
-use crate::script::Project;
 
 /// Calls `write` now and after every save, until the process is stopped. Errors are shown and outlived.
 pub fn watch(input: &InputArgs, write: impl Fn(&Project) -> Result<()>) -> Result<()> {
@@ -18,9 +18,7 @@ pub fn watch(input: &InputArgs, write: impl Fn(&Project) -> Result<()>) -> Resul
     while let Ok(next) = loads.recv() {
         // Of the saves made during a render, only the last matters.
         let outcome = loads.try_iter().last().unwrap_or(next).and_then(|mut project| {
-            for note in &project.notes {
-                say!("note: {note}");
-            }
+            project.notes.show();
             for shot in &mut project.shots {
                 let before = earlier.iter().position(|other| other.name() == shot.name());
                 shot.earlier = before.map(|index| Box::new(earlier.swap_remove(index)));

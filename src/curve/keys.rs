@@ -21,7 +21,7 @@ pub enum Interpolation {
 
 /// How a spline passes through one side of a key.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Handle {
+pub enum KeyHandle {
     #[default]
     Unset,
     Flat,
@@ -42,8 +42,8 @@ pub struct Key {
     pub value: Vec4,
     /// Shapes the segment that leaves this key.
     pub ease: Ease,
-    pub arrive: Handle,
-    pub leave: Handle,
+    pub arrive: KeyHandle,
+    pub leave: KeyHandle,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -103,7 +103,7 @@ impl Keys {
                     Path::Squad([first, space.advance(to.value, (chord - arrive / arrive_share as f32) / 2.0)])
                 } else {
                     let controls = [space.advance(from.value, leave), space.advance(to.value, -arrive)];
-                    let is_free = [from.leave, to.arrive].iter().any(|handle| matches!(handle, Handle::Free { .. }));
+                    let is_free = [from.leave, to.arrive].iter().any(|handle| matches!(handle, KeyHandle::Free { .. }));
                     Path::Bezier(controls, is_free.then_some([leave_share, 1.0 - arrive_share]))
                 }
             }
@@ -112,15 +112,17 @@ impl Keys {
     }
 
     /// A handle's share of its segment's time, and its change in value.
-    fn reach(&self, key: usize, handle: Handle, length: f64, space: Space) -> (f64, Vec4) {
+    fn reach(&self, key: usize, handle: KeyHandle, length: f64, space: Space) -> (f64, Vec4) {
         let velocity = match handle {
             // One that would pass the next key is shortened along its own direction: time never runs backwards.
-            Handle::Free { seconds, change } if seconds > length => return (1.0, change * (length / seconds) as f32),
-            Handle::Free { seconds, change } => return (seconds / length, change),
-            Handle::Flat => Vec4::ZERO,
-            Handle::Tangent(velocity) => velocity,
-            Handle::Unset if self.interpolation == Interpolation::Spline => self.catmull_rom_velocity(key, space),
-            Handle::Unset | Handle::Auto => self.auto_velocity(key, space),
+            KeyHandle::Free { seconds, change } if seconds > length => {
+                return (1.0, change * (length / seconds) as f32);
+            }
+            KeyHandle::Free { seconds, change } => return (seconds / length, change),
+            KeyHandle::Flat => Vec4::ZERO,
+            KeyHandle::Tangent(velocity) => velocity,
+            KeyHandle::Unset if self.interpolation == Interpolation::Spline => self.catmull_rom_velocity(key, space),
+            KeyHandle::Unset | KeyHandle::Auto => self.auto_velocity(key, space),
         };
         (1.0 / 3.0, velocity * (length / 3.0) as f32)
     }

@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use ease::Ease;
-pub use keys::{Handle, Interpolation, Key, Keys};
+pub use keys::{Interpolation, Key, KeyHandle, Keys};
 pub use sampled::sample_function;
 pub use spring::{Follower, Integrator, Spring};
 pub use track::{Playhead, Track};

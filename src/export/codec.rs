@@ -1,8 +1,10 @@
 //! The codecs of animated pictures and video, and the one scale of quality that they share.
 
+use serde::Serialize;
+
 use crate::base::limits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Codec {
     Gif,
     Apng,
@@ -10,10 +12,6 @@ pub enum Codec {
     Webm,
     Mp4,
 }
-
-/// Each by the ending of its files.
-pub const FORMATS: [(&str, Codec); 5] =
-    [("gif", Codec::Gif), ("apng", Codec::Apng), ("webp", Codec::Webp), ("webm", Codec::Webm), ("mp4", Codec::Mp4)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Quality {
@@ -36,12 +34,14 @@ impl Quality {
 }
 
 impl Codec {
-    pub fn ending(self) -> &'static str {
-        FORMATS[self as usize].0
-    }
-
     pub fn name(self) -> &'static str {
-        ["GIF", "APNG", "WebP", "WebM", "MP4"][self as usize]
+        match self {
+            Self::Gif => "GIF",
+            Self::Apng => "APNG",
+            Self::Webp => "WebP",
+            Self::Webm => "WebM",
+            Self::Mp4 => "MP4",
+        }
     }
 
     pub fn is_video(self) -> bool {

@@ -8,8 +8,9 @@ use super::Progress;
 use super::color::pixel::over;
 use super::encode::png;
 use super::file::write_file;
+use crate::art::text;
 use crate::base::{Color, Image, Result, bail, limits};
-use crate::import::text;
+use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::scene::Shot;
 
@@ -28,7 +29,9 @@ pub fn write_filmstrip(shots: &[Shot], path: &Path, count: usize, side: usize, p
     if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
         bail!("a filmstrip is a PNG: {} must end with .png", path.display());
     }
-    let size = |shot: &Shot| shot.spec.size.map(|own| (own * side / shot.spec.size[0].max(shot.spec.size[1])).max(1));
+    let size = |shot: &Shot| {
+        shot.output().size.map(|own| (own * side / shot.output().size[0].max(shot.output().size[1])).max(1))
+    };
     let width = GAP + count * (GAP + shots.iter().map(|shot| size(shot)[0]).max().unwrap_or(0));
     let height = GAP + shots.iter().map(|shot| HEADING + size(shot)[1]).sum::<usize>();
     limits::check_picture(width, height).map_err(|error| error.within("choose fewer shots, or a smaller --size"))?;
@@ -37,9 +40,10 @@ pub fn write_filmstrip(shots: &[Shot], path: &Path, count: usize, side: usize, p
     let mut top = 0;
     for (index, shot) in shots.iter().enumerate() {
         // A loop's last pose is its first, and is left out.
-        let steps = (count - usize::from(!shot.timeline(shot.spec.fps)?.closed)).max(1);
-        shot.survey()?;
-        let at_step = |step: usize| card(shot, shot.duration() * step as f64 / steps as f64, size(shot));
+        let steps = (count - usize::from(!shot.timeline(shot.output().fps)?.closed)).max(1);
+        shot.composition()?;
+        let overlaid = Overlaid::new(shot);
+        let at_step = |step: usize| card(&overlaid, shot.duration() * step as f64 / steps as f64, size(shot));
         let shown = if shot.duration() > 0.0 { count } else { 1 };
         let cards: Vec<Image> = (0..shown).into_par_iter().map(at_step).collect::<Result<_>>()?;
         let name: String = shot.name().chars().take(LONGEST_TITLE).collect();
@@ -53,7 +57,7 @@ pub fn write_filmstrip(shots: &[Shot], path: &Path, count: usize, side: usize, p
     write_file(path, &png::encode(&paper)?)
 }
 
-fn card(shot: &Shot, time: f64, size: [usize; 2]) -> Result<Image> {
+fn card(shot: &Overlaid, time: f64, size: [usize; 2]) -> Result<Image> {
     let mut card = Image::filled(size[0], size[1], CARD.to_bytes());
     stamp(&mut card, &render(&shot.frame(time)?, size), [0, 0]);
     let time = text::draw(&format!("{time:.2}"), TIME_TYPE, INK, None, None)?;

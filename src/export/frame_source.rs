@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Progress;
 use super::codec::Codec;
 use crate::base::{Image, Result};
+use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::scene::{Shot, Timeline};
 
@@ -25,6 +26,7 @@ const SMOOTH_VIDEO_PIXELS: usize = 1 << 20;
 
 pub struct FrameSource<'a> {
     shot: &'a Shot,
+    overlaid: Overlaid<'a>,
     timeline: Timeline,
     /// The frame of the timeline that comes first; those before it come last.
     first: usize,
@@ -36,11 +38,19 @@ pub struct FrameSource<'a> {
 
 impl<'a> FrameSource<'a> {
     pub fn new(shot: &'a Shot, fps: f64) -> Result<Self> {
-        // Surveyed now, or every thread that renders a first frame would do it.
-        shot.survey()?;
+        // Framed now, or every thread that renders a first frame would do it.
+        shot.composition()?;
         let timeline = shot.timeline(fps)?;
-        let antialias = shot.spec.look.antialias;
-        let mut source = Self { shot, timeline, first: 0, kept: Mutex::default(), room: 0, antialias };
+        let antialias = shot.output().style.antialias;
+        let mut source = Self {
+            shot,
+            overlaid: Overlaid::new(shot),
+            timeline,
+            first: 0,
+            kept: Mutex::default(),
+            room: 0,
+            antialias,
+        };
         source.room = source.probe_count();
         Ok(source)
     }
@@ -51,7 +61,7 @@ impl<'a> FrameSource<'a> {
         let mut source = Self::new(shot, fps.min(if steps > 0.0 { steps / shot.duration() } else { ceiling }))?;
         // The steps of a coarse edge differ in every frame, which costs a video a tenth of its bytes.
         if codec.is_video() && source.pixels() <= SMOOTH_VIDEO_PIXELS {
-            source.antialias.get_or_insert(shot.spec.look.supersampling(source.size()).max(2));
+            source.antialias.get_or_insert(shot.output().style.supersampling(source.size()).max(2));
         }
         Ok(source)
     }
@@ -63,7 +73,7 @@ impl<'a> FrameSource<'a> {
 
     /// Turns the loop so that it opens on the poster. No picture must have been asked for yet.
     pub fn start_on_poster(&mut self) -> Result<()> {
-        let poster = self.shot.survey()?.poster.clamp(0.0, self.shot.duration());
+        let poster = self.shot.analysis()?.poster.clamp(0.0, self.shot.duration());
         self.first = (poster / self.timeline.time(1).max(1e-9)).round() as usize % self.frames();
         Ok(())
     }
@@ -82,11 +92,11 @@ impl<'a> FrameSource<'a> {
     }
 
     pub fn has_clear_background(&self) -> bool {
-        self.shot.spec.has_clear_background()
+        self.shot.spec().has_clear_background()
     }
 
     pub fn size(&self) -> [usize; 2] {
-        self.shot.spec.size
+        self.shot.output().size
     }
 
     fn pixels(&self) -> usize {
@@ -105,8 +115,8 @@ impl<'a> FrameSource<'a> {
             return Ok(image.clone());
         }
         let time = self.timeline.time((frame + self.first) % self.frames());
-        let mut scene = self.shot.frame(time)?;
-        scene.look.antialias = self.antialias;
+        let mut scene = self.overlaid.frame(time)?;
+        scene.style.antialias = self.antialias;
         let image = Arc::new(render(&scene, self.size()));
         let mut kept = kept();
         if kept.len() < self.room {

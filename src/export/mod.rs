@@ -16,8 +16,9 @@ mod scratch;
 mod sheet;
 mod write;
 
+use crate::base::Notes;
 pub use bake::{BakeFormat, bake};
-pub use codec::FORMATS;
+pub use codec::Codec;
 pub use file::{write_file, write_new};
 pub use filmstrip::write_filmstrip;
 pub use gallery::{Outcome, Status, gallery};
@@ -25,7 +26,7 @@ pub use options::ExportOptions;
 pub use platform::Platform;
 pub use scratch::discard_unfinished;
 pub use sheet::{SheetOptions, write_sheet};
-pub use write::{gif_encoder, write};
+pub use write::{gif_encoder, write_animation, write_frames, write_still};
 
 /// Called with the number of frames done and the number in all.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -35,5 +36,5 @@ pub struct Written {
     pub frames: usize,
     pub bytes: u64,
     /// What was done differently from what was asked, for the user.
-    pub notes: Vec<String>,
+    pub notes: Notes,
 }

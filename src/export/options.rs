@@ -1,10 +1,12 @@
 //! What the user asks of an exported picture or video.
 
+use serde::Serialize;
+
 use super::codec::{Codec, Quality};
 use super::platform::Platform;
 use crate::base::Color;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Serialize)]
 pub struct ExportOptions {
     /// Whether an animated picture stops at its end.
     pub once: bool,

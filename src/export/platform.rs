@@ -1,11 +1,13 @@
 //! What chat platforms accept. Their limits change: this table is the one place that has them.
 
+use serde::Serialize;
+
 use super::codec::Codec;
 use crate::base::{Result, bail, limits};
 use crate::check::{Finding, flashing};
-use crate::scene::{Shot, ShotSpec};
+use crate::scene::{Output, Shot};
 
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Platform {
     pub name: &'static str,
     pub codec: Codec,
@@ -21,7 +23,7 @@ pub struct Platform {
     pub must_loop: bool,
 }
 
-#[derive(Debug)]
+#[derive(Serialize)]
 enum Sizes {
     /// One file of each.
     Squares(&'static [usize]),
@@ -83,13 +85,13 @@ impl Platform {
     }
 
     /// A shot framed anew for a size. An outline under a pixel wide would break up, so it is widened.
-    pub fn resize(shot: &Shot, size: [usize; 2]) -> Result<Shot> {
-        let mut spec = ShotSpec { size, ..shot.spec.clone() };
-        let width = spec.look.outline_width(size[0].min(size[1]));
-        if spec.look.outline.is_none() && width > 0.0 && width < 1.0 {
-            spec.look.outline = Some(1.0 / width);
+    pub fn resize(shot: &Shot, size: [usize; 2]) -> Shot {
+        let mut output = Output { size, ..shot.output().clone() };
+        let width = output.outline_width();
+        if output.style.outline.is_none() && width > 0.0 && width < 1.0 {
+            output.style.outline = Some(1.0 / width);
         }
-        Shot::new(spec)
+        shot.with_output(output)
     }
 
     pub(super) fn check_flashes(&self, shot: &Shot) -> Result<()> {

@@ -1,43 +1,33 @@
 //! A take as a file: JSON, with one sample on each line.
 
-use std::path::Path;
-
 use serde::Deserialize;
 
-use super::read_text;
+use super::files::InputFile;
 use crate::base::{Error, Result, bail, limits, names};
 use crate::motion::BODY_CHANNELS;
-use crate::motion::take::{RATE, Sample, Take};
+use crate::motion::take::{RATE, Take, TakeSample};
 
-pub const ENDING: &str = ".take.json";
 const FORMAT: &str = "limber-take";
 const VERSION: u64 = 1;
 
 /// What every version has.
 #[derive(Deserialize)]
-struct Header {
+struct TakeHeader {
     format: Option<String>,
     version: Option<u64>,
 }
 
 #[derive(Deserialize)]
-struct Contents {
+struct TakeFile {
     rate: f64,
     humanoid: bool,
-    samples: Vec<Sample>,
+    samples: Vec<TakeSample>,
 }
 
-pub fn is_take(path: &Path) -> bool {
-    path.to_string_lossy().to_lowercase().ends_with(ENDING)
-}
-
-pub fn read(path: &Path) -> Result<Take> {
-    parse(&read_text(path)?).map_err(|error| error.within(path.display()))
-}
-
-pub fn parse(text: &str) -> Result<Take> {
+pub fn read(file: &InputFile) -> Result<Take> {
+    let text = &file.text()?;
     let unreadable = |cause: serde_json::Error| Error::new(format!("not a readable take: {cause}"));
-    let header: Header = serde_json::from_str(text).map_err(unreadable)?;
+    let header: TakeHeader = serde_json::from_str(text).map_err(unreadable)?;
     match (header.format.as_deref(), header.version) {
         (Some(FORMAT), Some(VERSION)) => {}
         (Some(FORMAT), Some(version)) => {
@@ -45,7 +35,7 @@ pub fn parse(text: &str) -> Result<Take> {
         }
         _ => bail!("a take begins with \"format\": \"{FORMAT}\" and a \"version\""),
     }
-    let Contents { rate, humanoid, samples } = serde_json::from_str(text).map_err(unreadable)?;
+    let TakeFile { rate, humanoid, samples } = serde_json::from_str(text).map_err(unreadable)?;
     if rate != RATE {
         bail!("a take has {RATE} samples a second, not {rate}; change its speed with clip {{ take, speed = ... }}");
     }
@@ -59,7 +49,7 @@ pub fn parse(text: &str) -> Result<Take> {
     Ok(Take { humanoid, samples: samples.into() })
 }
 
-fn check(sample: &Sample) -> Result<()> {
+fn check(sample: &TakeSample) -> Result<()> {
     sample
         .body
         .keys()

@@ -13,7 +13,7 @@ pub enum Alpha {
     Blend,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     pub color: Color,
     /// The color on the unlit side, in place of one worked out from the light.

@@ -28,7 +28,7 @@ pub enum Combine {
 }
 
 /// One shape of a skin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Blob {
     pub shape: Shape,
     /// From the shape's own space to figure space in the bind pose; no scale.

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Material, Mesh, Shape, Skinning, Vertices};
 use crate::base::{Bounds, Color, math};
-use crate::rig::{Flesh, Skeleton};
+use crate::rig::{JointVertices, Skeleton};
 
 #[derive(Clone, Debug)]
 pub enum Binding {
@@ -91,9 +91,9 @@ impl Part {
 }
 
 /// Sorts the parts' vertices at rest by the bone that moves each most.
-pub fn flesh_of<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &Skeleton) -> Flesh {
+pub fn joint_vertices<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &Skeleton) -> JointVertices {
     let matrices = skeleton.matrices(skeleton.rest());
-    let mut flesh = vec![Vec::new(); skeleton.len()];
+    let mut vertices = vec![Vec::new(); skeleton.len()];
     for part in parts {
         let no_dials = vec![0.0; part.dials.iter().max().map_or(0, |last| last + 1)];
         let points = part
@@ -104,16 +104,16 @@ pub fn flesh_of<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &Skelet
         match &part.binding {
             &Binding::Rigid(node) => {
                 let bone = skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone);
-                flesh[bone.unwrap_or(node)].extend(points);
+                vertices[bone.unwrap_or(node)].extend(points);
             }
             Binding::Skin { joints, .. } => {
                 for (point, weights) in points.zip(part.mesh.weights.iter()) {
-                    flesh[joints[weights[0].0 as usize]].push(point);
+                    vertices[joints[weights[0].0 as usize]].push(point);
                 }
             }
         }
     }
-    Flesh(flesh)
+    JointVertices(vertices)
 }
 
 const BONE_COLORS: [Color; 3] = [Color::hex(0xf4e9d8), Color::hex(0x6cb6ff), Color::hex(0xff8a7a)];

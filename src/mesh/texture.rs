@@ -13,7 +13,7 @@ pub enum Wrap {
     Clamp,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Texture {
     /// Premultiplied, so that filtering takes no color from clear pixels.
     full: Image,

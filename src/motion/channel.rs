@@ -6,9 +6,9 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 
 use crate::base::{Origin, math};
 use crate::curve::{Space, Track};
-use crate::rig::{Basis, Body, Limb, Pose, Rig, Touch};
+use crate::rig::{Basis, BodyMotion, Limb, Pose, Rig, Touch};
 
-/// In the order of [`Body`]'s angles, shift and squash.
+/// In the order of [`BodyMotion`]'s angles, shift and squash.
 pub const BODY_CHANNELS: [&str; 7] = ["tilt", "turn", "roll", "sway", "lift", "lunge", "squash"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -203,7 +203,7 @@ pub(super) fn limb_base(rig: &Rig, basis: &Basis, limb: &Limb) -> LimbBase {
     LimbBase { degrees: Vec3::new(x, y, z) * 1f32.to_degrees(), stretch: shape.stretch() }
 }
 
-pub(super) fn add_to_body(body: &mut Body, channel: usize, value: f32, mirror: bool) {
+pub(super) fn add_to_body(body: &mut BodyMotion, channel: usize, value: f32, mirror: bool) {
     let sideways = matches!(BODY_CHANNELS[channel], "turn" | "roll" | "sway");
     let value = if mirror && sideways { -value } else { value };
     match channel {

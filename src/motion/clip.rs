@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::channel::{ChannelValue, JointChannels, LimbBase, add_to_body, limb_base};
-use super::{Channel, Mark, MarkKind, Motion, Property, Scope, Source, Stage, Timing, joints_under};
+use super::{BindContext, Channel, Mark, MarkKind, Motion, Property, Scope, Source, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
 use crate::curve::Playhead;
 use crate::rig::{Basis, Contact, Pose, Rig, Roles};
@@ -64,16 +64,16 @@ struct BoundClip {
 }
 
 impl Source for Clip {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        let rig = &stage.rig;
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        let rig = &context.rig;
         let mut scope = Scope { standing: self.emote.is_some(), ..Scope::filled(rig, false) };
         let basis = scope.basis(rig);
         let mut groups: Vec<ChannelGroup> = Vec::new();
         for channel in &self.channels {
-            let Some(driven) = self.driven(channel, stage).map_err(|error| error.at(&channel.origin))? else {
+            let Some(driven) = self.driven(channel, context).map_err(|error| error.at(&channel.origin))? else {
                 continue;
             };
-            let socket = touched_socket(channel, stage).map_err(|error| error.at(&channel.origin))?;
+            let socket = touched_socket(channel, context).map_err(|error| error.at(&channel.origin))?;
             if let Some(group) =
                 groups.iter_mut().find(|group| group.driven == driven && group.channels[0].0.target == channel.target)
             {
@@ -96,23 +96,23 @@ impl Source for Clip {
             mark_driven(&mut scope, rig, driven);
         }
         groups.sort_by_key(|group| group.driven);
-        let start = self.starting_pose(stage, &mut scope)?;
+        let start = self.starting_pose(context, &mut scope)?;
         for group in &mut groups {
-            group.shortcut = group.shortcut(stage, basis, &start);
+            group.shortcut = group.shortcut(context, basis, &start);
         }
-        Ok(Arc::new(BoundClip { rig: rig.clone(), clip: self.clone(), groups, start, scope, mirror: stage.mirror }))
+        Ok(Arc::new(BoundClip { rig: rig.clone(), clip: self.clone(), groups, start, scope, mirror: context.mirror }))
     }
 }
 
 impl Clip {
     /// What a channel drives on a rig, or nothing if it may be skipped.
-    fn driven(&self, channel: &Channel, stage: &Stage) -> Result<Option<Driven>> {
-        let rig = &stage.rig;
-        let target = stage.sided(&channel.target);
+    fn driven(&self, channel: &Channel, context: &BindContext) -> Result<Option<Driven>> {
+        let rig = &context.rig;
+        let target = context.sided(&channel.target);
         let lenient = |found: Result<Driven>| if self.optional { Ok(found.ok()) } else { found.map(Some) };
         match &channel.property {
             &Property::Body(index) => return Ok(Some(Driven::Body(index))),
-            Property::Dial(name) => return lenient(rig.dial(&stage.sided(name)).map(Driven::Dial)),
+            Property::Dial(name) => return lenient(rig.dial(&context.sided(name)).map(Driven::Dial)),
             Property::Expression(name) => return lenient(find_expression(rig, &target, name).map(Driven::Expression)),
             _ => {}
         }
@@ -136,8 +136,8 @@ impl Clip {
         }
     }
 
-    fn starting_pose(&self, stage: &Stage, scope: &mut Scope) -> Result<Pose> {
-        let rig = &stage.rig;
+    fn starting_pose(&self, context: &BindContext, scope: &mut Scope) -> Result<Pose> {
+        let rig = &context.rig;
         let mut pose = scope.basis(rig).pose.clone();
         let Some(emote) = &self.emote else {
             scope.owned = scope.joints.clone();
@@ -150,7 +150,7 @@ impl Clip {
             return Ok(pose);
         };
         for (name, origin) in &emote.owns {
-            for joint in joints_under(rig, &stage.sided(name)).map_err(|error| error.at(origin))? {
+            for joint in joints_under(rig, &context.sided(name)).map_err(|error| error.at(origin))? {
                 scope.owned[joint] = true;
                 scope.joints[joint] = true;
             }
@@ -186,11 +186,11 @@ fn find_expression(rig: &Rig, group: &str, name: &str) -> Result<usize> {
 }
 
 /// A socket's name may leave out the side, which is then the limb's own.
-fn touched_socket(channel: &Channel, stage: &Stage) -> Result<Option<usize>, Error> {
+fn touched_socket(channel: &Channel, context: &BindContext) -> Result<Option<usize>, Error> {
     let Property::Touch(name) = &channel.property else { return Ok(None) };
-    let limb = stage.sided(&channel.target);
-    let name = stage.sided(name);
-    let sockets = stage.rig.sockets.iter().map(|socket| socket.name.as_str());
+    let limb = context.sided(&channel.target);
+    let name = context.sided(name);
+    let sockets = context.rig.sockets.iter().map(|socket| socket.name.as_str());
     let own_side = limb.rfind('_').map(|at| format!("{name}{}", &limb[at..]));
     match sockets.clone().position(|socket| Some(socket) == own_side.as_deref()) {
         Some(socket) => Ok(Some(socket)),
@@ -225,9 +225,9 @@ fn mark_driven(scope: &mut Scope, rig: &Rig, driven: Driven) {
 
 impl ChannelGroup {
     /// What [`JointChannels::apply_to_joint`] would do to the starting pose. A leg's joints also move its contact.
-    fn shortcut(&self, stage: &Stage, basis: &Basis, start: &Pose) -> Option<Mat4> {
+    fn shortcut(&self, context: &BindContext, basis: &Basis, start: &Pose) -> Option<Mat4> {
         let (Driven::Joint { joint, local }, [(channel, _)]) = (self.driven, &self.channels[..]) else { return None };
-        let is_leg = stage.rig.legs().any(|(_, leg, _)| [leg.upper, leg.lower, leg.end].contains(&joint));
+        let is_leg = context.rig.legs().any(|(_, leg, _)| [leg.upper, leg.lower, leg.end].contains(&joint));
         if channel.property != Property::Rotation || channel.presence.is_some() || self.lag != 0.0 || is_leg {
             return None;
         }
@@ -235,7 +235,7 @@ impl ChannelGroup {
         let own = start.joints[joint].rotation;
         // A product of quaternions is linear in each, so the images of the four unit ones are the map's columns.
         let [x, y, z, w] = Vec4::AXES.map(Quat::from_vec4).map(|turn| {
-            let turn = if stage.mirror { math::mirrored(turn) } else { turn };
+            let turn = if context.mirror { math::mirrored(turn) } else { turn };
             Vec4::from(if local { own * turn } else { axes.conjugate() * turn * axes * own })
         });
         Some(Mat4::from_cols(x, y, z, w))

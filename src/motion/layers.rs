@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 
-use super::{Mark, Motion, Retime, Scope, Source, Span, Stage, Timing, joints_under};
+use super::{BindContext, Mark, Motion, Retime, Scope, Source, Span, Timing, joints_under};
 use crate::base::{Origin, Result, math};
 use crate::curve::Curve;
 use crate::rig::{Contact, Limb, LimbPose, Pose, Rig, Transform};
@@ -13,7 +13,7 @@ use crate::rig::{Contact, Limb, LimbPose, Pose, Rig, Transform};
 const DEFAULT_FADE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum LayerMode {
     /// Adds the layer's change from its base pose to what is below.
     Additive,
     /// Replaces what is below, wherever the layer drives something.
@@ -28,7 +28,7 @@ pub struct Layer {
     pub fade: Option<[f64; 2]>,
     pub weight: Curve<f32>,
     /// By default a clip overrides, and an emote adds except where it owns.
-    pub mode: Option<Mode>,
+    pub mode: Option<LayerMode>,
     /// The limbs or joints that the layer is confined to, with all below them.
     pub mask: Option<Vec<(String, Origin)>>,
 }
@@ -56,9 +56,9 @@ struct BoundLayers {
 }
 
 impl Layer {
-    fn bind(&self, stage: &Stage) -> Result<BoundLayer> {
-        let rig = &stage.rig;
-        let motion = Retime { last: self.stop.map(|stop| stop - self.start), ..self.source.clone() }.bind(stage)?;
+    fn bind(&self, context: &BindContext) -> Result<BoundLayer> {
+        let rig = &context.rig;
+        let motion = Retime { last: self.stop.map(|stop| stop - self.start), ..self.source.clone() }.bind(context)?;
         let timing = motion.timing();
         let mut scope = motion.scope();
         let natural_stop = (!timing.endless && timing.duration > 0.0).then_some(self.start + timing.duration);
@@ -70,7 +70,7 @@ impl Layer {
             fade: self.fade.unwrap_or([fade_in, DEFAULT_FADE]),
         };
         if let Some(mode) = self.mode {
-            scope.owned = scope.joints.iter().map(|&driven| driven && mode == Mode::Override).collect();
+            scope.owned = scope.joints.iter().map(|&driven| driven && mode == LayerMode::Override).collect();
         }
         let mut moves_body = true;
         if let Some(mask) = &self.mask {
@@ -96,20 +96,20 @@ impl Layer {
             span,
             weight: self.weight.clone(),
             scope,
-            adds_dials: self.mode == Some(Mode::Additive),
+            adds_dials: self.mode == Some(LayerMode::Additive),
             moves_body,
         })
     }
 }
 
 impl Source for Layers {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        let bottom = self.bottom.as_ref().map(|bottom| bottom.bind(stage)).transpose()?;
-        let layers: Vec<BoundLayer> = self.layers.iter().map(|layer| layer.bind(stage)).collect::<Result<_>>()?;
-        let own = bottom.as_ref().map_or_else(|| Scope::filled(&stage.rig, false), |bottom| bottom.scope());
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        let bottom = self.bottom.as_ref().map(|bottom| bottom.bind(context)).transpose()?;
+        let layers: Vec<BoundLayer> = self.layers.iter().map(|layer| layer.bind(context)).collect::<Result<_>>()?;
+        let own = bottom.as_ref().map_or_else(|| Scope::filled(&context.rig, false), |bottom| bottom.scope());
         let travels = own.travels;
         let scope = Scope { travels, ..layers.iter().fold(own, |scope, layer| scope.union(layer.scope.clone())) };
-        Ok(Arc::new(BoundLayers { rig: stage.rig.clone(), bottom, layers, scope }))
+        Ok(Arc::new(BoundLayers { rig: context.rig.clone(), bottom, layers, scope }))
     }
 }
 

@@ -24,8 +24,8 @@ pub use blend::{Blend, BlendPoint};
 pub use channel::{BODY_CHANNELS, Channel, Property};
 pub use clip::{Clip, Emote};
 pub use fixed::Fixed;
-pub use layers::{Layer, Layers, Mode};
-pub use recording::{RecordedTrack, Recording, Target};
+pub use layers::{Layer, LayerMode, Layers};
+pub use recording::{RecordedTrack, Recording, TrackTarget};
 pub use retarget::Retarget;
 pub use retime::Retime;
 pub use sequence::Sequence;
@@ -36,7 +36,7 @@ use crate::rig::{Basis, Pose, Rig};
 
 /// Motion as described, for any rig that has the joints it names.
 pub trait Source: Send + Sync {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>>;
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>>;
 
     /// The state machine that it is, for keys to drive.
     fn machine(&self) -> Option<&states::States> {
@@ -58,7 +58,7 @@ pub type Terrain = Arc<dyn Fn(f32, f32) -> f32 + Send + Sync>;
 
 /// What a source needs to know to become a motion.
 #[derive(Clone)]
-pub struct Stage {
+pub struct BindContext {
     pub rig: Arc<Rig>,
     /// The frame rate that the script gives its shot.
     pub fps: f64,
@@ -156,8 +156,8 @@ fn joints_under(rig: &Rig, name: &str) -> Result<Vec<usize>> {
     Ok(valid.skip(found).take(1).flat_map(|(_, joint)| rig.skeleton.subtree(joint)).collect())
 }
 
-impl Stage {
-    /// The name that stands in for `name` on this stage.
+impl BindContext {
+    /// The name that stands in for `name` in this context.
     fn sided(&self, name: &str) -> String {
         self.mirror.then(|| crate::base::names::other_side(name)).flatten().unwrap_or_else(|| name.to_owned())
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 
-use super::{Mark, MarkKind, Motion, Scope, Stage, Timing};
+use super::{BindContext, Mark, MarkKind, Motion, Scope, Timing};
 use crate::base::{Origin, Result, bail, math};
 use crate::rig::{LimbPose, Pose, Rig, Transform};
 
@@ -37,12 +37,12 @@ struct MemberPose {
 
 /// Something that has [`Angles`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Member {
+pub enum PoseTarget {
     Limb(usize),
     Joint(usize),
 }
 
-impl Member {
+impl PoseTarget {
     /// The limb that turns a joint's bone, or else the joint itself.
     pub fn turning(rig: &Rig, joint: usize) -> Self {
         rig.limbs
@@ -131,20 +131,20 @@ struct Corrected {
     rig: Arc<Rig>,
     period: Option<f64>,
     /// Each list is in time order.
-    members: BTreeMap<Member, Vec<Correction>>,
+    members: BTreeMap<PoseTarget, Vec<Correction>>,
 }
 
 /// A motion that passes exactly through some poses.
-pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, stage: &Stage) -> Result<Arc<dyn Motion>> {
+pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, context: &BindContext) -> Result<Arc<dyn Motion>> {
     if poses.is_empty() {
         return Ok(below);
     }
-    let rig = &stage.rig;
-    let mut members = BTreeMap::<Member, Vec<Correction>>::new();
+    let rig = &context.rig;
+    let mut members = BTreeMap::<PoseTarget, Vec<Correction>>::new();
     for StoredPose { time, fade, targets, origin } in poses {
         let joints = below.pose(*time).joints;
         for (name, angles) in targets {
-            let member = Member::named(rig, name, angles).map_err(|error| error.at(origin))?;
+            let member = PoseTarget::named(rig, name, angles).map_err(|error| error.at(origin))?;
             let from = member.shape(rig, &joints);
             let to = member.shape_for(rig, angles, from.fold);
             let correction = Correction {
@@ -159,7 +159,7 @@ pub fn through(poses: &[StoredPose], below: Arc<dyn Motion>, stage: &Stage) -> R
     for corrections in members.values_mut() {
         corrections.sort_by(|a, b| a.time.total_cmp(&b.time));
     }
-    Ok(Arc::new(Corrected { below, rig: rig.clone(), period: stage.period, members }))
+    Ok(Arc::new(Corrected { below, rig: rig.clone(), period: context.period, members }))
 }
 
 /// What a list of corrections asks for at one time.
@@ -202,8 +202,8 @@ impl Motion for Corrected {
             let below = member.shape(rig, &pose.joints);
             let rotation = (math::slerp(Quat::IDENTITY, turn, weight) * below.rotation).normalize();
             match member {
-                Member::Joint(joint) => pose.joints[joint].rotation = rotation,
-                Member::Limb(limb) => {
+                PoseTarget::Joint(joint) => pose.joints[joint].rotation = rotation,
+                PoseTarget::Limb(limb) => {
                     let fold = (below.fold + fold * weight).clamp(below.fold.min(0.0), PI);
                     rig.limbs[limb].write(&rig.skeleton, &mut pose.joints, LimbPose::from_frame(rotation, fold));
                     pose.limbs[limb].contact.weight *= 1.0 - weight;

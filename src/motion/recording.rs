@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec4};
 
-use super::{Mark, Motion, Scope, Source, Stage, Timing};
+use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Result, bail, math};
 use crate::curve::{Playhead, Space, Track, Value};
 use crate::rig::{Pose, Rig, Skeleton, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum TrackTarget {
     Translation(usize),
     Rotation(usize),
     Scale(usize),
@@ -19,7 +19,7 @@ pub enum Target {
     Travel,
 }
 
-impl Target {
+impl TrackTarget {
     pub(super) fn space(self) -> Space {
         if matches!(self, Self::Rotation(_)) { Space::Rotation } else { Space::Linear }
     }
@@ -48,7 +48,7 @@ impl Target {
 
 #[derive(Clone, Debug)]
 pub struct RecordedTrack {
-    pub target: Target,
+    pub target: TrackTarget,
     pub track: Track,
 }
 
@@ -67,18 +67,18 @@ struct BoundRecording {
     recording: Recording,
     rig: Arc<Rig>,
     /// The index of each track that applies, and its target in the rig.
-    targets: Vec<(usize, Target)>,
+    targets: Vec<(usize, TrackTarget)>,
     /// Joints whose parent in the rig is not the file's, parents first.
     moved: Vec<usize>,
     start: Pose,
 }
 
 impl Source for Recording {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        if stage.mirror {
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        if context.mirror {
             bail!("an imported clip is mirrored through retarget {{ clip, from = model, to = model }}");
         }
-        let rig = &stage.rig;
+        let rig = &context.rig;
         let own = &self.skeleton;
         let names = |skeleton: &Skeleton| skeleton.joints().iter().map(|joint| joint.name.clone()).collect::<Vec<_>>();
         let is_same_tree = names(own) == names(&rig.skeleton);
@@ -95,11 +95,11 @@ impl Source for Recording {
         let mut targets = Vec::new();
         for (index, track) in self.tracks.iter().enumerate() {
             let target = match track.target {
-                Target::Translation(node) => joint(node)?.map(Target::Translation),
-                Target::Rotation(node) => joint(node)?.map(Target::Rotation),
-                Target::Scale(node) => joint(node)?.map(Target::Scale),
-                Target::Dial(dial) => rig.dial(&self.dials[dial]).ok().map(Target::Dial),
-                Target::Travel => Some(Target::Travel),
+                TrackTarget::Translation(node) => joint(node)?.map(TrackTarget::Translation),
+                TrackTarget::Rotation(node) => joint(node)?.map(TrackTarget::Rotation),
+                TrackTarget::Scale(node) => joint(node)?.map(TrackTarget::Scale),
+                TrackTarget::Dial(dial) => rig.dial(&self.dials[dial]).ok().map(TrackTarget::Dial),
+                TrackTarget::Travel => Some(TrackTarget::Travel),
             };
             targets.extend(target.map(|target| (index, target)));
         }
@@ -142,11 +142,11 @@ impl Motion for BoundRecording {
         let mut scope = Scope { travels: true, ..Scope::filled(&self.rig, false) };
         for &(_, target) in &self.targets {
             match target {
-                Target::Translation(joint) | Target::Rotation(joint) | Target::Scale(joint) => {
+                TrackTarget::Translation(joint) | TrackTarget::Rotation(joint) | TrackTarget::Scale(joint) => {
                     scope.joints[joint] = true
                 }
-                Target::Dial(dial) => scope.dials[dial] = true,
-                Target::Travel => {}
+                TrackTarget::Dial(dial) => scope.dials[dial] = true,
+                TrackTarget::Travel => {}
             }
         }
         for &joint in &self.moved {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Mark, MarkKind, Motion, Scope, Source, Stage, Timing};
+use super::{BindContext, Mark, MarkKind, Motion, Scope, Source, Timing};
 use crate::base::{Origin, Result, bail, limits};
 use crate::rig::{Pose, Travel};
 
@@ -141,10 +141,10 @@ fn scaled(motion: Arc<dyn Motion>, rate: f64) -> Arc<dyn Motion> {
 }
 
 impl Source for Retime {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        let period = if self.trim.is_none() { stage.period.map(|period| period * self.speed) } else { None };
-        let inner = self.source.bind(&Stage { mirror: stage.mirror != self.mirror, period, ..stage.clone() });
-        inner.and_then(|inner| self.apply(inner, stage.fps)).map_err(|error| error.at(&self.origin))
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        let period = if self.trim.is_none() { context.period.map(|period| period * self.speed) } else { None };
+        let inner = self.source.bind(&BindContext { mirror: context.mirror != self.mirror, period, ..context.clone() });
+        inner.and_then(|inner| self.apply(inner, context.fps)).map_err(|error| error.at(&self.origin))
     }
 }
 

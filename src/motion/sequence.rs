@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 
-use super::{Mark, MarkKind, Motion, Scope, Source, Stage, Timing};
+use super::{BindContext, Mark, MarkKind, Motion, Scope, Source, Timing};
 use crate::base::{Result, bail, math};
 use crate::rig::{Pose, Travel};
 
@@ -42,10 +42,10 @@ struct BoundSequence {
 }
 
 impl Source for Sequence {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
         let mut parts: Vec<ScheduledMotion> = Vec::new();
         for source in &self.parts {
-            let motion = source.bind(&Stage { period: None, ..stage.clone() })?;
+            let motion = source.bind(&BindContext { period: None, ..context.clone() })?;
             let Some(before) = parts.last() else {
                 parts.push(ScheduledMotion { motion, start: 0.0, fade: 0.0, carry: Travel::default() });
                 continue;

@@ -6,7 +6,7 @@ use glam::Quat;
 
 use super::blend::step_phase;
 use super::event::BuiltInEvent;
-use super::{Mark, MarkKind, Motion, Scope, Source, Stage, Timing};
+use super::{BindContext, Mark, MarkKind, Motion, Scope, Source, Timing};
 use crate::base::{Origin, Result, bail, limits, math};
 use crate::curve::Curve;
 use crate::rig::{Pose, Travel};
@@ -110,10 +110,10 @@ impl States {
         }
     }
 
-    fn build(&self, stage: &Stage) -> Result<BoundStates> {
+    fn build(&self, context: &BindContext) -> Result<BoundStates> {
         let bind = |(name, source): &(String, Arc<dyn Source>)| {
-            let motion = source.bind(&Stage { period: None, ..stage.clone() })?;
-            let step_phase = motion.timing().endless.then(|| step_phase(&stage.rig, &*motion)).flatten();
+            let motion = source.bind(&BindContext { period: None, ..context.clone() })?;
+            let step_phase = motion.timing().endless.then(|| step_phase(&context.rig, &*motion)).flatten();
             Ok(BoundState { name: name.clone(), motion, step_phase })
         };
         let states: Vec<BoundState> = self.states.iter().map(bind).collect::<Result<_>>()?;
@@ -122,7 +122,7 @@ impl States {
             states,
             visits: vec![first],
             timing: Timing::default(),
-            highest_lift: 0.04 * stage.rig.leg_length,
+            highest_lift: 0.04 * context.rig.leg_length,
         };
         let tracks = self.inputs.iter().map(Curve::track);
         let settled = tracks.clone().map(|track| track.end()).fold(0.0, f64::max).min(limits::SECONDS);
@@ -148,8 +148,8 @@ impl Source for States {
         Some(self)
     }
 
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        Ok(Arc::new(self.build(stage).map_err(|error| error.at(&self.origin))?))
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        Ok(Arc::new(self.build(context).map_err(|error| error.at(&self.origin))?))
     }
 }
 

@@ -1,17 +1,20 @@
 //! What is worked out about a project on the side, on one thread, so that neither a save nor a frame waits for it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::performance::Emotes;
 use crate::base::{Image, Origin, Result};
 use crate::check::{Finding, check};
+use crate::figure::Figure;
+use crate::frame::Stroke;
 use crate::motion::Source;
+use crate::overlay::{Overlaid, trail_strokes};
+use crate::project::Project;
 use crate::render::render;
-use crate::scene::{ActorSpec, Figure, Shot, ShotSpec, Stroke};
-use crate::script::Project;
+use crate::scene::{ActorSpec, Shot, ShotSpec};
 
 /// The sides of a shot's poster and of an emote's icon, in pixels.
 pub const POSTER: usize = 56;
@@ -88,7 +91,7 @@ fn work(requests: &Receiver<Request>, deliver: &impl Fn(BackgroundResult)) -> Op
         let shot = &request.project.shots[request.shot];
         let name = || shot.name().to_owned();
         let trails =
-            request.wants_trails.then(|| Ok(BackgroundResult::Trails(name(), shot.trail_strokes()?))).into_iter();
+            request.wants_trails.then(|| Ok(BackgroundResult::Trails(name(), trail_strokes(shot)?))).into_iter();
         let icons = request.emotes.iter().flat_map(|(figure, emotes)| {
             emotes.iter().map(|(name, emote)| Ok(BackgroundResult::Icon(name.clone(), icon(figure, emote)?)))
         });
@@ -112,19 +115,14 @@ fn work(requests: &Receiver<Request>, deliver: &impl Fn(BackgroundResult)) -> Op
     }
 }
 
-/// The size of a shot's picture within a square.
-pub fn fitted(shot: &Shot, side: usize) -> [usize; 2] {
-    let longest = shot.spec.size[0].max(shot.spec.size[1]);
-    shot.spec.size.map(|own| (own * side / longest).max(1))
-}
-
 fn poster(shot: &Shot, side: usize) -> Result<Image> {
-    Ok(render(&shot.frame(shot.survey()?.poster)?, fitted(shot, side)))
+    Ok(render(&Overlaid::new(shot).frame(shot.analysis()?.poster)?, shot.output().size_within(side)))
 }
 
 fn icon(figure: &Arc<Figure>, emote: &Arc<dyn Source>) -> Result<Image> {
     let mut actor = ActorSpec::new(String::new(), figure.clone(), Origin::default());
     actor.motion.bottom = Some(emote.clone());
-    let spec = ShotSpec { actors: vec![actor], size: [ICON; 2], ..ShotSpec::new(String::new(), Origin::default()) };
+    let mut spec = ShotSpec::of(String::new(), actor);
+    spec.output.size = [ICON; 2];
     poster(&Shot::new(spec)?, ICON)
 }

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use crate::base::{Origin, Result, math};
-use crate::motion::posing::{self, Angles, Member, StoredPose};
+use crate::motion::posing::{self, Angles, PoseTarget, StoredPose};
 use crate::rig::{Rig, TwoBone};
-use crate::scene::{Moment, Shot};
+use crate::scene::{Shot, ShotState};
 
 /// Body motion and planted feet move what a limb hangs from as it is let go, so the answer is found a few times over.
 const ROUNDS: usize = 3;
@@ -24,7 +24,7 @@ impl JointHandle {
     /// A humanoid has handles on its main joints and the top of its head, and other figures on every joint.
     pub fn all(shot: &Shot, time: f64) -> Vec<Self> {
         let mut handles = Vec::new();
-        for (index, actor) in shot.actors.iter().enumerate().filter(|(_, actor)| actor.spec.visible.at(time)) {
+        for (index, actor) in shot.actors().iter().enumerate().filter(|(_, actor)| actor.spec.visible.at(time)) {
             let rig = actor.rig();
             let on = |joint| Self { actor: index, joint, offset: Vec3::ZERO };
             if let Some(roles) = &rig.roles {
@@ -46,9 +46,9 @@ impl JointHandle {
         handles
     }
 
-    pub fn position(&self, shot: &Shot, moment: &Moment) -> Vec3 {
-        let posed = &moment.actors[self.actor];
-        (posed.to_shot() * shot.actors[self.actor].rig().skeleton.matrix(&posed.pose.joints, self.joint))
+    pub fn position(&self, shot: &Shot, shot_state: &ShotState) -> Vec3 {
+        let posed = &shot_state.actors[self.actor];
+        (posed.to_shot() * shot.actors()[self.actor].rig().skeleton.matrix(&posed.pose.joints, self.joint))
             .transform_point3(self.offset)
     }
 
@@ -68,11 +68,11 @@ impl JointHandle {
 
     /// What to store so that the handle comes as near as it can to a point of the shot.
     pub fn reach(&self, shot: &Shot, time: f64, pivot: usize, goal: Vec3) -> Result<Posture> {
-        let actor = &shot.actors[self.actor];
-        let rig = shot.actors[self.actor].rig();
+        let actor = &shot.actors()[self.actor];
+        let rig = shot.actors()[self.actor].rig();
         let skeleton = &rig.skeleton;
-        let member = Member::turning(rig, pivot);
-        let mut moment = shot.moment(time);
+        let member = PoseTarget::turning(rig, pivot);
+        let mut shot_state = shot.state(time);
         let mut asked = actor.motion.pose(time).joints;
         let mut posture = Posture {
             actor: self.actor,
@@ -81,7 +81,7 @@ impl JointHandle {
             angles: member.angles(rig, &asked),
         };
         for _ in 0..ROUNDS {
-            let posed = &moment.actors[self.actor];
+            let posed = &shot_state.actors[self.actor];
             let goal = math::safe_inverse(&posed.to_shot()).transform_point3(goal);
             let mut joints = posed.pose.joints.clone();
             if let Some(limb) = self.limb(rig) {
@@ -96,8 +96,8 @@ impl JointHandle {
             // A settled trunk has the body's tilt in it, which is added again, so only the change is kept.
             asked[pivot].rotation =
                 joints[pivot].rotation * posed.pose.joints[pivot].rotation.conjugate() * asked[pivot].rotation;
-            posture.angles = member.angles(rig, if matches!(member, Member::Limb(_)) { &joints } else { &asked });
-            moment = posture.moment(shot)?;
+            posture.angles = member.angles(rig, if matches!(member, PoseTarget::Limb(_)) { &joints } else { &asked });
+            shot_state = posture.shot_state(shot)?;
         }
         Ok(posture)
     }
@@ -114,14 +114,15 @@ pub struct Posture {
 
 impl Posture {
     /// The shot as it will be once this is stored.
-    pub fn moment(&self, shot: &Shot) -> Result<Moment> {
+    pub fn shot_state(&self, shot: &Shot) -> Result<ShotState> {
         let pose = StoredPose {
             time: self.time,
             fade: 0.0,
             targets: [(self.target.clone(), self.angles)].into(),
             origin: Origin::default(),
         };
-        let motion = posing::through(&[pose], shot.actors[self.actor].motion.clone(), &shot.stage_for(self.actor))?;
-        Ok(shot.moment_with(self.actor, motion, self.time))
+        let motion =
+            posing::through(&[pose], shot.actors()[self.actor].motion.clone(), &shot.world().bind_context(self.actor))?;
+        Ok(shot.world().state_with(self.actor, &motion.pose(self.time), self.time))
     }
 }

@@ -176,14 +176,14 @@ impl InputState {
             self.drag = Some(MouseDrag::Orbit);
             return Ok(());
         };
-        let rig = view.shot.actors[handle.actor].rig();
-        let from = handle.position(view.shot, &view.moment);
+        let rig = view.shot.actors()[handle.actor].rig();
+        let from = handle.position(view.shot, &view.shot_state);
         let slip = view.camera.project(from).unwrap_or_default() - projection.seen(self.mouse.at);
         let pivot = handle.pivot(rig);
         let is_tip = handle.limb(rig).is_some();
-        let is_solved = view.shot.constraints().iter().any(|ik| {
+        let is_solved = view.shot.world().constraints.iks.iter().any(|ik| {
             ik.actor == handle.actor
-                && ik.weight(view.time) >= 1.0
+                && ik.spec.weight_at(view.time) >= 1.0
                 && pivot.is_some_and(|pivot| ik.spec.joints.contains(&pivot))
         });
         let selected = if is_tip || state.is_posing { pivot.unwrap_or(handle.joint) } else { handle.joint };

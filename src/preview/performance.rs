@@ -8,13 +8,15 @@ use glam::{Affine3A, Vec3};
 use super::viewpoint::Viewpoint;
 use crate::base::{Bounds, Color, Result, math};
 use crate::export::write_new;
+use crate::formats::TAKE_ENDING;
+use crate::frame::Stroke;
 use crate::import;
 use crate::motion::gait::Intent;
 use crate::motion::states::States;
-use crate::motion::take::{self, Fitting, Performer, RATE, Sample, Take};
-use crate::motion::{Motion, Source, Stage};
+use crate::motion::take::{LiveController, RATE, Take, TakeMapping, TakeSample};
+use crate::motion::{BindContext, Motion, Source, take};
 use crate::rig::Pose;
-use crate::scene::{Shot, Stroke, VIEWS};
+use crate::scene::{Shot, VIEWS};
 
 /// Seconds after which a recording that has been forgotten is ended and kept.
 const LONGEST_TAKE: f64 = 600.0;
@@ -24,8 +26,8 @@ const GRID: i32 = 5;
 pub type Emotes = Vec<(String, Arc<dyn Source>)>;
 
 pub struct Performance {
-    stage: Stage,
-    fitting: Fitting,
+    context: BindContext,
+    fitting: TakeMapping,
     /// What the actor plays, if that is a state machine, and the states that keys ask for.
     machine: Option<States>,
     cues: Vec<usize>,
@@ -44,20 +46,26 @@ pub struct Performance {
 }
 
 struct Live {
-    performer: Performer,
+    performer: LiveController,
     /// The picture lies between these, exactly as it will when the take is played.
-    last: [Sample; 2],
+    last: [TakeSample; 2],
     /// The share of a tick that has passed since the first.
     share: f64,
-    recorded: Option<Vec<Sample>>,
+    recorded: Option<Vec<TakeSample>>,
 }
 
 /// The numbers and paths of the takes that there are.
 fn takes_of(stem: &Path) -> Vec<(u32, PathBuf)> {
     let name = stem.file_name().unwrap_or_default().to_string_lossy();
     let numbered = |path: PathBuf| {
-        let number =
-            path.file_name()?.to_str()?.strip_prefix(&*name)?.strip_suffix(import::take::ENDING)?.parse().ok()?;
+        let number = path
+            .file_name()?
+            .to_str()?
+            .strip_prefix(&*name)?
+            .strip_suffix(TAKE_ENDING)?
+            .strip_suffix('.')?
+            .parse()
+            .ok()?;
         Some((number, path))
     };
     let entries = stem.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
@@ -71,7 +79,7 @@ fn save(take: &Take, stem: &Path) -> Result<PathBuf> {
     loop {
         number += 1;
         let mut path = stem.as_os_str().to_owned();
-        path.push(format!("{number:03}{}", import::take::ENDING));
+        path.push(format!("{number:03}.{}", TAKE_ENDING));
         if write_new(path.as_ref(), text.as_bytes())? {
             return Ok(path.into());
         }
@@ -87,20 +95,21 @@ impl Performance {
         stem: PathBuf,
         take: Option<(Take, PathBuf)>,
     ) -> Result<Self> {
-        let stage = shot.stage_for(actor);
-        let bind = |(name, emote): &(String, Arc<dyn Source>)| Ok((name.clone(), emote.bind(&stage)?));
+        let context = shot.world().bind_context(actor);
+        let bind = |(name, emote): &(String, Arc<dyn Source>)| Ok((name.clone(), emote.bind(&context)?));
         let bound = emotes.iter().map(bind).collect::<Result<_>>()?;
-        let machine = shot.actors[actor].spec.motion.bottom.as_ref().and_then(|bottom| bottom.machine()).cloned();
+        let machine = shot.actors()[actor].spec.motion.bottom.as_ref().and_then(|bottom| bottom.machine()).cloned();
         let cues = machine.as_ref().map_or(Vec::new(), take::cues);
         let states = machine.iter().flat_map(|machine| cues.iter().map(|&state| machine.states[state].clone()));
         let emotes = states.chain(emotes).collect();
-        let size = Bounds::around(shot.outlines(&shot.moment(0.0), 0.0).swap_remove(actor)).size().max_element();
-        let view = VIEWS[usize::from(shot.actors[actor].spec.figure.flat)].1;
-        let viewpoint = Viewpoint::around(size.max(stage.rig.leg_length), view);
-        let take = take.filter(|(take, _)| take.bind(&stage).is_ok());
-        let fitting = Fitting::new(stage.rig.clone());
+        let size =
+            Bounds::around(shot.actors()[actor].hull_points(&shot.state(0.0).actors[actor], 0.0)).size().max_element();
+        let view = VIEWS[usize::from(shot.actors()[actor].spec.figure.flat)].1;
+        let viewpoint = Viewpoint::around(size.max(context.rig.leg_length), view);
+        let take = take.filter(|(take, _)| take.bind(&context).is_ok());
+        let fitting = TakeMapping::new(context.rig.clone());
         let mut performance =
-            Self { stage, fitting, machine, cues, emotes, bound, first_emote: 0, stem, take, live: None, viewpoint };
+            Self { context, fitting, machine, cues, emotes, bound, first_emote: 0, stem, take, live: None, viewpoint };
         if performance.take.is_none() {
             performance.stand_ready()?;
         }
@@ -130,8 +139,8 @@ impl Performance {
         }
     }
 
-    fn live_from(&self, from: Option<&Sample>) -> Result<Live> {
-        let performer = Performer::new(self.stage.clone(), self.machine.as_ref(), self.bound.clone(), from)?;
+    fn live_from(&self, from: Option<&TakeSample>) -> Result<Live> {
+        let performer = LiveController::new(self.context.clone(), self.machine.as_ref(), self.bound.clone(), from)?;
         let first = from.cloned().map_or_else(|| performer.sample(), Ok)?;
         Ok(Live { performer, last: [first.clone(), first], share: 1.0, recorded: None })
     }
@@ -159,17 +168,17 @@ impl Performance {
     }
 
     /// What has been recorded so far, if recording.
-    pub fn recorded(&self) -> Option<&[Sample]> {
+    pub fn recorded(&self) -> Option<&[TakeSample]> {
         self.live.as_ref()?.recorded.as_deref()
     }
 
     /// The samples that the timeline shows.
-    pub fn samples(&self) -> &[Sample] {
+    pub fn samples(&self) -> &[TakeSample] {
         self.recorded().or(self.take.as_ref().map(|(take, _)| &*take.samples)).unwrap_or_default()
     }
 
     /// The sample on show.
-    pub fn sample(&self, time: f64) -> Option<&Sample> {
+    pub fn sample(&self, time: f64) -> Option<&TakeSample> {
         let of_take = self.take.as_ref().map(|(take, _)| &take.samples[take.index_at(time)]);
         self.live.as_ref().map(|live| &live.last[1]).or(of_take)
     }
@@ -214,7 +223,7 @@ impl Performance {
     /// Returns the new take's file. If that cannot be written, the recording goes on, so that nothing is lost.
     pub fn stop_recording(&mut self) -> Result<Option<PathBuf>> {
         let Some(samples) = self.recorded() else { return Ok(None) };
-        let take = Take { humanoid: self.stage.rig.roles.is_some(), samples: samples.into() };
+        let take = Take { humanoid: self.context.rig.roles.is_some(), samples: samples.into() };
         let path = save(&take, &self.stem)?;
         self.take = Some((take, path.clone()));
         self.live = None;
@@ -246,13 +255,13 @@ impl Performance {
         match (&self.live, &self.take) {
             (Some(Live { last: [from, to], share, .. }), _) => self.fitting.between(from, to, *share as f32),
             (None, Some((take, _))) => take.pose(&self.fitting, time),
-            (None, None) => self.stage.rig.base.pose.clone(),
+            (None, None) => self.context.rig.base.pose.clone(),
         }
     }
 
     /// A grid under the figure, without which a camera that follows it would hide that it moves.
     pub fn floor(&self, placement: &Affine3A, figure: Vec3) -> Vec<Stroke> {
-        let cell = self.stage.rig.leg_length;
+        let cell = self.context.rig.leg_length;
         let middle = math::safe_inverse(placement).transform_point3(figure).with_y(0.0);
         let corner = (middle / cell).round() * cell;
         let reach = GRID as f32 * cell;

@@ -6,18 +6,19 @@ use std::path::{Path, PathBuf};
 use super::handles::Posture;
 use crate::base::{Error, Result, bail};
 use crate::export::write_file;
-use crate::scene::{Moment, Shot};
-use crate::script::PoseBook;
+use crate::project::PoseFile;
+use crate::scene::{Shot, ShotState};
+use crate::script::pose_file_text;
 
 /// The side file at one time: its bytes, which keep any comments, and what they say.
 struct Version {
     bytes: Vec<u8>,
-    book: PoseBook,
+    poses: PoseFile,
 }
 
 pub struct Posing {
     pub path: PathBuf,
-    book: PoseBook,
+    poses: PoseFile,
     /// Shown while it is dragged, and then until the reload brings it.
     pub posture: Option<Posture>,
     undone: Vec<Version>,
@@ -27,41 +28,41 @@ pub struct Posing {
 impl Posing {
     pub fn new(script: &Path) -> Self {
         Self {
-            path: PoseBook::path(script),
-            book: PoseBook::default(),
+            path: PoseFile::path(script),
+            poses: PoseFile::default(),
             posture: None,
             undone: Vec::new(),
             done: Vec::new(),
         }
     }
 
-    pub fn reloaded(&mut self, book: &PoseBook) {
-        self.book = book.clone();
+    pub fn reloaded(&mut self, poses: &PoseFile) {
+        self.poses = poses.clone();
         self.posture = None;
     }
 
-    pub fn moment(&self, shot: &Shot, time: f64) -> Option<Moment> {
-        self.posture.as_ref().filter(|posture| posture.time == time)?.moment(shot).ok()
+    pub fn shot_state(&self, shot: &Shot, time: f64) -> Option<ShotState> {
+        self.posture.as_ref().filter(|posture| posture.time == time)?.shot_state(shot).ok()
     }
 
     pub fn store(&mut self, shot: &Shot) -> Result<()> {
         let Some(Posture { actor, time, target, angles }) = &self.posture else { return Ok(()) };
-        let mut book = self.book.clone();
-        book.store(shot.name(), &shot.actors[*actor].spec.name, *time, target, *angles);
-        self.change(book).inspect_err(|_| self.posture = None)
+        let mut poses = self.poses.clone();
+        poses.store(shot.name(), &shot.actors()[*actor].spec.name, *time, target, *angles);
+        self.change(poses).inspect_err(|_| self.posture = None)
     }
 
     pub fn clear(&mut self, shot: &Shot, actor: usize, time: f64) -> Result<()> {
-        let mut book = self.book.clone();
-        let actor = &shot.actors[actor].spec.name;
-        if !book.remove(shot.name(), actor, time) {
+        let mut poses = self.poses.clone();
+        let actor = &shot.actors()[actor].spec.name;
+        if !poses.remove(shot.name(), actor, time) {
             bail!("'{actor}' has no stored pose on this frame");
         }
-        self.change(book)
+        self.change(poses)
     }
 
-    fn change(&mut self, book: PoseBook) -> Result<()> {
-        let before = self.replace(&Version { bytes: book.to_lua().into_bytes(), book })?;
+    fn change(&mut self, poses: PoseFile) -> Result<()> {
+        let before = self.replace(&Version { bytes: pose_file_text(&poses).into_bytes(), poses })?;
         self.done.push(before);
         self.undone.clear();
         Ok(())
@@ -78,12 +79,12 @@ impl Posing {
     }
 
     /// Returns what was there, so that even an edit made by hand can be had back.
-    fn replace(&mut self, Version { bytes, book }: &Version) -> Result<Version> {
+    fn replace(&mut self, Version { bytes, poses }: &Version) -> Result<Version> {
         let before = match std::fs::read(&self.path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => PoseBook::default().to_lua().into_bytes(),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => pose_file_text(&PoseFile::default()).into_bytes(),
             read => read.map_err(|cause| Error::file("read", &self.path, cause))?,
         };
         write_file(&self.path, bytes)?;
-        Ok(Version { bytes: before, book: std::mem::replace(&mut self.book, book.clone()) })
+        Ok(Version { bytes: before, poses: std::mem::replace(&mut self.poses, poses.clone()) })
     }
 }

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use super::watcher::{Watcher, lock};
-use crate::base::{Error, Result};
-use crate::scene::{Framing, Shot, ShotSpec};
-use crate::script::{self, Cache, Project, Session, Settings};
+use crate::base::{Error, Notes, Result};
+use crate::import::Files;
+use crate::project::{Project, Settings};
+use crate::scene::{Framing, Shot};
+use crate::script;
+use crate::script::{LoadCache, Session};
 
 /// The quiet that ends a save. One that is slower than this is merely loaded twice.
 const QUIET: Duration = Duration::from_millis(3);
@@ -60,7 +63,7 @@ struct Dispatcher {
     settings: Settings,
     overrides: Overrides,
     watcher: Arc<Watcher>,
-    cache: Arc<Cache>,
+    cache: Arc<LoadCache>,
     sender: Sender<Message>,
     /// The number of the newest load.
     number: u64,
@@ -172,17 +175,20 @@ impl Dispatcher {
         self.saves.clear();
         self.number += 1;
         self.is_chosen = false;
-        let seen = Arc::<Mutex<(Vec<PathBuf>, Vec<String>)>>::default();
-        let watcher = self.watcher.clone();
-        let by_witness = seen.clone();
-        let witness = move |file: &Path| {
-            let failure = watcher.add(file).err();
-            let (files, failures) = &mut *lock(&by_witness);
-            files.push(file.to_owned());
-            failures.extend(failure.map(|error| error.to_string()));
+        // The watcher hears of files that are missing too, which a load's own list leaves out.
+        let watched = Arc::<Mutex<Vec<PathBuf>>>::default();
+        let failures = Notes::default();
+        let listener = {
+            let watcher = self.watcher.clone();
+            let watched = watched.clone();
+            let failures = failures.clone();
+            move |file: &Path| {
+                failures.extend(watcher.add(file).err());
+                lock(&watched).push(file.to_owned());
+            }
         };
         let session = Session {
-            witness: Some(Arc::new(witness)),
+            files: Files::with_listener(Arc::new(listener)),
             cache: Some(self.cache.clone()),
             params: self.overrides.params.clone(),
             ..Session::default()
@@ -195,12 +201,10 @@ impl Dispatcher {
         let sender = self.sender.clone();
         std::thread::spawn(move || {
             let load = std::panic::AssertUnwindSafe(|| load(&path, &settings, &session, &overrides));
-            let mut project = std::panic::catch_unwind(load)
+            let project = std::panic::catch_unwind(load)
                 .unwrap_or_else(|_| Err(Error::new("the load was stopped by a fault in Limber")));
-            let (files, failures) = std::mem::take(&mut *lock(&seen));
-            if let Ok(project) = &mut project {
-                project.notes.extend(failures);
-            }
+            session.files.notes.extend(failures.list());
+            let files = std::mem::take(&mut *lock(&watched));
             _ = sender.send(Message::Finished { number, project: project.map(Box::new), files });
         });
     }
@@ -210,8 +214,8 @@ fn load(path: &Path, settings: &Settings, session: &Session, overrides: &Overrid
     let mut project = script::load_in(path, settings, session)?;
     if let Some(framing) = overrides.framing {
         let reframed = |shot: Shot| {
-            let mut spec: ShotSpec = shot.spec;
-            spec.camera.framing = framing;
+            let mut spec = shot.to_spec();
+            spec.scene.camera.framing = framing;
             Shot::new(spec)
         };
         project.shots = project.shots.into_iter().map(reframed).collect::<Result<_>>()?;
@@ -220,7 +224,7 @@ fn load(path: &Path, settings: &Settings, session: &Session, overrides: &Overrid
     if let Some(shot) = shown
         && !session.is_cancelled()
     {
-        shot.survey()?;
+        shot.composition()?;
     }
     Ok(project)
 }

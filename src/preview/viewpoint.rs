@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Vec2, Vec3};
 
-use crate::scene::{Camera, Lens};
+use crate::frame::{Camera, Lens};
 
 /// How far a zoom can go each way, as a factor.
 const MOST_ZOOM: f32 = 200.0;

@@ -3,8 +3,8 @@
 use glam::{Mat3A, Vec3A, Vec4};
 
 use crate::base::Color;
+use crate::frame::{Frame, Item, ItemKind, Shading, Style};
 use crate::mesh::{Alpha, Material};
-use crate::scene::{Frame, Item, ItemKind, Look, Style};
 
 /// The cosine to the light below which the toon style is in shade.
 pub(super) const TERMINATOR: f32 = 0.08;
@@ -39,7 +39,7 @@ pub(super) struct LitMaterial {
     pub lit: Vec4,
     pub shaded: Vec4,
     pub shine: f32,
-    pub style: Style,
+    pub shading: Shading,
     pub alpha: Alpha,
     pub double_sided: bool,
     /// Whether the light makes it exactly `lit` or `shaded`, away from their border and the highlight.
@@ -53,9 +53,9 @@ pub(super) struct LitMaterial {
 impl Lighting {
     pub fn new(frame: &Frame) -> Self {
         let axes = Mat3A::from_quat(frame.camera.rotation);
-        let light = Vec3A::from(frame.look.toward_light(frame.camera.rotation));
+        let light = Vec3A::from(frame.style.toward_light(frame.camera.rotation));
         let materials =
-            |item: &Item| item.mesh.materials.iter().map(|one| LitMaterial::new(item, one, &frame.look)).collect();
+            |item: &Item| item.mesh.materials.iter().map(|one| LitMaterial::new(item, one, &frame.style)).collect();
         let halfway = (light + axes.z_axis).normalize_or(light);
         Self {
             light,
@@ -78,7 +78,7 @@ impl Lighting {
 }
 
 impl LitMaterial {
-    fn new(item: &Item, material: &Material, look: &Look) -> Self {
+    fn new(item: &Item, material: &Material, style: &Style) -> Self {
         // An item's color or tint may fade an opaque material.
         let is_faded = item.tint.w * item.color.map_or(1.0, |color| color.alpha()) < 1.0;
         let alpha = if is_faded { Alpha::Blend } else { material.alpha };
@@ -88,26 +88,26 @@ impl LitMaterial {
                 .with_alpha(if alpha == Alpha::Opaque { 1.0 } else { own.alpha() * item.tint.w })
                 .premultiplied()
         };
-        let style = match look.style {
-            _ if material.unlit => Style::Flat,
+        let shading = match style.shading {
+            _ if material.unlit => Shading::Flat,
             // Two tones would cut hills into blotches.
-            Style::Toon if item.kind == ItemKind::Ground => Style::Smooth,
-            style => style,
+            Shading::Toon if item.kind == ItemKind::Ground => Shading::Smooth,
+            shading => shading,
         };
         let shade = if item.color.is_none() { material.shade } else { None };
-        let shaded = shade.map_or(tinted(own) * look.shade.0.with_w(1.0), tinted);
+        let shaded = shade.map_or(tinted(own) * style.shade.0.with_w(1.0), tinted);
         let varies = material.texture.is_some() || !item.mesh.colors.is_empty() || takes_shadow(item);
-        let has_tones = style != Style::Smooth && !look.normals;
+        let has_tones = shading != Shading::Smooth && !style.normals;
         let side = |tones: usize| {
-            let tones = if style == Style::Flat { LIT | DULL } else { tones as Tones };
+            let tones = if shading == Shading::Flat { LIT | DULL } else { tones as Tones };
             let is_even = has_tones && tones & (LIT | SHADED) != 0 && (tones & DULL != 0 || material.shine <= 0.0);
             is_even.then_some(tones & SHADED != 0)
         };
         Self {
-            lit: tinted(own) * if style == Style::Flat { Vec4::ONE } else { look.light_color.0.with_w(1.0) },
-            shaded: shaded * if style == Style::Smooth { Vec4::new(0.66, 0.7, 0.7, 1.0) } else { Vec4::ONE },
+            lit: tinted(own) * if shading == Shading::Flat { Vec4::ONE } else { style.light_color.0.with_w(1.0) },
+            shaded: shaded * if shading == Shading::Smooth { Vec4::new(0.66, 0.7, 0.7, 1.0) } else { Vec4::ONE },
             shine: material.shine,
-            style,
+            shading,
             alpha,
             double_sided: material.double_sided,
             has_tones,

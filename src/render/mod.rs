@@ -26,7 +26,7 @@ use glam::IVec2;
 use rayon::prelude::*;
 
 use crate::base::{Color, Image, simd};
-use crate::scene::{Frame, Style};
+use crate::frame::{Frame, Shading};
 
 /// The side of a tile, in pixels of the picture being rasterised.
 const TILE: usize = 32;
@@ -36,9 +36,9 @@ thread_local! {
 }
 
 pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
-    let scale = frame.look.supersampling(size);
+    let scale = frame.style.supersampling(size);
     let view = view::View::new(&frame.camera, size.map(|side| side * scale));
-    let outline = frame.look.outline_width(size[0].min(size[1])) * scale as f32;
+    let outline = frame.style.outline_width(size[0].min(size[1])) * scale as f32;
     let lighting = lighting::Lighting::new(frame);
     let list = setup::DrawList::new(frame, &view, &lighting, outline, scale);
     let shader = shade::Shader::new(frame, &list, &lighting, shadow::ShadowMask::new(frame, view.size));
@@ -47,7 +47,7 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
     let context = tile::RenderContext {
         list: &list,
         shader,
-        pattern: pattern::SamplePattern::new(frame.look.style == Style::Pixel),
+        pattern: pattern::SamplePattern::new(frame.style.shading == Shading::Pixel),
         background: Color::from_bytes(background).premultiplied(),
         scale,
     };
@@ -69,7 +69,7 @@ pub fn render(frame: &Frame, size: [usize; 2]) -> Image {
             }
         });
     });
-    if frame.look.style == Style::Pixel && !frame.look.normals {
+    if frame.style.shading == Shading::Pixel && !frame.style.normals {
         palette::restrict(&mut image, frame);
     }
     image

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::{Color, Image};
-use crate::scene::Frame;
+use crate::frame::Frame;
 
 /// How much a difference in red, in green and in blue counts to the eye.
 const CHANNEL_WEIGHTS: [u32; 3] = [3, 4, 2];
@@ -18,7 +18,7 @@ const BUILT_IN: [u32; 32] = [
 
 /// Moves every pixel to its nearest color of the palette, and makes it either opaque or clear. The background stays.
 pub(super) fn restrict(image: &mut Image, frame: &Frame) {
-    let colors = frame.look.palette.clone().unwrap_or_else(|| BUILT_IN.map(Color::hex).to_vec());
+    let colors = frame.style.palette.clone().unwrap_or_else(|| BUILT_IN.map(Color::hex).to_vec());
     let palette: Vec<[u8; 4]> = colors.iter().map(|color| color.with_alpha(1.0).to_bytes()).collect();
     let distance = |a: [u8; 4], b: [u8; 4]| {
         CHANNEL_WEIGHTS

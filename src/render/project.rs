@@ -5,8 +5,8 @@ use glam::{IVec2, Vec4, Vec4Swizzles};
 use super::lanes::each;
 use super::lighting::{Lighting, LitMaterial, Tones};
 use super::view::View;
+use crate::frame::{Item, ItemKind};
 use crate::mesh::{Alpha, Edge};
-use crate::scene::{Item, ItemKind};
 
 /// Positions are snapped to this many steps a pixel: the grid that the samples lie on.
 pub(super) const SUBPIXELS: i32 = 16;

@@ -10,8 +10,8 @@ use super::lighting::Lighting;
 use super::project::{Projected, SUBPIXELS, snap};
 use super::view::View;
 use crate::base::Color;
+use crate::frame::{Frame, ItemKind};
 use crate::mesh::Alpha;
-use crate::scene::{Frame, ItemKind};
 
 /// How far behind its surface an outline is drawn, in its own widths, so that shallow creases get none.
 const OUTLINE_SETBACK: f32 = 1.0;
@@ -84,8 +84,8 @@ impl DrawList {
             sorter: Sorter::new(IVec2::from(view.size.map(|side| side as i32)), expected),
             queue: Vec::new(),
         };
-        let line_color = |color: Color| if frame.look.normals { FACING_THE_EYE } else { color.premultiplied() };
-        let outline_ink = list.add_ink(line_color(frame.look.outline_color));
+        let line_color = |color: Color| if frame.style.normals { FACING_THE_EYE } else { color.premultiplied() };
+        let outline_ink = list.add_ink(line_color(frame.style.outline_color));
         for ((item, materials), index) in frame.items.iter().zip(&lighting.materials).zip(0..) {
             let projected = Projected::new(item, materials, view, lighting, outline);
             list.add_triangles(&projected, index, view);

@@ -10,8 +10,8 @@ use super::sampler::TextureSampler;
 use super::setup::DrawList;
 use super::shadow::ShadowMask;
 use crate::base::Color;
+use crate::frame::{Frame, Item, Shading};
 use crate::mesh::Alpha;
-use crate::scene::{Frame, Item, Style};
 
 /// A sharpness at which a border between tones has no width.
 const HARD_EDGE: f32 = 1e6;
@@ -108,8 +108,8 @@ impl<'a> Shader<'a> {
     fn varying_light(&self, material: &LitMaterial, [a, b, c]: [Vec3A; 3], gradient: &Gradient) -> Light {
         let normals = Mat3A::from_cols(a, b, c).transpose();
         // A cosine divided by its change in a pixel is a distance in pixels, so a border fades over just one.
-        let sharpness = |toward: Vec3A| match material.style {
-            Style::Toon => 1.0 / gradient.of(normals * toward).length().max(1e-6),
+        let sharpness = |toward: Vec3A| match material.shading {
+            Shading::Toon => 1.0 / gradient.of(normals * toward).length().max(1e-6),
             _ => HARD_EDGE,
         };
         let of_highlight = if material.shine > 0.0 { sharpness(self.lighting.halfway) } else { 0.0 };
@@ -132,8 +132,8 @@ impl<'a> Shader<'a> {
                 let [x, y, z] = each!(axis in ..3 => dot(weights, normals[axis]));
                 let per_length = (x * x + y * y + z * z + 1e-20).sqrt().recip();
                 let normal = [x * per_length, y * per_length, z * per_length];
-                let light = match material.style {
-                    Style::Smooth => smoothstep(dot(normal, self.lighting.glow) + AMBIENT),
+                let light = match material.shading {
+                    Shading::Smooth => smoothstep(dot(normal, self.lighting.glow) + AMBIENT),
                     _ => saturate((dot(normal, self.lighting.light) - TERMINATOR) * sharpness[0] + 0.5),
                 };
                 let shaded = splat(simd, material.shaded);
@@ -153,7 +153,7 @@ impl<'a> Shader<'a> {
             && material.shine > 0.0
         {
             let facing = dot(normal, self.lighting.halfway);
-            let gleam = if material.style == Style::Smooth {
+            let gleam = if material.shading == Shading::Smooth {
                 // (1 − 8x)³ stands in for Blinn's (1 − x)²⁴: it has the same slope at the peak, and needs no power.
                 let gleam = saturate(facing * 8.0 - 7.0);
                 gleam * gleam * gleam
@@ -170,7 +170,7 @@ impl<'a> Shader<'a> {
         if material.alpha == Alpha::Opaque {
             color[3] = f32x8::splat(simd, 1.0);
         }
-        if self.frame.look.normals {
+        if self.frame.style.normals {
             let [x, y, z] = each!(axis in ..3 => (dot(normal, self.lighting.axes.col(axis)) * 0.5 + 0.5) * color[3]);
             color = [x, y, z, color[3]];
         }

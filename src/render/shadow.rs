@@ -5,8 +5,8 @@ use fearless_simd::{f32x8, i32x8};
 use glam::{Vec2, Vec3A, Vec4};
 
 use super::lanes::{each, lerp, smoothstep};
+use crate::frame::{Frame, Item, ItemKind, Style};
 use crate::mesh::Alpha;
-use crate::scene::{Frame, Item, ItemKind, Look};
 
 /// Clear cells around the mask, for its blur to spread into.
 const BORDER: usize = 4;
@@ -26,12 +26,12 @@ pub(super) struct ShadowMask {
 }
 
 fn cast(point: Vec3A) -> Vec2 {
-    Vec2::new(point.x, point.z) + Look::SHADOW_SLANT * point.y
+    Vec2::new(point.x, point.z) + Style::SHADOW_SLANT * point.y
 }
 
 impl ShadowMask {
     pub fn new(frame: &Frame, picture: [usize; 2]) -> Option<Self> {
-        let color = frame.look.shadow?.premultiplied();
+        let color = frame.style.shadow?.premultiplied();
         let casts = |item: &&Item| {
             item.kind == ItemKind::Solid
                 && item.tint.w > 0.5

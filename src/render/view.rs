@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3, Vec3A, Vec4};
 
-use crate::scene::{Camera, Lens};
+use crate::frame::{Camera, Lens};
 
 /// Pixels beyond the picture that a vertex may lie before its triangle is clipped. With the largest
 /// picture, this keeps a tile's edge tests inside 32 bits.

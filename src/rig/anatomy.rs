@@ -6,7 +6,8 @@
 use glam::{Quat, Vec3};
 
 use super::{
-    Basis, Contact, Flesh, Foot, Limb, LimbKind, LimbSpec, Pose, Rig, Roles, SIDES, Skeleton, Socket, Transform, Volume,
+    Basis, Contact, Foot, JointVertices, Limb, LimbKind, LimbSpec, Pose, Rig, Roles, SIDES, Skeleton, Socket,
+    Transform, Volume,
 };
 use crate::base::{Bounds, Result, math};
 
@@ -28,14 +29,14 @@ const MOST_SPREAD: f32 = 0.7;
 /// How the name of a socket that a limb touches things with begins.
 const PALM: &str = "palm";
 
-pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
+pub(super) fn complete(rig: &mut Rig, vertices: &JointVertices) -> Result<()> {
     let mut standing = rig.skeleton.rest().to_vec();
     if let Some(roles) = rig.roles.clone() {
         add_humanoid_limbs(rig, &roles)?;
-        standing = canonical_pose(rig, &roles, flesh)?;
+        standing = canonical_pose(rig, &roles, vertices)?;
     }
     for limb in rig.limbs.iter_mut().filter(|limb| limb.is_leg) {
-        limb.foot = Some(Foot::measure(&rig.skeleton, &standing, limb.end, flesh));
+        limb.foot = Some(Foot::measure(&rig.skeleton, &standing, limb.end, vertices));
     }
     let lengths: Vec<f32> = rig.legs().map(|(_, leg, _)| leg.length(&rig.skeleton, &standing)).collect();
     if !lengths.is_empty() {
@@ -46,9 +47,9 @@ pub(super) fn complete(rig: &mut Rig, flesh: &Flesh) -> Result<()> {
     if let Some(mut roles) = rig.roles.take() {
         put_on_floor(rig, &mut standing);
         rig.stance.parents = rig.skeleton.parent_matrices(&standing);
-        add_volumes_and_sockets(rig, &roles, &standing, flesh);
-        rig.seat_height = SEAT_MARGIN * seat_height(&rig.skeleton, &roles, &standing, flesh);
-        rig.stance.pose.joints = at_ease(rig, &roles, &standing, flesh)?;
+        add_volumes_and_sockets(rig, &roles, &standing, vertices);
+        rig.seat_height = SEAT_MARGIN * seat_height(&rig.skeleton, &roles, &standing, vertices);
+        rig.stance.pose.joints = at_ease(rig, &roles, &standing, vertices)?;
         roles.canonical = standing;
         rig.roles = Some(roles);
     }
@@ -106,7 +107,7 @@ fn humanoid_limb(rig: &Rig, kind: LimbKind, side: usize) -> Result<&Limb> {
     Ok(&rig.limbs[rig.limb(&kind.name(side))?])
 }
 
-fn canonical_pose(rig: &Rig, roles: &Roles, flesh: &Flesh) -> Result<Vec<Transform>> {
+fn canonical_pose(rig: &Rig, roles: &Roles, vertices: &JointVertices) -> Result<Vec<Transform>> {
     let skeleton = &rig.skeleton;
     let mut locals = skeleton.rest().to_vec();
     skeleton.turn(&mut locals, roles.pelvis, roles.facing.conjugate());
@@ -119,7 +120,7 @@ fn canonical_pose(rig: &Rig, roles: &Roles, flesh: &Flesh) -> Result<Vec<Transfo
             limb.write(skeleton, &mut locals, limb.aimed(&upright, Quat::IDENTITY, 1.0));
         }
         // A modelled foot is flat at rest. A bare capture skeleton's may be splayed along with its leg.
-        if flesh.all_points().next().is_some() {
+        if vertices.all_points().next().is_some() {
             skeleton.set_rotation(&mut locals, leg.end, foot);
         }
     }
@@ -136,14 +137,14 @@ fn put_on_floor(rig: &Rig, locals: &mut [Transform]) {
 }
 
 /// With the legs out in front, the body rests on its seat or on the backs of its thighs, whichever is lower.
-fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> f32 {
+fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], vertices: &JointVertices) -> f32 {
     let pelvis = skeleton.position(canonical, roles.pelvis);
     let hip = skeleton.position(canonical, roles.legs[0][0]);
-    let thighs = flesh
+    let thighs = vertices
         .posed(skeleton, canonical, &[roles.legs[0][0]])
         .into_iter()
         .map(|point| pelvis.y - hip.y + hip.z - point.z);
-    flesh
+    vertices
         .posed(skeleton, canonical, &[roles.pelvis])
         .iter()
         .map(|point| pelvis.y - point.y)
@@ -152,11 +153,11 @@ fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], fles
 }
 
 /// Elbows a little bent, and arms held out far enough to clear the body and the floor.
-fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> Result<Vec<Transform>> {
+fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], vertices: &JointVertices) -> Result<Vec<Transform>> {
     let skeleton = &rig.skeleton;
     let mut locals = canonical.to_vec();
     let body =
-        flesh.posed(skeleton, canonical, &[roles.torso(skeleton), roles.legs.map(|leg| leg[0]).to_vec()].concat());
+        vertices.posed(skeleton, canonical, &[roles.torso(skeleton), roles.legs.map(|leg| leg[0]).to_vec()].concat());
     for side in 0..2 {
         let arm = humanoid_limb(rig, LimbKind::Arm, side)?;
         let shoulder = skeleton.position(canonical, arm.upper);
@@ -165,7 +166,7 @@ fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) -> 
         let clearing = |point: &Vec3| {
             libm::atan2f(point.x.abs() + FOREARM_CLEARANCE * length - shoulder.x.abs(), shoulder.y - point.y)
         };
-        let hand = flesh.posed(skeleton, canonical, &skeleton.subtree(arm.end));
+        let hand = vertices.posed(skeleton, canonical, &skeleton.subtree(arm.end));
         let to_fingertips = hand.iter().map(|point| point.distance(shoulder)).fold(length, f32::max);
         let room = (shoulder.y - HAND_HEIGHT * rig.leg_length) / to_fingertips.min(LONGEST_ARM * length);
         let off_floor = libm::acosf(room.clamp(0.3, 1.0));
@@ -208,14 +209,14 @@ const SURFACE_SOCKETS: [SurfaceSocket; 9] = [
     SurfaceSocket::new("waist_L", TORSO, Vec3::new(1.0, -0.55, 0.15)),
 ];
 
-fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform], flesh: &Flesh) {
+fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform], vertices: &JointVertices) {
     let skeleton = &rig.skeleton;
     let at = |joint| skeleton.position(canonical, joint);
     let shoulders = roles.arms.map(|arm| at(arm[0]));
     let hips = roles.legs.map(|leg| at(leg[0]));
     let width = shoulders[0].distance(shoulders[1]);
     let measured = |joints: &[usize], guess: Bounds| {
-        let bounds = Bounds::around(flesh.posed(skeleton, canonical, joints));
+        let bounds = Bounds::around(vertices.posed(skeleton, canonical, joints));
         // A flat drawing has width and height but needs a depth.
         let depth = Vec3::Z * (0.3 * bounds.size().x - bounds.size().z / 2.0).max(0.0);
         if bounds.size().y > 0.0 { Bounds { min: bounds.min - depth, max: bounds.max + depth } } else { guess }

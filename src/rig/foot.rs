@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Flesh, Skeleton, Transform};
+use super::{JointVertices, Skeleton, Transform};
 
 /// Points are offsets from the ankle in figure axes, with the foot flat.
 #[derive(Clone, Debug)]
@@ -25,11 +25,11 @@ const SOLE_THICKNESS: f32 = 0.04;
 
 impl Foot {
     /// Measures the foot on the joint `end`, in a pose where it is flat. Without a surface, its bones are its sole.
-    pub fn measure(skeleton: &Skeleton, locals: &[Transform], end: usize, flesh: &Flesh) -> Self {
+    pub fn measure(skeleton: &Skeleton, locals: &[Transform], end: usize, vertices: &JointVertices) -> Self {
         let joints = skeleton.subtree(end);
         let ankle = skeleton.position(locals, end);
         let bones: Vec<Vec3> = joints.iter().map(|&joint| skeleton.position(locals, joint) - ankle).collect();
-        let surface: Vec<Vec3> = flesh.posed(skeleton, locals, &joints).iter().map(|&point| point - ankle).collect();
+        let surface: Vec<Vec3> = vertices.posed(skeleton, locals, &joints).iter().map(|&point| point - ankle).collect();
         let points = if surface.is_empty() { &bones } else { &surface };
         let floor = points.iter().map(|point| point.y).fold(0.0, f32::min);
         let length = points.iter().map(|point| point.length()).fold(0.0, f32::max);
@@ -44,7 +44,7 @@ impl Foot {
         let mut sole = lowest_when_tipped(points);
         sole.extend([heel, toe]);
         let carries_front = |&(joint, at): &(usize, Vec3)| {
-            let carried = flesh.posed(skeleton, locals, &skeleton.subtree(joint));
+            let carried = vertices.posed(skeleton, locals, &skeleton.subtree(joint));
             let front = carried.iter().map(|point| point.z - ankle.z).fold(f32::MIN, f32::max);
             0.0 < at.z && at.z < toe.z && (surface.is_empty() || front >= toe.z)
         };

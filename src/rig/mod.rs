@@ -2,11 +2,11 @@
 
 mod anatomy;
 mod chain;
-mod flesh;
 mod foot;
+mod joint_vertices;
 mod limb;
 mod limit;
-mod look;
+mod look_at;
 mod pose;
 mod roles;
 mod settle;
@@ -17,12 +17,12 @@ mod two_bone;
 use glam::{Affine3A, Quat, Vec3};
 
 pub use chain::{Chain, ChainSolver};
-pub use flesh::{Flesh, Volume};
 pub use foot::Foot;
+pub use joint_vertices::{JointVertices, Volume};
 pub use limb::{Limb, LimbKind, LimbPose, LimbSpec, SIDES};
 pub use limit::Limit;
-pub use look::LookAt;
-pub use pose::{Body, Contact, Pose, Touch, Travel};
+pub use look_at::LookAt;
+pub use pose::{BodyMotion, Contact, Pose, Touch, Travel};
 pub use roles::Roles;
 pub use skeleton::{Joint, Skeleton};
 pub use transform::Transform;
@@ -99,13 +99,13 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(skeleton: Skeleton, spec: RigSpec, flesh: &Flesh) -> Result<Self> {
+    pub fn new(skeleton: Skeleton, spec: RigSpec, vertices: &JointVertices) -> Result<Self> {
         let RigSpec { limbs, sockets, dials, expressions, roles, at_ease } = spec;
         let rest =
             Basis { pose: Pose::at_rest(&skeleton, 0, &dials), parents: skeleton.parent_matrices(skeleton.rest()) };
         let trunk = roles.as_ref().map_or_else(|| skeleton.order()[0], |roles| roles.pelvis);
         let joints = skeleton.matrices(skeleton.rest());
-        let extent = Bounds::around(joints.iter().map(|joint| joint.translation.into()).chain(flesh.all_points()));
+        let extent = Bounds::around(joints.iter().map(|joint| joint.translation.into()).chain(vertices.all_points()));
         let leg_length = (extent.size().y / 2.0).max(extent.size().length() / 8.0).max(1e-6);
         let base = rest.clone();
         let stance = rest;
@@ -124,7 +124,7 @@ impl Rig {
             base,
             stance,
         };
-        anatomy::complete(&mut rig, flesh)?;
+        anatomy::complete(&mut rig, vertices)?;
         if at_ease {
             rig.base = rig.stance.clone();
         }
@@ -159,7 +159,7 @@ impl Rig {
 
     /// Says which roles a rig that is not a humanoid lacks.
     pub fn why_not_humanoid(&self) -> String {
-        let cause = Roles::detect(&self.skeleton, &Flesh::default(), &[]).err();
+        let cause = Roles::detect(&self.skeleton, &JointVertices::default(), &[]).err();
         format!(
             "this figure is not a humanoid ({})",
             cause.as_ref().map_or("its limbs could not be made", Error::message)

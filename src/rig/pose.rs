@@ -14,7 +14,7 @@ pub struct Pose {
     pub joints: Vec<Transform>,
     /// One for each of the rig's limbs.
     pub limbs: Vec<LimbState>,
-    pub body: Body,
+    pub body: BodyMotion,
     /// One for each of the rig's dials.
     pub dials: Vec<f32>,
     pub travel: Travel,
@@ -54,7 +54,7 @@ pub struct Touch {
 
 /// Whole-figure motion, which stacks over all layers.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Body {
+pub struct BodyMotion {
     /// Degrees of tilt (forward), turn (to its left) and roll (to its right).
     pub angles: Vec3,
     /// Leg lengths of sway (to its left), lift and lunge (forward).
@@ -77,7 +77,7 @@ impl Pose {
         Self {
             joints: skeleton.rest().to_vec(),
             limbs: vec![limb; limbs],
-            body: Body::default(),
+            body: BodyMotion::default(),
             dials: dials.iter().map(|dial| dial.rest).collect(),
             travel: Travel::default(),
         }
@@ -135,7 +135,7 @@ impl Contact {
     }
 }
 
-impl Body {
+impl BodyMotion {
     pub fn plus(&self, other: &Self, amount: f32) -> Self {
         Self {
             angles: self.angles + other.angles * amount,

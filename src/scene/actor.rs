@@ -1,59 +1,17 @@
-//! A figure placed in a shot, with what it plays.
+//! An actor with its motion bound to its figure, and its state at one time.
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{ConstraintSpec, EffectSpec, Figure, HoldSpec, Item, ItemKind, RagdollSpec, RigidSpec, SpringSpec};
-use crate::base::{Color, Origin, Result, math, noise};
-use crate::curve::{Curve, Track};
-use crate::mesh::{Part, Skinning};
-use crate::motion::posing::{self, StoredPose};
-use crate::motion::{Layers, Motion, Source, Stage};
-use crate::rig::{Pose, Rig, Socket, Travel};
-
-/// Changes to how some parts look.
-#[derive(Clone)]
-pub struct PartLook {
-    pub parts: Vec<usize>,
-    pub visible: Curve<bool>,
-    /// Takes the place of the materials' colours.
-    pub color: Option<Curve<Color>>,
-    /// Multiplies them.
-    pub tint: Option<Curve<Color>>,
-}
-
-#[derive(Clone)]
-pub struct ActorSpec {
-    pub name: String,
-    pub figure: Arc<Figure>,
-    pub motion: Layers,
-    /// From the preview's side file; they go over `motion`.
-    pub poses: Vec<StoredPose>,
-    /// What keys trigger when it is performed live.
-    pub emotes: Vec<(String, Arc<dyn Source>)>,
-    pub position: Curve<Vec3>,
-    pub rotation: Curve<Quat>,
-    /// Plain degrees about x, y and z, after `rotation`.
-    pub angles: [Curve<f32>; 3],
-    pub scale: Curve<Vec3>,
-    pub flip: Curve<bool>,
-    pub visible: Curve<bool>,
-    pub looks: Vec<PartLook>,
-    pub in_place: bool,
-    /// Whether it turns to face the camera, as captions do.
-    pub billboard: bool,
-    pub skinning: Option<Skinning>,
-    pub constraints: Vec<ConstraintSpec>,
-    pub holds: Vec<HoldSpec>,
-    /// Whether simulated things collide with it.
-    pub is_solid: bool,
-    pub springs: Vec<SpringSpec>,
-    pub wear: Vec<EffectSpec>,
-    pub rigid: Option<RigidSpec>,
-    pub ragdoll: Option<RagdollSpec>,
-    pub origin: Origin,
-}
+use super::spec::{ActorSpec, Appearance};
+use crate::base::{Result, math, noise};
+use crate::figure::JointCollider;
+use crate::frame::{Item, ItemKind};
+use crate::mesh::Part;
+use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
+use crate::rig::{Pose, Rig, Socket, Transform, Travel};
+use crate::sim::Solid;
 
 pub struct Actor {
     pub spec: ActorSpec,
@@ -62,101 +20,152 @@ pub struct Actor {
 
 /// An actor at one time.
 #[derive(Clone)]
-pub struct Posed {
+pub struct ActorState {
     pub pose: Pose,
     /// From figure space to the shot's, squash aside.
     pub placement: Affine3A,
+    /// Whether it is a ragdoll by now, and so beyond IK and holds.
+    pub is_limp: bool,
 }
 
 const BLINK_SECONDS: f64 = 0.2;
 /// One blink falls somewhere in the first half of each span of this many seconds.
 const BLINK_SPAN: f64 = 3.2;
 
-impl ActorSpec {
-    pub fn new(name: String, figure: Arc<Figure>, origin: Origin) -> Self {
-        Self {
-            name,
-            motion: Layers::default(),
-            poses: Vec::new(),
-            emotes: Vec::new(),
-            position: Curve::constant(Vec3::ZERO),
-            rotation: Curve::constant(Quat::IDENTITY),
-            angles: [0.0; 3].map(Curve::constant),
-            scale: Curve::constant(Vec3::ONE),
-            flip: Curve::constant(false),
-            visible: Curve::constant(true),
-            looks: Vec::new(),
-            in_place: false,
-            billboard: false,
-            skinning: None,
-            constraints: Vec::new(),
-            holds: Vec::new(),
-            is_solid: true,
-            springs: figure.springs.clone(),
-            wear: figure.wear.clone(),
-            rigid: None,
-            ragdoll: None,
-            figure,
-            origin,
-        }
-    }
-
-    pub fn turn(&self, time: f64) -> Quat {
-        let angles = Vec3::from([0, 1, 2].map(|axis| self.angles[axis].at(time)));
-        (math::from_degrees(angles) * self.rotation.at(time)).normalize()
-    }
-
-    /// The actor's box in the shot.
-    pub fn placement(&self, time: f64) -> Affine3A {
-        let mirror = if self.flip.at(time) { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
-        Affine3A::from_scale_rotation_translation(self.scale.at(time) * mirror, self.turn(time), self.position.at(time))
-    }
-
-    /// Whether physics has taken it over.
-    pub fn is_loose(&self, time: f64) -> bool {
-        self.rigid.as_ref().is_some_and(|rigid| time >= rigid.start)
-            || self.ragdoll.is_some_and(|ragdoll| time > ragdoll.start)
-    }
-
-    /// The curves that place the actor's box.
-    pub fn box_tracks(&self) -> impl Iterator<Item = &Track> {
-        let own =
-            [self.position.track(), self.rotation.track(), self.scale.track(), self.flip.track(), self.visible.track()];
-        own.into_iter().chain(self.angles.iter().map(Curve::track))
-    }
-
-    pub fn bind(self, stage: &Stage) -> Result<Actor> {
-        let motion = match &self.motion {
-            Layers { bottom: Some(only), layers } if layers.is_empty() => only.bind(stage),
-            stack => stack.bind(stage),
-        };
-        let motion = motion.and_then(|motion| posing::through(&self.poses, motion, stage));
-        Ok(Actor { motion: motion.map_err(|error| error.at(&self.origin))?, spec: self })
-    }
-}
-
 impl Actor {
+    pub fn new(spec: ActorSpec, context: &BindContext) -> Result<Self> {
+        let motion = match &spec.motion {
+            Layers { bottom: Some(only), layers } if layers.is_empty() => only.bind(context),
+            stack => stack.bind(context),
+        };
+        let motion = motion.and_then(|motion| posing::through(&spec.poses, motion, context));
+        Ok(Self { motion: motion.map_err(|error| error.at(&spec.origin))?, spec })
+    }
+
     pub fn rig(&self) -> &Rig {
         &self.spec.figure.rig
     }
 
-    /// The actor before IK and holds. It does not blink across `end`, so that a loop has no seam.
-    pub fn posed(&self, time: f64, end: f64) -> Posed {
-        let mut pose = self.motion.pose(time);
+    /// Its keys, jumps and events up to `end`, in time order.
+    pub fn marks(&self, end: f64) -> Vec<Mark> {
+        let mut marks = self.motion.marks(end);
+        marks.extend(self.spec.box_tracks().flat_map(Mark::of_track));
+        for ik in &self.spec.iks {
+            let points = [&ik.target, &ik.pole].into_iter().flatten().map(|point| point.offset.track());
+            marks.extend(points.chain([ik.weight.track()]).flat_map(Mark::of_track));
+        }
+        marks.sort_by(|a, b| a.time.total_cmp(&b.time));
+        marks.dedup_by(|a, b| a.kind == b.kind && (a.time - b.time).abs() < 1e-6);
+        marks
+    }
+
+    /// The actor as its own motion has it, before anything in the shot acts on it.
+    pub fn posed(&self, time: f64, end: f64) -> ActorState {
+        self.in_pose(self.motion.pose(time), time, end)
+    }
+
+    /// Solves the pose's contacts, and places it. It does not blink across `end`, so that a loop has no seam.
+    pub fn in_pose(&self, mut pose: Pose, time: f64, end: f64) -> ActorState {
         self.rig().settle(&mut pose);
         if let Some(dial) = self.spec.figure.blink {
             pose.dials[dial] = pose.dials[dial].max(self.blink(time, end));
         }
-        let Travel { position, heading } = pose.travel;
-        let carried = match self.spec.in_place {
-            true => Affine3A::IDENTITY,
-            false => Affine3A::from_rotation_translation(Quat::from_rotation_y(heading), position),
+        let carried = if self.spec.in_place {
+            Affine3A::IDENTITY
+        } else {
+            Affine3A::from_rotation_translation(pose.travel.rotation(), pose.travel.position)
         };
-        Posed { pose, placement: self.spec.placement(time) * carried }
+        ActorState { pose, placement: self.spec.placement(time) * carried, is_limp: false }
+    }
+
+    /// The parts that show at a time, deformed. `parts` are the figure's, or its hull.
+    pub fn items(&self, posed: &ActorState, time: f64, parts: &[Part], with_normals: bool) -> Vec<Item> {
+        if !self.spec.visible.at(time) {
+            return Vec::new();
+        }
+        let figure = &self.spec.figure;
+        let matrices = figure.skin_matrices(&posed.pose, &posed.joints(self.rig()));
+        let placement = posed.to_shot();
+        let kind = if figure.flat { ItemKind::Drawing(placement.translation.into()) } else { ItemKind::Solid };
+        let item = |(index, part): (usize, &Part)| {
+            let tints = self.appearances(index).filter_map(|appearance| appearance.tint.as_ref());
+            let tint = tints.fold(Vec4::ONE, |tint, curve| tint * curve.at(time).0);
+            if !figure.shows(index, &posed.pose.dials) || self.hides(index, time) || tint.w <= 0.0 {
+                return None;
+            }
+            let skinning = self.spec.skinning.unwrap_or(part.skinning);
+            let color = self.appearances(index).filter_map(|appearance| appearance.color.as_ref()).last();
+            Some(Item {
+                mesh: part.mesh.clone(),
+                vertices: part.deform(&matrices, &posed.pose.dials, &placement, skinning, with_normals),
+                mirrored: part.is_mirrored(&matrices, &placement),
+                partly_mirrored: part.is_partly_mirrored(&matrices),
+                color: color.map(|color| color.at(time)),
+                tint,
+                kind,
+            })
+        };
+        parts.iter().enumerate().filter_map(item).collect()
+    }
+
+    /// About the outermost points of its surface.
+    pub fn hull_points(&self, posed: &ActorState, time: f64) -> Vec<Vec3> {
+        self.items(posed, time, self.spec.figure.hull(), false).iter().flat_map(Item::points).collect()
+    }
+
+    fn appearances(&self, part: usize) -> impl Iterator<Item = &Appearance> {
+        self.spec.appearances.iter().filter(move |appearance| appearance.parts.contains(&part))
+    }
+
+    fn hides(&self, part: usize, time: f64) -> bool {
+        self.appearances(part).any(|appearance| !appearance.visible.at(time))
+    }
+
+    /// Its colliders in the shot, in a fixed order; `None` while one is hidden. A caption or a ghost has none.
+    pub fn solids(&self, posed: &ActorState, time: f64) -> Vec<Option<Solid>> {
+        if !self.spec.is_solid || self.spec.billboard {
+            return Vec::new();
+        }
+        let shows = |collider: &JointCollider| {
+            self.spec.visible.at(time) && !collider.part.is_some_and(|part| self.hides(part, time))
+        };
+        let colliders = self.placed_colliders(posed).zip(self.spec.figure.colliders());
+        colliders.map(|(solid, collider)| shows(collider).then_some(solid)).collect()
+    }
+
+    pub fn placed_colliders(&self, posed: &ActorState) -> impl Iterator<Item = Solid> {
+        let joints = posed.joints(self.rig());
+        let to_shot = posed.to_shot();
+        let placed = move |collider: &JointCollider| Solid {
+            place: to_shot * joints[collider.joint] * collider.solid.place,
+            ..collider.solid
+        };
+        self.spec.figure.colliders().iter().map(placed)
+    }
+
+    /// Its scale at its largest.
+    pub fn steady_scale(&self) -> f32 {
+        let largest = self.spec.scale.track().values().iter().map(|scale| scale.y.abs()).fold(0.0, f32::max);
+        if largest > 1e-6 { largest } else { 1.0 }
+    }
+
+    /// Its placement in parts. One that is scaled to nothing has lost its rotation, which its keys still have.
+    pub fn split_placement(&self, posed: &ActorState, time: f64) -> Transform {
+        let mut parts = Transform::nearest(&posed.placement);
+        if posed.placement.matrix3.determinant().abs() < 1e-24 {
+            let heading = if self.spec.in_place { 0.0 } else { posed.pose.travel.heading };
+            parts.rotation = self.spec.turn(time) * Quat::from_rotation_y(heading);
+        }
+        parts
+    }
+
+    /// Its placement with no flip and one steady scale.
+    pub fn steady_placement(&self, posed: &ActorState, time: f64) -> Affine3A {
+        Transform { scale: Vec3::splat(self.steady_scale()), ..self.split_placement(posed, time) }.matrix()
     }
 
     fn blink(&self, time: f64, end: f64) -> f32 {
-        let seed = self.spec.name.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
+        let seed = noise::seed_of(&self.spec.name);
         let span = (time / BLINK_SPAN).floor();
         let start = (span + 0.25 + 0.25 * noise::random(seed, span as i64)) * BLINK_SPAN;
         let share = ((time - start) / BLINK_SECONDS) as f32;
@@ -166,38 +175,26 @@ impl Actor {
             math::smoothstep(share * 3.0).min(math::smoothstep((1.0 - share) * 2.2))
         }
     }
-
-    /// The parts that show at a time, deformed. `parts` are the figure's, or its hull.
-    pub fn items(&self, posed: &Posed, time: f64, parts: &[Part], with_normals: bool) -> Vec<Item> {
-        let (spec, figure) = (&self.spec, &self.spec.figure);
-        if !spec.visible.at(time) {
-            return Vec::new();
-        }
-        let matrices = figure.skin_matrices(&posed.pose, &posed.joints(self.rig()));
-        let placement = posed.to_shot();
-        let item = |(index, part): (usize, &Part)| {
-            let looks = || spec.looks.iter().filter(move |look| look.parts.contains(&index));
-            let tint =
-                looks().filter_map(|look| look.tint.as_ref()).fold(Vec4::ONE, |tint, curve| tint * curve.at(time).0);
-            if !figure.shows(index, &posed.pose.dials) || looks().any(|look| !look.visible.at(time)) || tint.w <= 0.0 {
-                return None;
-            }
-            let skinning = spec.skinning.unwrap_or(part.skinning);
-            Some(Item {
-                mesh: part.mesh.clone(),
-                vertices: part.deform(&matrices, &posed.pose.dials, &placement, skinning, with_normals),
-                mirrored: part.is_mirrored(&matrices, &placement),
-                partly_mirrored: part.is_partly_mirrored(&matrices),
-                color: looks().filter_map(|look| look.color.as_ref()).next_back().map(|color| color.at(time)),
-                tint,
-                kind: if figure.flat { ItemKind::Drawing(placement.translation.into()) } else { ItemKind::Solid },
-            })
-        };
-        parts.iter().enumerate().filter_map(item).collect()
-    }
 }
 
-impl Posed {
+impl ActorState {
+    /// Holds an actor's place in a list until it has been posed.
+    pub fn unposed() -> Self {
+        let pose = Pose {
+            joints: Vec::new(),
+            limbs: Vec::new(),
+            body: Default::default(),
+            dials: Vec::new(),
+            travel: Travel::default(),
+        };
+        Self { pose, placement: Affine3A::IDENTITY, is_limp: false }
+    }
+
+    /// How much larger than its figure the actor is.
+    pub fn scale(&self) -> f32 {
+        self.placement.matrix3.y_axis.length()
+    }
+
     /// From figure space to the shot's.
     pub fn to_shot(&self) -> Affine3A {
         if self.pose.body.squash == 0.0 {

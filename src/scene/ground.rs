@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::{Item, ItemKind};
 use crate::base::{Bounds, Color, Image, Result, limits};
+use crate::frame::{Item, ItemKind};
 use crate::mesh::{Material, Mesh, Texture, Wrap};
 
 /// The most cells along one side of the slab that is drawn.
@@ -89,7 +89,7 @@ impl GroundSpec {
         (area, tile)
     }
 
-    pub(super) fn slab(&self, area: Bounds, tile: f32) -> Item {
+    pub fn slab(&self, area: Bounds, tile: f32) -> Item {
         let cell = self.terrain.as_ref().map_or(4.0 * tile, |terrain| 2.0 * terrain.cell);
         let [columns, rows] = (area.size().xz() / cell)
             .ceil()
@@ -135,18 +135,18 @@ impl GroundSpec {
             }
         }
         mesh.uvs = mesh.positions.iter().map(|position| position.xz() / (2.0 * tile)).collect();
-        still_item(mesh, ItemKind::Ground)
+        Item::still(mesh, ItemKind::Ground)
     }
 }
 
 /// Level ground under a loop that travels: the slab keeps its place in the picture, and its pattern slides by.
 #[derive(Clone, Copy)]
-pub(super) struct Conveyor {
+pub struct ScrollingGround {
     /// The pattern's length along x and z: a whole number of them go by in the loop.
     period: Vec2,
 }
 
-impl Conveyor {
+impl ScrollingGround {
     pub fn new(tile: f32, travel: Vec3) -> Self {
         let fitted = |travel: f32| if travel > tile { travel / (travel / (2.0 * tile)).round() } else { 2.0 * tile };
         Self { period: travel.xz().abs().map(fitted) }
@@ -157,23 +157,18 @@ impl Conveyor {
         let mut mesh = Mesh::clone(&slab.mesh);
         mesh.transform(&Affine3A::from_translation(moved));
         mesh.uvs = mesh.positions.iter().map(|position| (position + slid).xz() / self.period).collect();
-        still_item(mesh, ItemKind::Ground)
+        Item::still(mesh, ItemKind::Ground)
     }
 }
 
 /// A sheet at a height that shows only the shadow falling on it.
-pub(super) fn shadow_catcher(area: Bounds, height: f32) -> Item {
+pub fn shadow_catcher(area: Bounds, height: f32) -> Item {
     let corners = area.corners();
     let positions = [0, 4, 5, 1].map(|corner| corners[corner].with_y(height)).to_vec();
-    still_item(
+    Item::still(
         Mesh::new(positions, vec![[0, 1, 2], [0, 2, 3]], Material::colored(Color::CLEAR)),
         ItemKind::ShadowCatcher,
     )
-}
-
-fn still_item(mesh: Mesh, kind: ItemKind) -> Item {
-    let vertices = mesh.carried(&[], &Affine3A::IDENTITY, true);
-    Item { mesh: Arc::new(mesh), vertices, mirrored: false, partly_mirrored: false, color: None, tint: Vec4::ONE, kind }
 }
 
 /// Two squares by two, in white and a near white.

@@ -1,44 +1,37 @@
-//! A shot, and its evaluation at a time into a [`Frame`] of plain data.
+//! A shot, and its evaluation at a time into a frame.
+//!
+//! From the bottom up: `spec` describes it. A [`World`] is its actors and the `graph` of `constraints` that poses
+//! them. A scene adds `effects` and guides. `analysis` goes over all of that once, and a [`Shot`] frames it.
 
 mod actor;
-mod bulk;
+mod analysis;
 mod camera;
-mod constraint;
-mod contours;
+mod constraints;
+mod contents;
 mod effects;
-mod figure;
-mod frame;
-mod framing;
 mod graph;
 mod ground;
 mod guides;
-mod hold;
-mod look;
+mod holding;
 mod physics;
-mod rehearsal;
+mod place;
 mod shot;
-mod springs;
-mod stagehand;
-mod steady;
-mod survey;
+mod sim_space;
+mod spec;
+mod state;
 mod timeline;
+mod world;
 
-pub use actor::{Actor, ActorSpec, PartLook, Posed};
-pub use camera::{Camera, CameraSpec, Framing, Lens, VIEWS};
-pub use constraint::{Constraint, ConstraintKind, ConstraintSpec, Place, Point};
-pub use effects::{
-    Burst, ClothSpec, Effect, EffectKind, EffectSpec, Facing, Fit, FurSpec, Gravity, HairSpec, Hanger, ParticleSpec,
-    Pin, Trail,
-};
-pub use figure::{Figure, Swap};
-pub use frame::{Frame, Item, ItemKind, Stroke};
-pub use graph::Graph;
+pub use actor::{Actor, ActorState};
+pub use effects::Effect;
 pub use ground::{GroundSpec, Heightfield};
-pub use guides::{Guide, GuideKind, OVERLAYS, Overlay};
-pub use hold::HoldSpec;
-pub use look::{ANTIALIASING, Look, STYLES, Style};
-pub use physics::{LinkSpec, RagdollSpec, RigidSpec};
-pub use shot::{Shot, ShotSpec};
-pub use springs::SpringSpec;
-pub use stagehand::Moment;
+pub use guides::{BoundGuide, circle, polyline, reach_circles, tip_trails};
+pub use place::Place;
+pub use shot::Shot;
+pub use spec::{
+    ActorSpec, Appearance, CameraSpec, FollowSpec, Framing, Guide, GuideKind, HoldSpec, IkKind, IkSpec, LinkSpec,
+    OVERLAYS, Output, Overlay, RULES, RagdollSpec, RigidSpec, Rule, SceneSpec, ShotSpec, VIEWS,
+};
+pub use state::ShotState;
 pub use timeline::Timeline;
+pub use world::World;

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3A};
 
-use super::{Masses, Solver, Step, Surroundings};
+use super::{Masses, Solver, Surroundings, Tick};
 use crate::base::math;
 use crate::curve::Spring;
 
@@ -11,7 +11,7 @@ const STEPS_IN_BOUND: f32 = 4.0;
 const LEAST_SUBSTEPS: f32 = 2.0;
 
 #[derive(Clone, Debug)]
-pub struct Bone {
+pub struct SpringBone {
     /// The nearest spring bone above it, which comes earlier.
     pub parent: Option<usize>,
     pub spring: Spring,
@@ -26,8 +26,8 @@ pub struct Bone {
 }
 
 /// Its targets are each bone's root and tip, as animated.
-pub struct Bones {
-    pub bones: Vec<Bone>,
+pub struct SpringBones {
+    pub bones: Vec<SpringBone>,
     /// The figure's size.
     pub size: f32,
 }
@@ -55,7 +55,7 @@ fn within_cone(direction: Vec3A, goal: Vec3A, limit: f32) -> Vec3A {
     goal * cosine + Vec3A::from(math::perpendicular(direction.into(), goal.into())) * sine
 }
 
-impl Solver for Bones {
+impl Solver for SpringBones {
     type State = Masses;
     const RATE: f64 = 60.0;
 
@@ -67,7 +67,7 @@ impl Solver for Bones {
         self.size
     }
 
-    fn step(&self, masses: &mut Masses, step: &Step) {
+    fn step(&self, masses: &mut Masses, step: &Tick) {
         let stable = self.bones.iter().map(|bone| bone.spring.stable_step()).fold(f32::INFINITY, f32::min);
         let substeps = (STEPS_IN_BOUND * step.seconds / stable).ceil().max(LEAST_SUBSTEPS);
         let seconds = step.seconds / substeps;

@@ -3,7 +3,7 @@
 use glam::Vec3A;
 use rayon::prelude::*;
 
-use super::{Masses, Solver, Step, Surroundings};
+use super::{Masses, Solver, Surroundings, Tick};
 
 /// How much of the next link's correction a mass takes back. Without it, each seems to outweigh all that follow.
 const MASS_CORRECTION: f32 = 0.9;
@@ -33,7 +33,7 @@ pub struct Hair {
 }
 
 impl Hair {
-    fn step_strand(&self, strand: usize, positions: &mut [Vec3A], velocities: &mut [Vec3A], step: &Step) {
+    fn step_strand(&self, strand: usize, positions: &mut [Vec3A], velocities: &mut [Vec3A], step: &Tick) {
         let anchor = &step.to.anchor;
         let seconds = step.seconds;
         let links = self.strands.links;
@@ -103,7 +103,7 @@ impl Solver for Hair {
         self.length.max(0.5)
     }
 
-    fn step(&self, masses: &mut Masses, step: &Step) {
+    fn step(&self, masses: &mut Masses, step: &Tick) {
         let each = self.strands.links + 1;
         let one = |(strand, (positions, velocities))| self.step_strand(strand, positions, velocities, step);
         if self.is_heavy() {

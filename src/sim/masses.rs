@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::State;
+use super::SolverState;
 
 #[derive(Clone)]
 pub struct Masses {
@@ -16,7 +16,7 @@ impl Masses {
     }
 }
 
-impl State for Masses {
+impl SolverState for Masses {
     fn bytes(&self) -> usize {
         2 * size_of_val(&self.positions[..])
     }

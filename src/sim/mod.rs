@@ -1,9 +1,10 @@
 //! Things that are stepped through time: spring bones, particles, cloth, hair and rigid bodies.
 //!
-//! A solver sees the shot only as [`Surroundings`] on a fixed grid of ticks, and a [`Playback`] replays it
+//! A solver sees the shot only as [`Surroundings`] on a fixed grid of ticks, and a [`SimCache`] replays it
 //! from checkpoints. So its state at a time cannot depend on which times were asked for before.
 
 mod bones;
+mod cache;
 mod cloth;
 mod hair;
 mod history;
@@ -11,7 +12,6 @@ mod lanes;
 mod masses;
 mod obstacles;
 mod particles;
-mod playback;
 mod rigid;
 mod wind;
 
@@ -19,14 +19,14 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3A};
 
-pub use bones::{Bone, Bones};
+pub use bones::{SpringBone, SpringBones};
+pub use cache::{Schedule, SimCache, SurroundingsAt};
 pub use cloth::{Cloth, Fabric, Method, Panel};
 pub use hair::{Hair, Strands};
 pub use masses::Masses;
 pub use obstacles::{Obstacles, Solid};
 pub use particles::{Births, Emitter, Particle, Particles};
-pub use playback::{Playback, Schedule, Watch};
-pub use rigid::{BodySpec, Collider, JointKind, JointSpec, RigidWorld, Substance};
+pub use rigid::{BodySpec, Collider, JointKind, JointSpec, PhysicsMaterial, RigidWorld};
 pub use wind::{Wind, wave};
 
 #[derive(Clone)]
@@ -54,7 +54,7 @@ pub struct Surroundings {
 }
 
 /// One tick, or the first part of one.
-pub struct Step<'a> {
+pub struct Tick<'a> {
     pub from: &'a Surroundings,
     pub to: &'a Surroundings,
     /// Counted from the start of the shot, or of its loop. It is negative in a lead-in.
@@ -67,12 +67,12 @@ pub struct Step<'a> {
 }
 
 pub trait Solver: Send + Sync {
-    type State: State;
+    type State: SolverState;
     /// Ticks a second, about.
     const RATE: f64;
 
     fn start(&self, at: &Surroundings) -> Self::State;
-    fn step(&self, state: &mut Self::State, step: &Step);
+    fn step(&self, state: &mut Self::State, step: &Tick);
 
     /// Whether a step is long enough to share between threads.
     fn is_heavy(&self) -> bool {
@@ -90,7 +90,7 @@ pub trait Solver: Send + Sync {
     }
 }
 
-pub trait State: Clone + Send + Sync {
+pub trait SolverState: Clone + Send + Sync {
     fn bytes(&self) -> usize;
     /// Moves everything, with no effect on how it goes on moving.
     fn carry(&mut self, motion: &Affine3A);

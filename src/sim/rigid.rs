@@ -29,7 +29,7 @@ pub enum Collider {
 }
 
 #[derive(Clone, Copy)]
-pub struct Substance {
+pub struct PhysicsMaterial {
     pub mass: Option<f32>,
     pub friction: f32,
     pub restitution: f32,
@@ -38,7 +38,7 @@ pub struct Substance {
     pub sleeps: bool,
 }
 
-impl Default for Substance {
+impl Default for PhysicsMaterial {
     fn default() -> Self {
         Self { mass: None, friction: 0.6, restitution: 0.0, drag: 0.0, sleeps: true }
     }
@@ -48,7 +48,7 @@ impl Default for Substance {
 pub struct BodySpec<'a> {
     pub colliders: &'a [Collider],
     pub place: Transform,
-    pub substance: Substance,
+    pub material: PhysicsMaterial,
 }
 
 /// Limits are in radians or metres, from where the bodies are when they are joined.
@@ -188,12 +188,12 @@ impl RigidWorld {
     }
 
     pub fn add(&mut self, spec: &BodySpec) -> usize {
-        let substance = &spec.substance;
+        let material = &spec.material;
         let body = RigidBodyBuilder::kinematic_position_based()
             .pose(pose(spec.place.translation, spec.place.rotation))
-            .linear_damping(substance.drag)
-            .angular_damping(substance.drag)
-            .can_sleep(substance.sleeps)
+            .linear_damping(material.drag)
+            .angular_damping(material.drag)
+            .can_sleep(material.sleeps)
             .ccd_enabled(true);
         let body = self.world.insert_body(body);
         let mut shapes: Vec<_> = spec.colliders.iter().filter_map(Collider::shape).collect();
@@ -202,15 +202,15 @@ impl RigidWorld {
         if !f32::is_normal(volume(&shapes)) {
             shapes = vec![(Pose::IDENTITY, SharedShape::ball(0.05 * self.world.integration_parameters.length_unit))];
         }
-        let density = substance.mass.map_or(DENSITY, |mass| mass / volume(&shapes));
+        let density = material.mass.map_or(DENSITY, |mass| mass / volume(&shapes));
         for (place, shape) in shapes {
             // The slipperier and the bouncier of two surfaces decide, so that a body's own numbers hold on the ground.
             let collider = ColliderBuilder::new(shape)
                 .position(place)
                 .density(density)
-                .friction(substance.friction)
+                .friction(material.friction)
                 .friction_combine_rule(CoefficientCombineRule::Min)
-                .restitution(substance.restitution)
+                .restitution(material.restitution)
                 .restitution_combine_rule(CoefficientCombineRule::Max)
                 .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
                 .user_data(self.bodies.len() as u128);

@@ -120,7 +120,7 @@ fn node(folder: &Folder, arguments: &[&str]) -> Vec<u8> {
 
 #[test]
 #[ignore = "needs LIMBER_CORPUS, three.js and gltf-validator: run .ci/setup.d/baking.sh"]
-fn the_validator_and_three_js_agree() {
+fn the_validator_and_three_js_agree_on_the_corpus() {
     let folder = Folder::with_script(STUDIO);
     let (take, knight) = (corpus("bvh/cmu_02_01_walk.bvh"), corpus("gltf/Knight.glb"));
     let play = "retarget { take.clips[1], from = take }";

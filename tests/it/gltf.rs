@@ -230,7 +230,7 @@ fn a_glb_that_is_cut_short_is_refused() {
 
 #[test]
 #[ignore = "needs LIMBER_CORPUS and Python"]
-fn third_party_models_and_captures_match_three_js() {
+fn corpus_models_and_captures_match_three_js() {
     let mut python = std::process::Command::new("python3");
     let output = python.args([&corpus("../tools/match_corpus.py"), env!("CARGO_BIN_EXE_limber")]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));

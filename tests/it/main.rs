@@ -22,6 +22,7 @@ mod gait_manner;
 mod gif;
 mod gltf;
 mod gltf_support;
+mod graph;
 mod ik;
 mod ik_degenerate;
 #[cfg(unix)]
@@ -59,6 +60,7 @@ mod simulation_time;
 mod skeleton_sheet;
 mod skinning;
 mod stored;
+mod structure;
 mod stubs;
 mod stubs_support;
 mod support;

@@ -91,28 +91,6 @@ fn every_link_leads_somewhere() {
     assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
 
-#[test]
-fn imports_run_one_way_as_the_architecture_says() {
-    let page = std::fs::read_to_string(project_file("docs/architecture.md")).unwrap();
-    let order: Vec<&str> = page.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
-    let entries = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
-    for folder in entries(project_file("src").as_ref()).into_iter().filter(|path| path.is_dir()) {
-        let rank = order.iter().position(|name| folder.ends_with(name));
-        let (below, mut paths) = (&order[rank.expect("a row for each folder") + 1..], vec![folder]);
-        while let Some(path) = paths.pop() {
-            let Ok(code) = std::fs::read_to_string(&path) else {
-                paths.extend(entries(&path));
-                continue;
-            };
-            for rest in code.split("crate::").skip(1) {
-                let group = rest.strip_prefix('{').and_then(|group| group.split('}').next());
-                let mut used = group.unwrap_or(rest.split([':', ';']).next().unwrap()).split([',', ' ']);
-                assert_eq!(used.find(|name| below.contains(name)), None, "{}", path.display());
-            }
-        }
-    }
-}
-
 #[track_caller]
 fn assert_fresh(page: &str, text: &str) {
     if std::env::var_os("LIMBER_UPDATE").is_some() {

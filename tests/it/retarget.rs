@@ -227,7 +227,7 @@ fn arms_give_way_to_a_stout_body() {
 
 #[test]
 #[ignore = "needs LIMBER_CORPUS"]
-fn real_walks_stay_planted_on_real_characters() {
+fn corpus_walks_stay_planted_on_corpus_characters() {
     let import = |name: &str| format!("import [[{}]]", corpus(&format!("gltf/{name}.glb")));
     let figures = [
         "humanoid { legs = 0.5 }".to_owned(),
@@ -258,7 +258,7 @@ fn real_walks_stay_planted_on_real_characters() {
 
 #[test]
 #[ignore = "needs LIMBER_CORPUS"]
-fn imported_humanoids_walk_forward_on_the_floor() {
+fn corpus_humanoids_walk_forward_on_the_floor() {
     let names = [
         "Knight.glb",
         "CesiumMan.glb",

@@ -55,7 +55,7 @@ fn faults_name_their_field() {
 
 #[test]
 #[ignore = "needs LIMBER_CORPUS"]
-fn a_published_sheet_walks() {
+fn a_published_sheet_of_the_corpus_walks() {
     let folder = folder(&serde_json::from_slice(&std::fs::read(corpus("spec/four_heads.json")).unwrap()).unwrap());
     assert_at(folder.sample(&["s.json"], &[0.0])[0].at("s.wrist_L"), [0.6, 1.75, 0.0], 1e-5);
     assert_says(&String::from_utf8_lossy(&folder.run(&["info", "s.json"]).stderr), &["mirrored", "0.84"]);

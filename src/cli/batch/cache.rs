@@ -1,6 +1,6 @@
 //! What each result was made from. There is one record a result, so shards never write the same file.
 
-use std::fmt::Debug;
+use serde_json::json;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,7 @@ impl<'a> ResultCache<'a> {
     }
 
     fn key(&self, dependencies: Hash) -> String {
-        hash_of(&(self.program, dependencies)).to_string()
+        hash_of(&(self.program.as_bytes(), dependencies.as_bytes())).to_string()
     }
 
     fn result(&self, path: &str, outcome: &Outcome) -> Result<String> {
@@ -55,7 +55,7 @@ impl<'a> ResultCache<'a> {
     pub fn record(&self, path: &str, dependencies: Hash, outcome: Outcome) -> Result<()> {
         let result = self.result(path, &outcome)?;
         let record = Record { key: self.key(dependencies), result, outcome };
-        write_file(&self.record_path(path), serde_json::json!(record).to_string().as_bytes())
+        write_file(&self.record_path(path), json!(record).to_string().as_bytes())
     }
 }
 
@@ -66,14 +66,14 @@ fn hash_file(path: &Path) -> Result<Hash> {
 
 /// By content alone, so that a moved project or a fresh checkout is unchanged.
 pub fn hash_files(paths: &[PathBuf]) -> Result<Hash> {
-    Ok(hash_of(&paths.iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>()?))
+    Ok(hash_of(&paths.iter().map(|path| Ok(*hash_file(path)?.as_bytes())).collect::<Result<Vec<_>>>()?))
 }
 
-pub fn hash_of(value: &impl Debug) -> Hash {
-    blake3::hash(format!("{value:?}").as_bytes())
+pub fn hash_of(value: &impl Serialize) -> Hash {
+    blake3::hash(json!(value).to_string().as_bytes())
 }
 
 /// An arbitrary number that is the same on every machine.
-pub fn number_for(value: &impl Debug) -> usize {
+pub fn number_for(value: &impl Serialize) -> usize {
     hash_of(value).as_bytes()[..3].iter().fold(0, |number, &byte| number << 8 | usize::from(byte))
 }

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result, bail, limits};
 use crate::cli::paths::file_safe;
-use crate::script::{Param, ParamValue};
+use crate::formats::{is_batched, list_endings};
+use crate::project::{Param, ParamValue};
 
-/// What a folder is searched for.
-const ENDINGS: [&str; 4] = ["lua", "glb", "gltf", "bvh"];
 const MOST_VARIANTS: usize = 100_000;
 
-pub struct InputFile {
+pub struct BatchInput {
     pub path: PathBuf,
     /// Its path from the folder it was found in, without the ending.
     pub name: String,
@@ -22,14 +21,14 @@ pub struct InputFile {
 pub type Variant = Vec<(String, String)>;
 
 /// In an order that is the same on every machine, each file once.
-pub fn find(inputs: &[PathBuf]) -> Result<Vec<InputFile>> {
+pub fn find(inputs: &[PathBuf]) -> Result<Vec<BatchInput>> {
     let mut input_files = Vec::new();
     let mut seen = BTreeSet::new();
     for input in inputs {
         visit(input, None, &mut input_files, &mut seen)?;
     }
     if input_files.is_empty() {
-        bail!("there is nothing to render: no .lua, .glb, .gltf or .bvh file was found");
+        bail!("there is nothing to render: no {} file was found", list_endings(|format| format.is_batched));
     }
     // Files of one name, such as fox.lua and fox.glb, must not share their results.
     let mut taken = BTreeSet::new();
@@ -49,18 +48,18 @@ pub fn find(inputs: &[PathBuf]) -> Result<Vec<InputFile>> {
 fn visit(
     path: &Path,
     prefix: Option<&str>,
-    input_files: &mut Vec<InputFile>,
+    input_files: &mut Vec<BatchInput>,
     seen: &mut BTreeSet<PathBuf>,
 ) -> Result<()> {
     let part = |part: Option<&std::ffi::OsStr>| file_safe(&part.unwrap_or_default().to_string_lossy());
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_wanted = prefix.is_none() || path.is_dir() || ENDINGS.contains(&ending.as_str());
+
+    let is_wanted = prefix.is_none() || path.is_dir() || is_batched(path);
     if !is_wanted || !seen.insert(path.canonicalize().unwrap_or(path.to_owned())) {
         return Ok(());
     }
     if !path.is_dir() {
         let name = format!("{}{}", prefix.unwrap_or_default(), part(path.file_stem()));
-        input_files.push(InputFile { path: path.to_owned(), name });
+        input_files.push(BatchInput { path: path.to_owned(), name });
         return Ok(());
     }
     let entries = fs::read_dir(path).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);

@@ -15,8 +15,9 @@ use super::choices::among;
 use super::encoding::EncodingArgs;
 use super::layout::SheetArgs;
 use super::options::LoadArgs;
-use crate::base::{Error, Result, bail, say};
-use crate::export::{FORMATS, Outcome, Platform, Status, gallery, write_file};
+use crate::base::{Error, Notes, Result, bail, say};
+use crate::export::{Outcome, Platform, Status, gallery, write_file};
+use crate::formats::FORMATS;
 
 /// The format that is made of all of a file's shots together.
 const SHEET: &str = "sheet";
@@ -127,9 +128,7 @@ impl BatchCommand {
 fn tell(outcome: &Outcome) {
     let subject = outcome.path.as_ref().unwrap_or(&outcome.file);
     if outcome.status == Status::Written {
-        for note in &outcome.notes {
-            say!("note: {subject}: {note}");
-        }
+        Notes::from_iter(&outcome.notes).about(subject).show();
     }
     if let Some(error) = &outcome.error {
         say!("failed: {subject}: {error}");
@@ -137,7 +136,12 @@ fn tell(outcome: &Outcome) {
 }
 
 fn endings() -> impl Iterator<Item = (&'static str, &'static str)> {
-    FORMATS.iter().map(|format| format.0).chain(["png", SHEET]).map(|ending| (ending, ending))
+    FORMATS
+        .iter()
+        .filter(|format| format.holds_pictures())
+        .map(|format| format.endings[0])
+        .chain([SHEET])
+        .map(|ending| (ending, ending))
 }
 
 fn shard(text: &str) -> Result<Shard> {

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 
 use blake3::Hash;
 
-use super::inputs::{self, InputFile, Variant, axis_name};
+use super::inputs::{BatchInput, Variant, axis_name};
 use super::workers::{contained, each};
-use super::{BatchCommand, SHEET, WHOLE, cache};
+use super::{BatchCommand, SHEET, WHOLE, cache, inputs};
 use crate::base::{Result, bail, names};
 use crate::cli::encoding::sizes;
 use crate::cli::paths::{Claims, file_safe, fill, is_folder};
 use crate::export::Platform;
-use crate::script::{self, Param, Project};
+use crate::formats::{Writer, ending_of};
+use crate::project::{Param, Project};
+use crate::script;
 
 /// One run of one file.
 pub struct FileRun {
@@ -64,7 +66,7 @@ pub fn load(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<Proj
 
 fn summary(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<RunSummary> {
     let Project { shots, params, files, .. } = load(batch, file, variant)?;
-    let shots = shots.iter().map(|shot| (shot.name().to_owned(), shot.spec.size)).collect();
+    let shots = shots.iter().map(|shot| (shot.name().to_owned(), shot.output().size)).collect();
     Ok(RunSummary { shots, params, hash: cache::hash_files(&files)?, files })
 }
 
@@ -99,7 +101,7 @@ fn runs(batch: &BatchCommand) -> Result<Vec<FileRun>> {
     // A module in a folder has no shots of its own, and is no failure if a script uses it.
     let read: BTreeSet<PathBuf> =
         loaded().flat_map(|summary| &summary.files).flat_map(|file| file.canonicalize()).collect();
-    let is_module = |input_file: &InputFile| input_file.path.canonicalize().is_ok_and(|path| read.contains(&path));
+    let is_module = |input_file: &BatchInput| input_file.path.canonicalize().is_ok_and(|path| read.contains(&path));
     let kept: Vec<_> =
         input_files.iter().zip(&plain).filter(|(input_file, plain)| plain.is_ok() || !is_module(input_file)).collect();
     let declared: BTreeSet<&str> = loaded().flat_map(|summary| &summary.params).map(|param| &param.name[..]).collect();
@@ -113,7 +115,7 @@ fn runs(batch: &BatchCommand) -> Result<Vec<FileRun>> {
         }
     }
 
-    let mut wanted: Vec<(&InputFile, Variant, Result<&RunSummary>)> = Vec::new();
+    let mut wanted: Vec<(&BatchInput, Variant, Result<&RunSummary>)> = Vec::new();
     for (input_file, summary) in kept {
         let summary = summary.as_ref().map_err(Clone::clone);
         match summary.clone().and_then(|summary| inputs::variants(&batch.vary, &summary.params)) {
@@ -130,7 +132,8 @@ fn runs(batch: &BatchCommand) -> Result<Vec<FileRun>> {
 }
 
 fn outputs(batch: &BatchCommand, run: &FileRun, claims: &mut Claims) -> Result<Vec<PlannedOutput>> {
-    let platforms = batch.platforms.iter().map(|&platform| (Some(platform), platform.codec.ending()));
+    let platforms =
+        batch.platforms.iter().map(|&platform| (Some(platform), ending_of(Writer::Animation(platform.codec))));
     let mut kinds: Vec<_> = platforms.chain(batch.endings.iter().map(|&ending| (None, ending))).collect();
     if kinds.is_empty() {
         kinds.push((None, "gif"));

@@ -1,20 +1,23 @@
 //! Makes the results of a plan that are not there already.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use blake3::Hash;
 use serde_json::{Value, json};
 
-use super::BatchCommand;
 use super::cache::{ResultCache, hash_of};
-use super::plan::{self, BatchJob, BatchPlan, FileRun, PlannedOutput};
+use super::plan::{BatchJob, BatchPlan, FileRun, PlannedOutput};
 use super::workers::{contained, each};
+use super::{BatchCommand, plan};
 use crate::base::{Result, names};
 use crate::check::check;
 use crate::cli::progress;
-use crate::export::{self, Outcome, Platform, Status, Written};
+use crate::export;
+use crate::export::{Outcome, Platform, Status, Written};
+use crate::formats::write_pictures;
+use crate::project::{Project, Settings};
 use crate::scene::Shot;
-use crate::script::{Project, Settings};
 
 /// What a worker keeps from its last job, which is often of the same run and shot.
 #[derive(Default)]
@@ -102,7 +105,7 @@ fn make(
     outcome.status = Status::Written;
     outcome.frames = Some(written.frames);
     outcome.bytes = Some(written.bytes);
-    outcome.notes = [&project.notes[..], &written.notes].concat();
+    outcome.notes = [project.notes.list(), written.notes.list()].concat();
     cache.record(&path, dependencies, outcome.clone())
 }
 
@@ -110,7 +113,8 @@ fn make(
 fn dependencies(batch: &BatchCommand, run: &FileRun, output: &PlannedOutput) -> Result<Hash> {
     let sources = run.summary.as_ref().map_err(Clone::clone)?.hash;
     let settings = batch.options.settings();
-    let common = (sources, run.file.file_name(), &run.variant, batch.encoding.options(output.platform), batch.no_check);
+    let name = run.file.file_name().map(OsStr::to_string_lossy);
+    let common = (sources.as_bytes(), name, &run.variant, batch.encoding.options(output.platform), batch.no_check);
     Ok(match &output.shot {
         // Which other shots were chosen makes no difference to this one.
         Some(shot) => {
@@ -128,9 +132,9 @@ fn write_shot(
     outcome: &mut Outcome,
 ) -> Result<Written> {
     let options = batch.encoding.options(output.platform);
-    let resized = output.platform.map(|_| Platform::resize(shot, output.size)).transpose()?;
+    let resized = output.platform.map(|_| Platform::resize(shot, output.size));
     outcome.max_bytes = options.byte_limit();
-    export::write(resized.as_ref().unwrap_or(shot), &batch.folder().join(path), &options, &|_, _| {})
+    write_pictures(resized.as_ref().unwrap_or(shot), &batch.folder().join(path), &options, &|_, _| {})
 }
 
 fn write_sheet(

@@ -3,9 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use crate::base::Result;
+use crate::figure::Figure;
 use crate::motion::MarkKind;
-use crate::scene::{Actor, Figure, Shot};
-use crate::script::{Param, ParamValue, Project};
+use crate::project::{Param, ParamValue, Project};
+use crate::scene::{Actor, Shot};
 
 /// A model's figure is listed once, at the top, and a script's with each actor.
 pub fn of(project: &Project) -> Result<Value> {
@@ -61,8 +62,8 @@ fn figure(figure: &Figure) -> Map<String, Value> {
 }
 
 fn shot(shot: &Shot, with_figures: bool) -> Result<Value> {
-    let events = shot.actors.iter().flat_map(|actor| {
-        shot.marks(actor).into_iter().filter_map(|mark| match mark.kind {
+    let events = shot.actors().iter().flat_map(|actor| {
+        actor.marks(shot.duration()).into_iter().filter_map(|mark| match mark.kind {
             MarkKind::Event(name) => Some(json!({ "t": seconds(mark.time), "name": name, "actor": actor.spec.name })),
             _ => None,
         })
@@ -71,17 +72,17 @@ fn shot(shot: &Shot, with_figures: bool) -> Result<Value> {
         let details = if with_figures { figure(&actor.spec.figure) } else { Map::new() };
         Value::Object([("name".to_owned(), json!(actor.spec.name))].into_iter().chain(details).collect())
     };
-    let timeline = shot.timeline(shot.spec.fps)?;
+    let timeline = shot.timeline(shot.output().fps)?;
     Ok(json!({
         "name": shot.name(),
         "duration": seconds(shot.duration()),
-        "fps": shot.spec.fps,
+        "fps": shot.output().fps,
         "frames": timeline.frames(),
         "loops": timeline.closed,
-        "size": shot.spec.size,
-        "poster": seconds(shot.survey()?.poster),
+        "size": shot.output().size,
+        "poster": seconds(shot.analysis()?.poster),
         "events": events.collect::<Vec<_>>(),
-        "actors": shot.actors.iter().map(actor).collect::<Vec<_>>(),
+        "actors": shot.actors().iter().map(actor).collect::<Vec<_>>(),
     }))
 }
 

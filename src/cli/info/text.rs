@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::script::{Param, Project};
+use crate::project::{Param, Project};
 
 pub fn describe(report: &Value, project: &Project) -> String {
     let mut text = String::new();

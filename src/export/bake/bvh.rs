@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use glam::{Affine3A, DQuat, DVec3, EulerRot, Quat, Vec3};
 
-use crate::base::{Result, math, names};
+use crate::base::{Notes, Result, math, names};
 use crate::rig::Skeleton;
-use crate::scene::{Actor, Posed, Shot};
+use crate::scene::{Actor, ActorState, Shot};
 
 /// A joint that moves by more than this share of a leg's length gets position channels.
 const STILL: f32 = 1e-5;
@@ -24,22 +24,22 @@ struct BvhBone {
     slides: bool,
 }
 
-pub fn encode(shot: &Shot, name: Option<&str>, notes: &mut Vec<String>) -> Result<Vec<u8>> {
-    let names = shot.actors.iter().map(|actor| actor.spec.name.as_str());
-    let largest = (0..shot.actors.len()).rev().max_by_key(|&index| shot.actors[index].rig().skeleton.len());
+pub fn encode(shot: &Shot, name: Option<&str>, notes: &Notes) -> Result<Vec<u8>> {
+    let names = shot.actors().iter().map(|actor| actor.spec.name.as_str());
+    let largest = (0..shot.actors().len()).rev().max_by_key(|&index| shot.actors()[index].rig().skeleton.len());
     let index = name.map_or(Ok(largest.unwrap_or(0)), |name| names::position("actor", name, names.clone()))?;
-    let actor = &shot.actors[index];
-    if shot.actors.len() > 1 {
+    let actor = &shot.actors()[index];
+    if shot.actors().len() > 1 {
         let others: Vec<&str> = names.filter(|name| *name != actor.spec.name).collect();
         let own = &actor.spec.name;
         let others = others.join("', '");
-        notes.push(format!("a BVH holds one skeleton: '{own}' is written, and not '{others}'; --actor picks another"));
+        notes.add(format!("a BVH holds one skeleton: '{own}' is written, and not '{others}'; --actor picks another"));
     }
     let frames = super::frames(shot)?;
-    let poses: Vec<&Posed> = frames.iter().map(|(_, moment)| &moment.actors[index]).collect();
+    let poses: Vec<&ActorState> = frames.iter().map(|(_, state)| &state.actors[index]).collect();
     let mut bones = bones(&actor.rig().skeleton);
     let rest = animate(&mut bones, actor, &poses);
-    let step = frames.get(1).map_or(1.0 / shot.spec.fps, |second| second.0);
+    let step = frames.get(1).map_or(1.0 / shot.output().fps, |second| second.0);
     let mut text = hierarchy(&bones, &actor.rig().skeleton, &rest);
     _ = writeln!(text, "MOTION\nFrames: {}\nFrame Time: {step:.9}", frames.len());
     // Each bone's angles in the frame before, in degrees.
@@ -91,7 +91,7 @@ fn bones(skeleton: &Skeleton) -> Vec<BvhBone> {
 }
 
 /// Fills in the bones' offsets and frames. Returns every joint's place at rest.
-fn animate(bones: &mut [BvhBone], actor: &Actor, poses: &[&Posed]) -> Vec<Vec3> {
+fn animate(bones: &mut [BvhBone], actor: &Actor, poses: &[&ActorState]) -> Vec<Vec3> {
     let rig = actor.rig();
     let skeleton = &actor.rig().skeleton;
     let size = Affine3A::from_scale(crate::rig::Transform::nearest(&poses[0].placement).scale);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::base::Result;
 use crate::motion::MarkKind;
 use crate::rig::Transform;
-use crate::scene::{Actor, Posed, Shot};
+use crate::scene::{Actor, ActorState, Shot};
 
 const FORMAT: &str = "limber-motion";
 const VERSION: u32 = 1;
@@ -15,8 +15,8 @@ pub fn encode(shots: &[&Shot]) -> Result<Vec<u8>> {
     let mut list = Vec::new();
     for shot in shots {
         let frames = super::frames(shot)?;
-        let actors = shot.actors.iter().enumerate().map(|(index, own)| {
-            actor(shot, own, &frames.iter().map(|(_, moment)| &moment.actors[index]).collect::<Vec<_>>())
+        let actors = shot.actors().iter().enumerate().map(|(index, own)| {
+            actor(shot, own, &frames.iter().map(|(_, state)| &state.actors[index]).collect::<Vec<_>>())
         });
         list.push(json!({
             "name": shot.name(),
@@ -28,7 +28,7 @@ pub fn encode(shots: &[&Shot]) -> Result<Vec<u8>> {
     Ok(format!("{}\n", json!({ "format": FORMAT, "version": VERSION, "shots": list })).into_bytes())
 }
 
-fn actor(shot: &Shot, actor: &Actor, poses: &[&Posed]) -> Value {
+fn actor(shot: &Shot, actor: &Actor, poses: &[&ActorState]) -> Value {
     let rig = actor.rig();
     let joint = |(index, joint): (usize, &crate::rig::Joint)| {
         let mut channels =
@@ -48,7 +48,7 @@ fn actor(shot: &Shot, actor: &Actor, poses: &[&Posed]) -> Value {
 }
 
 pub fn events(shot: &Shot, actor: &Actor) -> impl Iterator<Item = Value> + use<> {
-    shot.marks(actor).into_iter().filter_map(|mark| match mark.kind {
+    actor.marks(shot.duration()).into_iter().filter_map(|mark| match mark.kind {
         MarkKind::Event(name) => Some(json!({ "t": mark.time, "name": name })),
         _ => None,
     })
@@ -62,7 +62,7 @@ fn add_transform(object: &mut Value, transforms: &[Transform]) {
     object["scale"] = channel(transforms.iter().map(|transform| list(&transform.scale.to_array())));
 }
 
-/// Each quaternion on the side of the one before, for readers that do not look for the shortest arc.
+/// Each quaternion on the side of the one before, for readers that do not appearance for the shortest arc.
 pub fn same_sided(rotations: impl Iterator<Item = Vec4>) -> impl Iterator<Item = Vec4> {
     rotations.scan(Vec4::W, |last, rotation| {
         *last = (if last.dot(rotation) < 0.0 { -rotation } else { rotation }).normalize_or(Vec4::W);

@@ -1,59 +1,51 @@
 //! What a format cannot carry of a shot.
 
 use super::BakeFormat;
+use crate::base::Notes;
 use crate::curve::Curve;
 use crate::mesh::{Binding, Skinning};
 use crate::motion::MarkKind;
-use crate::scene::{Actor, Posed, Shot};
+use crate::scene::{Actor, ActorState, Shot};
 
 /// Poses that are looked at, in each shot, for things that come and go.
 const PROBES: u32 = 60;
 
 /// One note for each kind of thing that is lost.
-pub fn of(shots: &[&Shot], format: BakeFormat) -> Vec<String> {
-    let mut notes = vec![
-        match format {
-            BakeFormat::Glb => "the camera, the background and the style (outlines, toon shading) are not carried",
-            BakeFormat::Bvh => "a BVH carries joints only: no meshes, materials or camera",
-            BakeFormat::Json => "JSON carries channels and events only: no meshes, materials or camera",
-        }
-        .to_owned(),
-    ];
+pub fn note(shots: &[&Shot], format: BakeFormat, notes: &Notes) {
+    notes.add(match format {
+        BakeFormat::Glb => "the camera, the background and the style (outlines, toon shading) are not carried",
+        BakeFormat::Bvh => "a BVH carries joints only: no meshes, materials or camera",
+        BakeFormat::Json => "JSON carries channels and events only: no meshes, materials or camera",
+    });
     for shot in shots {
-        let moments: Vec<_> =
-            (0..=PROBES).map(|probe| shot.moment(shot.duration() * f64::from(probe) / f64::from(PROBES))).collect();
-        let mut found = Vec::new();
-        if shot.spec.ground.is_some() && format == BakeFormat::Glb {
-            found.push("the ground is left out".to_owned());
+        let states: Vec<_> =
+            (0..=PROBES).map(|probe| shot.state(shot.duration() * f64::from(probe) / f64::from(PROBES))).collect();
+
+        if shot.spec().ground.is_some() && format == BakeFormat::Glb {
+            notes.add("the ground is left out");
         }
-        found.extend(
-            shot.effects
+        notes.extend(
+            shot.effects()
                 .iter()
                 .map(|effect| format!("'{}' is left out, as all cloth, hair, fur and particles are", effect.spec.name)),
         );
-        for (index, actor) in shot.actors.iter().enumerate() {
-            let poses: Vec<&Posed> = moments.iter().map(|moment| &moment.actors[index]).collect();
+        for (index, actor) in shot.actors().iter().enumerate() {
+            let poses: Vec<&ActorState> = states.iter().map(|state| &state.actors[index]).collect();
             let lost = of_actor(shot, actor, &poses, format).into_iter().filter(|loss| loss.0);
-            found.extend(lost.map(|(_, what)| format!("'{}': {what}", actor.spec.name)));
-        }
-        for note in found {
-            if !notes.contains(&note) {
-                notes.push(note);
-            }
+            notes.extend(lost.map(|(_, what)| format!("'{}': {what}", actor.spec.name)));
         }
     }
-    notes
 }
 
-fn of_actor(shot: &Shot, actor: &Actor, poses: &[&Posed], format: BakeFormat) -> Vec<(bool, &'static str)> {
+fn of_actor(shot: &Shot, actor: &Actor, poses: &[&ActorState], format: BakeFormat) -> Vec<(bool, &'static str)> {
     let spec = &actor.spec;
     let figure = &actor.spec.figure;
-    let ever = |test: &dyn Fn(&Posed) -> bool| poses.iter().any(|posed| test(posed));
-    let has_events = shot.marks(actor).iter().any(|mark| matches!(mark.kind, MarkKind::Event(_)));
+    let ever = |test: &dyn Fn(&ActorState) -> bool| poses.iter().any(|posed| test(posed));
+    let has_events = actor.marks(shot.duration()).iter().any(|mark| matches!(mark.kind, MarkKind::Event(_)));
     let billboard = (spec.billboard, "it no longer turns to face the camera");
-    let hides =
-        !spec.visible.track().is_constant() || spec.looks.iter().any(|look| !look.visible.track().is_constant());
-    let scales = |posed: &Posed| {
+    let hides = !spec.visible.track().is_constant()
+        || spec.appearances.iter().any(|appearance| !appearance.visible.track().is_constant());
+    let scales = |posed: &ActorState| {
         posed
             .pose
             .joints
@@ -69,7 +61,7 @@ fn of_actor(shot: &Shot, actor: &Actor, poses: &[&Posed], format: BakeFormat) ->
             (has_events, "events are only in the animation's extras"),
             (figure.flat, "the drawing is no longer held in its plane as its joints turn"),
             (
-                spec.looks.iter().any(|look| varies(&look.color) || varies(&look.tint)),
+                spec.appearances.iter().any(|appearance| varies(&appearance.color) || varies(&appearance.tint)),
                 "colors stay as they are at the start",
             ),
             (

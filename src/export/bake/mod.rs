@@ -10,8 +10,8 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::file::write_file;
-use crate::base::{Result, bail, limits};
-use crate::scene::{Moment, Shot, Timeline};
+use crate::base::{Notes, Result, bail, limits};
+use crate::scene::{Shot, ShotState, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BakeFormat {
@@ -20,28 +20,14 @@ pub enum BakeFormat {
     Json,
 }
 
-impl BakeFormat {
-    pub fn of(path: &Path) -> Result<Self> {
-        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "glb" => Self::Glb,
-            "bvh" => Self::Bvh,
-            "json" => Self::Json,
-            _ => bail!("cannot tell the format of {}: end it with .glb, .bvh or .json", path.display()),
-        })
-    }
-}
-
-/// Writes shots in the format that the ending of `path` names. `actor` picks the one actor of a BVH.
-///
-/// Returns notes on what the format could not carry.
-pub fn bake(shots: &[&Shot], actor: Option<&str>, path: &Path) -> Result<Vec<String>> {
-    let format = BakeFormat::of(path)?;
-    if let Some(empty) = shots.iter().find(|shot| shot.actors.is_empty()) {
+/// `actor` picks the one actor of a BVH. What the format cannot carry goes into `notes`.
+pub fn bake(shots: &[&Shot], format: BakeFormat, actor: Option<&str>, path: &Path, notes: &Notes) -> Result<()> {
+    if let Some(empty) = shots.iter().find(|shot| shot.actors().is_empty()) {
         bail!("the shot '{}' has no actor whose motion could be written", empty.name());
     }
-    let mut notes = Vec::new();
+
     let bytes = match (format, shots) {
-        (BakeFormat::Bvh, [shot]) => bvh::encode(shot, actor, &mut notes)?,
+        (BakeFormat::Bvh, [shot]) => bvh::encode(shot, actor, notes)?,
         (BakeFormat::Bvh, _) => {
             bail!(
                 "a BVH holds one motion, not {}; pick one with --shot or --clip, or put {{shot}} in the path",
@@ -49,19 +35,18 @@ pub fn bake(shots: &[&Shot], actor: Option<&str>, path: &Path) -> Result<Vec<Str
             )
         }
         _ if actor.is_some() => bail!("--actor is for BVH, which holds one skeleton; this format takes every actor"),
-        (BakeFormat::Glb, _) => glb::encode(shots, &mut notes)?,
+        (BakeFormat::Glb, _) => glb::encode(shots, notes)?,
         (BakeFormat::Json, _) => json::encode(shots)?,
     };
-    notes.extend(losses::of(shots, format));
-    write_file(path, &bytes)?;
-    Ok(notes)
+    losses::note(shots, format, notes);
+    write_file(path, &bytes)
 }
 
 /// A shot at its frame rate, with both ends: engines expect a loop to repeat its first pose.
-fn frames(shot: &Shot) -> Result<Vec<(f64, Moment)>> {
-    let timeline = Timeline::new(shot.duration(), shot.spec.fps, false)?;
-    let joints: usize = shot.actors.iter().map(|actor| actor.rig().skeleton.len()).sum();
+fn frames(shot: &Shot) -> Result<Vec<(f64, ShotState)>> {
+    let timeline = Timeline::new(shot.duration(), shot.output().fps, false)?;
+    let joints: usize = shot.actors().iter().map(|actor| actor.rig().skeleton.len()).sum();
     limits::check(timeline.frames() * joints, limits::TABLE_VALUES, "joint poses")?;
-    let frame = |frame: usize| (timeline.time(frame), shot.moment(timeline.time(frame)));
+    let frame = |frame: usize| (timeline.time(frame), shot.state(timeline.time(frame)));
     Ok((0..timeline.frames()).into_par_iter().map(frame).collect())
 }

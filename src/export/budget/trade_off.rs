@@ -2,7 +2,7 @@
 
 use super::frame_rate::rate_ceiling;
 use super::search::{Candidate, Search};
-use crate::base::{Result, bail};
+use crate::base::{Notes, Result, bail};
 use crate::export::Progress;
 use crate::export::codec::{Codec, Quality};
 use crate::export::frame_source::FrameSource;
@@ -22,7 +22,6 @@ const NOTABLY_LOWER: f64 = 0.95;
 pub struct Encoded {
     pub bytes: Vec<u8>,
     pub frames: usize,
-    pub notes: Vec<String>,
 }
 
 /// The best file at one frame rate.
@@ -32,13 +31,19 @@ struct AtRate {
     frames: usize,
 }
 
-pub fn encode_within(shot: &Shot, codec: Codec, options: &ExportOptions, progress: Progress) -> Result<Encoded> {
+pub fn encode_within(
+    shot: &Shot,
+    codec: Codec,
+    options: &ExportOptions,
+    notes: &Notes,
+    progress: Progress,
+) -> Result<Encoded> {
     let limit = options.byte_limit().unwrap_or(u64::MAX);
-    let (ceiling, mut notes) = rate_ceiling(shot, codec, options)?;
+    let ceiling = rate_ceiling(shot, codec, options, notes)?;
     if let Some(platform) = options.platform {
         platform.check_flashes(shot)?;
     }
-    let first_rate = shot.spec.fps.min(ceiling);
+    let first_rate = shot.output().fps.min(ceiling);
     let lower_rates = LOWER_RATES.into_iter().filter(|&fps| fps < NOTABLY_LOWER * first_rate);
 
     // The rate falls until the picture is good, or until falling gains nothing.
@@ -67,9 +72,9 @@ pub fn encode_within(shot: &Shot, codec: Codec, options: &ExportOptions, progres
         );
     };
     if best.candidate.quality != options.quality(codec) || best.fps < first_rate {
-        notes.push(format!("to fit {limit} bytes: {}", best.describe(first_rate)));
+        notes.add(format!("to fit {limit} bytes: {}", best.describe(first_rate)));
     }
-    Ok(Encoded { bytes: best.candidate.bytes, frames: best.frames, notes })
+    Ok(Encoded { bytes: best.candidate.bytes, frames: best.frames })
 }
 
 impl AtRate {

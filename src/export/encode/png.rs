@@ -5,7 +5,7 @@ use std::path::Path;
 
 use libdeflater::{CompressionLvl, Compressor};
 
-use crate::base::{Image, Result};
+use crate::base::{Image, Notes, Result};
 use crate::export::color::pixel::{CLEAR, Rgba};
 use crate::export::file::{PendingFiles, unwritten};
 use crate::export::frame_source::FrameSource;
@@ -63,7 +63,7 @@ pub fn deflate(lines: &[u8], level: i32) -> Result<Vec<u8>> {
 pub fn write_sequence(source: &FrameSource, folder: &Path, progress: Progress) -> Result<Written> {
     let digits = (source.frames() - 1).to_string().len().max(4);
     let path = |frame: usize| folder.join(format!("{frame:0digits$}.png"));
-    let mut written = Written { frames: source.frames(), bytes: 0, notes: Vec::new() };
+    let mut written = Written { frames: source.frames(), bytes: 0, notes: Notes::default() };
     let mut pending = PendingFiles::default();
     source.stream(
         progress,
@@ -76,7 +76,7 @@ pub fn write_sequence(source: &FrameSource, folder: &Path, progress: Progress) -
     pending.publish()?;
     let next = path(source.frames());
     if next.exists() {
-        written.notes.push(format!("{} and any after it are not of this render", next.display()));
+        written.notes.add(format!("{} and any after it are not of this render", next.display()));
     }
     Ok(written)
 }

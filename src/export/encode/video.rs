@@ -35,12 +35,12 @@ pub fn backdrop(options: &ExportOptions) -> Color {
 
 /// How an MP4 differs from the shot.
 pub fn mp4_notes(shot: &Shot, options: &ExportOptions) -> impl Iterator<Item = String> {
-    let [width, height] = shot.spec.size.map(|side| side.next_multiple_of(2));
+    let [width, height] = shot.output().size.map(|side| side.next_multiple_of(2));
     let notes = [
-        shot.spec.has_clear_background().then(|| {
+        shot.spec().has_clear_background().then(|| {
             format!("MP4 has no alpha: the background is {}; --background sets another", backdrop(options).to_hex())
         }),
-        ([width, height] != shot.spec.size).then(|| format!("MP4 needs even sides: padded to {width}x{height}")),
+        ([width, height] != shot.output().size).then(|| format!("MP4 needs even sides: padded to {width}x{height}")),
     ];
     notes.into_iter().flatten()
 }

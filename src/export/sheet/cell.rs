@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 
 use crate::base::{Bounds, Result, bail, limits};
-use crate::scene::{Camera, Lens, Look};
+use crate::frame::{Camera, Lens, Style};
 
 pub struct SpriteCell {
     pub size: [usize; 2],
@@ -17,7 +17,7 @@ pub struct SpriteCell {
 
 impl SpriteCell {
     /// As large as fits in `size`. `extent` is in the camera's axes, from the pivot.
-    pub fn fitting(extent: Bounds, size: [usize; 2], looks: &[&Look]) -> Result<Self> {
+    pub fn fitting(extent: Bounds, size: [usize; 2], looks: &[&Style]) -> Result<Self> {
         let outline_side = size[0].min(size[1]);
         // One pixel is spent on moving the pivot to a corner of pixels.
         let room = Vec2::from(size.map(|side| side as f32)) - 2.0 * margin(looks, outline_side) - 1.0;
@@ -31,7 +31,7 @@ impl SpriteCell {
     }
 
     /// At a fixed scale, in `size` or in the least that holds it.
-    pub fn at_scale(extent: Bounds, scale: f32, size: Option<[usize; 2]>, looks: &[&Look]) -> Result<Self> {
+    pub fn at_scale(extent: Bounds, scale: f32, size: Option<[usize; 2]>, looks: &[&Style]) -> Result<Self> {
         // By the scale and not by the cell, so that all characters of a game get the same line.
         let outline_side = (2.0 * scale) as usize;
         let needed = extent.size().truncate() * scale + 2.0 * margin(looks, outline_side) + 1.0;
@@ -60,14 +60,14 @@ impl SpriteCell {
         Camera { eye: origin + rotation * to_middle.extend(0.0), rotation, lens, near: 0.0 }
     }
 
-    /// The value of `look.outline` that draws the sheet's line in this cell.
-    pub fn outline_factor(&self, look: &Look) -> f32 {
-        let unit = Look { outline: Some(1.0), ..look.clone() }.outline_width(self.size[0].min(self.size[1]));
-        look.outline_width(self.outline_side) / unit
+    /// The value of `style.outline` that draws the sheet's line in this cell.
+    pub fn outline_factor(&self, style: &Style) -> f32 {
+        let unit = Style { outline: Some(1.0), ..style.clone() }.outline_width(self.size[0].min(self.size[1]));
+        style.outline_width(self.outline_side) / unit
     }
 }
 
 /// Pixels that the outline and smoothing add on each side.
-fn margin(looks: &[&Look], side: usize) -> f32 {
-    0.5 + looks.iter().map(|look| 1.5 * look.outline_width(side)).fold(0.0, f32::max)
+fn margin(looks: &[&Style], side: usize) -> f32 {
+    0.5 + looks.iter().map(|style| 1.5 * style.outline_width(side)).fold(0.0, f32::max)
 }

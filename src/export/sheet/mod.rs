@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::{Progress, Written};
 use crate::base::{Bounds, Result, bail, limits, names};
@@ -26,7 +27,7 @@ use writer::SheetWriter;
 /// The pixels of one shot in all directions, which are in memory together.
 const SHOT_PIXELS: usize = 1 << 30;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Serialize)]
 pub struct SheetOptions {
     /// Without any, each shot is seen from where its own camera starts.
     pub directions: Option<usize>,
@@ -114,9 +115,9 @@ fn sheet_shots(shots: &[Shot], options: &SheetOptions) -> Result<Vec<SheetShot>>
 fn cell(sheet_shots: &[SheetShot], options: &SheetOptions) -> Result<SpriteCell> {
     let Some(first) = sheet_shots.first() else { bail!("there are no shots for a sheet") };
     let extent = sheet_shots.par_iter().map(SheetShot::extent).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))?;
-    let looks: Vec<_> = sheet_shots.iter().map(|sheet_shot| &sheet_shot.shot().spec.look).collect();
+    let looks: Vec<_> = sheet_shots.iter().map(|sheet_shot| &sheet_shot.shot().output().style).collect();
     match options.pixels_per_meter {
         Some(scale) => SpriteCell::at_scale(extent, scale, options.size, &looks),
-        None => SpriteCell::fitting(extent, options.size.unwrap_or(first.shot().spec.size), &looks),
+        None => SpriteCell::fitting(extent, options.size.unwrap_or(first.shot().output().size), &looks),
     }
 }

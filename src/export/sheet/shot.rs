@@ -11,9 +11,11 @@ use super::page::{FrameInfo, SheetAnimation, Tag};
 use super::sprite::Sprite;
 use crate::base::{Bounds, Color, Result, bail};
 use crate::curve::{Curve, Ease, Space, Track, Value};
+use crate::frame::{Camera, Frame, Item};
 use crate::motion::MarkKind;
+use crate::overlay::Overlaid;
 use crate::render::render;
-use crate::scene::{Camera, CameraSpec, Frame, Item, Place, Shot, ShotSpec, Timeline};
+use crate::scene::{CameraSpec, FollowSpec, Place, SceneSpec, Shot, ShotSpec, Timeline};
 
 /// The way that a figure faces on the screen, clockwise from toward the viewer.
 const COMPASS: [&str; 16] =
@@ -42,9 +44,9 @@ pub struct Direction {
 
 impl SheetShot {
     pub fn new(shot: &Shot, options: &SheetOptions, must_loop: bool) -> Result<Self> {
-        let is_endless = shot.actors.iter().any(|actor| actor.motion.timing().endless);
-        let loops = must_loop || shot.spec.looping.unwrap_or(is_endless);
-        let mut spec = ShotSpec { shadow: Some(false), ..shot.spec.clone() };
+        let is_endless = shot.actors().iter().any(|actor| actor.motion.timing().endless);
+        let loops = must_loop || shot.spec().looping.unwrap_or(is_endless);
+        let mut spec = SceneSpec { shadow: Some(false), ..shot.spec().clone() };
         if must_loop {
             spec.looping = Some(true);
         }
@@ -54,7 +56,8 @@ impl SheetShot {
         for actor in &mut spec.actors {
             actor.in_place |= options.in_place;
         }
-        let origin = if options.in_place { drift(&Shot::new(spec.clone())?) } else { Curve::constant(Vec3::ZERO) };
+        let build = |scene: SceneSpec| Shot::new(ShotSpec { scene, output: shot.output().clone() });
+        let origin = if options.in_place { drift(&build(spec.clone())?) } else { Curve::constant(Vec3::ZERO) };
 
         let [yaw, pitch] = angles(shot, options)?;
         let count = options.directions.unwrap_or(1);
@@ -62,7 +65,7 @@ impl SheetShot {
         let point = |step: usize| step * COMPASS.len() / count + if count == 2 { COMPASS.len() / 4 } else { 0 };
         let turns: Vec<f32> = (0..count).map(|step| 360.0 * point(step) as f32 / COMPASS.len() as f32).collect();
         let faces_camera =
-            !spec.guides.is_empty() || !shot.effects.is_empty() || spec.actors.iter().any(|actor| actor.billboard);
+            !spec.guides.is_empty() || !shot.effects().is_empty() || spec.actors.iter().any(|actor| actor.billboard);
         let seen_from = |turn: &f32| {
             // Tied to the origin, this camera also finds that a walk on the spot ends as it began.
             let camera = CameraSpec {
@@ -70,10 +73,10 @@ impl SheetShot {
                 pitch: Some(Curve::constant(pitch)),
                 target: Some(origin.clone()),
                 orthographic: Some(true),
-                follow: Some(None),
+                follow: FollowSpec::Nothing,
                 ..CameraSpec::default()
             };
-            Shot::new(ShotSpec { camera, ..spec.clone() })
+            build(SceneSpec { camera, ..spec.clone() })
         };
         let shots: Vec<Shot> =
             turns[..if faces_camera { count } else { 1 }].iter().map(seen_from).collect::<Result<_>>()?;
@@ -85,10 +88,10 @@ impl SheetShot {
             rotation: Camera::orbit(yaw + turn, pitch),
             turn: Camera::orbit(*turn, 0.0),
         };
-        shots.iter().try_for_each(|shot| shot.survey().map(drop))?;
+        shots.iter().try_for_each(|shot| shot.composition().map(drop))?;
         Ok(Self {
             directions: turns.iter().enumerate().map(direction).collect(),
-            timeline: shots[0].timeline(spec.fps)?,
+            timeline: shots[0].timeline(shot.output().fps)?,
             sockets: sockets(&shots[0], &options.sockets)?,
             shots,
             loops,
@@ -102,13 +105,13 @@ impl SheetShot {
 
     /// Visits each view with the frame at a time, which is skinned once for all if it can be.
     fn each_direction<T>(&self, time: f64, mut visit: impl FnMut(&Direction, &mut Frame) -> T) -> Result<Vec<T>> {
-        let mut frame = self.shots[0].frame(time)?;
+        let mut frame = Overlaid::new(self.shot()).frame(time)?;
         let mut results = Vec::new();
         for (index, direction) in self.directions.iter().enumerate() {
             if index > 0
                 && let Some(shot) = self.shots.get(index)
             {
-                frame = shot.frame(time)?;
+                frame = Overlaid::new(shot).frame(time)?;
             }
             results.push(visit(direction, &mut frame));
         }
@@ -171,17 +174,17 @@ impl SheetShot {
     /// One frame from every direction.
     fn sprites(&self, frame: usize, cell: &SpriteCell, options: &SheetOptions) -> Result<Vec<Sprite>> {
         let time = self.timeline.time(frame);
-        let look = &self.shot().spec.look;
+        let style = &self.shot().output().style;
         self.each_direction(time, |direction, frame| {
             frame.camera = cell.camera(self.origin.at(time), direction.rotation);
-            frame.look.light = look.light.map(|light| direction.turn * light);
-            frame.look.outline = Some(cell.outline_factor(look));
-            frame.look.normals = false;
+            frame.style.light = style.light.map(|light| direction.turn * light);
+            frame.style.outline = Some(cell.outline_factor(style));
+            frame.style.normals = false;
             let image = render(frame, cell.size);
-            frame.look.normals = true;
+            frame.style.normals = true;
             frame.background = Color::CLEAR;
             let normals = options.normals.then(|| render(frame, cell.size));
-            frame.background = self.shot().spec.background.at(time);
+            frame.background = self.shot().spec().background.at(time);
             Sprite::trimmed(&image, normals.as_ref())
         })
     }
@@ -193,8 +196,8 @@ impl SheetShot {
         if self.sockets.is_empty() {
             return Vec::new();
         }
-        let moment = shot.moment(time);
-        let position = |place: &Place| place.position(shot.actors[place.actor].rig(), &moment.actors[place.actor]);
+        let state = shot.state(time);
+        let position = |place: &Place| place.position(shot.actors(), &state);
         self.sockets.iter().map(|(_, place)| position(place) - self.origin.at(time)).collect()
     }
 
@@ -206,7 +209,11 @@ impl SheetShot {
             frame if self.loops => frame % frames,
             frame => frame.min(frames - 1),
         };
-        let marks = shot.actors.iter().flat_map(|actor| shot.marks(actor)).filter(|mark| mark.time <= shot.duration());
+        let marks = shot
+            .actors()
+            .iter()
+            .flat_map(|actor| actor.marks(shot.duration()))
+            .filter(|mark| mark.time <= shot.duration());
         let mut events: Vec<_> = marks
             .filter_map(
                 |mark| if let MarkKind::Event(name) = mark.kind { Some((frame_at(mark.time), name)) } else { None },
@@ -233,11 +240,11 @@ fn angles(shot: &Shot, options: &SheetOptions) -> Result<[f32; 2]> {
             bail!("there can be 1, 2, 4, 8 or 16 directions, not {count}")
         }
         Some(count) => {
-            let own_pitch = shot.spec.camera.pitch.as_ref().map(|pitch| pitch.at(0.0));
+            let own_pitch = shot.spec().camera.pitch.as_ref().map(|pitch| pitch.at(0.0));
             [0.0, own_pitch.unwrap_or(if count == 2 { 0.0 } else { DEFAULT_PITCH })]
         }
         None => {
-            let rotation = shot.camera(&shot.moment(0.0), 0.0)?.rotation;
+            let rotation = shot.camera(&shot.state(0.0), 0.0)?.rotation;
             let right = rotation * Vec3::X;
             let up = rotation * Vec3::Y;
             let back = rotation * Vec3::Z;
@@ -250,13 +257,13 @@ fn angles(shot: &Shot, options: &SheetOptions) -> Result<[f32; 2]> {
 /// Root motion that is in the joints or the actor's box: how far the least moved joint of the first
 /// actor gets over the floor, at an even pace. So a step is taken out, and a fall on the spot is not.
 fn drift(shot: &Shot) -> Curve<Vec3> {
-    let actor = match shot.actors.first() {
+    let actor = match shot.actors().first() {
         Some(actor) if shot.duration() > 0.0 => actor,
         _ => return Curve::constant(Vec3::ZERO),
     };
     let rig = actor.rig();
-    let ends = [0.0, shot.duration()].map(|time| shot.moment(time));
-    let on_floor = |joint: usize| ends.each_ref().map(|moment| moment.actors[0].position(rig, joint).with_y(0.0));
+    let ends = [0.0, shot.duration()].map(|time| shot.state(time));
+    let on_floor = |joint: usize| ends.each_ref().map(|state| state.actors[0].position(rig, joint).with_y(0.0));
     let moves = rig.skeleton.subtree(rig.trunk).into_iter().map(on_floor).map(|[from, to]| to - from);
     let least = moves.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
     // A capture starts wherever the performer stood.
@@ -269,14 +276,14 @@ fn drift(shot: &Shot) -> Curve<Vec3> {
 
 /// The first actor's sockets; or those asked for, which may also be joints, or `actor.joint`.
 fn sockets(shot: &Shot, wanted: &[String]) -> Result<Vec<(String, Place)>> {
-    let Some(rig) = shot.actors.first().map(|actor| actor.rig()) else { return Ok(Vec::new()) };
+    let Some(rig) = shot.actors().first().map(|actor| actor.rig()) else { return Ok(Vec::new()) };
     let own = |socket| Place { actor: 0, socket: Some(socket) };
     if wanted.is_empty() {
         return Ok(rig.sockets.iter().map(|socket| (socket.name.clone(), own(socket.clone()))).collect());
     }
     let find = |name: &String| match rig.place(name) {
         Ok(socket) => Ok((name.clone(), own(socket))),
-        Err(error) => Place::find(&shot.actors, name).map(|place| (name.clone(), place)).map_err(|_| error),
+        Err(error) => Place::find(shot.actors(), name).map(|place| (name.clone(), place)).map_err(|_| error),
     };
     wanted.iter().map(find).collect()
 }

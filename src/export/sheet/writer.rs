@@ -8,7 +8,7 @@ use super::cell::SpriteCell;
 use super::godot::SpriteFrames;
 use super::page::{Page, PageFiles, SheetAnimation};
 use super::{Announce, SheetOptions, json};
-use crate::base::{Result, bail};
+use crate::base::{Notes, Result, bail};
 use crate::export::Written;
 use crate::export::file::PendingFiles;
 
@@ -37,7 +37,7 @@ impl<'a> SheetWriter<'a> {
             pages: 0,
             first: Value::Null,
             godot,
-            written: Written { frames: 0, bytes: 0, notes: Vec::new() },
+            written: Written { frames: 0, bytes: 0, notes: Notes::default() },
             announce,
             pending: PendingFiles::default(),
         }
@@ -57,9 +57,7 @@ impl<'a> SheetWriter<'a> {
                     bail!("a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page");
                 }
                 if tag.part == 0 {
-                    self.written
-                        .notes
-                        .push(format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name));
+                    self.written.notes.add(format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name));
                 }
                 rest = &rest[count..];
                 tag.part = tag.part + 1;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Mark, MarkKind, Motion, Retime, Scope, Source, Stage, Timing};
+use super::{BindContext, Mark, MarkKind, Motion, Retime, Scope, Source, Timing};
 use crate::base::{Origin, Result, bail};
 use crate::curve::Curve;
 use crate::rig::{Pose, Rig};
@@ -70,7 +70,7 @@ impl Mixture {
 }
 
 impl Blend {
-    fn build(&self, stage: &Stage) -> Result<BoundBlend> {
+    fn build(&self, context: &BindContext) -> Result<BoundBlend> {
         if self.points.is_empty() {
             bail!("a blend needs at least one clip, as in {{ 0, idle }}");
         }
@@ -80,19 +80,28 @@ impl Blend {
                 bail!("clips {} and {} of the blend are at the same place", other + 1, index + 1);
             }
             let repeated = Retime { endless: Some(true), ..Retime::of(point.source.clone(), point.origin.clone()) };
-            cycles.push(Cycle::new(&stage.rig, repeated.bind(&Stage { period: None, ..stage.clone() })?, point.phase));
+            cycles.push(Cycle::new(
+                &context.rig,
+                repeated.bind(&BindContext { period: None, ..context.clone() })?,
+                point.phase,
+            ));
         }
         cycle::line_up(&mut cycles);
         let parameters = [self.x.clone(), self.y.clone().unwrap_or_else(|| Curve::constant(0.0))];
         let mixture = Mixture { parameters, places: self.points.iter().map(|point| point.at).collect(), cycles };
-        let synced_feet = stage.rig.legs().filter_map(|(limb, ..)| FootSync::find(limb, &mixture.cycles)).collect();
-        Ok(BoundBlend { rig: stage.rig.clone(), phases: PhaseTable::new(&mixture, stage.period), mixture, synced_feet })
+        let synced_feet = context.rig.legs().filter_map(|(limb, ..)| FootSync::find(limb, &mixture.cycles)).collect();
+        Ok(BoundBlend {
+            rig: context.rig.clone(),
+            phases: PhaseTable::new(&mixture, context.period),
+            mixture,
+            synced_feet,
+        })
     }
 }
 
 impl Source for Blend {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        Ok(Arc::new(self.build(stage).map_err(|error| error.at(&self.origin))?))
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        Ok(Arc::new(self.build(context).map_err(|error| error.at(&self.origin))?))
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::Frames;
 use crate::base::{Result, bail};
-use crate::motion::Target;
+use crate::motion::TrackTarget;
 
 /// The most frames that are each compared with every other.
 const CANDIDATES: usize = 500;
@@ -55,7 +55,7 @@ pub(super) fn close(frames: &mut Frames) {
     }
     let ease = ((2.0 * MOMENT / frames.step) as f32).min(last as f32 / 2.0);
     frames.filter(|target, values| {
-        if target == Target::Travel {
+        if target == TrackTarget::Travel {
             return values.to_vec();
         }
         let space = target.space();

@@ -12,7 +12,7 @@ pub use detect::{LEAP, largest_turn, lead_in, up_axis};
 pub use edit::{EDITABLE, Edit};
 
 use super::signal::{reduced, smoothed, smoothed_in};
-use super::{Motion, RecordedTrack, Recording, Retime, Source, Stage, Target};
+use super::{BindContext, Motion, RecordedTrack, Recording, Retime, Source, TrackTarget};
 use crate::base::{Origin, Result, bail, limits};
 use crate::curve::{Ease, Track};
 use crate::rig::{Pose, Rig};
@@ -56,18 +56,19 @@ struct Frames<'a> {
 }
 
 impl Frames<'_> {
-    fn values(&self, target: Target) -> Vec<Vec4> {
+    fn values(&self, target: TrackTarget) -> Vec<Vec4> {
         self.poses.iter().map(|pose| target.read(pose)).collect()
     }
 
-    fn targets(&self) -> impl Iterator<Item = Target> + use<> {
-        let joints = (0..self.rig.skeleton.len())
-            .flat_map(|joint| [Target::Translation(joint), Target::Rotation(joint), Target::Scale(joint)]);
-        joints.chain((0..self.rig.dials.len()).map(Target::Dial)).chain([Target::Travel])
+    fn targets(&self) -> impl Iterator<Item = TrackTarget> + use<> {
+        let joints = (0..self.rig.skeleton.len()).flat_map(|joint| {
+            [TrackTarget::Translation(joint), TrackTarget::Rotation(joint), TrackTarget::Scale(joint)]
+        });
+        joints.chain((0..self.rig.dials.len()).map(TrackTarget::Dial)).chain([TrackTarget::Travel])
     }
 
     /// Runs a filter over every channel that moves.
-    fn filter(&mut self, filter: impl Fn(Target, &[Vec4]) -> Vec<Vec4>) {
+    fn filter(&mut self, filter: impl Fn(TrackTarget, &[Vec4]) -> Vec<Vec4>) {
         for target in self.targets() {
             let values = self.values(target);
             if values.iter().any(|&value| value != values[0]) {
@@ -109,13 +110,13 @@ impl Frames<'_> {
         let rig = self.rig;
         let times: Vec<f64> = (0..self.poses.len()).map(|frame| frame as f64 * self.step).collect();
         let rest = Pose::at_rest(&rig.skeleton, 0, &rig.dials);
-        let track = |target: Target| {
+        let track = |target: TrackTarget| {
             let values = self.values(target);
             let unit = match target {
-                Target::Translation(joint) => {
+                TrackTarget::Translation(joint) => {
                     rig.leg_length / rig.base.parents[joint].matrix3.y_axis.length().max(1e-9)
                 }
-                Target::Travel => rig.leg_length,
+                TrackTarget::Travel => rig.leg_length,
                 _ => 1.0,
             };
             let moves = values.iter().any(|&value| value != target.read(&rest));
@@ -180,9 +181,9 @@ impl Cleanup {
         Ok(Frames { rig, poses, step, up: up_axis(rig, motion), carrier })
     }
 
-    fn build(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        let motion = self.source.bind(&Stage { period: None, ..stage.clone() })?;
-        let mut frames = self.sample(&stage.rig, &*motion)?;
+    fn build(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        let motion = self.source.bind(&BindContext { period: None, ..context.clone() })?;
+        let mut frames = self.sample(&context.rig, &*motion)?;
         let sigma = self.smooth / frames.step;
         frames.filter(|target, values| smoothed_in(target.space(), values, sigma));
         if let Some(Loop::Find { shortest }) = self.looping {
@@ -198,12 +199,12 @@ impl Cleanup {
         edit::apply(&self.edits, &mut frames)?;
         let recording = Arc::new(frames.record(self.reduce.to_radians()));
         let repeated = Retime { endless: Some(self.looping.is_some()), ..Retime::of(recording, self.origin.clone()) };
-        repeated.bind(&Stage { mirror: false, ..stage.clone() })
+        repeated.bind(&BindContext { mirror: false, ..context.clone() })
     }
 }
 
 impl Source for Cleanup {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        self.build(stage).map_err(|error| error.at(&self.origin))
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        self.build(context).map_err(|error| error.at(&self.origin))
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{GaitPlan, Posture, Spot, Swing, homes, leg_named};
 use crate::base::{Error, Origin, Result, math};
-use crate::motion::{Stage, Timing};
+use crate::motion::{BindContext, Timing};
 
 #[derive(Clone, Debug)]
 pub struct Footstep {
@@ -57,13 +57,13 @@ struct FootstepPlan {
     duration: f64,
 }
 
-pub(super) fn plan(footsteps: &[Footstep], stage: &Stage) -> Result<Box<dyn GaitPlan>> {
-    let homes = homes(&stage.rig);
-    let side = if stage.mirror { -1.0 } else { 1.0 };
+pub(super) fn plan(footsteps: &[Footstep], context: &BindContext) -> Result<Box<dyn GaitPlan>> {
+    let homes = homes(&context.rig);
+    let side = if context.mirror { -1.0 } else { 1.0 };
     let mut steps = StepLists::standing(&homes);
     let mut duration: f64 = 0.0;
     for footstep in footsteps {
-        let own = &mut steps.0[leg_named(stage, &footstep.leg, &footstep.origin)?];
+        let own = &mut steps.0[leg_named(context, &footstep.leg, &footstep.origin)?];
         let last = own[own.len() - 1];
         let lift = footstep.time - footstep.swing;
         if lift < last.land + 0.01 {
@@ -77,7 +77,7 @@ pub(super) fn plan(footsteps: &[Footstep], stage: &Stage) -> Result<Box<dyn Gait
         own.push(Swing { lift, land: footstep.time, from: last.to, to, hop: 0.0 });
         duration = duration.max(footstep.time + SHIFT_OVERHANG * footstep.swing);
     }
-    Ok(Box::new(FootstepPlan { steps: steps.closed(), homes, leg_length: stage.rig.leg_length, duration }))
+    Ok(Box::new(FootstepPlan { steps: steps.closed(), homes, leg_length: context.rig.leg_length, duration }))
 }
 
 impl GaitPlan for FootstepPlan {

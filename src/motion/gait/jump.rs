@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::footsteps::StepLists;
 use super::{GaitPlan, Posture, Spot, Swing, gravity_for, homes};
 use crate::base::math;
-use crate::motion::{Stage, Timing};
+use crate::motion::{BindContext, Timing};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Jump {
@@ -32,8 +32,8 @@ struct JumpPlan {
 }
 
 impl Jump {
-    pub(super) fn plan(&self, stage: &Stage) -> Box<dyn GaitPlan> {
-        let leg = stage.rig.leg_length;
+    pub(super) fn plan(&self, context: &BindContext) -> Box<dyn GaitPlan> {
+        let leg = context.rig.leg_length;
         let height = self.height.unwrap_or(0.7 * leg);
         let gravity = gravity_for(leg);
         let launch = (2.0 * gravity * height).sqrt();
@@ -41,7 +41,7 @@ impl Jump {
         let push = f64::from(2.0 * self.crouch * leg / launch);
         let flight = f64::from(2.0 * launch / gravity);
         let run_up = (self.distance * (push / (2.0 * (flight + push))) as f32).clamp(-0.3 * leg, 0.3 * leg);
-        let mut steps = StepLists::standing(&homes(&stage.rig));
+        let mut steps = StepLists::standing(&homes(&context.rig));
         for own in &mut steps.0 {
             let from = own[0].to;
             let lift = CROUCH_SECONDS + push;

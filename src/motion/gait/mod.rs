@@ -20,7 +20,7 @@ pub use steered::{Intent, Steered, Steering};
 pub use stride::Stride;
 
 use super::event::BuiltInEvent;
-use super::{Mark, Motion, Scope, Source, Stage, Terrain, Timing};
+use super::{BindContext, Mark, Motion, Scope, Source, Terrain, Timing};
 use crate::base::{Error, Origin, Result};
 use crate::curve::Curve;
 use crate::rig::{Pose, Rig};
@@ -30,7 +30,7 @@ const GRAVITY: f32 = 9.81;
 const BANK_SHARE: f32 = 0.6;
 const STEEPEST_BANK: f32 = 25.0;
 
-pub enum Kind {
+pub enum GaitKind {
     Stride(Stride),
     Footsteps(Vec<Footstep>),
     Jump(Jump),
@@ -48,7 +48,7 @@ pub struct Manner {
 }
 
 pub struct Gait {
-    pub kind: Kind,
+    pub kind: GaitKind,
     pub manner: Manner,
     pub origin: Origin,
 }
@@ -140,30 +140,29 @@ fn homes(rig: &Rig) -> Vec<Vec2> {
 }
 
 /// The index among the rig's legs of the one with a name.
-fn leg_named(stage: &Stage, name: &str, origin: &Origin) -> Result<usize> {
-    let legs = stage.rig.legs().map(|(_, leg, _)| leg.name.as_str());
-    crate::base::names::position("leg", &stage.sided(name), legs).map_err(|error| error.at(origin))
+fn leg_named(context: &BindContext, name: &str, origin: &Origin) -> Result<usize> {
+    let legs = context.rig.legs().map(|(_, leg, _)| leg.name.as_str());
+    crate::base::names::position("leg", &context.sided(name), legs).map_err(|error| error.at(origin))
 }
 
 impl Source for Gait {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        if stage.rig.legs().next().is_none() {
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        if context.rig.legs().next().is_none() {
             let cure = "declare them in the skeleton, as in limbs = { leg_L = { \"hip_L\", \"knee_L\", \"ankle_L\" } }";
-            return Err(
-                Error::new(format!("a gait needs legs, and {}; {cure}", stage.rig.why_not_humanoid())).at(&self.origin)
-            );
+            return Err(Error::new(format!("a gait needs legs, and {}; {cure}", context.rig.why_not_humanoid()))
+                .at(&self.origin));
         }
         let plan = match &self.kind {
-            Kind::Stride(stride) => stride.plan(stage),
-            Kind::Footsteps(steps) => footsteps::plan(steps, stage),
-            Kind::Jump(jump) => Ok(jump.plan(stage)),
+            GaitKind::Stride(stride) => stride.plan(context),
+            GaitKind::Footsteps(steps) => footsteps::plan(steps, context),
+            GaitKind::Jump(jump) => Ok(jump.plan(context)),
         };
         let plan = plan.map_err(|error| error.at(&self.origin))?;
         Ok(Arc::new(BoundGait {
-            rig: stage.rig.clone(),
+            rig: context.rig.clone(),
             plan,
             manner: self.manner.clone(),
-            terrain: stage.terrain.clone(),
+            terrain: context.terrain.clone(),
         }))
     }
 }

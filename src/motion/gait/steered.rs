@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{BoundGait, GRAVITY, GaitPlan, Manner, Posture, Spot, Stride, Swing, bank, homes};
 use crate::base::{Result, math};
 use crate::curve::Curve;
-use crate::motion::{Stage, Timing};
+use crate::motion::{BindContext, Timing};
 use crate::rig::{Pose, Travel};
 
 /// Radians a second.
@@ -49,7 +49,7 @@ pub struct Steering {
 }
 
 pub struct Steered {
-    stage: Stage,
+    context: BindContext,
     /// A comfortable walk's speed, and a run's.
     speeds: [f32; 2],
     root: Spot,
@@ -73,11 +73,11 @@ struct InstantPlan {
     posture: Posture,
 }
 
-fn steady_plan(stage: &Stage, speed: Option<f32>, run: f32) -> Result<Box<dyn GaitPlan>> {
+fn steady_plan(context: &BindContext, speed: Option<f32>, run: f32) -> Result<Box<dyn GaitPlan>> {
     let speed = speed.map(Curve::constant);
     let run = Curve::constant(run);
     let stride = Curve::constant(1.0);
-    Stride { run, speed, stride, duty: None, phases: Vec::new(), route: None }.plan(stage)
+    Stride { run, speed, stride, duty: None, phases: Vec::new(), route: None }.plan(context)
 }
 
 /// Slows as it nears the goal, and reaches it exactly.
@@ -87,11 +87,11 @@ fn approach(value: f32, goal: f32, most: f32) -> f32 {
 }
 
 impl Steered {
-    pub fn new(stage: &Stage, travel: Travel, steering: &Steering) -> Result<Self> {
-        let stage = Stage { period: None, ..stage.clone() };
-        let homes = homes(&stage.rig);
-        let unit = stage.rig.leg_length;
-        let natural = |run: f32| steady_plan(&stage, None, run).map(|plan| plan.root(1.0).at.y);
+    pub fn new(context: &BindContext, travel: Travel, steering: &Steering) -> Result<Self> {
+        let context = BindContext { period: None, ..context.clone() };
+        let homes = homes(&context.rig);
+        let unit = context.rig.leg_length;
+        let natural = |run: f32| steady_plan(&context, None, run).map(|plan| plan.root(1.0).at.y);
         let speeds = if homes.is_empty() { [GLIDE * unit; 2] } else { [natural(0.0)?, natural(1.0)?] };
         let root = Spot { at: Vec2::new(travel.position.x, travel.position.z), heading: travel.heading };
         let prints = if steering.feet.len() == homes.len() {
@@ -103,11 +103,11 @@ impl Steered {
         let [forward, turn] = [steering.forward, steering.turn].map(|share| share.clamp(-1.0, 1.0));
         let state =
             Steering { forward, turn, run: steering.run.clamp(0.0, 1.0), phase: steering.phase, feet: Vec::new() };
-        Ok(Self { stage, speeds, root, state, prints })
+        Ok(Self { context, speeds, root, state, prints })
     }
 
     pub fn steering(&self) -> Steering {
-        let unit = self.stage.rig.leg_length;
+        let unit = self.context.rig.leg_length;
         let numbers = |spot: Spot| [spot.at.x / unit, spot.at.y / unit, spot.heading];
         Steering { feet: self.prints.iter().map(|prints| prints.map(numbers)).collect(), ..self.state.clone() }
     }
@@ -132,7 +132,7 @@ impl Steered {
 
     fn steady(&self) -> Result<Steady> {
         let speed = self.speed().abs().max(self.speeds[0] * (SHUFFLE * self.state.turn.abs()).max(1e-3));
-        let plan = steady_plan(&self.stage, Some(speed), self.state.run)?;
+        let plan = steady_plan(&self.context, Some(speed), self.state.run)?;
         let period = plan.timing().duration;
         Ok(Steady { plan, speed, period, now: period * f64::from(self.state.phase) })
     }
@@ -150,7 +150,7 @@ impl Steered {
         }
         let Steady { plan, speed, period, now: before } = self.steady()?;
         let now = before + f64::from(seconds);
-        for (leg, home) in homes(&self.stage.rig).into_iter().enumerate() {
+        for (leg, home) in homes(&self.context.rig).into_iter().enumerate() {
             let aim = |step: &Swing| self.ahead((step.to.at.y - home.y - plan.root(now).at.y) / speed).beside(home);
             let [last, next] = plan.steps(leg, now);
             let [earlier, current, coming] = self.prints[leg];
@@ -172,7 +172,7 @@ impl Steered {
     }
 
     pub fn pose(&self) -> Result<Pose> {
-        let rig = &self.stage.rig;
+        let rig = &self.context.rig;
         if self.prints.is_empty() {
             let travel = Travel { position: self.root.raised(0.0), heading: self.root.heading };
             return Ok(Pose { travel, ..rig.base.pose.clone() });

@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::{GRAVITY, GaitPlan, Posture, Route, Spot, Swing, bank, gravity_for, homes, leg_named};
 use crate::base::{Origin, Result, bail, limits, math};
 use crate::curve::Curve;
-use crate::motion::{Stage, Timing};
+use crate::motion::{BindContext, Timing};
 use crate::rig::Rig;
 
 /// Samples a second of distance and phase while the speed changes.
@@ -104,14 +104,14 @@ impl Proportions {
 }
 
 impl Stride {
-    pub(super) fn plan(&self, stage: &Stage) -> Result<Box<dyn GaitPlan>> {
-        let proportions = Proportions::of(&stage.rig);
-        let homes = homes(&stage.rig);
+    pub(super) fn plan(&self, context: &BindContext) -> Result<Box<dyn GaitPlan>> {
+        let proportions = Proportions::of(&context.rig);
+        let homes = homes(&context.rig);
         let easy = proportions.unit_speed() * math::lerp(WALK_PACE, 1.0, self.run.at(0.0));
         let speed = self.speed.clone().unwrap_or_else(|| Curve::constant(easy));
-        let mut phases = default_phases(&homes, self.run.at(0.0) > 0.5, stage.mirror);
+        let mut phases = default_phases(&homes, self.run.at(0.0) > 0.5, context.mirror);
         for (name, phase, origin) in &self.phases {
-            phases[leg_named(stage, name, origin)?] = f64::from(*phase);
+            phases[leg_named(context, name, origin)?] = f64::from(*phase);
         }
         let mut plan = StridePlan {
             stride: self.clone(),
@@ -127,7 +127,7 @@ impl Stride {
         }
         plan.integrate();
         let lap = self.route.as_ref().filter(|route| route.closed).map(|_| plan.timing().duration);
-        if let Some(period) = stage.period.or(lap).filter(|&period| period > 0.0) {
+        if let Some(period) = context.period.or(lap).filter(|&period| period > 0.0) {
             let cycles = plan.progress_at(period).phase;
             plan.fit = cycles.round().max(1.0) / cycles;
             plan.integrate();

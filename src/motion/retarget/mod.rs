@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{Mark, Motion, Scope, Source, Stage, Timing};
+use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Origin, Result, bail};
 use crate::rig::{Contact, Foot, Limb, LimbKind, Pose, Rig, Roles, TwoBone};
 use source_motion::SourceMotion;
@@ -97,11 +97,15 @@ impl Retarget {
         Humanoid::of(rig, &format!("{which} this figure")).map(drop)
     }
 
-    fn build(&self, stage: &Stage) -> Result<Retargeted> {
-        let (from, to) = (Humanoid::of(&self.from, "from this figure")?, Humanoid::of(&stage.rig, "to this figure")?);
-        let motion =
-            self.source.bind(&Stage { rig: self.from.clone(), terrain: None, mirror: false, ..stage.clone() })?;
-        let source = SourceMotion::new(from, motion, stage.mirror);
+    fn build(&self, context: &BindContext) -> Result<Retargeted> {
+        let (from, to) = (Humanoid::of(&self.from, "from this figure")?, Humanoid::of(&context.rig, "to this figure")?);
+        let motion = self.source.bind(&BindContext {
+            rig: self.from.clone(),
+            terrain: None,
+            mirror: false,
+            ..context.clone()
+        })?;
+        let source = SourceMotion::new(from, motion, context.mirror);
         let transfer = Transfer::new(&source, to);
         let trajectory = Trajectory::new(&source, &transfer, self.avoid);
         Ok(Retargeted { source, transfer, trajectory })
@@ -109,8 +113,8 @@ impl Retarget {
 }
 
 impl Source for Retarget {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        Ok(Arc::new(self.build(stage).map_err(|error| error.at(&self.origin))?))
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        Ok(Arc::new(self.build(context).map_err(|error| error.at(&self.origin))?))
     }
 }
 

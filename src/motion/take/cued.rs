@@ -9,7 +9,7 @@ use crate::base::Result;
 use crate::curve::{Curve, Ease, Space, Track, Value};
 use crate::motion::event::BuiltInEvent;
 use crate::motion::states::{Condition, States, Transition};
-use crate::motion::{Motion, Source, Stage};
+use crate::motion::{BindContext, Motion, Source};
 use crate::rig::{Pose, Travel};
 
 /// Radians a second.
@@ -28,7 +28,7 @@ pub struct Cueing {
 }
 
 pub struct Cued {
-    stage: Stage,
+    context: BindContext,
     machine: States,
     /// What the inputs are when nothing is cued: what the script starts them at.
     resting: Vec<f32>,
@@ -61,16 +61,16 @@ fn meeting(condition: &Condition, value: f32) -> f32 {
     }
 }
 
-fn play(machine: &States, log: &[(f64, Vec<f32>)], stage: &Stage) -> Result<Arc<dyn Motion>> {
+fn play(machine: &States, log: &[(f64, Vec<f32>)], context: &BindContext) -> Result<Arc<dyn Motion>> {
     let curve = |input: usize| {
         let (times, values) = log.iter().map(|(time, values)| (*time, values[input].pack())).unzip();
         Curve::new(Track::uniform(times, values, Space::Linear, Ease::Step))
     };
-    States { inputs: (0..machine.inputs.len()).map(curve).collect(), ..machine.clone() }.bind(stage)
+    States { inputs: (0..machine.inputs.len()).map(curve).collect(), ..machine.clone() }.bind(context)
 }
 
 impl Cued {
-    pub fn new(stage: &Stage, machine: &States, travel: Travel, from: Option<&Cueing>) -> Result<Self> {
+    pub fn new(context: &BindContext, machine: &States, travel: Travel, from: Option<&Cueing>) -> Result<Self> {
         let resting: Vec<f32> = machine.inputs.iter().map(|input| input.at(0.0)).collect();
         let known = from.filter(|from| from.inputs.len() == resting.len()).and_then(|from| {
             let state = machine.states.iter().position(|state| state.0 == from.state)?;
@@ -79,8 +79,8 @@ impl Cued {
         let (first, time, inputs) = known.unwrap_or((machine.first, 0.0, resting.clone()));
         let machine = States { first, ..machine.clone() };
         let log = vec![(0.0, inputs)];
-        let motion = play(&machine, &log, stage)?;
-        Ok(Self { stage: stage.clone(), machine, resting, log, motion, time, travel, held: Vec::new() })
+        let motion = play(&machine, &log, context)?;
+        Ok(Self { context: context.clone(), machine, resting, log, motion, time, travel, held: Vec::new() })
     }
 
     /// Asks for a state, for a moment.
@@ -108,7 +108,7 @@ impl Cued {
         self.held.retain(|held| held.1 > 0.0);
         if self.log.last().is_some_and(|last| last.1 != inputs) {
             self.log.push((now, inputs));
-            self.motion = play(&self.machine, &self.log, &self.stage)?;
+            self.motion = play(&self.machine, &self.log, &self.context)?;
         }
         let [from, to] = [self.time, now].map(|time| self.motion.pose(time).travel);
         self.travel.position += self.travel.rotation() * from.rotation().conjugate() * (to.position - from.position);

@@ -1,20 +1,20 @@
 //! A recorded performance: a rig's values at even steps, in terms that suit any proportions.
 
 mod cued;
-mod fitting;
-mod performer;
+mod live;
+mod mapping;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use cued::cues;
-pub use fitting::Fitting;
-pub use performer::Performer;
+pub use live::LiveController;
+pub use mapping::TakeMapping;
 use serde::{Deserialize, Serialize};
 
 use super::event::BuiltInEvent;
 use super::gait::Steering;
-use super::{Mark, Motion, Scope, Source, Stage, Timing};
+use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Result, bail};
 use crate::rig::Pose;
 
@@ -26,20 +26,20 @@ pub struct Take {
     /// Whether it was made on a humanoid, and so plays on any other, whatever joints and dials that one lacks.
     pub humanoid: bool,
     /// Never empty.
-    pub samples: Arc<[Sample]>,
+    pub samples: Arc<[TakeSample]>,
 }
 
 /// Whatever is left out is as in the rig's stance. Lengths are in leg lengths, and axes are the figure's.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Sample {
+pub struct TakeSample {
     pub placement: Placement,
     pub emotes: Vec<Playing>,
     pub body: BTreeMap<String, f32>,
     pub face: BTreeMap<String, f32>,
     pub limbs: BTreeMap<String, LimbValues>,
     pub joints: BTreeMap<String, JointValues>,
-    /// Playback ignores these two; punching in goes on from them.
+    /// SimCache ignores these two; punching in goes on from them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steering: Option<Steering>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -118,7 +118,7 @@ impl Take {
         (self.samples.len() - 1) as f64 / RATE
     }
 
-    pub fn pose(&self, fitting: &Fitting, time: f64) -> Pose {
+    pub fn pose(&self, fitting: &TakeMapping, time: f64) -> Pose {
         let place = time.clamp(0.0, self.duration()) * RATE;
         let [from, to] = [0, 1].map(|next| &self.samples[(place as usize + next).min(self.samples.len() - 1)]);
         fitting.between(from, to, place.fract() as f32)
@@ -132,17 +132,17 @@ impl Take {
 
 struct BoundTake {
     take: Take,
-    fitting: Fitting,
+    fitting: TakeMapping,
     scope: Scope,
 }
 
 impl Source for Take {
-    fn bind(&self, stage: &Stage) -> Result<Arc<dyn Motion>> {
-        if stage.mirror {
+    fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
+        if context.mirror {
             bail!("a take cannot be mirrored; give its actor flip = true");
         }
-        let rig = &stage.rig;
-        let fitting = Fitting::new(stage.rig.clone());
+        let rig = &context.rig;
+        let fitting = TakeMapping::new(context.rig.clone());
         if self.humanoid && rig.roles.is_none() {
             bail!("the take was performed by a humanoid, and {}", rig.why_not_humanoid());
         }

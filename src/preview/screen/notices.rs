@@ -1,7 +1,8 @@
 //! What is laid over the rest: the error, passing notices, tips and the help.
 
+use super::framebuffer::ScreenRect;
 use super::text::Face;
-use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, Screen, ScreenRect, TEXT};
+use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, Screen, TEXT};
 use crate::preview::action::{Action, HELP};
 use crate::preview::state::PreviewState;
 

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
+use super::framebuffer::ScreenRect;
 use super::text::Face;
-use super::{ACCENT, Control, DIM, HOVERED, RAISED, Screen, ScreenRect, TEXT, packed};
+use super::{ACCENT, Control, DIM, HOVERED, RAISED, Screen, TEXT, packed};
 use crate::base::Color;
 use crate::preview::action::Action;
 use crate::preview::state::PreviewState;
-use crate::script::{Param, ParamValue};
+use crate::project::{Param, ParamValue};
 
 /// Goes through a number's range, or a color's hues.
 #[derive(Clone)]

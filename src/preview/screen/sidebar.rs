@@ -1,7 +1,8 @@
 //! The side panel: parameters, overlays and shots, or while performing the emotes.
 
+use super::framebuffer::ScreenRect;
 use super::text::Face;
-use super::{ACCENT, BACKDROP, Control, DIM, HOVERED, PANEL, RAISED, Screen, ScreenRect, TEXT};
+use super::{ACCENT, BACKDROP, Control, DIM, HOVERED, PANEL, RAISED, Screen, TEXT};
 use crate::preview::action::{Action, DIGITS, OVERLAY_KEYS};
 use crate::preview::background::{ICON, POSTER};
 use crate::preview::performance::Performance;

@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 
+use super::framebuffer::ScreenRect;
 use super::text::Face;
-use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, RAISED, Screen, ScreenRect, TEXT, packed};
+use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, RAISED, Screen, TEXT, packed};
 use crate::motion::MarkKind;
-use crate::motion::take::{RATE, Sample};
+use crate::motion::take::{RATE, TakeSample};
+use crate::overlay::JointCurves;
 use crate::preview::action::Action;
 use crate::preview::state::PreviewState;
-use crate::scene::Graph;
 
 const LANE: i32 = 17;
 const GRAPH: i32 = 84;
@@ -72,7 +73,7 @@ impl Screen {
             for finding in &state.background.findings {
                 let center = Vec2::new(axis.x(finding.t), findings.center().y);
                 self.framebuffer.disc(center, 4.5, ALARM);
-                self.tip_near(center, || format!("{}: {}", finding.rule, finding.message));
+                self.tip_near(center, || format!("{}: {}", finding.rule.name(), finding.message));
             }
         }
         if let Some(graph) = state.graph() {
@@ -114,7 +115,7 @@ impl Screen {
             Face::Code,
             DIM,
         );
-        let actor = state.shot().zip(state.actor()).map_or("", |(shot, actor)| &shot.actors[actor].spec.name);
+        let actor = state.shot().zip(state.actor()).map_or("", |(shot, actor)| &shot.actors()[actor].spec.name);
         let subject = match (&state.performance, state.graph()) {
             (Some(_), _) if state.is_recording() => format!("recording {actor}"),
             (Some(performance), _) => match &performance.take {
@@ -168,7 +169,7 @@ impl Screen {
             }
         }
         let posed =
-            state.shot().zip(state.actor()).into_iter().flat_map(|(shot, actor)| &shot.actors[actor].spec.poses);
+            state.shot().zip(state.actor()).into_iter().flat_map(|(shot, actor)| &shot.actors()[actor].spec.poses);
         for pose in posed {
             self.framebuffer.diamond(Vec2::new(axis.x(pose.time), keys.center().y), 6.5, ACCENT);
         }
@@ -193,7 +194,7 @@ impl Screen {
         }
     }
 
-    fn take_lanes(&mut self, samples: &[Sample], axis: Axis, steps: ScreenRect, emotes: ScreenRect) {
+    fn take_lanes(&mut self, samples: &[TakeSample], axis: Axis, steps: ScreenRect, emotes: ScreenRect) {
         for (index, pair) in samples.windows(2).enumerate() {
             let [from, to] = [&pair[0].placement, &pair[1].placement];
             if from.position != to.position || from.heading != to.heading {
@@ -201,7 +202,7 @@ impl Screen {
                     .fill(axis.span([index, index + 2].map(|index| index as f64 / RATE), steps.inset(0, 5)), EVENT);
             }
         }
-        let is_one_emote = |a: &Sample, b: &Sample| match (a.emotes.last(), b.emotes.last()) {
+        let is_one_emote = |a: &TakeSample, b: &TakeSample| match (a.emotes.last(), b.emotes.last()) {
             (Some(a), Some(b)) => a.name == b.name && a.progress <= b.progress,
             (a, b) => a.is_none() && b.is_none(),
         };
@@ -217,7 +218,7 @@ impl Screen {
     }
 
     /// `now` is the playhead's share of the shot.
-    fn graph(&mut self, graph: &Graph, now: f64, mut labels: ScreenRect, area: ScreenRect) {
+    fn graph(&mut self, graph: &JointCurves, now: f64, mut labels: ScreenRect, area: ScreenRect) {
         self.framebuffer.rounded(area, 3, RAISED);
         self.framebuffer.fill(ScreenRect { height: 1, ..area }, HOVERED);
         labels.cut_top(6);

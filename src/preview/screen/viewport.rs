@@ -2,14 +2,14 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{ACCENT, BACKDROP, Control, PANEL, Screen, ScreenRect};
+use super::framebuffer::ScreenRect;
+use super::{ACCENT, BACKDROP, Control, PANEL, Screen};
 use crate::base::Result;
-use crate::preview::background::fitted;
+use crate::frame::{Camera, Lens, Shading};
+use crate::overlay::Overlaid;
 use crate::preview::handles::JointHandle;
-use crate::preview::state::CurrentView;
-use crate::preview::state::PreviewState;
+use crate::preview::state::{CurrentView, PreviewState};
 use crate::render::render;
-use crate::scene::{Camera, Lens, Style};
 
 /// The share of the viewport that the shot's own picture fills.
 const FILL: f32 = 0.96;
@@ -39,8 +39,9 @@ impl Projection {
     fn handles(&self, state: &PreviewState, view: &CurrentView) -> Vec<(JointHandle, Vec2)> {
         let are_shown = state.is_posing || state.graph().is_some();
         let handles = if are_shown { JointHandle::all(view.shot, view.time) } else { Vec::new() };
-        let placed =
-            |handle: JointHandle| Some((handle, self.pixel(&view.camera, handle.position(view.shot, &view.moment))?));
+        let placed = |handle: JointHandle| {
+            Some((handle, self.pixel(&view.camera, handle.position(view.shot, &view.shot_state))?))
+        };
         handles.into_iter().filter_map(placed).collect()
     }
 
@@ -57,24 +58,24 @@ impl Screen {
             && area.height > 0
             && let Some(view) = state.view()
         {
-            // Having a view means that the shot has been surveyed, which is all that can fail.
+            // Having a view means that the shot has been framed, which is all that can fail.
             _ = self.picture(state, &view, area);
         }
     }
 
     fn picture(&mut self, state: &PreviewState, view: &CurrentView, area: ScreenRect) -> Result<()> {
-        let [width, height] = view.shot.spec.size.map(|side| side as f32);
+        let [width, height] = view.shot.output().size.map(|side| side as f32);
         let room = [area.width, area.height].map(|side| side as usize);
         let mut zoom = FILL * (room[0] as f32 / width).min(room[1] as f32 / height);
         // Pixel art is drawn at its own size, and enlarged by a whole number.
-        let scale = if view.shot.spec.look.style == Style::Pixel { (zoom as usize).max(1) } else { 1 };
-        if view.shot.spec.look.style == Style::Pixel {
+        let scale = if view.shot.output().style.shading == Shading::Pixel { (zoom as usize).max(1) } else { 1 };
+        if view.shot.output().style.shading == Shading::Pixel {
             zoom = zoom.min(scale as f32);
         }
         // An even margin keeps its pixels on the grid that an export has.
         let size = [0, 1].map(|axis| {
             let covering = room[axis].div_ceil(scale);
-            covering + if scale > 1 { (covering + view.shot.spec.size[axis]) % 2 } else { 0 }
+            covering + if scale > 1 { (covering + view.shot.output().size[axis]) % 2 } else { 0 }
         });
         let widening = (size[1] * scale) as f32 / (height * zoom);
         let lens = match view.camera.lens {
@@ -94,7 +95,7 @@ impl Screen {
     fn handles(&mut self, state: &PreviewState, view: &CurrentView, projection: &Projection) {
         let hovered = projection.handle_at(state, view, self.mouse);
         for (handle, place) in projection.handles(state, view) {
-            let rig = view.shot.actors[handle.actor].rig();
+            let rig = view.shot.actors()[handle.actor].rig();
             let is_tip = handle.limb(rig).is_some();
             let radius = if is_tip { 5.0 } else { 3.5 } + if Some(handle) == hovered { 2.0 } else { 0.0 };
             self.framebuffer.disc(place, radius + 1.5, PANEL);
@@ -105,9 +106,9 @@ impl Screen {
     /// The shot as it will be posted: through its own camera, and with no overlays.
     fn chat(&mut self, state: &PreviewState, view: &CurrentView, area: ScreenRect) -> Result<()> {
         let camera =
-            if state.performance.is_some() { view.camera } else { view.shot.camera(&view.moment, view.time)? };
-        let frame = view.shot.frame_from(camera, view.moment.clone(), view.time)?;
-        let pictures = CHAT_SIZES.map(|side| render(&frame, fitted(view.shot, side)));
+            if state.performance.is_some() { view.camera } else { view.shot.camera(&view.shot_state, view.time)? };
+        let frame = Overlaid::new(view.shot).frame_from(camera, view.shot_state.clone(), view.time)?;
+        let pictures = CHAT_SIZES.map(|side| render(&frame, view.shot.output().size_within(side)));
         let mut column = area.inset(12, 12).cut_left(CHAT_SIZES.iter().map(|&side| side as i32 + 10).sum::<i32>() + 10);
         for ground in CHAT_GROUNDS.into_iter().rev() {
             let mut card = column.cut_bottom(CHAT_SIZES[2] as i32 + 16);

@@ -2,10 +2,11 @@
 
 use super::{Event, PreviewState};
 use crate::base::{Result, bail};
+use crate::export;
+use crate::formats::{Reader, reader_for, write_pictures};
 use crate::motion::MarkKind;
 use crate::preview::action::{Action, DIGITS, PreviewMode};
 use crate::scene::{Framing, Overlay, VIEWS};
-use crate::{export, import};
 
 impl PreviewState {
     pub fn act(&mut self, action: Action) -> Result<()> {
@@ -27,7 +28,7 @@ impl PreviewState {
             }
             Action::Shot(index) => self.show_shot(index)?,
             Action::NextActor => {
-                let next = self.shot().zip(self.actor()).map(|(shot, actor)| (actor + 1) % shot.actors.len());
+                let next = self.shot().zip(self.actor()).map(|(shot, actor)| (actor + 1) % shot.actors().len());
                 self.select(next.unwrap_or(0), None);
             }
             Action::View(None) => self.viewpoint = None,
@@ -85,7 +86,7 @@ impl PreviewState {
         }
         let Some(project) = self.project.clone() else { return Ok(()) };
         let Some(shot) = project.shots.get(index) else { return Ok(()) };
-        shot.survey()?;
+        shot.composition()?;
         self.stop_performing()?;
         self.overrides.shot = shot.name().to_owned();
         self.viewpoint = None;
@@ -143,8 +144,11 @@ impl PreviewState {
         let events = self.events.clone();
         self.say(format!("writing {}…", path.display()));
         std::thread::spawn(move || {
-            let written = export::write(&project.shots[index], &path, &export::ExportOptions::default(), &|_, _| {});
-            let text = written.map(|written| format!("wrote {} ({} kB)", path.display(), written.bytes.div_ceil(1000)));
+            let written = write_pictures(&project.shots[index], &path, &export::ExportOptions::default(), &|_, _| {});
+            let text = written.map(|written| {
+                let summary = format!("wrote {} ({} kB)", path.display(), written.bytes.div_ceil(1000));
+                [vec![summary], written.notes.list()].concat().join("; ")
+            });
             _ = events.send(Event::Notice(text.unwrap_or_else(|error| error.to_string())));
         });
         Ok(())
@@ -159,7 +163,7 @@ impl PreviewState {
     }
 
     fn enter(&mut self, mode: PreviewMode) -> Result<()> {
-        if mode == PreviewMode::Pose && import::is_model(&self.setup.file) {
+        if mode == PreviewMode::Pose && matches!(reader_for(&self.setup.file), Some(Reader::Model(_))) {
             bail!("poses are kept beside a script; import this model in one");
         }
         self.stop_performing()?;

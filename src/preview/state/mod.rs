@@ -12,18 +12,20 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::action::PreviewMode;
-use super::background::{self, BackgroundResult, BackgroundResults, Request};
+use super::background;
+use super::background::{BackgroundResult, BackgroundResults, Request};
 use super::performance::{Emotes, Performance};
 use super::posing::Posing;
 use super::reload::{Loaded, Overrides, Reloader};
 use super::transport::{TimeRange, Transport};
 use super::viewpoint::Viewpoint;
-use crate::base::{Error, Result, say};
+use crate::base::{Error, Notes, Result, say};
 use crate::motion::Mark;
 use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
-use crate::scene::{Graph, Overlay, Shot};
-use crate::script::{Project, Settings};
+use crate::overlay::JointCurves;
+use crate::project::{Project, Settings};
+use crate::scene::{Overlay, Shot};
 pub use view::CurrentView;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
@@ -78,7 +80,7 @@ pub struct PreviewState {
     /// Of the chosen actor and joint.
     marks: OnceCell<Vec<Mark>>,
     layers: OnceCell<Vec<[f64; 2]>>,
-    graph: OnceCell<Graph>,
+    graph: OnceCell<JointCurves>,
     stock_emotes: Option<Emotes>,
     pub notice: Option<(String, Instant)>,
     pub is_done: bool,
@@ -136,17 +138,17 @@ impl PreviewState {
 
     /// The chosen actor: by default, the first that has joints.
     pub fn actor(&self) -> Option<usize> {
-        let actors = &self.shot()?.actors;
+        let actors = self.shot()?.actors();
         let named = actors.iter().position(|actor| Some(&actor.spec.name) == self.actor.as_ref());
         named.or(actors.iter().position(|actor| actor.rig().skeleton.len() > 1)).or(actors.first().map(|_| 0))
     }
 
     pub fn joint(&self) -> Option<usize> {
-        self.shot()?.actors[self.actor()?].rig().find_joint(self.joint.as_ref()?)
+        self.shot()?.actors()[self.actor()?].rig().find_joint(self.joint.as_ref()?)
     }
 
     pub fn select(&mut self, actor: usize, joint: Option<usize>) {
-        let Some(actor) = self.shot().and_then(|shot| shot.actors.get(actor)) else { return };
+        let Some(actor) = self.shot().and_then(|shot| shot.actors().get(actor)) else { return };
         let name = actor.spec.name.clone();
         self.joint = joint.map(|joint| actor.rig().skeleton.name(joint).to_owned());
         self.actor = Some(name);
@@ -171,8 +173,8 @@ impl PreviewState {
         match (&self.performance, self.shot()) {
             (Some(performance), _) => TimeRange::new(performance.samples().len().saturating_sub(1) as f64 / RATE, RATE),
             (None, Some(shot)) => {
-                let range = TimeRange::new(shot.duration(), shot.spec.fps);
-                let room = if self.is_posing && shot.spec.duration.is_none() { ROOM_TO_POSE } else { 0.0 };
+                let range = TimeRange::new(shot.duration(), shot.output().fps);
+                let room = if self.is_posing && shot.spec().duration.is_none() { ROOM_TO_POSE } else { 0.0 };
                 TimeRange { length: range.length + range.frame_at(room) * range.frame, ..range }
             }
             (None, None) => TimeRange::new(0.0, 1.0),
@@ -198,22 +200,25 @@ impl PreviewState {
 
     pub fn marks(&self) -> &[Mark] {
         self.marks.get_or_init(|| {
-            self.shot().zip(self.actor()).map_or(Vec::new(), |(shot, actor)| shot.marks(&shot.actors[actor]))
+            self.shot()
+                .zip(self.actor())
+                .map_or(Vec::new(), |(shot, actor)| shot.actors()[actor].marks(shot.duration()))
         })
     }
 
     /// When each of the actor's layers starts and stops.
     pub fn layers(&self) -> &[[f64; 2]] {
-        self.layers
-            .get_or_init(|| self.shot().zip(self.actor()).map_or(Vec::new(), |(shot, actor)| shot.layer_spans(actor)))
+        self.layers.get_or_init(|| {
+            self.shot().zip(self.actor()).map_or(Vec::new(), |(shot, actor)| shot.world().layer_spans(actor))
+        })
     }
 
-    pub fn graph(&self) -> Option<&Graph> {
+    pub fn graph(&self) -> Option<&JointCurves> {
         if !self.overlays.contains(&Overlay::Curves) || self.performance.is_some() {
             return None;
         }
         let shot = self.shot()?;
-        Some(self.graph.get_or_init(|| shot.graph(self.actor().zip(self.joint()))))
+        Some(self.graph.get_or_init(|| JointCurves::new(shot, self.actor().zip(self.joint()))))
     }
 
     pub fn say(&mut self, text: impl Into<String>) {
@@ -245,11 +250,11 @@ impl PreviewState {
             Ok(project) => project,
             Err(error) => return say!("error: {error}"),
         };
-        for note in &project.notes {
-            if self.project.as_ref().is_none_or(|before| !before.notes.contains(note)) {
-                say!("note: {note}");
-                self.say(note);
-            }
+        let known = self.project.as_ref().map(|before| before.notes.list()).unwrap_or_default();
+        let fresh: Vec<String> = project.notes.list().into_iter().filter(|note| !known.contains(note)).collect();
+        Notes::from_iter(&fresh).show();
+        if !fresh.is_empty() {
+            self.say(fresh.join("; "));
         }
         self.posing.reloaded(&project.poses);
         let before = self.project.replace(Arc::new(project));
@@ -265,7 +270,7 @@ impl PreviewState {
 
     fn request_background(&self, is_new: bool) {
         let (Some(project), Some(shot)) = (self.project.clone(), self.shot()) else { return };
-        let figure = self.actor().map(|actor| shot.actors[actor].spec.figure.clone());
+        let figure = self.actor().map(|actor| shot.actors()[actor].spec.figure.clone());
         let emotes = figure.zip(self.performance.as_ref().map(|performance| performance.emotes.clone()));
         let wants_trails = self.overlays.contains(&Overlay::Trails);
         _ = self.requests.send(Request { project, shot: self.shot_index(), wants_trails, is_new, emotes });

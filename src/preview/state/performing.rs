@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::PreviewState;
 use crate::base::{Error, Result, bail, say};
+use crate::formats::{Reader, reader_for};
+use crate::import::Files;
 use crate::motion::Source;
 use crate::preview::performance::Performance;
 use crate::{import, script};
@@ -20,7 +22,7 @@ impl PreviewState {
             bail!("there is no actor to perform")
         };
         let shot = &project.shots[self.shot_index()];
-        let spec = &shot.actors[actor].spec;
+        let spec = &shot.actors()[actor].spec;
         let mut emotes = spec.emotes.clone();
         if emotes.is_empty() {
             if spec.figure.rig.roles.is_some() {
@@ -37,13 +39,13 @@ impl PreviewState {
         }
         let folder = self.setup.file.parent().unwrap_or(Path::new("")).join("takes");
         let stem = folder.join(format!("{}_", (self.setup.file_safe)(&spec.name)));
-        let imported = project.files.iter().rfind(|file| import::take::is_take(file)).cloned();
+        let imported = project.files.iter().rfind(|file| matches!(reader_for(file), Some(Reader::Take(_)))).cloned();
         let take = match &self.performance {
             Some(before) => before.take.clone(),
             // A take that cannot be read is no reason not to record another.
             None => imported
                 .or_else(|| Performance::latest_take(&stem))
-                .and_then(|path| Some((import::take::read(&path).ok()?, path))),
+                .and_then(|path| Some((Files::default().read(&path, import::take::read).ok()?, path))),
         };
         let mut performance = Performance::new(shot, actor, emotes, stem, take)?;
         self.performance.iter_mut().try_for_each(|before| performance.carry_on(before))?;

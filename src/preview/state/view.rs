@@ -1,19 +1,18 @@
 //! The instant on show, and the camera through which it is seen.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
 use super::PreviewState;
 use crate::base::{Bounds, Result};
-use crate::motion::Fixed;
+use crate::frame::{Camera, Frame};
+use crate::overlay::{Overlaid, ghost_strokes};
 use crate::preview::viewpoint::Viewpoint;
-use crate::scene::{Camera, Frame, Moment, Overlay, Shot};
+use crate::scene::{Overlay, Shot, ShotState};
 
 pub struct CurrentView<'a> {
     pub shot: &'a Shot,
     pub time: f64,
-    pub moment: Moment,
+    pub shot_state: ShotState,
     pub camera: Camera,
     /// What the user's camera moves with.
     anchor: Vec3,
@@ -22,7 +21,8 @@ pub struct CurrentView<'a> {
 impl CurrentView<'_> {
     /// This view, for the user to change.
     pub fn viewpoint(&self) -> Viewpoint {
-        let subject = Bounds::around(self.shot.outlines(&self.moment, self.time).into_iter().flatten());
+        let actors = self.shot.actors().iter().zip(&self.shot_state.actors);
+        let subject = Bounds::around(actors.flat_map(|(actor, posed)| actor.hull_points(posed, self.time)));
         Viewpoint::of(&self.camera, subject.center(), self.anchor)
     }
 }
@@ -34,15 +34,14 @@ impl PreviewState {
         let time = self.time();
         if let Some(performance) = &self.performance {
             let actor = self.actor()?;
-            let pose = Fixed::new(shot.actors[actor].rig(), performance.pose(time));
-            let moment = shot.moment_with(actor, Arc::new(pose), time);
-            let anchor = moment.actors[actor].placement.translation.into();
-            return Some(CurrentView { shot, time, moment, camera: performance.viewpoint.camera(anchor), anchor });
+            let shot_state = shot.world().state_with(actor, &performance.pose(time), time);
+            let anchor = shot_state.actors[actor].placement.translation.into();
+            return Some(CurrentView { shot, time, shot_state, camera: performance.viewpoint.camera(anchor), anchor });
         }
-        let moment = self.posing.moment(shot, time).unwrap_or_else(|| shot.moment(time));
-        let anchor = shot.followed(&moment, time).ok()?;
-        let camera = self.viewpoint.map_or(shot.camera(&moment, time).ok()?, |viewpoint| viewpoint.camera(anchor));
-        Some(CurrentView { shot, time, moment, camera, anchor })
+        let shot_state = self.posing.shot_state(shot, time).unwrap_or_else(|| shot.state(time));
+        let anchor = shot.followed(&shot_state, time).ok()?;
+        let camera = self.viewpoint.map_or(shot.camera(&shot_state, time).ok()?, |viewpoint| viewpoint.camera(anchor));
+        Some(CurrentView { shot, time, shot_state, camera, anchor })
     }
 
     /// The user's camera, taken up from the shot's if it has not been yet.
@@ -55,9 +54,10 @@ impl PreviewState {
 
     /// The view with its overlays. Curves are drawn with the timeline instead.
     pub fn frame(&self, view: &CurrentView, camera: Camera) -> Result<Frame> {
-        let CurrentView { shot, time, moment, .. } = view;
-        let mut frame = shot.frame_from(camera, moment.clone(), *time)?;
-        for &overlay in self.overlays.iter().filter(|overlay| !shot.spec.overlays.contains(overlay)) {
+        let CurrentView { shot, time, shot_state, .. } = view;
+        let overlaid = Overlaid::new(shot);
+        let mut frame = overlaid.frame_from(camera, shot_state.clone(), *time)?;
+        for &overlay in self.overlays.iter().filter(|overlay| !shot.spec().overlays.contains(overlay)) {
             match overlay {
                 // These show other times of the script's motion, which a performance has taken the place of.
                 Overlay::Trails | Overlay::Onion | Overlay::Ghost if self.performance.is_some() => {}
@@ -69,13 +69,13 @@ impl PreviewState {
                         .iter()
                         .flat_map(|project| &project.shots)
                         .filter(|other| other.name() == shot.name());
-                    frame.strokes.extend(earlier.flat_map(|earlier| earlier.ghost_strokes(*time, &camera)));
+                    frame.strokes.extend(earlier.flat_map(|earlier| ghost_strokes(earlier, *time, &camera)));
                 }
-                _ => frame.strokes.extend(shot.overlay(overlay, moment, *time, &camera)),
+                _ => frame.strokes.extend(overlaid.strokes(overlay, shot_state, *time, &camera)),
             }
         }
         if let (Some(performance), Some(actor)) = (&self.performance, self.actor()) {
-            frame.strokes.extend(performance.floor(&shot.actors[actor].spec.placement(*time), view.anchor));
+            frame.strokes.extend(performance.floor(&shot.actors()[actor].spec.placement(*time), view.anchor));
         }
         Ok(frame)
     }

@@ -35,7 +35,7 @@ pub fn limb(topology: &Topology, kind: LimbKind, side: usize) -> Option<[usize; 
     let lowers = named(lower_words).chain(named(end_words).take(1).filter_map(above));
     let limbs: Vec<[usize; 3]> = lowers.take(16).filter_map(from_lower).collect();
     // A control rig repeats each limb; the one that moves the skin is the one wanted.
-    limbs.iter().find(|limb| !topology.flesh.of(limb[1]).is_empty()).or(limbs.first()).copied()
+    limbs.iter().find(|limb| !topology.vertices.of(limb[1]).is_empty()).or(limbs.first()).copied()
 }
 
 /// The child in the midst of the others: where fingers hang from a forearm, the middle one.

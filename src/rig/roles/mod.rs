@@ -7,7 +7,7 @@ mod trunk;
 
 use glam::Quat;
 
-use super::{Flesh, LimbKind, SIDES, Skeleton, Transform};
+use super::{JointVertices, LimbKind, SIDES, Skeleton, Transform};
 use crate::base::{Result, bail, names};
 use topology::Topology;
 
@@ -64,12 +64,12 @@ impl Roles {
     }
 
     /// Maps a skeleton, with `given` roles taken as they are. The error names the roles that were not found.
-    pub fn detect(skeleton: &Skeleton, flesh: &Flesh, given: &[(String, usize)]) -> Result<Self> {
+    pub fn detect(skeleton: &Skeleton, vertices: &JointVertices, given: &[(String, usize)]) -> Result<Self> {
         let all = Self::all_names();
         for (role, _) in given {
             names::position("role", role, all.iter().map(String::as_str))?;
         }
-        let topology = Topology::new(skeleton, flesh);
+        let topology = Topology::new(skeleton, vertices);
         let mut found = RoleMap(given.to_vec());
         let own = |role: &String| Some((role.clone(), skeleton.joints().iter().position(|joint| &joint.name == role)?));
         let own: Vec<(String, usize)> = all.iter().filter_map(own).collect();

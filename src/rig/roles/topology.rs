@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::base::math;
-use crate::rig::{Flesh, Skeleton};
+use crate::rig::{JointVertices, Skeleton};
 
 /// Words in the names of joints that steer a rig or smooth its skin, and are not part of the body's chain.
 const HELPER_WORDS: [&str; 9] = ["ik", "mch", "pole", "target", "control", "ctrl", "twist", "roll", "slot"];
@@ -14,7 +14,7 @@ const ON_AXIS_COSINE: f32 = 0.95;
 
 pub struct Topology<'a> {
     pub skeleton: &'a Skeleton,
-    pub flesh: &'a Flesh,
+    pub vertices: &'a JointVertices,
     pub positions: Vec<Vec3>,
     words: Vec<Vec<String>>,
     /// The children that are part of the body.
@@ -44,17 +44,17 @@ fn words(name: &str) -> Vec<String> {
 }
 
 impl<'a> Topology<'a> {
-    pub fn new(skeleton: &'a Skeleton, flesh: &'a Flesh) -> Self {
+    pub fn new(skeleton: &'a Skeleton, vertices: &'a JointVertices) -> Self {
         let positions = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
         let words = skeleton.joints().iter().map(|joint| words(&joint.name)).collect();
         let branches = vec![Vec::new(); skeleton.len()];
         let depths = vec![0.0; skeleton.len()];
-        let mut topology = Self { skeleton, flesh, positions, words, branches, depths };
+        let mut topology = Self { skeleton, vertices, positions, words, branches, depths };
         let mut is_body = vec![false; skeleton.len()];
         for &joint in skeleton.order().iter().rev() {
             let branches: Vec<usize> =
                 skeleton.children(joint).iter().copied().filter(|&child| is_body[child]).collect();
-            let is_prop = !topology.is_bone(joint) && !flesh.of(joint).is_empty();
+            let is_prop = !topology.is_bone(joint) && !vertices.of(joint).is_empty();
             is_body[joint] = !branches.is_empty() || !topology.is_helper(joint) && !is_prop;
             topology.depths[joint] = branches.iter().map(|&child| topology.reach(joint, child)).fold(0.0, f32::max);
             topology.branches[joint] = branches;

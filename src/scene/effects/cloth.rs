@@ -2,45 +2,30 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
-use super::{Drawing, Setting};
-use crate::base::{Color, Result};
-use crate::curve::Curve;
+use super::context::{DrawContext, EffectContext};
+use crate::base::Result;
+use crate::figure::ClothSpec;
+use crate::frame::{Frame, Item, ItemKind};
 use crate::mesh::{Material, Mesh, Vertices, smooth_normals};
-use crate::scene::{Frame, Item, ItemKind, Moment, Place, Point, Shot};
-use crate::sim::{Cloth, Fabric, Panel, Playback, Solver};
+use crate::scene::place::BoundPoint;
+use crate::scene::state::ShotState;
+use crate::scene::world::World;
+use crate::sim::{Cloth, Panel, SimCache, Solver};
 
 /// Seconds that pinned cloth hangs before the shot starts. Loose cloth starts where it is put.
 const SETTLE: f64 = 1.5;
 const FOLD_DEPTH: f32 = 4.0;
 
-#[derive(Clone)]
-pub struct Pin {
-    pub masses: Vec<usize>,
-    /// Where their middle is held. By default they stay where they are on the anchor.
-    pub to: Option<Point>,
-}
-
-#[derive(Clone)]
-pub struct ClothSpec {
-    pub panel: Panel,
-    pub fabric: Fabric,
-    pub fit: Option<super::Fit>,
-    pub pins: Vec<Pin>,
-    pub material: Material,
-    /// The colour of the side that starts facing -z, or the inside of wrapped cloth.
-    pub lining: Option<Color>,
-}
-
 /// Pinned masses, as offsets in the anchor's space from what holds them.
 struct Held {
     offsets: Vec<Vec3A>,
-    to: Option<(Option<Place>, Curve<Vec3>)>,
+    to: Option<BoundPoint>,
 }
 
-pub(super) struct Draped {
-    pub playback: Playback<Cloth>,
+pub struct ClothInstance {
+    pub cache: SimCache<Cloth>,
     panel: Panel,
     held: Vec<Held>,
     /// The front and the back. They share triangles, so the back is drawn as if mirrored.
@@ -51,17 +36,13 @@ pub(super) struct Draped {
     faces: Vec<[u32; 3]>,
 }
 
-impl Draped {
-    pub fn new(spec: &ClothSpec, setting: &Setting) -> Result<Self> {
+impl ClothInstance {
+    pub fn new(spec: &ClothSpec, context: &EffectContext) -> Result<Self> {
         let (panel, rest) = (&spec.panel, spec.panel.points());
         let (mut pinned, mut held) = (Vec::new(), Vec::new());
         // Of two pins on one mass, the later holds it.
         for pin in spec.pins.iter().rev() {
-            let find = |to: &Point| {
-                let place = to.of.as_ref().map(|name| Place::find(&setting.shot.actors, name)).transpose();
-                place.map(|place| (place, to.offset.clone())).map_err(|error| error.at(&to.origin))
-            };
-            let to = pin.to.as_ref().map(find).transpose()?;
+            let to = pin.to.as_ref().map(|to| BoundPoint::new(to, &context.world.actors)).transpose()?;
             let middle = pin.masses.iter().map(|&mass| rest[mass]).sum::<Vec3A>() / pin.masses.len() as f32;
             let fresh: Vec<usize> = pin.masses.iter().copied().filter(|mass| !pinned.contains(mass)).collect();
             let offsets = fresh.iter().map(|&mass| rest[mass] - middle * f32::from(to.is_some())).collect();
@@ -70,10 +51,10 @@ impl Draped {
         }
         let schedule = match pinned.is_empty() {
             // It never comes back, so fading into an earlier cycle would only float it up again.
-            true => Setting { looped: false, ..*setting }.schedule(Cloth::RATE, 0.0),
-            false => setting.schedule(Cloth::RATE, SETTLE),
+            true => EffectContext { looped: false, ..*context }.schedule(Cloth::RATE, 0.0),
+            false => context.schedule(Cloth::RATE, SETTLE),
         };
-        let playback = Playback::new(Cloth::new(*panel, spec.fabric, pinned, setting.scale)?, schedule);
+        let cache = SimCache::new(Cloth::new(*panel, spec.fabric, pinned, context.scale)?, schedule);
 
         let across = panel.spans() + 1;
         let cells =
@@ -98,14 +79,14 @@ impl Draped {
             mesh.uvs = shares.map(|uv| if is_wrapped { uv.with_x(1.0 - uv.x) } else { uv }).collect();
             Arc::new(mesh)
         };
-        Ok(Self { playback, panel: *panel, held, sides: [side(is_wrapped), side(!is_wrapped)], masses, faces })
+        Ok(Self { cache, panel: *panel, held, sides: [side(is_wrapped), side(!is_wrapped)], masses, faces })
     }
 
-    /// `moment` and `anchor` are in the steady space, which `to_steady` takes the shot's points to.
+    /// `state` and `anchor` are in the steady space, which `to_steady` takes the shot's points to.
     pub fn targets(
         &self,
-        shot: &Shot,
-        moment: &Moment,
+        world: &World,
+        state: &ShotState,
         time: f64,
         anchor: &Affine3A,
         to_steady: &Affine3A,
@@ -114,11 +95,7 @@ impl Draped {
         for held in &self.held {
             let holder = match &held.to {
                 None => anchor.translation,
-                Some((None, point)) => to_steady.transform_point3(point.at(time)).into(),
-                Some((Some(place), offset)) => {
-                    let position = place.position(shot.actors[place.actor].rig(), &moment.actors[place.actor]);
-                    (position + to_steady.transform_vector3(offset.at(time))).into()
-                }
+                Some(point) => point.locate(time, to_steady, |place| place.position(&world.actors, state)).into(),
             };
             targets.extend(held.offsets.iter().map(|&offset| holder + anchor.transform_vector3a(offset)));
         }
@@ -143,11 +120,10 @@ impl Draped {
         blurred(16).into_iter().zip(blurred(3)).map(deeper).collect()
     }
 
-    pub fn draw(&self, drawing: &Drawing, frame: &mut Frame) {
-        let local = self.playback.positions(drawing.time, drawing.watch);
-        let positions: Vec<Vec3> = local.iter().map(|&point| drawing.anchor.transform_point3a(point).into()).collect();
-        let (normals, is_flipped) =
-            (smooth_normals(&positions, &self.faces), drawing.anchor.matrix3.determinant() < 0.0);
+    pub fn draw(&self, view: &DrawContext, frame: &mut Frame) {
+        let local = self.cache.positions(view.time, view.surroundings);
+        let positions: Vec<Vec3> = local.iter().map(|&point| view.anchor.transform_point3a(point).into()).collect();
+        let (normals, is_flipped) = (smooth_normals(&positions, &self.faces), view.anchor.matrix3.determinant() < 0.0);
         let normals = self.with_deeper_folds(normals);
         for (mesh, mirrored) in self.sides.iter().zip([is_flipped, !is_flipped]) {
             let sign = if mirrored { -1.0 } else { 1.0 };
@@ -155,15 +131,7 @@ impl Draped {
                 positions: self.masses.iter().map(|&mass| positions[mass].into()).collect(),
                 normals: self.masses.iter().map(|&mass| (normals[mass] * sign).into()).collect(),
             };
-            frame.items.push(Item {
-                mesh: mesh.clone(),
-                vertices,
-                mirrored,
-                partly_mirrored: false,
-                color: None,
-                tint: Vec4::ONE,
-                kind: ItemKind::Solid,
-            });
+            frame.items.push(Item { mirrored, ..Item::new(mesh.clone(), vertices, ItemKind::Solid) });
         }
     }
 }

@@ -2,33 +2,23 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{Drawing, Gravity, Setting};
-use crate::base::{Color, Image, Result, bail, limits, math, names, noise};
+use super::context::{DrawContext, EffectContext};
+use crate::base::{Bounds, Color, Image, Result, bail, limits, math, names, noise};
 use crate::curve::Curve;
+use crate::figure::FurSpec;
+use crate::frame::{Frame, Item, ItemKind};
 use crate::mesh::{Alpha, Material, Mesh, Texture, Vertices, Wrap, smooth_normals};
-use crate::scene::{Frame, Item, ItemKind, Moment, Shot};
+use crate::scene::state::ShotState;
+use crate::scene::world::World;
 
 /// Tufts along one side of the pattern, and pixels across each.
 const TUFTS: usize = 16;
 const TUFT_PIXELS: usize = 12;
 /// How bright the roots are, beside the tips.
 const ROOT_LIGHT: f32 = 0.74;
-
-#[derive(Clone)]
-pub struct FurSpec {
-    /// Patterns for the names of the parts that it grows on.
-    pub parts: Vec<String>,
-    /// By default these suit the figure.
-    pub length: Option<f32>,
-    pub spacing: Option<f32>,
-    pub shells: usize,
-    /// In place of the parts' own.
-    pub color: Option<Color>,
-    pub seed: u64,
-}
 
 /// The fur on one part.
 struct Coat {
@@ -38,7 +28,7 @@ struct Coat {
     sources: Vec<u32>,
 }
 
-pub(super) struct Pelt {
+pub struct FurInstance {
     actor: usize,
     coats: Vec<Coat>,
     length: f32,
@@ -116,12 +106,12 @@ impl Coat {
     }
 }
 
-impl Pelt {
-    pub fn new(spec: &FurSpec, setting: &Setting) -> Result<Self> {
-        let Some(place) = setting.place.filter(|place| place.socket.is_none()) else {
+impl FurInstance {
+    pub fn new(spec: &FurSpec, context: &EffectContext) -> Result<Self> {
+        let Some(place) = context.place.filter(|place| place.socket.is_none()) else {
             bail!("fur needs on = an actor, or to be in an actor's wear; choose where it grows with parts");
         };
-        let figure = &setting.shot.actors[place.actor].spec.figure;
+        let figure = &context.world.actors[place.actor].spec.figure;
         let mut parts = Vec::new();
         for pattern in &spec.parts {
             parts.extend(names::matching("part", pattern, figure.parts.iter().map(|part| part.name.as_str()))?);
@@ -136,39 +126,30 @@ impl Pelt {
         let coat = |&part: &usize| {
             let part = &figure.parts[part];
             // A file's mesh may be in other units than its figure.
-            let posed =
-                part.deform(&matrices, &figure.rig.base.pose.dials, &glam::Affine3A::IDENTITY, part.skinning, false);
-            let size =
-                |points: &mut dyn Iterator<Item = Vec3>| crate::base::Bounds::around(points).size().length().max(1e-9);
+            let posed = part.deform(&matrices, &figure.rig.base.pose.dials, &Affine3A::IDENTITY, part.skinning, false);
+            let size = |points: &mut dyn Iterator<Item = Vec3>| Bounds::around(points).size().length().max(1e-9);
             let units = size(&mut part.mesh.positions.iter().copied())
                 / size(&mut posed.positions.iter().map(|&point| point.into()));
             Coat::new(&part.mesh, spec, spacing * units, &pattern)
         };
-        let gravity = match setting.spec.gravity {
-            Gravity::Share(share) => setting.shot.spec.gravity * share,
-            Gravity::Own(gravity) => gravity,
-        };
-        let wind = setting.spec.wind.as_ref().unwrap_or(&setting.shot.spec.wind).clone();
+        let gravity = context.spec.gravity.given(context.world.spec.gravity);
+        let wind = context.wind().clone();
         let coats = parts.iter().map(coat).collect();
         Ok(Self { actor: place.actor, coats, length, spacing, color: spec.color, gravity, wind, seed: spec.seed })
     }
 
-    pub fn tips(&self, shot: &Shot, moment: &Moment, time: f64) -> Vec<Vec3> {
-        let (actor, posed) = (&shot.actors[self.actor], &moment.actors[self.actor]);
-        let points: Vec<Vec3> =
-            actor.items(posed, time, actor.spec.figure.hull(), false).iter().flat_map(Item::points).collect();
-        let (middle, length) = (
-            crate::base::Bounds::around(points.iter().copied()).center(),
-            self.length * posed.placement.matrix3.y_axis.length(),
-        );
+    pub fn tips(&self, world: &World, state: &ShotState, time: f64) -> Vec<Vec3> {
+        let (actor, posed) = (&world.actors[self.actor], &state.actors[self.actor]);
+        let points = actor.hull_points(posed, time);
+        let (middle, length) = (Bounds::around(points.iter().copied()).center(), self.length * posed.scale());
         points.iter().map(|&point| point + (point - middle).normalize_or_zero() * (1.3 * length)).collect()
     }
 
-    pub fn draw(&self, shot: &Shot, moment: &Moment, drawing: &Drawing, frame: &mut Frame) {
-        let (actor, posed) = (&shot.actors[self.actor], &moment.actors[self.actor]);
-        let scale = posed.placement.matrix3.y_axis.length();
-        let lean = Vec3A::from((0.05 * self.gravity + 0.15 * self.wind.at(drawing.time)).clamp_length_max(1.0));
-        for mut item in actor.items(posed, drawing.time, &actor.spec.figure.parts, true) {
+    pub fn draw(&self, world: &World, state: &ShotState, view: &DrawContext, frame: &mut Frame) {
+        let (actor, posed) = (&world.actors[self.actor], &state.actors[self.actor]);
+        let scale = posed.scale();
+        let lean = Vec3A::from((0.05 * self.gravity + 0.15 * self.wind.at(view.time)).clamp_length_max(1.0));
+        for mut item in actor.items(posed, view.time, &actor.spec.figure.parts, true) {
             let Some(coat) = self.coats.iter().find(|coat| Arc::ptr_eq(&coat.skin, &item.mesh)) else { continue };
             item.color = self.color.or(item.color);
             if item.vertices.normals.is_empty() {
@@ -201,17 +182,17 @@ impl Pelt {
                     kind: item.kind,
                 });
             }
-            frame.items.push(self.fins(&item, drawing, scale, &along));
+            frame.items.push(self.fins(&item, view, scale, &along));
         }
     }
 
     /// A pointed tuft on each edge near the silhouette, where shells are seen edge on and would show their gaps.
-    fn fins(&self, item: &Item, drawing: &Drawing, scale: f32, along: &dyn Fn(u32, f32) -> Vec3A) -> Item {
+    fn fins(&self, item: &Item, view: &DrawContext, scale: f32, along: &dyn Fn(u32, f32) -> Vec3A) -> Item {
         let (skin, mut mesh, mut vertices) = (&item.mesh, Mesh::default(), Vertices::default());
         for (index, edge) in skin.edges().iter().enumerate() {
             let [a, b] = edge.ends.map(|end| item.vertices.positions[end as usize]);
             let normal = item.vertices.normals[edge.ends[0] as usize];
-            let sight = Vec3A::from(drawing.camera.toward(a.into()));
+            let sight = Vec3A::from(view.camera.toward(a.into()));
             // They grow as they come round to the silhouette, and so do not pop.
             let grown = math::smoothstep(1.6 - 7.0 * normal.dot(sight).abs());
             let random = |which: usize| noise::random(self.seed, (index * 64 + which) as i64) as f32;
@@ -242,14 +223,6 @@ impl Pelt {
         };
         mesh.materials = skin.materials.iter().map(plain).collect();
         mesh.positions = vertices.positions.iter().map(|&point| point.into()).collect();
-        Item {
-            mesh: Arc::new(mesh),
-            vertices,
-            mirrored: false,
-            partly_mirrored: false,
-            color: item.color,
-            tint: item.tint,
-            kind: ItemKind::Solid,
-        }
+        Item { color: item.color, tint: item.tint, ..Item::new(Arc::new(mesh), vertices, ItemKind::Solid) }
     }
 }

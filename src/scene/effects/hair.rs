@@ -2,47 +2,19 @@
 
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
-use super::{Drawing, Setting};
+use super::context::{DrawContext, EffectContext};
 use crate::base::{Color, math, noise};
+use crate::figure::HairSpec;
+use crate::frame::{Frame, Shading, Stroke};
 use crate::mesh::Shape;
-use crate::scene::{Frame, Stroke, Style};
-use crate::sim::{Hair, Playback, Solid, Solver, Strands};
+use crate::rig::Transform;
+use crate::sim::{Hair, SimCache, Solid, Solver, Strands};
 
 /// Seconds that hair hangs before the shot starts.
 const SETTLE: f64 = 1.0;
 /// Of a scalp that is on nothing, and has no radius of its own.
 const USUAL_RADIUS: f32 = 0.12;
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
-
-/// Lengths and directions are in the anchor's space.
-#[derive(Clone)]
-pub struct HairSpec {
-    /// The scalp's; by default it is the flesh of the joint that the hair is on.
-    pub radii: Option<Vec3>,
-    /// It grows within `cover` radians of `crown`.
-    pub crown: Vec3,
-    pub cover: f32,
-    pub guides: usize,
-    pub links: usize,
-    /// For each guide.
-    pub children: usize,
-    /// By default it suits the scalp, as `width` does.
-    pub length: Option<f32>,
-    pub width: Option<f32>,
-    /// Radians above the scalp's middle at which hair over the face, at +z, is cut.
-    pub fringe: f32,
-    /// The way that it is combed, and by its length how firmly.
-    pub comb: Vec3,
-    pub stiffness: f32,
-    pub drag: f32,
-    pub gusts: f32,
-    /// How far children close on their guide toward the tip.
-    pub clump: f32,
-    pub seed: u64,
-    /// At the root and at the tip.
-    pub colors: [Color; 2],
-    pub shine: f32,
-}
 
 /// A drawn hair: its guide, two guides beside that, and how far it stands toward each.
 struct Child {
@@ -51,12 +23,12 @@ struct Child {
     brightness: f32,
 }
 
-pub(super) struct Grown {
+pub struct HairInstance {
     spec: HairSpec,
-    pub playback: Playback<Hair>,
+    pub cache: SimCache<Hair>,
     scalp: Solid,
     /// Whether the scalp is already among the solids that it collides with.
-    is_flesh: bool,
+    is_collider: bool,
     children: Vec<Child>,
     /// Each guide's length, as a share of the longest.
     reaches: Vec<f32>,
@@ -103,14 +75,16 @@ fn children(spec: &HairSpec, roots: &[Vec3], reaches: &[f32]) -> Vec<Child> {
     children
 }
 
-impl Grown {
-    pub fn new(spec: &HairSpec, setting: &Setting) -> Self {
-        let flesh = setting.place.filter(|_| spec.radii.is_none()).and_then(|place| {
-            let (figure, joint) =
-                (&setting.shot.actors[place.actor].spec.figure, place.socket.as_ref().map_or(0, |socket| socket.joint));
-            let solid = figure.bulk().iter().find(|bulk| bulk.joint == joint)?.solid;
+impl HairInstance {
+    pub fn new(spec: &HairSpec, context: &EffectContext) -> Self {
+        let vertices = context.place.filter(|_| spec.radii.is_none()).and_then(|place| {
+            let (figure, joint) = (
+                &context.world.actors[place.actor].spec.figure,
+                place.socket.as_ref().map_or(0, |socket| socket.joint),
+            );
+            let solid = figure.colliders().iter().find(|collider| collider.joint == joint)?.solid;
             // Into the anchor's space, which has the figure's scale and not the joint's.
-            let rest = crate::rig::Transform::nearest(&figure.rig.skeleton.matrix(figure.rig.skeleton.rest(), joint));
+            let rest = Transform::nearest(&figure.rig.skeleton.matrix(figure.rig.skeleton.rest(), joint));
             let (turn, offset) = place
                 .socket
                 .as_ref()
@@ -121,7 +95,7 @@ impl Grown {
             Some(Solid { place: to_anchor * solid.place, ..solid })
         });
         let radii = spec.radii.unwrap_or(Vec3::splat(USUAL_RADIUS));
-        let scalp = flesh.unwrap_or(Solid { shape: Shape::Ellipsoid { radii }, place: Affine3A::IDENTITY });
+        let scalp = vertices.unwrap_or(Solid { shape: Shape::Ellipsoid { radii }, place: Affine3A::IDENTITY });
         let radius = scalp.shape.bounds().max.element_sum() / 3.0 * scalp.place.matrix3.y_axis.length();
         let (length, to_scalp, roots) =
             (spec.length.unwrap_or(2.2 * radius), math::safe_inverse(&scalp.place), roots(spec));
@@ -149,19 +123,19 @@ impl Grown {
                 points.push(point.into());
             }
         }
-        let (length, volume) = (length * setting.scale, 0.14 * radius * setting.scale);
+        let (length, volume) = (length * context.scale, 0.14 * radius * context.scale);
         let strands = Strands { points, links: spec.links };
         let hair = Hair { strands, stiffness: spec.stiffness, drag: spec.drag, gusts: spec.gusts, volume, length };
         // Wide enough, all together, to hide the scalp.
         let drawn = (spec.guides * (spec.children + 1)) as f32;
         let width = spec.width.unwrap_or(3.2 * radius * ((1.0 - libm::cosf(spec.cover)) / drawn).sqrt());
-        let playback = Playback::new(hair, setting.schedule(Hair::RATE, SETTLE));
-        let is_flesh = flesh.is_some() && setting.spec.collides;
+        let cache = SimCache::new(hair, context.schedule(Hair::RATE, SETTLE));
+        let is_collider = vertices.is_some() && context.spec.collides;
         Self {
             spec: spec.clone(),
-            playback,
+            cache,
             scalp,
-            is_flesh,
+            is_collider,
             children: children(spec, &roots, &reaches),
             reaches,
             width,
@@ -169,18 +143,17 @@ impl Grown {
     }
 
     pub fn scalp(&self, anchor: &Affine3A) -> Option<Solid> {
-        (!self.is_flesh).then(|| Solid { place: *anchor * self.scalp.place, ..self.scalp })
+        (!self.is_collider).then(|| Solid { place: *anchor * self.scalp.place, ..self.scalp })
     }
 
-    pub fn draw(&self, drawing: &Drawing, frame: &mut Frame) {
-        let (spec, look, links) = (&self.spec, &frame.look, self.spec.links);
-        let local = self.playback.positions(drawing.time, drawing.watch);
-        let points: Vec<Vec3A> = local.iter().map(|&point| drawing.anchor.transform_point3a(point)).collect();
-        let middle = Vec3::from(drawing.anchor.transform_point3a(self.scalp.place.translation));
-        let (light, away) = (look.toward_light(drawing.camera.rotation), drawing.camera.toward(middle));
-        let (halfway, width) =
-            ((light - away).normalize_or(light), self.width * drawing.anchor.matrix3.y_axis.length());
-        let (outline, stroke_width) = (look.outline_width(512), drawing.stroke_width(width, middle));
+    pub fn draw(&self, view: &DrawContext, frame: &mut Frame) {
+        let (spec, style, links) = (&self.spec, &frame.style, self.spec.links);
+        let local = self.cache.positions(view.time, view.surroundings);
+        let points: Vec<Vec3A> = local.iter().map(|&point| view.anchor.transform_point3a(point)).collect();
+        let middle = Vec3::from(view.anchor.transform_point3a(self.scalp.place.translation));
+        let (light, away) = (style.toward_light(view.camera.rotation), view.camera.toward(middle));
+        let (halfway, width) = ((light - away).normalize_or(light), self.width * view.anchor.matrix3.y_axis.length());
+        let (outline, stroke_width) = (style.outline_width(512), view.stroke_width(width, middle));
         for child in &self.children {
             let point = |link: usize| {
                 let [own, first, second] = child.guides.map(|guide| points[guide * (links + 1) + link]);
@@ -197,10 +170,10 @@ impl Grown {
                 let exposed = math::smoothstep(0.55 + 1.6 * (ends[0] - middle).normalize_or_zero().dot(light));
                 // Only the side of the head that faces halfway shines, or every stray strand would.
                 let gleam = gleam * math::smoothstep(5.0 * (ends[0] - middle).normalize_or_zero().dot(halfway) - 3.6);
-                let (lit, gleam) = match look.style {
-                    Style::Flat => (1.0, 0.0),
-                    Style::Smooth => (diffuse * exposed, gleam * exposed),
-                    Style::Toon | Style::Pixel => {
+                let (lit, gleam) = match style.shading {
+                    Shading::Flat => (1.0, 0.0),
+                    Shading::Smooth => (diffuse * exposed, gleam * exposed),
+                    Shading::Toon | Shading::Pixel => {
                         (math::smoothstep(3.0 * diffuse * exposed - 0.8), math::smoothstep(3.0 * gleam * exposed - 1.6))
                     }
                 };
@@ -208,16 +181,16 @@ impl Grown {
                     spec.colors[0].0.lerp(spec.colors[1].0, math::smoothstep(along * self.reaches[child.guides[0]]))
                         * child.brightness;
                 let color =
-                    Color((own * look.shade.0.lerp(look.light_color.0, lit)).lerp(Vec4::ONE, gleam * spec.shine));
+                    Color((own * style.shade.0.lerp(style.light_color.0, lit)).lerp(Vec4::ONE, gleam * spec.shine));
                 let width = stroke_width * (1.0 - 0.95 * along * along * along * along);
                 frame.strokes.push(Stroke { ends, width, color, on_top: false });
                 if outline > 0.0 {
                     // Set back, it shows only where a lock stands clear of what is behind it.
-                    let ends = ends.map(|end| end + drawing.camera.toward(end) * (0.9 * self.playback.solver.volume));
+                    let ends = ends.map(|end| end + view.camera.toward(end) * (0.9 * self.cache.solver.volume));
                     frame.strokes.push(Stroke {
                         ends,
                         width: width + 1.5 * outline,
-                        color: look.outline_color,
+                        color: style.outline_color,
                         on_top: false,
                     });
                 }

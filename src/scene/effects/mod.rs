@@ -1,256 +1,205 @@
 //! What is simulated and drawn but has no skeleton: particles, cloth, hair and fur.
 
 mod cloth;
+mod cloth_fit;
+mod context;
 mod fur;
 mod hair;
 mod particles;
-mod tailor;
 
-use glam::{Affine3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
+use rustc_hash::FxHashSet;
 
-use super::{Actor, Camera, Frame, Moment, Place, Shot};
-use crate::base::{Error, Origin, Result, limits, math};
-use crate::curve::Curve;
-use crate::sim::{Floor, Schedule, Surroundings, Watch};
-use cloth::Draped;
-pub use cloth::{ClothSpec, Pin};
-pub use fur::FurSpec;
-use fur::Pelt;
-use hair::Grown;
-pub use hair::HairSpec;
-use particles::Emitting;
-pub use particles::{Burst, Facing, ParticleSpec, Trail};
-pub use tailor::{Fit, Hanger};
+use super::holding::is_ever_held;
+use super::place::Place;
+use super::sim_space::{SimSpace, Sizing, ends_as_it_began};
+use super::state::ShotState;
+use super::world::World;
+use crate::base::{Error, Result, limits, math};
+use crate::figure::{EffectKind, EffectSpec};
+use crate::frame::Frame;
+use crate::sim::{Floor, Surroundings, SurroundingsAt};
+use cloth::ClothInstance;
+use context::{DrawContext, EffectContext};
+use fur::FurInstance;
+use hair::HairInstance;
+use particles::ParticleInstance;
 
-#[derive(Clone)]
-pub enum EffectKind {
-    Particles(Box<ParticleSpec>),
-    Cloth(ClothSpec),
-    Hair(HairSpec),
-    Fur(FurSpec),
-}
-
-#[derive(Clone, Copy)]
-pub enum Gravity {
-    /// A factor on the shot's.
-    Share(f32),
-    Own(Vec3),
-}
-
-#[derive(Clone)]
-pub struct EffectSpec {
-    pub name: String,
-    pub kind: EffectKind,
-    /// The actor or joint that it is on. `position` and `rotation` are in the space of that.
-    pub on: Option<String>,
-    pub position: Curve<Vec3>,
-    pub rotation: Curve<Quat>,
-    pub visible: Curve<bool>,
-    /// In place of the shot's.
-    pub wind: Option<Curve<Vec3>>,
-    pub gravity: Gravity,
-    pub collides: bool,
-    /// Seconds to run before the shot starts.
-    pub settle: Option<f64>,
-    /// Whether it belongs to a figure, which cannot know what it will play.
-    pub is_built_in: bool,
-    pub origin: Origin,
-}
-
-enum Running {
-    Particles(Emitting),
-    Cloth(Draped),
-    Hair(Grown),
-    Fur(Pelt),
+enum Instance {
+    Particles(ParticleInstance),
+    Cloth(ClothInstance),
+    Hair(HairInstance),
+    Fur(FurInstance),
 }
 
 pub struct Effect {
     pub spec: EffectSpec,
     place: Option<Place>,
-    running: Running,
+    instance: Instance,
 }
 
-/// What each kind is made from.
-struct Setting<'a> {
-    shot: &'a Shot,
-    spec: &'a EffectSpec,
-    place: Option<&'a Place>,
-    /// The anchor's scale while it is simulated.
-    scale: f32,
-    looped: bool,
-}
-
-impl Setting<'_> {
-    fn schedule(&self, rate: f64, usual_settle: f64) -> Schedule {
-        Schedule::new(rate, self.shot.duration(), self.looped, self.spec.settle.unwrap_or(usual_settle))
-    }
-}
-
-/// What each kind is drawn from.
-struct Drawing<'a> {
-    time: f64,
-    anchor: Affine3A,
-    camera: Camera,
-    watch: Watch<'a>,
-}
-
-impl Drawing<'_> {
-    /// The width of a stroke that looks `width` wide at a point.
-    fn stroke_width(&self, width: f32, point: Vec3) -> f32 {
-        let half_height = match self.camera.lens {
-            super::Lens::Orthographic(half) => half,
-            super::Lens::Perspective(slope) => slope * self.camera.eye.distance(point).max(self.camera.near),
-        };
-        (256.0 * width / half_height).min(512.0)
-    }
-}
-
-impl EffectSpec {
-    /// As an actor wears it: its name and the joints that it names are the actor's.
-    fn worn_by(&self, actor: &str) -> Self {
-        let own = |joint: &str| format!("{actor}.{joint}");
-        let on = Some(self.on.as_deref().map_or(actor.to_owned(), own));
-        let mut spec = Self { name: own(&self.name), on, ..self.clone() };
-        if let EffectKind::Cloth(cloth) = &mut spec.kind {
-            let named = cloth.pins.iter_mut().filter_map(|pin| pin.to.as_mut()?.of.as_mut());
-            named.filter(|name| !name.contains('.')).for_each(|name| *name = own(name));
+/// The shot's own effects, and then those that its actors wear. Emitters that never fire are left out.
+pub fn bind_effects(world: &World) -> Result<Vec<Effect>> {
+    let worn = world.actors.iter().enumerate().flat_map(|(index, actor)| {
+        actor.spec.wear.iter().map(move |spec| (spec.worn_by(&actor.spec.name), Some(index)))
+    });
+    let mut names: FxHashSet<String> = world.actors.iter().map(|actor| actor.spec.name.clone()).collect();
+    let mut totals = EffectTotals::default();
+    let mut effects = Vec::new();
+    for (spec, wearer) in world.spec.effects.iter().map(|spec| (spec.clone(), None)).chain(worn) {
+        let origin = spec.origin.clone();
+        if names.contains(&spec.name) {
+            return Err(Error::new(format!("two things in the shot are named '{}'", spec.name)).at(&origin));
         }
-        spec
-    }
-}
-
-impl Shot {
-    /// Emitters that never fire are left out.
-    pub(super) fn bind_effects(&self) -> Result<Vec<Effect>> {
-        let worn = self.actors.iter().enumerate().flat_map(|(index, actor)| {
-            actor.spec.wear.iter().map(move |spec| (spec.worn_by(&actor.spec.name), Some(index)))
-        });
-        let mut effects: Vec<Effect> = Vec::new();
-        for (spec, wearer) in self.spec.effects.iter().map(|spec| (spec.clone(), None)).chain(worn) {
-            let mut names =
-                self.actors.iter().map(|actor| &actor.spec.name).chain(effects.iter().map(|other| &other.spec.name));
-            if names.any(|name| *name == spec.name) {
-                return Err(Error::new(format!("two things in the shot are named '{}'", spec.name)).at(&spec.origin));
-            }
-            let origin = spec.origin.clone();
-            effects.extend(self.bind_effect(spec, wearer).map_err(|error| error.at(&origin))?);
-            check_totals(&effects).map_err(|error| error.at(&origin))?;
+        if let Some(effect) = Effect::new(spec, wearer, world).map_err(|error| error.at(&origin))? {
+            totals.add(&effect).map_err(|error| error.at(&origin))?;
+            names.insert(effect.spec.name.clone());
+            effects.push(effect);
         }
-        Ok(effects)
     }
-
-    fn bind_effect(&self, mut spec: EffectSpec, wearer: Option<usize>) -> Result<Option<Effect>> {
-        let mut place = spec.on.as_ref().map(|name| Place::find(&self.actors, name)).transpose()?;
-        if let EffectKind::Cloth(cloth) = &mut spec.kind {
-            tailor::cut(cloth, &mut place, &self.actors)?;
-        }
-        let scale = place.as_ref().map_or(1.0, |place| self.actors[place.actor].steady_scale());
-        let looped = self.loops_for(wearer, matches!(spec.kind, EffectKind::Particles(_)));
-        let setting = Setting { shot: self, spec: &spec, place: place.as_ref(), scale, looped };
-        let running = match &spec.kind {
-            EffectKind::Particles(own) => match Emitting::new(own, &setting)? {
-                Some(emitting) => Running::Particles(emitting),
-                None => return Ok(None),
-            },
-            EffectKind::Cloth(own) => Running::Cloth(Draped::new(own, &setting)?),
-            EffectKind::Hair(own) => Running::Hair(Grown::new(own, &setting)),
-            EffectKind::Fur(own) => Running::Fur(Pelt::new(own, &setting)?),
-        };
-        Ok(Some(Effect { spec, place, running }))
-    }
+    Ok(effects)
 }
 
 /// Effects that are each within their limits could still fill the memory together.
-fn check_totals(effects: &[Effect]) -> Result<()> {
-    let (mut particles, mut masses, mut links) = (0, 0, 0);
-    for effect in effects {
-        match (&effect.spec.kind, &effect.running) {
-            (_, Running::Particles(emitting)) => particles += emitting.most,
-            (EffectKind::Cloth(cloth), _) => masses += cloth.panel.columns * cloth.panel.rows,
-            (EffectKind::Hair(hair), _) => links += hair.guides * hair.links * (hair.children + 1),
+#[derive(Default)]
+struct EffectTotals {
+    effects: usize,
+    particles: usize,
+    masses: usize,
+    links: usize,
+}
+
+impl EffectTotals {
+    fn add(&mut self, effect: &Effect) -> Result<()> {
+        self.effects += 1;
+        match (&effect.spec.kind, &effect.instance) {
+            (_, Instance::Particles(particles)) => self.particles += particles.most,
+            (EffectKind::Cloth(cloth), _) => self.masses += cloth.panel.columns * cloth.panel.rows,
+            (EffectKind::Hair(hair), _) => self.links += hair.guides * hair.links * (hair.children + 1),
             _ => {}
         }
+        limits::check(self.effects, limits::EFFECTS, "emitters, cloths, hairs and furs in a shot")?;
+        limits::check(self.particles, limits::PARTICLES, "particles at once in a shot")?;
+        limits::check(self.masses, limits::CLOTH_MASSES, "masses of cloth in a shot")?;
+        limits::check(self.links, limits::HAIR_LINKS, "links of hair in a shot, children included,")
     }
-    limits::check(effects.len(), limits::EFFECTS, "emitters, cloths, hairs and furs in a shot")?;
-    limits::check(particles, limits::PARTICLES, "particles at once in a shot")?;
-    limits::check(masses, limits::CLOTH_MASSES, "masses of cloth in a shot")?;
-    limits::check(links, limits::HAIR_LINKS, "links of hair in a shot, children included,")
+}
+
+/// Whether an effect loops: if the shot says so, or says nothing and its wearer ends as it began.
+fn loops(spec: &EffectSpec, wearer: Option<usize>, world: &World) -> bool {
+    let closes = |wearer: usize| {
+        let actor = &world.actors[wearer];
+        // Particles from the end of one performance do not belong at the start of the next.
+        let needs_repeats = matches!(spec.kind, EffectKind::Particles(_));
+        (actor.motion.timing().endless || !needs_repeats)
+            && !is_ever_held(&world.constraints.holds, wearer)
+            && ends_as_it_began(actor, world.duration)
+    };
+    world.spec.looping.unwrap_or_else(|| wearer.is_some_and(closes))
 }
 
 impl Effect {
+    fn new(mut spec: EffectSpec, wearer: Option<usize>, world: &World) -> Result<Option<Self>> {
+        let mut place = spec.on.as_ref().map(|name| Place::find(&world.actors, name)).transpose()?;
+        if let EffectKind::Cloth(cloth) = &mut spec.kind {
+            cloth_fit::cut(cloth, &mut place, &world.actors)?;
+        }
+        let scale = place.as_ref().map_or(1.0, |place| world.actors[place.actor].steady_scale());
+        let looped = loops(&spec, wearer, world);
+        let context = EffectContext { world, spec: &spec, place: place.as_ref(), scale, looped };
+        let instance = match &spec.kind {
+            EffectKind::Particles(own) => match ParticleInstance::new(own, &context)? {
+                Some(particles) => Instance::Particles(particles),
+                None => return Ok(None),
+            },
+            EffectKind::Cloth(own) => Instance::Cloth(ClothInstance::new(own, &context)?),
+            EffectKind::Hair(own) => Instance::Hair(HairInstance::new(own, &context)),
+            EffectKind::Fur(own) => Instance::Fur(FurInstance::new(own, &context)?),
+        };
+        Ok(Some(Self { spec, place, instance }))
+    }
+
+    fn surroundings(&self, world: &World, time: f64) -> Surroundings {
+        let mut state = world.state(time);
+        let sizing = if self.is_free() { Sizing::AsShown } else { Sizing::Steady };
+        let space = match self.owner() {
+            Some(owner) => SimSpace::enter(&world.actors[owner], owner, sizing, &mut state, time),
+            None => SimSpace::default(),
+        };
+        let wind = self.spec.wind.as_ref().unwrap_or(&world.spec.wind).at(time);
+        let mut around = space.surroundings(self.spec.gravity.given(world.spec.gravity), wind);
+        around.anchor = self.anchor(world, &state, time);
+        if self.spec.collides {
+            self.add_obstacles(&mut around, world, &state, time);
+        }
+        match &self.instance {
+            Instance::Cloth(cloth) => {
+                around.targets = cloth.targets(world, &state, time, &around.anchor, &space.from_shot)
+            }
+            Instance::Hair(hair) => around.solids.extend(hair.scalp(&around.anchor).map(Some)),
+            Instance::Particles(_) | Instance::Fur(_) => {}
+        }
+        around
+    }
+
+    fn add_obstacles(&self, around: &mut Surroundings, world: &World, state: &ShotState, time: f64) {
+        let wearer = if self.is_free() { None } else { self.owner() };
+        // A figure with legs stands on something, even if it is not drawn.
+        let has_legs = wearer.is_some_and(|wearer| world.actors[wearer].rig().legs().next().is_some());
+        let stands = has_legs && around.carrier.translation.y > -1e-3;
+        around.floor = world.spec.floor().or(stands.then_some(Floor::Level));
+        for (index, (actor, posed)) in world.actors.iter().zip(&state.actors).enumerate() {
+            if Some(index) == wearer {
+                // What is worn rests on its wearer even while that is hidden, or is solid to nothing else.
+                around.solids.extend(actor.placed_colliders(posed).map(Some));
+            } else {
+                around.solids.extend(actor.solids(posed, time));
+            }
+        }
+    }
+
     /// The actor that carries it.
     pub fn owner(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.actor)
     }
 
     /// Whether the camera should take it in. Particles may fly out of a picture that has something else to show.
-    pub fn is_framed(&self, shot: &Shot) -> bool {
-        !self.is_free() || self.owner().is_none() && shot.actors.iter().all(|actor| actor.rig().skeleton.len() == 1)
+    pub fn is_framed(&self, world: &World) -> bool {
+        !self.is_free() || self.owner().is_none() && world.actors.iter().all(|actor| actor.rig().skeleton.len() == 1)
     }
 
-    pub fn shows(&self, shot: &Shot, time: f64) -> bool {
-        self.spec.visible.at(time) && self.owner().is_none_or(|owner| shot.actors[owner].spec.visible.at(time))
+    pub fn shows(&self, world: &World, time: f64) -> bool {
+        self.spec.visible.at(time) && self.owner().is_none_or(|owner| world.actors[owner].spec.visible.at(time))
     }
 
-    pub fn anchor(&self, shot: &Shot, moment: &Moment, time: f64) -> Affine3A {
+    pub fn anchor(&self, world: &World, state: &ShotState, time: f64) -> Affine3A {
         let own = Affine3A::from_rotation_translation(self.spec.rotation.at(time), self.spec.position.at(time));
-        let placement = |place: &Place| place.placement(shot.actors[place.actor].rig(), &moment.actors[place.actor]);
-        self.place.as_ref().map_or(own, |place| placement(place) * own)
+        self.place.as_ref().map_or(own, |place| place.placement(&world.actors, state) * own)
     }
 
     /// Whether it leaves its anchor for good, as particles do.
     fn is_free(&self) -> bool {
-        matches!(self.running, Running::Particles(_))
+        matches!(self.instance, Instance::Particles(_))
     }
 
     /// What its points are relative to: its anchor, or for what is free, its carrier.
-    fn base(&self, shot: &Shot, moment: &Moment, time: f64) -> Affine3A {
-        let carrier = |owner: usize| shot.actors[owner].steady_placement(&moment.actors[owner], time);
-        if self.is_free() { self.owner().map_or(Affine3A::IDENTITY, carrier) } else { self.anchor(shot, moment, time) }
-    }
-
-    pub fn surroundings(&self, shot: &Shot, time: f64) -> Surroundings {
-        let (mut moment, wind) = (shot.moment(time), self.spec.wind.as_ref().unwrap_or(&shot.spec.wind).at(time));
-        let (to_steady, mut around) = shot.steadied(self.owner(), self.is_free(), &mut moment, time, wind);
-        around.anchor = self.anchor(shot, &moment, time);
-        around.gravity = match self.spec.gravity {
-            Gravity::Share(share) => around.gravity * share,
-            Gravity::Own(gravity) => gravity.into(),
-        };
-        if self.spec.collides {
-            // A figure with legs stands on something, even if it is not drawn.
-            let stands =
-                |owner: usize| shot.actors[owner].rig().legs().next().is_some() && around.carrier.translation.y > -1e-3;
-            let is_underfoot = !self.is_free() && self.owner().is_some_and(stands);
-            around.floor = shot.spec.floor().or(is_underfoot.then_some(Floor::Level));
-            // What is worn rests on its wearer even while that is hidden, or is solid to nothing else.
-            let solids =
-                |(index, (actor, posed)): (usize, (&Actor, _))| match Some(index) == self.owner() && !self.is_free() {
-                    true => actor.placed_bulk(posed).map(Some).collect(),
-                    false => actor.solids(posed, time),
-                };
-            around.solids = shot.actors.iter().zip(&moment.actors).enumerate().flat_map(solids).collect();
-        }
-        match &self.running {
-            Running::Cloth(cloth) => around.targets = cloth.targets(shot, &moment, time, &around.anchor, &to_steady),
-            Running::Hair(hair) => around.solids.extend(hair.scalp(&around.anchor).map(Some)),
-            Running::Particles(_) | Running::Fur(_) => {}
-        }
-        around
+    fn base(&self, world: &World, state: &ShotState, time: f64) -> Affine3A {
+        let carrier = |owner: usize| world.actors[owner].steady_placement(&state.actors[owner], time);
+        if self.is_free() { self.owner().map_or(Affine3A::IDENTITY, carrier) } else { self.anchor(world, state, time) }
     }
 
     /// How far what it is tied to, or loose cloth itself, ends the shot from where it began, travel aside.
-    pub fn gap_at_seam(&self, shot: &Shot) -> f32 {
-        let [first, last] = [0.0, (shot.duration() - 1e-6).max(0.0)].map(|time| {
-            let around = self.surroundings(shot, time);
+    pub fn gap_at_seam(&self, world: &World) -> f32 {
+        let [first, last] = [0.0, (world.duration - 1e-6).max(0.0)].map(|time| {
+            let around = self.surroundings(world, time);
             let to_carrier = math::safe_inverse(&around.carrier);
             let points = [around.anchor.translation, around.anchor.transform_point3a(Vec3A::splat(0.1))];
             let mut points: Vec<Vec3A> =
                 points.iter().chain(&around.targets).map(|&point| to_carrier.transform_point3a(point)).collect();
-            if let Running::Cloth(cloth) = &self.running
-                && !cloth.playback.schedule.looped
+            if let Instance::Cloth(cloth) = &self.instance
+                && !cloth.cache.schedule.looped
             {
-                points.extend(cloth.playback.positions(time, &|time| self.surroundings(shot, time)));
+                points.extend(cloth.cache.positions(time, &|time| self.surroundings(world, time)));
             }
             points
         });
@@ -258,31 +207,33 @@ impl Effect {
     }
 
     /// Its particles, masses or guide hairs in the shot; for fur, about the tips of it.
-    pub fn points(&self, shot: &Shot, moment: &Moment, time: f64) -> Vec<Vec3> {
-        if !self.shows(shot, time) {
+    pub fn points(&self, world: &World, state: &ShotState, time: f64) -> Vec<Vec3> {
+        if !self.shows(world, time) {
             return Vec::new();
         }
-        let (anchor, watch): (_, Watch) = (self.base(shot, moment, time), &|time| self.surroundings(shot, time));
+        let anchor = self.base(world, state, time);
+        let surroundings: SurroundingsAt = &|time| self.surroundings(world, time);
         let placed = |points: Vec<Vec3A>| points.iter().map(|&point| anchor.transform_point3a(point).into()).collect();
-        match &self.running {
-            Running::Particles(particles) => particles.positions(time, anchor, watch),
-            Running::Cloth(cloth) => placed(cloth.playback.positions(time, watch)),
-            Running::Hair(hair) => placed(hair.playback.positions(time, watch)),
-            Running::Fur(fur) => fur.tips(shot, moment, time),
+        match &self.instance {
+            Instance::Particles(particles) => particles.positions(time, anchor, surroundings),
+            Instance::Cloth(cloth) => placed(cloth.cache.positions(time, surroundings)),
+            Instance::Hair(hair) => placed(hair.cache.positions(time, surroundings)),
+            Instance::Fur(fur) => fur.tips(world, state, time),
         }
     }
 
-    pub(super) fn draw(&self, shot: &Shot, moment: &Moment, time: f64, frame: &mut Frame) {
-        if !self.shows(shot, time) {
+    pub fn draw(&self, world: &World, state: &ShotState, time: f64, frame: &mut Frame) {
+        if !self.shows(world, time) {
             return;
         }
-        let (anchor, watch): (_, Watch) = (self.base(shot, moment, time), &|time| self.surroundings(shot, time));
-        let drawing = Drawing { time, anchor, camera: frame.camera, watch };
-        match &self.running {
-            Running::Particles(particles) => particles.draw(&drawing, frame),
-            Running::Cloth(cloth) => cloth.draw(&drawing, frame),
-            Running::Hair(hair) => hair.draw(&drawing, frame),
-            Running::Fur(fur) => fur.draw(shot, moment, &drawing, frame),
+        let anchor = self.base(world, state, time);
+        let surroundings: SurroundingsAt = &|time| self.surroundings(world, time);
+        let view = DrawContext { time, anchor, camera: frame.camera, surroundings };
+        match &self.instance {
+            Instance::Particles(particles) => particles.draw(&view, frame),
+            Instance::Cloth(cloth) => cloth.draw(&view, frame),
+            Instance::Hair(hair) => hair.draw(&view, frame),
+            Instance::Fur(fur) => fur.draw(world, state, &view, frame),
         }
     }
 }

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use super::RATE;
-use super::run::rates;
+use super::rates::{RATE, rates};
 use crate::base::math;
 use crate::rig::{Rig, Transform};
-use crate::scene::{Actor, Posed};
-use crate::sim::{BodySpec, Collider, JointKind, JointSpec, RigidWorld, Solid, Substance};
+use crate::scene::actor::{Actor, ActorState};
+use crate::scene::spec::RagdollSpec;
+use crate::sim::{BodySpec, Collider, JointKind, JointSpec, PhysicsMaterial, RigidWorld, Solid};
 
 /// Radians of twist and of swing, for the top of a limb and for any other bone.
 const LIMB_LIMITS: [f32; 2] = [0.5, 1.3];
@@ -19,36 +19,33 @@ const MOST_FOLD: f32 = 2.3;
 /// Kilograms in a cubic metre.
 const DENSITY: f32 = 900.0;
 
-#[derive(Clone, Copy)]
-pub struct RagdollSpec {
-    pub start: f64,
-    /// A velocity that its top gains, and its lowest bone half of.
-    pub push: Vec3,
-}
-
-pub(super) struct Ragdoll {
+pub struct Ragdoll {
     spec: RagdollSpec,
     pub actor: usize,
     /// The joints that get a body, parents first.
     joints: Vec<usize>,
     first_slot: usize,
     /// The figure as it was let go.
-    start: OnceLock<Posed>,
+    start: OnceLock<ActorState>,
 }
 
 impl Ragdoll {
     pub fn new(spec: RagdollSpec, index: usize, actor: &Actor, first_slot: usize) -> Self {
-        let (rig, bulk) = (actor.rig(), actor.spec.figure.bulk());
+        let (rig, collider) = (actor.rig(), actor.spec.figure.colliders());
         let has_body = |joint: &usize| match &rig.roles {
             Some(roles) => {
                 [roles.pelvis, roles.head].contains(joint)
                     || roles.find("chest") == Some(*joint)
                     || rig.limbs.iter().any(|limb| [limb.upper, limb.lower].contains(joint))
             }
-            None => bulk.iter().any(|bulk| bulk.joint == *joint),
+            None => collider.iter().any(|collider| collider.joint == *joint),
         };
         let joints = rig.skeleton.order().iter().copied().filter(has_body).collect();
         Self { spec, actor: index, joints, first_slot, start: OnceLock::new() }
+    }
+
+    pub fn reset(&mut self) {
+        self.start.take();
     }
 
     pub fn len(&self) -> usize {
@@ -71,15 +68,15 @@ impl Ragdoll {
 
     /// Makes the bodies, moving as the figure did between two ticks, and returns each one's slot and number.
     /// Each starts unturned, at its joint.
-    pub fn let_go(&self, actor: &Actor, posed: [&Posed; 2], world: &mut RigidWorld) -> Vec<(usize, usize)> {
+    pub fn let_go(&self, actor: &Actor, posed: [&ActorState; 2], world: &mut RigidWorld) -> Vec<(usize, usize)> {
         let (rig, start) = (actor.rig(), self.start.get_or_init(|| posed[1].clone()));
         let [before, now] =
             posed.map(|posed| posed.joints(rig).iter().map(|joint| posed.placement * *joint).collect::<Vec<_>>());
         let mut solids = vec![Vec::new(); self.len()];
-        for bulk in actor.spec.figure.bulk() {
-            let body = self.carrier(rig, bulk.joint);
+        for collider in actor.spec.figure.colliders() {
+            let body = self.carrier(rig, collider.joint);
             let to_body = Affine3A::from_translation((-now[self.joints[body]].translation).into());
-            solids[body].push(Solid { place: to_body * now[bulk.joint] * bulk.solid.place, ..bulk.solid });
+            solids[body].push(Solid { place: to_body * now[collider.joint] * collider.solid.place, ..collider.solid });
         }
         let volume = |solid: &Solid| {
             0.6 * solid.shape.bounds().size().element_product() * solid.place.matrix3.determinant().abs()
@@ -94,9 +91,9 @@ impl Ragdoll {
             let (at, colliders) = (now[joint].translation.into(), solids[index].iter().copied().map(Collider::Solid));
             // Masses are evened out, since joints come apart between a heavy head and a light arm.
             let mass = DENSITY * (volumes[index] * largest).sqrt().max(0.1 * largest);
-            let substance = Substance { mass: Some(mass), friction: 0.7, drag: 0.3, ..Substance::default() };
+            let material = PhysicsMaterial { mass: Some(mass), friction: 0.7, drag: 0.3, ..PhysicsMaterial::default() };
             let body =
-                world.add(&BodySpec { colliders: &colliders.collect::<Vec<_>>(), place: Transform::at(at), substance });
+                world.add(&BodySpec { colliders: &colliders.collect::<Vec<_>>(), place: Transform::at(at), material });
             let (velocity, spin) = rates(&Transform::nearest(&before[joint]), &Transform::nearest(&now[joint]));
             let pushed = 0.5 + 0.5 * (at.y - lowest) / (highest - lowest).max(1e-6);
             world.set_ghost(body, !actor.spec.is_solid);
@@ -115,9 +112,10 @@ impl Ragdoll {
     }
 
     /// Its face goes on playing.
-    pub fn apply(&self, bodies: &[Transform], time: f64, rig: &Rig, posed: &mut Posed) {
-        let Some(start) = self.start.get().filter(|_| time * RATE > self.first_tick() as f64) else { return };
-        let (dials, skeleton) = (std::mem::take(&mut posed.pose.dials), &rig.skeleton);
+    pub fn apply(&self, bodies: &[Transform], rig: &Rig, posed: &mut ActorState) {
+        let Some(start) = self.start.get() else { return };
+        let skeleton = &rig.skeleton;
+        let dials = std::mem::take(&mut posed.pose.dials);
         *posed = start.clone();
         (posed.pose.dials, posed.pose.body.squash) = (dials, 0.0);
         posed.pose.limbs.iter_mut().for_each(|limb| limb.contact = Default::default());
@@ -135,7 +133,7 @@ impl Ragdoll {
 }
 
 /// A hinge for an elbow or a knee, and a ball for the rest.
-fn joint_at(rig: &Rig, posed: &Posed, joints: &[Affine3A], joint: usize, solids: &[Solid]) -> JointSpec {
+fn joint_at(rig: &Rig, posed: &ActorState, joints: &[Affine3A], joint: usize, solids: &[Solid]) -> JointSpec {
     let (at, locals) = (joints[joint].translation.into(), &posed.pose.joints);
     if let Some(limb) = rig.limbs.iter().find(|limb| limb.lower == joint) {
         let (shape, parent) =

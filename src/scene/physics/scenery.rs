@@ -2,16 +2,17 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{CUT_SPEED, RATE};
+use super::rates::{CUT_SPEED, RATE};
 use crate::rig::Transform;
-use crate::scene::{Actor, Moment};
-use crate::sim::{BodySpec, Collider, RigidWorld, Solid, Substance};
+use crate::scene::actor::Actor;
+use crate::scene::state::ShotState;
+use crate::sim::{BodySpec, Collider, PhysicsMaterial, RigidWorld, Solid};
 
 /// The share by which a solid may grow or shrink before its shape is made again.
 const RESCALE: f32 = 0.02;
 
 /// For each actor and each of its solids: a body and the scale of its shape, once it has shown.
-pub(super) struct Scenery(Vec<Vec<Option<(usize, Vec3)>>>);
+pub struct Scenery(Vec<Vec<Option<(usize, Vec3)>>>);
 
 impl Scenery {
     pub fn new(actors: &[Actor]) -> Self {
@@ -22,9 +23,9 @@ impl Scenery {
         self.0[actor].iter().flatten().map(|made| made.0)
     }
 
-    pub fn drive(&mut self, world: &mut RigidWorld, actors: &[Actor], moment: &Moment, time: f64) {
+    pub fn drive(&mut self, world: &mut RigidWorld, actors: &[Actor], state: &ShotState, time: f64) {
         for (index, actor) in actors.iter().enumerate().filter(|(_, actor)| actor.spec.rigid.is_none()) {
-            let solids = actor.solids(&moment.actors[index], time);
+            let solids = actor.solids(&state.actors[index], time);
             self.0[index].resize(solids.len(), None);
             for (made, solid) in self.0[index].iter_mut().zip(solids) {
                 let is_there =
@@ -36,8 +37,8 @@ impl Scenery {
                 let place = Transform::nearest(&solid.place);
                 let collider = Collider::Solid(Solid { place: Affine3A::from_scale(place.scale), ..solid });
                 let (body, scale) = made.get_or_insert_with(|| {
-                    let substance = Substance { friction: 1.0, ..Substance::default() };
-                    (world.add(&BodySpec { colliders: std::slice::from_ref(&collider), place, substance }), place.scale)
+                    let material = PhysicsMaterial { friction: 1.0, ..PhysicsMaterial::default() };
+                    (world.add(&BodySpec { colliders: std::slice::from_ref(&collider), place, material }), place.scale)
                 });
                 if (place.scale / *scale - 1.0).abs().max_element() > RESCALE {
                     world.reshape(*body, &collider);

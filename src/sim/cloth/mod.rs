@@ -9,7 +9,7 @@ mod xpbd;
 
 use glam::Vec3A;
 
-use super::{Masses, Solver, Step, Surroundings};
+use super::{Masses, Solver, Surroundings, Tick};
 use crate::base::{Result, bail};
 use panel::LinkKind;
 pub use panel::Panel;
@@ -126,7 +126,7 @@ impl Cloth {
     }
 
     /// The acceleration of each mass in this tick from gravity, the air and damping.
-    fn pulls(&self, masses: &Masses, step: &Step) -> Vec<Vec3A> {
+    fn pulls(&self, masses: &Masses, step: &Tick) -> Vec<Vec3A> {
         let fabric = &self.fabric;
         let origin = step.from.anchor.translation;
         let carried = (step.to.anchor.translation - origin) / step.seconds;
@@ -168,7 +168,7 @@ impl Solver for Cloth {
         self.size.max(0.5)
     }
 
-    fn step(&self, masses: &mut Masses, step: &Step) {
+    fn step(&self, masses: &mut Masses, step: &Tick) {
         let pulls = self.pulls(masses, step);
         let fastest = masses.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
         let slack = 0.02 * self.size + 0.5 * fastest * step.seconds;

@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use crate::sim::obstacles::ContactPlane;
-use crate::sim::{Masses, Step};
+use crate::sim::{Masses, Tick};
 
 struct MassContact {
     mass: usize,
@@ -19,7 +19,7 @@ pub(super) struct SolidContacts {
 
 impl SolidContacts {
     /// `slack` allows for a mass being pulled off the course that it is on.
-    pub fn find(masses: &Masses, pulls: &[Vec3A], freedom: &[f32], step: &Step, thickness: f32, slack: f32) -> Self {
+    pub fn find(masses: &Masses, pulls: &[Vec3A], freedom: &[f32], step: &Tick, thickness: f32, slack: f32) -> Self {
         let mut contacts = Vec::new();
         for mass in (0..freedom.len()).filter(|&mass| freedom[mass] > 0.0) {
             let from = masses.positions[mass];

@@ -8,7 +8,7 @@ use super::flight::{Course, LinearDrag};
 use super::impact::{Gathered, Impact};
 use super::{Emitter, Particle};
 use crate::base::simd::LANES;
-use crate::sim::Step;
+use crate::sim::Tick;
 use crate::sim::lanes::{Stored, Vectors};
 
 /// The fields of [`Particle`]. A lane with no particle is infinitely old.
@@ -57,12 +57,12 @@ impl Block {
 /// What all blocks share in a step.
 pub(super) struct Stepper<'a> {
     emitter: &'a Emitter,
-    step: &'a Step<'a>,
+    step: &'a Tick<'a>,
     drag: LinearDrag,
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(emitter: &'a Emitter, step: &'a Step) -> Self {
+    pub fn new(emitter: &'a Emitter, step: &'a Tick) -> Self {
         Self { emitter, step, drag: LinearDrag::new(emitter.drag, step.seconds) }
     }
 

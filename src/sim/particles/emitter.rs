@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::base::{math, noise};
-use crate::sim::Step;
+use crate::sim::Tick;
 
 #[derive(Clone, Copy)]
 pub struct Particle {
@@ -63,7 +63,7 @@ impl Emitter {
     }
 
     /// As it leaves, when `share` of the step has gone. Its age is as at the start of the step, and so below 0.
-    pub(super) fn launch(&self, id: u32, share: f32, step: &Step) -> Particle {
+    pub(super) fn launch(&self, id: u32, share: f32, step: &Tick) -> Particle {
         let random = |which| self.random(id, which);
         let within = (Vec3::new(random(0), random(1), random(2)) - 0.5) * self.area;
         let height = math::lerp(1.0, libm::cosf(self.spread), random(3));

@@ -12,7 +12,7 @@ use fearless_simd::dispatch;
 use glam::{Affine3A, Vec3A};
 use rayon::prelude::*;
 
-use super::{Solver, State, Step, Surroundings};
+use super::{Solver, SolverState, Surroundings, Tick};
 use crate::base::simd::{self, LANES};
 pub use births::Births;
 use block::{Block, Stepper};
@@ -63,7 +63,7 @@ impl Swarm {
     }
 }
 
-impl State for Swarm {
+impl SolverState for Swarm {
     fn bytes(&self) -> usize {
         self.room() / LANES * size_of::<Block>()
     }
@@ -94,7 +94,7 @@ impl Solver for Particles {
         Some(self.emitter.life.into())
     }
 
-    fn step(&self, Swarm(batches): &mut Swarm, step: &Step) {
+    fn step(&self, Swarm(batches): &mut Swarm, step: &Tick) {
         let births = self.births.during(step.tick, step.share);
         let stepper = Stepper::new(&self.emitter, step);
         let launch = |&(id, when): &(u32, f32)| self.emitter.launch(id, when / step.share.max(1e-9), step);

@@ -6,7 +6,8 @@ use glam::{Affine3A, Mat4, Vec4};
 use serde_json::{Value, json};
 
 use super::buffer::{Glb, append};
-use super::sampling::{self, NodeChannel, NodeProperty, SampledChannels, Slot};
+use super::sampling;
+use super::sampling::{NodeChannel, NodeProperty, SampledChannels, Slot};
 use super::surface::{Recolor, Surfaces};
 use crate::base::{Result, math};
 use crate::mesh::{Binding, Part};
@@ -46,7 +47,7 @@ struct Nodes {
 pub fn gather<'a>(shots: &[&'a Shot]) -> Result<Vec<GlbActor<'a>>> {
     let mut glb_actors: Vec<GlbActor> = Vec::new();
     for (number, shot) in shots.iter().enumerate() {
-        for (index, actor) in shot.actors.iter().enumerate() {
+        for (index, actor) in shot.actors().iter().enumerate() {
             let is_free = |glb_actor: &usize| {
                 glb_actors[*glb_actor].samples[number].is_none()
                     && Arc::ptr_eq(&glb_actors[*glb_actor].actor.spec.figure, &actor.spec.figure)
@@ -184,10 +185,15 @@ impl<'a> GlbActor<'a> {
     }
 
     fn mesh(&self, glb: &mut Glb, surfaces: &mut Surfaces, index: usize, part: &Part) -> Result<usize> {
-        let looks = || self.actor.spec.looks.iter().filter(|look| look.parts.contains(&index));
+        let appearances = || self.actor.spec.appearances.iter().filter(|appearance| appearance.parts.contains(&index));
         let recolor = Recolor {
-            color: looks().filter_map(|look| look.color.as_ref()).next_back().map(|color| color.at(0.0)),
-            tint: looks().filter_map(|look| look.tint.as_ref()).fold(Vec4::ONE, |tint, curve| tint * curve.at(0.0).0),
+            color: appearances()
+                .filter_map(|appearance| appearance.color.as_ref())
+                .next_back()
+                .map(|color| color.at(0.0)),
+            tint: appearances()
+                .filter_map(|appearance| appearance.tint.as_ref())
+                .fold(Vec4::ONE, |tint, curve| tint * curve.at(0.0).0),
         };
         let mut mesh = surfaces.mesh(glb, &part.mesh, recolor, matches!(part.binding, Binding::Skin { .. }))?;
         mesh["name"] = part.name.as_str().into();

@@ -22,7 +22,7 @@ pub fn add_all(glb: &mut Glb, shots: &[&Shot], glb_actors: &[GlbActor]) {
                 add_channel(glb, &mut animation, glb_actor, target, samples, &keys);
             }
         }
-        let events: Vec<Value> = shot.actors.iter().flat_map(|actor| events(shot, actor)).collect();
+        let events: Vec<Value> = shot.actors().iter().flat_map(|actor| events(shot, actor)).collect();
         if !events.is_empty() {
             animation["extras"] = json!({ "events": events });
         }

@@ -8,19 +8,19 @@ mod surface;
 
 use serde_json::json;
 
-use crate::base::Result;
+use crate::base::{Notes, Result};
 use crate::scene::Shot;
 use buffer::Glb;
 use surface::Surfaces;
 
-pub fn encode(shots: &[&Shot], notes: &mut Vec<String>) -> Result<Vec<u8>> {
+pub fn encode(shots: &[&Shot], notes: &Notes) -> Result<Vec<u8>> {
     let mut glb_actors = actor::gather(shots)?;
     let mut glb = Glb::default();
     let mut surfaces = Surfaces::default();
     let mut scene = Vec::new();
     glb.json.insert("asset".to_owned(), json!({ "version": "2.0", "generator": "Limber" }));
     for (index, glb_actor) in glb_actors.iter_mut().enumerate() {
-        // The first keeps its own names, which is what an engine's retargeting looks for.
+        // The first keeps its own names, which is what an engine's retargeting appearances for.
         let prefix = if index == 0 { String::new() } else { format!("{}.", glb_actor.name()) };
         glb_actor.add_skeleton(&mut glb, &prefix);
         scene.push(glb_actor.root_node());

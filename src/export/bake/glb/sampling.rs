@@ -5,10 +5,11 @@ use rayon::prelude::*;
 
 use crate::base::{Bounds, Result, limits};
 use crate::curve::{Space, Value};
+use crate::figure::Figure;
 use crate::mesh::Binding;
 use crate::motion::MarkKind;
 use crate::rig::{Pose, Transform};
-use crate::scene::{Actor, Figure, Posed, Shot};
+use crate::scene::{Actor, ActorState, Shot};
 
 /// The coarsest sampling, per second.
 const RATE: f64 = 60.0;
@@ -122,7 +123,7 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
 }
 
 /// What is hidden is scaled to nothing. A skin cannot be, except along with its whole actor.
-fn row(actor: &Actor, channels: &[NodeChannel], posed: &Posed, time: f64) -> Vec<Vec4> {
+fn row(actor: &Actor, channels: &[NodeChannel], posed: &ActorState, time: f64) -> Vec<Vec4> {
     let spec = &actor.spec;
     let figure = &actor.spec.figure;
     let is_visible = spec.visible.at(time);
@@ -131,9 +132,9 @@ fn row(actor: &Actor, channels: &[NodeChannel], posed: &Posed, time: f64) -> Vec
         frame.scale = Vec3::ZERO;
     }
     let shows = |part: usize| {
-        let mut looks = spec.looks.iter().filter(|look| look.parts.contains(&part));
+        let mut appearances = spec.appearances.iter().filter(|appearance| appearance.parts.contains(&part));
         let is_there = is_visible || matches!(figure.parts[part].binding, Binding::Skin { .. });
-        is_there && figure.shows(part, &posed.pose.dials) && looks.all(|look| look.visible.at(time))
+        is_there && figure.shows(part, &posed.pose.dials) && appearances.all(|appearance| appearance.visible.at(time))
     };
     let weights: Vec<Vec<f32>> = figure.parts.iter().map(|part| part.morph_weights(&posed.pose.dials)).collect();
     let value = |channel: &NodeChannel| match (channel.slot, channel.property) {
@@ -156,14 +157,15 @@ struct SampledRow {
 pub fn sample(shot: &Shot, actor: usize, channels: &[NodeChannel]) -> Result<SampledChannels> {
     let steps = (shot.duration() * RATE).ceil() as usize;
     let mut times: Vec<f64> = (0..=steps).map(|step| shot.duration() * step as f64 / steps.max(1) as f64).collect();
-    let marks = shot.marks(&shot.actors[actor]).into_iter().filter(|mark| !matches!(mark.kind, MarkKind::Event(_)));
+    let marks =
+        shot.actors()[actor].marks(shot.duration()).into_iter().filter(|mark| !matches!(mark.kind, MarkKind::Event(_)));
     times.extend(marks.map(|mark| mark.time).filter(|&time| time > 0.0 && time + shortest(time) < shot.duration()));
     times.sort_by(f64::total_cmp);
     times.dedup_by(|next, last| *next - *last < shortest(*last));
     limits::check(times.len() * channels.len(), 4 * limits::TABLE_VALUES, "samples of channels")?;
     let at = |time: f64| SampledRow {
         time,
-        values: row(&shot.actors[actor], channels, &shot.moment(time).actors[actor], time),
+        values: row(&shot.actors()[actor], channels, &shot.state(time).actors[actor], time),
     };
     let grid: Vec<SampledRow> = times.into_par_iter().map(at).collect();
     let refined = |pair: &[SampledRow]| {

@@ -1,0 +1,56 @@
+//! A figure while its parts are being put on its skeleton.
+
+use glam::Affine3A;
+
+use super::Figure;
+use crate::base::{Bounds, Result, names};
+use crate::mesh::{Part, bone_parts, joint_vertices};
+use crate::rig::{Dial, JointVertices, Rig, RigSpec, Roles, SIDES, Skeleton, Transform};
+
+/// The names of a humanoid's limbs. A creature that declares others is what it says it is.
+const HUMANOID_LIMBS: [&str; 4] = ["arm_L", "arm_R", "leg_L", "leg_R"];
+
+pub struct FigureBuilder {
+    pub skeleton: Skeleton,
+    /// Each joint in figure space in the pose that skins are made in.
+    pub bind: Vec<Affine3A>,
+    /// About how large the figure is; 0 for a lone shape.
+    pub size: f32,
+    pub parts: Vec<Part>,
+    /// Its limbs, sockets, dials and expressions. The roles are found at the end.
+    pub rig: RigSpec,
+}
+
+impl FigureBuilder {
+    pub fn new(skeleton: Skeleton, bind: &[Transform]) -> Self {
+        let bind = skeleton.matrices(bind);
+        let size = Bounds::around(bind.iter().map(|joint| joint.translation)).size().length();
+        Self { skeleton, bind, size, parts: Vec::new(), rig: RigSpec::default() }
+    }
+
+    pub fn joint(&self, name: &str) -> Result<usize> {
+        names::position("joint", name, self.skeleton.joints().iter().map(|joint| joint.name.as_str()))
+    }
+
+    /// The index of a dial, which is added if it is new.
+    pub fn dial(&mut self, name: &str) -> usize {
+        let dials = &mut self.rig.dials;
+        dials.iter().position(|dial| dial.name == name).unwrap_or_else(|| {
+            dials.push(Dial { name: name.to_owned(), rest: 0.0 });
+            dials.len() - 1
+        })
+    }
+
+    /// A figure with no parts is drawn as bones.
+    pub fn finish(self) -> Result<Figure> {
+        let Self { skeleton, mut parts, mut rig, .. } = self;
+        let vertices = if parts.is_empty() { JointVertices::default() } else { joint_vertices(&parts, &skeleton) };
+        if parts.is_empty() {
+            parts = bone_parts(&skeleton, |joint| SIDES.iter().position(|side| skeleton.name(joint).ends_with(side)));
+        }
+        if rig.limbs.iter().all(|limb| HUMANOID_LIMBS.contains(&limb.name.as_str())) {
+            rig.roles = Roles::detect(&skeleton, &vertices, &[]).ok();
+        }
+        Ok(Figure::new(Rig::new(skeleton, rig, &vertices)?, parts))
+    }
+}

@@ -1,0 +1,94 @@
+//! Makes a figure of what a model file holds, whatever its format.
+
+use std::sync::Arc;
+
+use super::Figure;
+use crate::base::{Result, names};
+use crate::mesh;
+use crate::mesh::Part;
+use crate::motion::{RecordedTrack, Recording};
+use crate::rig::{Dial, JointVertices, Rig, RigSpec, Roles, Skeleton};
+
+/// A humanoid role with the name of the joint that has it, whatever would be guessed.
+#[derive(Clone, PartialEq)]
+pub struct GivenRole {
+    pub role: String,
+    pub joint: String,
+}
+
+pub struct ClipData {
+    pub name: Option<String>,
+    pub duration: f64,
+    pub tracks: Vec<RecordedTrack>,
+}
+
+pub struct ModelData {
+    pub skeleton: Skeleton,
+    pub parts: Vec<Part>,
+    pub dials: Vec<Dial>,
+    pub clips: Vec<ClipData>,
+}
+
+impl ModelData {
+    /// Roles that are `given` must lead to a humanoid; a guess that fails leaves a plain rig.
+    pub fn into_figure(self, given: &[GivenRole]) -> Result<Figure> {
+        let Self { skeleton, mut parts, dials, clips } = self;
+        let joint_names = skeleton.joints().iter().map(|joint| joint.name.as_str());
+        let resolve =
+            |given: &GivenRole| Ok((given.role.clone(), names::position("joint", &given.joint, joint_names.clone())?));
+        let given: Vec<(String, usize)> = given.iter().map(resolve).collect::<Result<_>>()?;
+        let vertices = mesh::joint_vertices(&parts, &skeleton);
+        let rig = match humanoid(&skeleton, &vertices, &dials, &given) {
+            Err(_) if given.is_empty() => {
+                Rig::new(skeleton.clone(), RigSpec { dials: dials.clone(), ..RigSpec::default() }, &vertices)?
+            }
+            rig => rig?,
+        };
+        if parts.is_empty() {
+            parts = mesh::bone_parts(&rig.skeleton, |joint| side_of(&rig, joint));
+        }
+        let skeleton = Arc::new(skeleton);
+        let dials: Arc<[String]> = dials.into_iter().map(|dial| dial.name).collect();
+        let recording = |ClipData { name, duration, tracks }| Recording {
+            name,
+            duration,
+            tracks: tracks.into(),
+            skeleton: skeleton.clone(),
+            dials: dials.clone(),
+        };
+        let mut figure = Figure::new(rig, parts);
+        figure.clips = clips.into_iter().map(recording).collect();
+        Ok(figure)
+    }
+}
+
+fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, dials: &[Dial], given: &[(String, usize)]) -> Result<Rig> {
+    let roles = Roles::detect(skeleton, vertices, given)?;
+    let mut skeleton = skeleton.clone();
+    for &[_, lower, end] in roles.legs.iter().chain(&roles.arms) {
+        if !skeleton.is_within(end, lower) {
+            skeleton = skeleton.reparented(end, lower)?;
+        }
+    }
+    // Where fingers hang straight from a forearm, the middle one is the wrist, and must carry the others.
+    for [_, elbow, wrist] in roles.arms {
+        let at = |joint: usize| skeleton.position(skeleton.rest(), joint);
+        let is_finger = |&joint: &usize| {
+            joint != wrist
+                && skeleton.joints()[joint].is_bone
+                && !skeleton.children(joint).is_empty()
+                && at(joint).distance(at(wrist)) < 0.4 * at(elbow).distance(at(wrist))
+        };
+        let fingers: Vec<usize> = skeleton.children(elbow).iter().copied().filter(is_finger).collect();
+        if skeleton.parent(wrist) == Some(elbow) && (2..=5).contains(&fingers.len()) {
+            skeleton = fingers.into_iter().try_fold(skeleton, |skeleton, finger| skeleton.reparented(finger, wrist))?;
+        }
+    }
+    Rig::new(skeleton, RigSpec { dials: dials.to_vec(), roles: Some(roles), ..RigSpec::default() }, vertices)
+}
+
+fn side_of(rig: &Rig, joint: usize) -> Option<usize> {
+    let roles = rig.roles.as_ref()?;
+    (0..2)
+        .find(|&side| [roles.arms[side][0], roles.legs[side][0]].iter().any(|&top| rig.skeleton.is_within(joint, top)))
+}

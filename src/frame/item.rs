@@ -1,0 +1,62 @@
+//! The things that a frame draws: meshes and lines.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use crate::base::Color;
+use crate::mesh::{Mesh, Vertices};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ItemKind {
+    Solid,
+    /// A layer of the drawing at this point. The layers of one drawing are painted in order, whatever their depth.
+    Drawing(Vec3),
+    /// Takes the shadow, and casts none.
+    Ground,
+    /// Shows nothing but the shadow.
+    ShadowCatcher,
+}
+
+/// A mesh with its vertices in the shot's space.
+#[derive(Clone)]
+pub struct Item {
+    pub mesh: Arc<Mesh>,
+    pub vertices: Vertices,
+    /// Whether its triangles now wind clockwise.
+    pub mirrored: bool,
+    /// Whether joints have turned some of it the other way out than `mirrored` says.
+    pub partly_mirrored: bool,
+    /// Takes the place of the materials' colours.
+    pub color: Option<Color>,
+    pub tint: Vec4,
+    pub kind: ItemKind,
+}
+
+impl Item {
+    /// In its materials' own colors, and not mirrored.
+    pub fn new(mesh: Arc<Mesh>, vertices: Vertices, kind: ItemKind) -> Self {
+        Self { mesh, vertices, mirrored: false, partly_mirrored: false, color: None, tint: Vec4::ONE, kind }
+    }
+
+    /// A mesh that is in the shot's space already.
+    pub fn still(mesh: Mesh, kind: ItemKind) -> Self {
+        let vertices = mesh.carried(&[], &Affine3A::IDENTITY, true);
+        Self::new(Arc::new(mesh), vertices, kind)
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.vertices.positions.iter().map(|&position| position.into())
+    }
+}
+
+/// A straight line with round ends, the same width at any distance.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    pub ends: [Vec3; 2],
+    /// In pixels of a picture 512 high.
+    pub width: f32,
+    pub color: Color,
+    /// Whether it shows through what is in front of it.
+    pub on_top: bool,
+}

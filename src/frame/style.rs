@@ -1,0 +1,98 @@
+//! How a shot is lit and drawn.
+
+use glam::{Quat, Vec3};
+use serde::Serialize;
+
+use crate::base::{Color, limits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Shading {
+    /// Two tones and an outline.
+    #[default]
+    Toon,
+    Smooth,
+    /// Colours as they are, unlit.
+    Flat,
+    /// Toon with hard pixels from a small palette.
+    Pixel,
+}
+
+pub const SHADINGS: [(&str, Shading); 4] =
+    [("toon", Shading::Toon), ("smooth", Shading::Smooth), ("flat", Shading::Flat), ("pixel", Shading::Pixel)];
+
+/// How many times larger a picture can be drawn, to be averaged down.
+pub const ANTIALIASING: [(&str, usize); 3] = [("1", 1), ("2", 2), ("4", 4)];
+
+/// Toward the usual light, in the camera's axes.
+const KEY_LIGHT: Vec3 = Vec3::new(-0.46, 0.5, 0.74);
+
+#[derive(Clone, Debug)]
+pub struct Style {
+    pub shading: Shading,
+    /// A factor on the outline's width; by default 1 in the toon and pixel styles, and 0 in the others.
+    pub outline: Option<f32>,
+    pub outline_color: Color,
+    /// Toward the light, in the shot's space. By default it is above and to the left of the camera.
+    pub light: Option<Vec3>,
+    pub light_color: Color,
+    /// Multiplies colours on their unlit side.
+    pub shade: Color,
+    /// The colour of the shadow on the ground, if there is one.
+    pub shadow: Option<Color>,
+    /// The colours of the pixel style, in place of the built-in ones.
+    pub palette: Option<Vec<Color>>,
+    /// One of [`ANTIALIASING`]; by default it depends on the picture's size.
+    pub antialias: Option<usize>,
+    /// Whether surfaces show their normals, in the camera's axes, in place of their colours.
+    pub normals: bool,
+}
+
+impl Style {
+    pub const SHADOW: Color = Color(glam::Vec4::new(0.16, 0.1, 0.3, 0.24));
+
+    /// How far a shadow falls, in x and z, for each unit of height. A high sun keeps it under the feet.
+    pub const SHADOW_SLANT: glam::Vec2 = glam::Vec2::new(0.08, -0.06);
+
+    /// The unit vector toward the light, for a camera turned by `camera`.
+    pub fn toward_light(&self, camera: Quat) -> Vec3 {
+        self.light.unwrap_or(camera * KEY_LIGHT).normalize_or(Vec3::Y)
+    }
+
+    /// How many times larger a picture is drawn. In a small one, every pixel is an edge.
+    pub fn supersampling(&self, [width, height]: [usize; 2]) -> usize {
+        let side = width.max(height);
+        let usual = match side {
+            ..=64 => 4,
+            65..=256 => 2,
+            _ => 1,
+        };
+        let wanted = if self.shading == Shading::Pixel { 1 } else { self.antialias.unwrap_or(usual) };
+        // The rasteriser's integers hold no larger picture.
+        [4, 2].into_iter().find(|&scale| scale <= wanted && scale * side <= limits::PICTURE_SIDE).unwrap_or(1)
+    }
+
+    /// In pixels, for a picture whose shorter side is `side`. Small pictures get relatively more, to stay legible.
+    pub fn outline_width(&self, side: usize) -> f32 {
+        match self.shading {
+            Shading::Pixel => self.outline.unwrap_or(1.0),
+            shading => self.outline.unwrap_or(f32::from(shading == Shading::Toon)) * (0.6 + side as f32 / 200.0),
+        }
+    }
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            shading: Shading::default(),
+            outline: None,
+            outline_color: Color::hex(0x2b1d3a),
+            light: None,
+            light_color: Color::WHITE,
+            shade: Color::hex(0xd4bcdc),
+            shadow: None,
+            palette: None,
+            antialias: None,
+            normals: false,
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Turns a file's bytes into text, for every format.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::base::{Notes, Result, bail};
+
+/// Reads UTF-8, UTF-16, or else Windows-1252. Every line of the result ends in `\n`.
+pub fn decode_text(bytes: &[u8], notes: &Notes) -> Result<String> {
+    if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
+        bail!("it is UTF-32; save it as UTF-8");
+    }
+    let (text, encoding, _) = encoding(bytes).decode(bytes);
+    // Nothing in a file says which code page it is in.
+    if encoding == WINDOWS_1252 {
+        notes.add("it is read as Windows-1252; if its letters come out wrong, save it as UTF-8");
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+}
+
+fn encoding(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((marked, _)), _) => marked,
+        // Every format that is read begins with ASCII, so in UTF-16 every other byte there is zero.
+        (_, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE,
+        (_, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}

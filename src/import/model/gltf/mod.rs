@@ -1,0 +1,87 @@
+//! glTF 2.0 and GLB. Every node becomes a joint with the same index.
+
+mod accessor;
+mod animations;
+mod document;
+mod materials;
+mod meshes;
+mod parts;
+mod schema;
+
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+
+use super::joint_names::make_names_unique;
+use crate::base::{Result, bail};
+use crate::figure::ModelData;
+use crate::import::files::InputFile;
+use crate::rig::{Joint, Skeleton, Transform};
+use document::Document;
+use schema::{Node, Root, item};
+
+pub fn read(file: &InputFile) -> Result<ModelData> {
+    let document = Document::open(file)?;
+    let skeleton = skeleton(&document)?;
+    let (dials, node_dials) = parts::dials(&document, &skeleton)?;
+    let parts = parts::read(&document, &skeleton, &node_dials)?;
+    let clip = |(index, animation)| {
+        animations::read(&document, animation, &node_dials).map_err(|error| error.within(format!("animation {index}")))
+    };
+    let clips = document.root.animations.iter().enumerate().map(clip).collect::<Result<_>>()?;
+    Ok(ModelData { skeleton, parts, dials, clips })
+}
+
+fn skeleton(document: &Document) -> Result<Skeleton> {
+    let nodes = &document.root.nodes;
+    if nodes.is_empty() {
+        bail!("it has no nodes, so there is nothing to show");
+    }
+    let mut joints = Vec::new();
+    for (index, node) in nodes.iter().enumerate() {
+        let name = node.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("node_{index}"));
+        let rest = rest(document, node, &name);
+        if !rest.matrix().is_finite() {
+            bail!("node {index} has a transform that is not finite");
+        }
+        joints.push(Joint { is_bone: false, ..Joint::new(name, None, rest) });
+    }
+    for (index, node) in nodes.iter().enumerate() {
+        for &child in &node.children {
+            item(nodes, child, "node").map_err(|error| error.within(format!("node {index}")))?;
+            if let Some(other) = joints[child].parent.replace(index).filter(|&other| other != index) {
+                bail!("node {child} is a child of both node {other} and node {index}");
+            }
+        }
+    }
+    let bones = bones(&document.root)?;
+    bones.iter().for_each(|&bone| joints[bone].is_bone = true);
+    make_names_unique(&mut joints, &bones);
+    Skeleton::new(joints)
+}
+
+fn rest(document: &Document, node: &Node, name: &str) -> Transform {
+    if let Some(matrix) = &node.matrix {
+        let matrix = Affine3A::from_mat4(Mat4::from_cols_array(matrix));
+        return Transform::split(&matrix).unwrap_or_else(|_| {
+            document.notes.add(format!("the matrix of '{name}' has shear, which glTF forbids; the shear is dropped"));
+            Transform::nearest(&matrix)
+        });
+    }
+    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation).try_normalize());
+    Transform {
+        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
+}
+
+/// The joints of the skins or, with no skin, the animated nodes, in order. Some may come twice.
+fn bones(root: &Root) -> Result<Vec<usize>> {
+    let channels = root.animations.iter().flat_map(|animation| &animation.channels);
+    let (mut bones, user): (Vec<usize>, _) = match root.skins.is_empty() {
+        true => (channels.filter_map(|channel| channel.target.node).collect(), "an animation"),
+        false => (root.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect(), "a skin"),
+    };
+    bones.iter().try_for_each(|&bone| item(&root.nodes, bone, "node").map(drop)).map_err(|error| error.within(user))?;
+    bones.sort_unstable();
+    Ok(bones)
+}

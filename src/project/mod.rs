@@ -1,0 +1,39 @@
+//! What a file holds once it is loaded, and what the command line chooses of it.
+
+mod direct;
+mod param;
+mod poses;
+mod settings;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::base::{Notes, Result};
+use crate::figure::Figure;
+use crate::import::Files;
+use crate::scene::{Shot, ShotSpec};
+pub use direct::{NamedMotion, load_model};
+pub use param::{Param, ParamValue};
+pub use poses::{POSE_FADE, PoseEntry, PoseFile};
+pub use settings::Settings;
+
+/// What a script or a model file holds.
+#[derive(Default)]
+pub struct Project {
+    pub shots: Vec<Shot>,
+    pub params: Vec<Param>,
+    /// The figure of a model that was used directly.
+    pub model: Option<Arc<Figure>>,
+    pub poses: PoseFile,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+    pub notes: Notes,
+}
+
+impl Project {
+    /// Builds the shots that the settings choose.
+    pub fn new(shots: Vec<ShotSpec>, settings: &Settings, files: &Files) -> Result<Self> {
+        let shots = settings.apply(shots)?.into_iter().map(Shot::new).collect::<Result<_>>()?;
+        Ok(Self { shots, files: files.paths(), notes: files.notes.clone(), ..Self::default() })
+    }
+}

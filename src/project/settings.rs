@@ -1,0 +1,75 @@
+//! What the command line chooses and overrides.
+
+use serde::Serialize;
+
+use crate::base::{Color, Result, names};
+use crate::curve::Curve;
+use crate::frame::Shading;
+use crate::scene::{Appearance, Overlay, ShotSpec};
+
+#[derive(Clone, Default, Serialize)]
+pub struct Settings {
+    /// Patterns of the shots to keep; all if empty.
+    pub shots: Vec<String>,
+    /// Patterns or numbers of the clips of a model to keep; all if empty.
+    pub clips: Vec<String>,
+    /// Patterns of stock emotes for a model to play instead of its clips.
+    pub emotes: Vec<String>,
+    /// Whether a model is shown with no clip.
+    pub rest: bool,
+    /// Patterns of parts to leave out.
+    pub hide: Vec<String>,
+    /// Names of parameters and their values, as typed.
+    pub params: Vec<(String, String)>,
+    pub size: Option<[usize; 2]>,
+    pub fps: Option<f64>,
+    pub duration: Option<f64>,
+    pub background: Option<Color>,
+    pub shading: Option<Shading>,
+    pub antialias: Option<usize>,
+    /// Degrees of yaw and pitch.
+    pub view: Option<[f32; 2]>,
+    pub overlays: Vec<Overlay>,
+}
+
+impl Settings {
+    /// Keeps the chosen shots, and overrides what they say.
+    pub fn apply(&self, shots: Vec<ShotSpec>) -> Result<Vec<ShotSpec>> {
+        let mut chosen = Vec::new();
+        for pattern in &self.shots {
+            chosen.extend(names::matching("shot", pattern, shots.iter().map(|shot| shot.scene.name.as_str()))?);
+        }
+        let kept = shots.into_iter().enumerate().filter(|(index, _)| self.shots.is_empty() || chosen.contains(index));
+        let mut shots: Vec<ShotSpec> = kept.map(|(_, shot)| shot).collect();
+        for pattern in &self.hide {
+            let parts = shots.iter().flat_map(|shot| &shot.scene.actors).flat_map(|actor| &actor.figure.parts);
+            names::matching("part", pattern, parts.map(|part| part.name.as_str()))?;
+        }
+        shots.iter_mut().for_each(|shot| self.override_shot(shot));
+        Ok(shots)
+    }
+
+    fn override_shot(&self, ShotSpec { scene, output }: &mut ShotSpec) {
+        output.size = self.size.unwrap_or(output.size);
+        output.fps = self.fps.unwrap_or(output.fps);
+        output.style.antialias = self.antialias.or(output.style.antialias);
+        output.style.shading = self.shading.unwrap_or(output.style.shading);
+        scene.duration = self.duration.or(scene.duration);
+        scene.overlays.extend(&self.overlays);
+        if let Some(background) = self.background {
+            scene.background = Curve::constant(background);
+        }
+        if let Some([yaw, pitch]) = self.view {
+            scene.camera.yaw = Some(Curve::constant(yaw));
+            scene.camera.pitch = Some(Curve::constant(pitch));
+            scene.camera.eye = None;
+            scene.camera.target = None;
+        }
+        for actor in &mut scene.actors {
+            let part_names = actor.figure.parts.iter().map(|part| part.name.as_str());
+            let hidden =
+                self.hide.iter().filter_map(|pattern| names::matching("part", pattern, part_names.clone()).ok());
+            actor.appearances.extend(hidden.map(Appearance::hidden));
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! What can only be known from a shot's whole motion: its extent, its framing, its poster, and whether it closes.
+
+mod composition;
+mod motion;
+mod poster;
+mod sampling;
+
+pub use composition::Composition;
+pub use motion::Analysis;

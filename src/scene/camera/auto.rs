@@ -1,0 +1,150 @@
+//! Places a camera so that a cloud of points just fills its picture.
+
+use glam::{Quat, Vec2, Vec3};
+
+use crate::base::{Bounds, Result, bail};
+use crate::curve::{Curve, Track};
+use crate::frame::{Camera, Lens};
+use crate::scene::spec::{CameraSpec, Framing, VIEWS};
+
+const DEFAULT_FOV: f32 = 24.0;
+const DEFAULT_MARGIN: f32 = 0.04;
+
+/// What is being filmed, which decides the view if the script does not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Upright,
+    /// Longer than it is tall or wide, as an animal is; it reads best from nearer its side.
+    Long,
+    Drawing,
+}
+
+/// A camera with everything that its script left out decided.
+pub struct AutoCamera {
+    spec: CameraSpec,
+    default_view: [f32; 2],
+    orthographic: bool,
+    /// The middle of the picture and its distance from the eye, both relative to what is followed.
+    aim: Vec3,
+    distance: f32,
+    /// Half the height of an orthographic picture.
+    half_height: f32,
+}
+
+impl AutoCamera {
+    /// `cloud` is every point that must show, relative to what is followed. `border` is in half heights of the picture.
+    pub fn new(spec: &CameraSpec, cloud: &[Vec3], subject: Subject, aspect: f32, border: f32) -> Result<Self> {
+        if spec.eye.is_some() && (spec.yaw.is_some() || spec.pitch.is_some()) {
+            bail!("give either an eye, or a view, yaw and pitch");
+        }
+        let orthographic =
+            spec.orthographic.unwrap_or(spec.height.is_some() || subject == Subject::Drawing && spec.fov.is_none());
+        let default_view = match subject {
+            Subject::Upright => VIEWS[0].1,
+            Subject::Long => [58.0, 14.0],
+            Subject::Drawing => [0.0; 2],
+        };
+        let bounds = Bounds::around(cloud.iter().copied());
+        let diagonal = bounds.size().length();
+        let extent = if diagonal > 0.0 { diagonal } else { 1.0 };
+        let mut camera = Self {
+            spec: spec.clone(),
+            default_view,
+            orthographic,
+            aim: bounds.center(),
+            distance: 3.0 * extent,
+            half_height: extent / 2.0,
+        };
+        if bounds.size() == Vec3::ZERO {
+            return Ok(camera);
+        }
+        let clear = 2.0 * spec.margin.unwrap_or(DEFAULT_MARGIN) * aspect.min(1.0) + border;
+        let room = (Vec2::new(aspect, 1.0) - clear).max(Vec2::splat(0.05));
+        let slopes = room * if orthographic { 1.0 } else { camera.slope(0.0) };
+        let turning: Vec<&Track> = [&spec.yaw, &spec.pitch]
+            .into_iter()
+            .flatten()
+            .map(Curve::track)
+            .filter(|track| !track.is_constant())
+            .collect();
+        if turning.is_empty() && spec.target.is_none() && spec.eye.is_none() {
+            camera.fit_tightly(cloud, slopes, spec.framing == Framing::Bust);
+        } else {
+            let end = turning.iter().map(|track| track.end()).fold(0.0, f64::max);
+            let steps = if turning.is_empty() { 0 } else { 48 };
+            camera.fit_around_aim(cloud, slopes, (0..=steps).map(|step| end * f64::from(step) / 48.0));
+        }
+        Ok(camera)
+    }
+
+    fn slope(&self, time: f64) -> f32 {
+        libm::tanf(self.spec.fov.as_ref().map_or(DEFAULT_FOV, |fov| fov.at(time)).clamp(0.1, 170.0).to_radians() / 2.0)
+    }
+
+    fn aim(&self, time: f64) -> Vec3 {
+        self.spec.target.as_ref().map_or(self.aim, |target| target.at(time))
+    }
+
+    fn rotation(&self, time: f64) -> Quat {
+        let angle = |curve: &Option<Curve<f32>>, default| curve.as_ref().map_or(default, |curve| curve.at(time));
+        match &self.spec.eye {
+            Some(eye) => Camera::looking(eye.at(time), self.aim(time)),
+            None => Camera::orbit(
+                angle(&self.spec.yaw, self.default_view[0]),
+                angle(&self.spec.pitch, self.default_view[1]),
+            ),
+        }
+    }
+
+    /// Slides the four sides of the view in until each touches the cloud. Room to spare goes below a bust, to show
+    /// more of the body.
+    ///
+    /// In the camera's axes, with the eye at e and a side of slope s, a point p shows if |p.x - e.x| <= s (e.z - p.z).
+    /// So high = max(p.x + s p.z) <= e.x + s e.z, and low = min(p.x - s p.z) >= e.x - s e.z. Both are tight at
+    /// e.x = (high + low) / 2 and e.z = (high - low) / 2s; and likewise in y.
+    fn fit_tightly(&mut self, cloud: &[Vec3], slopes: Vec2, is_bust: bool) {
+        let rotation = self.rotation(0.0);
+        let spread = if self.orthographic { Vec2::ZERO } else { slopes };
+        let (mut high, mut low, mut depth) = (Vec2::MIN, Vec2::MAX, [f32::MAX, f32::MIN]);
+        for point in cloud.iter().map(|&point| rotation.conjugate() * point) {
+            (high, low) = (high.max(point.truncate() + spread * point.z), low.min(point.truncate() - spread * point.z));
+            depth = [depth[0].min(point.z), depth[1].max(point.z)];
+        }
+        let needed = (high - low) / (2.0 * slopes);
+        let middle_depth = (depth[0] + depth[1]) / 2.0;
+        if self.orthographic {
+            self.half_height = needed.max_element().max(1e-3 * self.half_height);
+        } else {
+            self.distance = (needed.max_element() - middle_depth).max(0.02 * self.distance);
+            self.half_height = self.distance * self.slope(0.0);
+        }
+        let spare = (needed.max_element() - needed.y) * slopes.y;
+        let raise = if is_bust { -spare } else { 0.0 };
+        self.aim = rotation * ((high + low) / 2.0 + Vec2::Y * raise).extend(middle_depth);
+    }
+
+    /// Backs away from a fixed aim until the cloud shows from every direction taken.
+    fn fit_around_aim(&mut self, cloud: &[Vec3], slopes: Vec2, times: impl Iterator<Item = f64>) {
+        let (mut distance, mut half_height) = (0.02 * self.distance, 1e-3 * self.half_height);
+        for (to_view, aim) in times.map(|time| (self.rotation(time).conjugate(), self.aim(time))) {
+            for point in cloud.iter().map(|&point| to_view * (point - aim)) {
+                let needed = (point.truncate().abs() / slopes).max_element();
+                (distance, half_height) = (distance.max(point.z + needed), half_height.max(needed));
+            }
+        }
+        if self.orthographic { self.half_height = half_height } else { self.distance = distance }
+    }
+
+    pub fn camera(&self, time: f64, followed: Vec3) -> Camera {
+        let (rotation, aim) = (self.rotation(time), self.aim(time));
+        let eye = self.spec.eye.as_ref().map_or(aim + rotation * Vec3::Z * self.distance, |eye| eye.at(time));
+        let zoom = self.spec.zoom.as_ref().map_or(1.0, |zoom| zoom.at(time)).max(1e-3);
+        let lens = match self.orthographic {
+            true => Lens::Orthographic(
+                self.spec.height.as_ref().map_or(self.half_height, |height| height.at(time).max(1e-6) / 2.0) / zoom,
+            ),
+            false => Lens::Perspective(self.slope(time) / zoom),
+        };
+        Camera { eye: eye + followed, rotation, lens, near: 0.005 * eye.distance(aim).max(1e-4) }
+    }
+}

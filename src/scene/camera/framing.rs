@@ -1,0 +1,26 @@
+//! How much of a humanoid the camera takes in.
+
+use glam::Vec3;
+
+use crate::scene::actor::{Actor, ActorState};
+use crate::scene::spec::Framing;
+
+/// The points of an actor that a framing takes in.
+pub fn framed_points(framing: Framing, actor: &Actor, posed: &ActorState, mut points: Vec<Vec3>) -> Vec<Vec3> {
+    let rig = actor.rig();
+    let Some(roles) = &rig.roles else { return points };
+    let head = posed.to_shot() * rig.skeleton.matrix(&posed.pose.joints, roles.head) * rig.volumes[0].shape;
+    let radius = head.matrix3.x_axis.length();
+    match framing {
+        Framing::Face => points.retain(|point| point.distance(head.translation.into()) < 1.25 * radius),
+        Framing::Full => {}
+        Framing::Bust => {
+            let waist = posed
+                .position(rig, roles.pelvis)
+                .lerp(posed.position(rig, roles.find("neck").unwrap_or(roles.head)), 0.3);
+            points.retain(|point| point.y > waist.y);
+            points.push(waist);
+        }
+    }
+    points
+}

@@ -1,0 +1,25 @@
+//! An actor's own motion, with its contacts and touches solved. Every other node starts from it.
+
+use crate::scene::actor::Actor;
+use crate::scene::graph::{Access, Node, NodeContext, Slot};
+use crate::scene::state::ShotState;
+
+pub struct PoseNode {
+    pub actor: usize,
+}
+
+impl Node for PoseNode {
+    fn access(&self, actors: &[Actor]) -> Access {
+        let label = format!("the pose of '{}'", actors[self.actor].spec.name);
+        Access { label, writes: vec![Slot::placement(self.actor)], ..Access::default() }
+    }
+
+    fn apply(&self, context: &NodeContext, state: &mut ShotState) {
+        let actor = &context.inputs.actors[self.actor];
+        let pose = match context.overrides.pose {
+            Some((overridden, pose)) if overridden == self.actor => pose.clone(),
+            _ => actor.motion.pose(context.time),
+        };
+        state.actors[self.actor] = actor.in_pose(pose, context.time, context.inputs.duration);
+    }
+}

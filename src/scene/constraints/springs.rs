@@ -1,0 +1,186 @@
+//! An actor's spring bones: ears, tails and antennae that lag and wobble after its motion.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Vec3, Vec3A};
+
+use crate::base::{Lazy, Result, math};
+use crate::scene::actor::Actor;
+use crate::scene::graph::{Access, Extent, GraphInputs, Node, NodeContext, NodeKind, Scheduled, Slot, schedule};
+use crate::scene::holding::{Holding, is_ever_held};
+use crate::scene::sim_space::{SimSpace, Sizing, ends_as_it_began};
+use crate::scene::state::ShotState;
+use crate::sim::{Schedule, SimCache, Solver, SpringBone, SpringBones, Surroundings};
+
+/// The most seconds that springs run before the shot.
+const MOST_SETTLING: f64 = 4.0;
+
+/// Some of an actor's springy chains, simulated together.
+struct SpringNode {
+    actor: usize,
+    /// The top joint of each chain.
+    roots: Vec<usize>,
+    is_held: bool,
+    /// Actors that a later pass moves as a whole, and that the springs therefore cannot collide with.
+    unplaced: Vec<usize>,
+    /// Nothing if no joint of the chains has a bone.
+    simulation: Lazy<Option<SpringSimulation>>,
+}
+
+struct SpringSimulation {
+    tips: Vec<BoneTip>,
+    cache: SimCache<SpringBones>,
+}
+
+struct BoneTip {
+    joint: usize,
+    /// In the joint's space.
+    offset: Vec3,
+}
+
+/// The nodes for all springs, which come after `others`.
+///
+/// A simulation evaluates the shot at each of its ticks, so an actor's chains share one where they can: in the same
+/// pass. They are in different passes when, say, a hand with a springy ribbon reaches for a springy ear.
+pub fn nodes(others: &[Box<dyn Node>], actors: &[Actor], holds: &[Holding]) -> Result<Vec<Box<dyn Node>>> {
+    let mut chains = Vec::new();
+    for (index, actor) in actors.iter().enumerate() {
+        chains.extend(roots(actor).into_iter().map(|root| SpringNode::new(index, root, holds)));
+    }
+    if chains.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut accesses: Vec<Access> = others.iter().map(|node| node.access(actors)).collect();
+    accesses.extend(chains.iter().map(|chain| chain.access(actors)));
+    let mut chain_passes = vec![0; chains.len()];
+    // For each actor, the last pass that moves it as a whole.
+    let mut placed_in = vec![0; actors.len()];
+    for Scheduled { node, pass, .. } in schedule(&accesses, actors)? {
+        if let Some(chain) = node.checked_sub(others.len()) {
+            chain_passes[chain] = pass;
+        }
+        for slot in accesses[node].writes.iter().filter(|slot| slot.extent == Extent::Placement) {
+            placed_in[slot.actor] = pass;
+        }
+    }
+
+    let mut merged: BTreeMap<(usize, usize), SpringNode> = BTreeMap::new();
+    for (chain, pass) in chains.into_iter().zip(chain_passes) {
+        let roots = chain.roots.clone();
+        let first = || {
+            let unplaced = (0..actors.len()).filter(|&actor| placed_in[actor] > pass).collect();
+            SpringNode { roots: Vec::new(), unplaced, simulation: Lazy::default(), ..chain }
+        };
+        merged.entry((chain.actor, pass)).or_insert_with(first).roots.extend(roots);
+    }
+    Ok(merged.into_values().map(|node| Box::new(node) as _).collect())
+}
+
+/// The springy joints that have none above them.
+fn roots(actor: &Actor) -> Vec<usize> {
+    let springy: BTreeSet<usize> = actor.spec.springs.iter().map(|spring| spring.joint).collect();
+    let is_root = |joint: &usize| !actor.rig().skeleton.lineage(*joint).skip(1).any(|above| springy.contains(&above));
+    springy.iter().copied().filter(is_root).collect()
+}
+
+/// A bone ends at its first child. The last of a chain ends across its vertices, and is left alone if it has none.
+fn tip(actor: &Actor, joint: usize) -> Option<Vec3> {
+    let skeleton = &actor.rig().skeleton;
+    let mut children = skeleton.children(joint).iter().map(|&child| skeleton.rest()[child].translation);
+    children.find(|offset| offset.length() > 1e-6).or_else(|| {
+        let solid = actor.spec.figure.colliders().iter().find(|collider| collider.joint == joint)?.solid;
+        let thickness = solid.shape.thickness() * solid.place.matrix3.y_axis.length();
+        Some(2.0 * Vec3::from(solid.place.translation)).filter(|tip| tip.length() > 0.4 * thickness)
+    })
+}
+
+impl SpringNode {
+    fn new(actor: usize, root: usize, holds: &[Holding]) -> Self {
+        let is_held = is_ever_held(holds, actor);
+        Self { actor, roots: vec![root], is_held, unplaced: Vec::new(), simulation: Lazy::default() }
+    }
+
+    fn simulate(&self, inputs: GraphInputs) -> Option<SpringSimulation> {
+        let actor = &inputs.actors[self.actor];
+        let skeleton = &actor.rig().skeleton;
+        let is_own = |&joint: &usize| {
+            skeleton.joints()[joint].is_bone && self.roots.iter().any(|&root| skeleton.is_within(joint, root))
+        };
+        let mut tips: Vec<BoneTip> = Vec::new();
+        let mut bones: Vec<SpringBone> = Vec::new();
+        for joint in skeleton.order().iter().copied().filter(is_own) {
+            let spec =
+                skeleton.lineage(joint).find_map(|above| actor.spec.springs.iter().rfind(|spec| spec.joint == above));
+            let (Some(spec), Some(offset)) = (spec, tip(actor, joint)) else { continue };
+            let parent = skeleton.lineage(joint).find_map(|above| tips.iter().position(|tip| tip.joint == above));
+            let radius = spec.bone.radius.map(|radius| radius * actor.steady_scale());
+            bones.push(SpringBone { parent, radius, ..spec.bone });
+            tips.push(BoneTip { joint, offset });
+        }
+        let settling = bones.iter().map(|bone| bone.spring.settling_time()).reduce(f64::max)?.min(MOST_SETTLING);
+        let looped = inputs.spec.looping.unwrap_or_else(|| !self.is_held && ends_as_it_began(actor, inputs.duration));
+        let schedule = Schedule::new(SpringBones::RATE, inputs.duration, looped, settling);
+        let bones = SpringBones { bones, size: actor.rig().leg_length * actor.steady_scale() };
+        Some(SpringSimulation { tips, cache: SimCache::new(bones, schedule) })
+    }
+
+    fn surroundings(&self, simulation: &SpringSimulation, context: &NodeContext, time: f64) -> Surroundings {
+        let GraphInputs { spec, actors, .. } = context.inputs;
+        let actor = &actors[self.actor];
+        let mut state = context.replay.before_lagging(time);
+        let space = SimSpace::enter(actor, self.actor, Sizing::Steady, &mut state, time);
+        let mut around = space.surroundings(spec.gravity, spec.wind.at(time));
+        let posed = &state.actors[self.actor];
+        let joints = posed.joints(actor.rig());
+        for tip in &simulation.tips {
+            let matrix = posed.to_shot() * joints[tip.joint];
+            around.targets.extend([matrix.translation, matrix.transform_point3a(tip.offset.into())]);
+        }
+        if simulation.cache.solver.bones.iter().all(|bone| bone.radius.is_none()) {
+            return around;
+        }
+        around.floor = spec.floor();
+        let is_springy = |joint| simulation.tips.iter().any(|tip| actor.rig().skeleton.is_within(joint, tip.joint));
+        for (index, other) in actors.iter().enumerate().filter(|(index, _)| !self.unplaced.contains(index)) {
+            for (solid, collider) in
+                other.solids(&state.actors[index], time).into_iter().zip(other.spec.figure.colliders())
+            {
+                if index != self.actor || !is_springy(collider.joint) {
+                    around.solids.push(solid);
+                }
+            }
+        }
+        around
+    }
+}
+
+impl Node for SpringNode {
+    fn access(&self, actors: &[Actor]) -> Access {
+        let spec = &actors[self.actor].spec;
+        let chain = |&root: &usize| Slot { actor: self.actor, extent: Extent::Subtree(root) };
+        Access {
+            label: format!("the springs of '{}'", spec.name),
+            origin: spec.origin.clone(),
+            kind: NodeKind::Lagging,
+            reads: self.roots.iter().map(chain).collect(),
+            writes: self.roots.iter().map(chain).collect(),
+            ..Access::default()
+        }
+    }
+
+    /// Turns every spring bone to where its simulation has it.
+    fn apply(&self, context: &NodeContext, state: &mut ShotState) {
+        let Some(simulation) = self.simulation.get_or_make(|| self.simulate(context.inputs)) else { return };
+        let positions = simulation.cache.positions(context.time, &|time| self.surroundings(simulation, context, time));
+        let skeleton = &context.inputs.actors[self.actor].rig().skeleton;
+        let pose = &mut state.actors[self.actor].pose;
+        for (tip, position) in simulation.tips.iter().zip(positions) {
+            let matrix = skeleton.matrix(&pose.joints, tip.joint);
+            let animated = matrix.transform_vector3(tip.offset);
+            let simulated = position / Vec3A::from(pose.body.scale()) - matrix.translation;
+            if let (Some(from), Some(to)) = (animated.try_normalize(), simulated.try_normalize()) {
+                skeleton.turn(&mut pose.joints, tip.joint, math::arc(from, to.into()));
+            }
+        }
+    }
+}

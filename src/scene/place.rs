@@ -1,0 +1,61 @@
+//! Named things and points, found in a shot.
+
+use glam::{Affine3A, Vec3};
+
+use super::actor::{Actor, ActorState};
+use super::state::ShotState;
+use crate::base::{Result, names};
+use crate::curve::Curve;
+use crate::figure::PointSpec;
+use crate::rig::{Rig, Socket};
+
+/// Something in the shot: an actor, or a joint or socket of one.
+#[derive(Clone)]
+pub struct Place {
+    pub actor: usize,
+    pub socket: Option<Socket>,
+}
+
+impl Place {
+    /// `name` or `name.joint`, split at the first dot.
+    pub fn find(actors: &[Actor], name: &str) -> Result<Self> {
+        let (name, joint) = name.split_once('.').map_or((name, None), |(name, joint)| (name, Some(joint)));
+        let actor = names::position("thing in the shot", name, actors.iter().map(|actor| actor.spec.name.as_str()))?;
+        Ok(Self { actor, socket: joint.map(|joint| actors[actor].rig().place(joint)).transpose()? })
+    }
+
+    pub fn position(&self, actors: &[Actor], state: &ShotState) -> Vec3 {
+        self.placement(actors, state).translation.into()
+    }
+
+    pub fn placement(&self, actors: &[Actor], state: &ShotState) -> Affine3A {
+        self.placement_on(actors[self.actor].rig(), &state.actors[self.actor])
+    }
+
+    /// Where it is, given the state of its own actor.
+    pub fn placement_on(&self, rig: &Rig, posed: &ActorState) -> Affine3A {
+        self.socket.as_ref().map_or(posed.placement, |socket| posed.socket(rig, socket))
+    }
+}
+
+/// A moving point, or an offset from a place.
+#[derive(Clone)]
+pub struct BoundPoint {
+    pub place: Option<Place>,
+    pub offset: Curve<Vec3>,
+}
+
+impl BoundPoint {
+    pub fn new(spec: &PointSpec, actors: &[Actor]) -> Result<Self> {
+        let place = spec.of.as_ref().map(|name| Place::find(actors, name)).transpose();
+        Ok(Self { place: place.map_err(|error| error.at(&spec.origin))?, offset: spec.offset.clone() })
+    }
+
+    /// In the shot's space. The offset is in `space`, and `locate` finds the place.
+    pub fn locate(&self, time: f64, space: &Affine3A, locate: impl FnOnce(&Place) -> Vec3) -> Vec3 {
+        match &self.place {
+            Some(place) => locate(place) + space.transform_vector3(self.offset.at(time)),
+            None => space.transform_point3(self.offset.at(time)),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A figure placed in a shot, with what it plays.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::hold::HoldSpec;
+use super::ik::IkSpec;
+use super::physics::{RagdollSpec, RigidSpec};
+use crate::base::{Color, Origin, math};
+use crate::curve::{Curve, Track};
+use crate::figure::{EffectSpec, Figure, SpringSpec};
+use crate::mesh::Skinning;
+use crate::motion::posing::StoredPose;
+use crate::motion::{Layers, Source};
+
+/// Changes to how some parts look.
+#[derive(Clone)]
+pub struct Appearance {
+    pub parts: Vec<usize>,
+    pub visible: Curve<bool>,
+    /// Takes the place of the materials' colours.
+    pub color: Option<Curve<Color>>,
+    /// Multiplies them.
+    pub tint: Option<Curve<Color>>,
+}
+
+#[derive(Clone)]
+pub struct ActorSpec {
+    pub name: String,
+    pub figure: Arc<Figure>,
+    pub motion: Layers,
+    /// From the preview's side file; they go over `motion`.
+    pub poses: Vec<StoredPose>,
+    /// What keys trigger when it is performed live.
+    pub emotes: Vec<(String, Arc<dyn Source>)>,
+    pub position: Curve<Vec3>,
+    pub rotation: Curve<Quat>,
+    /// Plain degrees about x, y and z, after `rotation`.
+    pub angles: [Curve<f32>; 3],
+    pub scale: Curve<Vec3>,
+    pub flip: Curve<bool>,
+    pub visible: Curve<bool>,
+    pub appearances: Vec<Appearance>,
+    pub in_place: bool,
+    /// Whether it turns to face the camera, as captions do.
+    pub billboard: bool,
+    pub skinning: Option<Skinning>,
+    pub iks: Vec<IkSpec>,
+    pub holds: Vec<HoldSpec>,
+    /// Whether simulated things collide with it.
+    pub is_solid: bool,
+    pub springs: Vec<SpringSpec>,
+    pub wear: Vec<EffectSpec>,
+    pub rigid: Option<RigidSpec>,
+    pub ragdoll: Option<RagdollSpec>,
+    pub origin: Origin,
+}
+
+impl ActorSpec {
+    pub fn new(name: String, figure: Arc<Figure>, origin: Origin) -> Self {
+        Self {
+            name,
+            motion: Layers::default(),
+            poses: Vec::new(),
+            emotes: Vec::new(),
+            position: Curve::constant(Vec3::ZERO),
+            rotation: Curve::constant(Quat::IDENTITY),
+            angles: [0.0; 3].map(Curve::constant),
+            scale: Curve::constant(Vec3::ONE),
+            flip: Curve::constant(false),
+            visible: Curve::constant(true),
+            appearances: Vec::new(),
+            in_place: false,
+            billboard: false,
+            skinning: None,
+            iks: Vec::new(),
+            holds: Vec::new(),
+            is_solid: true,
+            springs: figure.springs.clone(),
+            wear: figure.wear.clone(),
+            rigid: None,
+            ragdoll: None,
+            figure,
+            origin,
+        }
+    }
+
+    pub fn turn(&self, time: f64) -> Quat {
+        let angles = Vec3::from([0, 1, 2].map(|axis| self.angles[axis].at(time)));
+        (math::from_degrees(angles) * self.rotation.at(time)).normalize()
+    }
+
+    /// The actor's box in the shot.
+    pub fn placement(&self, time: f64) -> Affine3A {
+        let mirror = if self.flip.at(time) { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
+        Affine3A::from_scale_rotation_translation(self.scale.at(time) * mirror, self.turn(time), self.position.at(time))
+    }
+
+    /// Whether physics has taken it over.
+    pub fn is_loose(&self, time: f64) -> bool {
+        self.rigid.as_ref().is_some_and(|rigid| time >= rigid.start)
+            || self.ragdoll.is_some_and(|ragdoll| time > ragdoll.start)
+    }
+
+    /// The curves that place the actor's box.
+    pub fn box_tracks(&self) -> impl Iterator<Item = &Track> {
+        let own =
+            [self.position.track(), self.rotation.track(), self.scale.track(), self.flip.track(), self.visible.track()];
+        own.into_iter().chain(self.angles.iter().map(Curve::track))
+    }
+}
+
+impl Appearance {
+    /// One that changes nothing yet.
+    pub fn of(parts: Vec<usize>) -> Self {
+        Self { parts, visible: Curve::constant(true), color: None, tint: None }
+    }
+
+    pub fn hidden(parts: Vec<usize>) -> Self {
+        Self { visible: Curve::constant(false), ..Self::of(parts) }
+    }
+}

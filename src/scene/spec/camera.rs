@@ -1,0 +1,59 @@
+//! A camera, as a script describes it.
+
+use glam::Vec3;
+
+use crate::base::Origin;
+use crate::curve::Curve;
+
+/// Named views, as degrees of yaw (toward the figure's left) and of pitch (looking down).
+pub const VIEWS: [(&str, [f32; 2]); 9] = [
+    ("three_quarter", [28.0, 12.0]),
+    ("front", [0.0, 0.0]),
+    ("back", [180.0, 0.0]),
+    ("left", [90.0, 0.0]),
+    ("right", [-90.0, 0.0]),
+    ("side", [-90.0, 0.0]),
+    ("top", [0.0, 90.0]),
+    ("bottom", [0.0, -90.0]),
+    ("isometric", [45.0, 35.264]),
+];
+
+/// How much of a humanoid the automatic camera takes in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Framing {
+    #[default]
+    Full,
+    Bust,
+    Face,
+}
+
+/// What the camera moves with.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum FollowSpec {
+    /// The figures, if they travel.
+    #[default]
+    Automatic,
+    Nothing,
+    /// An actor, or a joint or socket of one.
+    Named(String),
+}
+
+/// Whatever is left out is chosen so that the whole motion is in the picture.
+#[derive(Clone, Default)]
+pub struct CameraSpec {
+    pub yaw: Option<Curve<f32>>,
+    pub pitch: Option<Curve<f32>>,
+    pub eye: Option<Curve<Vec3>>,
+    pub target: Option<Curve<Vec3>>,
+    /// Degrees from the bottom of the picture to the top.
+    pub fov: Option<Curve<f32>>,
+    pub orthographic: Option<bool>,
+    /// Of an orthographic picture, in metres.
+    pub height: Option<Curve<f32>>,
+    pub zoom: Option<Curve<f32>>,
+    pub follow: FollowSpec,
+    pub framing: Framing,
+    /// The share of the picture left clear on each side.
+    pub margin: Option<f32>,
+    pub origin: Origin,
+}

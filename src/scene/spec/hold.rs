@@ -1,0 +1,15 @@
+//! One actor carrying another, as a script asks for it.
+
+use crate::base::Origin;
+use crate::motion::Span;
+use crate::rig::{Socket, Transform};
+
+#[derive(Clone)]
+pub struct HoldSpec {
+    pub thing: String,
+    pub socket: Socket,
+    /// Where the thing sits on the socket. With none, a thing picked up within reach stays as the hand found it.
+    pub grip: Option<Transform>,
+    pub span: Span,
+    pub origin: Origin,
+}

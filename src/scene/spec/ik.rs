@@ -1,0 +1,89 @@
+//! IK as a script asks for it: a chain of an actor's joints, and what it reaches for.
+
+use glam::{Quat, Vec3};
+
+use crate::base::{Origin, Result};
+use crate::curve::Curve;
+use crate::figure::PointSpec;
+use crate::motion::Span;
+use crate::rig::{ChainSolver, Limb, LimbSpec, Limit, Rig};
+
+#[derive(Clone)]
+pub enum IkKind {
+    TwoBone {
+        limb: Limb,
+        soften: f32,
+    },
+    Chain(ChainSolver),
+    /// `forward` is in the last joint's own space; `cone` is in radians.
+    Look {
+        forward: Vec3,
+        cone: f32,
+    },
+}
+
+#[derive(Clone)]
+pub struct IkSpec {
+    pub kind: IkKind,
+    /// From the top of the chain to its end.
+    pub joints: Vec<usize>,
+    /// One for each joint.
+    pub limits: Vec<Option<Limit>>,
+    /// With none, the end is frozen where it is when the span starts.
+    pub target: Option<PointSpec>,
+    pub pole: Option<PointSpec>,
+    /// Whether points are in the actor's box rather than the shot.
+    pub in_actor_space: bool,
+    /// The end bone's orientation, as a turn from the one it has standing.
+    pub rotation: Option<Curve<Quat>>,
+    pub weight: Curve<f32>,
+    pub span: Span,
+    pub origin: Origin,
+}
+
+impl IkKind {
+    /// Two bones as a limb: the declared one if there is one, else one that bends as `hinge` or `bend` says.
+    pub fn two_bone(
+        rig: &Rig,
+        joints: [usize; 3],
+        hinge: Option<Vec3>,
+        bend: Option<Vec3>,
+        soften: f32,
+    ) -> Result<Self> {
+        let declared = rig.limbs.iter().find(|limb| [limb.upper, limb.lower, limb.end] == joints);
+        if let (Some(limb), None, None) = (declared, hinge, bend) {
+            return Ok(Self::TwoBone { limb: limb.clone(), soften });
+        }
+        let skeleton = &rig.skeleton;
+        let limited = match skeleton.joints()[joints[1]].limit {
+            Some(Limit::Hinge { axis, min, max }) => {
+                Some(rig.base.axes(joints[1]) * axis * if min + max < 0.0 { -1.0 } else { 1.0 })
+            }
+            _ => None,
+        };
+        let line = skeleton.position(skeleton.rest(), joints[2]) - skeleton.position(skeleton.rest(), joints[0]);
+        let spec = LimbSpec {
+            name: String::new(),
+            joints,
+            hinge: hinge.or(limited),
+            bend,
+            likely_bend: Limb::likely_bend(line),
+            is_leg: false,
+        };
+        Ok(Self::TwoBone { limb: Limb::new(skeleton, spec)?, soften })
+    }
+}
+
+impl IkSpec {
+    pub fn top(&self) -> usize {
+        self.joints[0]
+    }
+
+    pub fn end(&self) -> usize {
+        self.joints[self.joints.len() - 1]
+    }
+
+    pub fn weight_at(&self, time: f64) -> f32 {
+        (self.span.weight(time) * self.weight.at(time)).clamp(0.0, 1.0)
+    }
+}

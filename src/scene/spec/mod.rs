@@ -1,0 +1,19 @@
+//! A shot as it is described: plain data, with names that are not yet looked up.
+
+mod actor;
+mod camera;
+mod guide;
+mod hold;
+mod ik;
+mod physics;
+mod rule;
+mod shot;
+
+pub use actor::{ActorSpec, Appearance};
+pub use camera::{CameraSpec, FollowSpec, Framing, VIEWS};
+pub use guide::{Guide, GuideKind, OVERLAYS, Overlay};
+pub use hold::HoldSpec;
+pub use ik::{IkKind, IkSpec};
+pub use physics::{LinkSpec, RagdollSpec, RigidSpec};
+pub use rule::{RULES, Rule};
+pub use shot::{Output, SceneSpec, ShotSpec};

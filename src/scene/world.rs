@@ -1,0 +1,117 @@
+//! A shot's actors, and the graph that gives their state at any time.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use rustc_hash::FxHashSet;
+
+use super::actor::Actor;
+use super::constraints;
+use super::constraints::Constraints;
+use super::graph::{GraphInputs, Overrides};
+use super::ground::GroundSpec;
+use super::holding::is_ever_held;
+use super::spec::{ActorSpec, SceneSpec};
+use super::state::ShotState;
+use crate::base::{Error, Result, bail, limits, math};
+use crate::motion::{BindContext, Layer, Mark, Source, Terrain};
+use crate::rig::Pose;
+
+/// The length of a shot that has simulation and nothing else to go by.
+const SIMULATION_SECONDS: f64 = 3.0;
+
+pub struct World {
+    pub spec: SceneSpec,
+    pub actors: Vec<Actor>,
+    pub duration: f64,
+    pub constraints: Constraints,
+}
+
+impl World {
+    pub fn new(spec: SceneSpec) -> Result<Self> {
+        let actors = bind_actors(&spec)?;
+        let natural = actors.iter().map(|actor| actor.motion.timing().duration).fold(spec.least_duration, f64::max);
+        let is_simulated = !spec.effects.is_empty() || actors.iter().any(|actor| actor.spec.rigid.is_some());
+        let duration =
+            spec.duration.unwrap_or(if natural == 0.0 && is_simulated { SIMULATION_SECONDS } else { natural });
+        if duration > limits::SECONDS {
+            bail!("a shot of {duration} s is over the limit of {} s", limits::SECONDS);
+        }
+        let constraints = constraints::build(GraphInputs { spec: &spec, actors: &actors, duration })?;
+        Ok(Self { spec, actors, duration, constraints })
+    }
+
+    fn inputs(&self) -> GraphInputs<'_> {
+        GraphInputs { spec: &self.spec, actors: &self.actors, duration: self.duration }
+    }
+
+    pub fn state(&self, time: f64) -> ShotState {
+        self.constraints.graph.evaluate(self.inputs(), time, Overrides::default())
+    }
+
+    /// The state with one actor in another pose. Its IK and holds still apply; springs do not.
+    pub fn state_with(&self, actor: usize, pose: &Pose, time: f64) -> ShotState {
+        self.constraints.graph.evaluate(
+            self.inputs(),
+            time,
+            Overrides { pose: Some((actor, pose)), ..Overrides::default() },
+        )
+    }
+
+    /// Turns the billboards in a state toward a camera with this orientation.
+    pub fn face_camera(&self, state: &mut ShotState, time: f64, camera: Quat) {
+        self.constraints.graph.face_camera(self.inputs(), time, camera, state);
+    }
+
+    /// The keys, jumps and events of all actors, actor by actor.
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.actors.iter().flat_map(|actor| actor.marks(self.duration))
+    }
+
+    /// Whether an actor's pose or place can depend on another actor's.
+    pub fn is_led(&self, actor: usize) -> bool {
+        !self.actors[actor].spec.iks.is_empty() || is_ever_held(&self.constraints.holds, actor)
+    }
+
+    /// What is needed to bind more motion for an actor, on level ground.
+    pub fn bind_context(&self, actor: usize) -> BindContext {
+        let rig = self.actors[actor].spec.figure.rig.clone();
+        BindContext { rig, fps: self.spec.own_fps, period: None, terrain: None, mirror: false }
+    }
+
+    /// When each of an actor's layers starts and stops.
+    pub fn layer_spans(&self, actor: usize) -> Vec<[f64; 2]> {
+        let span = |layer: &Layer| {
+            let timing = layer.source.bind(&self.bind_context(actor)).ok().map(|motion| motion.timing());
+            let ending = timing.filter(|timing| !timing.endless && timing.duration > 0.0);
+            [layer.start, layer.stop.or(ending.map(|timing| layer.start + timing.duration)).unwrap_or(self.duration)]
+        };
+        self.actors[actor].spec.motion.layers.iter().map(span).collect()
+    }
+}
+
+fn bind_actors(spec: &SceneSpec) -> Result<Vec<Actor>> {
+    let period = if spec.looping == Some(true) { spec.duration } else { None };
+    let mut names = FxHashSet::default();
+    let mut actors = Vec::new();
+    for actor in &spec.actors {
+        if !names.insert(&actor.name) {
+            return Err(Error::new(format!("two things in the shot are named '{}'", actor.name)).at(&actor.origin));
+        }
+        let terrain = spec.ground.as_ref().and_then(|ground| terrain_under(ground, actor));
+        let context = BindContext { rig: actor.figure.rig.clone(), fps: spec.own_fps, period, terrain, mirror: false };
+        actors.push(Actor::new(actor.clone(), &context)?);
+    }
+    Ok(actors)
+}
+
+/// The ground as seen from an actor's box, which is taken to stay where it starts.
+fn terrain_under(ground: &GroundSpec, actor: &ActorSpec) -> Option<Terrain> {
+    let field = ground.terrain.clone()?;
+    let to_shot = actor.placement(0.0);
+    let to_box = math::safe_inverse(&to_shot);
+    Some(Arc::new(move |x, z| {
+        let point = to_shot.transform_point3(Vec3::new(x, 0.0, z));
+        to_box.transform_point3(point.with_y(field.at(point.x, point.z))).y
+    }))
+}

@@ -1,0 +1,69 @@
+//! `actor` and `prop`.
+
+use crate::base::Result;
+use crate::scene::ActorSpec;
+use crate::script::readers::{
+    PLACE_FIELDS, SKINNINGS, Timebase, placed, read_appearances, read_hold, read_ik, read_layer, read_ragdoll,
+    read_springs, read_wear, thing_from_table,
+};
+use crate::script::runtime::Host;
+use crate::script::value::{Arg, Data, Fields, ObjectRef};
+
+const ACTOR_FIELDS: [&str; 14] = [
+    "color", "parts", "hide", "play", "layers", "emotes", "ik", "hold", "in_place", "skinning", "solid", "springs",
+    "wear", "ragdoll",
+];
+
+pub fn actor(_: &Host, arg: &Arg) -> Result<ObjectRef> {
+    with_figure(arg, "actor", "figure")
+}
+
+pub fn prop(_: &Host, arg: &Arg) -> Result<ObjectRef> {
+    with_figure(arg, "prop", "shape")
+}
+
+fn with_figure(arg: &Arg, kind: &'static str, figure_field: &'static str) -> Result<ObjectRef> {
+    let valid = [&[figure_field][..], &PLACE_FIELDS, &ACTOR_FIELDS].concat();
+    let figure = arg.fields(&valid)?.need(figure_field)?.figure()?;
+    thing_from_table(arg, move |arg, timebase, builder| {
+        let fields = arg.fields(&valid)?;
+        let mut actor = placed(&fields, kind, figure.clone(), timebase, builder)?;
+        read_performance(&mut actor, &fields, timebase)?;
+        read_appearances(&mut actor, &fields, timebase)?;
+        read_simulation(&mut actor, &fields, timebase)?;
+        builder.spec.actors.push(actor);
+        Ok(())
+    })
+}
+
+fn read_performance(actor: &mut ActorSpec, fields: &Fields, timebase: &Timebase) -> Result<()> {
+    let rig = &actor.figure.rig;
+    actor.motion.bottom = fields.with("play", |play| play.motion(timebase))?;
+    actor.motion.layers =
+        fields.list("layers")?.iter().map(|layer| read_layer(layer, timebase)).collect::<Result<_>>()?;
+    for (name, emote) in fields.entries("emotes")? {
+        actor.emotes.push((name.to_owned(), emote.motion(timebase)?));
+    }
+    actor.in_place = fields.or("in_place", false)?;
+    actor.skinning = fields.with("skinning", |skinning| skinning.choice("skinning", &SKINNINGS))?;
+    actor.iks = fields.list("ik")?.iter().map(|ik| read_ik(ik, rig, timebase)).collect::<Result<_>>()?;
+    actor.holds = fields.list("hold")?.iter().map(|hold| read_hold(hold, rig, timebase)).collect::<Result<_>>()?;
+    Ok(())
+}
+
+/// Its springs and wear add to its figure's, and take the place of those with the same joint or name.
+fn read_simulation(actor: &mut ActorSpec, fields: &Fields, timebase: &Timebase) -> Result<()> {
+    let is_off = |name: &str| fields.get(name).is_some_and(|field| matches!(field.data, Data::Bool(false)));
+    if is_off("springs") {
+        actor.springs.clear();
+    }
+    actor
+        .springs
+        .extend(fields.with("springs", |springs| read_springs(springs, &actor.figure.rig))?.unwrap_or_default());
+    let wear = fields.with("wear", |wear| read_wear(wear, timebase))?.unwrap_or_default();
+    actor.wear.retain(|own| !is_off("wear") && wear.iter().all(|other| other.name != own.name));
+    actor.wear.extend(wear);
+    actor.is_solid = fields.or("solid", true)?;
+    actor.ragdoll = fields.with("ragdoll", |ragdoll| read_ragdoll(ragdoll, timebase))?;
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! `limber.reuse`, with which a preview skips the library's Lua that would build the same figure again.
+
+use std::rc::Rc;
+
+use mlua::{Function, IntoLua, Lua, Table, Value};
+
+use crate::script::readers::{FigureObject, figure_object};
+use crate::script::runtime::{FigureRequest, Host};
+use crate::script::value::{Data, Literal, is_library};
+
+pub fn open(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
+    let host = host.clone();
+    let figure = move |lua: &Lua, (options, build): (Value, Function)| {
+        let (Some(cache), Some(request)) = (&host.session.cache, request(lua, &host, &options, &build)) else {
+            return build.call(options);
+        };
+        if let Some(figure) = cache.figures.get(&request) {
+            return figure_object(figure).into_lua(lua);
+        }
+        let built: Value = build.call(options)?;
+        if let Some(FigureObject(figure)) = host.data(&built).ok().as_ref().and_then(Data::object) {
+            cache.figures.put(request, figure.clone());
+        }
+        Ok(built)
+    };
+    lua.create_table_from([("figure", lua.create_function(figure)?)])
+}
+
+/// Nothing if a user's code may have a hand in the figure.
+fn request(lua: &Lua, host: &Host, options: &Value, build: &Function) -> Option<FigureRequest> {
+    let code = build.info();
+    let maker = code.short_src?;
+    if !is_library(&maker) || host.holds_library_parts.get() {
+        return None;
+    }
+    let caller = host.sources.caller(lua);
+    Some(FigureRequest {
+        maker,
+        maker_line: code.line_defined,
+        file: caller.file().map(str::to_owned),
+        line: caller.line(),
+        line_text: caller.source_line(),
+        options: Literal::of(&host.data(options).ok()?)?,
+    })
+}

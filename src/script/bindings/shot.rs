@@ -1,0 +1,115 @@
+//! `shot`.
+
+use std::sync::Arc;
+
+use crate::base::{Color, Result, limits};
+use crate::import::stem;
+use crate::scene::{Heightfield, OVERLAYS, Output, RULES, Shot, ShotSpec};
+use crate::script::readers::{FUNCTION_SECONDS, HeightFunction, ShotBuilder, Timebase, read_camera, read_style};
+use crate::script::runtime::Host;
+use crate::script::value::{Arg, Fields};
+
+const FIELDS: [&str; 18] = [
+    "name",
+    "duration",
+    "fps",
+    "size",
+    "loop",
+    "poster",
+    "background",
+    "style",
+    "antialias",
+    "camera",
+    "light",
+    "outline",
+    "shadow",
+    "palette",
+    "overlays",
+    "waive",
+    "gravity",
+    "wind",
+];
+
+pub fn shot(host: &Host, arg: &Arg) -> Result<()> {
+    let fields = arg.options(&FIELDS)?;
+    let name = fields.maybe("name")?.unwrap_or_else(|| {
+        let stem = stem(&host.sources.main_path());
+        match host.shots.borrow().len() {
+            0 => stem,
+            earlier => format!("{stem}_{}", earlier + 1),
+        }
+    });
+    if host.shots.borrow().iter().any(|shot| shot.scene.name == name) {
+        return Err(fields.get("name").unwrap_or(arg).error(format!("two shots are named '{name}'")));
+    }
+    let duration = host.settings.duration.or(fields.with("duration", Arg::seconds)?);
+    let loops = fields.or("loop", false)?;
+    let timebase = Timebase::lasting(duration).looping(loops);
+    let mut builder = read_scene(&name, &fields, &timebase, duration)?;
+    let output = Output {
+        size: fields.with("size", read_size)?.unwrap_or(Output::default().size),
+        fps: builder.spec.own_fps,
+        style: read_style(&fields)?,
+    };
+    if timebase.must_read_again() {
+        let natural = Shot::new(ShotSpec { scene: builder.spec, output: output.clone() })?.duration();
+        let duration = Some(if natural > 0.0 { natural } else { FUNCTION_SECONDS });
+        builder = read_scene(&name, &fields, &Timebase::lasting(duration).looping(loops), duration)?;
+    }
+    let mut shot = ShotSpec { scene: builder.spec, output };
+    if let Some(height) = &builder.height {
+        sample_ground(&mut shot, height)?;
+    }
+    host.shots.borrow_mut().push(shot);
+    Ok(())
+}
+
+fn read_scene(name: &str, fields: &Fields, timebase: &Timebase, duration: Option<f64>) -> Result<ShotBuilder> {
+    let mut builder = ShotBuilder::new(name.to_owned(), fields.table.origin());
+    builder.add(&fields.table.items()?, timebase)?;
+    let spec = &mut builder.spec;
+    spec.duration = duration;
+    spec.own_fps = fields.with("fps", |fps| fps.within(0.01, limits::FPS))?.unwrap_or(spec.own_fps);
+    spec.looping = fields.maybe("loop")?;
+    spec.poster = fields.with("poster", Arg::seconds)?;
+    spec.background = fields.curve_or("background", timebase, Color::CLEAR)?;
+    spec.shadow = fields.with("shadow", |shadow| if shadow.text().is_ok() { Ok(true) } else { shadow.to() })?;
+    spec.gravity = fields.with("gravity", Arg::motion_vector)?.unwrap_or(spec.gravity);
+    if let Some(wind) = fields.get("wind") {
+        spec.wind = wind.curve_with(timebase, |wind| wind.motion_vector())?;
+    }
+    spec.camera = fields.with("camera", |camera| read_camera(camera, timebase))?.unwrap_or_default();
+    spec.overlays =
+        fields.list("overlays")?.iter().map(|overlay| overlay.choice("overlay", &OVERLAYS)).collect::<Result<_>>()?;
+    spec.waived = fields.list("waive")?.iter().map(|rule| rule.choice("rule", &RULES)).collect::<Result<_>>()?;
+    spec.least_duration = timebase.last_time();
+    Ok(builder)
+}
+
+fn read_size(arg: &Arg) -> Result<[usize; 2]> {
+    let side = |side: &Arg| Ok(side.within(1.0, limits::PICTURE_SIDE as f64)?.round() as usize);
+    match &arg.one_or_more()?[..] {
+        [both] => Ok([side(both)?; 2]),
+        [width, height] => Ok([side(width)?, side(height)?]),
+        _ => Err(arg.expected("pixels, or { width, height }")),
+    }
+}
+
+/// Samples the height function under the action. Where that is comes from playing the shot on flat ground.
+fn sample_ground(shot: &mut ShotSpec, height: &HeightFunction) -> Result<()> {
+    let flat = Shot::new(shot.clone())?;
+    let analysis = flat.analysis()?;
+    let Some(ground) = &mut shot.scene.ground else { return Ok(()) };
+    let action = analysis.area();
+    let (slab, _) = ground.layout(action, analysis.unit);
+    let area = slab.union(action).grown(0.75 * analysis.unit);
+    let mut sample = |x: f64, z: f64| {
+        let result = height.function.call((x, z))?;
+        Arg::root(&result, height.origin.clone())
+            .to()
+            .map_err(|error| error.within(format!("at x = {x:.2}, z = {z:.2}")))
+    };
+    let terrain = Heightfield::sample(area, height.detail, &mut sample).map_err(|error| error.at(&height.origin))?;
+    ground.terrain = Some(Arc::new(terrain));
+    Ok(())
+}

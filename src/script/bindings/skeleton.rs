@@ -1,0 +1,54 @@
+//! `skeleton`: joints, and the body that goes with them.
+
+use std::rc::Rc;
+
+use glam::{Quat, Vec3};
+
+use crate::base::Result;
+use crate::figure::{FigureBuilder, Piece, PieceOnJoint};
+use crate::rig::{Joint, Skeleton, Transform};
+use crate::script::readers::{RIG_FIELDS, figure_object, read_limit, read_rig, read_secondary_motion, read_tree};
+use crate::script::runtime::Host;
+use crate::script::value::{Arg, Data, Fields, ObjectRef};
+
+pub fn skeleton(_: &Host, arg: &Arg) -> Result<ObjectRef> {
+    let fields = arg.options(&[&["body", "melt"], &RIG_FIELDS[..]].concat())?;
+    let (joints, joint_fields) = read_tree(&arg.items()?, &["offset", "rotation", "bind", "limit", "shape"])?;
+    let mut builder = read_joints(joints, &joint_fields)?;
+    read_body(&fields, &joint_fields, &mut builder)?;
+    read_rig(&fields, &mut builder)?;
+    let mut figure = builder.finish()?;
+    read_secondary_motion(&fields, &mut figure)?;
+    Ok(figure_object(figure))
+}
+
+fn read_joints(mut joints: Vec<Joint>, joint_fields: &[Fields]) -> Result<FigureBuilder> {
+    let mut bind = Vec::new();
+    for (joint, fields) in joints.iter_mut().zip(joint_fields) {
+        let rotation = fields.or("rotation", Quat::IDENTITY)?;
+        joint.rest = Transform { rotation, ..Transform::at(fields.or("offset", Vec3::ZERO)?) };
+        bind.push(Transform { rotation: fields.or("bind", Quat::IDENTITY)? * rotation, ..joint.rest });
+    }
+    // Limits are given in figure axes, which take a skeleton to know.
+    let unlimited = Skeleton::new(joints.clone())?;
+    for (index, (joint, fields)) in joints.iter_mut().zip(joint_fields).enumerate() {
+        joint.limit = fields.with("limit", |limit| read_limit(limit, &unlimited, index))?;
+    }
+    Ok(FigureBuilder::new(Skeleton::new(joints)?, &bind))
+}
+
+fn read_body(fields: &Fields, joint_fields: &[Fields], builder: &mut FigureBuilder) -> Result<()> {
+    let pieces_on = |joint: usize, pieces: Option<Vec<Rc<Piece>>>| {
+        pieces.into_iter().flatten().map(move |piece| PieceOnJoint { joint, piece })
+    };
+    let mut pieces = Vec::new();
+    for (joint, fields) in joint_fields.iter().enumerate() {
+        pieces.extend(pieces_on(joint, fields.with("shape", Arg::pieces)?));
+    }
+    if let Some(melt) = fields.get("melt").filter(|melt| !matches!(melt.data, Data::Bool(false))) {
+        let blend = if matches!(melt.data, Data::Bool(true)) { None } else { Some(melt.positive()?) };
+        melt.blame(builder.add_melted(&std::mem::take(&mut pieces), blend))?;
+    }
+    pieces.extend(pieces_on(builder.skeleton.order()[0], fields.with("body", Arg::pieces)?));
+    pieces.iter().try_for_each(|PieceOnJoint { joint, piece }| builder.add_piece(piece, *joint))
+}

@@ -1,0 +1,75 @@
+//! Loads any file as a project.
+
+use std::path::Path;
+
+use super::readers::Timebase;
+use super::runtime::{Session, run, run_file};
+use super::value::Arg;
+use super::{bindings, pose_file};
+use crate::base::{Origin, Result, bail, names};
+use crate::formats::{Reader, is_known, not_readable, reader_for};
+use crate::project::{NamedMotion, Project, Settings, load_model};
+
+/// Runs a script, or makes a shot of each clip of a model.
+pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
+    load_in(path, settings, &Session::default())
+}
+
+/// [`load`], with ties to whoever started it.
+pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
+    match reader_for(path) {
+        Some(Reader::Model(_)) => {
+            let emotes = if settings.emotes.is_empty() { Vec::new() } else { stock_emotes(&settings.emotes)? };
+            load_model(path, settings, emotes, &session.files)
+        }
+        Some(Reader::Art(_)) => {
+            bail!(
+                "{}: a picture needs a short script to move it; `limber init --template drawing` writes one",
+                path.display()
+            )
+        }
+        Some(Reader::Take(_)) => bail!("{}: a take needs a script in which an actor plays it", path.display()),
+        None if is_known(path) => Err(not_readable(path)),
+        Some(Reader::Script) | None => load_script(path, settings, session),
+    }
+}
+
+fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
+    if !settings.clips.is_empty() || !settings.emotes.is_empty() || settings.rest {
+        bail!("--clip, --emote and --rest are for models; choose among a script's shots with --shot");
+    }
+    let file = path.to_owned();
+    let (shots, params, poses) = run(settings, session, move |lua, host| {
+        bindings::install(lua, host)?;
+        run_file(lua, host, &file)?;
+        let poses = pose_file::load(lua, host, &file)?;
+        Ok((host.shots.take(), host.params.take(), poses))
+    })?;
+    for (name, _) in &settings.params {
+        names::position("parameter", name, params.iter().map(|param| param.name.as_str()))?;
+    }
+    if shots.is_empty() {
+        bail!("{} declares no shot; add one, as in shot {{ actor {{ figure = ... }} }}", path.display());
+    }
+    Ok(Project { params, poses, ..Project::new(shots, settings, &session.files)? })
+}
+
+/// The stock emotes whose names fit some patterns.
+pub fn stock_emotes(patterns: &[String]) -> Result<Vec<NamedMotion>> {
+    let patterns = patterns.to_vec();
+    run(&Settings::default(), &Session::default(), move |lua, host| {
+        bindings::install(lua, host)?;
+        let library = host.data(&lua.load("return require 'limber.emotes'").eval()?)?;
+        let emotes = Arg::root(&library, Origin::default()).entries()?;
+        let mut chosen: Vec<NamedMotion> = Vec::new();
+        for pattern in &patterns {
+            for index in names::matching("emote", pattern, emotes.iter().map(|(name, _)| *name))? {
+                let (name, emote) = &emotes[index];
+                if chosen.iter().all(|(other, _)| other != name) {
+                    chosen.push(((*name).to_owned(), emote.motion(&Timebase::measuring())?));
+                }
+            }
+        }
+        Ok(chosen)
+    })
+}

@@ -1,0 +1,41 @@
+//! Readers of the forms that several constructors share, and the objects that pass from one constructor to another.
+
+mod animated;
+mod camera;
+mod effect;
+mod figure;
+mod hold;
+mod ik;
+mod motion;
+mod piece;
+mod placement;
+mod point;
+mod ragdoll;
+mod retime;
+mod rig;
+mod spring_tuning;
+mod springs;
+mod style;
+mod thing;
+mod timebase;
+mod tracks;
+mod value_spring;
+
+pub use camera::read_camera;
+pub use effect::{ANCHOR_FIELDS, effect, read_wear};
+pub use figure::{FigureObject, figure_object};
+pub use hold::read_hold;
+pub use ik::read_ik;
+pub use motion::{MotionObject, fixed_motion, motion_from_table};
+pub use piece::{PIECE_FIELDS, SKINNINGS, one_each, piece};
+pub use placement::{PLACE_FIELDS, placed, read_appearances};
+pub use point::PathObject;
+pub use ragdoll::{FALL_SECONDS, read_ragdoll};
+pub use retime::{RETIME_FIELDS, read_layer, read_retime};
+pub use rig::{RIG_FIELDS, read_limit, read_rig, read_secondary_motion, read_tree};
+pub use springs::read_springs;
+pub use style::read_style;
+pub use thing::{HeightFunction, ShotBuilder, thing_from_table};
+pub use timebase::{FUNCTION_SECONDS, Timebase};
+pub use tracks::{read_poses, read_tracks, sides};
+pub use value_spring::SpringObject;

@@ -1,0 +1,28 @@
+//! Loads and runs Lua source: a user's file, or one of the standard library's.
+
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use mlua::chunk::ChunkMode;
+use mlua::{Lua, Value};
+
+use super::host::Host;
+use crate::base::Error;
+
+/// The standard library, the editor stubs and the templates.
+pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
+
+pub fn run_file(lua: &Lua, host: &Host, path: &Path) -> mlua::Result<Value> {
+    let text = host.files().read(path, |file| file.text())?;
+    if text.starts_with('\x1b') {
+        return Err(Error::file("run", path, "it is compiled Lua, and only source text is run").into());
+    }
+    let label = host.sources.add(path, &text);
+    match lua.load(&text).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function() {
+        // Lua gives no place for this one.
+        Err(error) if error.to_string().contains("C stack overflow") => {
+            Err(Error::file("run", path, "its brackets or blocks are nested too deeply").into())
+        }
+        function => function?.call(()),
+    }
+}

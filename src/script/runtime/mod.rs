@@ -1,0 +1,13 @@
+//! Runs Lua: the sandbox, its thread and limits, the files that it loads, and the state of one run.
+
+mod chunks;
+mod host;
+mod sandbox;
+mod session;
+mod thread;
+
+pub use chunks::{LIBRARY, run_file};
+pub use host::{Host, register};
+pub use sandbox::seal;
+pub use session::{CachedEmote, FigureRequest, LoadCache, ModelRequest, Session};
+pub use thread::run;

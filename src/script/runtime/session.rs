@@ -1,0 +1,116 @@
+//! What a file that is loaded again and again needs: a way to stop, news of its files, and a memory of slow work.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
+
+use crate::base::{AgedCache, Result};
+use crate::figure::{Figure, GivenRole, SkinCache};
+use crate::formats::read_model;
+use crate::import::Files;
+use crate::motion::Source;
+use crate::script::value::Literal;
+
+/// A file written this shortly before it was read may be written again under the same time stamp.
+const CLOCK_GRAIN: Duration = Duration::from_millis(20);
+
+/// One load's ties to whoever started it.
+#[derive(Clone, Default)]
+pub struct Session {
+    pub cancelled: Arc<AtomicBool>,
+    pub files: Files,
+    pub cache: Option<Arc<LoadCache>>,
+    /// Values of parameters, as typed. Unlike those of `--set`, they lapse if an edit leaves no place for them.
+    pub params: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+pub struct LoadCache {
+    pub skins: Arc<SkinCache>,
+    models: AgedCache<ModelRequest, CachedModel>,
+    pub figures: AgedCache<FigureRequest, Arc<Figure>>,
+    pub emotes: OnceLock<Vec<CachedEmote>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct ModelRequest {
+    pub path: PathBuf,
+    pub roles: Vec<GivenRole>,
+}
+
+#[derive(Clone)]
+struct CachedModel {
+    figure: Arc<Figure>,
+    files: Files,
+    stamps: Vec<Stamp>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Stamp {
+    length: u64,
+    written: SystemTime,
+}
+
+/// All that a figure made by the standard library depends on.
+#[derive(PartialEq)]
+pub struct FigureRequest {
+    /// The library file and the line of the function that makes it.
+    pub maker: String,
+    pub maker_line: Option<usize>,
+    /// The line that asks for it, which the figure keeps to quote in messages.
+    pub file: Option<String>,
+    pub line: usize,
+    pub line_text: Option<String>,
+    pub options: Literal,
+}
+
+pub struct CachedEmote {
+    pub name: String,
+    pub source: Arc<dyn Source>,
+    pub duration: Option<f64>,
+}
+
+impl LoadCache {
+    /// Forgets what recent loads have not used. Called after each one that succeeds.
+    pub fn age(&self) {
+        self.skins.age();
+        self.models.age();
+        self.figures.age();
+    }
+}
+
+fn stamps(files: &Files) -> Option<Vec<Stamp>> {
+    let stamp = |file: &PathBuf| {
+        let metadata = file.metadata().ok()?;
+        Some(Stamp { length: metadata.len(), written: metadata.modified().ok()? })
+    };
+    files.paths().iter().map(stamp).collect()
+}
+
+impl Session {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Reads a model, or gives the earlier result if none of its files has changed.
+    pub fn model(&self, request: &ModelRequest) -> Result<Arc<Figure>> {
+        let started = SystemTime::now();
+        if let Some(model) = self.cache.as_ref().and_then(|cache| cache.models.get(request)) {
+            // Announced before they are compared, so that no save can fall between the two.
+            model.files.paths().iter().for_each(|file| _ = self.files.exists(file));
+            if stamps(&model.files) == Some(model.stamps) {
+                self.files.merge(&model.files);
+                return Ok(model.figure);
+            }
+        }
+        let files = self.files.branch();
+        let figure = Arc::new(read_model(&request.path, &request.roles, &files)?);
+        self.files.merge(&files);
+        let settled = stamps(&files).filter(|stamps| stamps.iter().all(|stamp| stamp.written + CLOCK_GRAIN < started));
+        if let (Some(cache), Some(stamps)) = (&self.cache, settled) {
+            cache.models.put(request.clone(), CachedModel { figure: figure.clone(), files, stamps });
+        }
+        Ok(figure)
+    }
+}
