@@ -1,4 +1,4 @@
-//! The inner loops on one thread: `cargo bench --bench core`.
+//! The inner loops on one thread: `cargo bench --features bench --bench core`.
 //!
 //! The rig and the skin are the work for which ozz-animation's figures are stated. The memory copy is the yardstick
 //! that makes those comparable across machines.
