@@ -8,6 +8,7 @@ use super::floor::{ActorFloor, Soles, spans};
 use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::Bounds;
+use crate::rig::JointId;
 use crate::scene::Rule;
 
 const SLIDE: Threshold = Threshold {
@@ -144,7 +145,7 @@ fn floating(trace: &Trace, bottoms: &[Bottom]) -> Option<Measurement> {
 /// The angle between the way a humanoid faces and the way its feet mostly move, if both take real steps.
 fn sidestep(trace: &Trace, floor: &ActorFloor) -> Option<Measurement> {
     let roles = trace.rig.roles.as_ref()?;
-    let at = |sample: usize, joint: usize| floor.over(trace.position(sample, joint)).xz();
+    let at = |sample: usize, joint: JointId| floor.over(trace.position(sample, joint)).xz();
     let mut ranges = [Vec2::ZERO; 2];
     let mut widest = Measurement { time: 0.0, value: 0.0 };
     for (range, leg) in ranges.iter_mut().zip(roles.legs) {

@@ -8,6 +8,7 @@ use super::trace::Trace;
 use crate::base::Result;
 use crate::frame::Camera;
 use crate::motion::MarkKind;
+use crate::rig::JointId;
 use crate::scene::Rule;
 
 const JUMP: Threshold = Threshold {
@@ -45,7 +46,7 @@ const PROBE_DISTANCE: f32 = 0.15;
 const WHOLE_CYCLES: f64 = 1e-4;
 
 /// The joint and a point beside it, which shows it turning; in leg lengths.
-fn probes(trace: &Trace, sample: usize, joint: usize) -> [Vec3; 2] {
+fn probes(trace: &Trace, sample: usize, joint: JointId) -> [Vec3; 2] {
     let matrix = &trace.joints[sample][joint];
     let center = Vec3::from(matrix.translation) / trace.unit;
     [center, center + matrix.transform_vector3(Vec3::ONE).normalize_or_zero() * PROBE_DISTANCE]
@@ -71,12 +72,12 @@ pub(super) fn check(trace: &Trace) -> Result<Vec<Finding>> {
 fn worst_joint(
     trace: &Trace,
     threshold: &Threshold,
-    measure: impl Fn(usize) -> Option<Measurement>,
+    measure: impl Fn(JointId) -> Option<Measurement>,
 ) -> Option<Finding> {
     let skeleton = &trace.rig.skeleton;
-    let bones: Vec<usize> = match &trace.rig.roles {
+    let bones: Vec<JointId> = match &trace.rig.roles {
         Some(roles) => roles.named().map(|(_, joint)| joint).collect(),
-        None => (0..skeleton.len()).filter(|&joint| skeleton.joints()[joint].is_bone).collect(),
+        None => skeleton.ids().filter(|&joint| skeleton.joints()[joint].is_bone).collect(),
     };
     let measurements = bones.into_iter().filter_map(|joint| Some((joint, measure(joint)?)));
     let (joint, measurement) =
@@ -130,7 +131,7 @@ impl<'a> Jumps<'a> {
         })
     }
 
-    fn worst_at(&self, joint: usize) -> Option<Measurement> {
+    fn worst_at(&self, joint: JointId) -> Option<Measurement> {
         let is_too_short = self.last < 4 * self.frame;
         self.trace.worst(|sample| {
             let excess = |probe| self.moved(sample, joint, probe) - BURST * self.pace_around(sample, joint, probe);
@@ -139,13 +140,13 @@ impl<'a> Jumps<'a> {
     }
 
     /// How far a probe moves in the frame that starts at a sample.
-    fn moved(&self, sample: usize, joint: usize, probe: usize) -> f32 {
+    fn moved(&self, sample: usize, joint: JointId, probe: usize) -> f32 {
         let at = |sample: usize| probes(self.trace, sample.min(self.last), joint)[probe];
         at(sample + self.frame).distance(at(sample))
     }
 
     /// The most that a probe moves in a frame, of the three on each side.
-    fn pace_around(&self, sample: usize, joint: usize, probe: usize) -> f32 {
+    fn pace_around(&self, sample: usize, joint: JointId, probe: usize) -> f32 {
         let moved = |start: Option<usize>| start.map_or(0.0, |start| self.moved(start, joint, probe));
         let [next, second, third] = [1, 2, 3].map(|frames| self.neighbours(sample, frames).map(moved));
         // Only the quieter next frame counts, so that a joint that jumps out and straight back does not excuse itself.
@@ -180,7 +181,7 @@ impl<'a> Seam<'a> {
     }
 
     /// A probe in the camera's space, in leg lengths.
-    fn seen(&self, sample: usize, joint: usize, probe: usize) -> Vec3 {
+    fn seen(&self, sample: usize, joint: JointId, probe: usize) -> Vec3 {
         let camera = &self.cameras[sample];
         camera.rotation.conjugate() * (probes(self.trace, sample, joint)[probe] - camera.eye / self.trace.unit)
     }
@@ -189,11 +190,11 @@ impl<'a> Seam<'a> {
         worst([0, 1].map(|probe| Measurement { time: self.trace.shot.duration(), value: measure(probe) }))
     }
 
-    fn gap(&self, joint: usize) -> Option<Measurement> {
+    fn gap(&self, joint: JointId) -> Option<Measurement> {
         self.worse_probe(|probe| self.seen(0, joint, probe).distance(self.seen(self.last, joint, probe)))
     }
 
-    fn velocity_change(&self, joint: usize) -> Option<Measurement> {
+    fn velocity_change(&self, joint: JointId) -> Option<Measurement> {
         // A knee that locks straight always stops short, however gently the hips arrive.
         if self.trace.rig.legs().any(|(_, leg, _)| joint == leg.upper || joint == leg.lower) {
             return None;
@@ -202,7 +203,7 @@ impl<'a> Seam<'a> {
     }
 
     /// The change of a probe's velocity across the seam, or zero if the motion nearby accounts for it.
-    fn sudden_change(&self, joint: usize, probe: usize) -> f32 {
+    fn sudden_change(&self, joint: JointId, probe: usize) -> f32 {
         let step = self.trace.step() as f32;
         let velocity = |sample: usize| (self.seen(sample + 1, joint, probe) - self.seen(sample, joint, probe)) / step;
         let [first, second] = [0, 1].map(velocity);

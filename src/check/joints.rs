@@ -7,7 +7,7 @@ use super::threshold::{LEG_LENGTHS, Threshold};
 use super::trace::Trace;
 use crate::base::math;
 use crate::mesh::joint_vertices;
-use crate::rig::{Limb, Roles};
+use crate::rig::{JointId, JointSlice, Limb, Roles};
 use crate::scene::{IkKind, Rule};
 
 const LENGTH: Threshold = Threshold {
@@ -70,7 +70,7 @@ fn bone_lengths(trace: &Trace) -> Vec<Finding> {
     let rig = trace.rig;
     let skeleton = &trace.rig.skeleton;
     let vertices = joint_vertices(trace.actor.spec.figure.hull(), skeleton);
-    let ends_bone = |&joint: &usize| {
+    let ends_bone = |&joint: &JointId| {
         // Shoulders really do slide, on the collar bones.
         let is_fixed = |roles: &Roles| {
             joint != roles.pelvis
@@ -83,11 +83,11 @@ fn bone_lengths(trace: &Trace) -> Vec<Finding> {
             .is_some_and(|parent| skeleton.joints()[parent].is_bone && !vertices.of(parent).is_empty());
         is_in_body && hangs_from_bone && skeleton.joints()[joint].is_bone && !trace.actor.spec.figure.flat
     };
-    (0..skeleton.len()).filter(ends_bone).filter_map(|joint| bone_length(trace, joint)).collect()
+    skeleton.ids().filter(ends_bone).filter_map(|joint| bone_length(trace, joint)).collect()
 }
 
 /// Of the bone that a joint ends.
-fn bone_length(trace: &Trace, joint: usize) -> Option<Finding> {
+fn bone_length(trace: &Trace, joint: JointId) -> Option<Finding> {
     let skeleton = &trace.rig.skeleton;
     let rest = skeleton.rest()[joint].translation.length();
     let in_shot = trace.position(0, joint).distance(trace.position(0, skeleton.parent(joint)?));
@@ -109,7 +109,7 @@ fn bone_length(trace: &Trace, joint: usize) -> Option<Finding> {
 fn hinge(trace: &Trace, limb: &Limb) -> [Option<Finding>; 2] {
     let skeleton = &trace.rig.skeleton;
     // Both bones in the upper one's own space.
-    let bones = |joints: &[crate::rig::Transform]| {
+    let bones = |joints: &JointSlice<_>| {
         limb.bones(skeleton, joints).map(|bone| joints[limb.upper].rotation.conjugate() * bone.normalize_or_zero())
     };
     let shapes: Vec<[Vec3; 2]> = trace.samples().map(|sample| bones(&trace.posed(sample).pose.joints)).collect();
@@ -145,7 +145,7 @@ fn hands(trace: &Trace) -> Vec<Finding> {
         return Vec::new();
     }
     let wrists = trace.rig.roles.iter().flat_map(|roles| roles.arms.map(|arm| arm[2]));
-    let finding = |wrist: usize| {
+    let finding = |wrist: JointId| {
         let palms =
             trace.rig.sockets.iter().filter(|socket| socket.joint == wrist).map(|socket| socket.local.translation);
         let points: Vec<Vec3> = palms.chain([Vec3::ZERO]).collect();
@@ -176,7 +176,7 @@ fn targets(trace: &Trace) -> Vec<Finding> {
                 Some(target) if constraint.spec.weight_at(trace.times[sample]) > FULL_WEIGHT => target,
                 _ => return 0.0,
             };
-            let bone = |ends: &[usize]| trace.position(sample, ends[0]).distance(trace.position(sample, ends[1]));
+            let bone = |ends: &[JointId]| trace.position(sample, ends[0]).distance(trace.position(sample, ends[1]));
             let length: f32 = constraint.spec.joints.windows(2).map(bone).sum();
             target.distance(trace.position(sample, constraint.spec.end())) / length.max(1e-9) - softening
         });

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Finding;
 use super::threshold::{Measurement, Threshold, worst};
 use crate::frame::Item;
-use crate::rig::Rig;
+use crate::rig::{JointId, PerJoint, Rig};
 use crate::scene::{Actor, ActorState, Shot, ShotState};
 
 /// Samples a second, and the most in all.
@@ -29,7 +29,7 @@ pub(super) struct Trace<'a> {
     pub times: &'a [f64],
     pub states: &'a [ShotState],
     /// At each time, every joint in the shot's space.
-    pub joints: Vec<Vec<Affine3A>>,
+    pub joints: Vec<PerJoint<Affine3A>>,
     /// The length of a leg in the shot's space.
     pub unit: f32,
     /// Whether it plays a file's own motion, whose floor and hinges are known less exactly.
@@ -75,7 +75,7 @@ impl<'a> Trace<'a> {
         &self.states[sample].actors[self.index]
     }
 
-    pub fn position(&self, sample: usize, joint: usize) -> Vec3 {
+    pub fn position(&self, sample: usize, joint: JointId) -> Vec3 {
         self.joints[sample][joint].translation.into()
     }
 
@@ -89,8 +89,8 @@ impl<'a> Trace<'a> {
     }
 
     /// The bone nearest to a point.
-    pub fn nearest_joint(&self, sample: usize, point: Vec3) -> Option<usize> {
-        let bones = (0..self.rig.skeleton.len()).filter(|&joint| self.rig.skeleton.joints()[joint].is_bone);
+    pub fn nearest_joint(&self, sample: usize, point: Vec3) -> Option<JointId> {
+        let bones = self.rig.skeleton.ids().filter(|&joint| self.rig.skeleton.joints()[joint].is_bone);
         bones.min_by(|&a, &b| {
             self.position(sample, a).distance(point).total_cmp(&self.position(sample, b).distance(point))
         })
@@ -110,7 +110,7 @@ impl<'a> Trace<'a> {
     pub fn judge(
         &self,
         threshold: &Threshold,
-        joint: Option<usize>,
+        joint: Option<JointId>,
         measurement: Option<Measurement>,
     ) -> Option<Finding> {
         let skeleton = &self.rig.skeleton;

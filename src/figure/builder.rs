@@ -5,7 +5,7 @@ use glam::Affine3A;
 use super::Figure;
 use crate::base::{Bounds, Result, names};
 use crate::mesh::{Part, bone_parts, joint_vertices};
-use crate::rig::{Dial, JointVertices, Rig, RigSpec, Roles, SIDES, Skeleton, Transform};
+use crate::rig::{Dial, JointId, JointSlice, JointVertices, PerJoint, Rig, RigSpec, Roles, SIDES, Skeleton, Transform};
 
 /// The names of a humanoid's limbs. A creature that declares others is what it says it is.
 const HUMANOID_LIMBS: [&str; 4] = ["arm_L", "arm_R", "leg_L", "leg_R"];
@@ -13,7 +13,7 @@ const HUMANOID_LIMBS: [&str; 4] = ["arm_L", "arm_R", "leg_L", "leg_R"];
 pub struct FigureBuilder {
     pub skeleton: Skeleton,
     /// Each joint in figure space in the pose that skins are made in.
-    pub bind: Vec<Affine3A>,
+    pub bind: PerJoint<Affine3A>,
     /// About how large the figure is; 0 for a lone shape.
     pub size: f32,
     pub parts: Vec<Part>,
@@ -22,14 +22,15 @@ pub struct FigureBuilder {
 }
 
 impl FigureBuilder {
-    pub fn new(skeleton: Skeleton, bind: &[Transform]) -> Self {
+    pub fn new(skeleton: Skeleton, bind: &JointSlice<Transform>) -> Self {
         let bind = skeleton.matrices(bind);
         let size = Bounds::around(bind.iter().map(|joint| joint.translation)).size().length();
         Self { skeleton, bind, size, parts: Vec::new(), rig: RigSpec::default() }
     }
 
-    pub fn joint(&self, name: &str) -> Result<usize> {
+    pub fn joint(&self, name: &str) -> Result<JointId> {
         names::position("joint", name, self.skeleton.joints().iter().map(|joint| joint.name.as_str()))
+            .map(JointId::from)
     }
 
     /// The index of a dial, which is added if it is new.

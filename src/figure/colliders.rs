@@ -4,13 +4,13 @@ use glam::{Affine3A, Quat, Vec3};
 
 use crate::base::{Bounds, math};
 use crate::mesh::{Part, Shape, joint_vertices};
-use crate::rig::{Rig, Skeleton, Transform};
+use crate::rig::{JointId, JointSlice, Rig, Skeleton, Transform};
 use crate::sim::Solid;
 
 /// A solid in the space of the joint that carries it.
 #[derive(Clone, Copy)]
 pub struct JointCollider {
-    pub joint: usize,
+    pub joint: JointId,
     /// The part of a prop that it stands for.
     pub part: Option<usize>,
     pub solid: Solid,
@@ -44,23 +44,23 @@ pub fn fit(rig: &Rig, parts: &[Part], shapes: &[Option<Solid>]) -> Vec<JointColl
     let skeleton = &rig.skeleton;
     let rest = skeleton.matrices(skeleton.rest());
     let on_joint =
-        |joint: usize, solid: Solid| Solid { place: math::safe_inverse(&rest[joint]) * solid.place, ..solid };
+        |joint: JointId, solid: Solid| Solid { place: math::safe_inverse(&rest[joint]) * solid.place, ..solid };
     if skeleton.len() == 1 {
         let of_part = |(index, part): (usize, &Part)| {
             let solid = match shapes.get(index) {
                 Some(&Some(solid)) => solid,
-                _ => on_joint(0, box_around(part, skeleton)?),
+                _ => on_joint(JointId::FIRST, box_around(part, skeleton)?),
             };
-            Some(JointCollider { joint: 0, part: Some(index), solid })
+            Some(JointCollider { joint: JointId::FIRST, part: Some(index), solid })
         };
         return parts.iter().enumerate().filter_map(of_part).collect();
     }
     let vertices = joint_vertices(parts, skeleton);
-    let of_joint = |joint: usize| {
+    let of_joint = |joint: JointId| {
         let solid = head_solid(rig, &rest, joint).or_else(|| solid_around(vertices.of(joint), rig, &rest, joint))?;
         Some(JointCollider { joint, part: None, solid: on_joint(joint, solid) })
     };
-    (0..skeleton.len()).filter_map(of_joint).collect()
+    skeleton.ids().filter_map(of_joint).collect()
 }
 
 fn box_around(part: &Part, skeleton: &Skeleton) -> Option<Solid> {
@@ -73,7 +73,7 @@ fn box_around(part: &Part, skeleton: &Skeleton) -> Option<Solid> {
 }
 
 /// A humanoid's head is taken whole, since hair is planted on it. In figure space.
-fn head_solid(rig: &Rig, rest: &[Affine3A], joint: usize) -> Option<Solid> {
+fn head_solid(rig: &Rig, rest: &JointSlice<Affine3A>, joint: JointId) -> Option<Solid> {
     if rig.roles.as_ref()?.head != joint {
         return None;
     }
@@ -83,7 +83,7 @@ fn head_solid(rig: &Rig, rest: &[Affine3A], joint: usize) -> Option<Solid> {
 }
 
 /// The solid that suits a joint's vertices, with its y along the bone if there is only one. In figure space.
-fn solid_around(points: &[Vec3], rig: &Rig, rest: &[Affine3A], joint: usize) -> Option<Solid> {
+fn solid_around(points: &[Vec3], rig: &Rig, rest: &JointSlice<Affine3A>, joint: JointId) -> Option<Solid> {
     if points.len() < 4 {
         return None;
     }

@@ -11,7 +11,7 @@ use super::swap::{Substitute, Swap};
 use crate::art::{ArtLayer, Artwork};
 use crate::base::{Color, Reference, Result, bail};
 use crate::mesh::{Binding, Mesh, Part};
-use crate::rig::{Dial, Expression, Joint, Skeleton, Transform};
+use crate::rig::{Dial, Expression, Joint, JointId, PerJoint, Skeleton, Transform};
 
 /// The roles whose layers stretch unless told not to. A humanoid's limbs swing out of the picture's plane, and would
 /// come apart if they could not foreshorten.
@@ -24,9 +24,9 @@ pub struct PuppetSpec {
     /// The pixel at the figure's origin: by default, under the middle of what is drawn.
     pub origin: Option<Vec2>,
     pub crisp: bool,
-    pub joints: Vec<Joint>,
+    pub joints: PerJoint<Joint>,
     /// One for each joint.
-    pub pivots: Vec<Vec2>,
+    pub pivots: PerJoint<Vec2>,
     pub layers: Vec<LayerSpec>,
 }
 
@@ -45,7 +45,7 @@ pub struct LayerSpec {
 
 impl PuppetSpec {
     pub fn plain(height: f32, origin: Option<Vec2>) -> Self {
-        Self { height, origin, crisp: false, joints: Vec::new(), pivots: Vec::new(), layers: Vec::new() }
+        Self { height, origin, crisp: false, joints: PerJoint::new(), pivots: PerJoint::new(), layers: Vec::new() }
     }
 }
 
@@ -151,14 +151,14 @@ fn swaps(built: &[LayerPart], stand_ins: &[Option<StandIn>], builder: &mut Figur
 
 /// The joints, and after them the nodes that stretched parts are bound to.
 struct Armature {
-    joints: Vec<Joint>,
+    joints: PerJoint<Joint>,
     /// In figure space.
-    pivots: Vec<Vec3>,
+    pivots: PerJoint<Vec3>,
     stretch_nodes: Vec<StretchNode>,
 }
 
 impl Armature {
-    fn new(mut joints: Vec<Joint>, mut pivots: Vec<Vec3>) -> Self {
+    fn new(mut joints: PerJoint<Joint>, mut pivots: PerJoint<Vec3>) -> Self {
         if joints.is_empty() {
             joints.push(Joint::new("root", None, Transform::IDENTITY));
             pivots.push(Vec3::ZERO);
@@ -169,15 +169,17 @@ impl Armature {
         Self { joints, pivots, stretch_nodes: Vec::new() }
     }
 
-    fn joint(&self, name: &Reference) -> Result<usize> {
+    fn joint(&self, name: &Reference) -> Result<JointId> {
         name.position("joint", self.joints.iter().filter(|joint| joint.is_bone).map(|joint| joint.name.as_str()))
+            .map(JointId::from)
     }
 
     /// A node that follows a joint and stretches to `end`.
-    fn stretch_node(&mut self, joint: usize, end: usize) -> usize {
+    fn stretch_node(&mut self, joint: JointId, end: JointId) -> JointId {
         let name = format!("{} stretched {}", self.joints[joint].name, self.stretch_nodes.len() + 1);
-        self.joints.push(Joint { is_bone: false, ..Joint::new(name, Some(joint), Transform::IDENTITY) });
-        let node = self.joints.len() - 1;
+        let node = self
+            .joints
+            .push_and_get_key(Joint { is_bone: false, ..Joint::new(name, Some(joint), Transform::IDENTITY) });
         self.stretch_nodes.push(StretchNode { node, joint, end });
         node
     }
@@ -187,16 +189,16 @@ impl Armature {
         if let Some(spec) = spec.filter(|spec| !spec.bend.is_empty()) {
             return self.bend(&spec.bend, mesh);
         }
-        let namesake = self.joints.iter().position(|joint| joint.name == name);
-        let root = self.joints.iter().position(|joint| joint.parent.is_none());
+        let namesake = self.joints.position(|joint| joint.name == name);
+        let root = self.joints.position(|joint| joint.parent.is_none());
         let joint = match spec.and_then(|spec| spec.joint.as_ref()) {
             Some(joint) => self.joint(joint)?,
-            None => namesake.or(root).unwrap_or(0),
+            None => namesake.or(root).unwrap_or(JointId::FIRST),
         };
         mesh.transform(&Affine3A::from_translation(-self.pivots[joint]));
         let is_limb = self.joints[joint].name.split_once('_').is_some_and(|(role, _)| LIMB_BONES.contains(&role));
         let stretches = spec.and_then(|spec| spec.stretch).unwrap_or(is_limb);
-        let child = self.joints.iter().position(|child| child.parent == Some(joint) && child.is_bone);
+        let child = self.joints.position(|child| child.parent == Some(joint) && child.is_bone);
         Ok(Binding::Rigid(match child {
             Some(end) if stretches => self.stretch_node(joint, end),
             _ => joint,
@@ -204,7 +206,7 @@ impl Armature {
     }
 
     fn bend(&mut self, names: &[Reference], mesh: &mut Mesh) -> Result<Binding> {
-        let chain: Vec<usize> = names.iter().map(|name| self.joint(name)).collect::<Result<_>>()?;
+        let chain: Vec<JointId> = names.iter().map(|name| self.joint(name)).collect::<Result<_>>()?;
         let pivots: Vec<Vec3> = chain.iter().map(|&joint| self.pivots[joint]).collect();
         mesh.bend_over(&pivots);
         let node = |link: usize| chain.get(link + 1).map_or(chain[link], |&end| self.stretch_node(chain[link], end));

@@ -7,7 +7,7 @@ use crate::base::{Result, names};
 use crate::mesh;
 use crate::mesh::Part;
 use crate::motion::{RecordedTrack, Recording};
-use crate::rig::{Dial, JointVertices, Rig, RigSpec, Roles, Skeleton};
+use crate::rig::{Dial, JointId, JointVertices, Rig, RigSpec, Roles, Skeleton};
 
 /// A humanoid role with the name of the joint that has it, whatever would be guessed.
 #[derive(Clone, PartialEq)]
@@ -34,9 +34,10 @@ impl ModelData {
     pub fn into_figure(self, given: &[GivenRole]) -> Result<Figure> {
         let Self { skeleton, mut parts, dials, clips } = self;
         let joint_names = skeleton.joints().iter().map(|joint| joint.name.as_str());
-        let resolve =
-            |given: &GivenRole| Ok((given.role.clone(), names::position("joint", &given.joint, joint_names.clone())?));
-        let given: Vec<(String, usize)> = given.iter().map(resolve).collect::<Result<_>>()?;
+        let resolve = |given: &GivenRole| {
+            Ok((given.role.clone(), names::position("joint", &given.joint, joint_names.clone())?.into()))
+        };
+        let given: Vec<(String, JointId)> = given.iter().map(resolve).collect::<Result<_>>()?;
         let vertices = mesh::joint_vertices(&parts, &skeleton);
         let rig = match humanoid(&skeleton, &vertices, &dials, &given) {
             Err(_) if given.is_empty() => {
@@ -62,7 +63,7 @@ impl ModelData {
     }
 }
 
-fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, dials: &[Dial], given: &[(String, usize)]) -> Result<Rig> {
+fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, dials: &[Dial], given: &[(String, JointId)]) -> Result<Rig> {
     let roles = Roles::detect(skeleton, vertices, given)?;
     let mut skeleton = skeleton.clone();
     for &[_, lower, end] in roles.legs.iter().chain(&roles.arms) {
@@ -72,14 +73,14 @@ fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, dials: &[Dial], given
     }
     // Where fingers hang straight from a forearm, the middle one is the wrist, and must carry the others.
     for [_, elbow, wrist] in roles.arms {
-        let at = |joint: usize| skeleton.position(skeleton.rest(), joint);
-        let is_finger = |&joint: &usize| {
+        let at = |joint: JointId| skeleton.position(skeleton.rest(), joint);
+        let is_finger = |&joint: &JointId| {
             joint != wrist
                 && skeleton.joints()[joint].is_bone
                 && !skeleton.children(joint).is_empty()
                 && at(joint).distance(at(wrist)) < 0.4 * at(elbow).distance(at(wrist))
         };
-        let fingers: Vec<usize> = skeleton.children(elbow).iter().copied().filter(is_finger).collect();
+        let fingers: Vec<JointId> = skeleton.children(elbow).iter().copied().filter(is_finger).collect();
         if skeleton.parent(wrist) == Some(elbow) && (2..=5).contains(&fingers.len()) {
             skeleton = fingers.into_iter().try_fold(skeleton, |skeleton, finger| skeleton.reparented(finger, wrist))?;
         }
@@ -87,7 +88,7 @@ fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, dials: &[Dial], given
     Rig::new(skeleton, RigSpec { dials: dials.to_vec(), roles: Some(roles), ..RigSpec::default() }, vertices)
 }
 
-fn side_of(rig: &Rig, joint: usize) -> Option<usize> {
+fn side_of(rig: &Rig, joint: JointId) -> Option<usize> {
     let roles = rig.roles.as_ref()?;
     (0..2)
         .find(|&side| [roles.arms[side][0], roles.legs[side][0]].iter().any(|&top| rig.skeleton.is_within(joint, top)))

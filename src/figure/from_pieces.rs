@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use typed_index_collections::ti_vec;
 
 use super::Figure;
 use super::builder::FigureBuilder;
@@ -13,7 +14,7 @@ use crate::mesh::{
     Alpha, Binding, Blob, Combine, Material, Mesh, Morph, Part, Shape, Skinning, Texture, joint_vertices, melt,
     smooth_normals,
 };
-use crate::rig::{Joint, Rig, Skeleton, Transform};
+use crate::rig::{Joint, JointId, Rig, Skeleton, Transform};
 use crate::sim::Solid;
 
 /// Segments in a circle for the smallest shape, and for one as large as its figure.
@@ -24,20 +25,20 @@ const USUAL_BLEND: f32 = 0.6;
 
 /// A piece with the joint that it is on, unless it names another.
 pub struct PieceOnJoint {
-    pub joint: usize,
+    pub joint: JointId,
     pub piece: Rc<Piece>,
 }
 
 impl Figure {
     /// A figure of one joint.
     pub fn prop(pieces: &[Rc<Piece>]) -> Result<Self> {
-        let skeleton = Skeleton::new(vec![Joint::new("root", None, Transform::IDENTITY)])?;
-        let mut builder = FigureBuilder::new(skeleton, &[Transform::IDENTITY]);
+        let skeleton = Skeleton::new(ti_vec![Joint::new("root", None, Transform::IDENTITY)])?;
+        let mut builder = FigureBuilder::new(skeleton, &ti_vec![Transform::IDENTITY]);
         for piece in pieces {
-            builder.add_piece(piece, 0)?;
+            builder.add_piece(piece, JointId::FIRST)?;
         }
         let solid = |piece: &Rc<Piece>| match &piece.kind {
-            PieceKind::Shape(shape) => builder.place_shape(shape, 0).ok(),
+            PieceKind::Shape(shape) => builder.place_shape(shape, JointId::FIRST).ok(),
             _ => None,
         };
         let shapes = pieces.iter().map(solid).collect();
@@ -48,7 +49,7 @@ impl Figure {
 
 impl FigureBuilder {
     /// Adds the part that a piece makes on `joint`, or on the joint that it names.
-    pub fn add_piece(&mut self, piece: &Piece, joint: usize) -> Result<()> {
+    pub fn add_piece(&mut self, piece: &Piece, joint: JointId) -> Result<()> {
         let part = self.part_of(piece, joint).map_err(|error| error.at(&piece.origin))?;
         self.parts.push(part);
         Ok(())
@@ -62,11 +63,11 @@ impl FigureBuilder {
         Ok(())
     }
 
-    fn joint_of(&self, piece: &Piece, usual: usize) -> Result<usize> {
+    fn joint_of(&self, piece: &Piece, usual: JointId) -> Result<JointId> {
         piece.joint.as_ref().map_or(Ok(usual), |name| self.joint(name))
     }
 
-    fn part_of(&mut self, piece: &Piece, joint: usize) -> Result<Part> {
+    fn part_of(&mut self, piece: &Piece, joint: JointId) -> Result<Part> {
         let joint = self.joint_of(piece, joint)?;
         let (mut mesh, skinning) = match &piece.kind {
             PieceKind::Shape(shape) => (self.shape_mesh(shape, &piece.material, joint)?, Skinning::Linear),
@@ -90,10 +91,11 @@ impl FigureBuilder {
     }
 
     /// The shape with its length settled, in the space of its joint.
-    fn place_shape(&self, spec: &ShapeSpec, joint: usize) -> Result<Solid> {
+    fn place_shape(&self, spec: &ShapeSpec, joint: JointId) -> Result<Solid> {
         let own = Affine3A::from_rotation_translation(spec.rotation, spec.at);
         let Some(span) = &spec.span else { return Ok(Solid { shape: spec.shape, place: own }) };
-        let of_joint = |other: usize| self.bind[joint].inverse().transform_point3(self.bind[other].translation.into());
+        let of_joint =
+            |other: JointId| self.bind[joint].inverse().transform_point3(self.bind[other].translation.into());
         let point = |end: &ShapeEnd| match end {
             ShapeEnd::Point(point) => Ok(*point),
             ShapeEnd::Joint(name) => self.joint(name).map(of_joint),
@@ -116,7 +118,7 @@ impl FigureBuilder {
         Ok(Solid { shape, place })
     }
 
-    fn shape_mesh(&self, spec: &ShapeSpec, material: &MaterialSpec, joint: usize) -> Result<Mesh> {
+    fn shape_mesh(&self, spec: &ShapeSpec, material: &MaterialSpec, joint: JointId) -> Result<Mesh> {
         if spec.combine != Combine::Add || spec.blend.is_some() {
             bail!("carve, paint and blend are for the shapes of a skin");
         }
@@ -152,7 +154,7 @@ impl FigureBuilder {
         }
     }
 
-    fn blob(&self, piece: &Piece, joint: usize, blend: Option<f32>, material: usize) -> Result<Blob> {
+    fn blob(&self, piece: &Piece, joint: JointId, blend: Option<f32>, material: usize) -> Result<Blob> {
         let (PieceKind::Shape(spec), []) = (&piece.kind, &piece.morphs[..]) else {
             bail!("only plain shapes melt into a skin; morphs go on the skin itself");
         };
@@ -182,7 +184,7 @@ impl FigureBuilder {
         mesh.materials[0] = Material { texture: own.texture.clone(), double_sided: own.double_sided, ..material };
         for influences in &spec.weights {
             let influences: Result<Vec<_>> =
-                influences.iter().map(|(name, weight)| Ok((self.joint(name)? as u32, *weight))).collect();
+                influences.iter().map(|(name, weight)| Ok((usize::from(self.joint(name)?) as u32, *weight))).collect();
             mesh.weights.push(&influences.map_err(|error| error.at(&spec.weights_origin))?);
         }
         Ok(mesh)

@@ -21,7 +21,7 @@ use crate::base::{Bounds, Lazy};
 use crate::frame::{Item, ItemKind};
 use crate::mesh::Part;
 use crate::motion::Recording;
-use crate::rig::{Pose, Rig};
+use crate::rig::{JointSlice, PerJoint, Pose, Rig};
 use crate::sim::Solid;
 pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
@@ -93,7 +93,7 @@ impl Figure {
     }
 
     /// The matrices that move the parts, from the joints in figure space.
-    pub fn skin_matrices(&self, pose: &Pose, joints: &[Affine3A]) -> Vec<Affine3A> {
+    pub fn skin_matrices(&self, pose: &Pose, joints: &JointSlice<Affine3A>) -> PerJoint<Affine3A> {
         if self.flat {
             skin_matrices::in_plane(&self.rig, &self.stretch_nodes, joints)
         } else {

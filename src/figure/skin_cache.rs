@@ -2,7 +2,7 @@
 
 use crate::base::{AgedCache, Result};
 use crate::mesh::{Blob, Material, Mesh, melt};
-use crate::rig::Skeleton;
+use crate::rig::{JointId, Skeleton};
 
 /// All that a skin's mesh depends on.
 #[derive(PartialEq)]
@@ -10,7 +10,7 @@ pub struct SkinInputs {
     pub blobs: Vec<Blob>,
     pub materials: Vec<Material>,
     pub cell: Option<f32>,
-    pub parents: Vec<Option<usize>>,
+    pub parents: Vec<Option<JointId>>,
 }
 
 #[derive(Default)]

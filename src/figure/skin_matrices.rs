@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3};
 
 use crate::base::math;
-use crate::rig::{Pose, Rig, Skeleton};
+use crate::rig::{JointId, JointSlice, PerJoint, Pose, Rig, Skeleton};
 
 /// The share of its length that a drawn limb keeps when it points straight at the viewer.
 const SHORTEST_SEEN: f32 = 0.35;
@@ -11,11 +11,11 @@ const SHORTEST_SEEN: f32 = 0.35;
 /// In a drawing, an extra node for the parts that foreshorten with a bone.
 #[derive(Clone, Copy, Debug)]
 pub struct StretchNode {
-    pub node: usize,
+    pub node: JointId,
     /// The joint that it follows.
-    pub joint: usize,
+    pub joint: JointId,
     /// The joint that it stretches to.
-    pub end: usize,
+    pub end: JointId,
 }
 
 /// A bone as it looks in the picture's plane.
@@ -28,7 +28,7 @@ struct ProjectedBone {
 }
 
 /// The joints' own matrices, with limb bones lengthened by their reach.
-pub fn in_space(rig: &Rig, pose: &Pose, joints: &[Affine3A]) -> Vec<Affine3A> {
+pub fn in_space(rig: &Rig, pose: &Pose, joints: &JointSlice<Affine3A>) -> PerJoint<Affine3A> {
     let mut matrices = joints.to_vec();
     for (limb, state) in rig.limbs.iter().zip(&pose.limbs).filter(|(_, state)| state.reach != 1.0) {
         for (joint, next) in [(limb.upper, limb.lower), (limb.lower, limb.end)] {
@@ -39,9 +39,9 @@ pub fn in_space(rig: &Rig, pose: &Pose, joints: &[Affine3A]) -> Vec<Affine3A> {
 }
 
 /// A drawing's matrices: turns in the picture's plane, whatever its joints do out of it.
-pub fn in_plane(rig: &Rig, stretch_nodes: &[StretchNode], joints: &[Affine3A]) -> Vec<Affine3A> {
+pub fn in_plane(rig: &Rig, stretch_nodes: &[StretchNode], joints: &JointSlice<Affine3A>) -> PerJoint<Affine3A> {
     let keeps_shape = rig.roles.is_some();
-    let mut matrices: Vec<Affine3A> = joints.iter().map(|joint| flatten(joint, keeps_shape)).collect();
+    let mut matrices: PerJoint<Affine3A> = joints.iter().map(|joint| flatten(joint, keeps_shape)).collect();
     for limb in &rig.limbs {
         matrices[limb.upper] = project(&rig.skeleton, joints, limb.upper, limb.lower).placement;
         matrices[limb.lower] = project(&rig.skeleton, joints, limb.lower, limb.end).placement;
@@ -53,7 +53,7 @@ pub fn in_plane(rig: &Rig, stretch_nodes: &[StretchNode], joints: &[Affine3A]) -
     matrices
 }
 
-fn rest_bone(skeleton: &Skeleton, joint: usize, end: usize) -> Vec3 {
+fn rest_bone(skeleton: &Skeleton, joint: JointId, end: JointId) -> Vec3 {
     skeleton.relative(skeleton.rest(), end, Some(joint)).translation.into()
 }
 
@@ -73,7 +73,7 @@ fn flatten(joint: &Affine3A, keeps_shape: bool) -> Affine3A {
     Affine3A::from_scale_rotation_translation(Vec3::new(x.length(), y.length(), 1.0), turn, position)
 }
 
-fn project(skeleton: &Skeleton, joints: &[Affine3A], joint: usize, end: usize) -> ProjectedBone {
+fn project(skeleton: &Skeleton, joints: &JointSlice<Affine3A>, joint: JointId, end: JointId) -> ProjectedBone {
     let rest = rest_bone(skeleton, joint, end);
     let start = position_in_plane(&joints[joint]);
     let seen = position_in_plane(&joints[end]) - start;

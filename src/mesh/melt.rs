@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::surface_nets::{self, Field};
 use super::{Material, Mesh, Shape};
 use crate::base::{Bounds, Result, bail};
-use crate::rig::Skeleton;
+use crate::rig::{JointId, Skeleton};
 
 /// The most grid cells along one side of a skin.
 const MOST_CELLS: f32 = 400.0;
@@ -33,7 +33,7 @@ pub struct Blob {
     pub shape: Shape,
     /// From the shape's own space to figure space in the bind pose; no scale.
     pub placement: Affine3A,
-    pub joint: usize,
+    pub joint: JointId,
     pub combine: Combine,
     /// The width of the fillet where it meets the others.
     pub blend: f32,
@@ -146,7 +146,7 @@ impl Union<'_> {
 
     /// Each joint pulls by how near its shapes are. Only the nearest shape's relatives count, so
     /// that one thigh never drags the other.
-    fn influences(&self, point: Vec3, is_related: &impl Fn(usize, usize) -> bool) -> Vec<(u32, f32)> {
+    fn influences(&self, point: Vec3, is_related: &impl Fn(JointId, JointId) -> bool) -> Vec<(u32, f32)> {
         let solids: Vec<(&Blob, f32)> = self.solids(point).collect();
         let Some(&(nearest, least)) = solids.iter().min_by(|a, b| a.1.total_cmp(&b.1)) else { return Vec::new() };
         let mut influences: Vec<(u32, f32)> = Vec::new();
@@ -156,9 +156,10 @@ impl Union<'_> {
             let closeness = 1.0 - (distance - least) / falloff;
             if closeness > 0.1 && is_related(blob.joint, nearest.joint) {
                 let weight = (closeness - 0.1) * (closeness - 0.1) * (closeness - 0.1);
-                match influences.iter_mut().find(|influence| influence.0 == blob.joint as u32) {
+                let slot = usize::from(blob.joint) as u32;
+                match influences.iter_mut().find(|influence| influence.0 == slot) {
                     Some(influence) => influence.1 = influence.1.max(weight),
-                    None => influences.push((blob.joint as u32, weight)),
+                    None => influences.push((slot, weight)),
                 }
             }
         }
@@ -190,7 +191,7 @@ pub fn melt(blobs: &[Blob], materials: Vec<Material>, cell: Option<f32>, skeleto
     let mut mesh = Mesh { positions, materials, ..Mesh::default() };
     cut_by_material(&mut mesh, &triangles, &union);
 
-    let is_related = |a: usize, b: usize| skeleton.is_within(a, b) || skeleton.is_within(b, a);
+    let is_related = |a: JointId, b: JointId| skeleton.is_within(a, b) || skeleton.is_within(b, a);
     let finished = union.map(&mesh.positions, |near, point| (near.at(point).1, near.influences(point, &is_related)));
     let (normals, influences): (Vec<_>, Vec<_>) = finished.into_iter().unzip();
     mesh.normals = normals;

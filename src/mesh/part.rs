@@ -6,25 +6,25 @@ use glam::{Affine3A, Vec3};
 
 use super::{Material, Mesh, Shape, Skinning, Vertices};
 use crate::base::{Bounds, Color, math};
-use crate::rig::{JointVertices, Skeleton};
+use crate::rig::{JointId, JointSlice, JointVertices, Skeleton};
 
 #[derive(Clone, Debug)]
 pub enum Binding {
     /// The mesh is in this joint's space.
-    Rigid(usize),
+    Rigid(JointId),
     /// The mesh's weights index `joints`.
-    Skin { joints: Vec<usize>, inverse_binds: Vec<Affine3A>, pivots: Vec<Vec3> },
+    Skin { joints: Vec<JointId>, inverse_binds: Vec<Affine3A>, pivots: Vec<Vec3> },
 }
 
 impl Binding {
-    pub fn skin(joints: Vec<usize>, inverse_binds: Vec<Affine3A>) -> Self {
+    pub fn skin(joints: Vec<JointId>, inverse_binds: Vec<Affine3A>) -> Self {
         let pivots = inverse_binds.iter().map(|matrix| math::safe_inverse(matrix).translation.into()).collect();
         Self::Skin { joints, inverse_binds, pivots }
     }
 
     /// A skin over every joint of a skeleton, for a mesh in figure space with the joints at `bind`.
-    pub fn whole_skeleton(bind: &[Affine3A]) -> Self {
-        Self::skin((0..bind.len()).collect(), bind.iter().map(math::safe_inverse).collect())
+    pub fn whole_skeleton(bind: &JointSlice<Affine3A>) -> Self {
+        Self::skin(bind.keys().collect(), bind.iter().map(math::safe_inverse).collect())
     }
 }
 
@@ -51,7 +51,7 @@ impl Part {
     /// The part's vertices with the skeleton's joints at `matrices` in figure space, and that space at `placement`.
     pub fn deform(
         &self,
-        matrices: &[Affine3A],
+        matrices: &JointSlice<Affine3A>,
         dials: &[f32],
         placement: &Affine3A,
         skinning: Skinning,
@@ -69,7 +69,7 @@ impl Part {
     }
 
     /// Whether some of its joints are mirrored and some are not.
-    pub fn is_partly_mirrored(&self, matrices: &[Affine3A]) -> bool {
+    pub fn is_partly_mirrored(&self, matrices: &JointSlice<Affine3A>) -> bool {
         let Binding::Skin { joints, inverse_binds, .. } = &self.binding else { return false };
         let is_negative = |matrix: &Affine3A| matrix.matrix3.determinant() < 0.0;
         let mut flips =
@@ -78,7 +78,7 @@ impl Part {
     }
 
     /// Whether the deformed part is inside out, so that its triangles wind the other way.
-    pub fn is_mirrored(&self, matrices: &[Affine3A], placement: &Affine3A) -> bool {
+    pub fn is_mirrored(&self, matrices: &JointSlice<Affine3A>, placement: &Affine3A) -> bool {
         let matrix = match &self.binding {
             Binding::Rigid(joint) => matrices[*joint],
             Binding::Skin { joints, inverse_binds, .. } => {
@@ -93,7 +93,7 @@ impl Part {
 /// Sorts the parts' vertices at rest by the bone that moves each most.
 pub fn joint_vertices<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &Skeleton) -> JointVertices {
     let matrices = skeleton.matrices(skeleton.rest());
-    let mut vertices = vec![Vec::new(); skeleton.len()];
+    let mut vertices = skeleton.per_joint(Vec::new());
     for part in parts {
         let no_dials = vec![0.0; part.dials.iter().max().map_or(0, |last| last + 1)];
         let points = part
@@ -120,14 +120,14 @@ const BONE_COLORS: [Color; 3] = [Color::hex(0xf4e9d8), Color::hex(0x6cb6ff), Col
 const JOINT_COLOR: Color = Color::hex(0xffb454);
 
 /// Visible bones for a skeleton that has no body. `side` says whether a joint is on the left (0) or right (1).
-pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(usize) -> Option<usize>) -> Vec<Part> {
+pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(JointId) -> Option<usize>) -> Vec<Part> {
     let matrices = skeleton.matrices(skeleton.rest());
     let extent = Bounds::around(matrices.iter().map(|matrix| matrix.translation)).size().length();
     let extent = if extent > 0.0 { extent } else { 2.0 };
     let thickest = extent * (0.09 / (skeleton.len() as f32).sqrt()).clamp(0.016, 0.05);
-    let is_drawn = |joint: usize| skeleton.joints()[joint].is_bone;
+    let is_drawn = |joint: JointId| skeleton.joints()[joint].is_bone;
     let mut parts = Vec::new();
-    for joint in (0..skeleton.len()).filter(|&joint| is_drawn(joint)) {
+    for joint in skeleton.ids().filter(|&joint| is_drawn(joint)) {
         let to_joint =
             math::safe_inverse(&matrices[joint]) * Affine3A::from_translation(matrices[joint].translation.into());
         let mut add = |shape: Shape, color: Color, placement: Affine3A| {
@@ -135,7 +135,7 @@ pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(usize) -> Option<usize>) ->
             mesh.transform(&(to_joint * placement));
             parts.push(Part::new(skeleton.name(joint), Arc::new(mesh), Binding::Rigid(joint)));
         };
-        let to = |other: usize| Vec3::from(matrices[other].translation - matrices[joint].translation);
+        let to = |other: JointId| Vec3::from(matrices[other].translation - matrices[joint].translation);
         let neighbours = skeleton.children(joint).iter().copied().chain(skeleton.parent(joint));
         let longest = neighbours.map(|other| to(other).length()).fold(0.0, f32::max);
         let radius = if longest > 0.0 { thickest.min(0.3 * longest) } else { 0.5 * thickest };

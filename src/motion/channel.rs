@@ -6,7 +6,7 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 
 use crate::base::{Origin, math};
 use crate::curve::{Space, Track};
-use crate::rig::{Basis, BodyMotion, Limb, Pose, Rig, Touch};
+use crate::rig::{Basis, BodyMotion, JointId, Limb, Pose, Rig, Touch};
 
 /// In the order of [`BodyMotion`]'s angles, shift and squash.
 pub const BODY_CHANNELS: [&str; 7] = ["tilt", "turn", "roll", "sway", "lift", "lunge", "squash"];
@@ -141,7 +141,7 @@ impl JointChannels {
     }
 
     /// Returns the turn, in the axes that it was given in.
-    pub fn apply_to_joint(&self, pose: &mut Pose, basis: &Basis, joint: usize, local: bool) -> Quat {
+    pub fn apply_to_joint(&self, pose: &mut Pose, basis: &Basis, joint: JointId, local: bool) -> Quat {
         let transform = &mut pose.joints[joint];
         let turn = self.turn(Vec3::ZERO);
         if local {

@@ -8,7 +8,7 @@ use super::channel::{ChannelValue, JointChannels, LimbBase, add_to_body, limb_ba
 use super::{BindContext, Channel, Mark, MarkKind, Motion, Property, Scope, Source, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
 use crate::curve::Playhead;
-use crate::rig::{Basis, Contact, Pose, Rig, Roles};
+use crate::rig::{Basis, Contact, JointId, Pose, Rig, Roles};
 
 #[derive(Clone, Debug, Default)]
 pub struct Clip {
@@ -39,7 +39,7 @@ pub struct Emote {
 enum Driven {
     Limb(usize),
     Expression(usize),
-    Joint { joint: usize, local: bool },
+    Joint { joint: JointId, local: bool },
     Dial(usize),
     Body(usize),
 }
@@ -164,7 +164,7 @@ impl Clip {
 }
 
 /// The joint that does the work of a humanoid role that a rig lacks.
-fn stand_in(rig: &Rig, role: &str) -> Option<usize> {
+fn stand_in(rig: &Rig, role: &str) -> Option<JointId> {
     let others: &[&str] = match role {
         "spine" => &["chest", "pelvis"],
         "chest" => &["spine", "pelvis"],

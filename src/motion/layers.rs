@@ -7,7 +7,7 @@ use glam::Quat;
 use super::{BindContext, Mark, Motion, Retime, Scope, Source, Span, Timing, joints_under};
 use crate::base::{Origin, Result, math};
 use crate::curve::Curve;
-use crate::rig::{Contact, Limb, LimbPose, Pose, Rig, Transform};
+use crate::rig::{Contact, JointSlice, Limb, LimbPose, Pose, Rig, Transform};
 
 /// The fade of a layer that gives none, in seconds: long enough to hide the join, too short to blunt the action.
 const DEFAULT_FADE: f64 = 0.1;
@@ -74,7 +74,7 @@ impl Layer {
         }
         let mut moves_body = true;
         if let Some(mask) = &self.mask {
-            let mut allowed = vec![false; rig.skeleton.len()];
+            let mut allowed = rig.skeleton.per_joint(false);
             for (name, origin) in mask {
                 for joint in joints_under(rig, name).map_err(|error| error.at(origin))? {
                     allowed[joint] = true;
@@ -149,7 +149,7 @@ impl BoundLayer {
                 joints[limb.lower] = false;
             }
         }
-        for (joint, below) in pose.joints.iter_mut().enumerate().filter(|(joint, _)| joints[*joint]) {
+        for (joint, below) in pose.joints.iter_mut_enumerated().filter(|(joint, _)| joints[*joint]) {
             *below = if scope.owned[joint] {
                 below.blend(&top.joints[joint], share)
             } else {
@@ -183,7 +183,14 @@ fn pin_feet(rig: &Rig, pose: &mut Pose, share: f32) {
 
 /// Adds a share of a limb's change from one pose to another. Aim and stretch add, not joint angles, so that a bent
 /// knee below and a bent knee above cannot turn it off its hinge.
-fn add_limb_shape(rig: &Rig, limb: &Limb, locals: &mut [Transform], from: &[Transform], to: &[Transform], weight: f32) {
+fn add_limb_shape(
+    rig: &Rig,
+    limb: &Limb,
+    locals: &mut JointSlice<Transform>,
+    from: &JointSlice<Transform>,
+    to: &JointSlice<Transform>,
+    weight: f32,
+) {
     let [below, from, to] = [&*locals, from, to].map(|joints| limb.read(&rig.skeleton, joints));
     let turn = math::slerp(Quat::IDENTITY, to.frame() * from.frame().conjugate(), weight);
     let fold = below.fold + (to.fold - from.fold) * weight;

@@ -32,7 +32,7 @@ pub use sequence::Sequence;
 pub use span::Span;
 
 use crate::base::Result;
-use crate::rig::{Basis, Pose, Rig};
+use crate::rig::{Basis, JointId, PerJoint, Pose, Rig};
 
 /// Motion as described, for any rig that has the joints it names.
 pub trait Source: Send + Sync {
@@ -108,12 +108,12 @@ impl Mark {
 /// Which channels a motion drives, and how it wants to be layered.
 #[derive(Clone, Debug)]
 pub struct Scope {
-    pub joints: Vec<bool>,
+    pub joints: PerJoint<bool>,
     /// Limbs driven as a whole: by aim, stretch, reach, touch or contact.
     pub limbs: Vec<bool>,
     pub dials: Vec<bool>,
     /// Joints that replace what is below; the other driven ones add to it.
-    pub owned: Vec<bool>,
+    pub owned: PerJoint<bool>,
     /// Whether it starts from the rig's stance rather than its base.
     pub standing: bool,
     /// Whether it may carry the figure away, so that a camera should follow.
@@ -122,24 +122,20 @@ pub struct Scope {
 
 impl Scope {
     pub fn filled(rig: &Rig, driven: bool) -> Self {
-        let joints = vec![driven; rig.skeleton.len()];
+        let joints = rig.skeleton.per_joint(driven);
         let limbs = vec![driven; rig.limbs.len()];
         let dials = vec![false; rig.dials.len()];
         Self { owned: joints.clone(), joints, limbs, dials, standing: false, travels: false }
     }
 
     pub fn union(mut self, other: Self) -> Self {
-        let lists = [
-            (&mut self.joints, other.joints),
-            (&mut self.limbs, other.limbs),
-            (&mut self.dials, other.dials),
-            (&mut self.owned, other.owned),
-        ];
-        for (mine, theirs) in lists {
-            for (mine, theirs) in mine.iter_mut().zip(theirs) {
-                *mine |= theirs;
-            }
+        fn include(mine: &mut [bool], theirs: &[bool]) {
+            mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| *mine |= theirs);
         }
+        include(&mut self.joints.raw, &other.joints.raw);
+        include(&mut self.limbs, &other.limbs);
+        include(&mut self.dials, &other.dials);
+        include(&mut self.owned.raw, &other.owned.raw);
         Self { standing: self.standing || other.standing, travels: self.travels || other.travels, ..self }
     }
 
@@ -149,7 +145,7 @@ impl Scope {
 }
 
 /// The joints that a limb's or a joint's name stands for in `owns` and `mask`: it and all below it.
-fn joints_under(rig: &Rig, name: &str) -> Result<Vec<usize>> {
+fn joints_under(rig: &Rig, name: &str) -> Result<Vec<JointId>> {
     let limbs = rig.limbs.iter().map(|limb| (limb.name.as_str(), limb.upper));
     let valid = limbs.chain(rig.joint_names());
     let found = crate::base::names::position("limb or joint", name, valid.clone().map(|valid| valid.0))?;

@@ -11,7 +11,7 @@ use glam::{EulerRot, Quat, Vec3};
 
 use super::{BindContext, Mark, MarkKind, Motion, Scope, Timing};
 use crate::base::{Origin, Result, bail, math};
-use crate::rig::{LimbPose, Pose, Rig, Transform};
+use crate::rig::{JointId, JointSlice, LimbPose, Pose, Rig, Transform};
 
 #[derive(Clone, Debug)]
 pub struct StoredPose {
@@ -39,12 +39,12 @@ struct MemberPose {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PoseTarget {
     Limb(usize),
-    Joint(usize),
+    Joint(JointId),
 }
 
 impl PoseTarget {
     /// The limb that turns a joint's bone, or else the joint itself.
-    pub fn turning(rig: &Rig, joint: usize) -> Self {
+    pub fn turning(rig: &Rig, joint: JointId) -> Self {
         rig.limbs
             .iter()
             .position(|limb| limb.upper == joint || limb.lower == joint)
@@ -68,7 +68,7 @@ impl PoseTarget {
         }
     }
 
-    fn shape(self, rig: &Rig, joints: &[Transform]) -> MemberPose {
+    fn shape(self, rig: &Rig, joints: &JointSlice<Transform>) -> MemberPose {
         match self {
             Self::Limb(limb) => {
                 let shape = rig.limbs[limb].read(&rig.skeleton, joints);
@@ -98,7 +98,7 @@ impl PoseTarget {
         }
     }
 
-    pub fn angles(self, rig: &Rig, joints: &[Transform]) -> Angles {
+    pub fn angles(self, rig: &Rig, joints: &JointSlice<Transform>) -> Angles {
         let stance = &rig.stance;
         let (turn, stretch) = match self {
             Self::Limb(limb) => {

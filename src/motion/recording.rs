@@ -7,13 +7,13 @@ use glam::{Quat, Vec4};
 use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Result, bail, math};
 use crate::curve::{Playhead, Space, Track, Value};
-use crate::rig::{Pose, Rig, Skeleton, Transform};
+use crate::rig::{JointId, Pose, Rig, Skeleton, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TrackTarget {
-    Translation(usize),
-    Rotation(usize),
-    Scale(usize),
+    Translation(JointId),
+    Rotation(JointId),
+    Scale(JointId),
     Dial(usize),
     /// Root motion.
     Travel,
@@ -69,7 +69,7 @@ struct BoundRecording {
     /// The index of each track that applies, and its target in the rig.
     targets: Vec<(usize, TrackTarget)>,
     /// Joints whose parent in the rig is not the file's, parents first.
-    moved: Vec<usize>,
+    moved: Vec<JointId>,
     start: Pose,
 }
 
@@ -82,7 +82,7 @@ impl Source for Recording {
         let own = &self.skeleton;
         let names = |skeleton: &Skeleton| skeleton.joints().iter().map(|joint| joint.name.clone()).collect::<Vec<_>>();
         let is_same_tree = names(own) == names(&rig.skeleton);
-        let joint = |joint: usize| match rig.skeleton.joints().iter().position(|other| other.name == own.name(joint)) {
+        let joint = |joint: JointId| match rig.skeleton.joints().position(|other| other.name == own.name(joint)) {
             _ if is_same_tree => Ok(Some(joint)),
             None if own.joints()[joint].is_bone => {
                 bail!(
@@ -104,7 +104,7 @@ impl Source for Recording {
             targets.extend(target.map(|target| (index, target)));
         }
         let mut start = Pose::at_rest(&rig.skeleton, rig.limbs.len(), &rig.dials);
-        let moved: Vec<usize> = rig
+        let moved: Vec<JointId> = rig
             .skeleton
             .order()
             .iter()

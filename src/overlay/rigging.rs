@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use crate::base::Color;
 use crate::frame::Stroke;
-use crate::rig::Rig;
+use crate::rig::{JointId, Rig};
 use crate::scene::{ShotState, World, circle, polyline, reach_circles};
 
 const INK: Color = Color::hex(0x2b1d3a);
@@ -31,7 +31,7 @@ impl<'a> ActorOverlay<'a> {
         self.world.actors[self.actor].rig()
     }
 
-    fn position(&self, joint: usize) -> Vec3 {
+    fn position(&self, joint: JointId) -> Vec3 {
         self.state.actors[self.actor].position(self.rig(), joint)
     }
 
@@ -41,10 +41,10 @@ impl<'a> ActorOverlay<'a> {
 
     pub fn bones(&mut self) {
         let skeleton = &self.rig().skeleton;
-        let is_bone = |joint: &usize| skeleton.joints()[*joint].is_bone && skeleton.len() > 1;
-        let ends = |joint: usize| [skeleton.parent(joint).filter(is_bone).unwrap_or(joint), joint];
+        let is_bone = |joint: &JointId| skeleton.joints()[*joint].is_bone && skeleton.len() > 1;
+        let ends = |joint: JointId| [skeleton.parent(joint).filter(is_bone).unwrap_or(joint), joint];
         let bones: Vec<[Vec3; 2]> =
-            (0..skeleton.len()).filter(is_bone).map(|joint| ends(joint).map(|end| self.position(end))).collect();
+            skeleton.ids().filter(is_bone).map(|joint| ends(joint).map(|end| self.position(end))).collect();
         for (width, color) in [(4.5, INK), (2.0, Color::WHITE)] {
             for bone in &bones {
                 self.line(bone, width, color);

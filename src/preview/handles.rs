@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::base::{Origin, Result, math};
 use crate::motion::posing::{self, Angles, PoseTarget, StoredPose};
-use crate::rig::{Rig, TwoBone};
+use crate::rig::{JointId, Rig, TwoBone};
 use crate::scene::{Shot, ShotState};
 
 /// Body motion and planted feet move what a limb hangs from as it is let go, so the answer is found a few times over.
@@ -15,7 +15,7 @@ const ROLES_WITHOUT_HANDLES: [&str; 2] = ["toe_L", "toe_R"];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointHandle {
     pub actor: usize,
-    pub joint: usize,
+    pub joint: JointId,
     /// In the joint's space. A handle away from its joint turns that joint; one on it turns the bone above.
     offset: Vec3,
 }
@@ -33,13 +33,11 @@ impl JointHandle {
                 );
                 handles.extend(rig.place("hat").map(|hat| Self { offset: hat.local.translation, ..on(hat.joint) }));
             } else if rig.skeleton.len() > 1 {
-                let is_end = |joint: usize| {
+                let is_end = |joint: JointId| {
                     rig.skeleton.parent(joint).is_some_and(|parent| rig.skeleton.joints()[parent].is_bone)
                 };
                 handles.extend(
-                    (0..rig.skeleton.len())
-                        .filter(|&joint| rig.skeleton.joints()[joint].is_bone || is_end(joint))
-                        .map(on),
+                    rig.skeleton.ids().filter(|&joint| rig.skeleton.joints()[joint].is_bone || is_end(joint)).map(on),
                 );
             }
         }
@@ -58,7 +56,7 @@ impl JointHandle {
     }
 
     /// The joint that dragging it turns; the root has none.
-    pub fn pivot(&self, rig: &Rig) -> Option<usize> {
+    pub fn pivot(&self, rig: &Rig) -> Option<JointId> {
         match rig.limbs.iter().find(|limb| limb.end == self.joint || limb.lower == self.joint) {
             _ if self.offset != Vec3::ZERO => Some(self.joint),
             Some(limb) => Some(limb.upper),
@@ -67,7 +65,7 @@ impl JointHandle {
     }
 
     /// What to store so that the handle comes as near as it can to a point of the shot.
-    pub fn reach(&self, shot: &Shot, time: f64, pivot: usize, goal: Vec3) -> Result<Posture> {
+    pub fn reach(&self, shot: &Shot, time: f64, pivot: JointId, goal: Vec3) -> Result<Posture> {
         let actor = &shot.actors()[self.actor];
         let rig = shot.actors()[self.actor].rig();
         let skeleton = &rig.skeleton;

@@ -10,6 +10,7 @@ use super::state::PreviewState;
 use crate::base::{Result, bail};
 use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
+use crate::rig::JointId;
 
 const DEGREES_A_PIXEL: f32 = 0.4;
 const ZOOM_A_NOTCH: f32 = 1.12;
@@ -38,7 +39,7 @@ enum MouseDrag {
     /// The handle, the joint that it turns, and where it was taken hold of, in the shot and from the mouse.
     Pose {
         handle: JointHandle,
-        pivot: usize,
+        pivot: JointId,
         from: Vec3,
         slip: Vec2,
         projection: Projection,

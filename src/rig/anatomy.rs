@@ -6,8 +6,8 @@
 use glam::{Quat, Vec3};
 
 use super::{
-    Basis, Contact, Foot, JointVertices, Limb, LimbKind, LimbSpec, Pose, Rig, Roles, SIDES, Skeleton, Socket,
-    Transform, Volume,
+    Basis, Contact, Foot, JointId, JointSlice, JointVertices, Limb, LimbKind, LimbSpec, PerJoint, Pose, Rig, Roles,
+    SIDES, Skeleton, Socket, Transform, Volume,
 };
 use crate::base::{Bounds, Result, math};
 
@@ -70,7 +70,7 @@ fn find_palms(rig: &mut Rig) {
     }
 }
 
-fn planted(skeleton: &Skeleton, locals: &[Transform], leg: &Limb, foot: &Foot) -> Contact {
+fn planted(skeleton: &Skeleton, locals: &JointSlice<Transform>, leg: &Limb, foot: &Foot) -> Contact {
     let position = skeleton.position(locals, leg.end);
     Contact { weight: 1.0, position, rotation: foot.flat, planted: 1.0, floor: position.y - foot.ankle_height() }
 }
@@ -107,7 +107,7 @@ fn humanoid_limb(rig: &Rig, kind: LimbKind, side: usize) -> Result<&Limb> {
     Ok(&rig.limbs[rig.limb(&kind.name(side))?])
 }
 
-fn canonical_pose(rig: &Rig, roles: &Roles, vertices: &JointVertices) -> Result<Vec<Transform>> {
+fn canonical_pose(rig: &Rig, roles: &Roles, vertices: &JointVertices) -> Result<PerJoint<Transform>> {
     let skeleton = &rig.skeleton;
     let mut locals = skeleton.rest().to_vec();
     skeleton.turn(&mut locals, roles.pelvis, roles.facing.conjugate());
@@ -130,14 +130,14 @@ fn canonical_pose(rig: &Rig, roles: &Roles, vertices: &JointVertices) -> Result<
     Ok(locals)
 }
 
-fn put_on_floor(rig: &Rig, locals: &mut [Transform]) {
+fn put_on_floor(rig: &Rig, locals: &mut JointSlice<Transform>) {
     let soles = rig.legs().map(|(_, leg, foot)| rig.skeleton.position(locals, leg.end).y - foot.ankle_height());
     let lowest = soles.reduce(f32::min).unwrap_or_default();
     rig.skeleton.shift(locals, rig.trunk, Vec3::NEG_Y * lowest);
 }
 
 /// With the legs out in front, the body rests on its seat or on the backs of its thighs, whichever is lower.
-fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], vertices: &JointVertices) -> f32 {
+fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &JointSlice<Transform>, vertices: &JointVertices) -> f32 {
     let pelvis = skeleton.position(canonical, roles.pelvis);
     let hip = skeleton.position(canonical, roles.legs[0][0]);
     let thighs = vertices
@@ -153,7 +153,12 @@ fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &[Transform], vert
 }
 
 /// Elbows a little bent, and arms held out far enough to clear the body and the floor.
-fn at_ease(rig: &Rig, roles: &Roles, canonical: &[Transform], vertices: &JointVertices) -> Result<Vec<Transform>> {
+fn at_ease(
+    rig: &Rig,
+    roles: &Roles,
+    canonical: &JointSlice<Transform>,
+    vertices: &JointVertices,
+) -> Result<PerJoint<Transform>> {
     let skeleton = &rig.skeleton;
     let mut locals = canonical.to_vec();
     let body =
@@ -209,13 +214,13 @@ const SURFACE_SOCKETS: [SurfaceSocket; 9] = [
     SurfaceSocket::new("waist_L", TORSO, Vec3::new(1.0, -0.55, 0.15)),
 ];
 
-fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform], vertices: &JointVertices) {
+fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &JointSlice<Transform>, vertices: &JointVertices) {
     let skeleton = &rig.skeleton;
     let at = |joint| skeleton.position(canonical, joint);
     let shoulders = roles.arms.map(|arm| at(arm[0]));
     let hips = roles.legs.map(|leg| at(leg[0]));
     let width = shoulders[0].distance(shoulders[1]);
-    let measured = |joints: &[usize], guess: Bounds| {
+    let measured = |joints: &[JointId], guess: Bounds| {
         let bounds = Bounds::around(vertices.posed(skeleton, canonical, joints));
         // A flat drawing has width and height but needs a depth.
         let depth = Vec3::Z * (0.3 * bounds.size().x - bounds.size().z / 2.0).max(0.0);
@@ -265,9 +270,9 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &[Transform]
 /// A socket from its position and orientation in figure space, in a pose.
 fn socket_at(
     skeleton: &Skeleton,
-    locals: &[Transform],
+    locals: &JointSlice<Transform>,
     name: &str,
-    joint: usize,
+    joint: JointId,
     position: Vec3,
     rotation: Quat,
 ) -> Socket {

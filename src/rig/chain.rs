@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{Limit, Skeleton, Transform};
+use super::{JointId, JointSlice, Limit, Skeleton, Transform};
 use crate::base::math;
 
 const MOST_ITERATIONS: usize = 200;
@@ -26,7 +26,7 @@ pub enum ChainSolver {
 
 pub struct Chain<'a> {
     /// From the root of the chain to its tip, each the parent of the next.
-    pub joints: &'a [usize],
+    pub joints: &'a [JointId],
     /// One for each joint.
     pub limits: &'a [Option<Limit>],
     pub solver: ChainSolver,
@@ -39,15 +39,15 @@ pub struct Chain<'a> {
 /// The chain being solved, in the space of its root's parent.
 struct ChainState<'a> {
     chain: &'a Chain<'a>,
-    rest: &'a [Transform],
-    locals: &'a mut [Transform],
+    rest: &'a JointSlice<Transform>,
+    locals: &'a mut JointSlice<Transform>,
     positions: Vec<Vec3>,
     /// The orientation of each joint's parent.
     parents: Vec<Quat>,
 }
 
 impl Chain<'_> {
-    pub fn solve(&self, skeleton: &Skeleton, locals: &mut [Transform]) {
+    pub fn solve(&self, skeleton: &Skeleton, locals: &mut JointSlice<Transform>) {
         let to_parent = math::safe_inverse(&skeleton.parent_matrix(locals, self.joints[0]));
         let mut state =
             ChainState { chain: self, rest: skeleton.rest(), locals, positions: Vec::new(), parents: Vec::new() };

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{JointVertices, Skeleton, Transform};
+use super::{JointId, JointSlice, JointVertices, Skeleton, Transform};
 
 /// Points are offsets from the ankle in figure axes, with the foot flat.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Foot {
     pub heel: Vec3,
     pub toe: Vec3,
     /// The joint at which the toes bend, if one carries the front of the sole, and where it is.
-    pub ball: Option<(usize, Vec3)>,
+    pub ball: Option<(JointId, Vec3)>,
     /// Whether it has no surface, so that nothing shows if it is truly flat at rest.
     pub is_bare: bool,
     /// The points that can be lowest.
@@ -25,7 +25,12 @@ const SOLE_THICKNESS: f32 = 0.04;
 
 impl Foot {
     /// Measures the foot on the joint `end`, in a pose where it is flat. Without a surface, its bones are its sole.
-    pub fn measure(skeleton: &Skeleton, locals: &[Transform], end: usize, vertices: &JointVertices) -> Self {
+    pub fn measure(
+        skeleton: &Skeleton,
+        locals: &JointSlice<Transform>,
+        end: JointId,
+        vertices: &JointVertices,
+    ) -> Self {
         let joints = skeleton.subtree(end);
         let ankle = skeleton.position(locals, end);
         let bones: Vec<Vec3> = joints.iter().map(|&joint| skeleton.position(locals, joint) - ankle).collect();
@@ -43,7 +48,7 @@ impl Foot {
             pivots.iter().filter(on_floor).max_by(|a, b| a.z.total_cmp(&b.z)).map_or(heel, |toe| toe.with_y(floor));
         let mut sole = lowest_when_tipped(points);
         sole.extend([heel, toe]);
-        let carries_front = |&(joint, at): &(usize, Vec3)| {
+        let carries_front = |&(joint, at): &(JointId, Vec3)| {
             let carried = vertices.posed(skeleton, locals, &skeleton.subtree(joint));
             let front = carried.iter().map(|point| point.z - ankle.z).fold(f32::MIN, f32::max);
             0.0 < at.z && at.z < toe.z && (surface.is_empty() || front >= toe.z)
@@ -84,7 +89,12 @@ impl Foot {
     }
 
     /// The same in a pose, with the toes as that has them.
-    pub fn posed_sole(&self, skeleton: &Skeleton, locals: &[Transform], end: usize) -> impl Iterator<Item = Vec3> {
+    pub fn posed_sole(
+        &self,
+        skeleton: &Skeleton,
+        locals: &JointSlice<Transform>,
+        end: JointId,
+    ) -> impl Iterator<Item = Vec3> {
         let bend = |locals, ball| skeleton.rotation(locals, end).conjugate() * skeleton.rotation(locals, ball);
         let toes = self.ball.map_or(Quat::IDENTITY, |(ball, _)| {
             self.flat * bend(locals, ball) * (self.flat * bend(skeleton.rest(), ball)).conjugate()

@@ -2,15 +2,15 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Skeleton, Transform};
+use super::{JointId, JointSlice, PerJoint, Skeleton, Transform};
 use crate::base::{Bounds, math};
 
 /// For each joint, the surface points that it carries most, in figure space at rest.
 #[derive(Default)]
-pub struct JointVertices(pub Vec<Vec<Vec3>>);
+pub struct JointVertices(pub PerJoint<Vec<Vec3>>);
 
 impl JointVertices {
-    pub fn of(&self, joint: usize) -> &[Vec3] {
+    pub fn of(&self, joint: JointId) -> &[Vec3] {
         self.0.get(joint).map_or(&[], Vec::as_slice)
     }
 
@@ -19,8 +19,8 @@ impl JointVertices {
     }
 
     /// The points of some joints, where a pose puts them.
-    pub fn posed(&self, skeleton: &Skeleton, locals: &[Transform], joints: &[usize]) -> Vec<Vec3> {
-        let moved = |&joint: &usize| {
+    pub fn posed(&self, skeleton: &Skeleton, locals: &JointSlice<Transform>, joints: &[JointId]) -> Vec<Vec3> {
+        let moved = |&joint: &JointId| {
             let motion = skeleton.matrix(locals, joint) * math::safe_inverse(&skeleton.matrix(skeleton.rest(), joint));
             self.of(joint).iter().map(move |&point| motion.transform_point3(point))
         };
@@ -31,14 +31,14 @@ impl JointVertices {
 /// An ellipsoid that a joint carries.
 #[derive(Clone, Debug)]
 pub struct Volume {
-    pub joint: usize,
+    pub joint: JointId,
     /// From the unit ball to the joint's own space.
     pub shape: Affine3A,
 }
 
 impl Volume {
     /// The ellipsoid that fills a box given in figure space, in a pose.
-    pub fn filling(bounds: Bounds, joint: usize, skeleton: &Skeleton, locals: &[Transform]) -> Self {
+    pub fn filling(bounds: Bounds, joint: JointId, skeleton: &Skeleton, locals: &JointSlice<Transform>) -> Self {
         let shape = Affine3A::from_translation(bounds.center()) * Affine3A::from_scale(bounds.size() / 2.0);
         Self { joint, shape: math::safe_inverse(&skeleton.matrix(locals, joint)) * shape }
     }

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
-use super::{Basis, Foot, Skeleton, Transform};
+use super::{Basis, Foot, JointId, JointSlice, Skeleton, Transform};
 use crate::base::{Result, bail, math};
 
 /// A rest pose bent by less than this sine is too straight to say which way it bends.
@@ -52,7 +52,7 @@ impl LimbKind {
 pub struct LimbSpec {
     pub name: String,
     /// Upper, lower and end.
-    pub joints: [usize; 3],
+    pub joints: [JointId; 3],
     /// The axis about which the lower bone turns as the limb folds.
     pub hinge: Option<Vec3>,
     /// The way the middle joint points as the limb folds.
@@ -65,9 +65,9 @@ pub struct LimbSpec {
 #[derive(Clone, Debug)]
 pub struct Limb {
     pub name: String,
-    pub upper: usize,
-    pub lower: usize,
-    pub end: usize,
+    pub upper: JointId,
+    pub lower: JointId,
+    pub end: JointId,
     /// In the upper bone's own space.
     hinge: Vec3,
     /// The hinge, in figure axes, when the limb hangs straight down with no rotation.
@@ -160,14 +160,14 @@ impl Limb {
     }
 
     /// The vectors along the two bones, in the space of the upper one's parent.
-    pub fn bones(&self, skeleton: &Skeleton, locals: &[Transform]) -> [Vec3; 2] {
+    pub fn bones(&self, skeleton: &Skeleton, locals: &JointSlice<Transform>) -> [Vec3; 2] {
         let lower = skeleton.relative(locals, self.lower, skeleton.parent(self.upper));
         let end = skeleton.relative(locals, self.end, Some(self.lower)).translation;
         [Vec3::from(lower.translation) - locals[self.upper].translation, lower.transform_vector3(end.into())]
     }
 
     /// The length of both bones together, in figure space.
-    pub fn length(&self, skeleton: &Skeleton, locals: &[Transform]) -> f32 {
+    pub fn length(&self, skeleton: &Skeleton, locals: &JointSlice<Transform>) -> f32 {
         let [root, middle, tip] = [self.upper, self.lower, self.end].map(|joint| skeleton.position(locals, joint));
         root.distance(middle) + middle.distance(tip)
     }
@@ -180,11 +180,11 @@ impl Limb {
     }
 
     /// The declared hinge as the upper bone now carries it, in the space of that bone's parent.
-    pub fn carried_hinge(&self, locals: &[Transform]) -> Vec3 {
+    pub fn carried_hinge(&self, locals: &JointSlice<Transform>) -> Vec3 {
         locals[self.upper].rotation * self.hinge
     }
 
-    pub fn read(&self, skeleton: &Skeleton, locals: &[Transform]) -> LimbPose {
+    pub fn read(&self, skeleton: &Skeleton, locals: &JointSlice<Transform>) -> LimbPose {
         let [first, second] = self.bones(skeleton, locals);
         let along = first.normalize_or(Vec3::NEG_Y);
         let carried = self.carried_hinge(locals);
@@ -204,7 +204,7 @@ impl Limb {
     }
 
     /// Turns the two bones into a shape. The lower one keeps its twist.
-    pub fn write(&self, skeleton: &Skeleton, locals: &mut [Transform], pose: LimbPose) {
+    pub fn write(&self, skeleton: &Skeleton, locals: &mut JointSlice<Transform>, pose: LimbPose) {
         let [first, second] = self.bones(skeleton, locals);
         let (Some(along), Some(next)) = (first.try_normalize(), second.try_normalize()) else { return };
         let (upper_length, lower_length) = (first.length(), second.length());
@@ -245,7 +245,12 @@ impl Limb {
     }
 
     /// Runs a change to the limb, and keeps a share of it.
-    pub fn partly(&self, locals: &mut [Transform], share: f32, change: impl FnOnce(&mut [Transform])) {
+    pub fn partly(
+        &self,
+        locals: &mut JointSlice<Transform>,
+        share: f32,
+        change: impl FnOnce(&mut JointSlice<Transform>),
+    ) {
         if share <= 0.0 {
             return;
         }

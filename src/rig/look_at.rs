@@ -2,12 +2,12 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Skeleton, Transform};
+use super::{JointId, JointSlice, Skeleton, Transform};
 use crate::base::math;
 
 pub struct LookAt<'a> {
     /// The joints that share the turn, ending in the one that looks.
-    pub joints: &'a [usize],
+    pub joints: &'a [JointId],
     /// The way that joint faces, and the top of it, in its own space.
     pub forward: Vec3,
     pub up: Vec3,
@@ -18,7 +18,7 @@ pub struct LookAt<'a> {
 }
 
 impl LookAt<'_> {
-    pub fn solve(&self, skeleton: &Skeleton, locals: &mut [Transform]) {
+    pub fn solve(&self, skeleton: &Skeleton, locals: &mut JointSlice<Transform>) {
         let Some(&eye) = self.joints.last() else { return };
         let start = skeleton.rotation(locals, eye);
         let ahead = start * self.forward;

@@ -24,7 +24,7 @@ pub use limit::Limit;
 pub use look_at::LookAt;
 pub use pose::{BodyMotion, Contact, Pose, Touch, Travel};
 pub use roles::Roles;
-pub use skeleton::{Joint, Skeleton};
+pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Skeleton};
 pub use transform::Transform;
 pub use two_bone::{Swivel, TwoBone};
 
@@ -34,7 +34,7 @@ use crate::base::{Bounds, Error, Result, math, names};
 #[derive(Clone, Debug)]
 pub struct Socket {
     pub name: String,
-    pub joint: usize,
+    pub joint: JointId,
     /// In the joint's own space. A socket that is touched faces out of the surface along its +z.
     pub local: Transform,
 }
@@ -53,7 +53,7 @@ pub struct Expression {
     pub name: String,
     pub dials: Vec<(usize, f32)>,
     /// Rotations of joints, in figure axes.
-    pub turns: Vec<(usize, Quat)>,
+    pub turns: Vec<(JointId, Quat)>,
 }
 
 /// A pose that motion starts from, with the axes in which its channels are meant.
@@ -61,7 +61,7 @@ pub struct Expression {
 pub struct Basis {
     pub pose: Pose,
     /// Each joint's parent in the figure's space, in the pose that defines the axes.
-    pub parents: Vec<Affine3A>,
+    pub parents: PerJoint<Affine3A>,
 }
 
 /// What a figure declares, before anything is derived from it.
@@ -87,7 +87,7 @@ pub struct Rig {
     /// What hands should stay out of: a humanoid's head, then its torso.
     pub volumes: Vec<Volume>,
     /// The joint that body motion turns about.
-    pub trunk: usize,
+    pub trunk: JointId,
     /// The unit of body motion: the length of a leg, or half the figure's height if it has none.
     pub leg_length: f32,
     /// The height of the trunk joint when the figure sits on the floor.
@@ -132,16 +132,16 @@ impl Rig {
     }
 
     /// Every name that a joint answers to: its own, then the humanoid roles.
-    pub fn joint_names(&self) -> impl Iterator<Item = (&str, usize)> + Clone {
-        let own = self.skeleton.joints().iter().enumerate().map(|(index, joint)| (joint.name.as_str(), index));
+    pub fn joint_names(&self) -> impl Iterator<Item = (&str, JointId)> + Clone {
+        let own = self.skeleton.joints().iter_enumerated().map(|(index, joint)| (joint.name.as_str(), index));
         own.chain(self.roles.iter().flat_map(|roles| roles.named()))
     }
 
-    pub fn find_joint(&self, name: &str) -> Option<usize> {
+    pub fn find_joint(&self, name: &str) -> Option<JointId> {
         self.joint_names().find(|joint| joint.0 == name).map(|joint| joint.1)
     }
 
-    pub fn joint(&self, name: &str) -> Result<usize> {
+    pub fn joint(&self, name: &str) -> Result<JointId> {
         self.find_joint(name).ok_or_else(|| names::unknown("joint", name, self.joint_names().map(|joint| joint.0)))
     }
 
@@ -187,7 +187,7 @@ impl Rig {
     }
 
     /// The rotation in a joint's own space that lines up with the figure's axes in the canonical pose.
-    pub fn upright(&self, joint: usize) -> Quat {
+    pub fn upright(&self, joint: JointId) -> Quat {
         let canonical = self.roles.as_ref().map_or(self.skeleton.rest(), |roles| &roles.canonical);
         self.skeleton.rotation(canonical, joint).conjugate()
     }
@@ -197,14 +197,14 @@ impl Rig {
         self.limbs.iter().enumerate().filter_map(|(index, limb)| Some((index, limb, limb.foot.as_ref()?)))
     }
 
-    pub fn socket_position(&self, locals: &[Transform], socket: &Socket) -> Vec3 {
+    pub fn socket_position(&self, locals: &JointSlice<Transform>, socket: &Socket) -> Vec3 {
         self.skeleton.matrix(locals, socket.joint).transform_point3(socket.local.translation)
     }
 }
 
 impl Basis {
     /// The rotation from a joint's parent's space to the figure's axes.
-    pub fn axes(&self, joint: usize) -> Quat {
+    pub fn axes(&self, joint: JointId) -> Quat {
         math::rotation_of(&self.parents[joint])
     }
 }

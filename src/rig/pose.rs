@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Dial, Skeleton, Transform};
+use super::{Dial, PerJoint, Skeleton, Transform};
 use crate::base::math;
 
 /// The least share of its height that squash leaves a figure, which keeps its width finite.
@@ -11,7 +11,7 @@ const FLATTEST: f32 = 0.05;
 #[derive(Clone, Debug)]
 pub struct Pose {
     /// Each joint in its parent's space.
-    pub joints: Vec<Transform>,
+    pub joints: PerJoint<Transform>,
     /// One for each of the rig's limbs.
     pub limbs: Vec<LimbState>,
     pub body: BodyMotion,

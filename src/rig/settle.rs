@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::pose::LimbState;
-use super::{Foot, Limb, Pose, Rig, Socket, Transform, TwoBone, Volume};
+use super::{Foot, JointId, JointSlice, Limb, Pose, Rig, Socket, Transform, TwoBone, Volume};
 use crate::base::math;
 
 /// How far a hand's joints stay from a volume, as a share of the arm's length.
@@ -40,8 +40,8 @@ impl Rig {
         let skeleton = &self.skeleton;
         let shift = pose.body.shift * self.leg_length;
         let roots = skeleton.order().iter().take_while(|&&joint| skeleton.parent(joint).is_none());
-        let carriers: Vec<usize> = if self.roles.is_some() { vec![self.trunk] } else { roots.copied().collect() };
-        let move_all = |locals: &mut [Transform], offset: Vec3| {
+        let carriers: Vec<JointId> = if self.roles.is_some() { vec![self.trunk] } else { roots.copied().collect() };
+        let move_all = |locals: &mut JointSlice<Transform>, offset: Vec3| {
             if offset != Vec3::ZERO {
                 for &joint in &carriers {
                     skeleton.shift(locals, joint, offset);
@@ -93,15 +93,15 @@ impl Rig {
     }
 
     /// How much higher a hip is than its straight leg allows. See [`Limb::height_over`] for `lowest`.
-    fn height_beyond_reach(&self, locals: &[Transform], leg: &Limb, ankle: Vec3, lowest: f32) -> f32 {
+    fn height_beyond_reach(&self, locals: &JointSlice<Transform>, leg: &Limb, ankle: Vec3, lowest: f32) -> f32 {
         let span = self.skeleton.position(locals, leg.upper) - ankle;
         span.y - Limb::height_over(span, leg.length(&self.skeleton, locals), lowest)
     }
 
-    fn place_foot(&self, locals: &mut [Transform], leg: &Limb, foot: &Foot, state: &LimbState) {
+    fn place_foot(&self, locals: &mut JointSlice<Transform>, leg: &Limb, foot: &Foot, state: &LimbState) {
         let skeleton = &self.skeleton;
         let contact = &state.contact;
-        let put = |locals: &mut [Transform], position: Vec3, rotation: Quat| {
+        let put = |locals: &mut JointSlice<Transform>, position: Vec3, rotation: Quat| {
             TwoBone::new(leg, position).solve(skeleton, locals, None);
             skeleton.set_rotation(locals, leg.end, rotation);
         };
@@ -121,7 +121,7 @@ impl Rig {
         limb.palm.map(|socket| &self.sockets[socket])
     }
 
-    fn touch(&self, locals: &mut [Transform], limb: &Limb, state: &LimbState) {
+    fn touch(&self, locals: &mut JointSlice<Transform>, limb: &Limb, state: &LimbState) {
         let skeleton = &self.skeleton;
         let total: f32 = state.touches.iter().map(|touch| touch.weight.max(0.0)).sum();
         if total > 0.0 {
@@ -144,7 +144,7 @@ impl Rig {
     }
 
     /// Brings the palm to a point, facing a surface whose normal is `outward`, with the least turn of the wrist.
-    fn lay_palm(&self, locals: &mut [Transform], limb: &Limb, point: Vec3, outward: Vec3) {
+    fn lay_palm(&self, locals: &mut JointSlice<Transform>, limb: &Limb, point: Vec3, outward: Vec3) {
         let skeleton = &self.skeleton;
         TwoBone::new(limb, point).solve(skeleton, locals, None);
         let Some(palm) = self.palm(limb) else { return };
@@ -162,7 +162,7 @@ impl Rig {
         }
     }
 
-    fn keep_out(&self, locals: &mut [Transform], limb: &Limb) {
+    fn keep_out(&self, locals: &mut JointSlice<Transform>, limb: &Limb) {
         let skeleton = &self.skeleton;
         let clearance = HAND_CLEARANCE * limb.length(skeleton, locals);
         for volume in &self.volumes {

@@ -1,14 +1,22 @@
 //! A tree of joints, and forward kinematics over it. "Figure space" is the space of the tree's roots.
 
 use glam::{Affine3A, Quat, Vec3};
+use typed_index_collections::ti_vec;
 
 use super::{Limit, Transform};
-use crate::base::{Result, bail, limits, math};
+use crate::base::{Result, bail, limits, math, typed_index};
+
+typed_index!("joint of a skeleton", JointId, PerJoint, JointSlice);
+
+impl JointId {
+    /// The only joint of a figure that has just one.
+    pub const FIRST: Self = Self(0);
+}
 
 #[derive(Clone, Debug)]
 pub struct Joint {
     pub name: String,
-    pub parent: Option<usize>,
+    pub parent: Option<JointId>,
     pub rest: Transform,
     /// False for a node that only carries others, such as a glTF mesh node or a BVH end site.
     pub is_bone: bool,
@@ -16,29 +24,29 @@ pub struct Joint {
 }
 
 impl Joint {
-    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+    pub fn new(name: impl Into<String>, parent: Option<JointId>, rest: Transform) -> Self {
         Self { name: name.into(), parent, rest, is_bone: true, limit: None }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Skeleton {
-    joints: Vec<Joint>,
-    rest: Vec<Transform>,
-    children: Vec<Vec<usize>>,
-    order: Vec<usize>,
+    joints: PerJoint<Joint>,
+    rest: PerJoint<Transform>,
+    children: PerJoint<Vec<JointId>>,
+    order: Vec<JointId>,
 }
 
 impl Skeleton {
     /// Joints may come in any order; every parent index must be in range.
-    pub fn new(joints: Vec<Joint>) -> Result<Self> {
+    pub fn new(joints: PerJoint<Joint>) -> Result<Self> {
         if joints.is_empty() {
             bail!("a skeleton needs at least one joint");
         }
         limits::check(joints.len(), limits::JOINTS, "joints")?;
-        let mut children = vec![Vec::new(); joints.len()];
+        let mut children: PerJoint<Vec<JointId>> = ti_vec![Vec::new(); joints.len()];
         let mut order = Vec::with_capacity(joints.len());
-        for (index, joint) in joints.iter().enumerate() {
+        for (index, joint) in joints.iter_enumerated() {
             joint.parent.map_or(&mut order, |parent| &mut children[parent]).push(index);
         }
         let mut next = 0;
@@ -52,7 +60,7 @@ impl Skeleton {
         Ok(Self { rest: joints.iter().map(|joint| joint.rest).collect(), joints, children, order })
     }
 
-    pub fn joints(&self) -> &[Joint] {
+    pub fn joints(&self) -> &JointSlice<Joint> {
         &self.joints
     }
 
@@ -60,34 +68,44 @@ impl Skeleton {
         self.joints.len()
     }
 
-    pub fn name(&self, joint: usize) -> &str {
+    /// All joints, in the order in which they were given.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = JointId> + ExactSizeIterator + Clone + use<> {
+        (0..self.len()).map(JointId::from)
+    }
+
+    /// The same value for every joint.
+    pub fn per_joint<T: Clone>(&self, value: T) -> PerJoint<T> {
+        ti_vec![value; self.len()]
+    }
+
+    pub fn name(&self, joint: JointId) -> &str {
         &self.joints[joint].name
     }
 
-    pub fn rest(&self) -> &[Transform] {
+    pub fn rest(&self) -> &JointSlice<Transform> {
         &self.rest
     }
 
-    pub fn parent(&self, joint: usize) -> Option<usize> {
+    pub fn parent(&self, joint: JointId) -> Option<JointId> {
         self.joints[joint].parent
     }
 
-    pub fn children(&self, joint: usize) -> &[usize] {
+    pub fn children(&self, joint: JointId) -> &[JointId] {
         &self.children[joint]
     }
 
     /// All joints, parents before their children.
-    pub fn order(&self) -> &[usize] {
+    pub fn order(&self) -> &[JointId] {
         &self.order
     }
 
     /// The joint, its parent, and so on up to a root.
-    pub fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> + Clone {
+    pub fn lineage(&self, joint: JointId) -> impl Iterator<Item = JointId> + Clone {
         std::iter::successors(Some(joint), |&joint| self.parent(joint))
     }
 
     /// The joint and everything below it, parents first.
-    pub fn subtree(&self, joint: usize) -> Vec<usize> {
+    pub fn subtree(&self, joint: JointId) -> Vec<JointId> {
         let mut found = vec![joint];
         let mut next = 0;
         while let Some(&joint) = found.get(next) {
@@ -97,23 +115,23 @@ impl Skeleton {
         found
     }
 
-    pub fn is_within(&self, joint: usize, ancestor: usize) -> bool {
+    pub fn is_within(&self, joint: JointId, ancestor: JointId) -> bool {
         self.lineage(joint).any(|above| above == ancestor)
     }
 
     /// The joints from `top` down to `bottom`, both included.
-    pub fn path(&self, top: usize, bottom: usize) -> Result<Vec<usize>> {
+    pub fn path(&self, top: JointId, bottom: JointId) -> Result<Vec<JointId>> {
         if !self.is_within(bottom, top) {
             bail!("'{}' is not below '{}' in the skeleton", self.name(bottom), self.name(top));
         }
-        let mut path: Vec<usize> = self.lineage(bottom).take_while(|&joint| joint != top).chain([top]).collect();
+        let mut path: Vec<JointId> = self.lineage(bottom).take_while(|&joint| joint != top).chain([top]).collect();
         path.reverse();
         Ok(path)
     }
 
     /// Forward kinematics: every joint in figure space.
-    pub fn matrices(&self, locals: &[Transform]) -> Vec<Affine3A> {
-        let mut matrices = vec![Affine3A::IDENTITY; self.len()];
+    pub fn matrices(&self, locals: &JointSlice<Transform>) -> PerJoint<Affine3A> {
+        let mut matrices = self.per_joint(Affine3A::IDENTITY);
         for &joint in &self.order {
             let local = locals[joint].matrix();
             matrices[joint] = self.parent(joint).map_or(local, |parent| matrices[parent] * local);
@@ -121,52 +139,52 @@ impl Skeleton {
         matrices
     }
 
-    pub fn parent_matrices(&self, locals: &[Transform]) -> Vec<Affine3A> {
+    pub fn parent_matrices(&self, locals: &JointSlice<Transform>) -> PerJoint<Affine3A> {
         let matrices = self.matrices(locals);
         self.joints.iter().map(|joint| joint.parent.map_or(Affine3A::IDENTITY, |parent| matrices[parent])).collect()
     }
 
     /// A joint in the space of an ancestor, or in figure space.
-    pub fn relative(&self, locals: &[Transform], joint: usize, ancestor: Option<usize>) -> Affine3A {
+    pub fn relative(&self, locals: &JointSlice<Transform>, joint: JointId, ancestor: Option<JointId>) -> Affine3A {
         let below = self.lineage(joint).take_while(|&above| Some(above) != ancestor);
         below.fold(Affine3A::IDENTITY, |matrix, above| locals[above].matrix() * matrix)
     }
 
-    pub fn matrix(&self, locals: &[Transform], joint: usize) -> Affine3A {
+    pub fn matrix(&self, locals: &JointSlice<Transform>, joint: JointId) -> Affine3A {
         self.relative(locals, joint, None)
     }
 
-    pub fn parent_matrix(&self, locals: &[Transform], joint: usize) -> Affine3A {
+    pub fn parent_matrix(&self, locals: &JointSlice<Transform>, joint: JointId) -> Affine3A {
         self.parent(joint).map_or(Affine3A::IDENTITY, |parent| self.matrix(locals, parent))
     }
 
-    pub fn position(&self, locals: &[Transform], joint: usize) -> Vec3 {
+    pub fn position(&self, locals: &JointSlice<Transform>, joint: JointId) -> Vec3 {
         self.matrix(locals, joint).translation.into()
     }
 
     /// A joint's orientation in figure space.
-    pub fn rotation(&self, locals: &[Transform], joint: usize) -> Quat {
+    pub fn rotation(&self, locals: &JointSlice<Transform>, joint: JointId) -> Quat {
         self.lineage(joint).fold(Quat::IDENTITY, |rotation, above| locals[above].rotation * rotation).normalize()
     }
 
-    pub fn set_rotation(&self, locals: &mut [Transform], joint: usize, rotation: Quat) {
+    pub fn set_rotation(&self, locals: &mut JointSlice<Transform>, joint: JointId, rotation: Quat) {
         let parent = self.parent(joint).map_or(Quat::IDENTITY, |parent| self.rotation(locals, parent));
         locals[joint].rotation = (parent.conjugate() * rotation).normalize();
     }
 
     /// Turns a joint by a rotation given in figure space.
-    pub fn turn(&self, locals: &mut [Transform], joint: usize, turn: Quat) {
+    pub fn turn(&self, locals: &mut JointSlice<Transform>, joint: JointId, turn: Quat) {
         self.set_rotation(locals, joint, turn * self.rotation(locals, joint));
     }
 
     /// Moves a joint by an offset given in figure space.
-    pub fn shift(&self, locals: &mut [Transform], joint: usize, offset: Vec3) {
+    pub fn shift(&self, locals: &mut JointSlice<Transform>, joint: JointId, offset: Vec3) {
         let to_parent = math::safe_inverse(&self.parent_matrix(locals, joint));
         locals[joint].translation += to_parent.transform_vector3(offset);
     }
 
     /// The same tree with one joint moved under another, keeping its place at rest.
-    pub fn reparented(&self, joint: usize, parent: usize) -> Result<Self> {
+    pub fn reparented(&self, joint: JointId, parent: JointId) -> Result<Self> {
         let local = math::safe_inverse(&self.matrix(&self.rest, parent)) * self.matrix(&self.rest, joint);
         let mut joints = self.joints.clone();
         joints[joint].parent = Some(parent);
@@ -175,8 +193,8 @@ impl Skeleton {
     }
 }
 
-fn describe_cycle(joints: &[Joint], reachable: &[usize]) -> String {
-    let stranded = (0..joints.len()).find(|joint| !reachable.contains(joint));
+fn describe_cycle(joints: &JointSlice<Joint>, reachable: &[JointId]) -> String {
+    let stranded = joints.keys().find(|joint| !reachable.contains(joint));
     let mut upward = std::iter::successors(stranded, |&joint| joints[joint].parent).skip(joints.len());
     let first = upward.next().unwrap_or_default();
     let cycle = [first].into_iter().chain(upward.take_while(|&joint| joint != first)).chain([first]);

@@ -12,7 +12,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
-use super::{Limb, LimbPose, Limit, Skeleton, Transform};
+use super::{JointSlice, Limb, LimbPose, Limit, Skeleton, Transform};
 use crate::base::math;
 
 /// Within this sine of the limb's line, a pole says little about the plane.
@@ -56,7 +56,12 @@ impl<'a> TwoBone<'a> {
     }
 
     /// Turns the two bones. `earlier` is a previous result and its age in seconds.
-    pub fn solve(&self, skeleton: &Skeleton, locals: &mut [Transform], earlier: Option<(Swivel, f32)>) -> Swivel {
+    pub fn solve(
+        &self,
+        skeleton: &Skeleton,
+        locals: &mut JointSlice<Transform>,
+        earlier: Option<(Swivel, f32)>,
+    ) -> Swivel {
         let limb = self.limb;
         let to_parent = math::safe_inverse(&skeleton.parent_matrix(locals, limb.upper));
         let root = locals[limb.upper].translation;

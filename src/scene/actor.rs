@@ -10,7 +10,7 @@ use crate::figure::JointCollider;
 use crate::frame::{Item, ItemKind};
 use crate::mesh::Part;
 use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
-use crate::rig::{Pose, Rig, Socket, Transform, Travel};
+use crate::rig::{JointId, PerJoint, Pose, Rig, Socket, Transform, Travel};
 use crate::sim::Solid;
 
 pub struct Actor {
@@ -181,7 +181,7 @@ impl ActorState {
     /// Holds an actor's place in a list until it has been posed.
     pub fn unposed() -> Self {
         let pose = Pose {
-            joints: Vec::new(),
+            joints: PerJoint::new(),
             limbs: Vec::new(),
             body: Default::default(),
             dials: Vec::new(),
@@ -205,12 +205,12 @@ impl ActorState {
     }
 
     /// Every joint in figure space.
-    pub fn joints(&self, rig: &Rig) -> Vec<Affine3A> {
+    pub fn joints(&self, rig: &Rig) -> PerJoint<Affine3A> {
         rig.skeleton.matrices(&self.pose.joints)
     }
 
     /// A joint's position in the shot.
-    pub fn position(&self, rig: &Rig, joint: usize) -> Vec3 {
+    pub fn position(&self, rig: &Rig, joint: JointId) -> Vec3 {
         self.to_shot().transform_point3(rig.skeleton.position(&self.pose.joints, joint))
     }
 

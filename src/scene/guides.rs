@@ -12,7 +12,7 @@ use crate::base::{Color, Result, math};
 use crate::curve::{Curve, Ease, Space, Track, Value};
 use crate::figure::PointSpec;
 use crate::frame::Stroke;
-use crate::rig::Rig;
+use crate::rig::{JointId, Rig};
 
 const CIRCLE_STEPS: usize = 72;
 /// Points a second of a trail, and in all.
@@ -40,7 +40,7 @@ pub fn tip_trails(world: &World) -> Vec<Guide> {
     let mut trails = Vec::new();
     for actor in &world.actors {
         let Rig { limbs, skeleton, .. } = actor.rig();
-        let leaves = (0..skeleton.len()).filter(|&joint| limbs.is_empty() && skeleton.children(joint).is_empty());
+        let leaves = skeleton.ids().filter(|&joint| limbs.is_empty() && skeleton.children(joint).is_empty());
         for joint in limbs.iter().map(|limb| limb.end).chain(leaves) {
             let name = format!("{}.{}", actor.spec.name, skeleton.name(joint));
             let of =
@@ -95,13 +95,13 @@ impl BoundGuide {
 pub fn reach_circles(world: &World, state: &ShotState, actor: usize, time: f64, facing: Quat) -> Vec<Vec<Vec3>> {
     let rig = world.actors[actor].rig();
     let reaches = |ik: &&IkSpec| ik.weight_at(time) > 0.0 && !matches!(ik.kind, IkKind::Look { .. });
-    let mut chains: Vec<Vec<usize>> =
+    let mut chains: Vec<Vec<JointId>> =
         world.actors[actor].spec.iks.iter().filter(reaches).map(|ik| ik.joints.clone()).collect();
     if chains.is_empty() {
         chains.extend(rig.limbs.iter().map(|limb| vec![limb.upper, limb.lower, limb.end]));
     }
-    let at = |joint: usize| state.actors[actor].position(rig, joint);
-    let around = |chain: &Vec<usize>| {
+    let at = |joint: JointId| state.actors[actor].position(rig, joint);
+    let around = |chain: &Vec<JointId>| {
         let length = chain.windows(2).map(|bone| at(bone[0]).distance(at(bone[1]))).sum();
         circle(at(chain[0]), length, facing)
     };

@@ -6,6 +6,7 @@ use crate::base::Result;
 use crate::figure::Figure;
 use crate::motion::MarkKind;
 use crate::project::{Param, ParamValue, Project};
+use crate::rig::JointId;
 use crate::scene::{Actor, Shot};
 
 /// A model's figure is listed once, at the top, and a script's with each actor.
@@ -28,18 +29,18 @@ fn seconds(time: f64) -> f64 {
 fn figure(figure: &Figure) -> Map<String, Value> {
     let rig = &figure.rig;
     let skeleton = &figure.rig.skeleton;
-    let bone_above = |joint: usize| {
+    let bone_above = |joint: JointId| {
         skeleton
             .lineage(joint)
             .skip(1)
             .find(|&above| skeleton.joints()[above].is_bone)
             .map(|above| skeleton.name(above))
     };
-    let bones = (0..skeleton.len()).filter(|&joint| skeleton.joints()[joint].is_bone);
+    let bones = skeleton.ids().filter(|&joint| skeleton.joints()[joint].is_bone);
     let roles = rig.roles.as_ref().map(|roles| {
         roles.named().map(|(role, joint)| (role.to_owned(), skeleton.name(joint).into())).collect::<Map<_, _>>()
     });
-    let joint = |joint: usize| json!({ "name": skeleton.name(joint), "parent": bone_above(joint) });
+    let joint = |joint: JointId| json!({ "name": skeleton.name(joint), "parent": bone_above(joint) });
     let clips = figure.clips.iter().zip(1..);
     let clips =
         clips.map(|(clip, number)| json!({ "number": number, "name": clip.name, "duration": seconds(clip.duration) }));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::{Affine3A, DQuat, DVec3, EulerRot, Quat, Vec3};
 
 use crate::base::{Notes, Result, math, names};
-use crate::rig::Skeleton;
+use crate::rig::{JointId, JointSlice, PerJoint, Skeleton};
 use crate::scene::{Actor, ActorState, Shot};
 
 /// A joint that moves by more than this share of a leg's length gets position channels.
@@ -14,7 +14,7 @@ const STILL: f32 = 1e-5;
 struct BvhBone {
     name: String,
     /// The skeleton's joint; none for a root that is added to gather several.
-    joint: Option<usize>,
+    joint: Option<JointId>,
     parent: Option<usize>,
     depth: usize,
     offset: Vec3,
@@ -66,15 +66,15 @@ fn bones(skeleton: &Skeleton) -> Vec<BvhBone> {
             name.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "{}".contains(letter), "_");
         BvhBone { name, joint, parent, depth, offset: Vec3::ZERO, frames: Vec::new(), slides: false }
     };
-    let is_bone = |joint: &usize| skeleton.joints()[*joint].is_bone;
-    let tops = (0..skeleton.len())
-        .filter(|joint| is_bone(joint) && !skeleton.lineage(*joint).skip(1).any(|above| is_bone(&above)));
+    let is_bone = |joint: &JointId| skeleton.joints()[*joint].is_bone;
+    let tops =
+        skeleton.ids().filter(|joint| is_bone(joint) && !skeleton.lineage(*joint).skip(1).any(|above| is_bone(&above)));
     let mut bones = Vec::new();
     if tops.count() != 1 {
         bones.push(bone("limber_root", None, None, 0));
     }
-    let roots = (0..skeleton.len()).rev().filter(|&joint| skeleton.parent(joint).is_none());
-    let mut waiting: Vec<(usize, Option<usize>)> = roots.map(|root| (root, bones.len().checked_sub(1))).collect();
+    let roots = skeleton.ids().rev().filter(|&joint| skeleton.parent(joint).is_none());
+    let mut waiting: Vec<(JointId, Option<usize>)> = roots.map(|root| (root, bones.len().checked_sub(1))).collect();
     while let Some((joint, mut parent)) = waiting.pop() {
         if is_bone(&joint) {
             bones.push(bone(
@@ -91,12 +91,12 @@ fn bones(skeleton: &Skeleton) -> Vec<BvhBone> {
 }
 
 /// Fills in the bones' offsets and frames. Returns every joint's place at rest.
-fn animate(bones: &mut [BvhBone], actor: &Actor, poses: &[&ActorState]) -> Vec<Vec3> {
+fn animate(bones: &mut [BvhBone], actor: &Actor, poses: &[&ActorState]) -> PerJoint<Vec3> {
     let rig = actor.rig();
     let skeleton = &actor.rig().skeleton;
     let size = Affine3A::from_scale(crate::rig::Transform::nearest(&poses[0].placement).scale);
-    let rest: Vec<Affine3A> = skeleton.matrices(skeleton.rest()).iter().map(|joint| size * *joint).collect();
-    let places: Vec<Vec3> = rest.iter().map(|joint| joint.translation.into()).collect();
+    let rest: PerJoint<Affine3A> = skeleton.matrices(skeleton.rest()).iter().map(|joint| size * *joint).collect();
+    let places: PerJoint<Vec3> = rest.iter().map(|joint| joint.translation.into()).collect();
     for posed in poses {
         let joints = posed.joints(rig);
         let to_shot = posed.to_shot();
@@ -124,7 +124,7 @@ fn animate(bones: &mut [BvhBone], actor: &Actor, poses: &[&ActorState]) -> Vec<V
     places
 }
 
-fn hierarchy(bones: &[BvhBone], skeleton: &Skeleton, rest: &[Vec3]) -> String {
+fn hierarchy(bones: &[BvhBone], skeleton: &Skeleton, rest: &JointSlice<Vec3>) -> String {
     let mut text = "HIERARCHY\n".to_owned();
     let tabs = |depth: usize| "\t".repeat(depth.min(64));
     for (index, bone) in bones.iter().enumerate() {

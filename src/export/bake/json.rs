@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::base::Result;
 use crate::motion::MarkKind;
-use crate::rig::Transform;
+use crate::rig::{JointId, Transform};
 use crate::scene::{Actor, ActorState, Shot};
 
 const FORMAT: &str = "limber-motion";
@@ -30,7 +30,7 @@ pub fn encode(shots: &[&Shot]) -> Result<Vec<u8>> {
 
 fn actor(shot: &Shot, actor: &Actor, poses: &[&ActorState]) -> Value {
     let rig = actor.rig();
-    let joint = |(index, joint): (usize, &crate::rig::Joint)| {
+    let joint = |(index, joint): (JointId, &crate::rig::Joint)| {
         let mut channels =
             json!({ "name": joint.name, "parent": joint.parent.map(|parent| rig.skeleton.name(parent)) });
         add_transform(&mut channels, &poses.iter().map(|posed| posed.pose.joints[index]).collect::<Vec<_>>());
@@ -41,7 +41,7 @@ fn actor(shot: &Shot, actor: &Actor, poses: &[&ActorState]) -> Value {
     };
     let mut object = json!({ "name": actor.spec.name });
     add_transform(&mut object, &poses.iter().map(|posed| Transform::nearest(&posed.to_shot())).collect::<Vec<_>>());
-    object["joints"] = rig.skeleton.joints().iter().enumerate().map(joint).collect();
+    object["joints"] = rig.skeleton.joints().iter_enumerated().map(joint).collect();
     object["dials"] = Value::Object(rig.dials.iter().enumerate().map(dial).collect());
     object["events"] = events(shot, actor).collect();
     object

@@ -15,6 +15,7 @@ use crate::frame::{Camera, Frame, Item};
 use crate::motion::MarkKind;
 use crate::overlay::Overlaid;
 use crate::render::render;
+use crate::rig::JointId;
 use crate::scene::{CameraSpec, FollowSpec, Place, SceneSpec, Shot, ShotSpec, Timeline};
 
 /// The way that a figure faces on the screen, clockwise from toward the viewer.
@@ -263,7 +264,7 @@ fn drift(shot: &Shot) -> Curve<Vec3> {
     };
     let rig = actor.rig();
     let ends = [0.0, shot.duration()].map(|time| shot.state(time));
-    let on_floor = |joint: usize| ends.each_ref().map(|state| state.actors[0].position(rig, joint).with_y(0.0));
+    let on_floor = |joint: JointId| ends.each_ref().map(|state| state.actors[0].position(rig, joint).with_y(0.0));
     let moves = rig.skeleton.subtree(rig.trunk).into_iter().map(on_floor).map(|[from, to]| to - from);
     let least = moves.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
     // A capture starts wherever the performer stood.

@@ -8,6 +8,7 @@ use glam::{Quat, Vec3};
 
 use crate::base::Origin;
 use crate::curve::Curve;
+use crate::rig::JointId;
 use crate::sim::SpringBone;
 pub use cloth::{ClothFit, ClothSpec, Hanger, Pin};
 pub use hair::{FurSpec, HairSpec};
@@ -74,6 +75,6 @@ impl Gravity {
 /// Makes a joint and everything under it springy.
 #[derive(Clone)]
 pub struct SpringSpec {
-    pub joint: usize,
+    pub joint: JointId,
     pub bone: SpringBone,
 }

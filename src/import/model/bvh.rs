@@ -11,7 +11,7 @@ use crate::figure::{ClipData, ModelData};
 use crate::import::files::InputFile;
 use crate::motion::capture::LEAP;
 use crate::motion::{RecordedTrack, TrackTarget};
-use crate::rig::{Joint, JointVertices, Roles, Skeleton, Transform};
+use crate::rig::{Joint, JointId, JointVertices, PerJoint, Roles, Skeleton, Transform};
 
 #[derive(Clone, Copy)]
 enum BvhChannel {
@@ -20,8 +20,8 @@ enum BvhChannel {
 }
 
 /// A joint's channels, in the order of their values in a frame.
-struct JointChannels {
-    joint: usize,
+struct ChannelList {
+    joint: JointId,
     list: Vec<BvhChannel>,
 }
 
@@ -29,7 +29,7 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
     let text = file.text()?;
     let mut tokens = Tokens { rest: &text, line: 1 };
     let (mut joints, channels) = hierarchy(&mut tokens)?;
-    let bones: Vec<usize> = (0..joints.len()).filter(|&joint| joints[joint].is_bone).collect();
+    let bones: Vec<JointId> = joints.keys().filter(|&joint| joints[joint].is_bone).collect();
     make_names_unique(&mut joints, &bones);
     let mut skeleton = Skeleton::new(joints)?;
     let clip = motion(&mut tokens, &skeleton, &channels)?;
@@ -55,7 +55,7 @@ fn better_rest(skeleton: &Skeleton, clip: &ClipData) -> Option<(Skeleton, &'stat
     if Roles::detect(skeleton, &JointVertices::default(), &[]).is_err() {
         return Some((posed, "the offsets alone do not stand up"));
     }
-    let is_straight_along = |limb: &[usize; 3], axis: Vec3| {
+    let is_straight_along = |limb: &[JointId; 3], axis: Vec3| {
         let [root, middle, tip] = limb.map(|joint| posed.position(posed.rest(), joint));
         [middle - root, tip - middle].iter().all(|bone| bone.normalize_or_zero().dot(roles.facing * axis).abs() > 0.95)
     };
@@ -65,9 +65,9 @@ fn better_rest(skeleton: &Skeleton, clip: &ClipData) -> Option<(Skeleton, &'stat
         .then_some((posed, "it is a T-pose that leads the capture; retarget and clean leave it out"))
 }
 
-fn hierarchy(tokens: &mut Tokens) -> Result<(Vec<Joint>, Vec<JointChannels>)> {
+fn hierarchy(tokens: &mut Tokens) -> Result<(PerJoint<Joint>, Vec<ChannelList>)> {
     tokens.expect("HIERARCHY")?;
-    let (mut joints, mut channels, mut open) = (Vec::<Joint>::new(), Vec::new(), Vec::<usize>::new());
+    let (mut joints, mut channels, mut open) = (PerJoint::<Joint>::new(), Vec::new(), Vec::<JointId>::new());
     loop {
         let word = tokens.word();
         match (word.to_uppercase().as_str(), open.last().copied()) {
@@ -80,7 +80,7 @@ fn hierarchy(tokens: &mut Tokens) -> Result<(Vec<Joint>, Vec<JointChannels>)> {
                     _ => given.to_owned(),
                 };
                 tokens.expect("{")?;
-                open.push(joints.len());
+                open.push(joints.next_key());
                 joints.push(Joint { is_bone, ..Joint::new(name, parent, Transform::IDENTITY) });
             }
             ("OFFSET", Some(joint)) => {
@@ -90,7 +90,7 @@ fn hierarchy(tokens: &mut Tokens) -> Result<(Vec<Joint>, Vec<JointChannels>)> {
             ("CHANNELS", Some(joint)) => {
                 let count = tokens.count("the number of channels")?;
                 channels
-                    .push(JointChannels { joint, list: (0..count).map(|_| tokens.channel()).collect::<Result<_>>()? });
+                    .push(ChannelList { joint, list: (0..count).map(|_| tokens.channel()).collect::<Result<_>>()? });
             }
             ("}", Some(_)) => drop(open.pop()),
             ("MOTION", None) | ("", None) if !joints.is_empty() => return Ok((joints, channels)),
@@ -101,7 +101,7 @@ fn hierarchy(tokens: &mut Tokens) -> Result<(Vec<Joint>, Vec<JointChannels>)> {
 }
 
 /// The capture, unless the file holds only a skeleton.
-fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[JointChannels]) -> Result<Option<ClipData>> {
+fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[ChannelList]) -> Result<Option<ClipData>> {
     if tokens.rest.trim().is_empty() {
         return Ok(None);
     }
@@ -143,9 +143,9 @@ fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[JointChannels]) 
     Ok(Some(ClipData { name: None, duration: times[count - 1], tracks: tracks(skeleton, channels, &times, &frames) }))
 }
 
-fn tracks(skeleton: &Skeleton, channels: &[JointChannels], times: &[f64], frames: &[Vec<f32>]) -> Vec<RecordedTrack> {
+fn tracks(skeleton: &Skeleton, channels: &[ChannelList], times: &[f64], frames: &[Vec<f32>]) -> Vec<RecordedTrack> {
     let (mut tracks, mut column) = (Vec::new(), 0);
-    for &JointChannels { joint, ref list } in channels {
+    for &ChannelList { joint, ref list } in channels {
         let local = |frame: &Vec<f32>| {
             let (mut translation, mut rotation) = (skeleton.rest()[joint].translation, Quat::IDENTITY);
             for (&channel, &value) in list.iter().zip(&frame[column..]) {

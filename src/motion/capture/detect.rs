@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::base::math;
 use crate::motion::{MarkKind, Motion};
-use crate::rig::{Pose, Rig};
+use crate::rig::{JointId, Pose, Rig};
 
 /// Keys further apart than this many seconds were set by hand, not captured.
 const LONGEST_FRAME: f64 = 0.051;
@@ -50,7 +50,7 @@ pub fn up_axis(rig: &Rig, motion: &dyn Motion) -> Vec3 {
     let at_rest = if motion.scope().standing { Vec3::Y } else { roles.facing * Vec3::Y };
     let stature = |sample: u32| {
         let pose = motion.pose(motion.timing().duration * f64::from(sample) / 32.0);
-        let at = |joint: usize| rig.skeleton.position(&pose.joints, joint);
+        let at = |joint: JointId| rig.skeleton.position(&pose.joints, joint);
         (at(roles.arms[0][0]) + at(roles.arms[1][0]) - at(roles.legs[0][2]) - at(roles.legs[1][2])).normalize_or_zero()
     };
     let statures: Vec<Vec3> = (0..=32).map(stature).collect();

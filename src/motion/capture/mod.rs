@@ -15,7 +15,7 @@ use super::signal::{reduced, smoothed, smoothed_in};
 use super::{BindContext, Motion, RecordedTrack, Recording, Retime, Source, TrackTarget};
 use crate::base::{Origin, Result, bail, limits};
 use crate::curve::{Ease, Track};
-use crate::rig::{Pose, Rig};
+use crate::rig::{JointId, Pose, Rig};
 
 /// Samples a second of a motion that has no frames of its own.
 const RATE: f64 = 120.0;
@@ -52,7 +52,7 @@ struct Frames<'a> {
     step: f64,
     up: Vec3,
     /// The joint that says where the figure is: its pelvis, or else the topmost that slides.
-    carrier: usize,
+    carrier: JointId,
 }
 
 impl Frames<'_> {
@@ -61,7 +61,7 @@ impl Frames<'_> {
     }
 
     fn targets(&self) -> impl Iterator<Item = TrackTarget> + use<> {
-        let joints = (0..self.rig.skeleton.len()).flat_map(|joint| {
+        let joints = self.rig.skeleton.ids().flat_map(|joint| {
             [TrackTarget::Translation(joint), TrackTarget::Rotation(joint), TrackTarget::Scale(joint)]
         });
         joints.chain((0..self.rig.dials.len()).map(TrackTarget::Dial)).chain([TrackTarget::Travel])
@@ -140,7 +140,7 @@ impl Frames<'_> {
     }
 }
 
-fn roots(rig: &Rig) -> impl Iterator<Item = usize> {
+fn roots(rig: &Rig) -> impl Iterator<Item = JointId> {
     rig.skeleton.order().iter().copied().take_while(|&joint| rig.skeleton.parent(joint).is_none())
 }
 
@@ -170,7 +170,7 @@ impl Cleanup {
             pose
         };
         let poses: Vec<Pose> = (0..=steps).map(settled).collect();
-        let slides = |&joint: &usize| {
+        let slides = |&joint: &JointId| {
             poses.iter().any(|pose| pose.joints[joint].translation != poses[0].joints[joint].translation)
         };
         let carrier = if rig.roles.is_some() {

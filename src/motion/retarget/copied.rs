@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::source_motion::{Sole, SourceMotion};
 use super::transfer::Transfer;
-use crate::rig::Volume;
+use crate::rig::{JointId, Volume};
 
 /// One instant of the performer (in leg lengths), and of the target with its rotations (from between its hips).
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl Copied {
         let source_pose = source.at(time);
         let skeleton = &target.rig.skeleton;
         let pose = transfer.pose(&source_pose);
-        let from_hips = |joint: usize| skeleton.position(&pose.joints, joint) - target.hips(&pose);
+        let from_hips = |joint: JointId| skeleton.position(&pose.joints, joint) - target.hips(&pose);
         let tip =
             |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();
         let underside = |volume: &Volume| {

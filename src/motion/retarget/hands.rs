@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::Humanoid;
-use crate::rig::Transform;
+use crate::rig::{JointId, JointSlice, Transform};
 
 /// The most that an arm is swung out, and a hand tipped, in radians.
 const MOST: [f32; 2] = [0.8, 1.4];
@@ -17,14 +17,14 @@ const TURN_COST: f32 = 0.02;
 pub type Spread = [f32; 2];
 
 /// A turn that takes `line` outward, to the figure's side. It fades as the line comes to point that way already.
-fn outward(target: &Humanoid, locals: &[Transform], side: usize, line: Vec3, angle: f32) -> Quat {
+fn outward(target: &Humanoid, locals: &JointSlice<Transform>, side: usize, line: Vec3, angle: f32) -> Quat {
     let [left, right] = target.roles.arms.map(|arm| target.rig.skeleton.position(locals, arm[0]));
     let out = (if side == 0 { left - right } else { right - left }).normalize_or_zero();
     Quat::from_scaled_axis(line.normalize_or_zero().cross(out) * angle)
 }
 
 /// The joint that turns in each of the two stages, and the line that it turns.
-fn lever(target: &Humanoid, locals: &[Transform], side: usize, stage: usize) -> (usize, Vec3) {
+fn lever(target: &Humanoid, locals: &JointSlice<Transform>, side: usize, stage: usize) -> (JointId, Vec3) {
     let [shoulder, _, wrist] = target.roles.arms[side];
     let skeleton = &target.rig.skeleton;
     match stage {
@@ -33,7 +33,7 @@ fn lever(target: &Humanoid, locals: &[Transform], side: usize, stage: usize) -> 
     }
 }
 
-pub fn apply(target: &Humanoid, locals: &mut [Transform], side: usize, spread: Spread) {
+pub fn apply(target: &Humanoid, locals: &mut JointSlice<Transform>, side: usize, spread: Spread) {
     for (stage, angle) in spread.into_iter().enumerate().filter(|(_, angle)| *angle > 0.0) {
         let (joint, line) = lever(target, locals, side, stage);
         let turn = outward(target, locals, side, line, angle);
@@ -42,7 +42,7 @@ pub fn apply(target: &Humanoid, locals: &mut [Transform], side: usize, spread: S
 }
 
 /// The least spread that clears an arm, which is also applied. The floor is y = 0.
-pub fn find(target: &Humanoid, locals: &mut [Transform], side: usize) -> Spread {
+pub fn find(target: &Humanoid, locals: &mut JointSlice<Transform>, side: usize) -> Spread {
     let rig = &target.rig;
     let wrist = target.roles.arms[side][2];
     let skeleton = &rig.skeleton;
@@ -57,7 +57,7 @@ pub fn find(target: &Humanoid, locals: &mut [Transform], side: usize) -> Spread 
     let in_floor = |point: Vec3| (2.0 * PADDING * length - point.y).max(0.0);
     let mut spread = [0.0; 2];
     for (stage, depth) in [&in_body as &dyn Fn(Vec3) -> f32, &in_floor].into_iter().enumerate() {
-        let at = |joint: usize| skeleton.position(locals, joint);
+        let at = |joint: JointId| skeleton.position(locals, joint);
         let mut points = Vec::from_iter(rig.palm(arm).map(|palm| rig.socket_position(locals, palm)));
         match stage {
             0 => points.push(at(wrist)),

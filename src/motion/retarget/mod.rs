@@ -15,7 +15,7 @@ use glam::{Quat, Vec3};
 
 use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Origin, Result, bail};
-use crate::rig::{Contact, Foot, Limb, LimbKind, Pose, Rig, Roles, TwoBone};
+use crate::rig::{Contact, Foot, JointSlice, Limb, LimbKind, PerJoint, Pose, Rig, Roles, TwoBone};
 use source_motion::SourceMotion;
 use trajectory::Trajectory;
 use transfer::Transfer;
@@ -74,9 +74,9 @@ impl Humanoid {
     }
 
     /// Each joint's orientation in figure space.
-    fn rotations(&self, locals: &[crate::rig::Transform]) -> Vec<Quat> {
+    fn rotations(&self, locals: &JointSlice<crate::rig::Transform>) -> PerJoint<Quat> {
         let skeleton = &self.rig.skeleton;
-        let mut rotations = vec![Quat::IDENTITY; locals.len()];
+        let mut rotations = skeleton.per_joint(Quat::IDENTITY);
         for &joint in skeleton.order() {
             rotations[joint] =
                 skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]) * locals[joint].rotation;

@@ -13,7 +13,7 @@ use crate::motion::capture::{largest_turn, lead_in, up_axis};
 use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::{despiked, median, smoothed};
 use crate::motion::{Mark, Motion, Timing};
-use crate::rig::Pose;
+use crate::rig::{JointId, PerJoint, Pose};
 
 /// About how many samples a second contacts are planned at.
 const RATE: f64 = 120.0;
@@ -41,16 +41,16 @@ pub struct SourceMotion {
     /// From the source's own axes to the canonical ones.
     world: Quat,
     /// Each joint's orientation when it is not turned: the canonical pose, put right by what the motion shows.
-    neutral: Vec<Quat>,
+    neutral: PerJoint<Quat>,
     /// The turns of the pelvis and the legs, with their tremor and glitches taken out.
-    calm: Vec<(usize, Curve<Quat>)>,
+    calm: Vec<(JointId, Curve<Quat>)>,
 }
 
 /// The performer at one time. Pairs are left and right as they are to be played.
 pub struct SourcePose {
     pub pose: Pose,
     /// How each joint has turned from neutral.
-    pub turns: Vec<Quat>,
+    pub turns: PerJoint<Quat>,
     pub hips: Vec3,
     pub feet: [Sole; 2],
 }
@@ -97,7 +97,7 @@ impl SourceMotion {
         let place = |point: Vec3| (self.world * pose.travel.position + to_world * point) * reflect / rig.leg_length;
         let rotations = humanoid.rotations(&pose.joints);
         let turn = |(rotation, neutral): (&Quat, &Quat)| (to_world * *rotation * neutral.conjugate()).normalize();
-        let mut turns: Vec<Quat> = rotations.iter().zip(&self.neutral).map(turn).collect();
+        let mut turns: PerJoint<Quat> = rotations.iter().zip(&self.neutral).map(turn).collect();
         let mut feet = [0, 1].map(|side| {
             let end = humanoid.leg(side).end;
             let up = turns[end] * Vec3::Y * reflect;
@@ -161,7 +161,7 @@ impl SourceMotion {
             joints.iter().map(|&joint| turns[joint]).collect()
         };
         let rows: Vec<Vec<Quat>> = times.par_iter().map(read).collect();
-        let curve = |(column, &joint): (usize, &usize)| {
+        let curve = |(column, &joint): (usize, &JointId)| {
             let turns = smoothed(&despiked(&rows.iter().map(|row| row[column]).collect::<Vec<_>>()), TREMOR / step);
             let values = turns.into_iter().map(Into::into).collect();
             (joint, Curve::new(Track::uniform(times.clone(), values, Space::Rotation, Ease::Linear)))

@@ -6,34 +6,34 @@ use glam::Quat;
 use super::Humanoid;
 use super::source_motion::{SourceMotion, SourcePose};
 use crate::base::math;
-use crate::rig::{Pose, Transform};
+use crate::rig::{JointId, PerJoint, Pose, Transform};
 
 /// A turn part of the way between those of two of the performer's joints.
 #[derive(Clone, Copy)]
 struct JointSource {
-    joints: [usize; 2],
+    joints: [JointId; 2],
     share: f32,
 }
 
 pub struct Transfer {
     pub target: Humanoid,
     /// For each joint of the target. One with none follows its parent.
-    joint_sources: Vec<Option<JointSource>>,
-    canonical: Vec<Quat>,
+    joint_sources: PerJoint<Option<JointSource>>,
+    canonical: PerJoint<Quat>,
     /// The performer's dials and the target's of the same names.
     pub dials: Vec<(usize, usize)>,
 }
 
 impl Humanoid {
-    fn chest(&self) -> usize {
+    fn chest(&self) -> JointId {
         self.roles.find("chest").unwrap_or(self.roles.pelvis)
     }
 
-    fn between(&self, top: usize, bottom: usize) -> Vec<usize> {
+    fn between(&self, top: JointId, bottom: JointId) -> Vec<JointId> {
         self.rig.skeleton.path(top, bottom).unwrap_or_else(|_| vec![bottom])
     }
 
-    fn collar_bone(&self, side: usize) -> Option<usize> {
+    fn collar_bone(&self, side: usize) -> Option<JointId> {
         let skeleton = &self.rig.skeleton;
         skeleton.parent(self.roles.arms[side][0]).filter(|&joint| !skeleton.is_within(self.roles.head, joint))
     }
@@ -42,9 +42,9 @@ impl Humanoid {
 impl Transfer {
     pub fn new(source: &SourceMotion, target: Humanoid) -> Self {
         let original = &source.humanoid;
-        let mut joint_sources = vec![None; target.rig.skeleton.len()];
+        let mut joint_sources = target.rig.skeleton.per_joint(None);
         // Chains of different lengths are laid side by side, end to end.
-        let mut link = |from: &[usize], to: &[usize]| {
+        let mut link = |from: &[JointId], to: &[JointId]| {
             for (index, &joint) in to.iter().enumerate() {
                 let place = index as f32 * (from.len() - 1) as f32 / (to.len() - 1).max(1) as f32;
                 let joints = [place.floor(), place.ceil()].map(|place| from[place as usize]);

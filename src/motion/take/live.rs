@@ -164,7 +164,7 @@ impl LiveController {
 
 /// Adds a share of the change from one pose to another.
 fn add_difference(pose: &mut Pose, from: &Pose, to: &Pose, share: f32) {
-    for (joint, own) in pose.joints.iter_mut().enumerate() {
+    for (joint, own) in pose.joints.iter_mut_enumerated() {
         *own = own.plus(&from.joints[joint], &to.joints[joint], share);
     }
     for (dial, own) in pose.dials.iter_mut().enumerate() {

@@ -11,7 +11,7 @@ use super::{FootValues, JointValues, LimbValues, Placement, TakeSample, TouchVal
 use crate::base::{Result, math};
 use crate::motion::BODY_CHANNELS;
 use crate::motion::channel::add_to_body;
-use crate::rig::{Contact, Foot, LimbPose, Pose, Rig, Touch, Travel};
+use crate::rig::{Contact, Foot, JointId, LimbPose, PerJoint, Pose, Rig, Touch, Travel};
 
 /// Values keep five decimals.
 const PRECISION: f32 = 1e5;
@@ -21,8 +21,8 @@ const SAME_SHAPE: f32 = 3e-4;
 pub struct TakeMapping {
     rig: Arc<Rig>,
     /// Each joint's role if it has one, and otherwise its own name.
-    names: Vec<String>,
-    joints: FxHashMap<String, usize>,
+    names: PerJoint<String>,
+    joints: FxHashMap<String, JointId>,
     dials: FxHashMap<String, usize>,
 }
 
@@ -52,7 +52,7 @@ fn standing(foot: &Foot, home: Vec3, turn: Quat) -> Vec3 {
 
 impl TakeMapping {
     pub fn new(rig: Arc<Rig>) -> Self {
-        let mut names = vec![String::new(); rig.skeleton.len()];
+        let mut names = rig.skeleton.per_joint(String::new());
         for (name, joint) in rig.joint_names() {
             names[joint] = name.to_owned();
         }
@@ -87,7 +87,7 @@ impl TakeMapping {
         sample.body.extend(body.map(|(name, value)| (name.to_owned(), value)));
         let dials = rig.dials.iter().zip(&pose.dials).filter(|(dial, value)| rounded(**value - dial.rest) != 0.0);
         sample.face.extend(dials.map(|(dial, value)| (dial.name.clone(), rounded(*value))));
-        for (joint, (now, rest)) in pose.joints.iter().zip(&stance.pose.joints).enumerate().filter(|(_, (a, b))| a != b)
+        for ((joint, now), rest) in pose.joints.iter_enumerated().zip(&stance.pose.joints).filter(|((_, a), b)| a != b)
         {
             let axes = stance.axes(joint);
             let turn = quaternion(axes * now.rotation * rest.rotation.conjugate() * axes.conjugate());

@@ -25,6 +25,7 @@ use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
 use crate::overlay::JointCurves;
 use crate::project::{Project, Settings};
+use crate::rig::JointId;
 use crate::scene::{Overlay, Shot};
 pub use view::CurrentView;
 
@@ -143,11 +144,11 @@ impl PreviewState {
         named.or(actors.iter().position(|actor| actor.rig().skeleton.len() > 1)).or(actors.first().map(|_| 0))
     }
 
-    pub fn joint(&self) -> Option<usize> {
+    pub fn joint(&self) -> Option<JointId> {
         self.shot()?.actors()[self.actor()?].rig().find_joint(self.joint.as_ref()?)
     }
 
-    pub fn select(&mut self, actor: usize, joint: Option<usize>) {
+    pub fn select(&mut self, actor: usize, joint: Option<JointId>) {
         let Some(actor) = self.shot().and_then(|shot| shot.actors().get(actor)) else { return };
         let name = actor.spec.name.clone();
         self.joint = joint.map(|joint| actor.rig().skeleton.name(joint).to_owned());

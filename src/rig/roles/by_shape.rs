@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::topology::Topology;
-use crate::rig::LimbKind;
+use crate::rig::{JointId, LimbKind};
 
 /// The joints of a left and a right limb.
-type Limbs = [[usize; 3]; 2];
+type Limbs = [[JointId; 3]; 2];
 
 /// A joint with more children than this is a scene's root, not a body's.
 const MOST_BRANCHES: usize = 64;
@@ -14,8 +14,8 @@ const MOST_BRANCHES: usize = 64;
 /// Two branches of one joint that mirror each other.
 #[derive(Clone, Copy)]
 struct Pair {
-    fork: usize,
-    starts: [usize; 2],
+    fork: JointId,
+    starts: [JointId; 2],
 }
 
 /// The arms and the legs.
@@ -39,11 +39,11 @@ pub fn limbs(topology: &Topology) -> [Option<Limbs>; 2] {
 
 /// The mirrored pairs of branches, longest first.
 fn pairs(topology: &Topology) -> Vec<Pair> {
-    let mut sizes = vec![1usize; topology.skeleton.len()];
+    let mut sizes = topology.skeleton.per_joint(1usize);
     for &joint in topology.skeleton.order().iter().rev() {
         sizes[joint] += topology.branches[joint].iter().map(|&child| sizes[child]).sum::<usize>();
     }
-    let is_pair = |a: usize, b: usize| {
+    let is_pair = |a: JointId, b: JointId| {
         let (long, short) = (topology.depths[a].max(topology.depths[b]), topology.depths[a].min(topology.depths[b]));
         match (topology.side(a), topology.side(b)) {
             (Some(a), Some(b)) => a != b && short > 0.5 * long,
@@ -52,7 +52,7 @@ fn pairs(topology: &Topology) -> Vec<Pair> {
         }
     };
     let mut pairs = Vec::new();
-    for (fork, branches) in topology.branches.iter().enumerate().filter(|(_, branches)| branches.len() <= MOST_BRANCHES)
+    for (fork, branches) in topology.branches.iter_enumerated().filter(|(_, branches)| branches.len() <= MOST_BRANCHES)
     {
         for (index, &a) in branches.iter().enumerate() {
             pairs.extend(
@@ -81,7 +81,7 @@ fn is_one_body(topology: &Topology, arms: &Pair, legs: &Pair) -> bool {
 }
 
 /// The upper, lower and end joints of a limb that begins at `start`: its two long bones.
-fn joints(topology: &Topology, start: usize, kind: LimbKind) -> Option<[usize; 3]> {
+fn joints(topology: &Topology, start: JointId, kind: LimbKind) -> Option<[JointId; 3]> {
     let mut chain = topology.chain(start);
     chain.retain(|&joint| !topology.is_helper(joint));
     let lengths: Vec<f32> =
@@ -99,7 +99,7 @@ fn joints(topology: &Topology, start: usize, kind: LimbKind) -> Option<[usize; 3
 
 /// The way that toes and knees point, or +z if neither does.
 fn ahead(topology: &Topology, legs: Limbs, up: Vec3) -> Vec3 {
-    let ahead = |[hip, knee, ankle]: [usize; 3]| {
+    let ahead = |[hip, knee, ankle]: [JointId; 3]| {
         topology.tip(ankle) - topology.positions[ankle] + topology.positions[knee] - topology.middle([hip, ankle])
     };
     (ahead(legs[0]) + ahead(legs[1])).reject_from_normalized(up).normalize_or(Vec3::Z)

@@ -9,6 +9,7 @@ use glam::Quat;
 
 use super::{JointVertices, LimbKind, SIDES, Skeleton, Transform};
 use crate::base::{Result, bail, names};
+use crate::rig::{JointId, PerJoint};
 use topology::Topology;
 
 const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];
@@ -24,30 +25,30 @@ const ENOUGH_OWN_NAMES: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Roles {
-    pub pelvis: usize,
-    pub head: usize,
+    pub pelvis: JointId,
+    pub head: JointId,
     /// Shoulder, elbow and wrist.
-    pub arms: [[usize; 3]; 2],
+    pub arms: [[JointId; 3]; 2],
     /// Hip, knee and ankle.
-    pub legs: [[usize; 3]; 2],
+    pub legs: [[JointId; 3]; 2],
     /// Turns the canonical axes (up +y, facing +z) into the figure's at rest.
     pub facing: Quat,
     /// Every joint's local transform in the canonical pose. The rig fills this in.
-    pub canonical: Vec<Transform>,
-    named: Vec<(String, usize)>,
+    pub canonical: PerJoint<Transform>,
+    named: Vec<(String, JointId)>,
 }
 
 impl Roles {
-    pub fn named(&self) -> impl Iterator<Item = (&str, usize)> + Clone {
+    pub fn named(&self) -> impl Iterator<Item = (&str, JointId)> + Clone {
         self.named.iter().map(|(name, joint)| (name.as_str(), *joint))
     }
 
-    pub fn find(&self, role: &str) -> Option<usize> {
+    pub fn find(&self, role: &str) -> Option<JointId> {
         self.named().find(|named| named.0 == role).map(|named| named.1)
     }
 
     /// The joints from the pelvis to the chest.
-    pub fn torso(&self, skeleton: &Skeleton) -> Vec<usize> {
+    pub fn torso(&self, skeleton: &Skeleton) -> Vec<JointId> {
         skeleton.path(self.pelvis, self.find("chest").unwrap_or(self.pelvis)).unwrap_or_else(|_| vec![self.pelvis])
     }
 
@@ -64,15 +65,15 @@ impl Roles {
     }
 
     /// Maps a skeleton, with `given` roles taken as they are. The error names the roles that were not found.
-    pub fn detect(skeleton: &Skeleton, vertices: &JointVertices, given: &[(String, usize)]) -> Result<Self> {
+    pub fn detect(skeleton: &Skeleton, vertices: &JointVertices, given: &[(String, JointId)]) -> Result<Self> {
         let all = Self::all_names();
         for (role, _) in given {
             names::position("role", role, all.iter().map(String::as_str))?;
         }
         let topology = Topology::new(skeleton, vertices);
         let mut found = RoleMap(given.to_vec());
-        let own = |role: &String| Some((role.clone(), skeleton.joints().iter().position(|joint| &joint.name == role)?));
-        let own: Vec<(String, usize)> = all.iter().filter_map(own).collect();
+        let own = |role: &String| Some((role.clone(), skeleton.joints().position(|joint| &joint.name == role)?));
+        let own: Vec<(String, JointId)> = all.iter().filter_map(own).collect();
         let is_guessed = own.len() < ENOUGH_OWN_NAMES;
         if is_guessed {
             found.guess(&topology);
@@ -97,7 +98,7 @@ impl Roles {
         if is_guessed {
             check(skeleton, &named, pelvis)?;
         }
-        Ok(Self { pelvis, head, arms, legs, facing: topology.facing(arms, legs), canonical: Vec::new(), named })
+        Ok(Self { pelvis, head, arms, legs, facing: topology.facing(arms, legs), canonical: PerJoint::new(), named })
     }
 }
 
@@ -106,7 +107,7 @@ fn without_side(role: &str) -> &str {
 }
 
 /// No joint has two roles, and the pelvis carries all but the ends of limbs, which some rigs keep loose.
-fn check(skeleton: &Skeleton, named: &[(String, usize)], pelvis: usize) -> Result<()> {
+fn check(skeleton: &Skeleton, named: &[(String, JointId)], pelvis: JointId) -> Result<()> {
     for (index, (role, joint)) in named.iter().enumerate() {
         if let Some((other, _)) = named[..index].iter().find(|other| other.1 == *joint) {
             bail!("'{}' cannot be both {other} and {role}", skeleton.name(*joint));
@@ -119,14 +120,14 @@ fn check(skeleton: &Skeleton, named: &[(String, usize)], pelvis: usize) -> Resul
 }
 
 /// The roles known so far. The first joint offered for a role keeps it.
-struct RoleMap(Vec<(String, usize)>);
+struct RoleMap(Vec<(String, JointId)>);
 
 impl RoleMap {
-    fn get(&self, role: &str) -> Option<usize> {
+    fn get(&self, role: &str) -> Option<JointId> {
         self.0.iter().find(|found| found.0 == role).map(|found| found.1)
     }
 
-    fn offer(&mut self, role: String, joint: usize) {
+    fn offer(&mut self, role: String, joint: JointId) {
         if self.0.iter().all(|found| found.0 != role && found.1 != joint) {
             self.0.push((role, joint));
         }
@@ -136,12 +137,12 @@ impl RoleMap {
         (if kind == LimbKind::Leg { LEG_ROLES } else { ARM_ROLES }).map(|role| format!("{role}{}", SIDES[side]))
     }
 
-    fn limb(&self, kind: LimbKind, side: usize) -> Option<[usize; 3]> {
+    fn limb(&self, kind: LimbKind, side: usize) -> Option<[JointId; 3]> {
         let [upper, lower, end] = Self::limb_roles(kind, side).map(|role| self.get(&role));
         Some([upper?, lower?, end?])
     }
 
-    fn pair(&self, kind: LimbKind) -> Option<[[usize; 3]; 2]> {
+    fn pair(&self, kind: LimbKind) -> Option<[[JointId; 3]; 2]> {
         Some([self.limb(kind, 0)?, self.limb(kind, 1)?])
     }
 

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::base::math;
-use crate::rig::{JointVertices, Skeleton};
+use crate::rig::{JointId, JointVertices, PerJoint, Skeleton};
 
 /// Words in the names of joints that steer a rig or smooth its skin, and are not part of the body's chain.
 const HELPER_WORDS: [&str; 9] = ["ik", "mch", "pole", "target", "control", "ctrl", "twist", "roll", "slot"];
@@ -15,12 +15,12 @@ const ON_AXIS_COSINE: f32 = 0.95;
 pub struct Topology<'a> {
     pub skeleton: &'a Skeleton,
     pub vertices: &'a JointVertices,
-    pub positions: Vec<Vec3>,
-    words: Vec<Vec<String>>,
+    pub positions: PerJoint<Vec3>,
+    words: PerJoint<Vec<String>>,
     /// The children that are part of the body.
-    pub branches: Vec<Vec<usize>>,
+    pub branches: PerJoint<Vec<JointId>>,
     /// The length of the longest way down from each joint.
-    pub depths: Vec<f32>,
+    pub depths: PerJoint<f32>,
 }
 
 /// The words of a name in lower case: `mixamorig:LeftUpLeg` is left, up, leg.
@@ -47,12 +47,12 @@ impl<'a> Topology<'a> {
     pub fn new(skeleton: &'a Skeleton, vertices: &'a JointVertices) -> Self {
         let positions = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
         let words = skeleton.joints().iter().map(|joint| words(&joint.name)).collect();
-        let branches = vec![Vec::new(); skeleton.len()];
-        let depths = vec![0.0; skeleton.len()];
+        let branches = skeleton.per_joint(Vec::new());
+        let depths = skeleton.per_joint(0.0);
         let mut topology = Self { skeleton, vertices, positions, words, branches, depths };
-        let mut is_body = vec![false; skeleton.len()];
+        let mut is_body = skeleton.per_joint(false);
         for &joint in skeleton.order().iter().rev() {
-            let branches: Vec<usize> =
+            let branches: Vec<JointId> =
                 skeleton.children(joint).iter().copied().filter(|&child| is_body[child]).collect();
             let is_prop = !topology.is_bone(joint) && !vertices.of(joint).is_empty();
             is_body[joint] = !branches.is_empty() || !topology.is_helper(joint) && !is_prop;
@@ -62,48 +62,48 @@ impl<'a> Topology<'a> {
         topology
     }
 
-    pub fn is_bone(&self, joint: usize) -> bool {
+    pub fn is_bone(&self, joint: JointId) -> bool {
         self.skeleton.joints()[joint].is_bone
     }
 
-    pub fn is_helper(&self, joint: usize) -> bool {
+    pub fn is_helper(&self, joint: JointId) -> bool {
         let is_like = |word: &String, helper: &&str| word == helper || helper.len() > 3 && word.ends_with(helper);
         self.words[joint].iter().any(|word| HELPER_WORDS.iter().any(|helper| is_like(word, helper)))
     }
 
-    pub fn says(&self, joint: usize, any: &[&str]) -> bool {
+    pub fn says(&self, joint: JointId, any: &[&str]) -> bool {
         let name = self.words[joint].concat();
         any.iter().any(|word| name.contains(word))
     }
 
     /// 0 if the name says left, and 1 if right.
-    pub fn side(&self, joint: usize) -> Option<usize> {
+    pub fn side(&self, joint: JointId) -> Option<usize> {
         let has = |letter: &str, word: &str| self.words[joint].iter().any(|it| it == letter || it.starts_with(word));
         if has("l", "left") { Some(0) } else { has("r", "right").then_some(1) }
     }
 
-    fn reach(&self, joint: usize, child: usize) -> f32 {
+    fn reach(&self, joint: JointId, child: JointId) -> f32 {
         self.positions[joint].distance(self.positions[child]) + self.depths[child]
     }
 
     /// The longest way down from a joint.
-    pub fn chain(&self, start: usize) -> Vec<usize> {
-        let next = |&joint: &usize| {
+    pub fn chain(&self, start: JointId) -> Vec<JointId> {
+        let next = |&joint: &JointId| {
             self.branches[joint].iter().copied().max_by(|&a, &b| self.reach(joint, a).total_cmp(&self.reach(joint, b)))
         };
         std::iter::successors(Some(start), next).collect()
     }
 
-    pub fn tip(&self, start: usize) -> Vec3 {
+    pub fn tip(&self, start: JointId) -> Vec3 {
         self.positions[self.chain(start).last().copied().unwrap_or(start)]
     }
 
-    pub fn middle(&self, [a, b]: [usize; 2]) -> Vec3 {
+    pub fn middle(&self, [a, b]: [JointId; 2]) -> Vec3 {
         self.positions[a].midpoint(self.positions[b])
     }
 
-    pub fn common_ancestor(&self, a: usize, b: usize) -> Option<usize> {
-        let mut carries_b = vec![false; self.skeleton.len()];
+    pub fn common_ancestor(&self, a: JointId, b: JointId) -> Option<JointId> {
+        let mut carries_b = self.skeleton.per_joint(false);
         for joint in self.skeleton.lineage(b) {
             carries_b[joint] = true;
         }
@@ -111,15 +111,15 @@ impl<'a> Topology<'a> {
     }
 
     /// Whether the back goes on from the legs, as a biped's does.
-    pub fn is_upright(&self, arms: [[usize; 3]; 2], legs: [[usize; 3]; 2]) -> bool {
+    pub fn is_upright(&self, arms: [[JointId; 3]; 2], legs: [[JointId; 3]; 2]) -> bool {
         let hips = self.middle(legs.map(|leg| leg[0]));
         let back = self.middle(arms.map(|arm| arm[0])) - hips;
         let legs = hips - self.middle(legs.map(|leg| leg[2]));
         back.normalize_or_zero().dot(legs.normalize_or_zero()) > UPRIGHT_COSINE
     }
 
-    pub fn facing(&self, arms: [[usize; 3]; 2], legs: [[usize; 3]; 2]) -> Quat {
-        let at = |joint: usize| self.positions[joint];
+    pub fn facing(&self, arms: [[JointId; 3]; 2], legs: [[JointId; 3]; 2]) -> Quat {
+        let at = |joint: JointId| self.positions[joint];
         let up = self.middle(arms.map(|arm| arm[0])) - self.middle(legs.map(|leg| leg[2]));
         let left = at(arms[0][0]) - at(arms[1][0]) + at(legs[0][0]) - at(legs[1][0]);
         // A figure that leans a little is still meant to stand along an axis.

@@ -3,6 +3,7 @@
 use glam::Affine3A;
 
 use crate::motion::MarkKind;
+use crate::rig::JointId;
 use crate::scene::actor::{Actor, ActorState};
 use crate::scene::camera::TimedState;
 use crate::scene::contents::Scene;
@@ -40,9 +41,9 @@ pub fn poster(scene: &Scene, samples: &[TimedState]) -> f64 {
 fn departure(actor: &Actor, posed: &ActorState, start: &ActorState) -> f32 {
     let rig = actor.rig();
     let base = &actor.motion.scope().basis(rig).pose;
-    let joints: Vec<usize> = match &rig.roles {
+    let joints: Vec<JointId> = match &rig.roles {
         Some(roles) => roles.named().map(|role| role.1).collect(),
-        None => (0..rig.skeleton.len()).collect(),
+        None => rig.skeleton.ids().collect(),
     };
     let now = posed.joints(rig);
     let then = rig.skeleton.matrices(&base.joints);

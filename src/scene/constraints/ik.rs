@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use crate::base::{Error, Result, math};
 use crate::figure::PointSpec;
-use crate::rig::{Chain, LookAt, Rig, Socket, Swivel, Transform, TwoBone};
+use crate::rig::{Chain, JointSlice, LookAt, Rig, Socket, Swivel, Transform, TwoBone};
 use crate::scene::actor::Actor;
 use crate::scene::graph::{Access, Cue, GraphInputs, Node, NodeContext, Slot, TICK_RATE};
 use crate::scene::holding::Holding;
@@ -85,7 +85,7 @@ impl IkNode {
     fn solve(
         &self,
         rig: &Rig,
-        locals: &mut [Transform],
+        locals: &mut JointSlice<Transform>,
         target: Vec3,
         pole: Option<Vec3>,
         time: f64,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Vec3, Vec3A};
 
 use crate::base::{Lazy, Result, math};
+use crate::rig::JointId;
 use crate::scene::actor::Actor;
 use crate::scene::graph::{Access, Extent, GraphInputs, Node, NodeContext, NodeKind, Scheduled, Slot, schedule};
 use crate::scene::holding::{Holding, is_ever_held};
@@ -19,7 +20,7 @@ const MOST_SETTLING: f64 = 4.0;
 struct SpringNode {
     actor: usize,
     /// The top joint of each chain.
-    roots: Vec<usize>,
+    roots: Vec<JointId>,
     is_held: bool,
     /// Actors that a later pass moves as a whole, and that the springs therefore cannot collide with.
     unplaced: Vec<usize>,
@@ -33,7 +34,7 @@ struct SpringSimulation {
 }
 
 struct BoneTip {
-    joint: usize,
+    joint: JointId,
     /// In the joint's space.
     offset: Vec3,
 }
@@ -77,14 +78,14 @@ pub fn nodes(others: &[Box<dyn Node>], actors: &[Actor], holds: &[Holding]) -> R
 }
 
 /// The springy joints that have none above them.
-fn roots(actor: &Actor) -> Vec<usize> {
-    let springy: BTreeSet<usize> = actor.spec.springs.iter().map(|spring| spring.joint).collect();
-    let is_root = |joint: &usize| !actor.rig().skeleton.lineage(*joint).skip(1).any(|above| springy.contains(&above));
+fn roots(actor: &Actor) -> Vec<JointId> {
+    let springy: BTreeSet<JointId> = actor.spec.springs.iter().map(|spring| spring.joint).collect();
+    let is_root = |joint: &JointId| !actor.rig().skeleton.lineage(*joint).skip(1).any(|above| springy.contains(&above));
     springy.iter().copied().filter(is_root).collect()
 }
 
 /// A bone ends at its first child. The last of a chain ends across its vertices, and is left alone if it has none.
-fn tip(actor: &Actor, joint: usize) -> Option<Vec3> {
+fn tip(actor: &Actor, joint: JointId) -> Option<Vec3> {
     let skeleton = &actor.rig().skeleton;
     let mut children = skeleton.children(joint).iter().map(|&child| skeleton.rest()[child].translation);
     children.find(|offset| offset.length() > 1e-6).or_else(|| {
@@ -95,7 +96,7 @@ fn tip(actor: &Actor, joint: usize) -> Option<Vec3> {
 }
 
 impl SpringNode {
-    fn new(actor: usize, root: usize, holds: &[Holding]) -> Self {
+    fn new(actor: usize, root: JointId, holds: &[Holding]) -> Self {
         let is_held = is_ever_held(holds, actor);
         Self { actor, roots: vec![root], is_held, unplaced: Vec::new(), simulation: Lazy::default() }
     }
@@ -103,7 +104,7 @@ impl SpringNode {
     fn simulate(&self, inputs: GraphInputs) -> Option<SpringSimulation> {
         let actor = &inputs.actors[self.actor];
         let skeleton = &actor.rig().skeleton;
-        let is_own = |&joint: &usize| {
+        let is_own = |&joint: &JointId| {
             skeleton.joints()[joint].is_bone && self.roots.iter().any(|&root| skeleton.is_within(joint, root))
         };
         let mut tips: Vec<BoneTip> = Vec::new();
@@ -157,7 +158,7 @@ impl SpringNode {
 impl Node for SpringNode {
     fn access(&self, actors: &[Actor]) -> Access {
         let spec = &actors[self.actor].spec;
-        let chain = |&root: &usize| Slot { actor: self.actor, extent: Extent::Subtree(root) };
+        let chain = |&root: &JointId| Slot { actor: self.actor, extent: Extent::Subtree(root) };
         Access {
             label: format!("the springs of '{}'", spec.name),
             origin: spec.origin.clone(),

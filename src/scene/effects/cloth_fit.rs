@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::base::{Result, bail, math};
 use crate::figure::{ClothSpec, Hanger};
-use crate::rig::{Rig, Socket, Transform};
+use crate::rig::{JointId, Rig, Socket, Transform};
 use crate::scene::actor::Actor;
 use crate::scene::place::Place;
 
@@ -14,7 +14,7 @@ const CLEARANCE: f32 = 0.04;
 const SKIRT_CLEARANCE: f32 = 0.08;
 
 /// The joint that carries a hanger, its middle in the canonical pose, its radius, and how far cloth hangs from it.
-fn measure(rig: &Rig, hanger: Hanger) -> Option<(usize, Vec3, f32, f32)> {
+fn measure(rig: &Rig, hanger: Hanger) -> Option<(JointId, Vec3, f32, f32)> {
     let (roles, torso) = (rig.roles.as_ref()?, rig.volumes.get(1)?);
     let at = |joint| rig.skeleton.position(&roles.canonical, joint);
     let torso = rig.skeleton.matrix(&roles.canonical, torso.joint) * torso.shape;

@@ -7,7 +7,7 @@ use crate::base::{Color, math, noise};
 use crate::figure::HairSpec;
 use crate::frame::{Frame, Shading, Stroke};
 use crate::mesh::Shape;
-use crate::rig::Transform;
+use crate::rig::{JointId, Transform};
 use crate::sim::{Hair, SimCache, Solid, Solver, Strands};
 
 /// Seconds that hair hangs before the shot starts.
@@ -80,7 +80,7 @@ impl HairInstance {
         let vertices = context.place.filter(|_| spec.radii.is_none()).and_then(|place| {
             let (figure, joint) = (
                 &context.world.actors[place.actor].spec.figure,
-                place.socket.as_ref().map_or(0, |socket| socket.joint),
+                place.socket.as_ref().map_or(JointId::FIRST, |socket| socket.joint),
             );
             let solid = figure.colliders().iter().find(|collider| collider.joint == joint)?.solid;
             // Into the anchor's space, which has the figure's scale and not the joint's.

@@ -1,7 +1,7 @@
 //! What a node of the graph declares: the parts of the shot's state that it reads and writes.
 
 use crate::base::Origin;
-use crate::rig::Skeleton;
+use crate::rig::{JointId, Skeleton};
 
 /// A part of one actor's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,9 +15,9 @@ pub enum Extent {
     /// Where the actor is as a whole. To write it moves every joint.
     Placement,
     /// Where a joint is, and how it is turned. To write it moves the joints below.
-    Joint(usize),
+    Joint(JointId),
     /// A joint and all below it.
-    Subtree(usize),
+    Subtree(JointId),
     /// How the actor is turned for the camera. Only the picture shows it.
     Facing,
 }
@@ -52,7 +52,7 @@ impl Slot {
     }
 
     /// A joint, or with none the actor as a whole.
-    pub fn joint(actor: usize, joint: Option<usize>) -> Self {
+    pub fn joint(actor: usize, joint: Option<JointId>) -> Self {
         Self { actor, extent: joint.map_or(Extent::Placement, Extent::Joint) }
     }
 

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::rates::{RATE, rates};
 use crate::base::math;
-use crate::rig::{Rig, Transform};
+use crate::rig::{JointId, JointSlice, PerJoint, Rig, Transform};
 use crate::scene::actor::{Actor, ActorState};
 use crate::scene::spec::RagdollSpec;
 use crate::sim::{BodySpec, Collider, JointKind, JointSpec, PhysicsMaterial, RigidWorld, Solid};
@@ -23,7 +23,7 @@ pub struct Ragdoll {
     spec: RagdollSpec,
     pub actor: usize,
     /// The joints that get a body, parents first.
-    joints: Vec<usize>,
+    joints: Vec<JointId>,
     first_slot: usize,
     /// The figure as it was let go.
     start: OnceLock<ActorState>,
@@ -32,7 +32,7 @@ pub struct Ragdoll {
 impl Ragdoll {
     pub fn new(spec: RagdollSpec, index: usize, actor: &Actor, first_slot: usize) -> Self {
         let (rig, collider) = (actor.rig(), actor.spec.figure.colliders());
-        let has_body = |joint: &usize| match &rig.roles {
+        let has_body = |joint: &JointId| match &rig.roles {
             Some(roles) => {
                 [roles.pelvis, roles.head].contains(joint)
                     || roles.find("chest") == Some(*joint)
@@ -62,7 +62,7 @@ impl Ragdoll {
     }
 
     /// The body that carries a joint: its own or the nearest above it, or else the first.
-    fn carrier(&self, rig: &Rig, joint: usize) -> usize {
+    fn carrier(&self, rig: &Rig, joint: JointId) -> usize {
         rig.skeleton.lineage(joint).find_map(|above| self.joints.iter().position(|&own| own == above)).unwrap_or(0)
     }
 
@@ -71,7 +71,7 @@ impl Ragdoll {
     pub fn let_go(&self, actor: &Actor, posed: [&ActorState; 2], world: &mut RigidWorld) -> Vec<(usize, usize)> {
         let (rig, start) = (actor.rig(), self.start.get_or_init(|| posed[1].clone()));
         let [before, now] =
-            posed.map(|posed| posed.joints(rig).iter().map(|joint| posed.placement * *joint).collect::<Vec<_>>());
+            posed.map(|posed| posed.joints(rig).iter().map(|joint| posed.placement * *joint).collect::<PerJoint<_>>());
         let mut solids = vec![Vec::new(); self.len()];
         for collider in actor.spec.figure.colliders() {
             let body = self.carrier(rig, collider.joint);
@@ -133,7 +133,13 @@ impl Ragdoll {
 }
 
 /// A hinge for an elbow or a knee, and a ball for the rest.
-fn joint_at(rig: &Rig, posed: &ActorState, joints: &[Affine3A], joint: usize, solids: &[Solid]) -> JointSpec {
+fn joint_at(
+    rig: &Rig,
+    posed: &ActorState,
+    joints: &JointSlice<Affine3A>,
+    joint: JointId,
+    solids: &[Solid],
+) -> JointSpec {
     let (at, locals) = (joints[joint].translation.into(), &posed.pose.joints);
     if let Some(limb) = rig.limbs.iter().find(|limb| limb.lower == joint) {
         let (shape, parent) =

@@ -6,7 +6,7 @@ use crate::base::{Origin, Result};
 use crate::curve::Curve;
 use crate::figure::PointSpec;
 use crate::motion::Span;
-use crate::rig::{ChainSolver, Limb, LimbSpec, Limit, Rig};
+use crate::rig::{ChainSolver, JointId, Limb, LimbSpec, Limit, Rig};
 
 #[derive(Clone)]
 pub enum IkKind {
@@ -26,7 +26,7 @@ pub enum IkKind {
 pub struct IkSpec {
     pub kind: IkKind,
     /// From the top of the chain to its end.
-    pub joints: Vec<usize>,
+    pub joints: Vec<JointId>,
     /// One for each joint.
     pub limits: Vec<Option<Limit>>,
     /// With none, the end is frozen where it is when the span starts.
@@ -45,7 +45,7 @@ impl IkKind {
     /// Two bones as a limb: the declared one if there is one, else one that bends as `hinge` or `bend` says.
     pub fn two_bone(
         rig: &Rig,
-        joints: [usize; 3],
+        joints: [JointId; 3],
         hinge: Option<Vec3>,
         bend: Option<Vec3>,
         soften: f32,
@@ -75,11 +75,11 @@ impl IkKind {
 }
 
 impl IkSpec {
-    pub fn top(&self) -> usize {
+    pub fn top(&self) -> JointId {
         self.joints[0]
     }
 
-    pub fn end(&self) -> usize {
+    pub fn end(&self) -> JointId {
         self.joints[self.joints.len() - 1]
     }
 

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use crate::base::Result;
 use crate::figure::{FigureBuilder, Piece, PieceOnJoint};
-use crate::rig::{Joint, Skeleton, Transform};
+use crate::rig::{Joint, JointId, PerJoint, Skeleton, Transform};
 use crate::script::readers::{RIG_FIELDS, figure_object, read_limit, read_rig, read_secondary_motion, read_tree};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, ObjectRef};
@@ -22,8 +22,8 @@ pub fn skeleton(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     Ok(figure_object(figure))
 }
 
-fn read_joints(mut joints: Vec<Joint>, joint_fields: &[Fields]) -> Result<FigureBuilder> {
-    let mut bind = Vec::new();
+fn read_joints(mut joints: PerJoint<Joint>, joint_fields: &[Fields]) -> Result<FigureBuilder> {
+    let mut bind = PerJoint::new();
     for (joint, fields) in joints.iter_mut().zip(joint_fields) {
         let rotation = fields.or("rotation", Quat::IDENTITY)?;
         joint.rest = Transform { rotation, ..Transform::at(fields.or("offset", Vec3::ZERO)?) };
@@ -31,18 +31,18 @@ fn read_joints(mut joints: Vec<Joint>, joint_fields: &[Fields]) -> Result<Figure
     }
     // Limits are given in figure axes, which take a skeleton to know.
     let unlimited = Skeleton::new(joints.clone())?;
-    for (index, (joint, fields)) in joints.iter_mut().zip(joint_fields).enumerate() {
-        joint.limit = fields.with("limit", |limit| read_limit(limit, &unlimited, index))?;
+    for ((id, joint), fields) in joints.iter_mut_enumerated().zip(joint_fields) {
+        joint.limit = fields.with("limit", |limit| read_limit(limit, &unlimited, id))?;
     }
     Ok(FigureBuilder::new(Skeleton::new(joints)?, &bind))
 }
 
 fn read_body(fields: &Fields, joint_fields: &[Fields], builder: &mut FigureBuilder) -> Result<()> {
-    let pieces_on = |joint: usize, pieces: Option<Vec<Rc<Piece>>>| {
+    let pieces_on = |joint: JointId, pieces: Option<Vec<Rc<Piece>>>| {
         pieces.into_iter().flatten().map(move |piece| PieceOnJoint { joint, piece })
     };
     let mut pieces = Vec::new();
-    for (joint, fields) in joint_fields.iter().enumerate() {
+    for (joint, fields) in builder.skeleton.ids().zip(joint_fields) {
         pieces.extend(pieces_on(joint, fields.with("shape", Arg::pieces)?));
     }
     if let Some(melt) = fields.get("melt").filter(|melt| !matches!(melt.data, Data::Bool(false))) {

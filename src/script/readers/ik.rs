@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::rig::read_limit;
 use super::timebase::Timebase;
 use crate::base::Result;
-use crate::rig::{ChainSolver, Rig};
+use crate::rig::{ChainSolver, JointId, Rig};
 use crate::scene::{IkKind, IkSpec};
 use crate::script::value::{Arg, Data, Fields, amount};
 
@@ -64,11 +64,11 @@ pub fn read_ik(arg: &Arg, rig: &Rig, timebase: &Timebase) -> Result<IkSpec> {
     })
 }
 
-fn joint(arg: &Arg, rig: &Rig) -> Result<usize> {
+fn joint(arg: &Arg, rig: &Rig) -> Result<JointId> {
     arg.blame(rig.joint(arg.text()?))
 }
 
-fn look(fields: &Fields, rig: &Rig) -> Result<(IkKind, Vec<usize>)> {
+fn look(fields: &Fields, rig: &Rig) -> Result<(IkKind, Vec<JointId>)> {
     fields.forbid(
         &[&["limb", "to", "pole", "freeze", "rotation", "solver", "limits"], &TWO_BONE_FIELDS[..]].concat(),
         "cannot go with look",
@@ -84,7 +84,7 @@ fn look(fields: &Fields, rig: &Rig) -> Result<(IkKind, Vec<usize>)> {
     Ok((IkKind::Look { forward, cone: cone.to_radians() as f32 }, fields.table.blame(rig.skeleton.path(top, eye))?))
 }
 
-fn reach(fields: &Fields, rig: &Rig) -> Result<(IkKind, Vec<usize>)> {
+fn reach(fields: &Fields, rig: &Rig) -> Result<(IkKind, Vec<JointId>)> {
     fields.forbid(&["forward", "cone"], "is for look")?;
     let (top, middle, end) = match fields.get("limb") {
         Some(name) => {

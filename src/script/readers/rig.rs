@@ -6,14 +6,14 @@ use super::effect::read_own_wear;
 use super::springs::read_springs;
 use crate::base::{Result, names};
 use crate::figure::{Figure, FigureBuilder};
-use crate::rig::{Expression, Joint, Limb, LimbSpec, Limit, Skeleton, Socket, Transform};
+use crate::rig::{Expression, Joint, JointId, Limb, LimbSpec, Limit, PerJoint, Skeleton, Socket, Transform};
 use crate::script::value::{Arg, Data, Fields};
 
 pub const RIG_FIELDS: [&str; 7] = ["limbs", "sockets", "expressions", "at_ease", "blink", "springs", "wear"];
 
 /// The joints of a list of `{ "name", parent = ... }`, at rest on their parents, with each one's other fields.
-pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(Vec<Joint>, Vec<Fields<'a>>)> {
-    let (mut joints, mut all_fields) = (Vec::<Joint>::new(), Vec::new());
+pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(PerJoint<Joint>, Vec<Fields<'a>>)> {
+    let (mut joints, mut all_fields) = (PerJoint::<Joint>::new(), Vec::new());
     for item in items {
         let ([name], fields) =
             item.tuple("a joint, { \"name\", parent = ... }", &[&["parent"], other_fields].concat())?;
@@ -23,11 +23,11 @@ pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(Vec<Jo
         joints.push(Joint::new(name.text()?, None, Transform::IDENTITY));
         all_fields.push(fields);
     }
-    for (index, fields) in all_fields.iter().enumerate() {
+    for (joint, fields) in joints.keys().zip(&all_fields) {
         let find = |parent: &Arg| {
             parent.blame(names::position("joint", parent.text()?, joints.iter().map(|joint| joint.name.as_str())))
         };
-        joints[index].parent = fields.with("parent", find)?;
+        joints[joint].parent = fields.with("parent", find)?.map(JointId::from);
     }
     Ok((joints, all_fields))
 }
@@ -57,7 +57,7 @@ pub fn read_secondary_motion(fields: &Fields, figure: &mut Figure) -> Result<()>
     Ok(())
 }
 
-fn joint_at(arg: &Arg, builder: &FigureBuilder) -> Result<usize> {
+fn joint_at(arg: &Arg, builder: &FigureBuilder) -> Result<JointId> {
     arg.blame(builder.joint(arg.text()?))
 }
 
@@ -104,7 +104,7 @@ fn read_expression(group: &str, name: &str, arg: &Arg, builder: &FigureBuilder) 
 }
 
 /// `{ hinge = axis, min =, max = }` or `{ cone = degrees }`, in figure axes.
-pub fn read_limit(arg: &Arg, skeleton: &Skeleton, joint: usize) -> Result<Limit> {
+pub fn read_limit(arg: &Arg, skeleton: &Skeleton, joint: JointId) -> Result<Limit> {
     let fields = arg.fields(&["hinge", "min", "max", "cone"])?;
     let rest = skeleton.rest();
     if let Some(cone) = fields.get("cone") {

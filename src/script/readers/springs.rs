@@ -3,7 +3,7 @@
 use super::spring_tuning::{TUNING, read_tuning};
 use crate::base::{Result, names};
 use crate::figure::SpringSpec;
-use crate::rig::Rig;
+use crate::rig::{JointId, Rig};
 use crate::script::value::{Arg, Data};
 use crate::sim::SpringBone;
 
@@ -36,7 +36,7 @@ pub fn read_springs(arg: &Arg, rig: &Rig) -> Result<Vec<SpringSpec>> {
             let bound = bone.spring.stable_step();
             return Err(item.error(format!("this spring is stable only in steps under {bound:.1e} s, and the shortest is {SHORTEST_BONE_STEP:.0e} s; soften it")));
         }
-        let all: Vec<(&str, usize)> = rig.joint_names().collect();
+        let all: Vec<(&str, JointId)> = rig.joint_names().collect();
         let found = item.blame(names::matching("joint", pattern, all.iter().map(|joint| joint.0)))?;
         specs.extend(found.into_iter().map(|index| SpringSpec { joint: all[index].1, bone: bone.clone() }));
     }

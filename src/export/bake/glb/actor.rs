@@ -11,6 +11,7 @@ use super::sampling::{NodeChannel, NodeProperty, SampledChannels, Slot};
 use super::surface::{Recolor, Surfaces};
 use crate::base::{Result, math};
 use crate::mesh::{Binding, Part};
+use crate::rig::JointId;
 use crate::scene::{Actor, Shot};
 
 /// An actor, and all that play the same figure in its place in other shots.
@@ -30,7 +31,7 @@ struct Visibility {
 
 /// A skin that has been written, for parts that can share it.
 struct WrittenSkin<'a> {
-    joints: &'a [usize],
+    joints: &'a [JointId],
     inverse_binds: &'a [Affine3A],
     index: usize,
 }
@@ -90,13 +91,13 @@ impl<'a> GlbActor<'a> {
         match slot {
             Slot::Box => Some(self.nodes.of_box),
             Slot::Squash => Some(self.nodes.of_box + 1),
-            Slot::Joint(joint) => Some(self.nodes.of_box + 2 + joint),
+            Slot::Joint(joint) => Some(self.joint_node(joint)),
             Slot::Part(part) => self.nodes.of_parts[part],
         }
     }
 
-    fn joint_node(&self, joint: usize) -> usize {
-        self.nodes.of_box + 2 + joint
+    fn joint_node(&self, joint: JointId) -> usize {
+        self.nodes.of_box + 2 + usize::from(joint)
     }
 
     fn visibility(&self, part: usize) -> Visibility {
@@ -141,7 +142,7 @@ impl<'a> GlbActor<'a> {
             });
             glb.add("nodes", node);
         }
-        for joint in 0..skeleton.len() {
+        for joint in skeleton.ids() {
             let parent = skeleton.parent(joint).map_or(inner, |parent| self.joint_node(parent));
             append(&mut glb.node(parent)["children"], self.joint_node(joint).into());
         }
@@ -176,7 +177,7 @@ impl<'a> GlbActor<'a> {
         }
         // Only a skin makes nodes bones in other programs.
         let skeleton = &figure.rig.skeleton;
-        let bones: Vec<usize> = (0..skeleton.len()).filter(|&joint| skeleton.joints()[joint].is_bone).collect();
+        let bones: Vec<JointId> = skeleton.ids().filter(|&joint| skeleton.joints()[joint].is_bone).collect();
         if bones.iter().any(|bone| skins.iter().all(|skin| !skin.joints.contains(bone))) {
             let rest = skeleton.matrices(skeleton.rest());
             self.skin(glb, &bones, &bones.iter().map(|&bone| math::safe_inverse(&rest[bone])).collect::<Vec<_>>());
@@ -206,7 +207,7 @@ impl<'a> GlbActor<'a> {
         Ok(glb.add("meshes", mesh))
     }
 
-    fn skin(&self, glb: &mut Glb, joints: &[usize], inverse_binds: &[Affine3A]) -> usize {
+    fn skin(&self, glb: &mut Glb, joints: &[JointId], inverse_binds: &[Affine3A]) -> usize {
         let matrices = glb.floats(inverse_binds.iter().map(|&matrix| Mat4::from(matrix).to_cols_array()), None);
         let joints: Value = joints.iter().map(|&joint| self.joint_node(joint)).collect();
         glb.add("skins", json!({ "joints": joints, "inverseBindMatrices": matrices }))

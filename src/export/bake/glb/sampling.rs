@@ -8,7 +8,7 @@ use crate::curve::{Space, Value};
 use crate::figure::Figure;
 use crate::mesh::Binding;
 use crate::motion::MarkKind;
-use crate::rig::{Pose, Transform};
+use crate::rig::{JointId, PerJoint, Pose, Transform};
 use crate::scene::{Actor, ActorState, Shot};
 
 /// The coarsest sampling, per second.
@@ -25,7 +25,7 @@ const JUMP: f32 = 10.0;
 pub enum Slot {
     Box,
     Squash,
-    Joint(usize),
+    Joint(JointId),
     Part(usize),
 }
 
@@ -75,11 +75,12 @@ fn read(property: NodeProperty, transform: &Transform) -> Vec4 {
 pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
     let rig = &figure.rig;
     let skeleton = &figure.rig.skeleton;
-    let places: Vec<Vec3> = skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
+    let places: PerJoint<Vec3> =
+        skeleton.matrices(skeleton.rest()).iter().map(|joint| joint.translation.into()).collect();
     let bones = places.iter().zip(skeleton.joints()).filter(|joint| joint.1.is_bone).map(|joint| *joint.0);
     let size = Bounds::around(bones).size().length().max(rig.leg_length);
     // A turn moves what hangs from a joint by as much as that is long.
-    let mut levers = vec![0.1 * size; skeleton.len()];
+    let mut levers = skeleton.per_joint(0.1 * size);
     for (&joint, parent) in skeleton.order().iter().rev().filter_map(|joint| Some((joint, skeleton.parent(*joint)?))) {
         levers[parent] = levers[parent].max(levers[joint] + places[joint].distance(places[parent]));
     }
@@ -99,7 +100,7 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
         |slot: Slot| NodeChannel { slot, property: NodeProperty::Scale, rest: Vec3::ONE.pack(), tolerance: TOLERANCE };
     let mut channels: Vec<NodeChannel> = node(Slot::Box, Transform::IDENTITY, 1.0 / scale, size).collect();
     channels.push(scale_of(Slot::Squash));
-    for (joint, parent) in skeleton.parent_matrices(skeleton.rest()).iter().enumerate() {
+    for (joint, parent) in skeleton.parent_matrices(skeleton.rest()).iter_enumerated() {
         channels.extend(node(
             Slot::Joint(joint),
             skeleton.rest()[joint],

@@ -8,6 +8,7 @@ use crate::base::{Result, bail};
 use crate::curve::{Ease, Space, Track};
 use crate::figure::ClipData;
 use crate::motion::{RecordedTrack, TrackTarget};
+use crate::rig::JointId;
 
 /// `dials` gives, for each node, the dial of each of its morph targets.
 pub fn read(document: &Document, animation: &Animation, dials: &[Vec<usize>]) -> Result<ClipData> {
@@ -30,14 +31,15 @@ fn channel_tracks(
     // A channel with no node belongs to an extension.
     let Some(node) = channel.target.node else { return Ok(Vec::new()) };
     let dials = item(dials, node, "node")?;
+    let joint = JointId::from(node);
     let vectors = || -> Result<Vec<Vec4>> {
         Ok(document.floats(sampler.output)?.into_iter().map(|value| Vec3::from(value).extend(0.0)).collect())
     };
     let (targets, values): (Vec<TrackTarget>, Vec<Vec4>) = match channel.target.path.as_str() {
-        "translation" => (vec![TrackTarget::Translation(node)], vectors()?),
-        "scale" => (vec![TrackTarget::Scale(node)], vectors()?),
+        "translation" => (vec![TrackTarget::Translation(joint)], vectors()?),
+        "scale" => (vec![TrackTarget::Scale(joint)], vectors()?),
         "rotation" => {
-            (vec![TrackTarget::Rotation(node)], document.floats(sampler.output)?.into_iter().map(Vec4::from).collect())
+            (vec![TrackTarget::Rotation(joint)], document.floats(sampler.output)?.into_iter().map(Vec4::from).collect())
         }
         "weights" if dials.is_empty() => return Ok(Vec::new()),
         "weights" => {

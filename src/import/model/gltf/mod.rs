@@ -14,7 +14,7 @@ use super::joint_names::make_names_unique;
 use crate::base::{Result, bail};
 use crate::figure::ModelData;
 use crate::import::files::InputFile;
-use crate::rig::{Joint, Skeleton, Transform};
+use crate::rig::{Joint, JointId, PerJoint, Skeleton, Transform};
 use document::Document;
 use schema::{Node, Root, item};
 
@@ -35,7 +35,7 @@ fn skeleton(document: &Document) -> Result<Skeleton> {
     if nodes.is_empty() {
         bail!("it has no nodes, so there is nothing to show");
     }
-    let mut joints = Vec::new();
+    let mut joints = PerJoint::new();
     for (index, node) in nodes.iter().enumerate() {
         let name = node.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("node_{index}"));
         let rest = rest(document, node, &name);
@@ -47,7 +47,8 @@ fn skeleton(document: &Document) -> Result<Skeleton> {
     for (index, node) in nodes.iter().enumerate() {
         for &child in &node.children {
             item(nodes, child, "node").map_err(|error| error.within(format!("node {index}")))?;
-            if let Some(other) = joints[child].parent.replace(index).filter(|&other| other != index) {
+            let earlier = joints[JointId::from(child)].parent.replace(index.into()).map(usize::from);
+            if let Some(other) = earlier.filter(|&other| other != index) {
                 bail!("node {child} is a child of both node {other} and node {index}");
             }
         }
@@ -75,13 +76,14 @@ fn rest(document: &Document, node: &Node, name: &str) -> Transform {
 }
 
 /// The joints of the skins or, with no skin, the animated nodes, in order. Some may come twice.
-fn bones(root: &Root) -> Result<Vec<usize>> {
+fn bones(root: &Root) -> Result<Vec<JointId>> {
     let channels = root.animations.iter().flat_map(|animation| &animation.channels);
-    let (mut bones, user): (Vec<usize>, _) = match root.skins.is_empty() {
-        true => (channels.filter_map(|channel| channel.target.node).collect(), "an animation"),
-        false => (root.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect(), "a skin"),
+    let (mut bones, user): (Vec<usize>, _) = if root.skins.is_empty() {
+        (channels.filter_map(|channel| channel.target.node).collect(), "an animation")
+    } else {
+        (root.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect(), "a skin")
     };
     bones.iter().try_for_each(|&bone| item(&root.nodes, bone, "node").map(drop)).map_err(|error| error.within(user))?;
     bones.sort_unstable();
-    Ok(bones)
+    Ok(bones.into_iter().map(JointId::from).collect())
 }

@@ -11,7 +11,7 @@ use super::meshes;
 use super::schema::{Root, item};
 use crate::base::{Result, bail, limits};
 use crate::mesh::{Binding, Mesh, Part};
-use crate::rig::{Dial, Skeleton};
+use crate::rig::{Dial, JointId, Skeleton};
 
 /// All dials, and for each node those of its morph targets.
 ///
@@ -31,7 +31,8 @@ pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(Vec<Dial>, Vec
         document.spend(256 * meshes::morph_count(mesh))?;
         for target in 0..meshes::morph_count(mesh) {
             let given = mesh.extras["targetNames"][target].as_str().filter(|name| !name.is_empty());
-            let mut name = given.map_or_else(|| format!("{}_{}", skeleton.name(index), target + 1), str::to_owned);
+            let mut name =
+                given.map_or_else(|| format!("{}_{}", skeleton.name(index.into()), target + 1), str::to_owned);
             let rest = node.weights.as_ref().unwrap_or(&mesh.weights).get(target).copied().unwrap_or(0.0);
             let shared = taken.get(&name).copied().flatten().filter(|&dial| is_still && dials[dial].rest == rest);
             of_nodes[index].push(shared.unwrap_or(dials.len()));
@@ -51,7 +52,8 @@ pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<usize>]) -> R
     let root = &document.root;
     let (mut materials, mut known) = (Materials::new(document), vec![None; root.meshes.len()]);
     let (mut parts, mut vertices) = (Vec::new(), 0);
-    for index in shown_nodes(root, skeleton)? {
+    for joint in shown_nodes(root, skeleton)? {
+        let index = usize::from(joint);
         let node = &root.nodes[index];
         let Some(number) = node.mesh else { continue };
         let source = item(&root.meshes, number, "mesh")?;
@@ -68,32 +70,34 @@ pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<usize>]) -> R
         }
         vertices += mesh.positions.len();
         limits::check(vertices, limits::VERTICES, "vertices")?;
-        let binding = match node.skin.filter(|_| !mesh.weights.is_empty()) {
-            Some(skin) => bind(document, skin, &mesh).map_err(|error| error.within(format!("skin {skin}")))?,
-            None => Binding::Rigid(index),
+        let binding = match node.skin {
+            Some(skin) if !mesh.weights.is_empty() => {
+                bind(document, skin, &mesh).map_err(|error| error.within(format!("skin {skin}")))?
+            }
+            _ => Binding::Rigid(joint),
         };
         // A node's own name stays as the file has it, even where a joint has taken it.
         let given = [&node.name, &source.name].into_iter().flatten().find(|name| !name.is_empty());
-        let name = given.map_or(skeleton.name(index), String::as_str);
+        let name = given.map_or(skeleton.name(joint), String::as_str);
         parts.push(Part { dials: dials[index].clone(), ..Part::new(name, mesh, binding) });
     }
     Ok(parts)
 }
 
 /// The nodes of the default scene, or of the first, or all if there is no scene.
-fn shown_nodes(root: &Root, skeleton: &Skeleton) -> Result<Vec<usize>> {
+fn shown_nodes(root: &Root, skeleton: &Skeleton) -> Result<Vec<JointId>> {
     if root.scenes.is_empty() {
-        return Ok((0..skeleton.len()).collect());
+        return Ok(skeleton.ids().collect());
     }
-    let mut is_shown = vec![false; skeleton.len()];
+    let mut is_shown = skeleton.per_joint(false);
     for &node in &item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes {
         item(&root.nodes, node, "node").map_err(|error| error.within("the scene"))?;
-        is_shown[node] = true;
+        is_shown[JointId::from(node)] = true;
     }
     for &node in skeleton.order() {
         is_shown[node] |= skeleton.parent(node).is_some_and(|parent| is_shown[parent]);
     }
-    Ok((0..skeleton.len()).filter(|&node| is_shown[node]).collect())
+    Ok(skeleton.ids().filter(|&node| is_shown[node]).collect())
 }
 
 fn bind(document: &Document, skin: usize, mesh: &Mesh) -> Result<Binding> {
@@ -114,5 +118,5 @@ fn bind(document: &Document, skin: usize, mesh: &Mesh) -> Result<Binding> {
         bail!("it has {} inverse bind matrices for {count} joints", inverse_binds.len());
     }
     inverse_binds.truncate(count);
-    Ok(Binding::skin(skin.joints.clone(), inverse_binds))
+    Ok(Binding::skin(skin.joints.iter().copied().map(JointId::from).collect(), inverse_binds))
 }

@@ -8,7 +8,7 @@ use super::FINGERS;
 use super::measures::Measures;
 use crate::base::{Color, Result, math};
 use crate::mesh::{self, Binding, Blob, Combine, Material, Part, Shape, Skinning};
-use crate::rig::{SIDES, Skeleton};
+use crate::rig::{JointId, SIDES, Skeleton};
 
 const SKIN: u16 = 0;
 const SHIRT: u16 = 1;
@@ -49,8 +49,8 @@ fn ellipsoid(center: Vec3, radii: Vec3) -> BodyShape {
 }
 
 impl Sculptor<'_> {
-    fn joint(&self, name: &str) -> usize {
-        self.skeleton.joints().iter().position(|joint| joint.name == name).unwrap_or_default()
+    fn joint(&self, name: &str) -> JointId {
+        self.skeleton.joints().position(|joint| joint.name == name).unwrap_or_default()
     }
 
     fn place(&self, name: &str) -> Vec3 {

@@ -9,7 +9,7 @@ use crate::base::Result;
 use crate::figure::ModelData;
 use crate::import::files::InputFile;
 use crate::mesh;
-use crate::rig::{Joint, Roles, SIDES, Skeleton, Transform};
+use crate::rig::{Joint, JointId, PerJoint, Roles, SIDES, Skeleton, Transform};
 use measures::Measures;
 
 const FINGERS: [&str; 4] = ["index", "middle", "ring", "little"];
@@ -25,12 +25,11 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
 
 /// Joints are not turned at rest, so each one's axes are the figure's.
 fn skeleton(measures: &Measures) -> Result<Skeleton> {
-    let (mut joints, mut places) = (Vec::new(), Vec::<Vec3>::new());
-    let mut add = |name: &str, parent: Option<usize>, place: Vec3| {
+    let (mut joints, mut places) = (PerJoint::new(), PerJoint::<Vec3>::new());
+    let mut add = |name: &str, parent: Option<JointId>, place: Vec3| {
         let offset = place - parent.map_or(Vec3::ZERO, |parent| places[parent]);
         joints.push(Joint { is_bone: !name.contains("tip"), ..Joint::new(name, parent, Transform::at(offset)) });
-        places.push(place);
-        Some(places.len() - 1)
+        Some(places.push_and_get_key(place))
     };
     let Measures { pelvis, neck, chin, crown, .. } = *measures;
     let root = add("pelvis", None, pelvis);
@@ -40,7 +39,7 @@ fn skeleton(measures: &Measures) -> Result<Skeleton> {
         .iter()
         .fold(chest, |parent, (name, at)| add(name, parent, *at));
     for (side, suffix) in SIDES.into_iter().enumerate() {
-        let mut chain = |names: &[&str], places: &[Vec3], top: Option<usize>| {
+        let mut chain = |names: &[&str], places: &[Vec3], top: Option<JointId>| {
             names.iter().zip(places).fold(top, |parent, (name, &at)| add(&format!("{name}{suffix}"), parent, at))
         };
         chain(&["hip", "knee", "ankle", "toe"], &measures.legs[side], root);
