@@ -96,7 +96,7 @@ fn loops(trace: &Trace) -> Result<bool> {
 /// For each sample, whether the `frame` samples from it hold a jump that the script asks for.
 fn meant_jumps(trace: &Trace, frame: usize) -> Vec<bool> {
     let shot = trace.shot;
-    let leaders = if shot.world().is_led(trace.index) { &shot.actors()[..] } else { std::slice::from_ref(trace.actor) };
+    let leaders = if shot.world().is_led(trace.index) { &shot.actors().raw } else { std::slice::from_ref(trace.actor) };
     let mut is_meant = vec![false; trace.times.len()];
     for mark in leaders.iter().flat_map(|actor| actor.marks(shot.duration())).filter(|mark| mark.kind == MarkKind::Jump)
     {

@@ -38,7 +38,7 @@ pub fn check(shot: &Shot) -> Result<Vec<Finding>> {
     let mut findings = picture::flashing(shot)?.into_iter().collect::<Vec<_>>();
     let times = trace::times(shot);
     let states: Vec<_> = times.par_iter().map(|&time| shot.state(time)).collect();
-    for actor in 0..shot.actors().len() {
+    for actor in shot.actors().keys() {
         let spec = &shot.actors()[actor].spec;
         let whole = Trace::new(shot, actor, &times, &states);
         let is_simulated = spec.rigid.is_some() || spec.ragdoll.is_some();

@@ -7,7 +7,7 @@ use super::Finding;
 use super::threshold::{Measurement, Threshold, worst};
 use crate::frame::Item;
 use crate::rig::{JointId, PerJoint, Rig};
-use crate::scene::{Actor, ActorState, Shot, ShotState};
+use crate::scene::{Actor, ActorId, ActorState, Shot, ShotState};
 
 /// Samples a second, and the most in all.
 const RATE: f64 = 120.0;
@@ -23,7 +23,7 @@ pub(super) fn times(shot: &Shot) -> Vec<f64> {
 
 pub(super) struct Trace<'a> {
     pub shot: &'a Shot,
-    pub index: usize,
+    pub index: ActorId,
     pub actor: &'a Actor,
     pub rig: &'a Rig,
     pub times: &'a [f64],
@@ -37,7 +37,7 @@ pub(super) struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(shot: &'a Shot, index: usize, times: &'a [f64], states: &'a [ShotState]) -> Self {
+    pub fn new(shot: &'a Shot, index: ActorId, times: &'a [f64], states: &'a [ShotState]) -> Self {
         let actor = &shot.actors()[index];
         let rig = shot.actors()[index].rig();
         let placed = |state: &ShotState| {

@@ -6,7 +6,7 @@ use crate::base::Color;
 use crate::frame::{Camera, Stroke};
 use crate::motion::posing::PoseTarget;
 use crate::rig::JointId;
-use crate::scene::{Shot, ShotState};
+use crate::scene::{ActorId, Shot, ShotState};
 
 const STEPS: usize = 160;
 const CHANNELS: [(&str, Color); 4] = [
@@ -48,7 +48,7 @@ impl Plot {
 impl JointCurves {
     /// The angles of an actor's joint, or of its limb, as they end up after all layers and IK. With no joint given,
     /// it is the one that turns most.
-    pub fn new(shot: &Shot, chosen: Option<(usize, JointId)>) -> Self {
+    pub fn new(shot: &Shot, chosen: Option<(ActorId, JointId)>) -> Self {
         let states: Vec<_> = (0..=STEPS).map(|step| shot.state(shot.duration() * step as f64 / STEPS as f64)).collect();
         let candidates = chosen.map_or_else(|| main_joints(shot), |chosen| vec![chosen]);
         let all = candidates.into_iter().map(|(actor, joint)| Self::of_joint(shot, &states, actor, joint));
@@ -56,7 +56,7 @@ impl JointCurves {
         busiest.unwrap_or(Self { title: String::new(), plots: Vec::new(), travel: 0.0 })
     }
 
-    fn of_joint(shot: &Shot, states: &[ShotState], actor: usize, joint: JointId) -> Self {
+    fn of_joint(shot: &Shot, states: &[ShotState], actor: ActorId, joint: JointId) -> Self {
         let rig = shot.actors()[actor].rig();
         let member = PoseTarget::turning(rig, joint);
         let angles: Vec<_> = states.iter().map(|state| member.angles(rig, &state.actors[actor].pose.joints)).collect();
@@ -95,9 +95,9 @@ impl JointCurves {
 }
 
 /// Each actor's joints; of a humanoid, only those with roles.
-fn main_joints(shot: &Shot) -> Vec<(usize, JointId)> {
+fn main_joints(shot: &Shot) -> Vec<(ActorId, JointId)> {
     let mut joints = Vec::new();
-    for (index, actor) in shot.actors().iter().enumerate() {
+    for (index, actor) in shot.actors().iter_enumerated() {
         let rig = actor.rig();
         let is_main =
             |joint: &JointId| rig.roles.as_ref().is_none_or(|roles| roles.named().any(|role| role.1 == *joint));

@@ -43,7 +43,7 @@ impl<'a> Overlaid<'a> {
         let shot = self.shot;
         let each_actor = |draw: &dyn Fn(&mut ActorOverlay)| {
             let mut strokes = Vec::new();
-            for actor in (0..shot.actors().len()).filter(|&actor| shot.actors()[actor].spec.visible.at(time)) {
+            for actor in shot.actors().keys().filter(|&actor| shot.actors()[actor].spec.visible.at(time)) {
                 draw(&mut ActorOverlay { world: shot.world(), state, actor, time, strokes: &mut strokes });
             }
             strokes

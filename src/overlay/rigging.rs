@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use crate::base::Color;
 use crate::frame::Stroke;
 use crate::rig::{JointId, Rig};
-use crate::scene::{ShotState, World, circle, polyline, reach_circles};
+use crate::scene::{ActorId, ShotState, World, circle, polyline, reach_circles};
 
 const INK: Color = Color::hex(0x2b1d3a);
 const BLUE: Color = Color::hex(0x3aa0ff);
@@ -21,7 +21,7 @@ const CONTACT_RING: f32 = 0.12;
 pub struct ActorOverlay<'a> {
     pub world: &'a World,
     pub state: &'a ShotState,
-    pub actor: usize,
+    pub actor: ActorId,
     pub time: f64,
     pub strokes: &'a mut Vec<Stroke>,
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::{Origin, Result, math};
 use crate::motion::posing::{self, Angles, PoseTarget, StoredPose};
 use crate::rig::{JointId, Rig, TwoBone};
-use crate::scene::{Shot, ShotState};
+use crate::scene::{ActorId, Shot, ShotState};
 
 /// Body motion and planted feet move what a limb hangs from as it is let go, so the answer is found a few times over.
 const ROUNDS: usize = 3;
@@ -14,7 +14,7 @@ const ROLES_WITHOUT_HANDLES: [&str; 2] = ["toe_L", "toe_R"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointHandle {
-    pub actor: usize,
+    pub actor: ActorId,
     pub joint: JointId,
     /// In the joint's space. A handle away from its joint turns that joint; one on it turns the bone above.
     offset: Vec3,
@@ -24,7 +24,7 @@ impl JointHandle {
     /// A humanoid has handles on its main joints and the top of its head, and other figures on every joint.
     pub fn all(shot: &Shot, time: f64) -> Vec<Self> {
         let mut handles = Vec::new();
-        for (index, actor) in shot.actors().iter().enumerate().filter(|(_, actor)| actor.spec.visible.at(time)) {
+        for (index, actor) in shot.actors().iter_enumerated().filter(|(_, actor)| actor.spec.visible.at(time)) {
             let rig = actor.rig();
             let on = |joint| Self { actor: index, joint, offset: Vec3::ZERO };
             if let Some(roles) = &rig.roles {
@@ -104,7 +104,7 @@ impl JointHandle {
 /// One joint or limb of one actor at one time.
 #[derive(Clone)]
 pub struct Posture {
-    pub actor: usize,
+    pub actor: ActorId,
     pub time: f64,
     pub target: String,
     pub angles: Angles,

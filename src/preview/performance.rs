@@ -16,7 +16,7 @@ use crate::motion::states::States;
 use crate::motion::take::{LiveController, RATE, Take, TakeMapping, TakeSample};
 use crate::motion::{BindContext, Motion, Source, take};
 use crate::rig::Pose;
-use crate::scene::{Shot, VIEWS};
+use crate::scene::{ActorId, Shot, VIEWS};
 
 /// Seconds after which a recording that has been forgotten is ended and kept.
 const LONGEST_TAKE: f64 = 600.0;
@@ -90,7 +90,7 @@ impl Performance {
     /// Emotes that do not suit the figure are errors. With no take to review, it is live at once.
     pub fn new(
         shot: &Shot,
-        actor: usize,
+        actor: ActorId,
         emotes: Emotes,
         stem: PathBuf,
         take: Option<(Take, PathBuf)>,

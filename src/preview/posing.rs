@@ -7,7 +7,7 @@ use super::handles::Posture;
 use crate::base::{Error, Result, bail};
 use crate::export::write_file;
 use crate::project::PoseFile;
-use crate::scene::{Shot, ShotState};
+use crate::scene::{ActorId, Shot, ShotState};
 use crate::script::pose_file_text;
 
 /// The side file at one time: its bytes, which keep any comments, and what they say.
@@ -52,7 +52,7 @@ impl Posing {
         self.change(poses).inspect_err(|_| self.posture = None)
     }
 
-    pub fn clear(&mut self, shot: &Shot, actor: usize, time: f64) -> Result<()> {
+    pub fn clear(&mut self, shot: &Shot, actor: ActorId, time: f64) -> Result<()> {
         let mut poses = self.poses.clone();
         let actor = &shot.actors()[actor].spec.name;
         if !poses.remove(shot.name(), actor, time) {

@@ -5,13 +5,20 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::spec::{ActorSpec, Appearance};
-use crate::base::{Result, math, noise};
+use crate::base::{Result, math, noise, typed_index};
 use crate::figure::JointCollider;
 use crate::frame::{Item, ItemKind};
 use crate::mesh::Part;
 use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
 use crate::rig::{JointId, PerJoint, Pose, Rig, Socket, Transform, Travel};
 use crate::sim::Solid;
+
+typed_index!("actor of a shot", ActorId, PerActor, ActorSlice);
+
+impl ActorId {
+    /// The actor that a shot lists first.
+    pub const FIRST: Self = Self(0);
+}
 
 pub struct Actor {
     pub spec: ActorSpec,

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
 
+use super::actor::ActorId;
 use super::place::BoundPoint;
 use super::spec::{Guide, GuideKind, IkKind, IkSpec, Overlay};
 use super::state::ShotState;
@@ -92,7 +93,7 @@ impl BoundGuide {
 }
 
 /// For each of an actor's IK chains, or with none each of its limbs, the circle that it reaches at full stretch.
-pub fn reach_circles(world: &World, state: &ShotState, actor: usize, time: f64, facing: Quat) -> Vec<Vec<Vec3>> {
+pub fn reach_circles(world: &World, state: &ShotState, actor: ActorId, time: f64, facing: Quat) -> Vec<Vec<Vec3>> {
     let rig = world.actors[actor].rig();
     let reaches = |ik: &&IkSpec| ik.weight_at(time) > 0.0 && !matches!(ik.kind, IkKind::Look { .. });
     let mut chains: Vec<Vec<JointId>> =

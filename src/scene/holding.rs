@@ -1,5 +1,6 @@
 //! Who carries what.
 
+use super::actor::ActorId;
 use super::place::Place;
 use super::spec::HoldSpec;
 use crate::motion::Span;
@@ -8,8 +9,8 @@ use crate::motion::Span;
 #[derive(Clone)]
 pub struct Holding {
     pub spec: HoldSpec,
-    pub holder: usize,
-    pub thing: usize,
+    pub holder: ActorId,
+    pub thing: ActorId,
 }
 
 impl Holding {
@@ -27,6 +28,6 @@ impl Holding {
     }
 }
 
-pub fn is_ever_held(holds: &[Holding], thing: usize) -> bool {
+pub fn is_ever_held(holds: &[Holding], thing: ActorId) -> bool {
     holds.iter().any(|hold| hold.thing == thing)
 }

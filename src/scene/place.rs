@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::actor::{Actor, ActorState};
+use super::actor::{Actor, ActorId, ActorSlice, ActorState};
 use super::state::ShotState;
 use crate::base::{Result, names};
 use crate::curve::Curve;
@@ -12,23 +12,24 @@ use crate::rig::{Rig, Socket};
 /// Something in the shot: an actor, or a joint or socket of one.
 #[derive(Clone)]
 pub struct Place {
-    pub actor: usize,
+    pub actor: ActorId,
     pub socket: Option<Socket>,
 }
 
 impl Place {
     /// `name` or `name.joint`, split at the first dot.
-    pub fn find(actors: &[Actor], name: &str) -> Result<Self> {
+    pub fn find(actors: &ActorSlice<Actor>, name: &str) -> Result<Self> {
         let (name, joint) = name.split_once('.').map_or((name, None), |(name, joint)| (name, Some(joint)));
-        let actor = names::position("thing in the shot", name, actors.iter().map(|actor| actor.spec.name.as_str()))?;
+        let valid = actors.iter().map(|actor| actor.spec.name.as_str());
+        let actor = ActorId::from(names::position("thing in the shot", name, valid)?);
         Ok(Self { actor, socket: joint.map(|joint| actors[actor].rig().place(joint)).transpose()? })
     }
 
-    pub fn position(&self, actors: &[Actor], state: &ShotState) -> Vec3 {
+    pub fn position(&self, actors: &ActorSlice<Actor>, state: &ShotState) -> Vec3 {
         self.placement(actors, state).translation.into()
     }
 
-    pub fn placement(&self, actors: &[Actor], state: &ShotState) -> Affine3A {
+    pub fn placement(&self, actors: &ActorSlice<Actor>, state: &ShotState) -> Affine3A {
         self.placement_on(actors[self.actor].rig(), &state.actors[self.actor])
     }
 
@@ -46,7 +47,7 @@ pub struct BoundPoint {
 }
 
 impl BoundPoint {
-    pub fn new(spec: &PointSpec, actors: &[Actor]) -> Result<Self> {
+    pub fn new(spec: &PointSpec, actors: &ActorSlice<Actor>) -> Result<Self> {
         let place = spec.of.as_ref().map(|name| Place::find(actors, name)).transpose();
         Ok(Self { place: place.map_err(|error| error.at(&spec.origin))?, offset: spec.offset.clone() })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::actor::Actor;
+use super::actor::{Actor, ActorSlice};
 use super::analysis::{Analysis, Composition};
 use super::contents::Scene;
 use super::effects::Effect;
@@ -64,7 +64,7 @@ impl Shot {
         self.world().duration
     }
 
-    pub fn actors(&self) -> &[Actor] {
+    pub fn actors(&self) -> &ActorSlice<Actor> {
         &self.world().actors
     }
 

@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::actor::Actor;
+use super::actor::{Actor, ActorId};
 use super::state::ShotState;
 use crate::base::math;
 use crate::sim::Surroundings;
@@ -30,7 +30,7 @@ pub struct SimSpace {
 
 impl SimSpace {
     /// Moves a whole state into the space of an actor, which is at `index` in it.
-    pub fn enter(actor: &Actor, index: usize, sizing: Sizing, state: &mut ShotState, time: f64) -> Self {
+    pub fn enter(actor: &Actor, index: ActorId, sizing: Sizing, state: &mut ShotState, time: f64) -> Self {
         let posed = &state.actors[index];
         let steady = actor.steady_placement(posed, time);
         let mut carrier = steady;

@@ -2,12 +2,12 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::actor::ActorState;
+use super::actor::{ActorState, PerActor};
 use crate::rig::Swivel;
 
 #[derive(Clone)]
 pub struct ShotState {
-    pub actors: Vec<ActorState>,
+    pub actors: PerActor<ActorState>,
     /// One for each IK chain in the shot.
     pub iks: Vec<IkState>,
     /// One for each hold in the shot.

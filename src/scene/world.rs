@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::actor::Actor;
+use super::actor::{Actor, ActorId, PerActor};
 use super::constraints;
 use super::constraints::Constraints;
 use super::graph::{GraphInputs, Overrides};
@@ -22,7 +22,7 @@ const SIMULATION_SECONDS: f64 = 3.0;
 
 pub struct World {
     pub spec: SceneSpec,
-    pub actors: Vec<Actor>,
+    pub actors: PerActor<Actor>,
     pub duration: f64,
     pub constraints: Constraints,
 }
@@ -50,7 +50,7 @@ impl World {
     }
 
     /// The state with one actor in another pose. Its IK and holds still apply; springs do not.
-    pub fn state_with(&self, actor: usize, pose: &Pose, time: f64) -> ShotState {
+    pub fn state_with(&self, actor: ActorId, pose: &Pose, time: f64) -> ShotState {
         self.constraints.graph.evaluate(
             self.inputs(),
             time,
@@ -69,18 +69,18 @@ impl World {
     }
 
     /// Whether an actor's pose or place can depend on another actor's.
-    pub fn is_led(&self, actor: usize) -> bool {
+    pub fn is_led(&self, actor: ActorId) -> bool {
         !self.actors[actor].spec.iks.is_empty() || is_ever_held(&self.constraints.holds, actor)
     }
 
     /// What is needed to bind more motion for an actor, on level ground.
-    pub fn bind_context(&self, actor: usize) -> BindContext {
+    pub fn bind_context(&self, actor: ActorId) -> BindContext {
         let rig = self.actors[actor].spec.figure.rig.clone();
         BindContext { rig, fps: self.spec.own_fps, period: None, terrain: None, mirror: false }
     }
 
     /// When each of an actor's layers starts and stops.
-    pub fn layer_spans(&self, actor: usize) -> Vec<[f64; 2]> {
+    pub fn layer_spans(&self, actor: ActorId) -> Vec<[f64; 2]> {
         let span = |layer: &Layer| {
             let timing = layer.source.bind(&self.bind_context(actor)).ok().map(|motion| motion.timing());
             let ending = timing.filter(|timing| !timing.endless && timing.duration > 0.0);
@@ -90,10 +90,10 @@ impl World {
     }
 }
 
-fn bind_actors(spec: &SceneSpec) -> Result<Vec<Actor>> {
+fn bind_actors(spec: &SceneSpec) -> Result<PerActor<Actor>> {
     let period = if spec.looping == Some(true) { spec.duration } else { None };
     let mut names = FxHashSet::default();
-    let mut actors = Vec::new();
+    let mut actors = PerActor::new();
     for actor in &spec.actors {
         if !names.insert(&actor.name) {
             return Err(Error::new(format!("two things in the shot are named '{}'", actor.name)).at(&actor.origin));

@@ -6,7 +6,7 @@ use glam::{Affine3A, DQuat, DVec3, EulerRot, Quat, Vec3};
 
 use crate::base::{Notes, Result, math, names};
 use crate::rig::{JointId, JointSlice, PerJoint, Skeleton};
-use crate::scene::{Actor, ActorState, Shot};
+use crate::scene::{Actor, ActorId, ActorState, Shot};
 
 /// A joint that moves by more than this share of a leg's length gets position channels.
 const STILL: f32 = 1e-5;
@@ -26,8 +26,10 @@ struct BvhBone {
 
 pub fn encode(shot: &Shot, name: Option<&str>, notes: &Notes) -> Result<Vec<u8>> {
     let names = shot.actors().iter().map(|actor| actor.spec.name.as_str());
-    let largest = (0..shot.actors().len()).rev().max_by_key(|&index| shot.actors()[index].rig().skeleton.len());
-    let index = name.map_or(Ok(largest.unwrap_or(0)), |name| names::position("actor", name, names.clone()))?;
+    let largest = shot.actors().keys().rev().max_by_key(|&index| shot.actors()[index].rig().skeleton.len());
+    let index = name.map_or(Ok(largest.unwrap_or(ActorId::FIRST)), |name| {
+        names::position("actor", name, names.clone()).map(ActorId::from)
+    })?;
     let actor = &shot.actors()[index];
     if shot.actors().len() > 1 {
         let others: Vec<&str> = names.filter(|name| *name != actor.spec.name).collect();

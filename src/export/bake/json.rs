@@ -15,7 +15,7 @@ pub fn encode(shots: &[&Shot]) -> Result<Vec<u8>> {
     let mut list = Vec::new();
     for shot in shots {
         let frames = super::frames(shot)?;
-        let actors = shot.actors().iter().enumerate().map(|(index, own)| {
+        let actors = shot.actors().iter_enumerated().map(|(index, own)| {
             actor(shot, own, &frames.iter().map(|(_, state)| &state.actors[index]).collect::<Vec<_>>())
         });
         list.push(json!({

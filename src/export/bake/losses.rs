@@ -29,7 +29,7 @@ pub fn note(shots: &[&Shot], format: BakeFormat, notes: &Notes) {
                 .iter()
                 .map(|effect| format!("'{}' is left out, as all cloth, hair, fur and particles are", effect.spec.name)),
         );
-        for (index, actor) in shot.actors().iter().enumerate() {
+        for (index, actor) in shot.actors().iter_enumerated() {
             let poses: Vec<&ActorState> = states.iter().map(|state| &state.actors[index]).collect();
             let lost = of_actor(shot, actor, &poses, format).into_iter().filter(|loss| loss.0);
             notes.extend(lost.map(|(_, what)| format!("'{}': {what}", actor.spec.name)));

@@ -16,7 +16,7 @@ use crate::motion::MarkKind;
 use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::rig::JointId;
-use crate::scene::{CameraSpec, FollowSpec, Place, SceneSpec, Shot, ShotSpec, Timeline};
+use crate::scene::{ActorId, CameraSpec, FollowSpec, Place, SceneSpec, Shot, ShotSpec, Timeline};
 
 /// The way that a figure faces on the screen, clockwise from toward the viewer.
 const COMPASS: [&str; 16] =
@@ -264,11 +264,12 @@ fn drift(shot: &Shot) -> Curve<Vec3> {
     };
     let rig = actor.rig();
     let ends = [0.0, shot.duration()].map(|time| shot.state(time));
-    let on_floor = |joint: JointId| ends.each_ref().map(|state| state.actors[0].position(rig, joint).with_y(0.0));
+    let on_floor =
+        |joint: JointId| ends.each_ref().map(|state| state.actors[ActorId::FIRST].position(rig, joint).with_y(0.0));
     let moves = rig.skeleton.subtree(rig.trunk).into_iter().map(on_floor).map(|[from, to]| to - from);
     let least = moves.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
     // A capture starts wherever the performer stood.
-    let reach = rig.leg_length * ends[0].actors[0].placement.matrix3.y_axis.length();
+    let reach = rig.leg_length * ends[0].actors[ActorId::FIRST].placement.matrix3.y_axis.length();
     let [start, _] = on_floor(rig.trunk);
     let start = if start.length() > 2.0 * reach { start } else { Vec3::ZERO };
     let values = vec![start.pack(), (start + least).pack()];
@@ -278,7 +279,7 @@ fn drift(shot: &Shot) -> Curve<Vec3> {
 /// The first actor's sockets; or those asked for, which may also be joints, or `actor.joint`.
 fn sockets(shot: &Shot, wanted: &[String]) -> Result<Vec<(String, Place)>> {
     let Some(rig) = shot.actors().first().map(|actor| actor.rig()) else { return Ok(Vec::new()) };
-    let own = |socket| Place { actor: 0, socket: Some(socket) };
+    let own = |socket| Place { actor: ActorId::FIRST, socket: Some(socket) };
     if wanted.is_empty() {
         return Ok(rig.sockets.iter().map(|socket| (socket.name.clone(), own(socket.clone()))).collect());
     }

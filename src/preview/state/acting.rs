@@ -6,7 +6,7 @@ use crate::export;
 use crate::formats::{Reader, reader_for, write_pictures};
 use crate::motion::MarkKind;
 use crate::preview::action::{Action, DIGITS, PreviewMode};
-use crate::scene::{Framing, Overlay, VIEWS};
+use crate::scene::{ActorId, Framing, Overlay, VIEWS};
 
 impl PreviewState {
     pub fn act(&mut self, action: Action) -> Result<()> {
@@ -28,8 +28,11 @@ impl PreviewState {
             }
             Action::Shot(index) => self.show_shot(index)?,
             Action::NextActor => {
-                let next = self.shot().zip(self.actor()).map(|(shot, actor)| (actor + 1) % shot.actors().len());
-                self.select(next.unwrap_or(0), None);
+                let next = self
+                    .shot()
+                    .zip(self.actor())
+                    .and_then(|(shot, actor)| shot.actors().keys().find(|&other| other > actor));
+                self.select(next.unwrap_or(ActorId::FIRST), None);
             }
             Action::View(None) => self.viewpoint = None,
             Action::View(Some(view)) => {

@@ -26,7 +26,7 @@ use crate::motion::take::RATE;
 use crate::overlay::JointCurves;
 use crate::project::{Project, Settings};
 use crate::rig::JointId;
-use crate::scene::{Overlay, Shot};
+use crate::scene::{ActorId, Overlay, Shot};
 pub use view::CurrentView;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
@@ -138,17 +138,17 @@ impl PreviewState {
     }
 
     /// The chosen actor: by default, the first that has joints.
-    pub fn actor(&self) -> Option<usize> {
+    pub fn actor(&self) -> Option<ActorId> {
         let actors = self.shot()?.actors();
-        let named = actors.iter().position(|actor| Some(&actor.spec.name) == self.actor.as_ref());
-        named.or(actors.iter().position(|actor| actor.rig().skeleton.len() > 1)).or(actors.first().map(|_| 0))
+        let named = actors.position(|actor| Some(&actor.spec.name) == self.actor.as_ref());
+        named.or(actors.position(|actor| actor.rig().skeleton.len() > 1)).or(actors.first_key())
     }
 
     pub fn joint(&self) -> Option<JointId> {
         self.shot()?.actors()[self.actor()?].rig().find_joint(self.joint.as_ref()?)
     }
 
-    pub fn select(&mut self, actor: usize, joint: Option<JointId>) {
+    pub fn select(&mut self, actor: ActorId, joint: Option<JointId>) {
         let Some(actor) = self.shot().and_then(|shot| shot.actors().get(actor)) else { return };
         let name = actor.spec.name.clone();
         self.joint = joint.map(|joint| actor.rig().skeleton.name(joint).to_owned());

@@ -6,6 +6,7 @@ use super::poster::poster;
 use super::sampling::{Extremes, Sampling};
 use crate::base::{Bounds, Result, bail};
 use crate::frame::{Item, Style};
+use crate::scene::actor::PerActor;
 use crate::scene::camera::{Follow, Subject, TimedState, framed_points};
 use crate::scene::contents::Scene;
 use crate::scene::ground::shadow_catcher;
@@ -18,7 +19,7 @@ const LONG: f32 = 1.6;
 pub struct Analysis {
     pub follow: Follow,
     /// For each actor, whether the camera is meant to show all of it: not if it is following another.
-    pub subjects: Vec<bool>,
+    pub subjects: PerActor<bool>,
     pub subject: Subject,
     /// Every point that the camera must take in, relative to what it follows.
     pub cloud: Vec<Vec3>,
@@ -94,14 +95,14 @@ impl Analysis {
                 points.extend(own);
             }
         }
-        for (actor, own) in extremes.actors.into_iter().enumerate().filter(|(actor, _)| self.subjects[*actor]) {
+        for (actor, own) in extremes.actors.into_iter_enumerated().filter(|(actor, _)| self.subjects[*actor]) {
             points.extend(framed_points(framing, &world.actors[actor], &state.actors[actor], own));
         }
         if is_fixed {
             points.extend(scene.guide_strokes(state, *time, Quat::IDENTITY).iter().flat_map(|stroke| stroke.ends));
         }
         if is_fixed && world.spec.overlays.contains(&Overlay::Reach) {
-            for actor in (0..world.actors.len()).filter(|&actor| world.actors[actor].spec.visible.at(*time)) {
+            for actor in world.actors.keys().filter(|&actor| world.actors[actor].spec.visible.at(*time)) {
                 points.extend(reach_circles(world, state, actor, *time, Quat::IDENTITY).concat());
             }
         }

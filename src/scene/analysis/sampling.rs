@@ -4,6 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::motion::{Mark, MarkKind};
+use crate::scene::actor::PerActor;
 use crate::scene::camera::TimedState;
 use crate::scene::contents::Scene;
 use crate::scene::effects::Effect;
@@ -24,7 +25,7 @@ pub struct Sampling {
 
 /// About the outermost points at one time.
 pub struct Extremes {
-    pub actors: Vec<Vec<Vec3>>,
+    pub actors: PerActor<Vec<Vec3>>,
     /// Empty for particles that may leave the picture.
     pub effects: Vec<Vec<Vec3>>,
 }

@@ -1,10 +1,11 @@
 //! What the camera moves with.
 
 use glam::Vec3;
+use typed_index_collections::ti_vec;
 
 use crate::base::{Bounds, Result};
 use crate::curve::{Curve, Ease, Space, Track, Value};
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice, PerActor};
 use crate::scene::holding::Holding;
 use crate::scene::place::Place;
 use crate::scene::spec::{CameraSpec, FollowSpec};
@@ -28,26 +29,26 @@ pub enum Follow {
     /// The middle of some places.
     Places(Vec<Place>),
     /// The smoothed path of one actor's hips.
-    Hips(usize, Curve<Vec3>),
+    Hips(ActorId, Curve<Vec3>),
 }
 
 impl Follow {
     /// `samples` are evenly spaced over the shot.
-    pub fn choose(spec: &CameraSpec, actors: &[Actor], samples: &[TimedState]) -> Result<Self> {
-        let travellers: Vec<usize> = match &spec.follow {
+    pub fn choose(spec: &CameraSpec, actors: &ActorSlice<Actor>, samples: &[TimedState]) -> Result<Self> {
+        let travellers: Vec<ActorId> = match &spec.follow {
             FollowSpec::Named(name) => match Place::find(actors, name)? {
                 Place { actor, socket: None } => vec![actor],
                 place => return Ok(Self::Places(vec![place])),
             },
             FollowSpec::Automatic if spec.eye.is_none() && spec.target.is_none() => {
-                (0..actors.len()).filter(|&actor| actors[actor].rig().skeleton.len() > 1).collect()
+                actors.keys().filter(|&actor| actors[actor].rig().skeleton.len() > 1).collect()
             }
             _ => return Ok(Self::Nothing),
         };
         let range = |path: &[Vec3]| Bounds::around(path.iter().copied()).size().with_y(0.0).length();
         let far =
-            |actor: usize| 2.0 * (WANDER * actors[actor].rig().leg_length * samples[0].state.actors[actor].scale());
-        let is_carried = |&actor: &usize| {
+            |actor: ActorId| 2.0 * (WANDER * actors[actor].rig().leg_length * samples[0].state.actors[actor].scale());
+        let is_carried = |&actor: &ActorId| {
             let path: Vec<Vec3> =
                 samples.iter().map(|sample| sample.state.actors[actor].pose.travel.position).collect();
             let least = if actors[actor].motion.timing().endless { 0.0 } else { far(actor) };
@@ -68,7 +69,7 @@ impl Follow {
         Ok(if spec.follow == FollowSpec::Automatic { Self::Nothing } else { places() })
     }
 
-    pub fn offset(&self, actors: &[Actor], state: &ShotState, time: f64) -> Vec3 {
+    pub fn offset(&self, actors: &ActorSlice<Actor>, state: &ShotState, time: f64) -> Vec3 {
         match self {
             Self::Nothing => Vec3::ZERO,
             Self::Hips(_, path) => path.at(time),
@@ -80,8 +81,8 @@ impl Follow {
 
     /// For each actor, whether it must stay in the picture: all if nothing is followed, and else those that are,
     /// with what they hold.
-    pub fn subjects(&self, actors: usize, holds: &[Holding]) -> Vec<bool> {
-        let mut followed = vec![false; actors];
+    pub fn subjects(&self, actors: usize, holds: &[Holding]) -> PerActor<bool> {
+        let mut followed: PerActor<bool> = ti_vec![false; actors];
         match self {
             Self::Nothing => followed.fill(true),
             Self::Hips(actor, _) => followed[*actor] = true,

@@ -6,13 +6,13 @@ use glam::Mat3A;
 
 use super::hold::ease_into_grip;
 use crate::base::math;
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::graph::{Access, Node, NodeContext, NodeKind, Slot};
 use crate::scene::holding::Holding;
 use crate::scene::state::ShotState;
 
 struct BillboardNode {
-    actor: usize,
+    actor: ActorId,
 }
 
 /// Keeps a held thing on its socket after its holder has been turned.
@@ -22,9 +22,9 @@ struct RegripNode {
     holding: Holding,
 }
 
-pub fn nodes(actors: &[Actor], holds: &[Holding]) -> Vec<Box<dyn Node>> {
-    let billboards = (0..actors.len()).filter(|&actor| actors[actor].spec.billboard);
-    let mut turned: BTreeSet<usize> = billboards.clone().collect();
+pub fn nodes(actors: &ActorSlice<Actor>, holds: &[Holding]) -> Vec<Box<dyn Node>> {
+    let billboards = actors.keys().filter(|&actor| actors[actor].spec.billboard);
+    let mut turned: BTreeSet<ActorId> = billboards.clone().collect();
     while let Some(hold) = holds.iter().find(|hold| turned.contains(&hold.holder) && !turned.contains(&hold.thing)) {
         turned.insert(hold.thing);
     }
@@ -37,7 +37,7 @@ pub fn nodes(actors: &[Actor], holds: &[Holding]) -> Vec<Box<dyn Node>> {
 }
 
 impl Node for BillboardNode {
-    fn access(&self, actors: &[Actor]) -> Access {
+    fn access(&self, actors: &ActorSlice<Actor>) -> Access {
         Access {
             label: format!("'{}' facing the camera", actors[self.actor].spec.name),
             kind: NodeKind::ViewDependent,
@@ -57,7 +57,7 @@ impl Node for BillboardNode {
 }
 
 impl Node for RegripNode {
-    fn access(&self, actors: &[Actor]) -> Access {
+    fn access(&self, actors: &ActorSlice<Actor>) -> Access {
         let Holding { spec, holder, thing } = &self.holding;
         Access {
             label: format!("'{}' turning with '{}'", spec.thing, actors[*holder].spec.name),

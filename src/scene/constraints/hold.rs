@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::base::{Error, Result, math};
 use crate::rig::Transform;
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorSlice};
 use crate::scene::graph::{Access, Cue, Node, NodeContext, Slot};
 use crate::scene::holding::Holding;
 use crate::scene::place::Place;
@@ -24,9 +24,9 @@ pub struct HoldNode {
 }
 
 /// Every actor's holds, in the order in which they start.
-pub fn find_all(actors: &[Actor]) -> Result<Vec<Holding>> {
+pub fn find_all(actors: &ActorSlice<Actor>) -> Result<Vec<Holding>> {
     let mut holds = Vec::new();
-    for (holder, actor) in actors.iter().enumerate() {
+    for (holder, actor) in actors.iter_enumerated() {
         for spec in &actor.spec.holds {
             let place = Place::find(actors, &spec.thing).map_err(|error| error.at(&spec.origin))?;
             if place.socket.is_some() {
@@ -58,7 +58,7 @@ impl HoldNode {
     }
 
     /// The grip, from the socket and the thing at the moment of picking up.
-    fn grasp(&self, actors: &[Actor], HoldState { socket, thing }: HoldState) -> Affine3A {
+    fn grasp(&self, actors: &ActorSlice<Actor>, HoldState { socket, thing }: HoldState) -> Affine3A {
         let found = Transform::nearest(&(math::safe_inverse(&socket) * thing));
         let reach = WITHIN_REACH * actors[self.holding.holder].rig().leg_length;
         let is_picked_up = !self.is_worn() && found.translation.length() < reach;
@@ -75,7 +75,7 @@ impl HoldNode {
     }
 
     /// Where the thing is with this hold.
-    fn carry(&self, actors: &[Actor], time: f64, HoldState { socket, thing }: HoldState) -> Affine3A {
+    fn carry(&self, actors: &ActorSlice<Actor>, time: f64, HoldState { socket, thing }: HoldState) -> Affine3A {
         match (self.grip, self.release) {
             (_, Some(release)) if self.holding.spec.span.stop.is_some_and(|stop| time >= stop) => release * thing,
             (Some(grip), _) => {
@@ -92,7 +92,7 @@ impl HoldNode {
 }
 
 impl Node for HoldNode {
-    fn access(&self, actors: &[Actor]) -> Access {
+    fn access(&self, actors: &ActorSlice<Actor>) -> Access {
         let Holding { spec, holder, thing } = &self.holding;
         Access {
             label: format!("'{}' holding '{}'", actors[*holder].spec.name, spec.thing),
@@ -120,7 +120,7 @@ impl Node for HoldNode {
         [Some(Cue::Start(span.start)), span.stop.map(Cue::Stop)].into_iter().flatten().collect()
     }
 
-    fn record(&mut self, cue: Cue, actors: &[Actor], state: &ShotState) {
+    fn record(&mut self, cue: Cue, actors: &ActorSlice<Actor>, state: &ShotState) {
         let before = state.holds[self.index];
         match cue {
             Cue::Start(_) => self.grip = Some(self.grasp(actors, before)),

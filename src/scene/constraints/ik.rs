@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::base::{Error, Result, math};
 use crate::figure::PointSpec;
 use crate::rig::{Chain, JointSlice, LookAt, Rig, Socket, Swivel, Transform, TwoBone};
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::graph::{Access, Cue, GraphInputs, Node, NodeContext, Slot, TICK_RATE};
 use crate::scene::holding::Holding;
 use crate::scene::place::BoundPoint;
@@ -16,7 +16,7 @@ use crate::scene::state::{IkState, ShotState};
 #[derive(Clone)]
 pub struct IkChain {
     pub spec: IkSpec,
-    pub actor: usize,
+    pub actor: ActorId,
 }
 
 pub struct IkNode {
@@ -26,23 +26,23 @@ pub struct IkNode {
     target: Option<BoundPoint>,
     pole: Option<BoundPoint>,
     /// What its actor holds at any time. A hand reaches for such a thing where it would lie by itself.
-    held: Vec<usize>,
+    held: Vec<ActorId>,
     /// A frozen end bone in the shot's space, once known.
     frozen: Option<Affine3A>,
     /// A two-bone limb's plane at each tick, so that it goes on bending the way it has been.
     swivels: Vec<Option<Swivel>>,
 }
 
-pub fn find_all(actors: &[Actor]) -> Vec<IkChain> {
+pub fn find_all(actors: &ActorSlice<Actor>) -> Vec<IkChain> {
     let mut chains = Vec::new();
-    for (index, actor) in actors.iter().enumerate() {
+    for (index, actor) in actors.iter_enumerated() {
         chains.extend(actor.spec.iks.iter().map(|spec| IkChain { spec: spec.clone(), actor: index }));
     }
     chains
 }
 
 impl IkNode {
-    pub fn new(index: usize, chain: IkChain, actors: &[Actor], holds: &[Holding]) -> Result<Self> {
+    pub fn new(index: usize, chain: IkChain, actors: &ActorSlice<Actor>, holds: &[Holding]) -> Result<Self> {
         let spec = &chain.spec;
         if spec.target.is_none() && matches!(spec.kind, IkKind::Look { .. }) {
             return Err(Error::new("a look needs a target").at(&spec.origin));
@@ -132,9 +132,9 @@ impl IkNode {
 }
 
 impl Node for IkNode {
-    fn access(&self, actors: &[Actor]) -> Access {
+    fn access(&self, actors: &ActorSlice<Actor>) -> Access {
         let IkChain { spec, actor } = &self.chain;
-        let skeleton = |actor: usize| &actors[actor].rig().skeleton;
+        let skeleton = |actor: ActorId| &actors[actor].rig().skeleton;
         let mut reads = vec![Slot::joint(*actor, skeleton(*actor).parent(spec.top()))];
         let places = self.target.iter().chain(&self.pole).filter_map(|point| point.place.as_ref());
         for place in places.filter(|place| !self.held.contains(&place.actor)) {
@@ -193,7 +193,7 @@ impl Node for IkNode {
         matches!(self.chain.spec.kind, IkKind::TwoBone { .. })
     }
 
-    fn record(&mut self, cue: Cue, actors: &[Actor], state: &ShotState) {
+    fn record(&mut self, cue: Cue, actors: &ActorSlice<Actor>, state: &ShotState) {
         if cue == Cue::Tick {
             self.swivels.push(state.iks[self.index].swivel);
         } else {

@@ -16,6 +16,7 @@ use hold::HoldNode;
 use ik::{IkChain, IkNode};
 use physics::PhysicsNode;
 use pose::PoseNode;
+use typed_index_collections::ti_vec;
 
 /// A shot's graph, and what its IK chains and holds are about.
 pub struct Constraints {
@@ -33,7 +34,7 @@ pub fn build(inputs: GraphInputs) -> Result<Constraints> {
 
     // Where two nodes write the same slot, the later in this list has the last word.
     let mut nodes: Vec<Box<dyn Node>> = Vec::new();
-    for actor in 0..actors.len() {
+    for actor in actors.keys() {
         nodes.push(Box::new(PoseNode { actor }));
     }
     if let Some(physics) = PhysicsNode::new(inputs, &holds)? {
@@ -49,7 +50,7 @@ pub fn build(inputs: GraphInputs) -> Result<Constraints> {
     nodes.extend(billboard::nodes(actors, &holds));
 
     let blank = ShotState {
-        actors: vec![ActorState::unposed(); actors.len()],
+        actors: ti_vec![ActorState::unposed(); actors.len()],
         iks: vec![IkState::default(); iks.len()],
         holds: vec![HoldState::default(); holds.len()],
     };

@@ -1,7 +1,7 @@
 //! Puts rigid bodies and ragdolls where their simulation has them.
 
 use crate::base::Result;
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorSlice};
 use crate::scene::graph::{Access, GraphInputs, Node, NodeContext, Slot};
 use crate::scene::holding::Holding;
 use crate::scene::physics::Physics;
@@ -23,7 +23,7 @@ impl PhysicsNode {
 
 impl Node for PhysicsNode {
     /// Each step sees the actors as they react to the step before, so it needs nothing of the same instant.
-    fn access(&self, _: &[Actor]) -> Access {
+    fn access(&self, _: &ActorSlice<Actor>) -> Access {
         let slot = |place: Place| Slot::joint(place.actor, place.socket.map(|socket| socket.joint));
         Access {
             label: "the rigid bodies".to_owned(),

@@ -1,15 +1,15 @@
 //! An actor's own motion, with its contacts and touches solved. Every other node starts from it.
 
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::graph::{Access, Node, NodeContext, Slot};
 use crate::scene::state::ShotState;
 
 pub struct PoseNode {
-    pub actor: usize,
+    pub actor: ActorId,
 }
 
 impl Node for PoseNode {
-    fn access(&self, actors: &[Actor]) -> Access {
+    fn access(&self, actors: &ActorSlice<Actor>) -> Access {
         let label = format!("the pose of '{}'", actors[self.actor].spec.name);
         Access { label, writes: vec![Slot::placement(self.actor)], ..Access::default() }
     }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec3, Vec3A};
+use typed_index_collections::ti_vec;
 
 use crate::base::{Lazy, Result, math};
 use crate::rig::JointId;
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice, PerActor};
 use crate::scene::graph::{Access, Extent, GraphInputs, Node, NodeContext, NodeKind, Scheduled, Slot, schedule};
 use crate::scene::holding::{Holding, is_ever_held};
 use crate::scene::sim_space::{SimSpace, Sizing, ends_as_it_began};
@@ -18,12 +19,12 @@ const MOST_SETTLING: f64 = 4.0;
 
 /// Some of an actor's springy chains, simulated together.
 struct SpringNode {
-    actor: usize,
+    actor: ActorId,
     /// The top joint of each chain.
     roots: Vec<JointId>,
     is_held: bool,
     /// Actors that a later pass moves as a whole, and that the springs therefore cannot collide with.
-    unplaced: Vec<usize>,
+    unplaced: Vec<ActorId>,
     /// Nothing if no joint of the chains has a bone.
     simulation: Lazy<Option<SpringSimulation>>,
 }
@@ -43,9 +44,9 @@ struct BoneTip {
 ///
 /// A simulation evaluates the shot at each of its ticks, so an actor's chains share one where they can: in the same
 /// pass. They are in different passes when, say, a hand with a springy ribbon reaches for a springy ear.
-pub fn nodes(others: &[Box<dyn Node>], actors: &[Actor], holds: &[Holding]) -> Result<Vec<Box<dyn Node>>> {
+pub fn nodes(others: &[Box<dyn Node>], actors: &ActorSlice<Actor>, holds: &[Holding]) -> Result<Vec<Box<dyn Node>>> {
     let mut chains = Vec::new();
-    for (index, actor) in actors.iter().enumerate() {
+    for (index, actor) in actors.iter_enumerated() {
         chains.extend(roots(actor).into_iter().map(|root| SpringNode::new(index, root, holds)));
     }
     if chains.is_empty() {
@@ -55,7 +56,7 @@ pub fn nodes(others: &[Box<dyn Node>], actors: &[Actor], holds: &[Holding]) -> R
     accesses.extend(chains.iter().map(|chain| chain.access(actors)));
     let mut chain_passes = vec![0; chains.len()];
     // For each actor, the last pass that moves it as a whole.
-    let mut placed_in = vec![0; actors.len()];
+    let mut placed_in: PerActor<usize> = ti_vec![0; actors.len()];
     for Scheduled { node, pass, .. } in schedule(&accesses, actors)? {
         if let Some(chain) = node.checked_sub(others.len()) {
             chain_passes[chain] = pass;
@@ -65,11 +66,11 @@ pub fn nodes(others: &[Box<dyn Node>], actors: &[Actor], holds: &[Holding]) -> R
         }
     }
 
-    let mut merged: BTreeMap<(usize, usize), SpringNode> = BTreeMap::new();
+    let mut merged: BTreeMap<(ActorId, usize), SpringNode> = BTreeMap::new();
     for (chain, pass) in chains.into_iter().zip(chain_passes) {
         let roots = chain.roots.clone();
         let first = || {
-            let unplaced = (0..actors.len()).filter(|&actor| placed_in[actor] > pass).collect();
+            let unplaced = actors.keys().filter(|&actor| placed_in[actor] > pass).collect();
             SpringNode { roots: Vec::new(), unplaced, simulation: Lazy::default(), ..chain }
         };
         merged.entry((chain.actor, pass)).or_insert_with(first).roots.extend(roots);
@@ -96,7 +97,7 @@ fn tip(actor: &Actor, joint: JointId) -> Option<Vec3> {
 }
 
 impl SpringNode {
-    fn new(actor: usize, root: JointId, holds: &[Holding]) -> Self {
+    fn new(actor: ActorId, root: JointId, holds: &[Holding]) -> Self {
         let is_held = is_ever_held(holds, actor);
         Self { actor, roots: vec![root], is_held, unplaced: Vec::new(), simulation: Lazy::default() }
     }
@@ -142,7 +143,7 @@ impl SpringNode {
         }
         around.floor = spec.floor();
         let is_springy = |joint| simulation.tips.iter().any(|tip| actor.rig().skeleton.is_within(joint, tip.joint));
-        for (index, other) in actors.iter().enumerate().filter(|(index, _)| !self.unplaced.contains(index)) {
+        for (index, other) in actors.iter_enumerated().filter(|(index, _)| !self.unplaced.contains(index)) {
             for (solid, collider) in
                 other.solids(&state.actors[index], time).into_iter().zip(other.spec.figure.colliders())
             {
@@ -156,7 +157,7 @@ impl SpringNode {
 }
 
 impl Node for SpringNode {
-    fn access(&self, actors: &[Actor]) -> Access {
+    fn access(&self, actors: &ActorSlice<Actor>) -> Access {
         let spec = &actors[self.actor].spec;
         let chain = |&root: &JointId| Slot { actor: self.actor, extent: Extent::Subtree(root) };
         Access {

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::base::{Result, bail, math};
 use crate::figure::{ClothSpec, Hanger};
 use crate::rig::{JointId, Rig, Socket, Transform};
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorSlice};
 use crate::scene::place::Place;
 
 /// How far fitted cloth stays from its wearer, in leg lengths.
@@ -34,7 +34,7 @@ fn measure(rig: &Rig, hanger: Hanger) -> Option<(JointId, Vec3, f32, f32)> {
 }
 
 /// Sizes the cloth, and moves its place to where the middle of the cloth must be for its top to be on the hanger.
-pub fn cut(cloth: &mut ClothSpec, place: &mut Option<Place>, actors: &[Actor]) -> Result<()> {
+pub fn cut(cloth: &mut ClothSpec, place: &mut Option<Place>, actors: &ActorSlice<Actor>) -> Result<()> {
     let Some(fit) = cloth.fit else { return Ok(()) };
     let Some(Place { actor, socket: socket @ None }) = place else {
         bail!("fitted cloth goes on a whole actor: put it in the actor's wear, or say on = \"name\" with no joint");

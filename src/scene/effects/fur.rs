@@ -11,6 +11,7 @@ use crate::curve::Curve;
 use crate::figure::FurSpec;
 use crate::frame::{Frame, Item, ItemKind};
 use crate::mesh::{Alpha, Material, Mesh, Texture, Vertices, Wrap, smooth_normals};
+use crate::scene::actor::ActorId;
 use crate::scene::state::ShotState;
 use crate::scene::world::World;
 
@@ -29,7 +30,7 @@ struct Coat {
 }
 
 pub struct FurInstance {
-    actor: usize,
+    actor: ActorId,
     coats: Vec<Coat>,
     length: f32,
     spacing: f32,

@@ -18,6 +18,7 @@ use super::world::World;
 use crate::base::{Error, Result, limits, math};
 use crate::figure::{EffectKind, EffectSpec};
 use crate::frame::Frame;
+use crate::scene::actor::ActorId;
 use crate::sim::{Floor, Surroundings, SurroundingsAt};
 use cloth::ClothInstance;
 use context::{DrawContext, EffectContext};
@@ -40,7 +41,7 @@ pub struct Effect {
 
 /// The shot's own effects, and then those that its actors wear. Emitters that never fire are left out.
 pub fn bind_effects(world: &World) -> Result<Vec<Effect>> {
-    let worn = world.actors.iter().enumerate().flat_map(|(index, actor)| {
+    let worn = world.actors.iter_enumerated().flat_map(|(index, actor)| {
         actor.spec.wear.iter().map(move |spec| (spec.worn_by(&actor.spec.name), Some(index)))
     });
     let mut names: FxHashSet<String> = world.actors.iter().map(|actor| actor.spec.name.clone()).collect();
@@ -86,8 +87,8 @@ impl EffectTotals {
 }
 
 /// Whether an effect loops: if the shot says so, or says nothing and its wearer ends as it began.
-fn loops(spec: &EffectSpec, wearer: Option<usize>, world: &World) -> bool {
-    let closes = |wearer: usize| {
+fn loops(spec: &EffectSpec, wearer: Option<ActorId>, world: &World) -> bool {
+    let closes = |wearer: ActorId| {
         let actor = &world.actors[wearer];
         // Particles from the end of one performance do not belong at the start of the next.
         let needs_repeats = matches!(spec.kind, EffectKind::Particles(_));
@@ -99,7 +100,7 @@ fn loops(spec: &EffectSpec, wearer: Option<usize>, world: &World) -> bool {
 }
 
 impl Effect {
-    fn new(mut spec: EffectSpec, wearer: Option<usize>, world: &World) -> Result<Option<Self>> {
+    fn new(mut spec: EffectSpec, wearer: Option<ActorId>, world: &World) -> Result<Option<Self>> {
         let mut place = spec.on.as_ref().map(|name| Place::find(&world.actors, name)).transpose()?;
         if let EffectKind::Cloth(cloth) = &mut spec.kind {
             cloth_fit::cut(cloth, &mut place, &world.actors)?;
@@ -148,7 +149,7 @@ impl Effect {
         let has_legs = wearer.is_some_and(|wearer| world.actors[wearer].rig().legs().next().is_some());
         let stands = has_legs && around.carrier.translation.y > -1e-3;
         around.floor = world.spec.floor().or(stands.then_some(Floor::Level));
-        for (index, (actor, posed)) in world.actors.iter().zip(&state.actors).enumerate() {
+        for ((index, actor), posed) in world.actors.iter_enumerated().zip(&state.actors) {
             if Some(index) == wearer {
                 // What is worn rests on its wearer even while that is hidden, or is solid to nothing else.
                 around.solids.extend(actor.placed_colliders(posed).map(Some));
@@ -159,7 +160,7 @@ impl Effect {
     }
 
     /// The actor that carries it.
-    pub fn owner(&self) -> Option<usize> {
+    pub fn owner(&self) -> Option<ActorId> {
         self.place.as_ref().map(|place| place.actor)
     }
 
@@ -184,7 +185,7 @@ impl Effect {
 
     /// What its points are relative to: its anchor, or for what is free, its carrier.
     fn base(&self, world: &World, state: &ShotState, time: f64) -> Affine3A {
-        let carrier = |owner: usize| world.actors[owner].steady_placement(&state.actors[owner], time);
+        let carrier = |owner: ActorId| world.actors[owner].steady_placement(&state.actors[owner], time);
         if self.is_free() { self.owner().map_or(Affine3A::IDENTITY, carrier) } else { self.anchor(world, state, time) }
     }
 

@@ -2,11 +2,12 @@
 
 use crate::base::Origin;
 use crate::rig::{JointId, Skeleton};
+use crate::scene::actor::ActorId;
 
 /// A part of one actor's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot {
-    pub actor: usize,
+    pub actor: ActorId,
     pub extent: Extent,
 }
 
@@ -47,16 +48,16 @@ pub struct Access {
 }
 
 impl Slot {
-    pub fn placement(actor: usize) -> Self {
+    pub fn placement(actor: ActorId) -> Self {
         Self { actor, extent: Extent::Placement }
     }
 
     /// A joint, or with none the actor as a whole.
-    pub fn joint(actor: usize, joint: Option<JointId>) -> Self {
+    pub fn joint(actor: ActorId, joint: Option<JointId>) -> Self {
         Self { actor, extent: joint.map_or(Extent::Placement, Extent::Joint) }
     }
 
-    pub fn facing(actor: usize) -> Self {
+    pub fn facing(actor: ActorId) -> Self {
         Self { actor, extent: Extent::Facing }
     }
 

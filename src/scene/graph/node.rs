@@ -4,7 +4,7 @@ use glam::Quat;
 
 use super::access::Access;
 use crate::rig::{Pose, Transform};
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::spec::SceneSpec;
 use crate::scene::state::ShotState;
 
@@ -12,7 +12,7 @@ use crate::scene::state::ShotState;
 pub const TICK_RATE: f64 = 120.0;
 
 pub trait Node: Send + Sync {
-    fn access(&self, actors: &[Actor]) -> Access;
+    fn access(&self, actors: &ActorSlice<Actor>) -> Access;
 
     fn apply(&self, context: &NodeContext, state: &mut ShotState);
 
@@ -27,7 +27,7 @@ pub trait Node: Send + Sync {
     }
 
     /// Takes what it needs from the state at a cue. Cues come in time order, while the shot is built.
-    fn record(&mut self, _cue: Cue, _actors: &[Actor], _state: &ShotState) {}
+    fn record(&mut self, _cue: Cue, _actors: &ActorSlice<Actor>, _state: &ShotState) {}
 
     /// Drops whatever would get in the way of recording afresh.
     fn forget(&mut self) {}
@@ -44,7 +44,7 @@ pub enum Cue {
 #[derive(Clone, Copy)]
 pub struct GraphInputs<'a> {
     pub spec: &'a SceneSpec,
-    pub actors: &'a [Actor],
+    pub actors: &'a ActorSlice<Actor>,
     pub duration: f64,
 }
 
@@ -52,7 +52,7 @@ pub struct GraphInputs<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Overrides<'a> {
     /// An actor's pose. Lagging nodes are then left out, since they know nothing of its past.
-    pub pose: Option<(usize, &'a Pose)>,
+    pub pose: Option<(ActorId, &'a Pose)>,
     /// Where the rigid bodies are.
     pub bodies: Option<&'a [Transform]>,
     /// The camera's orientation, for the nodes that need it.

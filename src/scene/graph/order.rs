@@ -1,10 +1,11 @@
 //! Finds the order of the nodes from what they read and write.
 
 use rustc_hash::FxHashSet;
+use typed_index_collections::ti_vec;
 
 use super::access::{Access, NodeKind, Slot};
 use crate::base::{Error, Result};
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorSlice, PerActor};
 
 /// When a node runs.
 #[derive(Clone, Copy)]
@@ -16,7 +17,7 @@ pub struct Scheduled {
 }
 
 /// The nodes in running order: pass by pass, each with its lagging nodes last; then those that need the camera.
-pub fn schedule(nodes: &[Access], actors: &[Actor]) -> Result<Vec<Scheduled>> {
+pub fn schedule(nodes: &[Access], actors: &ActorSlice<Actor>) -> Result<Vec<Scheduled>> {
     let mut needs = Dependencies::new(nodes, actors);
     needs.sort()?;
     needs.follow_lagging();
@@ -50,8 +51,8 @@ enum Visit {
 }
 
 impl<'a> Dependencies<'a> {
-    fn new(nodes: &'a [Access], actors: &[Actor]) -> Self {
-        let mut writers: Vec<Vec<(usize, Slot)>> = vec![Vec::new(); actors.len()];
+    fn new(nodes: &'a [Access], actors: &ActorSlice<Actor>) -> Self {
+        let mut writers: PerActor<Vec<(usize, Slot)>> = ti_vec![Vec::new(); actors.len()];
         for (node, access) in nodes.iter().enumerate() {
             for &slot in &access.writes {
                 writers[slot.actor].push((node, slot));

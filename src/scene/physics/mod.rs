@@ -16,6 +16,7 @@ use super::place::Place;
 use super::spec::SceneSpec;
 use crate::base::Result;
 use crate::rig::Transform;
+use crate::scene::actor::{ActorId, ActorSlice};
 use plan::{BodyPlan, RigidActor};
 use ragdoll::Ragdoll;
 use rates::RATE;
@@ -27,12 +28,12 @@ pub struct Physics {
 }
 
 impl Physics {
-    pub fn new(actors: &[Actor], spec: &SceneSpec, duration: f64, holds: &[Holding]) -> Result<Self> {
+    pub fn new(actors: &ActorSlice<Actor>, spec: &SceneSpec, duration: f64, holds: &[Holding]) -> Result<Self> {
         Ok(Self { plan: BodyPlan::new(actors, spec, duration, holds)?, stepper: Mutex::default() })
     }
 
     /// The actors that it moves.
-    pub fn actors(&self) -> impl Iterator<Item = usize> {
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
         let ragdolls = self.plan.ragdolls.iter().map(|ragdoll| ragdoll.actor);
         self.plan.rigid.iter().map(|rigid| rigid.actor).chain(ragdolls)
     }
@@ -50,7 +51,7 @@ impl Physics {
     }
 
     /// Where every body is, by slot.
-    pub fn bodies(&self, time: f64, actors: &[Actor], react: Reaction) -> Vec<Transform> {
+    pub fn bodies(&self, time: f64, actors: &ActorSlice<Actor>, react: Reaction) -> Vec<Transform> {
         let ticks = time.clamp(0.0, self.plan.duration) * RATE;
         let mut stepper = self.stepper.lock().unwrap_or_else(PoisonError::into_inner);
         let stepper = stepper.get_or_insert_with(|| Stepper::new(&self.plan, actors, react));
@@ -62,7 +63,13 @@ impl Physics {
     }
 
     /// Puts the actors that are loose by now where their bodies are. Before the first step there are no bodies.
-    pub fn apply(&self, bodies: &[Transform], time: f64, actors: &[Actor], posed: &mut [ActorState]) {
+    pub fn apply(
+        &self,
+        bodies: &[Transform],
+        time: f64,
+        actors: &ActorSlice<Actor>,
+        posed: &mut ActorSlice<ActorState>,
+    ) {
         for (&RigidActor { actor, .. }, body) in self.plan.rigid.iter().zip(bodies) {
             if actors[actor].spec.is_loose(time) {
                 let scale = actors[actor].split_placement(&posed[actor], time).scale;

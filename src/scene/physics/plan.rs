@@ -4,14 +4,14 @@ use glam::Vec3;
 
 use super::ragdoll::Ragdoll;
 use crate::base::{Result, bail, limits};
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::holding::Holding;
 use crate::scene::place::Place;
 use crate::scene::spec::{LinkSpec, SceneSpec};
 use crate::sim::Floor;
 
 pub struct RigidActor {
-    pub actor: usize,
+    pub actor: ActorId,
     /// What each of its joints goes to; nothing for the world.
     pub links: Vec<Option<Place>>,
 }
@@ -27,9 +27,9 @@ pub struct BodyPlan {
 }
 
 impl BodyPlan {
-    pub fn new(actors: &[Actor], spec: &SceneSpec, duration: f64, holds: &[Holding]) -> Result<Self> {
+    pub fn new(actors: &ActorSlice<Actor>, spec: &SceneSpec, duration: f64, holds: &[Holding]) -> Result<Self> {
         let mut rigid = Vec::new();
-        for (index, actor) in actors.iter().enumerate() {
+        for (index, actor) in actors.iter_enumerated() {
             let Some(spec) = &actor.spec.rigid else { continue };
             let find = |link: &LinkSpec| {
                 let place = link.to.as_ref().map(|name| match Place::find(actors, name)? {
@@ -42,7 +42,7 @@ impl BodyPlan {
         }
         let mut slots = rigid.len();
         let mut ragdolls = Vec::new();
-        for (index, actor) in actors.iter().enumerate() {
+        for (index, actor) in actors.iter_enumerated() {
             if let Some(spec) = actor.spec.ragdoll {
                 let ragdoll = Ragdoll::new(spec, index, actor, slots);
                 slots += ragdoll.len();
@@ -57,7 +57,7 @@ impl BodyPlan {
     }
 
     /// The slot of an actor that is a rigid body.
-    pub fn slot_of(&self, actor: usize) -> Option<usize> {
+    pub fn slot_of(&self, actor: ActorId) -> Option<usize> {
         self.rigid.binary_search_by_key(&actor, |rigid| rigid.actor).ok()
     }
 }

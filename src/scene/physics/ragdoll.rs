@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat3A, Quat, Vec3};
 use super::rates::{RATE, rates};
 use crate::base::math;
 use crate::rig::{JointId, JointSlice, PerJoint, Rig, Transform};
-use crate::scene::actor::{Actor, ActorState};
+use crate::scene::actor::{Actor, ActorId, ActorState};
 use crate::scene::spec::RagdollSpec;
 use crate::sim::{BodySpec, Collider, JointKind, JointSpec, PhysicsMaterial, RigidWorld, Solid};
 
@@ -21,7 +21,7 @@ const DENSITY: f32 = 900.0;
 
 pub struct Ragdoll {
     spec: RagdollSpec,
-    pub actor: usize,
+    pub actor: ActorId,
     /// The joints that get a body, parents first.
     joints: Vec<JointId>,
     first_slot: usize,
@@ -30,7 +30,7 @@ pub struct Ragdoll {
 }
 
 impl Ragdoll {
-    pub fn new(spec: RagdollSpec, index: usize, actor: &Actor, first_slot: usize) -> Self {
+    pub fn new(spec: RagdollSpec, index: ActorId, actor: &Actor, first_slot: usize) -> Self {
         let (rig, collider) = (actor.rig(), actor.spec.figure.colliders());
         let has_body = |joint: &JointId| match &rig.roles {
             Some(roles) => {

@@ -1,10 +1,11 @@
 //! The animated figures and props among the rigid bodies: a driven body for each of their solids.
 
 use glam::{Affine3A, Vec3};
+use typed_index_collections::ti_vec;
 
 use super::rates::{CUT_SPEED, RATE};
 use crate::rig::Transform;
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice, PerActor};
 use crate::scene::state::ShotState;
 use crate::sim::{BodySpec, Collider, PhysicsMaterial, RigidWorld, Solid};
 
@@ -12,19 +13,19 @@ use crate::sim::{BodySpec, Collider, PhysicsMaterial, RigidWorld, Solid};
 const RESCALE: f32 = 0.02;
 
 /// For each actor and each of its solids: a body and the scale of its shape, once it has shown.
-pub struct Scenery(Vec<Vec<Option<(usize, Vec3)>>>);
+pub struct Scenery(PerActor<Vec<Option<(usize, Vec3)>>>);
 
 impl Scenery {
-    pub fn new(actors: &[Actor]) -> Self {
-        Self(vec![Vec::new(); actors.len()])
+    pub fn new(actors: &ActorSlice<Actor>) -> Self {
+        Self(ti_vec![Vec::new(); actors.len()])
     }
 
-    pub fn bodies(&self, actor: usize) -> impl Iterator<Item = usize> {
+    pub fn bodies(&self, actor: ActorId) -> impl Iterator<Item = usize> {
         self.0[actor].iter().flatten().map(|made| made.0)
     }
 
-    pub fn drive(&mut self, world: &mut RigidWorld, actors: &[Actor], state: &ShotState, time: f64) {
-        for (index, actor) in actors.iter().enumerate().filter(|(_, actor)| actor.spec.rigid.is_none()) {
+    pub fn drive(&mut self, world: &mut RigidWorld, actors: &ActorSlice<Actor>, state: &ShotState, time: f64) {
+        for (index, actor) in actors.iter_enumerated().filter(|(_, actor)| actor.spec.rigid.is_none()) {
             let solids = actor.solids(&state.actors[index], time);
             self.0[index].resize(solids.len(), None);
             for (made, solid) in self.0[index].iter_mut().zip(solids) {

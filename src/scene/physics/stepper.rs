@@ -11,7 +11,7 @@ use super::scenery::Scenery;
 use crate::base::Bounds;
 use crate::mesh::joint_vertices;
 use crate::rig::Transform;
-use crate::scene::actor::Actor;
+use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::place::Place;
 use crate::scene::state::ShotState;
 use crate::sim::{BodySpec, Collider, JointSpec, PhysicsMaterial, RigidWorld, Solid};
@@ -61,15 +61,15 @@ fn lasting_scale(actor: &Actor, duration: f64) -> Vec3 {
 }
 
 /// The size of the smallest body, to which the solver's tolerances are scaled.
-fn length_unit(plan: &BodyPlan, actors: &[Actor]) -> f32 {
+fn length_unit(plan: &BodyPlan, actors: &ActorSlice<Actor>) -> f32 {
     let size =
-        |actor: usize| actors[actor].rig().leg_length * lasting_scale(&actors[actor], plan.duration).max_element();
+        |actor: ActorId| actors[actor].rig().leg_length * lasting_scale(&actors[actor], plan.duration).max_element();
     let sizes = plan.rigid.iter().map(|rigid| 2.0 * size(rigid.actor));
     sizes.chain(plan.ragdolls.iter().map(|ragdoll| size(ragdoll.actor))).fold(f32::MAX, f32::min).clamp(0.05, 100.0)
 }
 
 impl Stepper {
-    pub fn new(plan: &BodyPlan, actors: &[Actor], react: Reaction) -> Self {
+    pub fn new(plan: &BodyPlan, actors: &ActorSlice<Actor>, react: Reaction) -> Self {
         let start = react(0.0, &[]);
         let mut world = RigidWorld::new(plan.gravity, 1.0 / RATE as f32, length_unit(plan, actors));
         if let Some(floor) = &plan.floor {
@@ -102,7 +102,7 @@ impl Stepper {
         stepper
     }
 
-    fn add_joints(&mut self, plan: &BodyPlan, actors: &[Actor]) {
+    fn add_joints(&mut self, plan: &BodyPlan, actors: &ActorSlice<Actor>) {
         for (slot, rigid) in plan.rigid.iter().enumerate() {
             for (link, place) in actors[rigid.actor].spec.rigid.iter().flat_map(|spec| &spec.joints).zip(&rigid.links) {
                 let (other, usual_pivot) = match place {
@@ -131,7 +131,7 @@ impl Stepper {
         hook
     }
 
-    pub fn step(&mut self, plan: &BodyPlan, actors: &[Actor], react: Reaction) {
+    pub fn step(&mut self, plan: &BodyPlan, actors: &ActorSlice<Actor>, react: Reaction) {
         let tick = self.record.len() - 1;
         let next = (tick + 1) as f64 / RATE;
         for ragdoll in plan.ragdolls.iter().filter(|ragdoll| ragdoll.first_tick() == tick) {
@@ -165,7 +165,7 @@ impl Stepper {
     }
 
     /// A rigid body is driven while it is held or still follows its keys, and is then let go at the speed it had.
-    fn drive_or_release(&mut self, plan: &BodyPlan, actors: &[Actor], slot: usize, tick: usize) {
+    fn drive_or_release(&mut self, plan: &BodyPlan, actors: &ActorSlice<Actor>, slot: usize, tick: usize) {
         let index = plan.rigid[slot].actor;
         let actor = &actors[index];
         let Some(spec) = &actor.spec.rigid else { return };
@@ -195,7 +195,7 @@ impl Stepper {
         self.world.set_ghost(body, is_driven && !actor.spec.visible.at(next));
     }
 
-    fn drive_scenery(&mut self, actors: &[Actor], time: f64) {
+    fn drive_scenery(&mut self, actors: &ActorSlice<Actor>, time: f64) {
         let state = &self.states[1];
         self.scenery.drive(&mut self.world, actors, state, time);
         for (hook, place) in &self.hooks {

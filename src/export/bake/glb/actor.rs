@@ -48,7 +48,7 @@ struct Nodes {
 pub fn gather<'a>(shots: &[&'a Shot]) -> Result<Vec<GlbActor<'a>>> {
     let mut glb_actors: Vec<GlbActor> = Vec::new();
     for (number, shot) in shots.iter().enumerate() {
-        for (index, actor) in shot.actors().iter().enumerate() {
+        for (index, actor) in shot.actors().iter_enumerated() {
             let is_free = |glb_actor: &usize| {
                 glb_actors[*glb_actor].samples[number].is_none()
                     && Arc::ptr_eq(&glb_actors[*glb_actor].actor.spec.figure, &actor.spec.figure)

@@ -9,7 +9,7 @@ use crate::figure::Figure;
 use crate::mesh::Binding;
 use crate::motion::MarkKind;
 use crate::rig::{JointId, PerJoint, Pose, Transform};
-use crate::scene::{Actor, ActorState, Shot};
+use crate::scene::{Actor, ActorId, ActorState, Shot};
 
 /// The coarsest sampling, per second.
 const RATE: f64 = 60.0;
@@ -155,7 +155,7 @@ struct SampledRow {
     values: Vec<Vec4>,
 }
 
-pub fn sample(shot: &Shot, actor: usize, channels: &[NodeChannel]) -> Result<SampledChannels> {
+pub fn sample(shot: &Shot, actor: ActorId, channels: &[NodeChannel]) -> Result<SampledChannels> {
     let steps = (shot.duration() * RATE).ceil() as usize;
     let mut times: Vec<f64> = (0..=steps).map(|step| shot.duration() * step as f64 / steps.max(1) as f64).collect();
     let marks =
