@@ -95,7 +95,7 @@ fn bone_length(trace: &Trace, joint: JointId) -> Option<Finding> {
     if !shows {
         return None;
     }
-    let limb = trace.rig.limbs.iter().position(|limb| {
+    let limb = trace.rig.limbs.position(|limb| {
         joint != limb.upper && skeleton.is_within(joint, limb.upper) && skeleton.is_within(limb.end, joint)
     });
     let drift = trace.worst(|sample| {

@@ -5,7 +5,9 @@ use glam::Affine3A;
 use super::Figure;
 use crate::base::{Bounds, Result, names};
 use crate::mesh::{Part, bone_parts, joint_vertices};
-use crate::rig::{Dial, JointId, JointSlice, JointVertices, PerJoint, Rig, RigSpec, Roles, SIDES, Skeleton, Transform};
+use crate::rig::{
+    Dial, DialId, JointId, JointSlice, JointVertices, PerJoint, Rig, RigSpec, Roles, SIDES, Skeleton, Transform,
+};
 
 /// The names of a humanoid's limbs. A creature that declares others is what it says it is.
 const HUMANOID_LIMBS: [&str; 4] = ["arm_L", "arm_R", "leg_L", "leg_R"];
@@ -34,12 +36,11 @@ impl FigureBuilder {
     }
 
     /// The index of a dial, which is added if it is new.
-    pub fn dial(&mut self, name: &str) -> usize {
+    pub fn dial(&mut self, name: &str) -> DialId {
         let dials = &mut self.rig.dials;
-        dials.iter().position(|dial| dial.name == name).unwrap_or_else(|| {
-            dials.push(Dial { name: name.to_owned(), rest: 0.0 });
-            dials.len() - 1
-        })
+        dials
+            .position(|dial| dial.name == name)
+            .unwrap_or_else(|| dials.push_and_get_key(Dial { name: name.to_owned(), rest: 0.0 }))
     }
 
     /// A figure with no parts is drawn as bones.

@@ -11,7 +11,7 @@ use super::swap::{Substitute, Swap};
 use crate::art::{ArtLayer, Artwork};
 use crate::base::{Color, Reference, Result, bail};
 use crate::mesh::{Binding, Mesh, Part};
-use crate::rig::{Dial, Expression, Joint, JointId, PerJoint, Skeleton, Transform};
+use crate::rig::{Dial, DialId, Expression, Joint, JointId, PerJoint, Skeleton, Transform};
 
 /// The roles whose layers stretch unless told not to. A humanoid's limbs swing out of the picture's plane, and would
 /// come apart if they could not foreshorten.
@@ -139,13 +139,13 @@ fn swaps(built: &[LayerPart], stand_ins: &[Option<StandIn>], builder: &mut Figur
             swaps.push(Swap { usual, substitutes });
         }
     }
-    let as_expression = |(dial, own): (usize, &Dial)| Expression {
+    let as_expression = |(dial, own): (DialId, &Dial)| Expression {
         group: "face".to_owned(),
         name: own.name.clone(),
         dials: vec![(dial, 1.0)],
         turns: Vec::new(),
     };
-    builder.rig.expressions = builder.rig.dials.iter().enumerate().map(as_expression).collect();
+    builder.rig.expressions = builder.rig.dials.iter_enumerated().map(as_expression).collect();
     swaps
 }
 

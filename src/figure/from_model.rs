@@ -7,7 +7,7 @@ use crate::base::{Result, names};
 use crate::mesh;
 use crate::mesh::Part;
 use crate::motion::{RecordedTrack, Recording};
-use crate::rig::{Dial, JointId, JointVertices, Rig, RigSpec, Roles, Skeleton};
+use crate::rig::{Dial, DialSlice, JointId, JointVertices, PerDial, Rig, RigSpec, Roles, Skeleton};
 
 /// A humanoid role with the name of the joint that has it, whatever would be guessed.
 #[derive(Clone, PartialEq)]
@@ -25,7 +25,7 @@ pub struct ClipData {
 pub struct ModelData {
     pub skeleton: Skeleton,
     pub parts: Vec<Part>,
-    pub dials: Vec<Dial>,
+    pub dials: PerDial<Dial>,
     pub clips: Vec<ClipData>,
 }
 
@@ -49,7 +49,7 @@ impl ModelData {
             parts = mesh::bone_parts(&rig.skeleton, |joint| side_of(&rig, joint));
         }
         let skeleton = Arc::new(skeleton);
-        let dials: Arc<[String]> = dials.into_iter().map(|dial| dial.name).collect();
+        let dials: Arc<PerDial<String>> = Arc::new(dials.into_iter().map(|dial| dial.name).collect());
         let recording = |ClipData { name, duration, tracks }| Recording {
             name,
             duration,
@@ -63,7 +63,12 @@ impl ModelData {
     }
 }
 
-fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, dials: &[Dial], given: &[(String, JointId)]) -> Result<Rig> {
+fn humanoid(
+    skeleton: &Skeleton,
+    vertices: &JointVertices,
+    dials: &DialSlice<Dial>,
+    given: &[(String, JointId)],
+) -> Result<Rig> {
     let roles = Roles::detect(skeleton, vertices, given)?;
     let mut skeleton = skeleton.clone();
     for &[_, lower, end] in roles.legs.iter().chain(&roles.arms) {

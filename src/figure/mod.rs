@@ -21,7 +21,7 @@ use crate::base::{Bounds, Lazy};
 use crate::frame::{Item, ItemKind};
 use crate::mesh::Part;
 use crate::motion::Recording;
-use crate::rig::{JointSlice, PerJoint, Pose, Rig};
+use crate::rig::{DialId, DialSlice, JointSlice, PerJoint, Pose, Rig};
 use crate::sim::Solid;
 pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
@@ -48,7 +48,7 @@ pub struct Figure {
     /// A drawing: its parts stay in the xy plane however its joints turn.
     pub flat: bool,
     /// The dial that closes its eyes by itself now and then.
-    pub blink: Option<usize>,
+    pub blink: Option<DialId>,
     pub swaps: Vec<Swap>,
     pub stretch_nodes: Vec<StretchNode>,
     /// For a prop: the shape of each part that is a plain one.
@@ -88,7 +88,7 @@ impl Figure {
     }
 
     /// Whether a part is the one of its swap that shows.
-    pub fn shows(&self, part: usize, dials: &[f32]) -> bool {
+    pub fn shows(&self, part: usize, dials: &DialSlice<f32>) -> bool {
         self.swaps.iter().find(|swap| swap.involves(part)).is_none_or(|swap| swap.shown(dials) == part)
     }
 

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use typed_index_collections::ti_vec;
 
 use super::{Material, Mesh, Shape, Skinning, Vertices};
 use crate::base::{Bounds, Color, math};
-use crate::rig::{JointId, JointSlice, JointVertices, Skeleton};
+use crate::rig::{DialId, DialSlice, JointId, JointSlice, JointVertices, Skeleton};
 
 #[derive(Clone, Debug)]
 pub enum Binding {
@@ -35,7 +36,7 @@ pub struct Part {
     pub mesh: Arc<Mesh>,
     pub binding: Binding,
     /// For each of the mesh's blend shapes, the rig's dial that drives it.
-    pub dials: Vec<usize>,
+    pub dials: Vec<DialId>,
     pub skinning: Skinning,
 }
 
@@ -44,7 +45,7 @@ impl Part {
         Self { name: name.into(), mesh, binding, dials: Vec::new(), skinning: Skinning::Linear }
     }
 
-    pub fn morph_weights(&self, dials: &[f32]) -> Vec<f32> {
+    pub fn morph_weights(&self, dials: &DialSlice<f32>) -> Vec<f32> {
         self.mesh.morph_weights(self.dials.iter().map(|&dial| dials[dial]).collect())
     }
 
@@ -52,7 +53,7 @@ impl Part {
     pub fn deform(
         &self,
         matrices: &JointSlice<Affine3A>,
-        dials: &[f32],
+        dials: &DialSlice<f32>,
         placement: &Affine3A,
         skinning: Skinning,
         with_normals: bool,
@@ -95,7 +96,7 @@ pub fn joint_vertices<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &
     let matrices = skeleton.matrices(skeleton.rest());
     let mut vertices = skeleton.per_joint(Vec::new());
     for part in parts {
-        let no_dials = vec![0.0; part.dials.iter().max().map_or(0, |last| last + 1)];
+        let no_dials = ti_vec![0.0; part.dials.iter().max().map_or(0, |&last| usize::from(last) + 1)];
         let points = part
             .deform(&matrices, &no_dials, &Affine3A::IDENTITY, Skinning::Linear, false)
             .positions

@@ -6,7 +6,7 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 
 use crate::base::{Origin, math};
 use crate::curve::{Space, Track};
-use crate::rig::{Basis, BodyMotion, JointId, Limb, Pose, Rig, Touch};
+use crate::rig::{Basis, BodyMotion, JointId, Limb, LimbId, Pose, Rig, Touch};
 
 /// In the order of [`BodyMotion`]'s angles, shift and squash.
 pub const BODY_CHANNELS: [&str; 7] = ["tilt", "turn", "roll", "sway", "lift", "lunge", "squash"];
@@ -163,7 +163,7 @@ impl JointChannels {
         turn
     }
 
-    pub fn apply_to_limb(&self, pose: &mut Pose, rig: &Rig, basis: &Basis, index: usize, base: LimbBase) {
+    pub fn apply_to_limb(&self, pose: &mut Pose, rig: &Rig, basis: &Basis, index: LimbId, base: LimbBase) {
         let limb = &rig.limbs[index];
         if self.rotation.is_some()
             || self.stretch.is_some()

@@ -8,7 +8,7 @@ use super::channel::{ChannelValue, JointChannels, LimbBase, add_to_body, limb_ba
 use super::{BindContext, Channel, Mark, MarkKind, Motion, Property, Scope, Source, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
 use crate::curve::Playhead;
-use crate::rig::{Basis, Contact, JointId, Pose, Rig, Roles};
+use crate::rig::{Basis, Contact, DialId, JointId, LimbId, Pose, Rig, Roles};
 
 #[derive(Clone, Debug, Default)]
 pub struct Clip {
@@ -37,10 +37,10 @@ pub struct Emote {
 /// What a group of channels drives. The order is the order in which they apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Driven {
-    Limb(usize),
+    Limb(LimbId),
     Expression(usize),
     Joint { joint: JointId, local: bool },
-    Dial(usize),
+    Dial(DialId),
     Body(usize),
 }
 

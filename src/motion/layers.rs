@@ -123,7 +123,7 @@ impl BoundLayer {
         if scope.standing && self.moves_body {
             pin_feet(rig, pose, share);
         }
-        for (index, limb) in rig.limbs.iter().enumerate() {
+        for (index, limb) in rig.limbs.iter_enumerated() {
             let state = &mut pose.limbs[index];
             let above = &top.limbs[index];
             let start = &base.limbs[index];
@@ -156,7 +156,7 @@ impl BoundLayer {
                 below.plus(&base.joints[joint], &top.joints[joint], weight)
             };
         }
-        for (dial, below) in pose.dials.iter_mut().enumerate().filter(|(dial, _)| scope.dials[*dial]) {
+        for (dial, below) in pose.dials.iter_mut_enumerated().filter(|(dial, _)| scope.dials[*dial]) {
             *below += (top.dials[dial] - if self.adds_dials { base.dials[dial] } else { *below }) * share;
         }
         if self.moves_body {

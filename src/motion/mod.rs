@@ -31,8 +31,10 @@ pub use retime::Retime;
 pub use sequence::Sequence;
 pub use span::Span;
 
+use typed_index_collections::{TiSlice, ti_vec};
+
 use crate::base::Result;
-use crate::rig::{Basis, JointId, PerJoint, Pose, Rig};
+use crate::rig::{Basis, JointId, PerDial, PerJoint, PerLimb, Pose, Rig};
 
 /// Motion as described, for any rig that has the joints it names.
 pub trait Source: Send + Sync {
@@ -110,8 +112,8 @@ impl Mark {
 pub struct Scope {
     pub joints: PerJoint<bool>,
     /// Limbs driven as a whole: by aim, stretch, reach, touch or contact.
-    pub limbs: Vec<bool>,
-    pub dials: Vec<bool>,
+    pub limbs: PerLimb<bool>,
+    pub dials: PerDial<bool>,
     /// Joints that replace what is below; the other driven ones add to it.
     pub owned: PerJoint<bool>,
     /// Whether it starts from the rig's stance rather than its base.
@@ -120,22 +122,26 @@ pub struct Scope {
     pub travels: bool,
 }
 
+/// Sets every flag that is set in `theirs`.
+fn include<Id>(mine: &mut TiSlice<Id, bool>, theirs: &TiSlice<Id, bool>) {
+    for (mine, theirs) in mine.iter_mut().zip(theirs) {
+        *mine |= theirs;
+    }
+}
+
 impl Scope {
     pub fn filled(rig: &Rig, driven: bool) -> Self {
         let joints = rig.skeleton.per_joint(driven);
-        let limbs = vec![driven; rig.limbs.len()];
-        let dials = vec![false; rig.dials.len()];
+        let limbs = ti_vec![driven; rig.limbs.len()];
+        let dials = ti_vec![false; rig.dials.len()];
         Self { owned: joints.clone(), joints, limbs, dials, standing: false, travels: false }
     }
 
     pub fn union(mut self, other: Self) -> Self {
-        fn include(mine: &mut [bool], theirs: &[bool]) {
-            mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| *mine |= theirs);
-        }
-        include(&mut self.joints.raw, &other.joints.raw);
+        include(&mut self.joints, &other.joints);
         include(&mut self.limbs, &other.limbs);
         include(&mut self.dials, &other.dials);
-        include(&mut self.owned.raw, &other.owned.raw);
+        include(&mut self.owned, &other.owned);
         Self { standing: self.standing || other.standing, travels: self.travels || other.travels, ..self }
     }
 

@@ -11,7 +11,7 @@ use glam::{EulerRot, Quat, Vec3};
 
 use super::{BindContext, Mark, MarkKind, Motion, Scope, Timing};
 use crate::base::{Origin, Result, bail, math};
-use crate::rig::{JointId, JointSlice, LimbPose, Pose, Rig, Transform};
+use crate::rig::{JointId, JointSlice, LimbId, LimbPose, Pose, Rig, Transform};
 
 #[derive(Clone, Debug)]
 pub struct StoredPose {
@@ -38,17 +38,14 @@ struct MemberPose {
 /// Something that has [`Angles`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PoseTarget {
-    Limb(usize),
+    Limb(LimbId),
     Joint(JointId),
 }
 
 impl PoseTarget {
     /// The limb that turns a joint's bone, or else the joint itself.
     pub fn turning(rig: &Rig, joint: JointId) -> Self {
-        rig.limbs
-            .iter()
-            .position(|limb| limb.upper == joint || limb.lower == joint)
-            .map_or(Self::Joint(joint), Self::Limb)
+        rig.limbs.position(|limb| limb.upper == joint || limb.lower == joint).map_or(Self::Joint(joint), Self::Limb)
     }
 
     fn named(rig: &Rig, name: &str, angles: &Angles) -> Result<Self> {

@@ -7,14 +7,14 @@ use glam::{Quat, Vec4};
 use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Result, bail, math};
 use crate::curve::{Playhead, Space, Track, Value};
-use crate::rig::{JointId, Pose, Rig, Skeleton, Transform};
+use crate::rig::{DialId, JointId, PerDial, Pose, Rig, Skeleton, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TrackTarget {
     Translation(JointId),
     Rotation(JointId),
     Scale(JointId),
-    Dial(usize),
+    Dial(DialId),
     /// Root motion.
     Travel,
 }
@@ -60,7 +60,7 @@ pub struct Recording {
     /// The tree as the file has it. A rig may hang a loose foot under its leg instead.
     pub skeleton: Arc<Skeleton>,
     /// The names of the dials that the tracks number.
-    pub dials: Arc<[String]>,
+    pub dials: Arc<PerDial<String>>,
 }
 
 struct BoundRecording {

@@ -9,7 +9,7 @@ use super::event::BuiltInEvent;
 use super::{BindContext, Mark, MarkKind, Motion, Scope, Source, Timing};
 use crate::base::{Origin, Result, bail, limits, math};
 use crate::curve::Curve;
-use crate::rig::{Pose, Travel};
+use crate::rig::{LimbId, PerLimb, Pose, Travel};
 
 /// Times a second that conditions are looked at.
 const RATE: f64 = 120.0;
@@ -208,12 +208,12 @@ impl Motion for BoundStates {
         let next = self.pose_in(visit, time);
         let share = math::smoothstep(((time - visit.start) / visit.fade) as f32);
         // A blend steps between two planted feet by itself; one that is just landing or leaving would be dragged.
-        let lift = |limb: usize| {
+        let lift = |limb: LimbId| {
             let (from, to) = (pose.limbs[limb].contact, next.limbs[limb].contact);
             let apart = (from.position - to.position).with_y(0.0).length() * from.weight.min(to.weight);
             (0.25 * apart).min(self.highest_lift) * (1.0 - from.planted.min(to.planted)) * 4.0 * share * (1.0 - share)
         };
-        let lifts: Vec<f32> = (0..pose.limbs.len()).map(lift).collect();
+        let lifts: PerLimb<f32> = pose.limbs.keys().map(lift).collect();
         pose.blend(&next, share);
         for (limb, lift) in pose.limbs.iter_mut().zip(lifts) {
             limb.contact.position.y += lift;

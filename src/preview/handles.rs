@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::base::{Origin, Result, math};
 use crate::motion::posing::{self, Angles, PoseTarget, StoredPose};
-use crate::rig::{JointId, Rig, TwoBone};
+use crate::rig::{JointId, LimbId, Rig, TwoBone};
 use crate::scene::{ActorId, Shot, ShotState};
 
 /// Body motion and planted feet move what a limb hangs from as it is let go, so the answer is found a few times over.
@@ -51,8 +51,8 @@ impl JointHandle {
     }
 
     /// The limb whose tip it is.
-    pub fn limb(&self, rig: &Rig) -> Option<usize> {
-        rig.limbs.iter().position(|limb| limb.end == self.joint && self.offset == Vec3::ZERO)
+    pub fn limb(&self, rig: &Rig) -> Option<LimbId> {
+        rig.limbs.position(|limb| limb.end == self.joint && self.offset == Vec3::ZERO)
     }
 
     /// The joint that dragging it turns; the root has none.

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 use super::{Basis, Foot, JointId, JointSlice, Skeleton, Transform};
-use crate::base::{Result, bail, math};
+use crate::base::{Result, bail, math, typed_index};
 
 /// A rest pose bent by less than this sine is too straight to say which way it bends.
 const CLEARLY_BENT: f32 = 0.02;
@@ -61,6 +61,8 @@ pub struct LimbSpec {
     pub likely_bend: Vec3,
     pub is_leg: bool,
 }
+
+typed_index!("limb of a rig", LimbId, PerLimb, LimbSlice);
 
 #[derive(Clone, Debug)]
 pub struct Limb {

@@ -19,7 +19,7 @@ use glam::{Affine3A, Quat, Vec3};
 pub use chain::{Chain, ChainSolver};
 pub use foot::Foot;
 pub use joint_vertices::{JointVertices, Volume};
-pub use limb::{Limb, LimbKind, LimbPose, LimbSpec, SIDES};
+pub use limb::{Limb, LimbId, LimbKind, LimbPose, LimbSpec, PerLimb, SIDES};
 pub use limit::Limit;
 pub use look_at::LookAt;
 pub use pose::{BodyMotion, Contact, Pose, Touch, Travel};
@@ -28,7 +28,7 @@ pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Skeleton};
 pub use transform::Transform;
 pub use two_bone::{Swivel, TwoBone};
 
-use crate::base::{Bounds, Error, Result, math, names};
+use crate::base::{Bounds, Error, Result, math, names, typed_index};
 
 /// A named place on a figure, where hands touch and props attach.
 #[derive(Clone, Debug)]
@@ -38,6 +38,8 @@ pub struct Socket {
     /// In the joint's own space. A socket that is touched faces out of the surface along its +z.
     pub local: Transform,
 }
+
+typed_index!("dial of a rig", DialId, PerDial, DialSlice);
 
 /// A named weight: a blend shape or a control of the face.
 #[derive(Clone, Debug)]
@@ -51,7 +53,7 @@ pub struct Dial {
 pub struct Expression {
     pub group: String,
     pub name: String,
-    pub dials: Vec<(usize, f32)>,
+    pub dials: Vec<(DialId, f32)>,
     /// Rotations of joints, in figure axes.
     pub turns: Vec<(JointId, Quat)>,
 }
@@ -67,9 +69,9 @@ pub struct Basis {
 /// What a figure declares, before anything is derived from it.
 #[derive(Default)]
 pub struct RigSpec {
-    pub limbs: Vec<Limb>,
+    pub limbs: PerLimb<Limb>,
     pub sockets: Vec<Socket>,
-    pub dials: Vec<Dial>,
+    pub dials: PerDial<Dial>,
     pub expressions: Vec<Expression>,
     pub roles: Option<Roles>,
     /// Whether a humanoid with nothing to play stands at ease instead of showing its rest pose.
@@ -79,9 +81,9 @@ pub struct RigSpec {
 #[derive(Clone, Debug)]
 pub struct Rig {
     pub skeleton: Skeleton,
-    pub limbs: Vec<Limb>,
+    pub limbs: PerLimb<Limb>,
     pub sockets: Vec<Socket>,
-    pub dials: Vec<Dial>,
+    pub dials: PerDial<Dial>,
     pub expressions: Vec<Expression>,
     pub roles: Option<Roles>,
     /// What hands should stay out of: a humanoid's head, then its torso.
@@ -166,12 +168,12 @@ impl Rig {
         )
     }
 
-    pub fn limb(&self, name: &str) -> Result<usize> {
-        names::position("limb", name, self.limbs.iter().map(|limb| limb.name.as_str()))
+    pub fn limb(&self, name: &str) -> Result<LimbId> {
+        names::position("limb", name, self.limbs.iter().map(|limb| limb.name.as_str())).map(LimbId::from)
     }
 
-    pub fn dial(&self, name: &str) -> Result<usize> {
-        names::position("dial", name, self.dials.iter().map(|dial| dial.name.as_str()))
+    pub fn dial(&self, name: &str) -> Result<DialId> {
+        names::position("dial", name, self.dials.iter().map(|dial| dial.name.as_str())).map(DialId::from)
     }
 
     /// A socket by name, or a joint, taken with the axes that the figure has when it stands.
@@ -193,8 +195,8 @@ impl Rig {
     }
 
     /// The limbs that stand on the ground, with their indices.
-    pub fn legs(&self) -> impl Iterator<Item = (usize, &Limb, &Foot)> + Clone {
-        self.limbs.iter().enumerate().filter_map(|(index, limb)| Some((index, limb, limb.foot.as_ref()?)))
+    pub fn legs(&self) -> impl Iterator<Item = (LimbId, &Limb, &Foot)> + Clone {
+        self.limbs.iter_enumerated().filter_map(|(index, limb)| Some((index, limb, limb.foot.as_ref()?)))
     }
 
     pub fn socket_position(&self, locals: &JointSlice<Transform>, socket: &Socket) -> Vec3 {

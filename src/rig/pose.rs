@@ -1,8 +1,9 @@
 //! Everything that motion can say about a figure at one instant.
 
 use glam::{Quat, Vec3};
+use typed_index_collections::ti_vec;
 
-use super::{Dial, PerJoint, Skeleton, Transform};
+use super::{Dial, DialSlice, PerDial, PerJoint, PerLimb, Skeleton, Transform};
 use crate::base::math;
 
 /// The least share of its height that squash leaves a figure, which keeps its width finite.
@@ -13,10 +14,10 @@ pub struct Pose {
     /// Each joint in its parent's space.
     pub joints: PerJoint<Transform>,
     /// One for each of the rig's limbs.
-    pub limbs: Vec<LimbState>,
+    pub limbs: PerLimb<LimbState>,
     pub body: BodyMotion,
     /// One for each of the rig's dials.
-    pub dials: Vec<f32>,
+    pub dials: PerDial<f32>,
     pub travel: Travel,
 }
 
@@ -72,11 +73,11 @@ pub struct Travel {
 }
 
 impl Pose {
-    pub fn at_rest(skeleton: &Skeleton, limbs: usize, dials: &[Dial]) -> Self {
+    pub fn at_rest(skeleton: &Skeleton, limbs: usize, dials: &DialSlice<Dial>) -> Self {
         let limb = LimbState { reach: 1.0, contact: Contact::default(), touches: Vec::new(), avoid: 0.0 };
         Self {
             joints: skeleton.rest().to_vec(),
-            limbs: vec![limb; limbs],
+            limbs: ti_vec![limb; limbs],
             body: BodyMotion::default(),
             dials: dials.iter().map(|dial| dial.rest).collect(),
             travel: Travel::default(),

@@ -10,7 +10,7 @@ use crate::figure::JointCollider;
 use crate::frame::{Item, ItemKind};
 use crate::mesh::Part;
 use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
-use crate::rig::{JointId, PerJoint, Pose, Rig, Socket, Transform, Travel};
+use crate::rig::{JointId, PerDial, PerJoint, PerLimb, Pose, Rig, Socket, Transform, Travel};
 use crate::sim::Solid;
 
 typed_index!("actor of a shot", ActorId, PerActor, ActorSlice);
@@ -189,9 +189,9 @@ impl ActorState {
     pub fn unposed() -> Self {
         let pose = Pose {
             joints: PerJoint::new(),
-            limbs: Vec::new(),
+            limbs: PerLimb::new(),
             body: Default::default(),
-            dials: Vec::new(),
+            dials: PerDial::new(),
             travel: Travel::default(),
         };
         Self { pose, placement: Affine3A::IDENTITY, is_limp: false }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::base::Result;
 use crate::motion::MarkKind;
-use crate::rig::{JointId, Transform};
+use crate::rig::{DialId, JointId, Transform};
 use crate::scene::{Actor, ActorState, Shot};
 
 const FORMAT: &str = "limber-motion";
@@ -36,13 +36,13 @@ fn actor(shot: &Shot, actor: &Actor, poses: &[&ActorState]) -> Value {
         add_transform(&mut channels, &poses.iter().map(|posed| posed.pose.joints[index]).collect::<Vec<_>>());
         channels
     };
-    let dial = |(index, dial): (usize, &crate::rig::Dial)| {
+    let dial = |(index, dial): (DialId, &crate::rig::Dial)| {
         (dial.name.clone(), channel(poses.iter().map(|posed| number(posed.pose.dials[index]))))
     };
     let mut object = json!({ "name": actor.spec.name });
     add_transform(&mut object, &poses.iter().map(|posed| Transform::nearest(&posed.to_shot())).collect::<Vec<_>>());
     object["joints"] = rig.skeleton.joints().iter_enumerated().map(joint).collect();
-    object["dials"] = Value::Object(rig.dials.iter().enumerate().map(dial).collect());
+    object["dials"] = Value::Object(rig.dials.iter_enumerated().map(dial).collect());
     object["events"] = events(shot, actor).collect();
     object
 }

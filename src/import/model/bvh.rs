@@ -11,7 +11,7 @@ use crate::figure::{ClipData, ModelData};
 use crate::import::files::InputFile;
 use crate::motion::capture::LEAP;
 use crate::motion::{RecordedTrack, TrackTarget};
-use crate::rig::{Joint, JointId, JointVertices, PerJoint, Roles, Skeleton, Transform};
+use crate::rig::{Joint, JointId, JointVertices, PerDial, PerJoint, Roles, Skeleton, Transform};
 
 #[derive(Clone, Copy)]
 enum BvhChannel {
@@ -38,7 +38,7 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
         skeleton = posed;
         file.notes.add(format!("the first frame is taken as the rest pose, since {why}"));
     }
-    Ok(ModelData { skeleton, parts: Vec::new(), dials: Vec::new(), clips: Vec::from_iter(clip) })
+    Ok(ModelData { skeleton, parts: Vec::new(), dials: PerDial::new(), clips: Vec::from_iter(clip) })
 }
 
 /// The skeleton as the first frame turns it, if that shows a standing humanoid better than its offsets do, and why.

@@ -12,7 +12,7 @@ use crate::base::math;
 use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::runs;
 use crate::motion::{Mark, MarkKind};
-use crate::rig::{Contact, Travel};
+use crate::rig::{Contact, LimbId, Travel};
 
 /// How much higher a step is for the way that changing weights add to it, so that a first small step is no shuffle.
 const STEP_OVER: f32 = 0.25;
@@ -25,7 +25,7 @@ struct Stance {
 }
 
 pub struct FootSync {
-    pub limb: usize,
+    pub limb: LimbId,
     /// For each cycle; none for one that keeps its own time.
     stances: Vec<Option<Stance>>,
     /// The shared phase at which the blend's foot lands.
@@ -33,7 +33,7 @@ pub struct FootSync {
 }
 
 /// The one stance in a cycle, if the foot has exactly one.
-fn stance(limb: usize, cycle: &Cycle) -> Option<Stance> {
+fn stance(limb: LimbId, cycle: &Cycle) -> Option<Stance> {
     let is_down = |sample: usize| {
         let phase = sample as f64 / SAMPLES as f64;
         cycle.motion.pose(cycle.time(phase, 0.0)).limbs[limb].contact.planted > 0.995
@@ -50,7 +50,7 @@ fn stance(limb: usize, cycle: &Cycle) -> Option<Stance> {
 
 impl FootSync {
     /// Unless some cycle leaves this leg to FK, or steps with it other than once.
-    pub fn find(limb: usize, cycles: &[Cycle]) -> Option<Self> {
+    pub fn find(limb: LimbId, cycles: &[Cycle]) -> Option<Self> {
         let mut stances = Vec::new();
         for cycle in cycles {
             if cycle.motion.pose(0.0).limbs[limb].contact.weight < 1.0 {

@@ -64,7 +64,7 @@ impl Frames<'_> {
         let joints = self.rig.skeleton.ids().flat_map(|joint| {
             [TrackTarget::Translation(joint), TrackTarget::Rotation(joint), TrackTarget::Scale(joint)]
         });
-        joints.chain((0..self.rig.dials.len()).map(TrackTarget::Dial)).chain([TrackTarget::Travel])
+        joints.chain(self.rig.dials.keys().map(TrackTarget::Dial)).chain([TrackTarget::Travel])
     }
 
     /// Runs a filter over every channel that moves.
@@ -135,7 +135,7 @@ impl Frames<'_> {
             duration: times[times.len() - 1],
             tracks: self.targets().filter_map(track).collect(),
             skeleton: Arc::new(rig.skeleton.clone()),
-            dials: rig.dials.iter().map(|dial| dial.name.clone()).collect(),
+            dials: Arc::new(rig.dials.iter().map(|dial| dial.name.clone()).collect()),
         }
     }
 }

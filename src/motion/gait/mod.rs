@@ -23,7 +23,7 @@ use super::event::BuiltInEvent;
 use super::{BindContext, Mark, Motion, Scope, Source, Terrain, Timing};
 use crate::base::{Error, Origin, Result};
 use crate::curve::Curve;
-use crate::rig::{Pose, Rig};
+use crate::rig::{LimbId, Pose, Rig};
 
 const GRAVITY: f32 = 9.81;
 /// The share of the lean that would balance a turn that a figure shows, and the most degrees of that lean.
@@ -135,7 +135,7 @@ fn bank(leftward_acceleration: f32, gravity: f32) -> f32 {
 
 /// Where each leg's ankle stands at rest, as x and z.
 fn homes(rig: &Rig) -> Vec<Vec2> {
-    let home = |limb: usize| rig.stance.pose.limbs[limb].contact.position;
+    let home = |limb: LimbId| rig.stance.pose.limbs[limb].contact.position;
     rig.legs().map(|(limb, ..)| Vec2::new(home(limb).x, home(limb).z)).collect()
 }
 

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::foot_path::{FootPath, FootState, soft_min};
 use super::{BoundGait, Posture};
 use crate::base::math;
-use crate::rig::{Contact, Limb, LimbKind, LimbPose, Pose, Travel, TwoBone};
+use crate::rig::{Contact, Limb, LimbId, LimbKind, LimbPose, Pose, Travel, TwoBone};
 
 /// The share of its length that a striding leg straightens to: upright, but short of locking the knee.
 const STRAIGHTEST: f32 = 0.993;
@@ -89,7 +89,7 @@ impl BoundGait {
         let rig = &*self.rig;
         let skeleton = &self.rig.skeleton;
         let pivot = skeleton.position(&pose.joints, rig.trunk);
-        let headroom = |(limb, leg, _): (usize, &Limb, _)| {
+        let headroom = |(limb, leg, _): (LimbId, &Limb, _)| {
             let hip = pivot
                 + pose.body.rotation() * (skeleton.position(&pose.joints, leg.upper) - pivot)
                 + pose.body.shift * rig.leg_length;

@@ -15,7 +15,7 @@ use glam::{Quat, Vec3};
 
 use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Origin, Result, bail};
-use crate::rig::{Contact, Foot, JointSlice, Limb, LimbKind, PerJoint, Pose, Rig, Roles, TwoBone};
+use crate::rig::{Contact, Foot, JointSlice, Limb, LimbId, LimbKind, PerJoint, Pose, Rig, Roles, TwoBone};
 use source_motion::SourceMotion;
 use trajectory::Trajectory;
 use transfer::Transfer;
@@ -36,8 +36,8 @@ struct Humanoid {
     rig: Arc<Rig>,
     roles: Roles,
     /// Indices of limbs, left then right.
-    arms: [usize; 2],
-    legs: [usize; 2],
+    arms: [LimbId; 2],
+    legs: [LimbId; 2],
     feet: [Foot; 2],
 }
 

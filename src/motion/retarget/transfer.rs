@@ -6,7 +6,7 @@ use glam::Quat;
 use super::Humanoid;
 use super::source_motion::{SourceMotion, SourcePose};
 use crate::base::math;
-use crate::rig::{JointId, PerJoint, Pose, Transform};
+use crate::rig::{DialId, JointId, PerJoint, Pose, Transform};
 
 /// A turn part of the way between those of two of the performer's joints.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub struct Transfer {
     joint_sources: PerJoint<Option<JointSource>>,
     canonical: PerJoint<Quat>,
     /// The performer's dials and the target's of the same names.
-    pub dials: Vec<(usize, usize)>,
+    pub dials: Vec<(DialId, DialId)>,
 }
 
 impl Humanoid {
@@ -67,8 +67,8 @@ impl Transfer {
                 link(&[from], &[to]);
             }
         }
-        let same = |(index, dial): (usize, &crate::rig::Dial)| Some((index, target.rig.dial(&dial.name).ok()?));
-        let dials = original.rig.dials.iter().enumerate().filter_map(same).collect();
+        let same = |(index, dial): (DialId, &crate::rig::Dial)| Some((index, target.rig.dial(&dial.name).ok()?));
+        let dials = original.rig.dials.iter_enumerated().filter_map(same).collect();
         Self { canonical: target.rotations(&target.roles.canonical), target, joint_sources, dials }
     }
 

@@ -167,7 +167,7 @@ fn add_difference(pose: &mut Pose, from: &Pose, to: &Pose, share: f32) {
     for (joint, own) in pose.joints.iter_mut_enumerated() {
         *own = own.plus(&from.joints[joint], &to.joints[joint], share);
     }
-    for (dial, own) in pose.dials.iter_mut().enumerate() {
+    for (dial, own) in pose.dials.iter_mut_enumerated() {
         *own += (to.dials[dial] - from.dials[dial]) * share;
     }
     pose.body = pose.body.plus(&from.body, -share).plus(&to.body, share);

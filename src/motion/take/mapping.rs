@@ -11,7 +11,7 @@ use super::{FootValues, JointValues, LimbValues, Placement, TakeSample, TouchVal
 use crate::base::{Result, math};
 use crate::motion::BODY_CHANNELS;
 use crate::motion::channel::add_to_body;
-use crate::rig::{Contact, Foot, JointId, LimbPose, PerJoint, Pose, Rig, Touch, Travel};
+use crate::rig::{Contact, DialId, Foot, JointId, LimbId, LimbPose, PerJoint, Pose, Rig, Touch, Travel};
 
 /// Values keep five decimals.
 const PRECISION: f32 = 1e5;
@@ -23,7 +23,7 @@ pub struct TakeMapping {
     /// Each joint's role if it has one, and otherwise its own name.
     names: PerJoint<String>,
     joints: FxHashMap<String, JointId>,
-    dials: FxHashMap<String, usize>,
+    dials: FxHashMap<String, DialId>,
 }
 
 fn rounded(value: f32) -> f32 {
@@ -57,11 +57,11 @@ impl TakeMapping {
             names[joint] = name.to_owned();
         }
         let joints = rig.joint_names().map(|(name, joint)| (name.to_owned(), joint)).collect();
-        let dials = rig.dials.iter().enumerate().map(|(index, dial)| (dial.name.clone(), index)).collect();
+        let dials = rig.dials.iter_enumerated().map(|(index, dial)| (dial.name.clone(), index)).collect();
         Self { rig, names, joints, dials }
     }
 
-    pub(super) fn dial(&self, name: &str) -> Option<usize> {
+    pub(super) fn dial(&self, name: &str) -> Option<DialId> {
         self.dials.get(name).copied()
     }
 
@@ -104,12 +104,12 @@ impl TakeMapping {
             }
         }
         sample.limbs.extend(
-            rig.limbs.iter().enumerate().map(|(index, limb)| (limb.name.clone(), self.limb_values(pose, index))),
+            rig.limbs.iter_enumerated().map(|(index, limb)| (limb.name.clone(), self.limb_values(pose, index))),
         );
         sample
     }
 
-    fn limb_values(&self, pose: &Pose, index: usize) -> LimbValues {
+    fn limb_values(&self, pose: &Pose, index: LimbId) -> LimbValues {
         let rig = &*self.rig;
         let limb = &self.rig.limbs[index];
         let state = &pose.limbs[index];
@@ -171,7 +171,7 @@ impl TakeMapping {
             }
             own.scale *= values.scale.map_or(Vec3::ONE, Vec3::from);
         }
-        for (index, limb) in rig.limbs.iter().enumerate() {
+        for (index, limb) in rig.limbs.iter_enumerated() {
             if let Some(values) = sample.limbs.get(&limb.name) {
                 self.set_limb(&mut pose, index, values);
             }
@@ -179,7 +179,7 @@ impl TakeMapping {
         pose
     }
 
-    fn set_limb(&self, pose: &mut Pose, index: usize, values: &LimbValues) {
+    fn set_limb(&self, pose: &mut Pose, index: LimbId, values: &LimbValues) {
         let rig = &*self.rig;
         let limb = &self.rig.limbs[index];
         let present = limb.read(&rig.skeleton, &pose.joints);
@@ -221,14 +221,14 @@ impl TakeMapping {
         let mut pose = self.pose(from);
         let next = self.pose(to);
         // Feet go straight from one place on the ground to the next, however the figure turns over them.
-        let grounded = |pose: &Pose, limb: usize| {
+        let grounded = |pose: &Pose, limb: LimbId| {
             pose.travel.position + pose.travel.rotation() * pose.limbs[limb].contact.position
         };
         let both = self
             .rig
             .legs()
             .filter(|(limb, ..)| pose.limbs[*limb].contact.weight * next.limbs[*limb].contact.weight > 0.0);
-        let feet: Vec<(usize, Vec3)> =
+        let feet: Vec<(LimbId, Vec3)> =
             both.map(|(limb, ..)| (limb, grounded(&pose, limb).lerp(grounded(&next, limb), share))).collect();
         pose.blend(&next, share);
         for (limb, place) in feet {

@@ -55,7 +55,7 @@ fn departure(actor: &Actor, posed: &ActorState, start: &ActorState) -> f32 {
         travel + TURN_WORTH * turn
     };
     let limbs = joints.iter().map(|&joint| apart(&now[joint], &then[joint])).sum::<f32>() / joints.len() as f32;
-    let dials = (0..base.dials.len()).filter(|&dial| Some(dial) != actor.spec.figure.blink);
+    let dials = base.dials.keys().filter(|&dial| Some(dial) != actor.spec.figure.blink);
     let face: f32 = dials.map(|dial| (posed.pose.dials[dial] - base.dials[dial]).abs()).sum();
     let carried = if rig.skeleton.len() == 1 { apart(&posed.placement, &start.placement).min(1.0) } else { 0.0 };
     limbs + DIAL_WORTH * face + posed.pose.body.squash.abs() + PROP_WORTH * carried

@@ -91,11 +91,9 @@ fn read_expression(group: &str, name: &str, arg: &Arg, builder: &FigureBuilder) 
             expression.turns.push((value.blame(builder.joint(target))?, value.to()?));
         } else {
             expression.dials.push((
-                value.blame(names::position(
-                    "dial",
-                    target,
-                    builder.rig.dials.iter().map(|dial| dial.name.as_str()),
-                ))?,
+                value
+                    .blame(names::position("dial", target, builder.rig.dials.iter().map(|dial| dial.name.as_str())))?
+                    .into(),
                 value.to()?,
             ));
         }

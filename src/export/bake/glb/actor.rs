@@ -11,7 +11,7 @@ use super::sampling::{NodeChannel, NodeProperty, SampledChannels, Slot};
 use super::surface::{Recolor, Surfaces};
 use crate::base::{Result, math};
 use crate::mesh::{Binding, Part};
-use crate::rig::JointId;
+use crate::rig::{JointId, PerDial};
 use crate::scene::{Actor, Shot};
 
 /// An actor, and all that play the same figure in its place in other shots.
@@ -200,7 +200,7 @@ impl<'a> GlbActor<'a> {
         mesh["name"] = part.name.as_str().into();
         if !part.mesh.morphs.is_empty() {
             let dials = &self.actor.rig().dials;
-            mesh["weights"] = part.morph_weights(&dials.iter().map(|dial| dial.rest).collect::<Vec<_>>()).into();
+            mesh["weights"] = part.morph_weights(&dials.iter().map(|dial| dial.rest).collect::<PerDial<_>>()).into();
             mesh["extras"] =
                 json!({ "targetNames": part.dials.iter().map(|&dial| dials[dial].name.as_str()).collect::<Value>() });
         }

@@ -8,10 +8,10 @@ use crate::base::{Result, bail};
 use crate::curve::{Ease, Space, Track};
 use crate::figure::ClipData;
 use crate::motion::{RecordedTrack, TrackTarget};
-use crate::rig::JointId;
+use crate::rig::{DialId, JointId};
 
 /// `dials` gives, for each node, the dial of each of its morph targets.
-pub fn read(document: &Document, animation: &Animation, dials: &[Vec<usize>]) -> Result<ClipData> {
+pub fn read(document: &Document, animation: &Animation, dials: &[Vec<DialId>]) -> Result<ClipData> {
     let mut tracks = Vec::new();
     for (index, channel) in animation.channels.iter().enumerate() {
         let sampler = item(&animation.samplers, channel.sampler, "sampler");
@@ -26,7 +26,7 @@ fn channel_tracks(
     document: &Document,
     channel: &Channel,
     sampler: &AnimationSampler,
-    dials: &[Vec<usize>],
+    dials: &[Vec<DialId>],
 ) -> Result<Vec<RecordedTrack>> {
     // A channel with no node belongs to an extension.
     let Some(node) = channel.target.node else { return Ok(Vec::new()) };

@@ -11,19 +11,19 @@ use super::meshes;
 use super::schema::{Root, item};
 use crate::base::{Result, bail, limits};
 use crate::mesh::{Binding, Mesh, Part};
-use crate::rig::{Dial, JointId, Skeleton};
+use crate::rig::{Dial, DialId, JointId, PerDial, Skeleton};
 
 /// All dials, and for each node those of its morph targets.
 ///
 /// Targets with one name and weight share a dial unless a clip moves them, so that a face in several meshes smiles as one.
-pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(Vec<Dial>, Vec<Vec<usize>>)> {
+pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(PerDial<Dial>, Vec<Vec<DialId>>)> {
     let root = &document.root;
     let targets = root.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
     let animated: FxHashSet<usize> =
         targets.filter(|target| target.path == "weights").filter_map(|target| target.node).collect();
-    let (mut dials, mut of_nodes) = (Vec::<Dial>::new(), vec![Vec::new(); root.nodes.len()]);
+    let (mut dials, mut of_nodes) = (PerDial::<Dial>::new(), vec![Vec::new(); root.nodes.len()]);
     // For each name taken, its dial if that can be shared.
-    let mut taken: FxHashMap<String, Option<usize>> = FxHashMap::default();
+    let mut taken: FxHashMap<String, Option<DialId>> = FxHashMap::default();
     for (index, node) in root.nodes.iter().enumerate() {
         let Some(mesh) = node.mesh else { continue };
         let mesh = item(&root.meshes, mesh, "mesh").map_err(|error| error.within(format!("node {index}")))?;
@@ -35,12 +35,12 @@ pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(Vec<Dial>, Vec
                 given.map_or_else(|| format!("{}_{}", skeleton.name(index.into()), target + 1), str::to_owned);
             let rest = node.weights.as_ref().unwrap_or(&mesh.weights).get(target).copied().unwrap_or(0.0);
             let shared = taken.get(&name).copied().flatten().filter(|&dial| is_still && dials[dial].rest == rest);
-            of_nodes[index].push(shared.unwrap_or(dials.len()));
+            of_nodes[index].push(shared.unwrap_or(dials.next_key()));
             if shared.is_none() {
                 while taken.contains_key(&name) {
                     name += &format!("#{index}");
                 }
-                taken.insert(name.clone(), is_still.then_some(dials.len()));
+                taken.insert(name.clone(), is_still.then_some(dials.next_key()));
                 dials.push(Dial { name, rest });
             }
         }
@@ -48,7 +48,7 @@ pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(Vec<Dial>, Vec
     Ok((dials, of_nodes))
 }
 
-pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<usize>]) -> Result<Vec<Part>> {
+pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<DialId>]) -> Result<Vec<Part>> {
     let root = &document.root;
     let (mut materials, mut known) = (Materials::new(document), vec![None; root.meshes.len()]);
     let (mut parts, mut vertices) = (Vec::new(), 0);

@@ -9,7 +9,7 @@ use crate::base::Result;
 use crate::figure::ModelData;
 use crate::import::files::InputFile;
 use crate::mesh;
-use crate::rig::{Joint, JointId, PerJoint, Roles, SIDES, Skeleton, Transform};
+use crate::rig::{Joint, JointId, PerDial, PerJoint, Roles, SIDES, Skeleton, Transform};
 use measures::Measures;
 
 const FINGERS: [&str; 4] = ["index", "middle", "ring", "little"];
@@ -20,7 +20,7 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
     let parts = body::parts(&measures, &skeleton)?;
     // Unlike any other model, a sheet that makes no humanoid is a mistake.
     Roles::detect(&skeleton, &mesh::joint_vertices(&parts, &skeleton), &[])?;
-    Ok(ModelData { skeleton, parts, dials: Vec::new(), clips: Vec::new() })
+    Ok(ModelData { skeleton, parts, dials: PerDial::new(), clips: Vec::new() })
 }
 
 /// Joints are not turned at rest, so each one's axes are the figure's.
