@@ -151,8 +151,8 @@ fn sidestep(trace: &Trace, floor: &ActorFloor) -> Option<Measurement> {
     for (range, leg) in ranges.iter_mut().zip(roles.legs) {
         // Across the shoulders, and ahead.
         let offset = |sample: usize| {
-            let across = (at(sample, roles.arms[0][0]) - at(sample, roles.arms[1][0])).normalize_or_zero();
-            let offset = at(sample, leg[2]) - at(sample, leg[0]);
+            let across = (at(sample, roles.arms[0].upper) - at(sample, roles.arms[1].upper)).normalize_or_zero();
+            let offset = at(sample, leg.end) - at(sample, leg.upper);
             Vec3::new(offset.dot(across), offset.perp_dot(across), 0.0)
         };
         *range = Bounds::around(trace.samples().map(offset)).size().xy();

@@ -40,7 +40,7 @@ fn lowest(points: &[Vec3]) -> f32 {
 /// A capture may have z up, which shows in which way its spine mostly points.
 fn is_z_up(trace: &Trace) -> bool {
     let Some(roles) = &trace.rig.roles else { return false };
-    let ankle_to_head = |sample| trace.position(sample, roles.head) - trace.position(sample, roles.legs[0][2]);
+    let ankle_to_head = |sample| trace.position(sample, roles.head) - trace.position(sample, roles.legs[0].end);
     let spine = trace.samples().map(ankle_to_head).sum::<Vec3>().normalize_or_zero();
     let at_rest = trace.posed(0).placement.transform_vector3(roles.facing * Vec3::Y).normalize_or_zero();
     spine.z > ALONG_AXIS && at_rest.z > ALONG_AXIS

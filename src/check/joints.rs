@@ -74,7 +74,7 @@ fn bone_lengths(trace: &Trace) -> Vec<Finding> {
         // Shoulders really do slide, on the collar bones.
         let is_fixed = |roles: &Roles| {
             joint != roles.pelvis
-                && roles.arms.iter().all(|arm| arm[0] != joint)
+                && roles.arms.iter().all(|arm| arm.upper != joint)
                 && roles.named().any(|role| role.1 == joint)
         };
         let is_in_body = rig.roles.as_ref().is_none_or(is_fixed);
@@ -144,7 +144,7 @@ fn hands(trace: &Trace) -> Vec<Finding> {
     if trace.actor.spec.figure.flat {
         return Vec::new();
     }
-    let wrists = trace.rig.roles.iter().flat_map(|roles| roles.arms.map(|arm| arm[2]));
+    let wrists = trace.rig.roles.iter().flat_map(|roles| roles.arms.map(|arm| arm.end));
     let finding = |wrist: JointId| {
         let palms =
             trace.rig.sockets.iter().filter(|socket| socket.joint == wrist).map(|socket| socket.local.translation);

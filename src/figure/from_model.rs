@@ -7,7 +7,7 @@ use crate::base::{Result, names};
 use crate::mesh;
 use crate::mesh::Part;
 use crate::motion::{RecordedTrack, Recording};
-use crate::rig::{Dial, DialSlice, JointId, JointVertices, PerDial, Rig, RigSpec, Roles, Skeleton};
+use crate::rig::{Dial, DialSlice, JointId, JointVertices, LimbJoints, PerDial, Rig, RigSpec, Roles, Skeleton};
 
 /// A humanoid role with the name of the joint that has it, whatever would be guessed.
 #[derive(Clone, PartialEq)]
@@ -71,13 +71,13 @@ fn humanoid(
 ) -> Result<Rig> {
     let roles = Roles::detect(skeleton, vertices, given)?;
     let mut skeleton = skeleton.clone();
-    for &[_, lower, end] in roles.legs.iter().chain(&roles.arms) {
+    for &LimbJoints { lower, end, .. } in roles.legs.iter().chain(&roles.arms) {
         if !skeleton.is_within(end, lower) {
             skeleton = skeleton.reparented(end, lower)?;
         }
     }
     // Where fingers hang straight from a forearm, the middle one is the wrist, and must carry the others.
-    for [_, elbow, wrist] in roles.arms {
+    for LimbJoints { lower: elbow, end: wrist, .. } in roles.arms {
         let at = |joint: JointId| skeleton.position(skeleton.rest(), joint);
         let is_finger = |&joint: &JointId| {
             joint != wrist
@@ -95,6 +95,7 @@ fn humanoid(
 
 fn side_of(rig: &Rig, joint: JointId) -> Option<usize> {
     let roles = rig.roles.as_ref()?;
-    (0..2)
-        .find(|&side| [roles.arms[side][0], roles.legs[side][0]].iter().any(|&top| rig.skeleton.is_within(joint, top)))
+    (0..2).find(|&side| {
+        [roles.arms[side].upper, roles.legs[side].upper].iter().any(|&top| rig.skeleton.is_within(joint, top))
+    })
 }

@@ -6,7 +6,7 @@ use crate::base::Color;
 use crate::frame::{Camera, Stroke};
 use crate::motion::posing::PoseTarget;
 use crate::rig::JointId;
-use crate::scene::{ActorId, Shot, ShotState};
+use crate::scene::{ActorJoint, Shot, ShotState};
 
 const STEPS: usize = 160;
 const CHANNELS: [(&str, Color); 4] = [
@@ -48,15 +48,15 @@ impl Plot {
 impl JointCurves {
     /// The angles of an actor's joint, or of its limb, as they end up after all layers and IK. With no joint given,
     /// it is the one that turns most.
-    pub fn new(shot: &Shot, chosen: Option<(ActorId, JointId)>) -> Self {
+    pub fn new(shot: &Shot, chosen: Option<ActorJoint>) -> Self {
         let states: Vec<_> = (0..=STEPS).map(|step| shot.state(shot.duration() * step as f64 / STEPS as f64)).collect();
         let candidates = chosen.map_or_else(|| main_joints(shot), |chosen| vec![chosen]);
-        let all = candidates.into_iter().map(|(actor, joint)| Self::of_joint(shot, &states, actor, joint));
+        let all = candidates.into_iter().map(|joint| Self::of_joint(shot, &states, joint));
         let busiest = all.max_by(|a, b| a.travel.total_cmp(&b.travel));
         busiest.unwrap_or(Self { title: String::new(), plots: Vec::new(), travel: 0.0 })
     }
 
-    fn of_joint(shot: &Shot, states: &[ShotState], actor: ActorId, joint: JointId) -> Self {
+    fn of_joint(shot: &Shot, states: &[ShotState], ActorJoint { actor, joint }: ActorJoint) -> Self {
         let rig = shot.actors()[actor].rig();
         let member = PoseTarget::turning(rig, joint);
         let angles: Vec<_> = states.iter().map(|state| member.angles(rig, &state.actors[actor].pose.joints)).collect();
@@ -95,13 +95,13 @@ impl JointCurves {
 }
 
 /// Each actor's joints; of a humanoid, only those with roles.
-fn main_joints(shot: &Shot) -> Vec<(ActorId, JointId)> {
+fn main_joints(shot: &Shot) -> Vec<ActorJoint> {
     let mut joints = Vec::new();
     for (index, actor) in shot.actors().iter_enumerated() {
         let rig = actor.rig();
         let is_main =
             |joint: &JointId| rig.roles.as_ref().is_none_or(|roles| roles.named().any(|role| role.1 == *joint));
-        joints.extend(rig.skeleton.ids().filter(is_main).map(|joint| (index, joint)));
+        joints.extend(rig.skeleton.ids().filter(is_main).map(|joint| ActorJoint { actor: index, joint }));
     }
     joints
 }

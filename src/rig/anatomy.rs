@@ -83,7 +83,7 @@ fn add_humanoid_limbs(rig: &mut Rig, roles: &Roles) -> Result<()> {
             if rig.limbs.iter().any(|limb| limb.name == name) {
                 continue;
             }
-            let [root, middle, tip] = joints.map(|joint| skeleton.position(skeleton.rest(), joint));
+            let [root, middle, tip] = joints.all().map(|joint| skeleton.position(skeleton.rest(), joint));
             let likely_bend = roles.facing * Vec3::Z * way;
             let bent = (middle - root).normalize_or_zero() - (tip - middle).normalize_or_zero();
             let is_telling = bent.length() > RELIABLY_BENT && bent.normalize().dot(likely_bend) > 0.5;
@@ -125,7 +125,7 @@ fn canonical_pose(rig: &Rig, roles: &Roles, vertices: &JointVertices) -> Result<
         }
     }
     let pelvis = skeleton.position(&locals, roles.pelvis);
-    let hips = roles.legs.iter().map(|leg| skeleton.position(&locals, leg[0])).sum::<Vec3>() / 2.0;
+    let hips = roles.legs.iter().map(|leg| skeleton.position(&locals, leg.upper)).sum::<Vec3>() / 2.0;
     skeleton.shift(&mut locals, roles.pelvis, -Vec3::new(pelvis.x, 0.0, hips.z));
     Ok(locals)
 }
@@ -139,9 +139,9 @@ fn put_on_floor(rig: &Rig, locals: &mut JointSlice<Transform>) {
 /// With the legs out in front, the body rests on its seat or on the backs of its thighs, whichever is lower.
 fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &JointSlice<Transform>, vertices: &JointVertices) -> f32 {
     let pelvis = skeleton.position(canonical, roles.pelvis);
-    let hip = skeleton.position(canonical, roles.legs[0][0]);
+    let hip = skeleton.position(canonical, roles.legs[0].upper);
     let thighs = vertices
-        .posed(skeleton, canonical, &[roles.legs[0][0]])
+        .posed(skeleton, canonical, &[roles.legs[0].upper])
         .into_iter()
         .map(|point| pelvis.y - hip.y + hip.z - point.z);
     vertices
@@ -161,8 +161,11 @@ fn at_ease(
 ) -> Result<PerJoint<Transform>> {
     let skeleton = &rig.skeleton;
     let mut locals = canonical.to_vec();
-    let body =
-        vertices.posed(skeleton, canonical, &[roles.torso(skeleton), roles.legs.map(|leg| leg[0]).to_vec()].concat());
+    let body = vertices.posed(
+        skeleton,
+        canonical,
+        &[roles.torso(skeleton), roles.legs.map(|leg| leg.upper).to_vec()].concat(),
+    );
     for side in 0..2 {
         let arm = humanoid_limb(rig, LimbKind::Arm, side)?;
         let shoulder = skeleton.position(canonical, arm.upper);
@@ -217,8 +220,8 @@ const SURFACE_SOCKETS: [SurfaceSocket; 9] = [
 fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &JointSlice<Transform>, vertices: &JointVertices) {
     let skeleton = &rig.skeleton;
     let at = |joint| skeleton.position(canonical, joint);
-    let shoulders = roles.arms.map(|arm| at(arm[0]));
-    let hips = roles.legs.map(|leg| at(leg[0]));
+    let shoulders = roles.arms.map(|arm| at(arm.upper));
+    let hips = roles.legs.map(|leg| at(leg.upper));
     let width = shoulders[0].distance(shoulders[1]);
     let measured = |joints: &[JointId], guess: Bounds| {
         let bounds = Bounds::around(vertices.posed(skeleton, canonical, joints));
@@ -247,14 +250,14 @@ fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &JointSlice<
             add(&name, carriers[volume], boxes[volume].center() + direction * radii, rotation);
         }
     }
-    let arm_length = shoulders[0].distance(at(roles.arms[0][2]));
+    let arm_length = shoulders[0].distance(at(roles.arms[0].end));
     let chest = roles.find("chest").unwrap_or(roles.pelvis);
     let ahead = (0.65 * arm_length).max(boxes[TORSO].max.z + 0.15 * arm_length);
     for (side, suffix) in SIDES.into_iter().enumerate() {
         let outward = if side == 0 { Vec3::X } else { Vec3::NEG_X };
         let meeting = Vec3::new(0.0, shoulders[0].y - 0.2 * arm_length, ahead);
         add(&format!("clap{suffix}"), chest, meeting, facing_out(outward));
-        let wrist = roles.arms[side][2];
+        let wrist = roles.arms[side].end;
         let palm = at(wrist) + (Vec3::NEG_Y * 0.16 - outward * 0.08) * arm_length;
         add(
             &format!("{PALM}{suffix}"),

@@ -47,12 +47,26 @@ impl LimbKind {
     }
 }
 
+/// The three joints of a limb, such as a shoulder, an elbow and a wrist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LimbJoints {
+    pub upper: JointId,
+    pub lower: JointId,
+    pub end: JointId,
+}
+
+impl LimbJoints {
+    /// From the top down.
+    pub fn all(self) -> [JointId; 3] {
+        [self.upper, self.lower, self.end]
+    }
+}
+
 /// A limb as declared. Directions are in figure space, at rest.
 #[derive(Clone, Debug)]
 pub struct LimbSpec {
     pub name: String,
-    /// Upper, lower and end.
-    pub joints: [JointId; 3],
+    pub joints: LimbJoints,
     /// The axis about which the lower bone turns as the limb folds.
     pub hinge: Option<Vec3>,
     /// The way the middle joint points as the limb folds.
@@ -62,7 +76,7 @@ pub struct LimbSpec {
     pub is_leg: bool,
 }
 
-typed_index!("limb of a rig", LimbId, PerLimb, LimbSlice);
+typed_index!("limb of a rig", LimbId, PerLimb);
 
 #[derive(Clone, Debug)]
 pub struct Limb {
@@ -117,10 +131,10 @@ impl LimbPose {
 
 impl Limb {
     pub fn new(skeleton: &Skeleton, spec: LimbSpec) -> Result<Self> {
-        let [upper, lower, end] = spec.joints;
+        let LimbJoints { upper, lower, end } = spec.joints;
         skeleton.path(upper, lower)?;
         skeleton.path(lower, end)?;
-        let [root, middle, tip] = spec.joints.map(|joint| skeleton.position(skeleton.rest(), joint));
+        let [root, middle, tip] = spec.joints.all().map(|joint| skeleton.position(skeleton.rest(), joint));
         let (Some(first), Some(second)) = ((middle - root).try_normalize(), (tip - middle).try_normalize()) else {
             bail!("both bones from '{}' to '{}' need some length", skeleton.name(upper), skeleton.name(end));
         };

@@ -19,7 +19,7 @@ use glam::{Affine3A, Quat, Vec3};
 pub use chain::{Chain, ChainSolver};
 pub use foot::Foot;
 pub use joint_vertices::{JointVertices, Volume};
-pub use limb::{Limb, LimbId, LimbKind, LimbPose, LimbSpec, PerLimb, SIDES};
+pub use limb::{Limb, LimbId, LimbJoints, LimbKind, LimbPose, LimbSpec, PerLimb, SIDES};
 pub use limit::Limit;
 pub use look_at::LookAt;
 pub use pose::{BodyMotion, Contact, Pose, Touch, Travel};

@@ -20,6 +20,13 @@ impl ActorId {
     pub const FIRST: Self = Self(0);
 }
 
+/// One joint of one actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ActorJoint {
+    pub actor: ActorId,
+    pub joint: JointId,
+}
+
 pub struct Actor {
     pub spec: ActorSpec,
     pub motion: Arc<dyn Motion>,

@@ -22,7 +22,7 @@ mod state;
 mod timeline;
 mod world;
 
-pub use actor::{Actor, ActorId, ActorState};
+pub use actor::{Actor, ActorId, ActorJoint, ActorState};
 pub use effects::Effect;
 pub use ground::{GroundSpec, Heightfield};
 pub use guides::{BoundGuide, circle, polyline, reach_circles, tip_trails};

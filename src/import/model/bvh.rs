@@ -11,7 +11,7 @@ use crate::figure::{ClipData, ModelData};
 use crate::import::files::InputFile;
 use crate::motion::capture::LEAP;
 use crate::motion::{RecordedTrack, TrackTarget};
-use crate::rig::{Joint, JointId, JointVertices, PerDial, PerJoint, Roles, Skeleton, Transform};
+use crate::rig::{Joint, JointId, JointVertices, LimbJoints, PerDial, PerJoint, Roles, Skeleton, Transform};
 
 #[derive(Clone, Copy)]
 enum BvhChannel {
@@ -55,8 +55,8 @@ fn better_rest(skeleton: &Skeleton, clip: &ClipData) -> Option<(Skeleton, &'stat
     if Roles::detect(skeleton, &JointVertices::default(), &[]).is_err() {
         return Some((posed, "the offsets alone do not stand up"));
     }
-    let is_straight_along = |limb: &[JointId; 3], axis: Vec3| {
-        let [root, middle, tip] = limb.map(|joint| posed.position(posed.rest(), joint));
+    let is_straight_along = |limb: &LimbJoints, axis: Vec3| {
+        let [root, middle, tip] = limb.all().map(|joint| posed.position(posed.rest(), joint));
         [middle - root, tip - middle].iter().all(|bone| bone.normalize_or_zero().dot(roles.facing * axis).abs() > 0.95)
     };
     let is_t_pose = roles.arms.iter().all(|arm| is_straight_along(arm, Vec3::X))

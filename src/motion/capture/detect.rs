@@ -51,7 +51,8 @@ pub fn up_axis(rig: &Rig, motion: &dyn Motion) -> Vec3 {
     let stature = |sample: u32| {
         let pose = motion.pose(motion.timing().duration * f64::from(sample) / 32.0);
         let at = |joint: JointId| rig.skeleton.position(&pose.joints, joint);
-        (at(roles.arms[0][0]) + at(roles.arms[1][0]) - at(roles.legs[0][2]) - at(roles.legs[1][2])).normalize_or_zero()
+        (at(roles.arms[0].upper) + at(roles.arms[1].upper) - at(roles.legs[0].end) - at(roles.legs[1].end))
+            .normalize_or_zero()
     };
     let statures: Vec<Vec3> = (0..=32).map(stature).collect();
     let is_modelled = rig.legs().any(|(_, _, foot)| !foot.is_bare);

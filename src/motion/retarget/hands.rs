@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::Humanoid;
-use crate::rig::{JointId, JointSlice, Transform};
+use crate::rig::{JointId, JointSlice, LimbJoints, Transform};
 
 /// The most that an arm is swung out, and a hand tipped, in radians.
 const MOST: [f32; 2] = [0.8, 1.4];
@@ -18,14 +18,14 @@ pub type Spread = [f32; 2];
 
 /// A turn that takes `line` outward, to the figure's side. It fades as the line comes to point that way already.
 fn outward(target: &Humanoid, locals: &JointSlice<Transform>, side: usize, line: Vec3, angle: f32) -> Quat {
-    let [left, right] = target.roles.arms.map(|arm| target.rig.skeleton.position(locals, arm[0]));
+    let [left, right] = target.roles.arms.map(|arm| target.rig.skeleton.position(locals, arm.upper));
     let out = (if side == 0 { left - right } else { right - left }).normalize_or_zero();
     Quat::from_scaled_axis(line.normalize_or_zero().cross(out) * angle)
 }
 
 /// The joint that turns in each of the two stages, and the line that it turns.
 fn lever(target: &Humanoid, locals: &JointSlice<Transform>, side: usize, stage: usize) -> (JointId, Vec3) {
-    let [shoulder, _, wrist] = target.roles.arms[side];
+    let LimbJoints { upper: shoulder, end: wrist, .. } = target.roles.arms[side];
     let skeleton = &target.rig.skeleton;
     match stage {
         0 => (shoulder, skeleton.position(locals, wrist) - skeleton.position(locals, shoulder)),
@@ -44,7 +44,7 @@ pub fn apply(target: &Humanoid, locals: &mut JointSlice<Transform>, side: usize,
 /// The least spread that clears an arm, which is also applied. The floor is y = 0.
 pub fn find(target: &Humanoid, locals: &mut JointSlice<Transform>, side: usize) -> Spread {
     let rig = &target.rig;
-    let wrist = target.roles.arms[side][2];
+    let wrist = target.roles.arms[side].end;
     let skeleton = &rig.skeleton;
     let arm = &rig.limbs[target.arms[side]];
     let length = arm.length(skeleton, locals);

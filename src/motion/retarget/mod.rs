@@ -69,7 +69,7 @@ impl Humanoid {
 
     /// The point between the hip joints.
     fn hips(&self, pose: &Pose) -> Vec3 {
-        let [left, right] = self.roles.legs.map(|leg| self.rig.skeleton.position(&pose.joints, leg[0]));
+        let [left, right] = self.roles.legs.map(|leg| self.rig.skeleton.position(&pose.joints, leg.upper));
         left.midpoint(right)
     }
 

@@ -13,7 +13,7 @@ use crate::motion::capture::{largest_turn, lead_in, up_axis};
 use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::{despiked, median, smoothed};
 use crate::motion::{Mark, Motion, Timing};
-use crate::rig::{JointId, PerJoint, Pose};
+use crate::rig::{JointId, LimbJoints, PerJoint, Pose};
 
 /// About how many samples a second contacts are planned at.
 const RATE: f64 = 120.0;
@@ -154,7 +154,7 @@ impl SourceMotion {
     fn calm_legs(&mut self) {
         let (steps, step) = self.grid();
         let roles = &self.humanoid.roles;
-        let joints = [&[roles.pelvis], roles.legs.as_flattened()].concat();
+        let joints = [&[roles.pelvis], roles.legs.map(LimbJoints::all).as_flattened()].concat();
         let times: Vec<f64> = (0..=steps).map(|index| index as f64 * step).collect();
         let read = |&time: &f64| {
             let turns = self.at(time).turns;
@@ -223,7 +223,7 @@ impl SourceMotion {
     fn heading(&self, probes: &[SourcePose]) -> f32 {
         let roles = &self.humanoid.roles;
         let facing = |probe: &SourcePose| {
-            let joints = [roles.pelvis, roles.head, roles.legs[0][2], roles.legs[1][2]];
+            let joints = [roles.pelvis, roles.head, roles.legs[0].end, roles.legs[1].end];
             joints.map(|joint| (probe.turns[joint] * Vec3::X).cross(Vec3::Y)).iter().sum::<Vec3>().normalize_or_zero()
         };
         let mean = probes.iter().map(facing).sum::<Vec3>() / probes.len() as f32;

@@ -35,7 +35,7 @@ impl Humanoid {
 
     fn collar_bone(&self, side: usize) -> Option<JointId> {
         let skeleton = &self.rig.skeleton;
-        skeleton.parent(self.roles.arms[side][0]).filter(|&joint| !skeleton.is_within(self.roles.head, joint))
+        skeleton.parent(self.roles.arms[side].upper).filter(|&joint| !skeleton.is_within(self.roles.head, joint))
     }
 }
 
@@ -61,8 +61,8 @@ impl Transfer {
         );
         for side in 0..2 {
             let other = side ^ usize::from(source.mirror);
-            link(&original.roles.arms[other], &target.roles.arms[side]);
-            link(&original.roles.legs[other], &target.roles.legs[side]);
+            link(&original.roles.arms[other].all(), &target.roles.arms[side].all());
+            link(&original.roles.legs[other].all(), &target.roles.legs[side].all());
             if let (Some(from), Some(to)) = (original.collar_bone(other), target.collar_bone(side)) {
                 link(&[from], &[to]);
             }

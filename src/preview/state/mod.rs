@@ -26,7 +26,7 @@ use crate::motion::take::RATE;
 use crate::overlay::JointCurves;
 use crate::project::{Project, Settings};
 use crate::rig::JointId;
-use crate::scene::{ActorId, Overlay, Shot};
+use crate::scene::{ActorId, ActorJoint, Overlay, Shot};
 pub use view::CurrentView;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
@@ -219,7 +219,8 @@ impl PreviewState {
             return None;
         }
         let shot = self.shot()?;
-        Some(self.graph.get_or_init(|| JointCurves::new(shot, self.actor().zip(self.joint()))))
+        let chosen = || Some(ActorJoint { actor: self.actor()?, joint: self.joint()? });
+        Some(self.graph.get_or_init(|| JointCurves::new(shot, chosen())))
     }
 
     pub fn say(&mut self, text: impl Into<String>) {

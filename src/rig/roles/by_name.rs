@@ -1,7 +1,7 @@
 //! Limbs from the names that Mixamo, CMU, Blender, 3ds Max, Unreal and VRM rigs use.
 
 use super::topology::Topology;
-use crate::rig::{JointId, LimbKind};
+use crate::rig::{JointId, LimbJoints, LimbKind};
 
 /// Words for the upper, lower and end joints. "Arm", "leg", "hip" and "shoulder" mean different joints in different rigs.
 fn words(kind: LimbKind) -> [&'static [&'static str]; 3] {
@@ -14,7 +14,7 @@ fn words(kind: LimbKind) -> [&'static [&'static str]; 3] {
 }
 
 /// The upper, lower and end joints of one limb.
-pub fn limb(topology: &Topology, kind: LimbKind, side: usize) -> Option<[JointId; 3]> {
+pub fn limb(topology: &Topology, kind: LimbKind, side: usize) -> Option<LimbJoints> {
     let skeleton = topology.skeleton;
     let [upper_words, lower_words, end_words] = words(kind);
     let is_body = |joint: &JointId| topology.is_bone(*joint) && !topology.is_helper(*joint);
@@ -30,12 +30,16 @@ pub fn limb(topology: &Topology, kind: LimbKind, side: usize) -> Option<[JointId
         // Some rigs keep their feet outside the legs, as IK handles.
         let loose = || named(end_words).find(|&end| !skeleton.is_within(lower, end));
         let end = below.or_else(|| next_bone(topology, lower)).or_else(loose);
-        Some([upper.or_else(|| above(lower))?, lower, end.or_else(|| topology.chain(lower).get(1).copied())?])
+        Some(LimbJoints {
+            upper: upper.or_else(|| above(lower))?,
+            lower,
+            end: end.or_else(|| topology.chain(lower).get(1).copied())?,
+        })
     };
     let lowers = named(lower_words).chain(named(end_words).take(1).filter_map(above));
-    let limbs: Vec<[JointId; 3]> = lowers.take(16).filter_map(from_lower).collect();
+    let limbs: Vec<LimbJoints> = lowers.take(16).filter_map(from_lower).collect();
     // A control rig repeats each limb; the one that moves the skin is the one wanted.
-    limbs.iter().find(|limb| !topology.vertices.of(limb[1]).is_empty()).or(limbs.first()).copied()
+    limbs.iter().find(|limb| !topology.vertices.of(limb.lower).is_empty()).or(limbs.first()).copied()
 }
 
 /// The child in the midst of the others: where fingers hang from a forearm, the middle one.

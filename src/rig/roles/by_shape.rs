@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::topology::Topology;
-use crate::rig::{JointId, LimbKind};
+use crate::rig::{JointId, LimbJoints, LimbKind};
 
 /// The joints of a left and a right limb.
-type Limbs = [[JointId; 3]; 2];
+type Limbs = [LimbJoints; 2];
 
 /// A joint with more children than this is a scene's root, not a body's.
 const MOST_BRANCHES: usize = 64;
@@ -31,8 +31,8 @@ pub fn limbs(topology: &Topology) -> [Option<Limbs>; 2] {
     let up = (topology.middle(arm_pair.starts) - topology.middle(leg_pair.starts)).normalize_or(Vec3::Y);
     let left = up.cross(legs.map_or(Vec3::Z, |legs| ahead(topology, legs, up)));
     let left_first = |[a, b]: Limbs| {
-        let across = topology.positions[a[0]] - topology.positions[b[0]];
-        if topology.side(a[0]).map_or(across.dot(left) < 0.0, |side| side == 1) { [b, a] } else { [a, b] }
+        let across = topology.positions[a.upper] - topology.positions[b.upper];
+        if topology.side(a.upper).map_or(across.dot(left) < 0.0, |side| side == 1) { [b, a] } else { [a, b] }
     };
     [arms.map(left_first), legs.map(left_first)]
 }
@@ -81,7 +81,7 @@ fn is_one_body(topology: &Topology, arms: &Pair, legs: &Pair) -> bool {
 }
 
 /// The upper, lower and end joints of a limb that begins at `start`: its two long bones.
-fn joints(topology: &Topology, start: JointId, kind: LimbKind) -> Option<[JointId; 3]> {
+fn joints(topology: &Topology, start: JointId, kind: LimbKind) -> Option<LimbJoints> {
     let mut chain = topology.chain(start);
     chain.retain(|&joint| !topology.is_helper(joint));
     let lengths: Vec<f32> =
@@ -94,12 +94,12 @@ fn joints(topology: &Topology, start: JointId, kind: LimbKind) -> Option<[JointI
         if kind == LimbKind::Leg { span } else { span + 0.1 * longest * lower.min(2) as f32 }
     };
     let lower = long_pairs.max_by(|&a, &b| merit(a).total_cmp(&merit(b)))?;
-    Some([chain[lower - 1], chain[lower], chain[lower + 1]])
+    Some(LimbJoints { upper: chain[lower - 1], lower: chain[lower], end: chain[lower + 1] })
 }
 
 /// The way that toes and knees point, or +z if neither does.
 fn ahead(topology: &Topology, legs: Limbs, up: Vec3) -> Vec3 {
-    let ahead = |[hip, knee, ankle]: [JointId; 3]| {
+    let ahead = |LimbJoints { upper: hip, lower: knee, end: ankle }| {
         topology.tip(ankle) - topology.positions[ankle] + topology.positions[knee] - topology.middle([hip, ankle])
     };
     (ahead(legs[0]) + ahead(legs[1])).reject_from_normalized(up).normalize_or(Vec3::Z)

@@ -9,7 +9,7 @@ use glam::Quat;
 
 use super::{JointVertices, LimbKind, SIDES, Skeleton, Transform};
 use crate::base::{Result, bail, names};
-use crate::rig::{JointId, PerJoint};
+use crate::rig::{JointId, LimbJoints, PerJoint};
 use topology::Topology;
 
 const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];
@@ -28,9 +28,9 @@ pub struct Roles {
     pub pelvis: JointId,
     pub head: JointId,
     /// Shoulder, elbow and wrist.
-    pub arms: [[JointId; 3]; 2],
+    pub arms: [LimbJoints; 2],
     /// Hip, knee and ankle.
-    pub legs: [[JointId; 3]; 2],
+    pub legs: [LimbJoints; 2],
     /// Turns the canonical axes (up +y, facing +z) into the figure's at rest.
     pub facing: Quat,
     /// Every joint's local transform in the canonical pose. The rig fills this in.
@@ -137,12 +137,12 @@ impl RoleMap {
         (if kind == LimbKind::Leg { LEG_ROLES } else { ARM_ROLES }).map(|role| format!("{role}{}", SIDES[side]))
     }
 
-    fn limb(&self, kind: LimbKind, side: usize) -> Option<[JointId; 3]> {
+    fn limb(&self, kind: LimbKind, side: usize) -> Option<LimbJoints> {
         let [upper, lower, end] = Self::limb_roles(kind, side).map(|role| self.get(&role));
-        Some([upper?, lower?, end?])
+        Some(LimbJoints { upper: upper?, lower: lower?, end: end? })
     }
 
-    fn pair(&self, kind: LimbKind) -> Option<[[JointId; 3]; 2]> {
+    fn pair(&self, kind: LimbKind) -> Option<[LimbJoints; 2]> {
         Some([self.limb(kind, 0)?, self.limb(kind, 1)?])
     }
 
@@ -152,17 +152,19 @@ impl RoleMap {
         for (kind, shapes) in LimbKind::ALL.into_iter().zip(shapes) {
             for side in 0..2 {
                 let joints = by_name::limb(topology, kind, side).or(shapes.map(|pair| pair[side]));
-                for (role, joint) in Self::limb_roles(kind, side).into_iter().zip(joints.into_iter().flatten()) {
+                for (role, joint) in
+                    Self::limb_roles(kind, side).into_iter().zip(joints.into_iter().flat_map(LimbJoints::all))
+                {
                     self.offer(role, joint);
                 }
             }
         }
         for (side, suffix) in SIDES.into_iter().enumerate() {
-            if let Some(toe) = self.limb(LimbKind::Leg, side).and_then(|leg| by_name::toe(topology, leg[2])) {
+            if let Some(toe) = self.limb(LimbKind::Leg, side).and_then(|leg| by_name::toe(topology, leg.end)) {
                 self.offer(format!("{TOE}{suffix}"), toe);
             }
         }
-        let tops = |kind| self.pair(kind).map(|pair| pair.map(|limb| limb[0]));
+        let tops = |kind| self.pair(kind).map(|pair| pair.map(|limb| limb.upper));
         for (role, joint) in trunk::roles(topology, tops(LimbKind::Arm), tops(LimbKind::Leg)) {
             self.offer(role.to_owned(), joint);
         }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::base::math;
-use crate::rig::{JointId, JointVertices, PerJoint, Skeleton};
+use crate::rig::{JointId, JointVertices, LimbJoints, PerJoint, Skeleton};
 
 /// Words in the names of joints that steer a rig or smooth its skin, and are not part of the body's chain.
 const HELPER_WORDS: [&str; 9] = ["ik", "mch", "pole", "target", "control", "ctrl", "twist", "roll", "slot"];
@@ -111,17 +111,17 @@ impl<'a> Topology<'a> {
     }
 
     /// Whether the back goes on from the legs, as a biped's does.
-    pub fn is_upright(&self, arms: [[JointId; 3]; 2], legs: [[JointId; 3]; 2]) -> bool {
-        let hips = self.middle(legs.map(|leg| leg[0]));
-        let back = self.middle(arms.map(|arm| arm[0])) - hips;
-        let legs = hips - self.middle(legs.map(|leg| leg[2]));
+    pub fn is_upright(&self, arms: [LimbJoints; 2], legs: [LimbJoints; 2]) -> bool {
+        let hips = self.middle(legs.map(|leg| leg.upper));
+        let back = self.middle(arms.map(|arm| arm.upper)) - hips;
+        let legs = hips - self.middle(legs.map(|leg| leg.end));
         back.normalize_or_zero().dot(legs.normalize_or_zero()) > UPRIGHT_COSINE
     }
 
-    pub fn facing(&self, arms: [[JointId; 3]; 2], legs: [[JointId; 3]; 2]) -> Quat {
+    pub fn facing(&self, arms: [LimbJoints; 2], legs: [LimbJoints; 2]) -> Quat {
         let at = |joint: JointId| self.positions[joint];
-        let up = self.middle(arms.map(|arm| arm[0])) - self.middle(legs.map(|leg| leg[2]));
-        let left = at(arms[0][0]) - at(arms[1][0]) + at(legs[0][0]) - at(legs[1][0]);
+        let up = self.middle(arms.map(|arm| arm.upper)) - self.middle(legs.map(|leg| leg.end));
+        let left = at(arms[0].upper) - at(arms[1].upper) + at(legs[0].upper) - at(legs[1].upper);
         // A figure that leans a little is still meant to stand along an axis.
         let snapped = |direction: Vec3| {
             let direction = direction.normalize_or(Vec3::Y);

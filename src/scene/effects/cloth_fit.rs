@@ -21,7 +21,7 @@ fn measure(rig: &Rig, hanger: Hanger) -> Option<(JointId, Vec3, f32, f32)> {
     let (half_width, half_depth) = (torso.matrix3.x_axis.length(), torso.matrix3.z_axis.length());
     Some(match hanger {
         Hanger::Shoulders => {
-            let [left, right] = roles.arms.map(|arm| at(arm[0]));
+            let [left, right] = roles.arms.map(|arm| at(arm.upper));
             let half_span = left.distance(right) / 2.0;
             let collar = (left.midpoint(right) + Vec3::Y * 0.4 * half_span).with_z(torso.translation.z);
             (roles.find("chest").unwrap_or(roles.pelvis), collar, half_span.max(0.85 * half_depth), 0.82 * collar.y)

@@ -6,7 +6,7 @@ use crate::base::{Origin, Result};
 use crate::curve::Curve;
 use crate::figure::PointSpec;
 use crate::motion::Span;
-use crate::rig::{ChainSolver, JointId, Limb, LimbSpec, Limit, Rig};
+use crate::rig::{ChainSolver, JointId, Limb, LimbJoints, LimbSpec, Limit, Rig};
 
 #[derive(Clone)]
 pub enum IkKind {
@@ -45,23 +45,23 @@ impl IkKind {
     /// Two bones as a limb: the declared one if there is one, else one that bends as `hinge` or `bend` says.
     pub fn two_bone(
         rig: &Rig,
-        joints: [JointId; 3],
+        joints: LimbJoints,
         hinge: Option<Vec3>,
         bend: Option<Vec3>,
         soften: f32,
     ) -> Result<Self> {
-        let declared = rig.limbs.iter().find(|limb| [limb.upper, limb.lower, limb.end] == joints);
+        let declared = rig.limbs.iter().find(|limb| [limb.upper, limb.lower, limb.end] == joints.all());
         if let (Some(limb), None, None) = (declared, hinge, bend) {
             return Ok(Self::TwoBone { limb: limb.clone(), soften });
         }
         let skeleton = &rig.skeleton;
-        let limited = match skeleton.joints()[joints[1]].limit {
+        let limited = match skeleton.joints()[joints.lower].limit {
             Some(Limit::Hinge { axis, min, max }) => {
-                Some(rig.base.axes(joints[1]) * axis * if min + max < 0.0 { -1.0 } else { 1.0 })
+                Some(rig.base.axes(joints.lower) * axis * if min + max < 0.0 { -1.0 } else { 1.0 })
             }
             _ => None,
         };
-        let line = skeleton.position(skeleton.rest(), joints[2]) - skeleton.position(skeleton.rest(), joints[0]);
+        let line = skeleton.position(skeleton.rest(), joints.end) - skeleton.position(skeleton.rest(), joints.upper);
         let spec = LimbSpec {
             name: String::new(),
             joints,

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::rig::read_limit;
 use super::timebase::Timebase;
 use crate::base::Result;
-use crate::rig::{ChainSolver, JointId, Rig};
+use crate::rig::{ChainSolver, JointId, LimbJoints, Rig};
 use crate::scene::{IkKind, IkSpec};
 use crate::script::value::{Arg, Data, Fields, amount};
 
@@ -108,7 +108,7 @@ fn reach(fields: &Fields, rig: &Rig) -> Result<(IkKind, Vec<JointId>)> {
             let (hinge, bend) = (fields.with("hinge", Arg::direction)?, fields.with("bend", Arg::direction)?);
             fields.table.blame(IkKind::two_bone(
                 rig,
-                [top, middle, end],
+                LimbJoints { upper: top, lower: middle, end },
                 hinge,
                 bend,
                 fields.with("soften", soften)?.unwrap_or(0.0),

@@ -6,7 +6,9 @@ use super::effect::read_own_wear;
 use super::springs::read_springs;
 use crate::base::{Result, names};
 use crate::figure::{Figure, FigureBuilder};
-use crate::rig::{Expression, Joint, JointId, Limb, LimbSpec, Limit, PerJoint, Skeleton, Socket, Transform};
+use crate::rig::{
+    DialId, Expression, Joint, JointId, Limb, LimbJoints, LimbSpec, Limit, PerJoint, Skeleton, Socket, Transform,
+};
 use crate::script::value::{Arg, Data, Fields};
 
 pub const RIG_FIELDS: [&str; 7] = ["limbs", "sockets", "expressions", "at_ease", "blink", "springs", "wear"];
@@ -63,9 +65,13 @@ fn joint_at(arg: &Arg, builder: &FigureBuilder) -> Result<JointId> {
 
 fn read_limb(name: &str, arg: &Arg, builder: &FigureBuilder) -> Result<Limb> {
     let ([upper, lower, end], fields) = arg.tuple("three joints, { upper, lower, end }", &["hinge", "bend", "leg"])?;
-    let joints = [joint_at(&upper, builder)?, joint_at(&lower, builder)?, joint_at(&end, builder)?];
-    let line = builder.skeleton.position(builder.skeleton.rest(), joints[2])
-        - builder.skeleton.position(builder.skeleton.rest(), joints[0]);
+    let joints = LimbJoints {
+        upper: joint_at(&upper, builder)?,
+        lower: joint_at(&lower, builder)?,
+        end: joint_at(&end, builder)?,
+    };
+    let line = builder.skeleton.position(builder.skeleton.rest(), joints.end)
+        - builder.skeleton.position(builder.skeleton.rest(), joints.upper);
     let likely_bend = if name.starts_with("arm") { Vec3::NEG_Z } else { Limb::likely_bend(line) };
     let (hinge, bend) = (fields.with("hinge", Arg::direction)?, fields.with("bend", Arg::direction)?);
     let is_leg = fields.or("leg", name.contains("leg"))?;
@@ -90,12 +96,9 @@ fn read_expression(group: &str, name: &str, arg: &Arg, builder: &FigureBuilder) 
         if matches!(value.data, Data::Table(_)) {
             expression.turns.push((value.blame(builder.joint(target))?, value.to()?));
         } else {
-            expression.dials.push((
-                value
-                    .blame(names::position("dial", target, builder.rig.dials.iter().map(|dial| dial.name.as_str())))?
-                    .into(),
-                value.to()?,
-            ));
+            let valid = builder.rig.dials.iter().map(|dial| dial.name.as_str());
+            let dial = DialId::from(value.blame(names::position("dial", target, valid))?);
+            expression.dials.push((dial, value.to()?));
         }
     }
     Ok(expression)
