@@ -1,4 +1,4 @@
-//! Colours: sRGB components from 0 to 1, with straight alpha.
+//! Colors: sRGB components from 0 to 1, with straight alpha.
 
 use glam::Vec4;
 
@@ -18,13 +18,13 @@ impl Color {
     pub const CLEAR: Self = Self(Vec4::ZERO);
     pub const WHITE: Self = Self(Vec4::ONE);
 
-    /// An opaque colour from `0xRRGGBB`.
+    /// An opaque color from `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self(Vec4::new(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0, 1.0))
     }
 
-    /// Reads any CSS colour.
+    /// Reads any CSS color.
     pub fn parse(text: &str) -> Result<Self> {
         let parsed = csscolorparser::parse(text).map(|color| Vec4::from(color.to_array()));
         parsed.ok().filter(|color| color.is_finite()).map(Self).ok_or_else(|| {
@@ -34,7 +34,7 @@ impl Color {
         })
     }
 
-    /// From linear light, as glTF stores factors and vertex colours.
+    /// From linear light, as glTF stores factors and vertex colors.
     pub fn from_linear(linear: Vec4) -> Self {
         let encode = |x: f32| if x <= 0.003_130_8 { 12.92 * x } else { 1.055 * libm::powf(x, 1.0 / 2.4) - 0.055 };
         Self(linear.truncate().map(encode).extend(linear.w).clamp(Vec4::ZERO, Vec4::ONE))

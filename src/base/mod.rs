@@ -1,4 +1,4 @@
-//! What every other module needs: errors, names, colours, pictures, limits and a little mathematics.
+//! What every other module needs: errors, names, colors, pictures, limits and a little mathematics.
 
 pub mod bounds;
 mod cache;

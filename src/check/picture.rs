@@ -72,16 +72,16 @@ fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {
 }
 
 /// A change in a pixel's luminance, against the one before, that is large enough to be half a flash.
-struct Transition {
+struct HalfFlash {
     /// At which it is complete.
     frame: usize,
     rose: bool,
 }
 
-fn transitions(levels: impl Iterator<Item = f32>) -> Vec<Transition> {
+fn transitions(levels: impl Iterator<Item = f32>) -> Vec<HalfFlash> {
     let mut low = f32::MAX;
     let mut high = f32::MIN;
-    let mut found: Vec<Transition> = Vec::new();
+    let mut found: Vec<HalfFlash> = Vec::new();
     for (frame, level) in levels.enumerate() {
         low = low.min(level);
         high = high.max(level);
@@ -91,7 +91,7 @@ fn transitions(levels: impl Iterator<Item = f32>) -> Vec<Transition> {
         if rose || fell {
             low = level;
             high = level;
-            found.push(Transition { frame, rose });
+            found.push(HalfFlash { frame, rose });
         }
     }
     found
@@ -101,7 +101,7 @@ fn transitions(levels: impl Iterator<Item = f32>) -> Vec<Transition> {
 fn swings(frames: &[&Image], backdrop: Color) -> Vec<usize> {
     let mut changed = vec![[0usize; 2]; frames.len()];
     for pixel in 0..PROBE_SIDE * PROBE_SIDE {
-        for Transition { frame, rose } in
+        for HalfFlash { frame, rose } in
             transitions(frames.iter().map(|frame| luminance(frame.pixels[pixel], backdrop)))
         {
             changed[frame][usize::from(rose)] += 1;

@@ -65,14 +65,14 @@ impl JointHandle {
     }
 
     /// What to store so that the handle comes as near as it can to a point of the shot.
-    pub fn reach(&self, shot: &Shot, time: f64, pivot: JointId, goal: Vec3) -> Result<Posture> {
+    pub fn reach(&self, shot: &Shot, time: f64, pivot: JointId, goal: Vec3) -> Result<PoseEdit> {
         let actor = &shot.actors()[self.actor];
         let rig = shot.actors()[self.actor].rig();
         let skeleton = &rig.skeleton;
         let member = PoseTarget::turning(rig, pivot);
         let mut shot_state = shot.state(time);
         let mut asked = actor.motion.pose(time).joints;
-        let mut posture = Posture {
+        let mut posture = PoseEdit {
             actor: self.actor,
             time,
             target: member.name(rig).to_owned(),
@@ -103,14 +103,14 @@ impl JointHandle {
 
 /// One joint or limb of one actor at one time.
 #[derive(Clone)]
-pub struct Posture {
+pub struct PoseEdit {
     pub actor: ActorId,
     pub time: f64,
     pub target: String,
     pub angles: Angles,
 }
 
-impl Posture {
+impl PoseEdit {
     /// The shot as it will be once this is stored.
     pub fn shot_state(&self, shot: &Shot) -> Result<ShotState> {
         let pose = StoredPose {

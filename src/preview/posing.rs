@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::handles::Posture;
+use super::handles::PoseEdit;
 use crate::base::{Error, Result, bail};
 use crate::export::write_file;
 use crate::project::PoseFile;
@@ -20,7 +20,7 @@ pub struct Posing {
     pub path: PathBuf,
     poses: PoseFile,
     /// Shown while it is dragged, and then until the reload brings it.
-    pub posture: Option<Posture>,
+    pub posture: Option<PoseEdit>,
     undone: Vec<Version>,
     done: Vec<Version>,
 }
@@ -46,7 +46,7 @@ impl Posing {
     }
 
     pub fn store(&mut self, shot: &Shot) -> Result<()> {
-        let Some(Posture { actor, time, target, angles }) = &self.posture else { return Ok(()) };
+        let Some(PoseEdit { actor, time, target, angles }) = &self.posture else { return Ok(()) };
         let mut poses = self.poses.clone();
         poses.store(shot.name(), &shot.actors()[*actor].spec.name, *time, target, *angles);
         self.change(poses).inspect_err(|_| self.posture = None)

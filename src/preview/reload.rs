@@ -19,14 +19,14 @@ use crate::script::{LoadCache, Session};
 const QUIET: Duration = Duration::from_millis(3);
 /// How long a file that is empty or gone is taken to be in the middle of a save.
 const MID_SAVE: Duration = Duration::from_millis(400);
-/// How long a load may hold up newer [`Overrides`]. Cancelling at once would show nothing while a slider moves.
+/// How long a load may hold up newer [`WindowChoices`]. Cancelling at once would show nothing while a slider moves.
 const TURN: Duration = Duration::from_millis(400);
 /// How long playback waits for a save to load. A slower load goes on beside it.
 const HURRY: Duration = Duration::from_millis(150);
 
 /// What has been chosen in the window.
 #[derive(Clone, Default)]
-pub struct Overrides {
+pub struct WindowChoices {
     /// Names of parameters and their values, as typed.
     pub params: Vec<(String, String)>,
     pub framing: Option<Framing>,
@@ -42,7 +42,7 @@ pub struct Loaded {
 
 enum Message {
     Changed(PathBuf),
-    Chosen { overrides: Overrides, needs_load: bool },
+    Chosen { overrides: WindowChoices, needs_load: bool },
     Finished { number: u64, project: Result<Box<Project>>, files: Vec<PathBuf> },
     Stop,
 }
@@ -61,7 +61,7 @@ struct LoadInProgress {
 struct Dispatcher {
     path: PathBuf,
     settings: Settings,
-    overrides: Overrides,
+    overrides: WindowChoices,
     watcher: Arc<Watcher>,
     cache: Arc<LoadCache>,
     sender: Sender<Message>,
@@ -86,7 +86,7 @@ impl Reloader {
         let dispatcher = Dispatcher {
             path: path.to_owned(),
             settings,
-            overrides: Overrides::default(),
+            overrides: WindowChoices::default(),
             watcher: Arc::new(watcher),
             cache: Arc::default(),
             sender: sender.clone(),
@@ -107,12 +107,12 @@ impl Reloader {
     }
 
     /// Loads again with other choices.
-    pub fn choose(&self, overrides: &Overrides) {
+    pub fn choose(&self, overrides: &WindowChoices) {
         _ = self.sender.send(Message::Chosen { overrides: overrides.clone(), needs_load: true });
     }
 
     /// Keeps choices for the next load.
-    pub fn remember(&self, overrides: &Overrides) {
+    pub fn remember(&self, overrides: &WindowChoices) {
         _ = self.sender.send(Message::Chosen { overrides: overrides.clone(), needs_load: false });
     }
 }
@@ -210,7 +210,7 @@ impl Dispatcher {
     }
 }
 
-fn load(path: &Path, settings: &Settings, session: &Session, overrides: &Overrides) -> Result<Project> {
+fn load(path: &Path, settings: &Settings, session: &Session, overrides: &WindowChoices) -> Result<Project> {
     let mut project = script::load_in(path, settings, session)?;
     if let Some(framing) = overrides.framing {
         let reframed = |shot: Shot| {

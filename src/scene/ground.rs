@@ -51,7 +51,8 @@ impl Heightfield {
                 u * u * (u - 1.0),
             ) / 2.0
         };
-        let (across, first) = (weights(place.x.fract()), (place.y as usize - 1) * self.columns + place.x as usize - 1);
+        let across = weights(place.x.fract());
+        let first = (place.y as usize - 1) * self.columns + place.x as usize - 1;
         Vec4::from([0, 1, 2, 3].map(|row| Vec4::from_slice(&self.heights[first + row * self.columns..]).dot(across)))
             .dot(weights(place.y.fract()))
     }

@@ -6,26 +6,26 @@ use image::AnimationDecoder;
 use image::codecs::{png::PngDecoder, webp::WebPDecoder};
 
 use crate::base::Result;
-use crate::export::codec::Codec as Format;
+use crate::export::codec::Codec;
 use crate::export::color::pixel::{CLEAR, Rgba, distance, over, premultiplied};
 use crate::export::encode::gif::Cutout;
 use crate::export::encode::video;
 use crate::export::file::unwritten;
-use crate::export::frame_source::FrameSource as Film;
-use crate::export::options::ExportOptions as Options;
-use crate::export::rect::PixelRect as Rect;
+use crate::export::frame_source::FrameSource;
+use crate::export::options::ExportOptions;
+use crate::export::rect::PixelRect;
 
 /// Peak signal to noise ratio in decibels, over the pixels that show in either; infinite if they are equal.
 /// Errors of alpha count, but not what the format cannot hold: a GIF's soft edges, an MP4's clear parts.
-pub fn psnr(bytes: &[u8], format: Format, film: &Film, options: &Options) -> Result<f64> {
+pub fn psnr(bytes: &[u8], format: Codec, film: &FrameSource, options: &ExportOptions) -> Result<f64> {
     let (cutout, backdrop) = (Cutout::new(options), video::backdrop(options).to_bytes());
     let (mut frame, mut error, mut count) = (0, 0, 0);
     let mut compare = |shown: &[Rgba]| {
         let source = film.image(frame.min(film.frames() - 1))?;
         for (&source, &shown) in source.pixels.iter().zip(shown).filter(|(a, b)| a[3] != 0 || b[3] != 0) {
             let wanted = match format {
-                Format::Gif => cutout.apply(source),
-                Format::Mp4 => over(source, backdrop),
+                Codec::Gif => cutout.apply(source),
+                Codec::Mp4 => over(source, backdrop),
                 _ => premultiplied(source),
             };
             error += u64::from(distance(wanted, premultiplied(shown)));
@@ -38,12 +38,12 @@ pub fn psnr(bytes: &[u8], format: Format, film: &Film, options: &Options) -> Res
         frames.try_for_each(|frame| compare(frame.map_err(unwritten)?.buffer().as_chunks().0))
     };
     match format {
-        Format::Apng => compare_all(
+        Codec::Apng => compare_all(
             PngDecoder::new(Cursor::new(bytes)).and_then(PngDecoder::apng).map_err(unwritten)?.into_frames(),
         ),
-        Format::Webp => compare_all(WebPDecoder::new(Cursor::new(bytes)).map_err(unwritten)?.into_frames()),
-        Format::Gif => decode_gif(bytes, film.size(), compare),
-        Format::Webm | Format::Mp4 => video::decode(bytes, format, film, compare),
+        Codec::Webp => compare_all(WebPDecoder::new(Cursor::new(bytes)).map_err(unwritten)?.into_frames()),
+        Codec::Gif => decode_gif(bytes, film.size(), compare),
+        Codec::Webm | Codec::Mp4 => video::decode(bytes, format, film, compare),
     }?;
     Ok(10.0 * libm::log10(255.0 * 255.0 * 3.0 * count.max(1) as f64 / error as f64))
 }
@@ -56,7 +56,7 @@ fn decode_gif(bytes: &[u8], [width, height]: [usize; 2], mut visit: impl FnMut(&
     let mut canvas = vec![CLEAR; width * height];
     while let Some(frame) = reader.read_next_frame().map_err(unwritten)? {
         let [left, top, across, down] = [frame.left, frame.top, frame.width, frame.height].map(usize::from);
-        let area = Rect { left, top, right: left + across, bottom: top + down };
+        let area = PixelRect { left, top, right: left + across, bottom: top + down };
         let painted = area.rows(width).flatten().zip(frame.buffer.as_chunks::<4>().0);
         painted.filter(|(_, pixel)| pixel[3] != 0).for_each(|(place, pixel)| canvas[place] = *pixel);
         visit(&canvas)?;

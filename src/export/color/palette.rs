@@ -1,4 +1,4 @@
-//! One palette for a whole film: its flat colours exactly, and the rest as nearly as there is room for.
+//! One palette for a whole film: its flat colors exactly, and the rest as nearly as there is room for.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -14,28 +14,28 @@ use super::nearest::Nearest;
 use super::pixel::{CLEAR, Rgba, distance};
 use crate::base::Image;
 
-/// A colour is flat if its patches make up one part in this many of the figure; or in the second number, if
+/// A color is flat if its patches make up one part in this many of the figure; or in the second number, if
 /// nearly every picture has some. The facets of a lit mesh are patches too, but change as they turn.
 const FLAT_SHARES: [u64; 2] = [60, 1000];
-/// So are the steps of a gradient, but each has a rival: a colour this near, with one part in so many of its area.
+/// So are the steps of a gradient, but each has a rival: a color this near, with one part in so many of its area.
 const NEXT_SHADE: u32 = 6;
 const RIVAL: u64 = 4;
 const REFINEMENTS: usize = 6;
 const TOLLED_REFINEMENTS: usize = 3;
-/// The most distinct colours that refinement looks at.
+/// The most distinct colors that refinement looks at.
 const SAMPLE: usize = 24_000;
 const MEMO_BITS: u32 = 16;
 
-/// Entry 0 is clear; the flat colours follow it.
+/// Entry 0 is clear; the flat colors follow it.
 pub struct Palette {
     pub colors: Vec<Rgba>,
     pub flats: usize,
-    /// Whether it has every colour that was seen.
+    /// Whether it has every color that was seen.
     pub is_complete: bool,
-    /// The most squared error that a colour takes on for the sake of a commoner entry.
+    /// The most squared error that a color takes on for the sake of a commoner entry.
     pub highest_toll: u32,
     nearest: Nearest,
-    /// Answers found so far, each a colour over its error over its index. It saves time and changes no answer.
+    /// Answers found so far, each a color over its error over its index. It saves time and changes no answer.
     memo: Vec<AtomicU64>,
 }
 
@@ -86,7 +86,7 @@ impl Palette {
         }
     }
 
-    /// The best entry. It depends on nothing but the colour, so what stands still cannot flicker.
+    /// The best entry. It depends on nothing but the color, so what stands still cannot flicker.
     #[inline]
     pub fn index(&self, color: Rgba) -> u8 {
         self.find(color).0
@@ -118,7 +118,7 @@ fn scrambled(color: Rgba) -> u32 {
     u32::from_le_bytes(color).wrapping_mul(0x9e37_79b1)
 }
 
-/// Calls `visit` with the start, length and colour of each run of equal pixels in a row, and whether
+/// Calls `visit` with the start, length and color of each run of equal pixels in a row, and whether
 /// the run is part of a patch: one of some width that continues the row above.
 #[inline]
 pub fn for_each_run(image: &Image, mut visit: impl FnMut(usize, usize, Rgba, bool)) {
@@ -137,7 +137,7 @@ pub fn for_each_run(image: &Image, mut visit: impl FnMut(usize, usize, Rgba, boo
     }
 }
 
-/// Every colour but clear, in an order that does not depend on threads.
+/// Every color but clear, in an order that does not depend on threads.
 fn census(pictures: &[Arc<Image>], shown: impl Fn(Rgba) -> Rgba + Sync) -> Vec<(Rgba, Tally)> {
     type Tallies = FxHashMap<u32, Tally>;
     let count = |mut tallies: Tallies, (image, number): (&Arc<Image>, usize)| {
@@ -171,9 +171,9 @@ fn census(pictures: &[Arc<Image>], shown: impl Fn(Rgba) -> Rgba + Sync) -> Vec<(
     seen
 }
 
-/// The colours that must be exact.
+/// The colors that must be exact.
 fn flats(seen: &[(Rgba, Tally)], pictures: usize) -> Vec<(Rgba, Tally)> {
-    // The commonest colour may be a backdrop, which says nothing of how large the figure is.
+    // The commonest color may be a backdrop, which says nothing of how large the figure is.
     let pixels = || seen.iter().map(|(_, tally)| tally.pixels);
     let figure = pixels().sum::<u64>() - pixels().max().unwrap_or(0);
     let patchy: Vec<_> = seen.iter().filter(|(_, tally)| tally.in_patches * FLAT_SHARES[1] * RIVAL > figure).collect();
@@ -188,7 +188,7 @@ fn flats(seen: &[(Rgba, Tally)], pictures: usize) -> Vec<(Rgba, Tally)> {
     patchy.iter().copied().copied().filter(is_flat).collect()
 }
 
-/// A colour that stands for some of those seen.
+/// A color that stands for some of those seen.
 struct Seen {
     color: Rgba,
     weight: u32,
@@ -196,7 +196,7 @@ struct Seen {
     runs: u64,
 }
 
-/// Of too many colours, rare ones are passed over and their weight is handed on.
+/// Of too many colors, rare ones are passed over and their weight is handed on.
 fn thinned(seen: &[(Rgba, Tally)]) -> Vec<Seen> {
     let total: u64 = seen.iter().map(|(_, tally)| tally.pixels).sum();
     let step = if seen.len() > SAMPLE { total.div_ceil(2 * SAMPLE as u64) } else { 1 };
@@ -224,7 +224,7 @@ fn first_guess(sample: &[Seen], count: usize) -> Vec<Rgba> {
 }
 
 /// One round of k-means on all but the first `fixed` of up to `size` entries. If a bit is worth anything, it returns
-/// tolls that send colours to the commoner entries. If not, free places go to the worst served colours.
+/// tolls that send colors to the commoner entries. If not, free places go to the worst served colors.
 fn refine(
     colors: &mut Vec<Rgba>,
     tolls: &[u32],
@@ -259,7 +259,7 @@ fn refine(
     if worth_of_a_bit > 0 {
         let most = clusters.iter().map(|cluster| cluster.runs).max().unwrap_or(0);
         let bits = |cluster: &Cluster| libm::log2((most + 1) as f64 / (cluster.runs + 1) as f64);
-        // The flat colours are not in the sample, and are common.
+        // The flat colors are not in the sample, and are common.
         let tolls = used.map(|cluster| (f64::from(worth_of_a_bit) * bits(cluster)) as u32);
         return std::iter::repeat_n(0, fixed).chain(tolls).collect();
     }

@@ -19,7 +19,7 @@ pub struct ClothSpec {
     pub fit: Option<ClothFit>,
     pub pins: Vec<Pin>,
     pub material: Material,
-    /// The colour of the side that starts facing -z, or the inside of wrapped cloth.
+    /// The color of the side that starts facing -z, or the inside of wrapped cloth.
     pub lining: Option<Color>,
 }
 

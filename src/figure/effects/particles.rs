@@ -36,7 +36,7 @@ pub struct ParticleSpec {
     pub rate: Curve<f32>,
     pub span: Span,
     pub bursts: Vec<(Burst, usize)>,
-    /// Over a life from 0 to 1. Each particle takes one of the colours.
+    /// Over a life from 0 to 1. Each particle takes one of the colors.
     pub size: Curve<f32>,
     pub colors: Vec<Curve<Color>>,
     /// Whether it grows in and shrinks away.

@@ -43,7 +43,8 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
 
 /// The skeleton as the first frame turns it, if that shows a standing humanoid better than its offsets do, and why.
 fn better_rest(skeleton: &Skeleton, clip: &ClipData) -> Option<(Skeleton, &'static str)> {
-    let (mut joints, mut leap) = (skeleton.joints().to_vec(), 0f32);
+    let mut joints = skeleton.joints().to_vec();
+    let mut leap = 0f32;
     for RecordedTrack { target, track } in &clip.tracks {
         if let (&TrackTarget::Rotation(joint), [first, rest @ ..]) = (target, track.values()) {
             joints[joint].rest.rotation = Quat::from_vec4(*first);
@@ -67,13 +68,16 @@ fn better_rest(skeleton: &Skeleton, clip: &ClipData) -> Option<(Skeleton, &'stat
 
 fn hierarchy(tokens: &mut Tokens) -> Result<(PerJoint<Joint>, Vec<ChannelList>)> {
     tokens.expect("HIERARCHY")?;
-    let (mut joints, mut channels, mut open) = (PerJoint::<Joint>::new(), Vec::new(), Vec::<JointId>::new());
+    let mut joints = PerJoint::<Joint>::new();
+    let mut channels = Vec::new();
+    let mut open = Vec::<JointId>::new();
     loop {
         let word = tokens.word();
         match (word.to_uppercase().as_str(), open.last().copied()) {
             (kind @ "ROOT", parent @ None) | (kind @ ("JOINT" | "END"), parent @ Some(_)) => {
                 limits::check(joints.len() + 1, limits::JOINTS, "joints")?;
-                let (is_bone, given) = (kind != "END", tokens.name());
+                let is_bone = kind != "END";
+                let given = tokens.name();
                 let name = match parent {
                     Some(parent) if !is_bone => format!("{}_end", joints[parent].name),
                     _ if given.is_empty() => format!("node_{}", joints.len()),
@@ -106,7 +110,8 @@ fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[ChannelList]) ->
         return Ok(None);
     }
     tokens.expect("Frames")?;
-    let (count, count_line) = (tokens.count("the number of frames")?, tokens.line);
+    let count = tokens.count("the number of frames")?;
+    let count_line = tokens.line;
     limits::check(count, limits::FRAMES, "frames").map_err(|error| at_line(count_line, error))?;
     tokens.expect("Frame")?;
     tokens.expect("Time")?;
@@ -144,10 +149,12 @@ fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[ChannelList]) ->
 }
 
 fn tracks(skeleton: &Skeleton, channels: &[ChannelList], times: &[f64], frames: &[Vec<f32>]) -> Vec<RecordedTrack> {
-    let (mut tracks, mut column) = (Vec::new(), 0);
+    let mut tracks = Vec::new();
+    let mut column = 0;
     for &ChannelList { joint, ref list } in channels {
         let local = |frame: &Vec<f32>| {
-            let (mut translation, mut rotation) = (skeleton.rest()[joint].translation, Quat::IDENTITY);
+            let mut translation = skeleton.rest()[joint].translation;
+            let mut rotation = Quat::IDENTITY;
             for (&channel, &value) in list.iter().zip(&frame[column..]) {
                 match channel {
                     BvhChannel::Position(axis) => translation[axis] = value,

@@ -16,7 +16,7 @@ use super::background;
 use super::background::{BackgroundResult, BackgroundResults, Request};
 use super::performance::{Emotes, Performance};
 use super::posing::Posing;
-use super::reload::{Loaded, Overrides, Reloader};
+use super::reload::{Loaded, Reloader, WindowChoices};
 use super::transport::{TimeRange, Transport};
 use super::viewpoint::Viewpoint;
 use crate::base::{Error, Notes, Result, say};
@@ -56,7 +56,7 @@ pub struct PreviewState {
     reloader: Reloader,
     requests: Sender<Request>,
     events: Sender<Event>,
-    pub overrides: Overrides,
+    pub overrides: WindowChoices,
     /// The last good load, and the last before the latest save.
     pub project: Option<Arc<Project>>,
     pub earlier: Option<Arc<Project>>,
@@ -98,7 +98,7 @@ impl PreviewState {
             reloader: Reloader::start(&setup.file, setup.settings.clone(), deliver)?,
             requests: background::start(move |result| _ = results.send(Event::Background(result))),
             events,
-            overrides: Overrides::default(),
+            overrides: WindowChoices::default(),
             project: None,
             earlier: None,
             error: None,

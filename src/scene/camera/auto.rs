@@ -105,7 +105,9 @@ impl AutoCamera {
     fn fit_tightly(&mut self, cloud: &[Vec3], slopes: Vec2, is_bust: bool) {
         let rotation = self.rotation(0.0);
         let spread = if self.orthographic { Vec2::ZERO } else { slopes };
-        let (mut high, mut low, mut depth) = (Vec2::MIN, Vec2::MAX, [f32::MAX, f32::MIN]);
+        let mut high = Vec2::MIN;
+        let mut low = Vec2::MAX;
+        let mut depth = [f32::MAX, f32::MIN];
         for point in cloud.iter().map(|&point| rotation.conjugate() * point) {
             (high, low) = (high.max(point.truncate() + spread * point.z), low.min(point.truncate() - spread * point.z));
             depth = [depth[0].min(point.z), depth[1].max(point.z)];
@@ -125,7 +127,8 @@ impl AutoCamera {
 
     /// Backs away from a fixed aim until the cloud shows from every direction taken.
     fn fit_around_aim(&mut self, cloud: &[Vec3], slopes: Vec2, times: impl Iterator<Item = f64>) {
-        let (mut distance, mut half_height) = (0.02 * self.distance, 1e-3 * self.half_height);
+        let mut distance = 0.02 * self.distance;
+        let mut half_height = 1e-3 * self.half_height;
         for (to_view, aim) in times.map(|time| (self.rotation(time).conjugate(), self.aim(time))) {
             for point in cloud.iter().map(|&point| to_view * (point - aim)) {
                 let needed = (point.truncate().abs() / slopes).max_element();
@@ -136,14 +139,16 @@ impl AutoCamera {
     }
 
     pub fn camera(&self, time: f64, followed: Vec3) -> Camera {
-        let (rotation, aim) = (self.rotation(time), self.aim(time));
+        let rotation = self.rotation(time);
+        let aim = self.aim(time);
         let eye = self.spec.eye.as_ref().map_or(aim + rotation * Vec3::Z * self.distance, |eye| eye.at(time));
         let zoom = self.spec.zoom.as_ref().map_or(1.0, |zoom| zoom.at(time)).max(1e-3);
-        let lens = match self.orthographic {
-            true => Lens::Orthographic(
+        let lens = if self.orthographic {
+            Lens::Orthographic(
                 self.spec.height.as_ref().map_or(self.half_height, |height| height.at(time).max(1e-6) / 2.0) / zoom,
-            ),
-            false => Lens::Perspective(self.slope(time) / zoom),
+            )
+        } else {
+            Lens::Perspective(self.slope(time) / zoom)
         };
         Camera { eye: eye + followed, rotation, lens, near: 0.005 * eye.distance(aim).max(1e-4) }
     }

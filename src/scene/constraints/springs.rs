@@ -92,7 +92,8 @@ fn tip(actor: &Actor, joint: JointId) -> Option<Vec3> {
     children.find(|offset| offset.length() > 1e-6).or_else(|| {
         let solid = actor.spec.figure.colliders().iter().find(|collider| collider.joint == joint)?.solid;
         let thickness = solid.shape.thickness() * solid.place.matrix3.y_axis.length();
-        Some(2.0 * Vec3::from(solid.place.translation)).filter(|tip| tip.length() > 0.4 * thickness)
+        let tip = 2.0 * Vec3::from(solid.place.translation);
+        (tip.length() > 0.4 * thickness).then_some(tip)
     })
 }
 

@@ -38,8 +38,10 @@ pub struct ClothInstance {
 
 impl ClothInstance {
     pub fn new(spec: &ClothSpec, context: &EffectContext) -> Result<Self> {
-        let (panel, rest) = (&spec.panel, spec.panel.points());
-        let (mut pinned, mut held) = (Vec::new(), Vec::new());
+        let panel = &spec.panel;
+        let rest = spec.panel.points();
+        let mut pinned = Vec::new();
+        let mut held = Vec::new();
         // Of two pins on one mass, the later holds it.
         for pin in spec.pins.iter().rev() {
             let to = pin.to.as_ref().map(|to| BoundPoint::new(to, &context.world.actors)).transpose()?;
@@ -49,10 +51,11 @@ impl ClothInstance {
             pinned.extend(fresh);
             held.push(Held { offsets, to });
         }
-        let schedule = match pinned.is_empty() {
+        let schedule = if pinned.is_empty() {
             // It never comes back, so fading into an earlier cycle would only float it up again.
-            true => EffectContext { looped: false, ..*context }.schedule(Cloth::RATE, 0.0),
-            false => context.schedule(Cloth::RATE, SETTLE),
+            EffectContext { looped: false, ..*context }.schedule(Cloth::RATE, 0.0)
+        } else {
+            context.schedule(Cloth::RATE, SETTLE)
         };
         let cache = SimCache::new(Cloth::new(*panel, spec.fabric, pinned, context.scale)?, schedule);
 
@@ -69,10 +72,10 @@ impl ClothInstance {
         let faces = triangles.iter().map(|corners| corners.map(|corner| masses[corner as usize] as u32)).collect();
         let is_wrapped = panel.wrap > 0.0;
         let side = |is_lining: bool| {
-            let material = spec.lining.filter(|_| is_lining).map_or(spec.material.clone(), |color| Material {
-                outline: spec.material.outline,
-                ..Material::colored(color)
-            });
+            let material = match spec.lining {
+                Some(color) if is_lining => Material { outline: spec.material.outline, ..Material::colored(color) },
+                _ => spec.material.clone(),
+            };
             let mut mesh =
                 Mesh::new(masses.iter().map(|&mass| rest[mass].into()).collect(), triangles.clone(), material);
             let shares = cells.clone().map(|cell| cell / Vec2::new(panel.spans() as f32, (panel.rows - 1) as f32));
@@ -123,7 +126,8 @@ impl ClothInstance {
     pub fn draw(&self, view: &DrawContext, frame: &mut Frame) {
         let local = self.cache.positions(view.time, view.surroundings);
         let positions: Vec<Vec3> = local.iter().map(|&point| view.anchor.transform_point3a(point).into()).collect();
-        let (normals, is_flipped) = (smooth_normals(&positions, &self.faces), view.anchor.matrix3.determinant() < 0.0);
+        let normals = smooth_normals(&positions, &self.faces);
+        let is_flipped = view.anchor.matrix3.determinant() < 0.0;
         let normals = self.with_deeper_folds(normals);
         for (mesh, mirrored) in self.sides.iter().zip([is_flipped, !is_flipped]) {
             let sign = if mirrored { -1.0 } else { 1.0 };

@@ -15,7 +15,8 @@ const SKIRT_CLEARANCE: f32 = 0.08;
 
 /// The joint that carries a hanger, its middle in the canonical pose, its radius, and how far cloth hangs from it.
 fn measure(rig: &Rig, hanger: Hanger) -> Option<(JointId, Vec3, f32, f32)> {
-    let (roles, torso) = (rig.roles.as_ref()?, rig.volumes.get(1)?);
+    let roles = rig.roles.as_ref()?;
+    let torso = rig.volumes.get(1)?;
     let at = |joint| rig.skeleton.position(&roles.canonical, joint);
     let torso = rig.skeleton.matrix(&roles.canonical, torso.joint) * torso.shape;
     let (half_width, half_depth) = (torso.matrix3.x_axis.length(), torso.matrix3.z_axis.length());

@@ -60,7 +60,7 @@ fn tufts(seed: u64) -> Arc<Texture> {
     Arc::new(Texture::new(image, [Wrap::Repeat; 2], false))
 }
 
-/// The colour of the skin at a vertex of a triangle, pictures and all.
+/// The color of the skin at a vertex of a triangle, pictures and all.
 fn skin_color(skin: &Mesh, face: usize, vertex: usize) -> Vec4 {
     let material = &skin.materials[skin.triangle_materials[face] as usize];
     let painted = material.texture.as_ref().zip(skin.uvs.get(vertex)).map(|(texture, &uv)| texture.color_at(uv));
@@ -69,7 +69,9 @@ fn skin_color(skin: &Mesh, face: usize, vertex: usize) -> Vec4 {
 
 impl Coat {
     fn new(skin: &Arc<Mesh>, spec: &FurSpec, spacing: f32, pattern: &Arc<Texture>) -> Self {
-        let (mut shell, mut sources, mut split) = (Mesh::default(), Vec::new(), FxHashMap::default());
+        let mut shell = Mesh::default();
+        let mut sources = Vec::new();
+        let mut split = FxHashMap::default();
         shell.triangle_materials.clone_from(&skin.triangle_materials);
         for (face, corners) in skin.triangles.iter().enumerate() {
             let [a, b, c] = corners.map(|corner| skin.positions[corner as usize]);
@@ -122,7 +124,8 @@ impl FurInstance {
         let vertices: usize = parts.iter().map(|&part| figure.parts[part].mesh.positions.len()).sum();
         limits::check(vertices * spec.shells, limits::VERTICES, "vertices in the fur's shells")?;
         let length = spec.length.unwrap_or(0.14 * figure.rig.leg_length);
-        let (spacing, pattern) = (spec.spacing.unwrap_or(0.4 * length), tufts(spec.seed));
+        let spacing = spec.spacing.unwrap_or(0.4 * length);
+        let pattern = tufts(spec.seed);
         let matrices = figure.rig.skeleton.matrices(figure.rig.skeleton.rest());
         let coat = |&part: &usize| {
             let part = &figure.parts[part];
@@ -140,14 +143,17 @@ impl FurInstance {
     }
 
     pub fn tips(&self, world: &World, state: &ShotState, time: f64) -> Vec<Vec3> {
-        let (actor, posed) = (&world.actors[self.actor], &state.actors[self.actor]);
+        let actor = &world.actors[self.actor];
+        let posed = &state.actors[self.actor];
         let points = actor.hull_points(posed, time);
-        let (middle, length) = (Bounds::around(points.iter().copied()).center(), self.length * posed.scale());
+        let middle = Bounds::around(points.iter().copied()).center();
+        let length = self.length * posed.scale();
         points.iter().map(|&point| point + (point - middle).normalize_or_zero() * (1.3 * length)).collect()
     }
 
     pub fn draw(&self, world: &World, state: &ShotState, view: &DrawContext, frame: &mut Frame) {
-        let (actor, posed) = (&world.actors[self.actor], &state.actors[self.actor]);
+        let actor = &world.actors[self.actor];
+        let posed = &state.actors[self.actor];
         let scale = posed.scale();
         let lean = Vec3A::from((0.05 * self.gravity + 0.15 * self.wind.at(view.time)).clamp_length_max(1.0));
         for mut item in actor.items(posed, view.time, &actor.spec.figure.parts, true) {
@@ -163,7 +169,8 @@ impl FurInstance {
             item.vertices.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
             // A point on the hair of a vertex, from 0 at its root to 1 at its tip.
             let along = |vertex: u32, height: f32| {
-                let (root, normal) = (item.vertices.positions[vertex as usize], item.vertices.normals[vertex as usize]);
+                let root = item.vertices.positions[vertex as usize];
+                let normal = item.vertices.normals[vertex as usize];
                 root + (normal + lean.reject_from_normalized(normal) * height) * (height * self.length * scale)
             };
             let normals: Vec<Vec3A> =
@@ -189,7 +196,9 @@ impl FurInstance {
 
     /// A pointed tuft on each edge near the silhouette, where shells are seen edge on and would show their gaps.
     fn fins(&self, item: &Item, view: &DrawContext, scale: f32, along: &dyn Fn(u32, f32) -> Vec3A) -> Item {
-        let (skin, mut mesh, mut vertices) = (&item.mesh, Mesh::default(), Vertices::default());
+        let skin = &item.mesh;
+        let mut mesh = Mesh::default();
+        let mut vertices = Vertices::default();
         for (index, edge) in skin.edges().iter().enumerate() {
             let [a, b] = edge.ends.map(|end| item.vertices.positions[end as usize]);
             let normal = item.vertices.normals[edge.ends[0] as usize];
@@ -198,8 +207,10 @@ impl FurInstance {
             let grown = math::smoothstep(1.6 - 7.0 * normal.dot(sight).abs());
             let random = |which: usize| noise::random(self.seed, (index * 64 + which) as i64) as f32;
             let count = (0.16 * a.distance_squared(b) / (self.spacing * scale).powi(2) + random(0)).min(20.0) as usize;
-            for tuft in (1..=count).filter(|_| grown > 0.0) {
-                let (share, height) = (random(3 * tuft), grown * (0.95 + 0.3 * random(3 * tuft + 1)));
+            let shown = if grown > 0.0 { count } else { 0 };
+            for tuft in 1..=shown {
+                let share = random(3 * tuft);
+                let height = grown * (0.95 + 0.3 * random(3 * tuft + 1));
                 let at = |height: f32| along(edge.ends[0], height).lerp(along(edge.ends[1], height), share);
                 let aside = normal.cross(sight).normalize_or_zero() * (0.85 * self.spacing * scale);
                 let first = vertices.positions.len() as u32;

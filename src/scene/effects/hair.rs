@@ -77,11 +77,12 @@ fn children(spec: &HairSpec, roots: &[Vec3], reaches: &[f32]) -> Vec<Child> {
 
 impl HairInstance {
     pub fn new(spec: &HairSpec, context: &EffectContext) -> Self {
-        let vertices = context.place.filter(|_| spec.radii.is_none()).and_then(|place| {
-            let (figure, joint) = (
-                &context.world.actors[place.actor].spec.figure,
-                place.socket.as_ref().map_or(JointId::FIRST, |socket| socket.joint),
-            );
+        let vertices = context.place.and_then(|place| {
+            if spec.radii.is_some() {
+                return None;
+            }
+            let figure = &context.world.actors[place.actor].spec.figure;
+            let joint = place.socket.as_ref().map_or(JointId::FIRST, |socket| socket.joint);
             let solid = figure.colliders().iter().find(|collider| collider.joint == joint)?.solid;
             // Into the anchor's space, which has the figure's scale and not the joint's.
             let rest = Transform::nearest(&figure.rig.skeleton.matrix(figure.rig.skeleton.rest(), joint));
@@ -97,15 +98,17 @@ impl HairInstance {
         let radii = spec.radii.unwrap_or(Vec3::splat(USUAL_RADIUS));
         let scalp = vertices.unwrap_or(Solid { shape: Shape::Ellipsoid { radii }, place: Affine3A::IDENTITY });
         let radius = scalp.shape.bounds().max.element_sum() / 3.0 * scalp.place.matrix3.y_axis.length();
-        let (length, to_scalp, roots) =
-            (spec.length.unwrap_or(2.2 * radius), math::safe_inverse(&scalp.place), roots(spec));
+        let length = spec.length.unwrap_or(2.2 * radius);
+        let to_scalp = math::safe_inverse(&scalp.place);
+        let roots = roots(spec);
         // A point's height over the scalp, and the way up from it.
         let over = |point: Vec3| {
             let (distance, normal) = scalp.shape.distance(to_scalp.transform_point3(point));
             let up = scalp.place.transform_vector3(normal);
             (distance * up.length(), up.normalize_or(Vec3::Y))
         };
-        let (mut points, mut reaches) = (Vec::with_capacity(spec.guides * (spec.links + 1)), Vec::new());
+        let mut points = Vec::with_capacity(spec.guides * (spec.links + 1));
+        let mut reaches = Vec::new();
         for (guide, &root) in roots.iter().enumerate() {
             let mut point = Vec3::from(scalp.place.translation) + root * radius;
             (0..4).for_each(|_| point -= over(point).1 * over(point).0);
@@ -123,7 +126,8 @@ impl HairInstance {
                 points.push(point.into());
             }
         }
-        let (length, volume) = (length * context.scale, 0.14 * radius * context.scale);
+        let length = length * context.scale;
+        let volume = 0.14 * radius * context.scale;
         let strands = Strands { points, links: spec.links };
         let hair = Hair { strands, stiffness: spec.stiffness, drag: spec.drag, gusts: spec.gusts, volume, length };
         // Wide enough, all together, to hide the scalp.
@@ -147,13 +151,18 @@ impl HairInstance {
     }
 
     pub fn draw(&self, view: &DrawContext, frame: &mut Frame) {
-        let (spec, style, links) = (&self.spec, &frame.style, self.spec.links);
+        let spec = &self.spec;
+        let style = &frame.style;
+        let links = self.spec.links;
         let local = self.cache.positions(view.time, view.surroundings);
         let points: Vec<Vec3A> = local.iter().map(|&point| view.anchor.transform_point3a(point)).collect();
         let middle = Vec3::from(view.anchor.transform_point3a(self.scalp.place.translation));
-        let (light, away) = (style.toward_light(view.camera.rotation), view.camera.toward(middle));
-        let (halfway, width) = ((light - away).normalize_or(light), self.width * view.anchor.matrix3.y_axis.length());
-        let (outline, stroke_width) = (style.outline_width(512), view.stroke_width(width, middle));
+        let light = style.toward_light(view.camera.rotation);
+        let away = view.camera.toward(middle);
+        let halfway = (light - away).normalize_or(light);
+        let width = self.width * view.anchor.matrix3.y_axis.length();
+        let outline = style.outline_width(512);
+        let stroke_width = view.stroke_width(width, middle);
         for child in &self.children {
             let point = |link: usize| {
                 let [own, first, second] = child.guides.map(|guide| points[guide * (links + 1) + link]);
@@ -164,7 +173,8 @@ impl HairInstance {
                 Vec3::from(own + (toward(first) * child.shares[0] + toward(second) * child.shares[1]) * open)
             };
             for link in 0..links {
-                let (ends, along) = ([point(link), point(link + 1)], (link as f32 + 0.5) / links as f32);
+                let ends = [point(link), point(link + 1)];
+                let along = (link as f32 + 0.5) / links as f32;
                 let (diffuse, gleam) = kajiya_kay((ends[1] - ends[0]).normalize_or(Vec3::Y), light, halfway);
                 // The head's own shadow.
                 let exposed = math::smoothstep(0.55 + 1.6 * (ends[0] - middle).normalize_or_zero().dot(light));

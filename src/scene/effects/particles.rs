@@ -35,7 +35,8 @@ fn ball() -> Item {
 impl ParticleInstance {
     /// A figure's own may wait for an event that never comes; then there is nothing to make.
     pub fn new(spec: &ParticleSpec, context: &EffectContext) -> Result<Option<Self>> {
-        let (world, life) = (context.world, f64::from(spec.emitter.life));
+        let world = context.world;
+        let life = f64::from(spec.emitter.life);
         let mut bursts = Vec::new();
         for (burst, count) in &spec.bursts {
             let name = match burst {
@@ -89,7 +90,8 @@ impl ParticleInstance {
 
     /// In the shot, where their carrier is at `carrier`; oldest first.
     pub fn positions(&self, time: f64, carrier: Affine3A, surroundings: SurroundingsAt) -> Vec<Vec3> {
-        let (snapshot, emitter) = (self.cache.exactly(time, surroundings), &self.cache.solver.emitter);
+        let snapshot = self.cache.exactly(time, surroundings);
+        let emitter = &self.cache.solver.emitter;
         let to_shot = carrier * math::safe_inverse(&snapshot.surroundings.carrier);
         snapshot
             .state
@@ -120,7 +122,8 @@ impl ParticleInstance {
     }
 
     pub fn draw(&self, view: &DrawContext, frame: &mut Frame) {
-        let (spec, emitter) = (&self.spec, &self.cache.solver.emitter);
+        let spec = &self.spec;
+        let emitter = &self.cache.solver.emitter;
         let snapshot = self.cache.exactly(view.time, view.surroundings);
         let to_shot = view.anchor * math::safe_inverse(&snapshot.surroundings.carrier);
         for particle in snapshot.state.particles() {

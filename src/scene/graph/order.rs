@@ -44,7 +44,7 @@ struct Dependencies<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Visit {
+enum SortProgress {
     NotYet,
     UnderWay,
     Done,
@@ -111,26 +111,26 @@ impl<'a> Dependencies<'a> {
 
     /// Depth first, so that nodes keep the order of their list where nothing says otherwise.
     fn sort(&self) -> Result<Vec<usize>> {
-        let mut visits = vec![Visit::NotYet; self.nodes.len()];
+        let mut visits = vec![SortProgress::NotYet; self.nodes.len()];
         let mut order = Vec::new();
         for first in 0..self.nodes.len() {
-            if visits[first] == Visit::Done {
+            if visits[first] == SortProgress::Done {
                 continue;
             }
             // Each node on the way down, with the needs that are left to visit.
             let mut path = vec![(first, self.needs[first].iter())];
             while let Some((node, needs)) = path.last_mut() {
-                visits[*node] = Visit::UnderWay;
+                visits[*node] = SortProgress::UnderWay;
                 let Some(&need) = needs.next() else {
-                    visits[*node] = Visit::Done;
+                    visits[*node] = SortProgress::Done;
                     order.push(*node);
                     path.pop();
                     continue;
                 };
                 match visits[need] {
-                    Visit::NotYet => path.push((need, self.needs[need].iter())),
-                    Visit::UnderWay => return Err(self.cycle(path.iter().map(|(node, _)| *node), need)),
-                    Visit::Done => {}
+                    SortProgress::NotYet => path.push((need, self.needs[need].iter())),
+                    SortProgress::UnderWay => return Err(self.cycle(path.iter().map(|(node, _)| *node), need)),
+                    SortProgress::Done => {}
                 }
             }
         }

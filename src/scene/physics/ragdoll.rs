@@ -31,7 +31,8 @@ pub struct Ragdoll {
 
 impl Ragdoll {
     pub fn new(spec: RagdollSpec, index: ActorId, actor: &Actor, first_slot: usize) -> Self {
-        let (rig, collider) = (actor.rig(), actor.spec.figure.colliders());
+        let rig = actor.rig();
+        let collider = actor.spec.figure.colliders();
         let has_body = |joint: &JointId| match &rig.roles {
             Some(roles) => {
                 [roles.pelvis, roles.head].contains(joint)
@@ -69,7 +70,8 @@ impl Ragdoll {
     /// Makes the bodies, moving as the figure did between two ticks, and returns each one's slot and number.
     /// Each starts unturned, at its joint.
     pub fn let_go(&self, actor: &Actor, posed: [&ActorState; 2], world: &mut RigidWorld) -> Vec<(usize, usize)> {
-        let (rig, start) = (actor.rig(), self.start.get_or_init(|| posed[1].clone()));
+        let rig = actor.rig();
+        let start = self.start.get_or_init(|| posed[1].clone());
         let [before, now] =
             posed.map(|posed| posed.joints(rig).iter().map(|joint| posed.placement * *joint).collect::<PerJoint<_>>());
         let mut solids = vec![Vec::new(); self.len()];
@@ -88,7 +90,8 @@ impl Ragdoll {
 
         let mut bodies = Vec::new();
         for (index, &joint) in self.joints.iter().enumerate() {
-            let (at, colliders) = (now[joint].translation.into(), solids[index].iter().copied().map(Collider::Solid));
+            let at = now[joint].translation.into();
+            let colliders = solids[index].iter().copied().map(Collider::Solid);
             // Masses are evened out, since joints come apart between a heavy head and a light arm.
             let mass = DENSITY * (volumes[index] * largest).sqrt().max(0.1 * largest);
             let material = PhysicsMaterial { mass: Some(mass), friction: 0.7, drag: 0.3, ..PhysicsMaterial::default() };
@@ -119,7 +122,8 @@ impl Ragdoll {
         *posed = start.clone();
         (posed.pose.dials, posed.pose.body.squash) = (dials, 0.0);
         posed.pose.limbs.iter_mut().for_each(|limb| limb.contact = Default::default());
-        let (locals, to_figure) = (&mut posed.pose.joints, math::safe_inverse(&start.placement));
+        let locals = &mut posed.pose.joints;
+        let to_figure = math::safe_inverse(&start.placement);
         for (index, (&joint, body)) in self.joints.iter().zip(&bodies[self.first_slot..]).enumerate() {
             let turn = to_figure.matrix3 * Mat3A::from_quat(body.rotation) * start.placement.matrix3;
             let turn: Quat = math::rotation_of(&Affine3A { matrix3: turn, ..Affine3A::IDENTITY });
@@ -140,10 +144,11 @@ fn joint_at(
     joint: JointId,
     solids: &[Solid],
 ) -> JointSpec {
-    let (at, locals) = (joints[joint].translation.into(), &posed.pose.joints);
+    let at = joints[joint].translation.into();
+    let locals = &posed.pose.joints;
     if let Some(limb) = rig.limbs.iter().find(|limb| limb.lower == joint) {
-        let (shape, parent) =
-            (limb.read(&rig.skeleton, locals), posed.placement * rig.skeleton.parent_matrix(locals, limb.upper));
+        let shape = limb.read(&rig.skeleton, locals);
+        let parent = posed.placement * rig.skeleton.parent_matrix(locals, limb.upper);
         let axis = parent.transform_vector3(shape.hinge).normalize_or(Vec3::X) * parent.matrix3.determinant().signum();
         let limits = [(-shape.fold).min(0.0), (MOST_FOLD - shape.fold).max(0.0)];
         return JointSpec { kind: JointKind::Hinge(Some(limits)), at, axis, friction: 4.0 };

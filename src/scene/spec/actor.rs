@@ -19,7 +19,7 @@ use crate::motion::{Layers, Source};
 pub struct Appearance {
     pub parts: Vec<usize>,
     pub visible: Curve<bool>,
-    /// Takes the place of the materials' colours.
+    /// Takes the place of the materials' colors.
     pub color: Option<Curve<Color>>,
     /// Multiplies them.
     pub tint: Option<Curve<Color>>,

@@ -53,7 +53,8 @@ impl Inputs<'_> {
             InputKind::Number => arg.to(),
             InputKind::Switch => Ok(f32::from(arg.to::<bool>()?)),
             InputKind::Choice => {
-                let (text, mut texts) = (arg.text()?, self.texts.borrow_mut());
+                let text = arg.text()?;
+                let mut texts = self.texts.borrow_mut();
                 let place = texts.iter().position(|known| known == text).unwrap_or(texts.len());
                 if place == texts.len() {
                     texts.push(text.to_owned());
@@ -99,7 +100,8 @@ impl Inputs<'_> {
 pub fn states(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     motion_from_table(arg, |arg, timebase| {
         let fields = arg.options(&["clips", "first", "inputs", "fade"])?;
-        let (clips, given) = (fields.need("clips")?.entries()?, fields.entries("inputs")?);
+        let clips = fields.need("clips")?.entries()?;
+        let given = fields.entries("inputs")?;
         let state = |name: &Arg| name.blame(names::position("state", name.text()?, clips.iter().map(|clip| clip.0)));
         let mut inputs = Inputs { kinds: vec![None; given.len()], given, texts: RefCell::default() };
         let fade = |fields: &Fields| fields.with("fade", Arg::seconds);
@@ -117,7 +119,8 @@ pub fn states(_: &Host, arg: &Arg) -> Result<ObjectRef> {
                 fade: fade(&own)?.or(fade(&fields)?).unwrap_or(DEFAULT_FADE),
             });
         }
-        let (first, inputs) = (state(fields.need("first")?)?, inputs.curves(timebase)?);
+        let first = state(fields.need("first")?)?;
+        let inputs = inputs.curves(timebase)?;
         let states =
             clips.iter().map(|(name, clip)| Ok(((*name).to_owned(), clip.motion(timebase)?))).collect::<Result<_>>()?;
         Ok(Arc::new(States { states, first, inputs, transitions, origin: arg.origin() }))

@@ -21,7 +21,8 @@ pub fn retarget(_: &Host, arg: &Arg) -> Result<ObjectRef> {
             let rig = figure.figure()?.rig.clone();
             figure.blame(Retarget::check(&rig, name)).map(|()| rig)
         };
-        let (source, from) = (clip.motion(timebase)?, rig("from")?);
+        let source = clip.motion(timebase)?;
+        let from = rig("from")?;
         // The motion is fitted to whichever figure plays it; `to` only shows a mistake sooner.
         fields.with("to", |_| rig("to"))?;
         let retarget = Retarget { source, from, avoid: fields.or("avoid", true)?, origin: arg.origin() };
@@ -74,7 +75,8 @@ fn edits(fields: &Fields, name: &str, replaces: bool, timebase: &Timebase) -> Re
         let given = channels.fields(&EDITABLE)?;
         for (channel, values) in EDITABLE.iter().enumerate().filter_map(|(index, name)| Some((index, given.get(name)?)))
         {
-            let (joint, origin) = (joint.to_owned(), channels.origin());
+            let joint = joint.to_owned();
+            let origin = channels.origin();
             edits.push(Edit { joint, channel, values: values.curve(timebase)?, replaces, origin });
         }
     }

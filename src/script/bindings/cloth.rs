@@ -64,7 +64,8 @@ pub fn cloth(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     effect(arg, "cloth", [&ANCHOR_FIELDS[..], &FIELDS].concat(), |fields, timebase| {
         let panel = read_panel(fields)?;
         let pins = fields.with("pin", |pin| read_pins(pin, &panel, timebase))?.unwrap_or_default();
-        let (fabric, material) = (read_fabric(fields, &panel)?, read_material(fields)?);
+        let fabric = read_fabric(fields, &panel)?;
+        let material = read_material(fields)?;
         let hanger = fields
             .with("fit", |fit| fit.choice("fit", &[("shoulders", Hanger::Shoulders), ("waist", Hanger::Waist)]))?;
         let fit = hanger.map(|hanger| ClothFit {
@@ -82,7 +83,8 @@ fn read_panel(fields: &Fields) -> Result<Panel> {
         Ok(Vec2::new(width.within(0.001, 1000.0)? as f32, height.within(0.001, 1000.0)? as f32))
     };
     let size = fields.with("size", size)?.unwrap_or(Vec2::ONE);
-    let (flare, wrap) = (fields.number("flare", [0.01, 100.0], 1.0)?, fields.number("wrap", [0.0, 360.0], 0.0)?);
+    let flare = fields.number("flare", [0.01, 100.0], 1.0)?;
+    let wrap = fields.number("wrap", [0.0, 360.0], 0.0)?;
     let least = [if wrap > 180.0 { 6 } else { 2 }, 2];
     let grid = |grid: &Arg| {
         let ([columns, rows], _) = grid.tuple("{ columns, rows }", &[])?;
@@ -141,7 +143,8 @@ fn read_pins(arg: &Arg, panel: &Panel, timebase: &Timebase) -> Result<Vec<Pin>> 
     if let Data::Text(_) = arg.data {
         return Ok(vec![Pin { masses: named(arg)?, to: None }]);
     }
-    let (to, items) = (arg.options(&["to"])?.with("to", |to| to.point(timebase))?, arg.items()?);
+    let to = arg.options(&["to"])?.with("to", |to| to.point(timebase))?;
+    let items = arg.items()?;
     match &items[..] {
         [column, row] if matches!(column.data, Data::Number(_)) => {
             let (column, row) = (column.whole([1, panel.columns])?, row.whole([1, panel.rows])?);

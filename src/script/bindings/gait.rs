@@ -79,8 +79,8 @@ fn steps(arg: &Arg, timebase: &Timebase) -> Result<Arc<dyn Source>> {
     let swing = |fields: &Fields| fields.with("swing", |swing| swing.within(0.05, 60.0));
     let step = |item: &Arg| {
         let ([time, leg, at], own) = item.tuple("a step, { time, leg, point }", &["turn", "swing"])?;
-        let (heading, swing) =
-            (own.or("turn", 0f32)?.to_radians(), swing(&own)?.or(swing(&fields)?).unwrap_or(DEFAULT_SWING));
+        let heading = own.or("turn", 0f32)?.to_radians();
+        let swing = swing(&own)?.or(swing(&fields)?).unwrap_or(DEFAULT_SWING);
         Ok(Footstep {
             time: time.seconds()?,
             leg: leg.to()?,

@@ -42,8 +42,8 @@ pub fn hair(_: &Host, arg: &Arg) -> Result<ObjectRef> {
             Some(factors(radius)?).filter(is_sane).ok_or_else(|| radius.expected("radii from 0.0001 to 1000"))
         };
         let color = fields.or("color", USUAL_COLOR)?;
-        let (guides, links) =
-            (fields.count("guides", [1, limits::HAIR_LINKS], 160)?, fields.count("links", [1, 256], 10)?);
+        let guides = fields.count("guides", [1, limits::HAIR_LINKS], 160)?;
+        let links = fields.count("links", [1, 256], 10)?;
         let children = fields.count("children", [0, 255], (1000 / guides).min(5))?;
         limits::check(guides * links * (children + 1), limits::HAIR_LINKS, "links of hair, children included,")?;
         Ok(EffectKind::Hair(HairSpec {

@@ -1,4 +1,4 @@
-//! Small functions for scripts: noise, eases, colours and vectors.
+//! Small functions for scripts: noise, eases, colors and vectors.
 
 use std::rc::Rc;
 
@@ -32,7 +32,8 @@ impl Noise {
     }
 
     fn at(&self, x: f64, y: f64) -> f64 {
-        let (mut sum, mut total) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut total = 0.0;
         for octave in 0..self.octaves {
             let scale = f64::from(1 << octave);
             let cells = self.period.map(|period| (period * self.frequency).round().max(1.0) * scale);

@@ -25,9 +25,11 @@ fn read_param(name: String, default: &Arg, options: &Arg) -> Result<Param> {
         Data::Number(_) => Ok(ParamValue::Number(arg.to()?)),
         _ => Err(arg.expected("a default: a number, a color, a boolean or text")),
     };
-    let (default, choices) = (value(default)?, options.list("choices")?.iter().map(value).collect::<Result<_>>()?);
-    let (min, max, step) =
-        (options.maybe("min")?, options.maybe("max")?, options.with("step", |step| step.within(1e-9, limits::NUMBER))?);
+    let default = value(default)?;
+    let choices = options.list("choices")?.iter().map(value).collect::<Result<_>>()?;
+    let min = options.maybe("min")?;
+    let max = options.maybe("max")?;
+    let step = options.with("step", |step| step.within(1e-9, limits::NUMBER))?;
     let param = Param { name, value: default.clone(), default, min, max, step, choices };
     param.parse(&param.default.to_string()).map_err(|error| error.within("the default"))?;
     Ok(param)
@@ -56,7 +58,8 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     let param = move |lua: &Lua, (name, default, options): (String, Value, Option<mlua::Table>)| {
         let origin = host.sources.caller(lua).then(PathStep::Field("param".to_owned()));
         let options = Value::Table(options.map_or_else(|| lua.create_table(), Ok)?);
-        let (default, options) = (host.data(&default)?, host.data(&options)?);
+        let default = host.data(&default)?;
+        let options = host.data(&options)?;
         let param = read_param(name, &Arg::root(&default, origin.clone()), &Arg::root(&options, origin.clone()));
         match param.and_then(|param| declare(&host, param)).map_err(|error| error.at(&origin))? {
             // A whole number stays an integer, so that it prints and counts as one.

@@ -76,7 +76,8 @@ fn read(fields: &Fields, timebase: &Timebase) -> Result<ParticleSpec> {
         fields.forbid(&["color"], "cannot go with colors")?;
     }
     colors.extend(fields.curve("color", life)?);
-    let (emitter, span) = (read_emitter(fields, largest)?, fields.span()?);
+    let emitter = read_emitter(fields, largest)?;
+    let span = fields.span()?;
     let bursts: Vec<(Burst, usize)> = fields.list("bursts")?.iter().map(read_burst).collect::<Result<_>>()?;
     let times = bursts.iter().filter_map(|burst| if let Burst::At(time) = burst.0 { Some(time) } else { None });
     times.chain(span.stop).for_each(|time| timebase.reach(time + f64::from(emitter.life)));

@@ -33,8 +33,8 @@ pub fn ground(_: &Host, arg: &Arg) -> Result<ObjectRef> {
             }
             _ => Err(height.expected("function(x, z)")),
         })?;
-        let (color, tile) =
-            (fields.or("color", GroundSpec::DEFAULT_COLOR)?, fields.with("tile", |tile| amount(tile, 1e6))?);
+        let color = fields.or("color", GroundSpec::DEFAULT_COLOR)?;
+        let tile = fields.with("tile", |tile| amount(tile, 1e6))?;
         builder.spec.ground = Some(GroundSpec {
             color,
             tile,
@@ -89,7 +89,8 @@ pub fn line(_: &Host, arg: &Arg) -> Result<ObjectRef> {
 pub fn circle(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     thing_from_table(arg, |arg, timebase, builder| {
         let fields = arg.fields(&[&["center", "radius", "normal"], &GUIDE_FIELDS[..]].concat())?;
-        let (center, radius) = (fields.need("center")?.point(timebase)?, fields.need("radius")?.curve(timebase)?);
+        let center = fields.need("center")?.point(timebase)?;
+        let radius = fields.need("radius")?.curve(timebase)?;
         add_guide(
             GuideKind::Circle { center, radius, normal: fields.with("normal", Arg::direction)? },
             &fields,

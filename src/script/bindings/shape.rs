@@ -101,6 +101,7 @@ pub fn skin(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let skinning = fields
         .with("skinning", |skinning| skinning.choice("skinning", &SKINNINGS))?
         .unwrap_or(Skinning::DualQuaternion);
-    let (blend, detail) = (fields.with("blend", |blend| amount(blend, 1e6))?, fields.with("detail", Arg::positive)?);
+    let blend = fields.with("blend", |blend| amount(blend, 1e6))?;
+    let detail = fields.with("detail", Arg::positive)?;
     piece(host, &fields, PieceKind::Skin(SkinSpec { pieces, blend, detail, skinning }))
 }

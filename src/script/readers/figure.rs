@@ -46,7 +46,8 @@ fn clips(lua: &Lua, figure: &Figure) -> mlua::Result<mlua::Table> {
     let named =
         lua.create_table_from(figure.clips.iter().rev().filter_map(|each| Some((each.name.clone()?, clip(each)))))?;
     make_strict(lua, &named, "clip".to_owned())?;
-    let (numbered, count) = (lua.create_sequence_from(figure.clips.iter().map(clip))?, figure.clips.len());
+    let numbered = lua.create_sequence_from(figure.clips.iter().map(clip))?;
+    let count = figure.clips.len();
     let by_name = named.clone();
     // `ipairs` reads one past the end.
     let missing = move |_: &Lua, (_, key): (Value, Value)| match key.as_integer() {

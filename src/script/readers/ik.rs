@@ -105,7 +105,8 @@ fn reach(fields: &Fields, rig: &Rig) -> Result<(IkKind, Vec<JointId>)> {
         (None | Some(None), Some(middle)) => {
             let soften =
                 |arg: &Arg| Ok(amount(arg, 0.5)? * if matches!(arg.data, Data::Bool(_)) { SOFTENING } else { 1.0 });
-            let (hinge, bend) = (fields.with("hinge", Arg::direction)?, fields.with("bend", Arg::direction)?);
+            let hinge = fields.with("hinge", Arg::direction)?;
+            let bend = fields.with("bend", Arg::direction)?;
             fields.table.blame(IkKind::two_bone(
                 rig,
                 LimbJoints { upper: top, lower: middle, end },

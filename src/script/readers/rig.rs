@@ -15,7 +15,8 @@ pub const RIG_FIELDS: [&str; 7] = ["limbs", "sockets", "expressions", "at_ease",
 
 /// The joints of a list of `{ "name", parent = ... }`, at rest on their parents, with each one's other fields.
 pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(PerJoint<Joint>, Vec<Fields<'a>>)> {
-    let (mut joints, mut all_fields) = (PerJoint::<Joint>::new(), Vec::new());
+    let mut joints = PerJoint::<Joint>::new();
+    let mut all_fields = Vec::new();
     for item in items {
         let ([name], fields) =
             item.tuple("a joint, { \"name\", parent = ... }", &[&["parent"], other_fields].concat())?;
@@ -73,7 +74,8 @@ fn read_limb(name: &str, arg: &Arg, builder: &FigureBuilder) -> Result<Limb> {
     let line = builder.skeleton.position(builder.skeleton.rest(), joints.end)
         - builder.skeleton.position(builder.skeleton.rest(), joints.upper);
     let likely_bend = if name.starts_with("arm") { Vec3::NEG_Z } else { Limb::likely_bend(line) };
-    let (hinge, bend) = (fields.with("hinge", Arg::direction)?, fields.with("bend", Arg::direction)?);
+    let hinge = fields.with("hinge", Arg::direction)?;
+    let bend = fields.with("bend", Arg::direction)?;
     let is_leg = fields.or("leg", name.contains("leg"))?;
     arg.blame(Limb::new(
         &builder.skeleton,

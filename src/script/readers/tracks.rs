@@ -67,11 +67,15 @@ fn kind(target: &str, field: &str) -> Result<ChannelKind> {
         (_, Some(property)) if target != "morphs" => ChannelKind::Value(property),
         _ if target == "face" || target == "morphs" => ChannelKind::Value(Property::Dial(field.to_owned())),
         _ => {
-            let of_body = BODY_CHANNELS.into_iter().filter(|_| target == "body");
+            let of_body: &[&str] = if target == "body" { &BODY_CHANNELS } else { &[] };
             return Err(names::unknown(
                 "channel",
                 field,
-                of_body.chain(PROPERTIES.map(|property| property.0)).chain(["touch", "expression", "space"]),
+                of_body.iter().copied().chain(PROPERTIES.map(|property| property.0)).chain([
+                    "touch",
+                    "expression",
+                    "space",
+                ]),
             ));
         }
     })
@@ -162,13 +166,15 @@ pub fn read_tracks(tracks: &Arg, timebase: &Timebase) -> Result<Vec<Channel>> {
 fn choice_weights(arg: &Arg, timebase: &Timebase) -> Result<Vec<(String, Track)>> {
     let names = RefCell::new(Vec::<Option<String>>::new());
     let index_of = |arg: &Arg| {
-        let (name, mut names) = (chosen(arg)?, names.borrow_mut());
+        let name = chosen(arg)?;
+        let mut names = names.borrow_mut();
         if !names.contains(&name) {
             names.push(name.clone());
         }
         Ok(names.iter().position(|known| *known == name).unwrap_or_default().pack())
     };
-    let (mut fade, mut plain) = (0.0, arg.data.clone());
+    let mut fade = 0.0;
+    let mut plain = arg.data.clone();
     if arg.is_keys() {
         fade = arg.options(&["fade"])?.with("fade", Arg::seconds)?.unwrap_or(0.0);
         plain = Data::list(arg.table()?.items.clone());

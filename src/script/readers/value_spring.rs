@@ -47,8 +47,9 @@ impl SpringObject {
     ) -> Result<Track> {
         let arg = &Arg::root(&self.data, self.origin.clone());
         if space == Space::Discrete {
-            return Err(arg
-                .error("a spring needs a value that can change gradually: a number, a point, a rotation or a colour"));
+            return Err(
+                arg.error("a spring needs a value that can change gradually: a number, a point, a rotation or a color")
+            );
         }
         let ([goal], fields) = parts(arg)?;
         let follower = Follower {

@@ -33,7 +33,9 @@ fn find_entry(text: &str, step: &PathStep) -> Option<usize> {
 fn entry_starts(text: &str, mut at: usize) -> Vec<usize> {
     let bytes = text.as_bytes();
     let skip_to = |from: usize, end: u8| bytes[from..].iter().position(|&b| b == end).map_or(bytes.len(), |n| from + n);
-    let (mut starts, mut depth, mut between_entries) = (Vec::new(), 0, true);
+    let mut starts = Vec::new();
+    let mut depth = 0;
+    let mut between_entries = true;
     while let Some(&byte) = bytes.get(at) {
         if bytes[at..].starts_with(b"--") {
             at = skip_to(at, b'\n');

@@ -55,13 +55,13 @@ impl Block {
 }
 
 /// What all blocks share in a step.
-pub(super) struct Stepper<'a> {
+pub(super) struct BlockStep<'a> {
     emitter: &'a Emitter,
     step: &'a Tick<'a>,
     drag: LinearDrag,
 }
 
-impl<'a> Stepper<'a> {
+impl<'a> BlockStep<'a> {
     pub fn new(emitter: &'a Emitter, step: &'a Tick) -> Self {
         Self { emitter, step, drag: LinearDrag::new(emitter.drag, step.seconds) }
     }

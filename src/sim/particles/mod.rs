@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::{Solver, SolverState, Surroundings, Tick};
 use crate::base::simd::{self, LANES};
 pub use births::Births;
-use block::{Block, Stepper};
+use block::{Block, BlockStep};
 pub use emitter::{Emitter, Particle};
 
 /// The most particles in one piece of work for a thread. They fit in its cache.
@@ -96,7 +96,7 @@ impl Solver for Particles {
 
     fn step(&self, Swarm(batches): &mut Swarm, step: &Tick) {
         let births = self.births.during(step.tick, step.share);
-        let stepper = Stepper::new(&self.emitter, step);
+        let stepper = BlockStep::new(&self.emitter, step);
         let launch = |&(id, when): &(u32, f32)| self.emitter.launch(id, when / step.share.max(1e-9), step);
         let bear = |births: &[(u32, f32)]| births.chunks(LANES).map(|few| Block::of(few.iter().map(launch))).collect();
         let fly =

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::buffer::{Glb, append};
 use super::sampling;
-use super::sampling::{NodeChannel, NodeProperty, SampledChannels, Slot};
+use super::sampling::{ActorNode, NodeChannel, NodeProperty, SampledChannels};
 use super::surface::{Recolor, Surfaces};
 use crate::base::{Result, math};
 use crate::mesh::{Binding, Part};
@@ -87,12 +87,12 @@ impl<'a> GlbActor<'a> {
         self.nodes.of_box
     }
 
-    pub fn node(&self, slot: Slot) -> Option<usize> {
+    pub fn node(&self, slot: ActorNode) -> Option<usize> {
         match slot {
-            Slot::Box => Some(self.nodes.of_box),
-            Slot::Squash => Some(self.nodes.of_box + 1),
-            Slot::Joint(joint) => Some(self.joint_node(joint)),
-            Slot::Part(part) => self.nodes.of_parts[part],
+            ActorNode::Box => Some(self.nodes.of_box),
+            ActorNode::Squash => Some(self.nodes.of_box + 1),
+            ActorNode::Joint(joint) => Some(self.joint_node(joint)),
+            ActorNode::Part(part) => self.nodes.of_parts[part],
         }
     }
 
@@ -101,7 +101,8 @@ impl<'a> GlbActor<'a> {
     }
 
     fn visibility(&self, part: usize) -> Visibility {
-        let channel = self.channels.iter().position(|channel| channel.slot == Slot::Part(part)).unwrap_or_default();
+        let channel =
+            self.channels.iter().position(|channel| channel.slot == ActorNode::Part(part)).unwrap_or_default();
         let mut sizes = self.samples.iter().flatten().flat_map(|samples| &samples.rows).map(|row| row[channel].x);
         Visibility {
             is_ever_shown: sizes.clone().any(|size| size > 0.0),
@@ -112,7 +113,7 @@ impl<'a> GlbActor<'a> {
     /// A skinned mesh's node has no say in where it is, so it cannot be scaled away.
     pub fn can_animate(&self, channel: &NodeChannel) -> bool {
         let is_skin = |part: usize| matches!(self.actor.spec.figure.parts[part].binding, Binding::Skin { .. });
-        !matches!((channel.slot, channel.property), (Slot::Part(part), NodeProperty::Scale) if is_skin(part))
+        !matches!((channel.slot, channel.property), (ActorNode::Part(part), NodeProperty::Scale) if is_skin(part))
     }
 
     pub fn losses(&self) -> Vec<String> {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::actor::GlbActor;
 use super::buffer::{Glb, append};
-use super::sampling::{NodeChannel, NodeProperty, SampledChannels, Slot};
+use super::sampling::{ActorNode, NodeChannel, NodeProperty, SampledChannels};
 use crate::export::bake::json::{events, same_sided};
 use crate::motion::signal::reduced;
 use crate::scene::Shot;
@@ -39,8 +39,8 @@ fn targets(glb_actor: &GlbActor) -> Vec<Vec<usize>> {
         let mut rows = glb_actor.samples.iter().flatten().flat_map(|samples| &samples.rows);
         let is_needed = match (channel.slot, channel.property) {
             // It gives a still shot its length.
-            (Slot::Box, NodeProperty::Translation) => true,
-            (Slot::Box, NodeProperty::Scale) => glb_actor.samples.iter().any(Option::is_none),
+            (ActorNode::Box, NodeProperty::Translation) => true,
+            (ActorNode::Box, NodeProperty::Scale) => glb_actor.samples.iter().any(Option::is_none),
             _ => false,
         };
         is_needed || rows.any(|row| channel.error(channel.rest, row[index]) > 0.1)
@@ -57,7 +57,7 @@ fn targets(glb_actor: &GlbActor) -> Vec<Vec<usize>> {
 /// An actor that is not in a shot is scaled to nothing.
 fn absent(glb_actor: &GlbActor) -> SampledChannels {
     let value = |channel: &NodeChannel| match (channel.slot, channel.property) {
-        (Slot::Box, NodeProperty::Scale) => Vec4::ZERO,
+        (ActorNode::Box, NodeProperty::Scale) => Vec4::ZERO,
         _ => channel.rest,
     };
     SampledChannels { times: vec![0.0], rows: vec![glb_actor.channels.iter().map(value).collect()] }

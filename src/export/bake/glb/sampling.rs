@@ -22,7 +22,7 @@ const JUMP: f32 = 10.0;
 
 /// A node of an actor: its box, the squash inside that, a joint, or a part.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
+pub enum ActorNode {
     Box,
     Squash,
     Joint(JointId),
@@ -39,7 +39,7 @@ pub enum NodeProperty {
 
 #[derive(Clone, Copy)]
 pub struct NodeChannel {
-    pub slot: Slot,
+    pub slot: ActorNode,
     pub property: NodeProperty,
     pub rest: Vec4,
     pub tolerance: f32,
@@ -84,7 +84,7 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
     for (&joint, parent) in skeleton.order().iter().rev().filter_map(|joint| Some((joint, skeleton.parent(*joint)?))) {
         levers[parent] = levers[parent].max(levers[joint] + places[joint].distance(places[parent]));
     }
-    let node = |slot: Slot, rest: Transform, unit: f32, lever: f32| {
+    let node = |slot: ActorNode, rest: Transform, unit: f32, lever: f32| {
         let turn = TOLERANCE * size / lever;
         let tolerances = [TOLERANCE * size / unit.max(1e-9), turn, turn * rest.scale.length().max(1e-3) / 2.0];
         let properties =
@@ -96,13 +96,17 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
             tolerance,
         })
     };
-    let scale_of =
-        |slot: Slot| NodeChannel { slot, property: NodeProperty::Scale, rest: Vec3::ONE.pack(), tolerance: TOLERANCE };
-    let mut channels: Vec<NodeChannel> = node(Slot::Box, Transform::IDENTITY, 1.0 / scale, size).collect();
-    channels.push(scale_of(Slot::Squash));
+    let scale_of = |slot: ActorNode| NodeChannel {
+        slot,
+        property: NodeProperty::Scale,
+        rest: Vec3::ONE.pack(),
+        tolerance: TOLERANCE,
+    };
+    let mut channels: Vec<NodeChannel> = node(ActorNode::Box, Transform::IDENTITY, 1.0 / scale, size).collect();
+    channels.push(scale_of(ActorNode::Squash));
     for (joint, parent) in skeleton.parent_matrices(skeleton.rest()).iter_enumerated() {
         channels.extend(node(
-            Slot::Joint(joint),
+            ActorNode::Joint(joint),
             skeleton.rest()[joint],
             parent.matrix3.y_axis.length(),
             levers[joint],
@@ -110,7 +114,7 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
     }
     let dials = Pose::at_rest(skeleton, 0, &rig.dials).dials;
     for (index, part) in figure.parts.iter().enumerate() {
-        let slot = Slot::Part(index);
+        let slot = ActorNode::Part(index);
         channels.push(scale_of(slot));
         let weight = |(morph, rest): (usize, f32)| NodeChannel {
             slot,
@@ -139,11 +143,11 @@ fn row(actor: &Actor, channels: &[NodeChannel], posed: &ActorState, time: f64) -
     };
     let weights: Vec<Vec<f32>> = figure.parts.iter().map(|part| part.morph_weights(&posed.pose.dials)).collect();
     let value = |channel: &NodeChannel| match (channel.slot, channel.property) {
-        (Slot::Box, property) => read(property, &frame),
-        (Slot::Squash, _) => posed.pose.body.scale().pack(),
-        (Slot::Joint(joint), property) => read(property, &posed.pose.joints[joint]),
-        (Slot::Part(part), NodeProperty::Weight(morph)) => weights[part][morph].pack(),
-        (Slot::Part(part), _) => Vec3::splat(f32::from(shows(part))).pack(),
+        (ActorNode::Box, property) => read(property, &frame),
+        (ActorNode::Squash, _) => posed.pose.body.scale().pack(),
+        (ActorNode::Joint(joint), property) => read(property, &posed.pose.joints[joint]),
+        (ActorNode::Part(part), NodeProperty::Weight(morph)) => weights[part][morph].pack(),
+        (ActorNode::Part(part), _) => Vec3::splat(f32::from(shows(part))).pack(),
     };
     channels.iter().map(value).collect()
 }

@@ -97,7 +97,8 @@ impl Document {
                 None => vec![[0; N]; accessor.count],
             };
             if let Some(sparse) = &accessor.sparse {
-                let (places, values) = (&sparse.indices, &sparse.values);
+                let places = &sparse.indices;
+                let values = &sparse.values;
                 let kind = Component::of(places.component_type)?;
                 let places = self.unpack::<1>(places.buffer_view, places.byte_offset, kind, sparse.count)?;
                 let values = self.unpack(values.buffer_view, values.byte_offset, component, sparse.count)?;

@@ -44,7 +44,9 @@ impl Document {
         check_header(&serde_json::from_str(json).map_err(invalid)?, notes)?;
         let root: Root = serde_json::from_str(json).map_err(invalid)?;
         let mut buffers = vec![OnceCell::new(); root.buffers.len()];
-        if let Some(binary) = binary.filter(|_| root.buffers.first().is_some_and(|buffer| buffer.uri.is_none())) {
+        if let Some(binary) = binary
+            && root.buffers.first().is_some_and(|buffer| buffer.uri.is_none())
+        {
             buffers[0] = binary.to_vec().into();
         }
         let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).to_owned();
@@ -143,7 +145,9 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if version != 2 {
         bail!("this is glTF {version}; only version 2 can be read");
     }
-    let (mut json, mut binary, mut at) = (None, None, 12);
+    let mut json = None;
+    let mut binary = None;
+    let mut at = 12;
     while at + 8 <= length {
         let size = word(at).ok_or_else(cut_short)?;
         let chunk = bytes.get(at + 8..).and_then(|rest| rest.get(..size)).ok_or_else(cut_short)?;

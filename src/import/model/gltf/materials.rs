@@ -42,7 +42,8 @@ impl<'a> Materials<'a> {
 
     fn convert(&mut self, source: &schema::Material) -> Result<(Material, Mapping)> {
         let base = source.extensions.specular_glossiness.as_ref().unwrap_or(&source.pbr_metallic_roughness);
-        let (mut factor, mut texture) = (base.factor.map_or(Vec4::ONE, Vec4::from), base.texture.as_ref());
+        let mut factor = base.factor.map_or(Vec4::ONE, Vec4::from);
+        let mut texture = base.texture.as_ref();
         // Black that glows is the older way to say unlit.
         let only_glows = factor.truncate() == Vec3::ZERO && source.emissive_factor != [0.0; 3];
         if only_glows {
@@ -65,7 +66,7 @@ impl<'a> Materials<'a> {
         Ok((material, texture.map(mapping).unwrap_or_default()))
     }
 
-    /// An opaque material ignores its texture's alpha, so that must go before colours are multiplied by it.
+    /// An opaque material ignores its texture's alpha, so that must go before colors are multiplied by it.
     fn texture(&mut self, index: usize, is_opaque: bool) -> Result<Option<Arc<Texture>>> {
         let root = &self.document.root;
         let texture = item(&root.textures, index, "texture")?;

@@ -107,7 +107,8 @@ impl<'a> Merger<'a> {
 
     /// Appends the vertices numbered in `picks`, out of the primitive's `count`.
     fn add_vertices(&mut self, primitive: &Primitive, mapping: Mapping, count: usize, picks: &[u32]) -> Result<()> {
-        let (mesh, attributes) = (&mut self.mesh, &primitive.attributes);
+        let mesh = &mut self.mesh;
+        let attributes = &primitive.attributes;
         limits::check(mesh.positions.len() + picks.len(), limits::VERTICES, "vertices")?;
         self.document.spend(picks.len().saturating_mul(24 * mesh.morphs.len()))?;
         let columns = Columns { document: self.document, count, picks };
@@ -131,7 +132,8 @@ impl<'a> Merger<'a> {
             }
         }
         if self.has_weights {
-            let (sets, mut influences) = (columns.influence_sets(attributes)?, Vec::new());
+            let sets = columns.influence_sets(attributes)?;
+            let mut influences = Vec::new();
             for vertex in 0..picks.len() {
                 influences.clear();
                 influences.extend(sets.iter().flat_map(|set| set[vertex]));
@@ -179,7 +181,8 @@ impl Columns<'_> {
     fn influence_sets(&self, attributes: &Attributes) -> Result<Vec<Vec<Influences>>> {
         let sets = (0..).map_while(|set| Some((set, *attributes.get(&format!("JOINTS_{set}"))?)));
         let read = |(set, joints): (usize, usize)| {
-            let (name, weights_name) = (format!("JOINTS_{set}"), format!("WEIGHTS_{set}"));
+            let name = format!("JOINTS_{set}");
+            let weights_name = format!("WEIGHTS_{set}");
             if !attributes.contains_key(&weights_name) {
                 return Err(Error::new(format!("it has {name} but no {weights_name}")));
             }

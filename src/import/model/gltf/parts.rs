@@ -21,7 +21,8 @@ pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(PerDial<Dial>,
     let targets = root.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
     let animated: FxHashSet<usize> =
         targets.filter(|target| target.path == "weights").filter_map(|target| target.node).collect();
-    let (mut dials, mut of_nodes) = (PerDial::<Dial>::new(), vec![Vec::new(); root.nodes.len()]);
+    let mut dials = PerDial::<Dial>::new();
+    let mut of_nodes = vec![Vec::new(); root.nodes.len()];
     // For each name taken, its dial if that can be shared.
     let mut taken: FxHashMap<String, Option<DialId>> = FxHashMap::default();
     for (index, node) in root.nodes.iter().enumerate() {
@@ -50,8 +51,10 @@ pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(PerDial<Dial>,
 
 pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<DialId>]) -> Result<Vec<Part>> {
     let root = &document.root;
-    let (mut materials, mut known) = (Materials::new(document), vec![None; root.meshes.len()]);
-    let (mut parts, mut vertices) = (Vec::new(), 0);
+    let mut materials = Materials::new(document);
+    let mut known = vec![None; root.meshes.len()];
+    let mut parts = Vec::new();
+    let mut vertices = 0;
     for joint in shown_nodes(root, skeleton)? {
         let index = usize::from(joint);
         let node = &root.nodes[index];

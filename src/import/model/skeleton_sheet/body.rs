@@ -58,7 +58,8 @@ impl Sculptor<'_> {
     }
 
     fn melt(&mut self, joint: &str, (shape, placement): BodyShape, material: u16) {
-        let (joint, blend) = (self.joint(joint), 0.4 * self.measures.radii.forearm);
+        let joint = self.joint(joint);
+        let blend = 0.4 * self.measures.radii.forearm;
         self.blobs.push(Blob { shape, placement, joint, combine: Combine::Add, blend, material });
     }
 
@@ -82,7 +83,8 @@ impl Sculptor<'_> {
             self.melt(joint, ellipsoid(pelvis.lerp(neck, along), Vec3::new(width, 0.32 * height, depth)), material);
         }
         self.melt("neck", capsule(neck, chin, [radii.neck; 2]), SKIN);
-        let (center, half) = (chin.midpoint(crown), chin.distance(crown) / 2.0);
+        let center = chin.midpoint(crown);
+        let half = chin.distance(crown) / 2.0;
         self.attach("head", "head", ellipsoid(center, Vec3::new(0.92, 1.0, 0.92) * half), COLORS[usize::from(SKIN)]);
         for (suffix, x) in SIDES.into_iter().zip([0.33, -0.33]) {
             let eye = ellipsoid(center + Vec3::new(x, -0.1, 0.82) * half, Vec3::new(0.08, 0.14, 0.06) * half);
@@ -91,7 +93,8 @@ impl Sculptor<'_> {
     }
 
     fn arm(&mut self, side: usize) {
-        let (measures, suffix) = (self.measures, SIDES[side]);
+        let measures = self.measures;
+        let suffix = SIDES[side];
         let ([shoulder, elbow, wrist], radii) = (measures.arms[side], &measures.radii);
         let joined = (radii.upper_arm + radii.forearm) / 2.0;
         self.melt(&format!("shoulder{suffix}"), capsule(shoulder, elbow, [radii.upper_arm, joined]), SHIRT);
@@ -121,13 +124,15 @@ impl Sculptor<'_> {
     /// The shoe stands on the sole line rather than around it, and the shin ends inside the shoe.
     fn leg(&mut self, side: usize) {
         let ([hip, knee, ankle, toe], radii, suffix) = (self.measures.legs[side], &self.measures.radii, SIDES[side]);
-        let (sole, thickness) = (ankle.y.min(toe.y), 1.8 * radii.shin);
+        let sole = ankle.y.min(toe.y);
+        let thickness = 1.8 * radii.shin;
         let joined = (radii.thigh + radii.shin) / 2.0;
         self.melt(&format!("hip{suffix}"), capsule(hip, knee, [radii.thigh, joined]), TROUSERS);
         let cuff = ankle.move_towards(knee, (sole + thickness - ankle.y).max(0.0));
         self.melt(&format!("knee{suffix}"), capsule(knee, cuff, [joined, 0.85 * radii.shin]), TROUSERS);
         let along = (toe - ankle).with_y(0.0).normalize_or(Vec3::Z);
-        let (heel, toe) = ((ankle - along * radii.shin).with_y(sole), toe.with_y(sole));
+        let heel = (ankle - along * radii.shin).with_y(sole);
+        let toe = toe.with_y(sole);
         let size = Vec3::new(2.2 * radii.shin, thickness, heel.distance(toe));
         let at = Affine3A::from_rotation_translation(
             math::frame(Vec3::Y, Vec3::Y.cross(along)),

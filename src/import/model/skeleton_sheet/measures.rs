@@ -72,7 +72,8 @@ impl Measures {
             shin: radius("shin", 0.11 * leg)?,
             neck: radius("neck", 0.3 * chin.distance(crown))?,
         };
-        let (palm, finger) = (sheet.size("skeleton", "palm")?.unwrap_or(0.2 * arm), sheet.finger()?);
+        let palm = sheet.size("skeleton", "palm")?.unwrap_or(0.2 * arm);
+        let finger = sheet.finger()?;
         Ok(Self { pelvis, neck, chin, crown, arms, legs, palm, finger, radii })
     }
 
@@ -150,7 +151,8 @@ impl SheetReader {
 
     /// A joint beside the trunk.
     fn socket(&self, name: &str, side: usize, center: Vec3, half_width: &str) -> Result<Vec3> {
-        let (name, outward) = (format!("{name}{}", SIDES[side]), [Vec3::X, Vec3::NEG_X][side]);
+        let name = format!("{name}{}", SIDES[side]);
+        let outward = [Vec3::X, Vec3::NEG_X][side];
         self.point(&name)?.map_or_else(|| Ok(center + outward * self.needed(half_width, &name)?), Ok)
     }
 
@@ -164,7 +166,8 @@ impl SheetReader {
     }
 
     fn leg(&mut self, side: usize, pelvis: Vec3) -> Result<[Vec3; 4]> {
-        let (hip, suffix) = (self.socket("hip", side, pelvis, "hip_half_width")?, SIDES[side]);
+        let hip = self.socket("hip", side, pelvis, "hip_half_width")?;
+        let suffix = SIDES[side];
         let knee = self.joint(&format!("knee{suffix}"), hip, "thigh", Vec3::NEG_Y)?;
         let ankle = self.joint(&format!("ankle{suffix}"), knee, "shin", Vec3::NEG_Y)?;
         Ok([hip, knee, ankle, self.joint(&format!("toe{suffix}"), ankle, "foot", Vec3::Z)?])

@@ -25,7 +25,8 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
 
 /// Joints are not turned at rest, so each one's axes are the figure's.
 fn skeleton(measures: &Measures) -> Result<Skeleton> {
-    let (mut joints, mut places) = (PerJoint::new(), PerJoint::<Vec3>::new());
+    let mut joints = PerJoint::new();
+    let mut places = PerJoint::<Vec3>::new();
     let mut add = |name: &str, parent: Option<JointId>, place: Vec3| {
         let offset = place - parent.map_or(Vec3::ZERO, |parent| places[parent]);
         joints.push(Joint { is_bone: !name.contains("tip"), ..Joint::new(name, parent, Transform::at(offset)) });
@@ -45,10 +46,14 @@ fn skeleton(measures: &Measures) -> Result<Skeleton> {
         chain(&["hip", "knee", "ankle", "toe"], &measures.legs[side], root);
         let wrist = chain(&["shoulder", "elbow", "wrist"], &measures.arms[side], chest);
         let along = measures.hand_direction(side);
-        for (index, finger) in FINGERS.iter().enumerate().filter(|_| !measures.finger.is_empty()) {
+        if measures.finger.is_empty() {
+            continue;
+        }
+        for (index, finger) in FINGERS.iter().enumerate() {
             // Side by side across a palm that faces the thigh, with the index finger in front.
             let across = Vec3::Z * (1.5 - index as f32) * measures.finger_spacing();
-            let (mut place, mut parent) = (measures.arms[side][2] + along * measures.palm + across, wrist);
+            let mut place = measures.arms[side][2] + along * measures.palm + across;
+            let mut parent = wrist;
             for (segment, length) in measures.finger.iter().enumerate() {
                 parent = chain(&[&format!("{finger}{}", segment + 1)], &[place], parent);
                 place += along * length;
