@@ -137,10 +137,10 @@ impl InputState {
         if mouse.wheel != 0.0 {
             if screen.under_mouse().any(|control| matches!(control, Control::Sidebar)) {
                 screen.scroll = (screen.scroll - (mouse.wheel * PIXELS_A_NOTCH) as i32).max(0);
-            } else if screen.under_mouse().any(|control| matches!(control, Control::Viewport(_))) {
-                if let Some(viewpoint) = state.viewpoint() {
-                    viewpoint.zoom(libm::powf(ZOOM_A_NOTCH, mouse.wheel));
-                }
+            } else if screen.under_mouse().any(|control| matches!(control, Control::Viewport(_)))
+                && let Some(viewpoint) = state.viewpoint()
+            {
+                viewpoint.zoom(libm::powf(ZOOM_A_NOTCH, mouse.wheel));
             }
         }
         match (before.left || before.other, mouse.left || mouse.other) {

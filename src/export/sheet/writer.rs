@@ -60,7 +60,7 @@ impl<'a> SheetWriter<'a> {
                     self.written.notes.add(format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name));
                 }
                 rest = &rest[count..];
-                tag.part = tag.part + 1;
+                tag.part += 1;
             }
             full.push(std::mem::replace(open, self.blank()));
         }

@@ -7,9 +7,8 @@ mod trunk;
 
 use glam::Quat;
 
-use super::{JointVertices, LimbKind, SIDES, Skeleton, Transform};
+use super::{JointId, JointVertices, LimbJoints, LimbKind, PerJoint, SIDES, Skeleton, Transform};
 use crate::base::{Result, bail, names};
-use crate::rig::{JointId, LimbJoints, PerJoint};
 use topology::Topology;
 
 const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];

@@ -10,13 +10,12 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Affine3A;
 
-use super::actor::{Actor, ActorState};
+use super::actor::{Actor, ActorId, ActorSlice, ActorState};
 use super::holding::Holding;
 use super::place::Place;
 use super::spec::SceneSpec;
 use crate::base::Result;
 use crate::rig::Transform;
-use crate::scene::actor::{ActorId, ActorSlice};
 use plan::{BodyPlan, RigidActor};
 use ragdoll::Ragdoll;
 use rates::RATE;

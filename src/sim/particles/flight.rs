@@ -36,7 +36,7 @@ impl LinearDrag {
     pub fn new(per_second: f32, seconds: f32) -> Self {
         let mut drag = Self { per_second, share: 1.0, doublings: 0 };
         while per_second * seconds * drag.share > MOST_SLOWING {
-            drag.share = drag.share / 2.0;
+            drag.share /= 2.0;
             drag.doublings += 1;
         }
         drag

@@ -116,7 +116,7 @@ impl Dictionary {
                 other
             };
             code = usize::from(self.next[usize::from(last) * CODES + code]);
-            end = end + 1;
+            end += 1;
         }
         *place = end;
         (code, last)
