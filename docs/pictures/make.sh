@@ -14,8 +14,8 @@ strip() { "$limber" filmstrip main.lua --size 150 --frames "$3" --shot "$1" -o s
 
 blocks tutorial.md && strip hooray tutorial.png 6
 blocks guide-creature.md && strip walk creature.png 5
-cp "$root/stdlib/templates/drawing/blob.svg" .
-blocks guide-drawing.md && strip hop drawing.png 6
+cp "$root/examples/art/wren.psd" .
+blocks guide-drawing.md && strip cheer drawing.png 6
 
 "$limber" render "$root/examples/capture.lua" --size 480x300 -o still.png && keep still.png capture.png
 "$limber" sheet "$root/scripts/game_sheets.lua" --shot run --directions 8 --fps 1 --columns 8 --size 112 -o sheet.png

@@ -1,8 +1,14 @@
 //! Two-dimensional art: drawings in layers, and text.
 
-mod artwork;
+mod bitmap;
+mod layer;
 mod pixmap;
+mod raster;
 pub mod text;
 
-pub use artwork::{ArtLayer, Artwork, check_layers, extent_of};
+pub use bitmap::{Bitmap, MaskBitmap};
+pub use layer::{
+    ArtLayer, Artwork, Cel, Clipping, Conventions, FrameTag, GroupMask, LayerContent, LayerGroup, Medium, check_layers,
+};
 pub use pixmap::{blank_pixmap, to_image};
+pub use raster::Raster;

@@ -11,7 +11,18 @@ pub struct Reference {
     pub origin: Origin,
 }
 
+impl PartialEq for Reference {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Reference {
+    /// A name that no script wrote.
+    pub fn to(name: &str) -> Self {
+        Self { name: name.to_owned(), origin: Origin::default() }
+    }
+
     /// Its index among `valid`.
     pub fn position<'a>(&self, kind: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
         position(kind, &self.name, valid).map_err(|error| error.at(&self.origin))

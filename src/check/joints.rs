@@ -81,7 +81,7 @@ fn bone_lengths(trace: &Trace) -> Vec<Finding> {
         let hangs_from_bone = skeleton
             .parent(joint)
             .is_some_and(|parent| skeleton.joints()[parent].is_bone && !vertices.of(parent).is_empty());
-        is_in_body && hangs_from_bone && skeleton.joints()[joint].is_bone && !trace.actor.spec.figure.flat
+        is_in_body && hangs_from_bone && skeleton.joints()[joint].is_bone && !trace.actor.spec.figure.is_flat()
     };
     skeleton.ids().filter(ends_bone).filter_map(|joint| bone_length(trace, joint)).collect()
 }
@@ -141,7 +141,7 @@ fn hinge(trace: &Trace, limb: &Limb) -> [Option<Finding>; 2] {
 }
 
 fn hands(trace: &Trace) -> Vec<Finding> {
-    if trace.actor.spec.figure.flat {
+    if trace.actor.spec.figure.is_flat() {
         return Vec::new();
     }
     let wrists = trace.rig.roles.iter().flat_map(|roles| roles.arms.map(|arm| arm.end));

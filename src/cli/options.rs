@@ -7,8 +7,8 @@ use clap::Args;
 use super::choices::among;
 use crate::base::{Color, Error, Result, bail, limits, names};
 use crate::frame::{ANTIALIASING, SHADINGS, Shading};
-use crate::project::{Project, Settings};
-use crate::scene::{OVERLAYS, Overlay, VIEWS};
+use crate::project::{Project, Settings, ViewChoice};
+use crate::scene::{FRAMINGS, OVERLAYS, Overlay, VIEWS};
 use crate::script;
 use crate::script::Session;
 
@@ -59,9 +59,9 @@ pub struct LoadArgs {
     /// Draw so many times larger, and average down [default: 4 up to 64 pixels; 2 up to 256, and for video; else 1]
     #[arg(long, value_name = "N", value_parser = among("factor", ANTIALIASING))]
     antialias: Option<usize>,
-    /// three_quarter, front, back, left, right, side, top, bottom, isometric, or YAW,PITCH in degrees
+    /// three_quarter, front, back, left, right, side, top, bottom, isometric, YAW,PITCH in degrees, full, bust, face or canvas
     #[arg(long, value_parser = view, allow_hyphen_values = true)]
-    view: Option<[f32; 2]>,
+    view: Option<ViewChoice>,
     /// Guides to draw over the picture; ghost needs --watch; repeats
     #[arg(long = "overlay", value_name = "NAME", value_delimiter = ',', value_parser = among("overlay", OVERLAYS))]
     overlays: Vec<Overlay>,
@@ -126,9 +126,11 @@ fn size(text: &str) -> Result<[usize; 2]> {
     limits::check_picture(width, height).map(|()| [width, height])
 }
 
-fn view(text: &str) -> Result<[f32; 2]> {
-    match text.split_once(',') {
-        Some((yaw, pitch)) => Ok([number(yaw, -360.0, 360.0)? as f32, number(pitch, -90.0, 90.0)? as f32]),
-        None => names::choose("view", text, &VIEWS),
+fn view(text: &str) -> Result<ViewChoice> {
+    if let Some((yaw, pitch)) = text.split_once(',') {
+        return Ok(ViewChoice::From([number(yaw, -360.0, 360.0)? as f32, number(pitch, -90.0, 90.0)? as f32]));
     }
+    let directions = VIEWS.map(|(name, angles)| (name, ViewChoice::From(angles)));
+    let framings = FRAMINGS.map(|(name, framing)| (name, ViewChoice::Framed(framing)));
+    names::choose("view", text, &[&directions[..], &framings].concat())
 }

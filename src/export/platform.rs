@@ -86,7 +86,7 @@ impl Platform {
 
     /// A shot framed anew for a size. An outline under a pixel wide would break up, so it is widened.
     pub fn resize(shot: &Shot, size: [usize; 2]) -> Shot {
-        let mut output = Output { size, ..shot.output().clone() };
+        let mut output = Output { size, is_size_chosen: true, ..shot.output().clone() };
         let width = output.outline_width();
         if output.style.outline.is_none() && width > 0.0 && width < 1.0 {
             output.style.outline = Some(1.0 / width);

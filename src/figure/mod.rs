@@ -2,34 +2,35 @@
 
 mod builder;
 mod colliders;
+mod drawing;
 mod effects;
-mod from_drawing;
 mod from_model;
 mod from_pieces;
 mod piece;
 mod point;
 mod skin_cache;
 mod skin_matrices;
-mod swap;
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use crate::base::{Bounds, Lazy};
+use crate::base::{Bounds, Lazy, Result, names};
 use crate::frame::{Item, ItemKind};
-use crate::mesh::Part;
+use crate::mesh::{Binding, Part};
 use crate::motion::Recording;
-use crate::rig::{DialId, DialSlice, JointSlice, PerJoint, Pose, Rig};
+use crate::rig::{DialId, DialSlice, JointId, JointSlice, PerJoint, Pose, Rig};
 use crate::sim::Solid;
 pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
+pub use drawing::{
+    Attachment, Canvas, Drawing, LayerSettings, LayerSpec, LayerStack, NO_HEAD, Puppet, PuppetSpec, Warp, WarpPin,
+};
 pub use effects::{
     Burst, ClothFit, ClothSpec, EffectKind, EffectSpec, Facing, FurSpec, Gravity, HairSpec, Hanger, ParticleSpec,
     ParticleTrail, Pin, SpringSpec,
 };
-pub use from_drawing::{LayerSpec, Puppet, PuppetSpec};
 pub use from_model::{ClipData, GivenRole, ModelData};
 pub use from_pieces::PieceOnJoint;
 pub use piece::{
@@ -37,20 +38,16 @@ pub use piece::{
 };
 pub use point::PointSpec;
 pub use skin_cache::SkinCache;
-use skin_matrices::StretchNode;
-use swap::Swap;
 
 pub struct Figure {
     pub rig: Arc<Rig>,
     pub parts: Vec<Part>,
     /// The clips of the file that it came from.
     pub clips: Vec<Recording>,
-    /// A drawing: its parts stay in the xy plane however its joints turn.
-    pub flat: bool,
+    pub drawing: Option<Drawing>,
     /// The dial that closes its eyes by itself now and then.
     pub blink: Option<DialId>,
-    pub swaps: Vec<Swap>,
-    pub stretch_nodes: Vec<StretchNode>,
+
     /// For a prop: the shape of each part that is a plain one.
     pub shapes: Vec<Option<Solid>>,
     pub springs: Vec<SpringSpec>,
@@ -65,10 +62,9 @@ impl Figure {
             rig: Arc::new(rig),
             parts,
             clips: Vec::new(),
-            flat: false,
+            drawing: None,
             blink: None,
-            swaps: Vec::new(),
-            stretch_nodes: Vec::new(),
+
             shapes: Vec::new(),
             springs: Vec::new(),
             wear: Vec::new(),
@@ -77,9 +73,40 @@ impl Figure {
         }
     }
 
-    /// For each part, a stand-in with about the same extent in any pose.
+    pub fn is_flat(&self) -> bool {
+        self.drawing.is_some()
+    }
+
+    /// For each part, a stand-in with about the same extent in any pose. A layer that shows only on others has none.
     pub fn hull(&self) -> &[Part] {
-        self.hull.get_or_make(|| self.parts.par_iter().map(Part::hull).collect())
+        let hull = |(index, part): (usize, &Part)| match &self.drawing {
+            Some(drawing) if drawing.stack.layers[index].is_clipped => {
+                Part::new(&part.name, Arc::default(), Binding::Rigid(JointId::FIRST))
+            }
+            _ => part.hull(),
+        };
+        self.hull.get_or_make(|| self.parts.par_iter().enumerate().map(hull).collect())
+    }
+
+    /// What a part answers to: its name, and in a drawing its path and its groups.
+    pub fn part_names(&self, part: usize) -> impl Iterator<Item = &str> {
+        let layer = self.drawing.iter().flat_map(move |drawing| drawing.stack.layers[part].names());
+        [self.parts[part].name.as_str()].into_iter().chain(layer)
+    }
+
+    /// The parts that answer to a pattern. One that fits none is an error.
+    pub fn find_parts(&self, pattern: &str) -> Result<Vec<usize>> {
+        if self.drawing.as_ref().is_some_and(|drawing| drawing.prefers_layers)
+            && let Ok(layers) = names::matching("part", pattern, self.parts.iter().map(|part| part.name.as_str()))
+        {
+            return Ok(layers);
+        }
+        let of_part = |part: usize| self.part_names(part).map(move |name| (name, part));
+        let named: Vec<(&str, usize)> = (0..self.parts.len()).flat_map(of_part).collect();
+        let found = names::matching("part", pattern, named.iter().map(|(name, _)| *name))?;
+        let mut parts: Vec<usize> = found.into_iter().map(|index| named[index].1).collect();
+        parts.dedup();
+        Ok(parts)
     }
 
     /// What things collide with.
@@ -87,17 +114,19 @@ impl Figure {
         self.colliders.get_or_make(|| colliders::fit(&self.rig, &self.parts, &self.shapes))
     }
 
-    /// Whether a part is the one of its swap that shows.
+    /// Whether the dials let a part show.
     pub fn shows(&self, part: usize, dials: &DialSlice<f32>) -> bool {
-        self.swaps.iter().find(|swap| swap.involves(part)).is_none_or(|swap| swap.shown(dials) == part)
+        self.drawing.as_ref().is_none_or(|drawing| drawing.stack.shows(part, dials))
     }
 
     /// The matrices that move the parts, from the joints in figure space.
     pub fn skin_matrices(&self, pose: &Pose, joints: &JointSlice<Affine3A>) -> PerJoint<Affine3A> {
-        if self.flat {
-            skin_matrices::in_plane(&self.rig, &self.stretch_nodes, joints)
-        } else {
-            skin_matrices::in_space(&self.rig, pose, joints)
+        match &self.drawing {
+            Some(Drawing { stretch_nodes, found_head: Some(head), .. }) => {
+                skin_matrices::in_plane(&self.rig, stretch_nodes, &skin_matrices::staged(&self.rig, *head, joints))
+            }
+            Some(drawing) => skin_matrices::in_plane(&self.rig, &drawing.stretch_nodes, joints),
+            None => skin_matrices::in_space(&self.rig, pose, joints),
         }
     }
 
@@ -105,8 +134,8 @@ impl Figure {
     pub fn unit_items(&self) -> Vec<Item> {
         let pose = &self.rig.base.pose;
         let matrices = self.skin_matrices(pose, &self.rig.skeleton.matrices(&pose.joints));
-        let kind = if self.flat { ItemKind::Drawing(Vec3::ZERO) } else { ItemKind::Solid };
-        let item = |(_, part): (usize, &Part)| {
+        let kind = if self.is_flat() { ItemKind::Drawing(Vec3::ZERO) } else { ItemKind::Solid };
+        let item = |part: &Part| {
             let vertices = part.deform(&matrices, &pose.dials, &Affine3A::IDENTITY, part.skinning, true);
             Item {
                 mirrored: part.is_mirrored(&matrices, &Affine3A::IDENTITY),
@@ -115,7 +144,13 @@ impl Figure {
             }
         };
         let shown = self.parts.iter().enumerate().filter(|(index, _)| self.shows(*index, &pose.dials));
-        let mut items: Vec<Item> = shown.map(item).collect();
+        let shown = shown.map(|(index, part)| (index, item(part)));
+        let mut items: Vec<Item> = match &self.drawing {
+            Some(Drawing { stack, .. }) => {
+                stack.arrange(shown.collect(), |part| stack.layers[part].order.at(0.0), item, None)
+            }
+            None => shown.map(|(_, item)| item).collect(),
+        };
         let bounds = Bounds::around(items.iter().flat_map(Item::points));
         for position in items.iter_mut().flat_map(|item| &mut item.vertices.positions) {
             *position = (*position - Vec3A::from(bounds.center())) / bounds.size().max_element().max(1e-9);

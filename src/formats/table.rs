@@ -6,7 +6,7 @@ use crate::art::Artwork;
 use crate::base::Result;
 use crate::export::{BakeFormat, Codec};
 use crate::figure::ModelData;
-use crate::import::art::{flat, open_raster, svg};
+use crate::import::art::{aseprite, flat, krita, open_raster, psd, svg, unsupported};
 use crate::import::model::{bvh, gltf, skeleton_sheet};
 use crate::import::{InputFile, take};
 use crate::motion::take::Take;
@@ -18,6 +18,8 @@ pub struct Format {
     pub writer: Option<Writer>,
     /// Whether `batch` takes such files from a folder.
     pub is_batched: bool,
+    /// Whether its reader only says what to export instead, so that no message offers it.
+    is_refused: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -38,11 +40,15 @@ pub enum Writer {
 pub const TAKE_ENDING: &str = "take.json";
 
 const fn format(endings: &'static [&'static str], reader: Option<Reader>, writer: Option<Writer>) -> Format {
-    Format { endings, reader, writer, is_batched: false }
+    Format { endings, reader, writer, is_batched: false, is_refused: false }
 }
 
 const fn batched(format: Format) -> Format {
     Format { is_batched: true, ..format }
+}
+
+const fn refused(endings: &'static [&'static str], reader: fn(&InputFile) -> Result<Artwork>) -> Format {
+    Format { is_refused: true, ..format(endings, Some(Reader::Art(reader)), None) }
 }
 
 /// The first row that fits a file's name counts.
@@ -53,15 +59,21 @@ pub static FORMATS: &[Format] = &[
     batched(format(&["bvh"], Some(Reader::Model(bvh::read)), Some(Writer::Bake(BakeFormat::Bvh)))),
     format(&[TAKE_ENDING], Some(Reader::Take(take::read)), None),
     format(&["json"], Some(Reader::Model(skeleton_sheet::read)), Some(Writer::Bake(BakeFormat::Json))),
-    format(&["gif"], None, Some(Writer::Animation(Codec::Gif))),
-    format(&["apng"], None, Some(Writer::Animation(Codec::Apng))),
+    format(&["gif"], Some(Reader::Art(flat::read)), Some(Writer::Animation(Codec::Gif))),
+    format(&["apng"], Some(Reader::Art(flat::read)), Some(Writer::Animation(Codec::Apng))),
     format(&["webp"], Some(Reader::Art(flat::read)), Some(Writer::Animation(Codec::Webp))),
     format(&["webm"], None, Some(Writer::Animation(Codec::Webm))),
     format(&["mp4"], None, Some(Writer::Animation(Codec::Mp4))),
     format(&["png"], Some(Reader::Art(flat::read)), Some(Writer::Still)),
-    format(&["jpg", "jpeg"], Some(Reader::Art(flat::read)), None),
+    format(&["jpg", "jpeg", "jfif"], Some(Reader::Art(flat::read)), None),
     format(&["svg"], Some(Reader::Art(svg::read)), None),
     format(&["ora"], Some(Reader::Art(open_raster::read)), None),
+    format(&["psd", "psb"], Some(Reader::Art(psd::read)), None),
+    format(&["kra"], Some(Reader::Art(krita::read)), None),
+    format(&["aseprite", "ase"], Some(Reader::Art(aseprite::read)), None),
+    refused(&["procreate"], unsupported::procreate),
+    refused(&["clip"], unsupported::clip_studio),
+    refused(&["xcf"], unsupported::gimp),
 ];
 
 fn formats_of(path: &Path) -> impl Iterator<Item = &'static Format> {
@@ -100,8 +112,8 @@ impl Format {
 
 /// The usual endings of some formats, for a message: ".glb, .bvh or .json".
 pub fn list_endings(is_wanted: impl Fn(&Format) -> bool) -> String {
-    let endings: Vec<String> =
-        FORMATS.iter().filter(|format| is_wanted(format)).map(|format| format!(".{}", format.endings[0])).collect();
+    let wanted = FORMATS.iter().filter(|format| !format.is_refused && is_wanted(format));
+    let endings: Vec<String> = wanted.map(|format| format!(".{}", format.endings[0])).collect();
     match endings.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
         _ => endings.concat(),

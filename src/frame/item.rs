@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec4};
 
+use super::group::Group;
 use crate::base::Color;
 use crate::mesh::{Mesh, Vertices};
 
@@ -31,18 +32,39 @@ pub struct Item {
     pub color: Option<Color>,
     pub tint: Vec4,
     pub kind: ItemKind,
+    /// The innermost group that it is drawn in.
+    pub group: Option<Arc<Group>>,
 }
 
 impl Item {
     /// In its materials' own colors, and not mirrored.
     pub fn new(mesh: Arc<Mesh>, vertices: Vertices, kind: ItemKind) -> Self {
-        Self { mesh, vertices, mirrored: false, partly_mirrored: false, color: None, tint: Vec4::ONE, kind }
+        Self {
+            mesh,
+            vertices,
+            mirrored: false,
+            partly_mirrored: false,
+            color: None,
+            tint: Vec4::ONE,
+            kind,
+            group: None,
+        }
     }
 
     /// A mesh that is in the shot's space already.
     pub fn still(mesh: Mesh, kind: ItemKind) -> Self {
         let vertices = mesh.carried(&[], &Affine3A::IDENTITY, true);
         Self::new(Arc::new(mesh), vertices, kind)
+    }
+
+    /// The groups that it is in, from the innermost outward.
+    pub fn groups(&self) -> impl Iterator<Item = &Arc<Group>> {
+        std::iter::successors(self.group.as_ref(), |group| group.parent.as_ref())
+    }
+
+    /// Its tint's alpha, with that of its groups.
+    pub fn opacity(&self) -> f32 {
+        self.groups().fold(self.tint.w, |opacity, group| opacity * group.opacity)
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {

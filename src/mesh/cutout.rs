@@ -4,25 +4,26 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Material, Mesh, Texture, Wrap};
-use crate::base::{Image, math};
-
-/// Cells along the longer side of a picture.
-const CELLS: usize = 24;
+use super::{Material, Mesh, Texture};
+use crate::base::math;
 
 impl Mesh {
-    /// A grid over the parts of a picture that are not clear. `place` takes its pixels, from the top left, to the mesh's space.
-    pub fn cutout(image: Image, crisp: bool, place: impl Fn(Vec2) -> Vec3) -> Self {
+    /// A grid over the parts of a picture that are not clear, from one x to another. It has so many cells along the
+    /// longer side, and is in the picture's pixels, from the top left.
+    pub fn cutout(texture: Arc<Texture>, cells: usize, [left, right]: [f32; 2]) -> Self {
+        let image = texture.premultiplied();
         let (width, height) = (image.width, image.height);
-        let cell = width.max(height).div_ceil(CELLS).max(2);
+        let cell = width.max(height).div_ceil(cells).max(2);
         let (columns, rows) = (width.div_ceil(cell), height.div_ceil(cell));
         // Filtering spreads a picture a little beyond its pixels.
         let around = |index: usize, end: usize| {
             (index * cell).saturating_sub(cell / 4 + 1)..((index + 1) * cell + cell / 4 + 1).min(end)
         };
+        let is_in_span = |column: usize| ((column + 1) * cell) as f32 > left && ((column * cell) as f32) < right;
         let is_drawn = |column, row| {
-            around(row, height)
-                .any(|y| image.pixels[y * width..][around(column, width)].iter().any(|pixel| pixel[3] > 0))
+            is_in_span(column)
+                && around(row, height)
+                    .any(|y| image.pixels[y * width..][around(column, width)].iter().any(|pixel| pixel[3] > 0))
         };
         let mut vertex_at = vec![None; (columns + 1) * (rows + 1)];
         let mut corners = Vec::new();
@@ -34,15 +35,17 @@ impl Mesh {
             let [a, b, c, d] =
                 [(column, row), (column, row + 1), (column + 1, row + 1), (column + 1, row)].map(|(column, row)| {
                     *vertex_at[row * (columns + 1) + column].get_or_insert_with(|| {
-                        corners.push(Vec2::new((column * cell).min(width) as f32, (row * cell).min(height) as f32));
+                        let x = ((column * cell).min(width) as f32).clamp(left, right);
+                        corners.push(Vec2::new(x, (row * cell).min(height) as f32));
                         corners.len() as u32 - 1
                     })
                 });
             triangles.extend([[a, b, c], [a, c, d]]);
         }
-        let texture = Arc::new(Texture::new(image, [Wrap::Clamp; 2], crisp));
+
         let uvs = corners.iter().map(|corner| corner / texture.size()).collect();
-        Self { uvs, ..Self::new(corners.into_iter().map(place).collect(), triangles, Material::picture(texture)) }
+        let positions = corners.iter().map(|corner| corner.extend(0.0)).collect();
+        Self { uvs, ..Self::new(positions, triangles, Material::picture(texture)) }
     }
 
     /// Weights each vertex between the joints of a chain, by how far along it lies. Weights index the chain.
@@ -63,5 +66,16 @@ impl Mesh {
             influences.push((pivots.len() as u32 - 1, left));
             self.weights.push(&influences);
         }
+    }
+
+    /// Parts a bent mesh's triangles into those that mostly follow the first link of its chain, and the rest.
+    pub fn split_after_first_link(&self) -> [Self; 2] {
+        let mean_link = |influences: &[(u32, f32)]| influences.iter().map(|&(link, weight)| link as f32 * weight).sum();
+        let along: Vec<f32> = self.weights.iter().map(mean_link).collect();
+        let farthest = |triangle: &[u32; 3]| triangle.iter().map(|&corner| along[corner as usize]).fold(0.0, f32::max);
+        let (near, mut far): (Vec<_>, Vec<_>) = self.triangles.iter().partition(|triangle| farthest(triangle) < 0.5);
+        // The end of a folded limb is painted last.
+        far.sort_by(|a, b| farthest(a).total_cmp(&farthest(b)));
+        [near, far].map(|triangles| Self { triangle_materials: vec![0; triangles.len()], triangles, ..self.clone() })
     }
 }

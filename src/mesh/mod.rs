@@ -30,7 +30,7 @@ pub use part::{Binding, Part, bone_parts, joint_vertices};
 pub use ramps::Ramp;
 pub use shape::Shape;
 pub use skinning::Skinning;
-pub use texture::{Texture, Wrap};
+pub use texture::{Detail, Texture, Wrap};
 pub use vertices::Vertices;
 pub use weights::Weights;
 

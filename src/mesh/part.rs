@@ -23,6 +23,14 @@ impl Binding {
         Self::Skin { joints, inverse_binds, pivots }
     }
 
+    /// Its only joint, or the first of its skin's.
+    pub fn first_joint(&self) -> JointId {
+        match self {
+            Self::Rigid(joint) => *joint,
+            Self::Skin { joints, .. } => joints[0],
+        }
+    }
+
     /// A skin over every joint of a skeleton, for a mesh in figure space with the joints at `bind`.
     pub fn whole_skeleton(bind: &JointSlice<Affine3A>) -> Self {
         Self::skin(bind.keys().collect(), bind.iter().map(math::safe_inverse).collect())

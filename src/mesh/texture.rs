@@ -1,6 +1,6 @@
 //! Pictures on surfaces, with smaller copies for when they are far away.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec4};
 
@@ -13,26 +13,54 @@ pub enum Wrap {
     Clamp,
 }
 
-#[derive(Debug, PartialEq)]
+/// A way to get a picture more finely than it is kept.
+#[derive(Clone)]
+pub struct Detail {
+    /// How many times its sides can be doubled.
+    pub doublings: usize,
+    /// Gives it with its sides doubled so many times, with straight alpha.
+    pub draw: Arc<dyn Fn(usize) -> Option<Image> + Send + Sync>,
+}
+
 pub struct Texture {
     /// Premultiplied, so that filtering takes no color from clear pixels.
     full: Image,
     /// Each half the size of the one before, made when first needed.
     smaller: OnceLock<Vec<Image>>,
+    /// Each twice the size of the one before, made when first needed.
+    larger: Vec<OnceLock<Option<Image>>>,
+    detail: Option<Detail>,
     pub wrap: [Wrap; 2],
     /// Whether enlarged pixels stay square.
     pub crisp: bool,
 }
 
+/// Two textures are the same only if they are one.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a texture of {}", self.size())
+    }
+}
+
 impl Texture {
-    pub fn new(mut image: Image, wrap: [Wrap; 2], crisp: bool) -> Self {
-        for pixel in image.pixels.iter_mut().filter(|pixel| pixel[3] < 255) {
-            let alpha = u32::from(pixel[3]);
-            for channel in &mut pixel[..3] {
-                *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8;
-            }
-        }
-        Self { full: image, smaller: OnceLock::new(), wrap, crisp }
+    pub fn new(image: Image, wrap: [Wrap; 2], crisp: bool) -> Self {
+        Self { full: premultiply(image), smaller: OnceLock::new(), larger: Vec::new(), detail: None, wrap, crisp }
+    }
+
+    pub fn with_detail(self, detail: Option<Detail>) -> Self {
+        Self { larger: vec![OnceLock::new(); detail.as_ref().map_or(0, |detail| detail.doublings)], detail, ..self }
+    }
+
+    /// How many levels there are above the size at which it is kept.
+    #[inline]
+    pub fn doublings(&self) -> usize {
+        self.larger.len()
     }
 
     /// Width and height in pixels.
@@ -59,15 +87,33 @@ impl Texture {
         Color::from_bytes(self.full.pixels[y as usize * self.full.width + x as usize]).0
     }
 
-    /// The picture halved so many times, premultiplied.
+    /// The picture at its very finest, halved so many times; premultiplied.
     #[inline]
-    pub fn level(&self, halvings: usize) -> &Image {
-        if halvings == 0 {
-            return &self.full;
-        }
+    pub fn level(&self, level: usize) -> &Image {
+        let halvings = match level.checked_sub(self.doublings()) {
+            Some(0) => return &self.full,
+            Some(halvings) => halvings,
+            None => return self.doubled(self.doublings() - level),
+        };
         let smaller = self.smaller.get_or_init(|| std::iter::successors(halved(&self.full), halved).collect());
         smaller.get(halvings - 1).or(smaller.last()).unwrap_or(&self.full)
     }
+
+    #[cold]
+    fn doubled(&self, doublings: usize) -> &Image {
+        let draw = || (self.detail.as_ref()?.draw)(doublings).map(premultiply);
+        self.larger[doublings - 1].get_or_init(draw).as_ref().unwrap_or(&self.full)
+    }
+}
+
+fn premultiply(mut image: Image) -> Image {
+    for pixel in image.pixels.iter_mut().filter(|pixel| pixel[3] < 255) {
+        let alpha = u32::from(pixel[3]);
+        for channel in &mut pixel[..3] {
+            *channel = ((u32::from(*channel) * alpha + 127) / 255) as u8;
+        }
+    }
+    image
 }
 
 fn halved(image: &Image) -> Option<Image> {

@@ -73,7 +73,10 @@ impl Source for Clip {
             let Some(driven) = self.driven(channel, context).map_err(|error| error.at(&channel.origin))? else {
                 continue;
             };
-            let socket = touched_socket(channel, context).map_err(|error| error.at(&channel.origin))?;
+            let socket = match touched_socket(channel, context) {
+                Err(_) if self.skips_what_is_missing(rig) => continue,
+                socket => socket.map_err(|error| error.at(&channel.origin))?,
+            };
             if let Some(group) =
                 groups.iter_mut().find(|group| group.driven == driven && group.channels[0].0.target == channel.target)
             {
@@ -105,6 +108,10 @@ impl Source for Clip {
 }
 
 impl Clip {
+    fn skips_what_is_missing(&self, rig: &Rig) -> bool {
+        self.optional && rig.is_partial && rig.roles.is_none()
+    }
+
     /// What a channel drives on a rig, or nothing if it may be skipped.
     fn driven(&self, channel: &Channel, context: &BindContext) -> Result<Option<Driven>> {
         let rig = &context.rig;
@@ -126,12 +133,13 @@ impl Clip {
                 bail!("a limb has no scale; use reach, or scale one of its joints")
             }
             (Ok(limb), joint) if is_limb_channel || joint.is_none() => Ok(Some(Driven::Limb(limb))),
+            (Err(_), Some(_)) if is_limb_channel && self.skips_what_is_missing(rig) => Ok(None),
             (Err(error), Some(_)) if is_limb_channel => {
                 Err(error.within(format!("'{target}' is a joint, and this is a channel of limbs")))
             }
             (_, Some(joint)) => Ok(Some(Driven::Joint { joint, local: channel.local })),
             _ if rig.roles.is_some() && Roles::is_toe(&target) => Ok(None),
-            _ if self.optional && rig.roles.is_some() => Ok(None),
+            _ if self.optional && (rig.roles.is_some() || rig.is_partial) => Ok(None),
             _ => Err(rig.unknown_target(&target)),
         }
     }
@@ -150,7 +158,11 @@ impl Clip {
             return Ok(pose);
         };
         for (name, origin) in &emote.owns {
-            for joint in joints_under(rig, &context.sided(name)).map_err(|error| error.at(origin))? {
+            let joints = match joints_under(rig, &context.sided(name)) {
+                Err(_) if self.skips_what_is_missing(rig) => continue,
+                joints => joints.map_err(|error| error.at(origin))?,
+            };
+            for joint in joints {
                 scope.owned[joint] = true;
                 scope.joints[joint] = true;
             }
@@ -171,7 +183,11 @@ fn stand_in(rig: &Rig, role: &str) -> Option<JointId> {
         "neck" => &["head"],
         _ => &[],
     };
-    others.iter().find_map(|other| rig.roles.as_ref()?.find(other))
+    let find = |other: &&str| match &rig.roles {
+        Some(roles) => roles.find(other),
+        None => rig.find_joint(other).filter(|_| rig.is_partial),
+    };
+    others.iter().find_map(find)
 }
 
 fn find_expression(rig: &Rig, group: &str, name: &str) -> Result<usize> {

@@ -104,7 +104,7 @@ impl Performance {
         let emotes = states.chain(emotes).collect();
         let size =
             Bounds::around(shot.actors()[actor].hull_points(&shot.state(0.0).actors[actor], 0.0)).size().max_element();
-        let view = VIEWS[usize::from(shot.actors()[actor].spec.figure.flat)].1;
+        let view = VIEWS[usize::from(shot.actors()[actor].spec.figure.is_flat())].1;
         let viewpoint = Viewpoint::around(size.max(context.rig.leg_length), view);
         let take = take.filter(|(take, _)| take.bind(&context).is_ok());
         let fitting = TakeMapping::new(context.rig.clone());

@@ -1,15 +1,16 @@
-//! A model used without a script: one shot for each of its clips.
+//! A model or a drawing used without a script: one shot for each of its clips.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Project;
-use super::settings::Settings;
+use super::settings::{Settings, ViewChoice};
 use crate::base::{Origin, Result, bail, names};
-use crate::formats::read_model;
+use crate::figure::{Figure, NO_HEAD, Puppet, PuppetSpec};
+use crate::formats::{read_art, read_model};
 use crate::import::{Files, stem};
 use crate::motion::{Layers, Recording, Retime, Source};
-use crate::scene::{ActorSpec, ShotSpec};
+use crate::scene::{ActorSpec, Framing, ShotSpec};
 
 /// A motion, and what its shot is called.
 pub type NamedMotion = (String, Arc<dyn Source>);
@@ -17,20 +18,60 @@ pub type NamedMotion = (String, Arc<dyn Source>);
 /// `emotes` are the stock emotes that the settings ask for.
 pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
     let figure = Arc::new(read_model(path, &[], files)?);
-    let name = stem(path);
-    if let Some((param, _)) = settings.params.first() {
-        bail!("a model has no parameters, so there is no '{param}' to set");
-    }
     if !emotes.is_empty() && figure.rig.roles.is_none() {
         bail!("{} cannot play an emote: {}", path.display(), figure.rig.why_not_humanoid());
     }
-    let mut motions = emotes;
-    if motions.is_empty() && !settings.rest {
-        let names = clip_names(&figure.clips, &name);
-        for clip in choose(&settings.clips, &names)? {
-            motions.push((names[clip].clone(), Arc::new(figure.clips[clip].clone())));
+    let motions = if emotes.is_empty() { chosen_clips(&figure, path, settings)? } else { emotes };
+    let shots = shots(&figure, path, motions, settings, "model")?;
+    Ok(Project { model: Some(figure), ..Project::new(shots, settings, files)? })
+}
+
+/// The canvas view of an animated drawing shows all its frames, unless clips are chosen.
+pub fn load_art(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
+    let artwork = read_art(path, files)?;
+    let plays_emotes = !emotes.is_empty();
+    let is_canvas = settings.view == Some(ViewChoice::Framed(Framing::Canvas));
+    let rigs_itself = plays_emotes || !is_canvas;
+    let puppet = Puppet::new(&artwork, &PuppetSpec::plain(1.0, None), rigs_itself, &files.notes);
+    let figure = Arc::new(puppet.and_then(Puppet::finish).map_err(|error| error.within(path.display().to_string()))?);
+    let timeline = figure.drawing.as_ref().and_then(|drawing| drawing.timeline.as_ref()).filter(|_| !plays_emotes);
+    let motions = match timeline {
+        _ if plays_emotes => emotes,
+        Some(all) if is_canvas && settings.clips.is_empty() => vec![(stem(path), Arc::new(all.clip.clone()) as _)],
+        _ => chosen_clips(&figure, path, settings)?,
+    };
+    let mut shots = shots(&figure, path, motions, settings, "drawing")?;
+    for ShotSpec { scene, output } in &mut shots {
+        if figure.rig.roles.is_none() && !scene.actors.iter().all(ActorSpec::can_play) {
+            bail!("{} cannot play '{}': {NO_HEAD}", path.display(), scene.name);
+        }
+        if let Some(timeline) = timeline.filter(|_| !settings.rest) {
+            scene.looping = Some(true);
+            scene.poster = Some(0.0);
+            output.fps = timeline.fps;
         }
     }
+    Project::new(shots, settings, files)
+}
+
+fn chosen_clips(figure: &Figure, path: &Path, settings: &Settings) -> Result<Vec<NamedMotion>> {
+    let names = clip_names(&figure.clips, &stem(path));
+    let chosen = if settings.rest { Vec::new() } else { choose(&settings.clips, &names)? };
+    Ok(chosen.into_iter().map(|clip| (names[clip].clone(), Arc::new(figure.clips[clip].clone()) as _)).collect())
+}
+
+/// A shot of each motion, or one of the figure at rest. `kind` is what the file is, for messages.
+fn shots(
+    figure: &Arc<Figure>,
+    path: &Path,
+    motions: Vec<NamedMotion>,
+    settings: &Settings,
+    kind: &str,
+) -> Result<Vec<ShotSpec>> {
+    if let Some((param, _)) = settings.params.first() {
+        bail!("a {kind} has no parameters, so there is no '{param}' to set");
+    }
+    let name = stem(path);
     let actor = ActorSpec::new(name.replace('.', "_"), figure.clone(), Origin::default());
     let mut shots = Vec::new();
     for (title, mut motion) in motions {
@@ -43,7 +84,7 @@ pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, fi
     if shots.is_empty() {
         shots.push(ShotSpec::of(name, actor));
     }
-    Ok(Project { model: Some(figure), ..Project::new(shots, settings, files)? })
+    Ok(shots)
 }
 
 /// A different name for each clip. One with none is named after the file.

@@ -12,10 +12,10 @@ use crate::base::{Notes, Result};
 use crate::figure::Figure;
 use crate::import::Files;
 use crate::scene::{Shot, ShotSpec};
-pub use direct::{NamedMotion, load_model};
+pub use direct::{NamedMotion, load_art, load_model};
 pub use param::{Param, ParamValue};
 pub use poses::{POSE_FADE, PoseEntry, PoseFile};
-pub use settings::Settings;
+pub use settings::{Settings, ViewChoice};
 
 /// What a script or a model file holds.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::base::{Color, Result, names};
 use crate::curve::Curve;
 use crate::frame::Shading;
-use crate::scene::{Appearance, Overlay, ShotSpec};
+use crate::scene::{Appearance, CameraSpec, Framing, Overlay, ShotSpec};
 
 #[derive(Clone, Default, Serialize)]
 pub struct Settings {
@@ -27,9 +27,16 @@ pub struct Settings {
     pub background: Option<Color>,
     pub shading: Option<Shading>,
     pub antialias: Option<usize>,
-    /// Degrees of yaw and pitch.
-    pub view: Option<[f32; 2]>,
+    pub view: Option<ViewChoice>,
     pub overlays: Vec<Overlay>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum ViewChoice {
+    /// Degrees of yaw and pitch.
+    From([f32; 2]),
+    Framed(Framing),
 }
 
 impl Settings {
@@ -42,8 +49,9 @@ impl Settings {
         let kept = shots.into_iter().enumerate().filter(|(index, _)| self.shots.is_empty() || chosen.contains(index));
         let mut shots: Vec<ShotSpec> = kept.map(|(_, shot)| shot).collect();
         for pattern in &self.hide {
-            let parts = shots.iter().flat_map(|shot| &shot.scene.actors).flat_map(|actor| &actor.figure.parts);
-            names::matching("part", pattern, parts.map(|part| part.name.as_str()))?;
+            let figures = shots.iter().flat_map(|shot| &shot.scene.actors).map(|actor| &actor.figure);
+            let names = figures.flat_map(|figure| (0..figure.parts.len()).flat_map(|part| figure.part_names(part)));
+            names::matching("part", pattern, names.collect::<Vec<_>>().into_iter())?;
         }
         shots.iter_mut().for_each(|shot| self.override_shot(shot));
         Ok(shots)
@@ -51,6 +59,7 @@ impl Settings {
 
     fn override_shot(&self, ShotSpec { scene, output }: &mut ShotSpec) {
         output.size = self.size.unwrap_or(output.size);
+        output.is_size_chosen |= self.size.is_some();
         output.fps = self.fps.unwrap_or(output.fps);
         output.style.antialias = self.antialias.or(output.style.antialias);
         output.style.shading = self.shading.unwrap_or(output.style.shading);
@@ -59,16 +68,19 @@ impl Settings {
         if let Some(background) = self.background {
             scene.background = Curve::constant(background);
         }
-        if let Some([yaw, pitch]) = self.view {
-            scene.camera.yaw = Some(Curve::constant(yaw));
-            scene.camera.pitch = Some(Curve::constant(pitch));
-            scene.camera.eye = None;
-            scene.camera.target = None;
+        match self.view {
+            Some(ViewChoice::From([yaw, pitch])) => {
+                scene.camera.yaw = Some(Curve::constant(yaw));
+                scene.camera.pitch = Some(Curve::constant(pitch));
+                scene.camera.eye = None;
+                scene.camera.target = None;
+            }
+            Some(ViewChoice::Framed(framing)) => scene.camera = CameraSpec::framing(framing),
+            None => {}
         }
         for actor in &mut scene.actors {
-            let part_names = actor.figure.parts.iter().map(|part| part.name.as_str());
-            let hidden =
-                self.hide.iter().filter_map(|pattern| names::matching("part", pattern, part_names.clone()).ok());
+            let figure = actor.figure.clone();
+            let hidden = self.hide.iter().filter_map(|pattern| figure.find_parts(pattern).ok());
             actor.appearances.extend(hidden.map(Appearance::hidden));
         }
     }

@@ -17,6 +17,7 @@ pub(super) enum Pass {
 const PASSES: usize = 3;
 
 /// The indices of what touches one tile, each list in the order of arrival.
+#[derive(Clone, Copy)]
 pub(super) struct Bin<'a> {
     pub solid: &'a [u32],
     pub lines: &'a [u32],

@@ -48,6 +48,8 @@ pub(super) struct LitMaterial {
     sides: [Option<bool>; 8],
     /// Whether it is opaque, and nothing but the light changes its color.
     pub is_plain: bool,
+    /// Whether only the alpha of its texture counts, as in a drawing whose colors are replaced.
+    pub is_silhouette: bool,
 }
 
 impl Lighting {
@@ -113,6 +115,7 @@ impl LitMaterial {
             has_tones,
             sides: std::array::from_fn(side),
             is_plain: alpha == Alpha::Opaque && !varies,
+            is_silhouette: item.color.is_some() && matches!(item.kind, ItemKind::Drawing(_)),
         }
     }
 

@@ -5,7 +5,9 @@
 //! steps work on eight pixels at a time.
 
 mod bins;
+mod composite;
 mod equations;
+mod groups;
 mod lanes;
 mod lighting;
 mod palette;

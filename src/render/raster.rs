@@ -58,6 +58,11 @@ impl Raster {
         self.origin = origin;
         self.pattern = pattern;
         self.depths.0.as_flattened_mut().as_flattened_mut().fill(f32::MIN);
+        self.forget_ids();
+    }
+
+    /// Keeps the depths, but no longer says what is at them: what is drawn next may share an ink with that.
+    pub fn forget_ids(&mut self) {
         self.ids.0.as_flattened_mut().as_flattened_mut().fill(NOTHING);
     }
 

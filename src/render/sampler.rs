@@ -21,6 +21,7 @@ impl<'a> TextureSampler<'a> {
     /// `detail` is log₂ of the texture pixels that one screen pixel spans.
     #[inline]
     pub fn new(texture: &'a Texture, detail: f32) -> Self {
+        let detail = detail + texture.doublings() as f32;
         let finer = detail as usize;
         // Blending only near the changeover keeps most pixels at one level: sharper, and half the work.
         let share = (detail - finer as f32 - 0.5) * 2.5 + 0.5;

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use glam::{IVec2, Vec3A, Vec4};
 
 use super::bins::{Bins, Pass, Sorter};
+use super::groups::{GroupList, PaintStep, Primitive};
 use super::lanes::each;
 use super::lighting::Lighting;
 use super::project::{Projected, SUBPIXELS, snap};
@@ -67,8 +68,12 @@ pub(super) struct DrawList {
     pub clips: Vec<Vec<Vec4>>,
     pub bins: Bins,
     sorter: Sorter,
-    /// Painted triangles, each with the key that orders it.
-    queue: Vec<(f32, u32)>,
+    pub groups: GroupList,
+    /// What is painted, each with the key that orders it.
+    queue: Vec<(f32, PaintStep)>,
+    /// The item being listed, and whether it is a solid in a group, and so is painted too.
+    item: u32,
+    is_grouped: bool,
 }
 
 impl DrawList {
@@ -82,18 +87,32 @@ impl DrawList {
             clips: Vec::new(),
             bins: Bins::default(),
             sorter: Sorter::new(IVec2::from(view.size.map(|side| side as i32)), expected),
+            groups: GroupList::new(frame),
             queue: Vec::new(),
+            item: 0,
+            is_grouped: false,
         };
         let line_color = |color: Color| if frame.style.normals { FACING_THE_EYE } else { color.premultiplied() };
         let outline_ink = list.add_ink(line_color(frame.style.outline_color));
-        for ((item, materials), index) in frame.items.iter().zip(&lighting.materials).zip(0..) {
+        let mut queued = 0;
+        for (index, (item, materials)) in frame.items.iter().zip(&lighting.materials).enumerate() {
+            let group = list.groups.solid_group(index);
+            list.item = index as u32;
+            list.is_grouped = group.is_some();
             let projected = Projected::new(item, materials, view, lighting, outline);
-            list.add_triangles(&projected, index, view);
+            list.add_triangles(&projected, view);
             if outline > 0.0 && (0..materials.len()).any(|material| projected.outline(material) > 0.0) {
                 list.add_outline(&projected, view, (outline, outline_ink));
             }
             list.clips.push(projected.clips);
+            if group.is_none() {
+                queued = list.queue.len();
+            } else if group != list.groups.solid_group(index + 1) {
+                list.gather_solids(queued);
+                queued = list.queue.len();
+            }
         }
+        list.is_grouped = false;
         for stroke in &frame.strokes {
             let radius = (stroke.width * view.size[1] as f32 / STROKE_HEIGHT).max(scale as f32) / 2.0;
             if let [from, to, ..] | [from @ to] = view.cut(&stroke.ends.map(|end| view.clip(end.into())))[..] {
@@ -104,11 +123,31 @@ impl DrawList {
             }
         }
         list.queue.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, id) in std::mem::take(&mut list.queue) {
-            list.sorter.add(Pass::Painted, list.triangles[id as usize].pixel_bounds(), id);
+        for (_, step) in std::mem::take(&mut list.queue) {
+            let bounds = match step.primitive {
+                Primitive::Line => list.lines[step.index as usize].pixels,
+                _ => list.triangles[step.index as usize].pixel_bounds(),
+            };
+            list.sorter.add(Pass::Painted, bounds, list.groups.enlist(step));
         }
         list.bins = list.sorter.sort();
         list
+    }
+
+    /// Puts the end of the queue, which is one group of solids, in its own order, and all at its mean depth.
+    fn gather_solids(&mut self, first: usize) {
+        let steps = &mut self.queue[first..];
+        steps.sort_by(|a, b| a.1.primitive.cmp(&b.1.primitive).then(a.0.total_cmp(&b.0)));
+        let triangles = steps.iter().filter(|(_, step)| step.primitive != Primitive::Line);
+        let depths: Vec<f32> = triangles.map(|(_, step)| self.triangles[step.index as usize].depths[0]).collect();
+        let mean = depths.iter().sum::<f32>() / depths.len().max(1) as f32;
+        for (key, _) in steps {
+            *key = mean;
+        }
+    }
+
+    fn enqueue(&mut self, key: f32, primitive: Primitive, index: u32) {
+        self.queue.push((key, PaintStep { primitive, index, item: self.item }));
     }
 
     fn add_ink(&mut self, color: Vec4) -> Id {
@@ -116,7 +155,7 @@ impl DrawList {
         !(self.inks.len() as i32 - 1)
     }
 
-    fn add_triangles(&mut self, projected: &Projected, index: u32, view: &View) {
+    fn add_triangles(&mut self, projected: &Projected, view: &View) {
         let Projected { item, materials, clips, points, fronts, .. } = projected;
         let mesh = &item.mesh;
         let first_ink = !(self.inks.len() as i32);
@@ -141,7 +180,7 @@ impl DrawList {
             let whole = Triangle {
                 corners: [a.snapped, b.snapped, c.snapped],
                 depths: [a.screen.z, b.screen.z, c.screen.z],
-                item: index,
+                item: self.item,
                 face,
                 is_front,
                 is_shaded,
@@ -167,7 +206,7 @@ impl DrawList {
         let bounds = triangle.pixel_bounds();
         let is_seen = area != 0
             && match alpha {
-                Alpha::Opaque => self.sorter.add(Pass::Solid, bounds, id),
+                Alpha::Opaque if !self.is_grouped => self.sorter.add(Pass::Solid, bounds, id),
                 _ => self.sorter.clamp(bounds).is_some(),
             };
         if !is_seen {
@@ -177,9 +216,12 @@ impl DrawList {
         let (near_b, near_c) = select_unpredictable(area < 0, (near_c, near_b), (near_b, near_c));
         self.triangles.push(Triangle { corners: [a, b, c], depths: [near_a, near_b, near_c], ..triangle });
         match alpha {
+            Alpha::Opaque if self.is_grouped => self.enqueue(0.0, Primitive::Solid, id),
             Alpha::Opaque => {}
-            Alpha::Mask(_) => self.queue.push((f32::MIN, id)),
-            Alpha::Blend => self.queue.push((layer_depth.unwrap_or(triangle.depths.iter().sum::<f32>() / 3.0), id)),
+            Alpha::Mask(_) => self.enqueue(f32::MIN, Primitive::Painted, id),
+            Alpha::Blend => {
+                self.enqueue(layer_depth.unwrap_or(triangle.depths.iter().sum::<f32>() / 3.0), Primitive::Painted, id)
+            }
         }
     }
 
@@ -213,9 +255,13 @@ impl DrawList {
         let reach = radius.min(MOST_REACH);
         let corners = [ends[0].min(ends[1]) - reach, ends[0].max(ends[1]) + reach];
         let [low, high] = each!(end in ..2 => snap(corners[end].extend(0.0)) >> SUBPIXELS.ilog2());
-        if self.sorter.add(Pass::Lines, (low, high), self.lines.len() as u32) {
-            self.lines.push(Line { ends, radius, id, pixels: (low, high) });
+        let index = self.lines.len() as u32;
+        if self.is_grouped {
+            self.enqueue(0.0, Primitive::Line, index);
+        } else if !self.sorter.add(Pass::Lines, (low, high), index) {
+            return;
         }
+        self.lines.push(Line { ends, radius, id, pixels: (low, high) });
     }
 }
 

@@ -147,6 +147,7 @@ impl<'a> Shader<'a> {
         if let Some((sampler, uvs)) = &interpolants.texture {
             let weights = if material.alpha == Alpha::Opaque { weights } else { shares(areas) };
             let texels = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
+            let texels = if material.is_silhouette { [texels[3]; 4] } else { texels };
             color = each!(channel in ..4 => color[channel] * texels[channel]);
         }
         if let Some(sharpness) = sharpness

@@ -34,7 +34,7 @@ impl ShadowMask {
         let color = frame.style.shadow?.premultiplied();
         let casts = |item: &&Item| {
             item.kind == ItemKind::Solid
-                && item.tint.w > 0.5
+                && item.opacity() > 0.5
                 && item.mesh.materials.iter().any(|material| material.alpha != Alpha::Blend)
         };
         let casters: Vec<(&Item, Vec<Vec2>)> = frame

@@ -6,7 +6,9 @@ use glam::{IVec2, Vec4};
 
 use super::TILE;
 use super::bins::Bin;
+use super::composite::{ColorBuffer, GroupStack};
 use super::equations::Equations;
+use super::groups::Segments;
 use super::lanes::{
     BLOCK, BLOCKS, BLOCKS_ACROSS, Blocks, Colors, FULL, LANE_X, LANE_Y, LANES, Packed, block_corner, each, pack, splat,
     unpack,
@@ -41,8 +43,9 @@ pub(super) struct RenderContext<'a> {
 #[derive(Default)]
 pub(super) struct Tile {
     raster: Raster,
-    /// The two words of each sample's packed color.
-    colors: [SampleBuffer<i32>; 2],
+    colors: ColorBuffer,
+    stack: GroupStack,
+    segments: Segments,
     contenders: Vec<Contender>,
     /// Contenders that are still gathering blocks: many triangles share an ink.
     inks: [Contender; RECENT_INKS],
@@ -60,9 +63,23 @@ impl Tile {
         for (words, word) in self.colors.iter_mut().zip(background) {
             words.0.as_flattened_mut().fill(word.to_array());
         }
-        self.find_nearest(simd, bin, context);
-        self.color_contenders(simd, context);
-        self.paint_over(simd, bin, context);
+        let groups = &context.list.groups;
+        let mut segments = std::mem::take(&mut self.segments);
+        // With no groups, the whole bin is one segment.
+        let (outside, grouped) = if groups.is_empty() { (bin.painted, &[][..]) } else { (&[][..], bin.painted) };
+        groups.split(grouped, &mut segments);
+        for (group, bin) in std::iter::once((None, Bin { painted: outside, ..*bin })).chain(segments.iter()) {
+            if !groups.is_empty() {
+                self.stack.enter(group, &groups.groups, &mut self.colors, &mut self.raster);
+            }
+            self.find_nearest(simd, &bin, context);
+            self.color_contenders(simd, context);
+            self.paint_over(simd, &bin, context);
+        }
+        if !groups.is_empty() {
+            self.stack.enter(None, &groups.groups, &mut self.colors, &mut self.raster);
+        }
+        self.segments = segments;
         self.resolve(simd, context.scale);
     }
 

@@ -76,6 +76,7 @@ pub struct RigSpec {
     pub roles: Option<Roles>,
     /// Whether a humanoid with nothing to play stands at ease instead of showing its rest pose.
     pub at_ease: bool,
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +87,8 @@ pub struct Rig {
     pub dials: PerDial<Dial>,
     pub expressions: Vec<Expression>,
     pub roles: Option<Roles>,
+    /// Whether it plays what it can of a humanoid's optional clips even with no roles, as a drawn bust does.
+    pub is_partial: bool,
     /// What hands should stay out of: a humanoid's head, then its torso.
     pub volumes: Vec<Volume>,
     /// The joint that body motion turns about.
@@ -102,7 +105,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(skeleton: Skeleton, spec: RigSpec, vertices: &JointVertices) -> Result<Self> {
-        let RigSpec { limbs, sockets, dials, expressions, roles, at_ease } = spec;
+        let RigSpec { limbs, sockets, dials, expressions, roles, at_ease, is_partial } = spec;
         let rest =
             Basis { pose: Pose::at_rest(&skeleton, 0, &dials), parents: skeleton.parent_matrices(skeleton.rest()) };
         let trunk = roles.as_ref().map_or_else(|| skeleton.order()[0], |roles| roles.pelvis);
@@ -119,6 +122,7 @@ impl Rig {
             dials,
             expressions,
             roles,
+            is_partial,
             volumes,
             trunk,
             leg_length,

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::spec::{ActorSpec, Appearance};
+use super::look::Look;
+use super::spec::ActorSpec;
 use crate::base::{Result, math, noise, typed_index};
 use crate::figure::JointCollider;
-use crate::frame::{Item, ItemKind};
+use crate::frame::Item;
 use crate::mesh::Part;
 use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
 use crate::rig::{JointId, PerDial, PerJoint, PerLimb, Pose, Rig, Socket, Transform, Travel};
@@ -94,32 +95,13 @@ impl Actor {
 
     /// The parts that show at a time, deformed. `parts` are the figure's, or its hull.
     pub fn items(&self, posed: &ActorState, time: f64, parts: &[Part], with_normals: bool) -> Vec<Item> {
-        if !self.spec.visible.at(time) {
-            return Vec::new();
-        }
-        let figure = &self.spec.figure;
-        let matrices = figure.skin_matrices(&posed.pose, &posed.joints(self.rig()));
-        let placement = posed.to_shot();
-        let kind = if figure.flat { ItemKind::Drawing(placement.translation.into()) } else { ItemKind::Solid };
-        let item = |(index, part): (usize, &Part)| {
-            let tints = self.appearances(index).filter_map(|appearance| appearance.tint.as_ref());
-            let tint = tints.fold(Vec4::ONE, |tint, curve| tint * curve.at(time).0);
-            if !figure.shows(index, &posed.pose.dials) || self.hides(index, time) || tint.w <= 0.0 {
-                return None;
-            }
-            let skinning = self.spec.skinning.unwrap_or(part.skinning);
-            let color = self.appearances(index).filter_map(|appearance| appearance.color.as_ref()).last();
-            Some(Item {
-                mesh: part.mesh.clone(),
-                vertices: part.deform(&matrices, &posed.pose.dials, &placement, skinning, with_normals),
-                mirrored: part.is_mirrored(&matrices, &placement),
-                partly_mirrored: part.is_partly_mirrored(&matrices),
-                color: color.map(|color| color.at(time)),
-                tint,
-                kind,
-            })
-        };
-        parts.iter().enumerate().filter_map(item).collect()
+        let look = Look::new(&self.spec, &posed.pose, posed.to_shot(), time, with_normals);
+        look.shown(parts).map(|(_, item)| item).collect()
+    }
+
+    /// What a frame draws of it.
+    pub fn draw(&self, posed: &ActorState, time: f64) -> Vec<Item> {
+        Look::new(&self.spec, &posed.pose, posed.to_shot(), time, true).draw()
     }
 
     /// About the outermost points of its surface.
@@ -127,12 +109,14 @@ impl Actor {
         self.items(posed, time, self.spec.figure.hull(), false).iter().flat_map(Item::points).collect()
     }
 
-    fn appearances(&self, part: usize) -> impl Iterator<Item = &Appearance> {
-        self.spec.appearances.iter().filter(move |appearance| appearance.parts.contains(&part))
-    }
-
-    fn hides(&self, part: usize, time: f64) -> bool {
-        self.appearances(part).any(|appearance| !appearance.visible.at(time))
+    /// Those of the parts that a joint carries, itself or by the joints under it.
+    pub fn hull_points_under(&self, joint: JointId, posed: &ActorState, time: f64) -> Vec<Vec3> {
+        let hull = self.spec.figure.hull();
+        let is_carried =
+            |part: usize| self.rig().skeleton.lineage(hull[part].binding.first_joint()).any(|above| above == joint);
+        let look = Look::new(&self.spec, &posed.pose, posed.to_shot(), time, false);
+        let carried = look.shown(hull).filter(|(part, _)| is_carried(*part));
+        carried.flat_map(|(_, item)| item.vertices.positions).map(Vec3::from).collect()
     }
 
     /// Its colliders in the shot, in a fixed order; `None` while one is hidden. A caption or a ghost has none.
@@ -141,7 +125,7 @@ impl Actor {
             return Vec::new();
         }
         let shows = |collider: &JointCollider| {
-            self.spec.visible.at(time) && !collider.part.is_some_and(|part| self.hides(part, time))
+            self.spec.visible.at(time) && !collider.part.is_some_and(|part| self.spec.hides(part, time))
         };
         let colliders = self.placed_colliders(posed).zip(self.spec.figure.colliders());
         colliders.map(|(solid, collider)| shows(collider).then_some(solid)).collect()
@@ -157,12 +141,6 @@ impl Actor {
         self.spec.figure.colliders().iter().map(placed)
     }
 
-    /// Its scale at its largest.
-    pub fn steady_scale(&self) -> f32 {
-        let largest = self.spec.scale.track().values().iter().map(|scale| scale.y.abs()).fold(0.0, f32::max);
-        if largest > 1e-6 { largest } else { 1.0 }
-    }
-
     /// Its placement in parts. One that is scaled to nothing has lost its rotation, which its keys still have.
     pub fn split_placement(&self, posed: &ActorState, time: f64) -> Transform {
         let mut parts = Transform::nearest(&posed.placement);
@@ -175,10 +153,11 @@ impl Actor {
 
     /// Its placement with no flip and one steady scale.
     pub fn steady_placement(&self, posed: &ActorState, time: f64) -> Affine3A {
-        Transform { scale: Vec3::splat(self.steady_scale()), ..self.split_placement(posed, time) }.matrix()
+        Transform { scale: Vec3::splat(self.spec.steady_scale()), ..self.split_placement(posed, time) }.matrix()
     }
 
-    fn blink(&self, time: f64, end: f64) -> f32 {
+    /// How far its eyes are shut by themselves.
+    pub fn blink(&self, time: f64, end: f64) -> f32 {
         let seed = noise::seed_of(&self.spec.name);
         let span = (time / BLINK_SPAN).floor();
         let start = (span + 0.25 + 0.25 * noise::random(seed, span as i64)) * BLINK_SPAN;

@@ -13,6 +13,7 @@ mod graph;
 mod ground;
 mod guides;
 mod holding;
+mod look;
 mod physics;
 mod place;
 mod shot;
@@ -29,8 +30,8 @@ pub use guides::{BoundGuide, circle, polyline, reach_circles, tip_trails};
 pub use place::Place;
 pub use shot::Shot;
 pub use spec::{
-    ActorSpec, Appearance, CameraSpec, FollowSpec, Framing, Guide, GuideKind, HoldSpec, IkKind, IkSpec, LinkSpec,
-    OVERLAYS, Output, Overlay, RULES, RagdollSpec, RigidSpec, Rule, SceneSpec, ShotSpec, VIEWS,
+    ActorSpec, Appearance, CameraSpec, FRAMINGS, FollowSpec, Framing, Guide, GuideKind, HoldSpec, IkKind, IkSpec,
+    LinkSpec, OVERLAYS, Output, Overlay, RULES, RagdollSpec, RigidSpec, Rule, SceneSpec, ShotSpec, VIEWS,
 };
 pub use state::ShotState;
 pub use timeline::Timeline;

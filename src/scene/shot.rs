@@ -6,9 +6,10 @@ use glam::Vec3;
 
 use super::actor::{Actor, ActorSlice};
 use super::analysis::{Analysis, Composition};
+use super::camera::fit_canvas;
 use super::contents::Scene;
 use super::effects::Effect;
-use super::spec::{Output, SceneSpec, ShotSpec};
+use super::spec::{Framing, Output, SceneSpec, ShotSpec};
 use super::state::ShotState;
 use super::timeline::Timeline;
 use super::world::World;
@@ -26,8 +27,11 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub fn new(ShotSpec { scene, output }: ShotSpec) -> Result<Self> {
+    pub fn new(ShotSpec { scene, mut output }: ShotSpec) -> Result<Self> {
         let origin = scene.origin.clone();
+        if scene.camera.framing == Framing::Canvas {
+            fit_canvas(&scene, &mut output).map_err(|error| error.at(&scene.camera.origin).at(&origin))?;
+        }
         let scene = limits::check_picture(output.size[0], output.size[1]).and_then(|()| Scene::new(scene));
         let scene = Arc::new(scene.map_err(|error| error.at(&origin))?);
         Ok(Self { scene, analysis: Arc::default(), output, composition: Lazy::default(), earlier: None })
@@ -116,7 +120,7 @@ impl Shot {
         let mut items = Vec::from_iter(self.composition()?.floor(world, self.analysis()?, &state, time));
         world.face_camera(&mut state, time, camera.rotation);
         for (actor, posed) in world.actors.iter().zip(&state.actors) {
-            items.extend(actor.items(posed, time, &actor.spec.figure.parts, true));
+            items.extend(actor.draw(posed, time));
         }
         let mut strokes = self.scene.guide_strokes(&state, time, camera.rotation);
         strokes.extend(overlays(&state));

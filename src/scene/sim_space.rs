@@ -72,6 +72,6 @@ pub fn ends_as_it_began(actor: &Actor, duration: f64) -> bool {
         let carrier = if actor.motion.timing().endless { actor.spec.placement(time) } else { posed.placement };
         posed.joints(actor.rig()).into_iter().map(move |joint| carrier.transform_point3a(joint.translation))
     };
-    let near = SAME_POSE * actor.rig().leg_length * actor.steady_scale();
+    let near = SAME_POSE * actor.rig().leg_length * actor.spec.steady_scale();
     joints(0.0).zip(joints(duration)).all(|(first, last)| first.distance(last) < near)
 }

@@ -8,26 +8,20 @@ use super::value::Arg;
 use super::{bindings, pose_file};
 use crate::base::{Origin, Result, bail, names};
 use crate::formats::{Reader, is_known, not_readable, reader_for};
-use crate::project::{NamedMotion, Project, Settings, load_model};
+use crate::project::{NamedMotion, Project, Settings, load_art, load_model};
 
-/// Runs a script, or makes a shot of each clip of a model.
+/// Runs a script, or makes a shot of each clip of a model or a drawing.
 pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
     load_in(path, settings, &Session::default())
 }
 
 /// [`load`], with ties to whoever started it.
 pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
+    let emotes = || if settings.emotes.is_empty() { Ok(Vec::new()) } else { stock_emotes(&settings.emotes) };
     match reader_for(path) {
-        Some(Reader::Model(_)) => {
-            let emotes = if settings.emotes.is_empty() { Vec::new() } else { stock_emotes(&settings.emotes)? };
-            load_model(path, settings, emotes, &session.files)
-        }
-        Some(Reader::Art(_)) => {
-            bail!(
-                "{}: a picture needs a short script to move it; `limber init --template drawing` writes one",
-                path.display()
-            )
-        }
+        _ if path.is_dir() => load_art(path, settings, emotes()?, &session.files),
+        Some(Reader::Model(_)) => load_model(path, settings, emotes()?, &session.files),
+        Some(Reader::Art(_)) => load_art(path, settings, emotes()?, &session.files),
         Some(Reader::Take(_)) => bail!("{}: a take needs a script in which an actor plays it", path.display()),
         None if is_known(path) => Err(not_readable(path)),
         Some(Reader::Script) | None => load_script(path, settings, session),
@@ -36,7 +30,7 @@ pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
 
 fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
     if !settings.clips.is_empty() || !settings.emotes.is_empty() || settings.rest {
-        bail!("--clip, --emote and --rest are for models; choose among a script's shots with --shot");
+        bail!("--clip, --emote and --rest are for models and drawings; choose among a script's shots with --shot");
     }
     let file = path.to_owned();
     let (shots, params, poses) = run(settings, session, move |lua, host| {

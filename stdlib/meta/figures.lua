@@ -168,23 +168,41 @@ function skeleton(options) end
 ---@field parent? string
 ---@field pivot number[] Pixels from the drawing's top left.
 
+---@alias limber.BlendMode "normal"|"multiply"|"screen"|"overlay"|"darken"|"lighten"|"color_dodge"|"color_burn"|"hard_light"|"soft_light"|"difference"|"exclusion"|"hue"|"saturation"|"color"|"luminosity"|"add"|"subtract"|"divide"|"linear_burn"|"linear_light"|"vivid_light"|"pin_light"|"darker_color"|"lighter_color"
+
+---@class (exact) limber.WarpPin: limber.Strict
+---@field [1] number Its x, in pixels from the drawing's left.
+---@field [2] number Its y, from the top.
+---@field to? number[] Where that point goes. With none it stays, and holds the picture around it.
+
+---@class (exact) limber.Warp: limber.Strict
+---@field [integer] limber.WarpPin
+---@field radius? number Pixels over which a pin pulls; by default twice the gap between pins.
+
 ---@class (exact) limber.DrawingLayer: limber.Strict
----@field joint? string By default the joint with the layer's name, or else the first.
+---@field joint? string By default the joint with the name of the layer or of its group, or else the first.
 ---@field stretch? boolean Whether it lengthens and shortens with its bone.
 ---@field bend? string[] Joints to bend over.
----@field order? number Layers are numbered from 1 at the back.
+---@field order? limber.AnimatedNumber Layers are numbered from 1 at the back. It takes keys, but no function.
 ---@field tint? limber.Color
 ---@field visible? boolean
----@field swap? table<string, string> For each dial, the layer that replaces this one while the dial is raised.
+---@field opacity? number
+---@field blend? limber.BlendMode
+---@field clip? string The layer or group outside which this one does not show.
+---@field depth? number Pixels toward the viewer, by which it slides as its joint turns.
+---@field swap? table<string, string|false> For each dial, the layer that replaces this one while the dial is raised; false for none.
+---@field morphs? table<string, limber.Warp> For each dial, the pins that warp the layer as it rises.
+---@field at? number[] Pixels by which it is moved on the canvas, which places a trimmed picture.
 
 ---@class (exact) limber.DrawingOptions: limber.RigOptions
----@field [1]? string A PNG, JPEG, WebP, SVG or OpenRaster file, or a folder of PNGs.
+---@field [1]? string A picture, a layered file, or a folder of PNGs.
 ---@field svg? string SVG text, instead of a file.
----@field height? number The height of the canvas, in metres; 1 by default.
+---@field height? number The height of the canvas, in meters; 1 by default.
 ---@field origin? number[] The pixel at the figure's origin; by default under the middle of what is drawn.
----@field crisp? boolean Keeps the pixels of pixel art square.
+---@field crisp? boolean Keeps the pixels of pixel art square, as it does by default for an Aseprite file.
 ---@field joints? limber.DrawingJoint[]
----@field layers? table<string, limber.DrawingLayer>
+---@field rig? boolean Whether the layers' names supply the joints; by default they do if they can.
+---@field layers? table<string, limber.DrawingLayer> By a layer's or group's path, or by the end of that.
 
 ---A puppet made of a picture or its layers.
 ---@param options limber.DrawingOptions

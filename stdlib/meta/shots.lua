@@ -57,7 +57,7 @@
 
 ---@class limber.Performance: limber.Placement
 ---@field color? limber.AnimatedText Takes the place of its own colors.
----@field parts? table<string, { visible?: limber.AnimatedBoolean, color?: limber.AnimatedText, tint?: limber.AnimatedText }> By name; `*` and `?` match.
+---@field parts? table<string, { visible?: limber.AnimatedBoolean, color?: limber.AnimatedText, tint?: limber.AnimatedText, order?: limber.AnimatedNumber }> By name, or by a drawing's groups and paths; `*` and `?` match.
 ---@field hide? string|string[] Parts to leave out; `*` and `?` match.
 ---@field play? limber.Clip Its main motion.
 ---@field layers? (limber.Layer|limber.Clip)[] Motion on top of `play`, applied in order.
@@ -151,7 +151,7 @@ function circle(options) end
 function trail(options) end
 
 ---@alias limber.View "three_quarter"|"front"|"back"|"left"|"right"|"side"|"top"|"bottom"|"isometric"
----@alias limber.Framing "full"|"bust"|"face"
+---@alias limber.Framing "full"|"bust"|"face"|"canvas"
 
 ---Whatever is left out is chosen so that the whole motion shows.
 ---@class (exact) limber.Camera: limber.Strict

@@ -121,3 +121,22 @@ fn pivots_are_in_the_units_of_the_view_box_whatever_the_printed_size() {
         assert_at(sample.bounds("a")[1], [1.0, 1.0, 0.0], 0.05);
     }
 }
+
+#[test]
+fn a_script_places_a_folder_of_trimmed_parts() {
+    let folder = Folder::new();
+    folder.write("parts/1 body.png", png(&RgbaImage::from_pixel(40, 60, RED.into())));
+    folder.write("parts/2 head.png", png(&RgbaImage::from_pixel(20, 20, BLUE.into())));
+    let layers = "{ body = { at = { 0, 20 } }, head = { at = { 10, 0 } } }";
+    folder.write(
+        "main.lua",
+        format!("shot {{ camera = 'canvas', actor {{ figure = drawing {{ 'parts', layers = {layers} }} }} }}"),
+    );
+    folder.ok(&["render", "main.lua", "-o", "still.png"]);
+    let wanted = RgbaImage::from_fn(40, 80, |x, y| match (x, y) {
+        (_, 20..) => RED.into(),
+        (10..30, _) => BLUE.into(),
+        _ => [0; 4].into(),
+    });
+    assert!(folder.picture("still.png") == wanted);
+}

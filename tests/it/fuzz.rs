@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use serde_json::json;
 
+use crate::art_support::{Entries, zipped};
 use crate::gltf_support::Gltf;
 use crate::support::{Folder, project_file, project_files};
+use crate::{art_animated, art_psd, art_svg, art_zipped};
 
 /// Numbers at the edges of ranges and types.
 const NUMBERS: [&str; 16] = [
@@ -84,6 +86,23 @@ fn damage_words(mut bytes: Vec<u8>, random: &mut Random) -> Vec<u8> {
         bytes[at..at + 4].copy_from_slice(&words[random.below(words.len())].to_le_bytes());
     }
     bytes
+}
+
+/// Overwrites a few bytes, for formats whose numbers are of all sizes and are not aligned.
+fn damage_bytes(mut bytes: Vec<u8>, random: &mut Random) -> Vec<u8> {
+    for _ in 0..=random.below(3) {
+        let at = random.below(bytes.len());
+        let value = [0, 1, 2, 3, 0x7f, 0x80, 0xff, random.below(256) as u8][random.below(8)];
+        bytes[at..].iter_mut().take([1, 1, 2, 4][random.below(4)]).for_each(|byte| *byte = value);
+    }
+    bytes
+}
+
+/// Damages one entry of a zip, and half the time the first, which is the XML. Its checksums stay right.
+fn damage_entry(mut entries: Entries, random: &mut Random) -> Vec<u8> {
+    let index = random.below(2) * random.below(entries.len());
+    entries[index].1 = damage(entries[index].1.clone(), random);
+    zipped(&entries)
 }
 
 /// Writes what `make` gives as `name`, and runs each of the commands in turn on `file`.
@@ -203,6 +222,36 @@ fn svg_layers() {
     let (folder, drawing) =
         (Folder::with_script("shot { actor { figure = import 'a.svg' } }"), read("stdlib/templates/drawing/blob.svg"));
     fuzz(&folder, "a.svg", "main.lua", |random| damage(drawing.clone(), random));
+    fuzz(&folder, "a.svg", "main.lua", |random| damage(art_svg::specimen().into(), random));
+}
+
+#[test]
+fn psd() {
+    fuzz(&Folder::new(), "a.psd", "a.psd", |random| damage_bytes(art_psd::specimen(random.below(24)), random));
+}
+
+#[test]
+fn krita() {
+    fuzz(&Folder::new(), "a.kra", "a.kra", |random| damage_entry(art_zipped::krita_specimen(), random));
+}
+
+#[test]
+fn open_raster() {
+    fuzz(&Folder::new(), "a.ora", "a.ora", |random| damage_entry(art_zipped::open_raster_specimen(), random));
+}
+
+#[test]
+fn aseprite() {
+    fuzz(&Folder::new(), "a.ase", "a.ase", |random| damage_bytes(art_animated::aseprite_specimen(), random));
+}
+
+#[test]
+fn animated_pictures() {
+    for (name, sound) in
+        [("a.gif", art_animated::gif(3)), ("a.apng", art_animated::apng()), ("a.webp", art_animated::webp())]
+    {
+        fuzz(&Folder::new(), name, name, |random| damage_bytes(sound.clone(), random));
+    }
 }
 
 #[test]

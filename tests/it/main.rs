@@ -1,5 +1,11 @@
 //! Tests that run the real binary.
 
+mod art_animated;
+mod art_psd;
+mod art_support;
+mod art_svg;
+mod art_zipped;
+mod auto_rig;
 mod bake;
 mod batch;
 mod blending;
@@ -8,8 +14,10 @@ mod camera;
 mod channels;
 mod check;
 mod clips;
+mod compositing;
 mod curves;
 mod drawings;
+mod drawn_faces;
 mod errors;
 mod examples;
 mod figures;
@@ -41,6 +49,7 @@ mod posing;
 mod preview;
 mod preview_support;
 mod properties;
+mod puppet_support;
 mod released;
 mod reload;
 mod reload_support;

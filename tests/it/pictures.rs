@@ -111,6 +111,12 @@ fn every_example_looks_as_it_did() {
 }
 
 #[test]
+fn a_drawing_that_rigs_itself_looks_as_it_did() {
+    let arguments = ["--emote", "wave", "--size", "112"];
+    assert_none([difference("wren-wave.png", &project_file("examples/art/wren.psd"), &arguments)]);
+}
+
+#[test]
 fn every_style_looks_as_it_did() {
     assert_none(STYLES.map(|style| {
         let arguments = ["--style", style, "--at", "1.8", "--size", "96"];

@@ -49,13 +49,17 @@ fn figure(figure: &Figure) -> Map<String, Value> {
     let parts = figure.parts.iter().map(|part| json!({ "name": part.name, "triangles": part.mesh.triangles.len() }));
     let dials = rig.dials.iter().map(|dial| json!({ "name": dial.name }));
     let expressions = rig.expressions.iter().map(|each| json!({ "name": each.name, "group": each.group }));
-    let lists: [(&str, Value); 8] = [
+    let layers = figure.drawing.iter().flat_map(|drawing| &drawing.paths);
+    let layers =
+        layers.map(|layer| json!({ "path": layer.path, "group": layer.is_group, "visible": layer.is_visible }));
+    let lists: [(&str, Value); 9] = [
         ("clips", clips.collect()),
         ("joints", bones.map(joint).collect()),
         ("roles", json!(roles)),
         ("limbs", limbs.collect()),
         ("sockets", sockets.collect()),
         ("parts", parts.collect()),
+        ("layers", layers.collect()),
         ("dials", dials.collect()),
         ("expressions", expressions.collect()),
     ];

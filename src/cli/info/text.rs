@@ -19,7 +19,8 @@ pub fn describe(report: &Value, project: &Project) -> String {
     }
     let mut seen = Vec::new();
     for actor in shots.iter().flat_map(|shot| items(&shot["actors"])) {
-        if items(&actor["joints"]).len() > 1 && !seen.contains(&actor) {
+        let is_detailed = items(&actor["joints"]).len() > 1 || items(&actor["layers"]).len() > 1;
+        if is_detailed && !seen.contains(&actor) {
             describe_figure(&mut text, &format!("actor {}", plain(&actor["name"])), actor);
             seen.push(actor);
         }
@@ -55,6 +56,8 @@ fn describe_figure(text: &mut String, title: &str, figure: &Value) {
         names.dedup();
         describe_list(text, list, &names);
     }
+    let layers = items(&figure["layers"]).iter().filter(|layer| layer["group"] == false);
+    describe_list(text, "layers", &layers.map(layer_name).collect::<Vec<_>>());
     let roles = figure["roles"].as_object().into_iter().flatten();
     let roles: Vec<String> = roles.map(|(role, joint)| role_name(role, joint)).collect();
     describe_list(text, "roles", &roles);
@@ -72,6 +75,10 @@ fn item_name(item: &Value) -> String {
         Some(group) => format!("{}={}", plain(group), plain(&item["name"])),
         None => plain(&item["name"]),
     }
+}
+
+fn layer_name(layer: &Value) -> String {
+    format!("{}{}", plain(&layer["path"]), if layer["visible"] == true { "" } else { " (hidden)" })
 }
 
 fn role_name(role: &str, joint: &Value) -> String {

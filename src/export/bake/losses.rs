@@ -59,7 +59,11 @@ fn of_actor(shot: &Shot, actor: &Actor, poses: &[&ActorState], format: BakeForma
         BakeFormat::Glb => vec![
             billboard,
             (has_events, "events are only in the animation's extras"),
-            (figure.flat, "the drawing is no longer held in its plane as its joints turn"),
+            (figure.is_flat(), "the drawing is no longer held in its plane as its joints turn"),
+            (
+                figure.drawing.as_ref().is_some_and(|drawing| !drawing.stack.groups.is_empty()),
+                "its blend modes, clipping, and groups' masks and opacity are left out",
+            ),
             (
                 spec.appearances.iter().any(|appearance| varies(&appearance.color) || varies(&appearance.tint)),
                 "colors stay as they are at the start",

@@ -1,9 +1,32 @@
-//! Checks on XML before it is parsed.
+//! Parses XML, within the limits.
 
-use crate::base::{Result, limits};
+use glam::{IVec2, Vec2};
+use resvg::usvg::roxmltree::{self, Document, Node, ParsingOptions};
+
+use crate::base::{Error, Result, limits};
+
+/// The largest number that an attribute may hold.
+const LARGEST: f32 = 1e6;
+
+/// `invalid` words the error for text that is not XML.
+pub fn parse(text: &str, invalid: impl FnOnce(roxmltree::Error) -> Error) -> Result<Document<'_>> {
+    check_nesting(text)?;
+    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..Default::default() }).map_err(invalid)
+}
+
+pub fn number(node: Node, name: &str, default: f32) -> Result<f32> {
+    let Some(text) = node.attribute(name) else { return Ok(default) };
+    let number = text.trim().parse().ok().filter(|number: &f32| number.abs() < LARGEST);
+    number.ok_or_else(|| Error::new(format!("{name}=\"{text}\" is not a number under {LARGEST}")))
+}
+
+/// The attributes `x` and `y`, in whole pixels.
+pub fn offset(node: Node) -> Result<IVec2> {
+    Ok(Vec2::new(number(node, "x", 0.0)?, number(node, "y", 0.0)?).round().as_ivec2())
+}
 
 /// The XML parser calls itself for each level, so this is checked before it runs.
-pub fn check_nesting(mut xml: &str) -> Result<()> {
+fn check_nesting(mut xml: &str) -> Result<()> {
     const ASIDES: [(&str, &str); 4] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", "")];
     let mut depth = 0usize;
     while let Some((_, tag)) = xml.split_once('<') {

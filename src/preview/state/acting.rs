@@ -106,7 +106,7 @@ impl PreviewState {
         let (framing, name) = match self.overrides.framing {
             None => (Some(Framing::Bust), "bust"),
             Some(Framing::Bust) => (Some(Framing::Face), "face"),
-            Some(Framing::Face) => (Some(Framing::Full), "whole figure"),
+            Some(Framing::Face | Framing::Canvas) => (Some(Framing::Full), "whole figure"),
             Some(Framing::Full) => (None, "the script's"),
         };
         self.overrides.framing = framing;

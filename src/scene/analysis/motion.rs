@@ -6,8 +6,8 @@ use super::poster::poster;
 use super::sampling::{Extremes, Sampling};
 use crate::base::{Bounds, Result, bail};
 use crate::frame::{Item, Style};
-use crate::scene::actor::PerActor;
-use crate::scene::camera::{Follow, Subject, TimedState, framed_points};
+use crate::scene::actor::{Actor, PerActor};
+use crate::scene::camera::{Follow, Subject, TimedState, canvas_corners, framed_points};
 use crate::scene::contents::Scene;
 use crate::scene::ground::shadow_catcher;
 use crate::scene::guides::reach_circles;
@@ -67,6 +67,10 @@ impl Analysis {
             analysis.take_in(scene, sample, extremes);
         }
         analysis.take_in_floor(&world.spec);
+        if world.spec.camera.framing == Framing::Canvas {
+            analysis.cloud = canvas_corners(&world.spec)?.into();
+            analysis.subject = Subject::Drawing;
+        }
         Ok(analysis)
     }
 
@@ -96,7 +100,7 @@ impl Analysis {
             }
         }
         for (actor, own) in extremes.actors.into_iter_enumerated().filter(|(actor, _)| self.subjects[*actor]) {
-            points.extend(framed_points(framing, &world.actors[actor], &state.actors[actor], own));
+            points.extend(framed_points(framing, &world.actors[actor], &state.actors[actor], *time, own));
         }
         if is_fixed {
             points.extend(scene.guide_strokes(state, *time, Quat::IDENTITY).iter().flat_map(|stroke| stroke.ends));
@@ -131,7 +135,10 @@ impl Analysis {
 fn subject(scene: &Scene, start: &Extremes) -> Subject {
     let actors = &scene.world.actors;
     let only_effects = actors.is_empty() && !scene.effects.is_empty();
-    if actors.iter().all(|actor| actor.spec.figure.flat) && !only_effects {
+    // Props go along with a drawing, which any other view would skew. A caption turns to the camera by itself.
+    let has_artwork = actors.iter().any(|actor| actor.spec.figure.is_flat() && !actor.spec.billboard);
+    let suits_front = |actor: &Actor| actor.spec.figure.is_flat() || has_artwork && actor.rig().skeleton.len() == 1;
+    if actors.iter().all(suits_front) && !only_effects {
         return Subject::Drawing;
     }
     let size = Bounds::around(start.actors.iter().flatten().copied()).size();

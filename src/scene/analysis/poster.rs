@@ -7,6 +7,7 @@ use crate::rig::JointId;
 use crate::scene::actor::{Actor, ActorState};
 use crate::scene::camera::TimedState;
 use crate::scene::contents::Scene;
+use crate::scene::world::World;
 
 /// What a radian of a joint's turn, and a whole dial, count for beside a leg length of a joint's travel.
 const TURN_WORTH: f32 = 0.1;
@@ -20,9 +21,26 @@ const CLEARLY_MORE: f32 = 1.001;
 pub fn poster(scene: &Scene, samples: &[TimedState]) -> f64 {
     let world = &scene.world;
     let declared = || world.marks().find(|mark| mark.kind == MarkKind::Poster).map(|mark| mark.time);
-    if let Some(time) = world.spec.poster.or_else(declared) {
-        return time;
-    }
+    world
+        .spec
+        .poster
+        .unwrap_or_else(|| beside_blinks(world, declared().unwrap_or_else(|| most_unusual(scene, samples))))
+}
+
+/// The nearest time at which no drawing that rigged itself happens to blink.
+fn beside_blinks(world: &World, time: f64) -> f64 {
+    let is_self_rigged =
+        |actor: &&Actor| actor.spec.figure.drawing.as_ref().is_some_and(|drawing| drawing.found_head.is_some());
+    let is_open = |time: &f64| {
+        let mut blinking = world.actors.iter().filter(is_self_rigged).map(|actor| actor.blink(*time, world.duration));
+        (0.0..=world.duration).contains(time) && blinking.all(|shut| shut < 0.4)
+    };
+    let mut nearby = (0..20).flat_map(|step| [-0.01, 0.01].map(|seconds| time + seconds * f64::from(step)));
+    nearby.find(is_open).unwrap_or(time)
+}
+
+fn most_unusual(scene: &Scene, samples: &[TimedState]) -> f64 {
+    let world = &scene.world;
     let mut best_time = 0.0;
     let mut best = 0.0;
     for TimedState { time, state } in samples {

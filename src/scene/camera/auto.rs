@@ -58,7 +58,8 @@ impl AutoCamera {
         if bounds.size() == Vec3::ZERO {
             return Ok(camera);
         }
-        let clear = 2.0 * spec.margin.unwrap_or(DEFAULT_MARGIN) * aspect.min(1.0) + border;
+        let (margin, border) = if spec.framing == Framing::Canvas { (0.0, 0.0) } else { (DEFAULT_MARGIN, border) };
+        let clear = 2.0 * spec.margin.unwrap_or(margin) * aspect.min(1.0) + border;
         let room = (Vec2::new(aspect, 1.0) - clear).max(Vec2::splat(0.05));
         let slopes = room * if orthographic { 1.0 } else { camera.slope(0.0) };
         let turning: Vec<&Track> = [&spec.yaw, &spec.pitch]

@@ -8,7 +8,7 @@ use crate::curve::{Curve, Ease, Space, Track, Value};
 use crate::scene::actor::{Actor, ActorId, ActorSlice, PerActor};
 use crate::scene::holding::Holding;
 use crate::scene::place::Place;
-use crate::scene::spec::{CameraSpec, FollowSpec};
+use crate::scene::spec::{CameraSpec, FollowSpec, Framing};
 use crate::scene::state::ShotState;
 
 /// A capture is followed once its hips have wandered this many leg lengths.
@@ -40,7 +40,7 @@ impl Follow {
                 Place { actor, socket: None } => vec![actor],
                 place => return Ok(Self::Places(vec![place])),
             },
-            FollowSpec::Automatic if spec.eye.is_none() && spec.target.is_none() => {
+            FollowSpec::Automatic if spec.eye.is_none() && spec.target.is_none() && spec.framing != Framing::Canvas => {
                 actors.keys().filter(|&actor| actors[actor].rig().skeleton.len() > 1).collect()
             }
             _ => return Ok(Self::Nothing),

@@ -1,4 +1,4 @@
-//! How much of a humanoid the camera takes in.
+//! How much of a figure the camera takes in.
 
 use glam::Vec3;
 
@@ -6,14 +6,25 @@ use crate::scene::actor::{Actor, ActorState};
 use crate::scene::spec::Framing;
 
 /// The points of an actor that a framing takes in.
-pub fn framed_points(framing: Framing, actor: &Actor, posed: &ActorState, mut points: Vec<Vec3>) -> Vec<Vec3> {
+pub fn framed_points(
+    framing: Framing,
+    actor: &Actor,
+    posed: &ActorState,
+    time: f64,
+    mut points: Vec<Vec3>,
+) -> Vec<Vec3> {
     let rig = actor.rig();
+    // A drawn head has any shape, and its layers say which.
+    if let (Framing::Face, true, Some(head)) = (framing, rig.roles.is_none() && rig.is_partial, rig.find_joint("head"))
+    {
+        return actor.hull_points_under(head, posed, time);
+    }
     let Some(roles) = &rig.roles else { return points };
     let head = posed.to_shot() * rig.skeleton.matrix(&posed.pose.joints, roles.head) * rig.volumes[0].shape;
     let radius = head.matrix3.x_axis.length();
     match framing {
         Framing::Face => points.retain(|point| point.distance(head.translation.into()) < 1.25 * radius),
-        Framing::Full => {}
+        Framing::Full | Framing::Canvas => {}
         Framing::Bust => {
             let waist = posed
                 .position(rig, roles.pelvis)

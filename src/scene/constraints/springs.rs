@@ -116,14 +116,14 @@ impl SpringNode {
                 skeleton.lineage(joint).find_map(|above| actor.spec.springs.iter().rfind(|spec| spec.joint == above));
             let (Some(spec), Some(offset)) = (spec, tip(actor, joint)) else { continue };
             let parent = skeleton.lineage(joint).find_map(|above| tips.iter().position(|tip| tip.joint == above));
-            let radius = spec.bone.radius.map(|radius| radius * actor.steady_scale());
+            let radius = spec.bone.radius.map(|radius| radius * actor.spec.steady_scale());
             bones.push(SpringBone { parent, radius, ..spec.bone });
             tips.push(BoneTip { joint, offset });
         }
         let settling = bones.iter().map(|bone| bone.spring.settling_time()).reduce(f64::max)?.min(MOST_SETTLING);
         let looped = inputs.spec.looping.unwrap_or_else(|| !self.is_held && ends_as_it_began(actor, inputs.duration));
         let schedule = Schedule::new(SpringBones::RATE, inputs.duration, looped, settling);
-        let bones = SpringBones { bones, size: actor.rig().leg_length * actor.steady_scale() };
+        let bones = SpringBones { bones, size: actor.rig().leg_length * actor.spec.steady_scale() };
         Some(SpringSimulation { tips, cache: SimCache::new(bones, schedule) })
     }
 

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::context::{DrawContext, EffectContext};
-use crate::base::{Bounds, Color, Image, Result, bail, limits, math, names, noise};
+use crate::base::{Bounds, Color, Image, Result, bail, limits, math, noise};
 use crate::curve::Curve;
 use crate::figure::FurSpec;
 use crate::frame::{Frame, Item, ItemKind};
@@ -117,7 +117,7 @@ impl FurInstance {
         let figure = &context.world.actors[place.actor].spec.figure;
         let mut parts = Vec::new();
         for pattern in &spec.parts {
-            parts.extend(names::matching("part", pattern, figure.parts.iter().map(|part| part.name.as_str()))?);
+            parts.extend(figure.find_parts(pattern)?);
         }
         parts.sort_unstable();
         parts.dedup();
@@ -180,15 +180,7 @@ impl FurInstance {
                 let positions = coat.sources.iter().map(|&source| along(source, height)).collect();
                 let tint = item.tint * Vec4::splat(math::lerp(ROOT_LIGHT, 1.0, height.sqrt())).with_w(1.0);
                 let vertices = Vertices { positions, normals: normals.clone() };
-                frame.items.push(Item {
-                    mesh: mesh.clone(),
-                    vertices,
-                    mirrored: item.mirrored,
-                    partly_mirrored: item.partly_mirrored,
-                    color: item.color,
-                    tint,
-                    kind: item.kind,
-                });
+                frame.items.push(Item { mesh: mesh.clone(), vertices, tint, group: None, ..item });
             }
             frame.items.push(self.fins(&item, view, scale, &along));
         }

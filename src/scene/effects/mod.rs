@@ -10,6 +10,7 @@ mod particles;
 use glam::{Affine3A, Vec3, Vec3A};
 use rustc_hash::FxHashSet;
 
+use super::actor::ActorId;
 use super::holding::is_ever_held;
 use super::place::Place;
 use super::sim_space::{SimSpace, Sizing, ends_as_it_began};
@@ -18,7 +19,6 @@ use super::world::World;
 use crate::base::{Error, Result, limits, math};
 use crate::figure::{EffectKind, EffectSpec};
 use crate::frame::Frame;
-use crate::scene::actor::ActorId;
 use crate::sim::{Floor, Surroundings, SurroundingsAt};
 use cloth::ClothInstance;
 use context::{DrawContext, EffectContext};
@@ -105,7 +105,7 @@ impl Effect {
         if let EffectKind::Cloth(cloth) = &mut spec.kind {
             cloth_fit::cut(cloth, &mut place, &world.actors)?;
         }
-        let scale = place.as_ref().map_or(1.0, |place| world.actors[place.actor].steady_scale());
+        let scale = place.as_ref().map_or(1.0, |place| world.actors[place.actor].spec.steady_scale());
         let looped = loops(&spec, wearer, world);
         let context = EffectContext { world, spec: &spec, place: place.as_ref(), scale, looped };
         let instance = match &spec.kind {

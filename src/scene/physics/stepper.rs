@@ -57,7 +57,7 @@ fn colliders(actor: &Actor, scale: Vec3) -> Vec<Collider> {
 /// Bodies cannot change size, so each has the one that it ends with; or its largest, if it shrinks away.
 fn lasting_scale(actor: &Actor, duration: f64) -> Vec3 {
     let last = actor.spec.scale.at(duration).abs();
-    let largest = actor.steady_scale();
+    let largest = actor.spec.steady_scale();
     if last.y > 0.1 * largest { last } else { Vec3::splat(largest) }
 }
 

@@ -12,7 +12,7 @@ use crate::curve::{Curve, Track};
 use crate::figure::{EffectSpec, Figure, SpringSpec};
 use crate::mesh::Skinning;
 use crate::motion::posing::StoredPose;
-use crate::motion::{Layers, Source};
+use crate::motion::{BindContext, Layers, Source};
 
 /// Changes to how some parts look.
 #[derive(Clone)]
@@ -23,6 +23,8 @@ pub struct Appearance {
     pub color: Option<Curve<Color>>,
     /// Multiplies them.
     pub tint: Option<Curve<Color>>,
+    /// In a drawing, higher is nearer the viewer.
+    pub order: Option<Curve<f32>>,
 }
 
 #[derive(Clone)]
@@ -97,6 +99,27 @@ impl ActorSpec {
         Affine3A::from_scale_rotation_translation(self.scale.at(time) * mirror, self.turn(time), self.position.at(time))
     }
 
+    /// Whether its figure has all that its motion and emotes move.
+    pub fn can_play(&self) -> bool {
+        let context =
+            BindContext { rig: self.figure.rig.clone(), fps: 1.0, period: None, terrain: None, mirror: false };
+        self.motion.bind(&context).is_ok() && self.emotes.iter().all(|(_, emote)| emote.bind(&context).is_ok())
+    }
+
+    pub fn appearances_of(&self, part: usize) -> impl Iterator<Item = &Appearance> {
+        self.appearances.iter().filter(move |appearance| appearance.parts.contains(&part))
+    }
+
+    pub fn hides(&self, part: usize, time: f64) -> bool {
+        self.appearances_of(part).any(|appearance| !appearance.visible.at(time))
+    }
+
+    /// Its scale at its largest.
+    pub fn steady_scale(&self) -> f32 {
+        let largest = self.scale.track().values().iter().map(|scale| scale.y.abs()).fold(0.0, f32::max);
+        if largest > 1e-6 { largest } else { 1.0 }
+    }
+
     /// Whether physics has taken it over.
     pub fn is_loose(&self, time: f64) -> bool {
         self.rigid.as_ref().is_some_and(|rigid| time >= rigid.start)
@@ -114,7 +137,7 @@ impl ActorSpec {
 impl Appearance {
     /// One that changes nothing yet.
     pub fn of(parts: Vec<usize>) -> Self {
-        Self { parts, visible: Curve::constant(true), color: None, tint: None }
+        Self { parts, visible: Curve::constant(true), color: None, tint: None, order: None }
     }
 
     pub fn hidden(parts: Vec<usize>) -> Self {

@@ -18,13 +18,18 @@ pub const VIEWS: [(&str, [f32; 2]); 9] = [
     ("isometric", [45.0, 35.264]),
 ];
 
-/// How much of a humanoid the automatic camera takes in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub const FRAMINGS: [(&str, Framing); 4] =
+    [("full", Framing::Full), ("bust", Framing::Bust), ("face", Framing::Face), ("canvas", Framing::Canvas)];
+
+/// What the automatic camera takes in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub enum Framing {
     #[default]
     Full,
     Bust,
     Face,
+    /// Exactly the canvas of a drawing.
+    Canvas,
 }
 
 /// What the camera moves with.
@@ -56,4 +61,10 @@ pub struct CameraSpec {
     /// The share of the picture left clear on each side.
     pub margin: Option<f32>,
     pub origin: Origin,
+}
+
+impl CameraSpec {
+    pub fn framing(framing: Framing) -> Self {
+        Self { framing, ..Self::default() }
+    }
 }

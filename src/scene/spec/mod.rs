@@ -10,7 +10,7 @@ mod rule;
 mod shot;
 
 pub use actor::{ActorSpec, Appearance};
-pub use camera::{CameraSpec, FollowSpec, Framing, VIEWS};
+pub use camera::{CameraSpec, FRAMINGS, FollowSpec, Framing, VIEWS};
 pub use guide::{Guide, GuideKind, OVERLAYS, Overlay};
 pub use hold::HoldSpec;
 pub use ik::{IkKind, IkSpec};

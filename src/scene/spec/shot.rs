@@ -25,6 +25,8 @@ pub struct ShotSpec {
 #[derive(Clone)]
 pub struct Output {
     pub size: [usize; 2],
+    /// Whether a script or an option gave the size.
+    pub is_size_chosen: bool,
     pub fps: f64,
     pub style: Style,
 }
@@ -67,7 +69,7 @@ impl ShotSpec {
 
 impl Default for Output {
     fn default() -> Self {
-        Self { size: [512; 2], fps: DEFAULT_FPS, style: Style::default() }
+        Self { size: [512; 2], is_size_chosen: false, fps: DEFAULT_FPS, style: Style::default() }
     }
 }
 

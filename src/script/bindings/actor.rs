@@ -1,6 +1,9 @@
 //! `actor` and `prop`.
 
+use std::sync::Arc;
+
 use crate::base::Result;
+use crate::figure::Figure;
 use crate::scene::ActorSpec;
 use crate::script::readers::{
     PLACE_FIELDS, SKINNINGS, Timebase, placed, read_appearances, read_hold, read_ik, read_layer, read_ragdoll,
@@ -27,10 +30,17 @@ fn with_figure(arg: &Arg, kind: &'static str, figure_field: &'static str) -> Res
     let figure = arg.fields(&valid)?.need(figure_field)?.figure()?;
     thing_from_table(arg, move |arg, timebase, builder| {
         let fields = arg.fields(&valid)?;
-        let mut actor = placed(&fields, kind, figure.clone(), timebase, builder)?;
-        read_performance(&mut actor, &fields, timebase)?;
-        read_appearances(&mut actor, &fields, timebase)?;
-        read_simulation(&mut actor, &fields, timebase)?;
+        let read = |figure: &Arc<Figure>| {
+            let mut actor = placed(&fields, kind, figure.clone(), timebase, builder)?;
+            read_performance(&mut actor, &fields, timebase)?;
+            read_appearances(&mut actor, &fields, timebase)?;
+            read_simulation(&mut actor, &fields, timebase)?;
+            Ok(actor)
+        };
+        let actor = match (read(&figure), figure.drawing.as_ref().and_then(|drawing| drawing.rigged.as_ref())) {
+            (plain, Some(rigged)) if !plain.as_ref().is_ok_and(ActorSpec::can_play) => read(rigged),
+            (plain, _) => plain,
+        }?;
         builder.spec.actors.push(actor);
         Ok(())
     })

@@ -115,7 +115,7 @@ fn read_fabric(fields: &Fields, panel: &Panel) -> Result<Fabric> {
 
 fn read_material(fields: &Fields) -> Result<Material> {
     let picture = |picture: &Arg| {
-        let figure = picture.figure().ok().filter(|figure| figure.flat && figure.parts.len() == 1);
+        let figure = picture.figure().ok().filter(|figure| figure.is_flat() && figure.parts.len() == 1);
         let texture = figure.and_then(|figure| figure.parts[0].mesh.materials.first()?.texture.clone());
         texture.ok_or_else(|| picture.expected("a drawing of one layer, as in import \"logo.png\""))
     };

@@ -1,15 +1,15 @@
 //! `drawing`, which makes a puppet of an artist's layers.
 
-use crate::base::{Color, Reference, Result};
-use crate::figure::{LayerSpec, Puppet, PuppetSpec};
+use crate::base::Result;
+use crate::figure::{Drawing, Puppet, PuppetSpec};
 use crate::formats::read_art;
 use crate::import::art::svg;
-use crate::script::readers::{RIG_FIELDS, figure_object, read_rig, read_secondary_motion, read_tree};
+use crate::script::readers::{RIG_FIELDS, figure_object, read_art_layer, read_rig, read_secondary_motion, read_tree};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, ObjectRef};
 
-const FIELDS: [&str; 6] = ["svg", "height", "origin", "crisp", "joints", "layers"];
-const LAYER_FIELDS: [&str; 7] = ["joint", "bend", "stretch", "order", "tint", "visible", "swap"];
+const FIELDS: [&str; 7] = ["svg", "height", "origin", "crisp", "joints", "rig", "layers"];
+
 /// Pixels at which SVG written in a script is rasterized.
 const INLINE_SVG_SIDE: f32 = 256.0;
 
@@ -22,38 +22,28 @@ pub fn drawing(host: &Host, arg: &Arg) -> Result<ObjectRef> {
             return Err(arg.error("expected one file or folder, as in drawing { \"cat.png\" }, or svg = \"<svg ...>\""));
         }
     };
+    if fields.get("joints").is_some() {
+        fields.forbid(&["rig"], "cannot go with joints, which are a rig already")?;
+    }
     let (joints, joint_fields) = read_tree(&fields.list("joints")?, &["pivot"])?;
     let spec = PuppetSpec {
         height: fields.with("height", Arg::positive)?.unwrap_or(1.0),
         origin: fields.maybe("origin")?,
-        crisp: fields.or("crisp", false)?,
+        crisp: fields.maybe("crisp")?,
+        rig: fields.maybe("rig")?,
         joints,
         pivots: joint_fields.iter().map(|fields| fields.need("pivot")?.to()).collect::<Result<_>>()?,
-        layers: fields.entries("layers")?.iter().map(|(name, layer)| read_layer(name, layer)).collect::<Result<_>>()?,
+        layers: fields
+            .entries("layers")?
+            .iter()
+            .map(|(name, layer)| read_art_layer(name, layer))
+            .collect::<Result<_>>()?,
     };
-    let mut puppet = Puppet::new(&artwork, &spec)?;
-    read_rig(&fields, &mut puppet.builder)?;
-    let mut figure = puppet.finish()?;
-    read_secondary_motion(&fields, &mut figure)?;
-    Ok(figure_object(figure))
-}
-
-fn read_layer(name: &str, arg: &Arg) -> Result<LayerSpec> {
-    let fields = arg.fields(&LAYER_FIELDS)?;
-    let bend = |bend: &Arg| {
-        fields.forbid(&["joint", "stretch"], "cannot go with bend")?;
-        let chain: Vec<Reference> = bend.list()?.iter().map(Arg::reference).collect::<Result<_>>()?;
-        if chain.len() < 2 { Err(bend.expected("two or more joints")) } else { Ok(chain) }
+    let finish = |mut puppet: Puppet| {
+        read_rig(&fields, &mut puppet.builder)?;
+        let mut figure = puppet.finish()?;
+        read_secondary_motion(&fields, &mut figure)?;
+        Ok(figure)
     };
-    let swap = |(dial, other): &(&str, Arg)| Ok(((*dial).to_owned(), other.reference()?));
-    Ok(LayerSpec {
-        layer: Reference { name: name.to_owned(), origin: arg.origin() },
-        joint: fields.with("joint", Arg::reference)?,
-        bend: fields.with("bend", bend)?.unwrap_or_default(),
-        stretch: fields.maybe("stretch")?,
-        order: fields.maybe("order")?,
-        tint: fields.or("tint", Color::WHITE)?,
-        visible: fields.or("visible", true)?,
-        swaps: fields.entries("swap")?.iter().map(swap).collect::<Result<_>>()?,
-    })
+    Drawing::figure(&artwork, &spec, &host.files().notes, finish).map(figure_object)
 }

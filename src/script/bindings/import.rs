@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mlua::{IntoLua, Lua, Value};
 
 use crate::base::{Origin, Result};
-use crate::figure::{GivenRole, Puppet, PuppetSpec};
+use crate::figure::{Drawing, GivenRole, PuppetSpec};
 use crate::formats::{Reader, read_art, reader_for};
 use crate::script::readers::{figure_object, fixed_motion};
 use crate::script::runtime::{Host, ModelRequest};
@@ -52,7 +52,8 @@ fn import(host: &Host, request: &ModelRequest) -> Result<ObjectRef> {
         _ if !request.roles.is_empty() => host.session.model(request).map(figure_object),
         _ => {
             let artwork = read_art(&request.path, host.files())?;
-            Puppet::new(&artwork, &PuppetSpec::plain(1.0, None))?.finish().map(figure_object)
+            Drawing::figure(&artwork, &PuppetSpec::plain(1.0, None), &host.files().notes, |puppet| puppet.finish())
+                .map(figure_object)
         }
     }
 }

@@ -48,6 +48,7 @@ pub fn shot(host: &Host, arg: &Arg) -> Result<()> {
     let mut builder = read_scene(&name, &fields, &timebase, duration)?;
     let output = Output {
         size: fields.with("size", read_size)?.unwrap_or(Output::default().size),
+        is_size_chosen: fields.get("size").is_some(),
         fps: builder.spec.own_fps,
         style: read_style(&fields)?,
     };

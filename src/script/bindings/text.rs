@@ -26,7 +26,8 @@ pub fn text(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let image = art::text::draw(words.text()?, EM_PIXELS, fields.or("color", Color::WHITE)?, outline, font.as_deref())?;
     let artwork = Artwork::of("text".to_owned(), &image);
     let height = fields.with("size", Arg::positive)?.unwrap_or(USUAL_SIZE) * artwork.size.y / EM_PIXELS;
-    let figure = Arc::new(Puppet::new(&artwork, &PuppetSpec::plain(height, Some(artwork.size / 2.0)))?.finish()?);
+    let spec = PuppetSpec::plain(height, Some(artwork.size / 2.0));
+    let figure = Arc::new(Puppet::new(&artwork, &spec, false, &host.files().notes)?.finish()?);
     thing_from_table(arg, move |arg, timebase, builder| {
         let fields = arg.options(&valid)?;
         let mut actor = placed(&fields, "text", figure.clone(), timebase, builder)?;

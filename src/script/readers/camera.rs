@@ -3,10 +3,9 @@
 use super::timebase::Timebase;
 use crate::base::{Result, names};
 use crate::curve::Curve;
-use crate::scene::{CameraSpec, FollowSpec, Framing, VIEWS};
+use crate::scene::{CameraSpec, FRAMINGS, FollowSpec, VIEWS};
 use crate::script::value::{Arg, Data};
 
-const FRAMINGS: [(&str, Framing); 3] = [("full", Framing::Full), ("bust", Framing::Bust), ("face", Framing::Face)];
 const FIELDS: [&str; 12] =
     ["view", "yaw", "pitch", "eye", "target", "fov", "projection", "height", "zoom", "follow", "framing", "margin"];
 
@@ -18,7 +17,7 @@ fn from_view(angles: [f32; 2]) -> CameraSpec {
 /// A table, or just the name of a view or a framing.
 pub fn read_camera(arg: &Arg, timebase: &Timebase) -> Result<CameraSpec> {
     if let Data::Text(name) = arg.data {
-        let framings = FRAMINGS.map(|(name, framing)| (name, CameraSpec { framing, ..CameraSpec::default() }));
+        let framings = FRAMINGS.map(|(name, framing)| (name, CameraSpec::framing(framing)));
         let choices = [&VIEWS.map(|(name, angles)| (name, from_view(angles)))[..], &framings].concat();
         return arg.blame(names::choose("view", name, &choices));
     }

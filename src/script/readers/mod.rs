@@ -1,6 +1,7 @@
 //! Readers of the forms that several constructors share, and the objects that pass from one constructor to another.
 
 mod animated;
+mod art_layer;
 mod camera;
 mod effect;
 mod figure;
@@ -21,6 +22,7 @@ mod timebase;
 mod tracks;
 mod value_spring;
 
+pub use art_layer::read_art_layer;
 pub use camera::read_camera;
 pub use effect::{ANCHOR_FIELDS, effect, read_wear};
 pub use figure::{FigureObject, figure_object};

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::thing::ShotBuilder;
 use super::timebase::Timebase;
-use crate::base::{Result, names};
+use crate::base::Result;
 use crate::curve::Curve;
 use crate::figure::Figure;
 use crate::scene::{ActorSpec, Appearance};
@@ -48,9 +48,7 @@ pub fn placed(
 }
 
 pub fn read_appearances(actor: &mut ActorSpec, fields: &Fields, timebase: &Timebase) -> Result<()> {
-    let parts = |pattern: &str, arg: &Arg| {
-        arg.blame(names::matching("part", pattern, actor.figure.parts.iter().map(|part| part.name.as_str())))
-    };
+    let parts = |pattern: &str, arg: &Arg| arg.blame(actor.figure.find_parts(pattern));
     if let Some(color) = fields.get("color") {
         actor
             .appearances
@@ -60,11 +58,15 @@ pub fn read_appearances(actor: &mut ActorSpec, fields: &Fields, timebase: &Timeb
         actor.appearances.push(Appearance::hidden(parts(pattern.text()?, &pattern)?));
     }
     for (pattern, look) in fields.entries("parts")? {
-        let own = look.fields(&["visible", "color", "tint"])?;
+        let own = look.fields(&["visible", "color", "tint", "order"])?;
+        if !actor.figure.is_flat() {
+            own.forbid(&["order"], "is for the layers of a drawing")?;
+        }
         actor.appearances.push(Appearance {
             visible: own.curve_or("visible", timebase, true)?,
             color: own.curve("color", timebase)?,
             tint: own.curve("tint", timebase)?,
+            order: own.curve("order", timebase)?,
             parts: parts(pattern, &look)?,
         });
     }

@@ -55,7 +55,9 @@ pub fn read_rig(fields: &Fields, builder: &mut FigureBuilder) -> Result<()> {
 /// Reads the rest of [`RIG_FIELDS`], which need the finished rig: what moves by itself.
 pub fn read_secondary_motion(fields: &Fields, figure: &mut Figure) -> Result<()> {
     figure.blink = fields.with("blink", |dial| dial.blame(figure.rig.dial(dial.text()?)))?.or(figure.blink);
-    figure.springs = fields.with("springs", |springs| read_springs(springs, &figure.rig))?.unwrap_or_default();
+    if let Some(springs) = fields.get("springs") {
+        figure.springs = read_springs(springs, &figure.rig)?;
+    }
     figure.wear = fields.with("wear", read_own_wear)?.unwrap_or_default();
     Ok(())
 }

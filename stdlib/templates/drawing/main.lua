@@ -1,5 +1,5 @@
 -- limber render main.lua     writes out/bounce.gif
--- Put your own PNG, SVG, OpenRaster file or folder of layers in place of blob.svg.
+-- Put your own picture, layered file or folder of layers in place of blob.svg.
 
 -- Pivots are in the drawing's pixels, from its top left. A layer follows the joint that has its name.
 local blob = drawing {
