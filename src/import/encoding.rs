@@ -4,17 +4,32 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::base::{Notes, Result, bail};
 
+/// NUL and Ctrl-Z, with which programs in C and from DOS close a text.
+const END_MARKS: [char; 2] = ['\0', '\x1a'];
+
 /// Reads UTF-8, UTF-16, or else Windows-1252. Every line of the result ends in `\n`.
 pub fn decode_text(bytes: &[u8], notes: &Notes) -> Result<String> {
     if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
         bail!("it is UTF-32; save it as UTF-8");
     }
-    let (text, encoding, _) = encoding(bytes).decode(bytes);
+    let encoding = encoding(bytes);
+    let bytes = match bytes {
+        // The mark is one byte even after text of two bytes a letter.
+        [text @ .., 0 | 0x1a] if bytes.len() % 2 == 1 && [UTF_16LE, UTF_16BE].contains(&encoding) => text,
+        _ => bytes,
+    };
+    let (text, ..) = encoding.decode(bytes);
+    let text = without_end_marks(&text);
     // Nothing in a file says which code page it is in.
     if encoding == WINDOWS_1252 {
         notes.add("it is read as Windows-1252; if its letters come out wrong, save it as UTF-8");
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
+}
+
+fn without_end_marks(text: &str) -> &str {
+    let end = text.trim_end_matches(|letter: char| END_MARKS.contains(&letter) || letter.is_ascii_whitespace()).len();
+    text[end..].find(END_MARKS).map_or(text, |mark| &text[..end + mark])
 }
 
 fn encoding(bytes: &[u8]) -> &'static Encoding {

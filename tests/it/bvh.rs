@@ -54,11 +54,29 @@ fn line_ends_marks_and_encodings_make_no_difference() {
 }
 
 #[test]
+fn rows_beyond_the_stated_number_are_played() {
+    let rows = [0, 2, 6].map(|x| format!("{x} 0 0 0 0 0 0 0 0"));
+    for stated in ["0", "2"] {
+        let folder = folder_with(arm("ZYX", 0.5, &rows).replace("Frames: 3", &format!("Frames: {stated}")));
+        assert_at(folder.sample(&["a.bvh"], &[0.75])[0].at("a.base"), [4.0, 0.0, 0.0], 1e-5);
+        let said = String::from_utf8(folder.run(&["info", "a.bvh"]).stderr).unwrap();
+        assert_says(&said, &["note: a.bvh: line 22", &format!("says {stated} frames, but there are 3")]);
+    }
+}
+
+#[test]
+fn scale_channels_scale_before_the_joint_turns() {
+    let rows = [1, 3].map(|x| format!("0 0 0 0 0 0 {x} 1 1 90 0 0"));
+    let text = arm("ZYX", 1.0, &rows).replace("CHANNELS 3", "CHANNELS 6 Xscale Yscale Zscale");
+    assert_at(folder_with(text).sample(&["a.bvh"], &[0.5])[0].at("a.hand"), [0.0, 2.0, 0.0], 1e-5);
+}
+
+#[test]
 fn faults_give_their_line() {
     let good = arm("ZYX", 0.1, &["0 0 0 0 0 0 0 0 1".to_owned(), "0 0 0 0 0 0 0 0 2".to_owned()]);
     let cases = [
         ("Frames: 2", "Frames: 3", ["line 22", "ends after 2"]),
-        ("Frames: 2", "Frames: 1", ["line 25", "says 1 frames"]),
+        (" 0 2\n", " 0 2\n0 0\n", ["line 26", "expected 9 values"]),
         ("Frames: 2", "Frames: 99999999999", ["line 22", "over the limit"]),
         (" 0 2\n", " 0\n", ["line 25", "expected 9 values"]),
         (" 0 1\n", " 0 nan\n", ["line 24", "'nan'"]),

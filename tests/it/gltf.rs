@@ -16,6 +16,27 @@ fn refusal(gltf: &Gltf) -> String {
 }
 
 #[test]
+fn an_integer_may_be_written_as_any_whole_number() {
+    let mut gltf = Gltf::triangle();
+    let name = r#"v "1.0" \"#;
+    gltf.json["nodes"][0] = json!({ "name": name, "mesh": 0.0, "translation": [-2.0, 0.5, 1e-3] });
+    gltf.json["accessors"][0]["componentType"] = json!(5126.0);
+    gltf.animate("scale", "STEP", &[0.0, 1.0], "VEC3", &[1.0; 6]);
+    let folder = gltf.folder();
+    let text = String::from_utf8(folder.read("m.gltf")).unwrap();
+    for written in ["5126.0", "5.126E+3", "51260e-1"] {
+        folder.write("m.gltf", text.replace("5126.0", written));
+        let sample = &folder.sample(&["m.gltf"], &[0.0])[0];
+        assert_at(sample.bounds("m")[1], [-1.0, 1.5, 1e-3], 1e-6);
+        assert_at(sample.at(&format!("m.{name}")), [-2.0, 0.5, 1e-3], 1e-6);
+    }
+    let faulty = text.replace(r#""POSITION":0"#, r#""POSITION":0.25"#);
+    folder.write("m.gltf", &faulty);
+    let column = faulty.find("0.25").unwrap() + "0.25".len();
+    assert_says(&folder.fails(&["info", "m.gltf"]), &["0.25", &format!("line 1 column {column}")]);
+}
+
+#[test]
 fn the_three_interpolations() {
     let at_quarter = |mode: &str, values: &[f32]| {
         let mut gltf = Gltf::triangle();

@@ -15,6 +15,9 @@ fn savings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("CR", text.replace('\n', "\r").into()),
         ("UTF-16LE", wide(&format!("\u{feff}{windows}"), u16::to_le_bytes)),
         ("UTF-16BE", wide(&format!("\u{feff}{text}"), u16::to_be_bytes)),
+        ("a closing NUL", format!("{text}\0\0").into()),
+        ("a closing Ctrl-Z", format!("{windows}\x1a\r\n").into()),
+        ("a Ctrl-Z after UTF-16", [wide(&format!("\u{feff}{text}"), u16::to_le_bytes), vec![0x1a]].concat()),
         ("UTF-16LE with no mark", wide(text, u16::to_le_bytes)),
         ("Windows-1252", windows.chars().map(|letter| u8::try_from(letter).unwrap()).collect()),
     ]

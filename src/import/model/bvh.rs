@@ -5,7 +5,7 @@ use std::fmt::Display;
 use glam::{Quat, Vec3, Vec4};
 
 use super::joint_names::make_names_unique;
-use crate::base::{Error, Result, limits};
+use crate::base::{Error, Notes, Result, limits};
 use crate::curve::{Ease, Space, Track};
 use crate::figure::{ClipData, ModelData};
 use crate::import::files::InputFile;
@@ -17,6 +17,7 @@ use crate::rig::{Joint, JointId, JointVertices, LimbJoints, PerDial, PerJoint, R
 enum BvhChannel {
     Position(usize),
     Rotation(usize),
+    Scale(usize),
 }
 
 /// A joint's channels, in the order of their values in a frame.
@@ -32,7 +33,7 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
     let bones: Vec<JointId> = joints.keys().filter(|&joint| joints[joint].is_bone).collect();
     make_names_unique(&mut joints, &bones);
     let mut skeleton = Skeleton::new(joints)?;
-    let clip = motion(&mut tokens, &skeleton, &channels)?;
+    let clip = motion(&mut tokens, &skeleton, &channels, &file.notes)?;
 
     if let Some((posed, why)) = clip.as_ref().and_then(|clip| better_rest(&skeleton, clip)) {
         skeleton = posed;
@@ -105,7 +106,12 @@ fn hierarchy(tokens: &mut Tokens) -> Result<(PerJoint<Joint>, Vec<ChannelList>)>
 }
 
 /// The capture, unless the file holds only a skeleton.
-fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[ChannelList]) -> Result<Option<ClipData>> {
+fn motion(
+    tokens: &mut Tokens,
+    skeleton: &Skeleton,
+    channels: &[ChannelList],
+    notes: &Notes,
+) -> Result<Option<ClipData>> {
     if tokens.rest.trim().is_empty() {
         return Ok(None);
     }
@@ -116,18 +122,10 @@ fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[ChannelList]) ->
     tokens.expect("Frame")?;
     tokens.expect("Time")?;
     let step = tokens.number("the seconds that a frame lasts")?;
-    if step < 1e-5 && count > 1 {
-        return Err(at_line(tokens.line, format!("the frame time must be at least 0.00001 s, not {step}")));
-    }
     let width: usize = channels.iter().map(|channels| channels.list.len()).sum();
     let mut frames: Vec<Vec<f32>> = Vec::new();
     for (line, text) in (tokens.line..).zip(tokens.rest.lines()).filter(|(_, text)| !text.trim().is_empty()) {
-        if frames.len() == count {
-            return Err(at_line(
-                line,
-                format!("this is frame {}, but line {count_line} says {count} frames", count + 1),
-            ));
-        }
+        limits::check(frames.len() + 1, limits::FRAMES, "frames").map_err(|error| at_line(line, error))?;
         let value = |word| number(word).ok_or_else(|| at_line(line, format!("expected a number, found '{word}'")));
         let values: Vec<f32> = text.split_whitespace().map(|word| Ok(value(word)? as f32)).collect::<Result<_>>()?;
         if values.len() != width {
@@ -138,14 +136,24 @@ fn motion(tokens: &mut Tokens, skeleton: &Skeleton, channels: &[ChannelList]) ->
         }
         frames.push(values);
     }
-    if count == 0 || width == 0 {
+    if step < 1e-5 && count.max(frames.len()) > 1 {
+        return Err(at_line(tokens.line, format!("the frame time must be at least 0.00001 s, not {step}")));
+    }
+    if (count == 0 && frames.is_empty()) || width == 0 {
         return Ok(None);
     }
     if frames.len() < count {
         return Err(at_line(count_line, format!("it says {count} frames, but the file ends after {}", frames.len())));
     }
-    let times: Vec<f64> = (0..count).map(|frame| frame as f64 * step).collect();
-    Ok(Some(ClipData { name: None, duration: times[count - 1], tracks: tracks(skeleton, channels, &times, &frames) }))
+    if frames.len() > count {
+        notes.add(format!("line {count_line} says {count} frames, but there are {}, and all are read", frames.len()));
+    }
+    let times: Vec<f64> = (0..frames.len()).map(|frame| frame as f64 * step).collect();
+    Ok(Some(ClipData {
+        name: None,
+        duration: times[frames.len() - 1],
+        tracks: tracks(skeleton, channels, &times, &frames),
+    }))
 }
 
 fn tracks(skeleton: &Skeleton, channels: &[ChannelList], times: &[f64], frames: &[Vec<f32>]) -> Vec<RecordedTrack> {
@@ -155,17 +163,19 @@ fn tracks(skeleton: &Skeleton, channels: &[ChannelList], times: &[f64], frames: 
         let local = |frame: &Vec<f32>| {
             let mut translation = skeleton.rest()[joint].translation;
             let mut rotation = Quat::IDENTITY;
+            let mut scale = Vec3::ONE;
             for (&channel, &value) in list.iter().zip(&frame[column..]) {
                 match channel {
                     BvhChannel::Position(axis) => translation[axis] = value,
+                    BvhChannel::Scale(axis) => scale[axis] = value,
                     BvhChannel::Rotation(axis) => {
                         rotation *= Quat::from_axis_angle(Vec3::AXES[axis], value.to_radians())
                     }
                 }
             }
-            (translation.extend(0.0), Vec4::from(rotation.normalize()))
+            (translation.extend(0.0), Vec4::from(rotation.normalize()), scale.extend(0.0))
         };
-        let (translations, rotations) = frames.iter().map(local).unzip();
+        let (translations, rotations, scales): (Vec<_>, Vec<_>, Vec<_>) = frames.iter().map(local).collect();
         let track = |values, space| Track::uniform(times.to_vec(), values, space, Ease::Linear);
         if list.iter().any(|channel| matches!(channel, BvhChannel::Position(_))) {
             tracks.push(RecordedTrack {
@@ -176,6 +186,10 @@ fn tracks(skeleton: &Skeleton, channels: &[ChannelList], times: &[f64], frames: 
         if list.iter().any(|channel| matches!(channel, BvhChannel::Rotation(_))) {
             tracks
                 .push(RecordedTrack { target: TrackTarget::Rotation(joint), track: track(rotations, Space::Rotation) });
+        }
+        // Most files that have scale channels never use them.
+        if scales.iter().any(|scale| scale.truncate() != Vec3::ONE) {
+            tracks.push(RecordedTrack { target: TrackTarget::Scale(joint), track: track(scales, Space::Linear) });
         }
         column += list.len();
     }
@@ -248,6 +262,7 @@ impl<'a> Tokens<'a> {
             match kind {
                 "position" => Some(BvhChannel::Position(axis)),
                 "rotation" => Some(BvhChannel::Rotation(axis)),
+                "scale" => Some(BvhChannel::Scale(axis)),
                 _ => None,
             }
         })

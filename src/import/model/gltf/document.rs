@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::integers::with_plain_integers;
 use super::schema::{Header, Root, item};
 use crate::base::{Error, Notes, Result, bail, limits};
 use crate::import::encoding::decode_text;
@@ -39,10 +40,10 @@ impl Document {
         let InputFile { path, bytes, files, notes } = file;
         let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (&bytes[..], None) };
         let json = decode_text(json, notes)?;
-        let json = json.trim_end_matches('\0');
         let invalid = |cause| Error::new(format!("not valid glTF: {cause}"));
-        check_header(&serde_json::from_str(json).map_err(invalid)?, notes)?;
-        let root: Root = serde_json::from_str(json).map_err(invalid)?;
+        check_header(&serde_json::from_str(&json).map_err(invalid)?, notes)?;
+        let root = serde_json::from_str(&json).or_else(|_| serde_json::from_str(&with_plain_integers(&json)));
+        let root: Root = root.map_err(invalid)?;
         let mut buffers = vec![OnceCell::new(); root.buffers.len()];
         if let Some(binary) = binary
             && root.buffers.first().is_some_and(|buffer| buffer.uri.is_none())
@@ -105,7 +106,7 @@ impl Document {
         // Some exporters escape nothing, so a name's % may be meant as it stands.
         let as_written = Some(self.folder.join(uri.replace('\\', "/")));
         let path = self.folder.join(name);
-        let path = as_written.filter(|other| !path.exists() && other.exists()).unwrap_or(path);
+        let path = as_written.filter(|other| !self.files.exists(&path) && self.files.exists(other)).unwrap_or(path);
 
         // A link could lead out as well.
         let folder = self.folder.canonicalize().map_err(|cause| Error::file("read", &self.folder, cause))?;

@@ -3,6 +3,7 @@
 mod accessor;
 mod animations;
 mod document;
+mod integers;
 mod materials;
 mod meshes;
 mod parts;
