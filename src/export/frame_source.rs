@@ -23,6 +23,8 @@ const KEPT_PIXELS: usize = 1 << 25;
 const BATCH_PIXELS: usize = 1 << 21;
 /// The pixels of a frame up to which a video is supersampled by default.
 const SMOOTH_VIDEO_PIXELS: usize = 1 << 20;
+/// Seconds, for each half of a doubled frame. Players slow down or refuse a frame of a hundredth or less.
+const SHORTEST_HALF: f64 = 0.02;
 
 pub struct FrameSource<'a> {
     shot: &'a Shot,
@@ -30,6 +32,8 @@ pub struct FrameSource<'a> {
     timeline: Timeline,
     /// The frame of the timeline that comes first; those before it come last.
     first: usize,
+    /// Whether the timeline's only frame is given twice.
+    is_doubled: bool,
     /// The first pictures asked for, up to `room` of them, so that probing renders nothing twice.
     kept: Mutex<FxHashMap<usize, Arc<Image>>>,
     room: usize,
@@ -47,6 +51,7 @@ impl<'a> FrameSource<'a> {
             overlaid: Overlaid::new(shot),
             timeline,
             first: 0,
+            is_doubled: false,
             kept: Mutex::default(),
             room: 0,
             antialias,
@@ -83,12 +88,21 @@ impl<'a> FrameSource<'a> {
         self.timeline.closed = true;
     }
 
+    /// Makes two frames of the only one, which share its time.
+    pub fn double_only_frame(&mut self) {
+        self.is_doubled = true;
+    }
+
+    pub fn is_doubled(&self) -> bool {
+        self.is_doubled
+    }
+
     pub fn seconds(&self) -> f64 {
-        self.timeline.shown_at(self.frames(), 1e6) as f64 / 1e6
+        self.timeline.shown_at(self.timeline.frames(), 1e6) as f64 / 1e6
     }
 
     pub fn frames(&self) -> usize {
-        self.timeline.frames()
+        if self.is_doubled { 2 } else { self.timeline.frames() }
     }
 
     pub fn has_clear_background(&self) -> bool {
@@ -105,6 +119,11 @@ impl<'a> FrameSource<'a> {
 
     /// How long a frame shows, in `units` of a second.
     pub fn delay(&self, frame: usize, units: f64) -> u64 {
+        if self.is_doubled {
+            let whole = self.timeline.shown_at(1, units);
+            let half = if frame == 0 { whole / 2 } else { whole.div_ceil(2) };
+            return half.max((SHORTEST_HALF * units).round() as u64);
+        }
         let frame = (frame + self.first) % self.frames();
         self.timeline.shown_at(frame + 1, units) - self.timeline.shown_at(frame, units)
     }
@@ -114,7 +133,7 @@ impl<'a> FrameSource<'a> {
         if let Some(image) = kept().get(&frame) {
             return Ok(image.clone());
         }
-        let time = self.timeline.time((frame + self.first) % self.frames());
+        let time = self.timeline.time((frame + self.first) % self.timeline.frames());
         let mut scene = self.overlaid.frame(time)?;
         scene.style.antialias = self.antialias;
         let image = Arc::new(render(&scene, self.size()));

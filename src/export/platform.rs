@@ -21,6 +21,8 @@ pub struct Platform {
     /// Whether the first frame stands for the whole where it does not play.
     pub shows_first_frame: bool,
     pub must_loop: bool,
+    /// Whether it refuses an animation of one frame.
+    pub needs_two_frames: bool,
 }
 
 #[derive(Serialize)]
@@ -45,6 +47,7 @@ const fn platform(name: &'static str, codec: Codec, sizes: Sizes, bytes: u64) ->
         bans_flashing: false,
         shows_first_frame: false,
         must_loop: false,
+        needs_two_frames: false,
     }
 }
 
@@ -64,6 +67,7 @@ static PLATFORMS: [Platform; 8] = [
     Platform {
         seconds: 10.0,
         shows_first_frame: true,
+        needs_two_frames: true,
         ..platform("whatsapp", Codec::Webp, Sizes::Squares(&[512]), 500 * KIB)
     },
 ];

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::codec::Codec;
-use super::encode::{encode, png, video};
+use super::encode::{encode, gif, png, video};
 use super::file::write_file;
 use super::frame_source::FrameSource;
 use super::options::ExportOptions;
@@ -67,6 +67,9 @@ pub fn write_animation(
         let source = FrameSource::for_codec(shot, codec, shot.output().fps, ceiling)?;
         let bytes =
             file::write_with(path, |out| encode(codec, &source, options.quality(codec), options, out, progress))?;
+        if codec == Codec::Gif {
+            notes.extend(gif::blank_note(&source, options)?);
+        }
         (source.frames(), bytes)
     };
     if codec == Codec::Mp4 {

@@ -101,6 +101,9 @@ fn webm_has_alpha_and_mp4_a_stated_background() {
         let probed = ffprobe(&folder, name);
         assert_eq!(probed["streams"].as_array().unwrap().len(), 1);
         assert_eq!(probed["streams"][0]["codec_name"], codec);
+        let tags = ["color_primaries", "color_transfer", "color_range", "color_space"];
+        let matrix = if name == "a.mp4" { "bt709" } else { "smpte170m" };
+        assert_eq!(tags.map(|tag| &probed["streams"][0][tag]), ["bt709", "iec61966-2-1", "tv", matrix]);
         assert_near(probed["format"]["duration"].as_str().unwrap().parse().unwrap(), 1.0, 0.002);
         let shown = play_video(&folder, name, 256);
         assert!(psnr(&source, &shown) > 32.0);

@@ -152,3 +152,23 @@ fn it_repeats_unless_told_once() {
         assert_eq!(folder.read("a.GIF").windows(16).any(|bytes| bytes == b"NETSCAPE2.0\x03\x01\0\0\0"), repeats);
     }
 }
+
+#[test]
+fn a_blank_gif_says_why_and_what_would_show_it() {
+    let faint = |alpha: &str| {
+        let tint = format!("{{ {{ 0, '#ffffff00' }}, {{ 0.02, '#ffffff{alpha}' }}, {{ 0.04, '#ffffff00' }} }}");
+        let square = format!("prop {{ shape = box {{ size = 1, unlit = true, outline = false }}, tint = {tint} }}");
+        let camera = "camera = { eye = { 0, 0, 3 }, target = { 0, 0, 0 } }";
+        Folder::with_script(&format!("shot {{ size = 16, fps = 50, duration = 4, {camera}, {square} }}"))
+    };
+    let folder = faint("33");
+    for arguments in [&[][..], &["--max-bytes", "1M"]] {
+        let said = render(&folder, "a.gif", arguments);
+        assert_says(&said, &["blank", "--alpha-threshold"]);
+        let advised = said.split("--alpha-threshold ").nth(1).unwrap().split(' ').next().unwrap();
+        assert_eq!(render(&folder, "a.gif", &["--alpha-threshold", advised]), "");
+        assert!(play(&folder, "a.gif").pictures[1].pixels().any(|pixel| pixel[3] == 255));
+    }
+    assert_says(&render(&faint("00"), "a.gif", &[]), &["nothing shows"]);
+    assert_eq!(render(&faint("ff"), "a.gif", &[]), "", "one frame in 200 shows");
+}

@@ -141,3 +141,15 @@ fn a_stock_emote_fits_every_platform() {
         assert!(psnr(&source, &shown) >= least_psnr, "{platform}: {} dB", psnr(&source, &shown));
     }
 }
+
+#[test]
+fn whatsapp_gets_two_frames_of_a_shot_that_has_one() {
+    for (timing, delays) in [("duration = 0, fps = 10", [50, 50]), ("duration = 1, loop = true, fps = 1", [500, 500])] {
+        let folder = Folder::with_script(&ORBIT.replace("duration = 1, loop = true", timing));
+        assert_says(&render(&folder, "a.webp", &["--for", "whatsapp", "--size", "32"]), &["written twice"]);
+        let played = play(&folder, "a.webp");
+        assert_eq!(played.milliseconds, delays);
+        let only = source(&folder, &["--size", "32"]).remove(0);
+        assert!(psnr(&[only.clone(), only], &played.pictures) > 35.0);
+    }
+}

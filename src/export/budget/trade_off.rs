@@ -5,6 +5,7 @@ use super::search::{Candidate, Search};
 use crate::base::{Notes, Result, bail};
 use crate::export::Progress;
 use crate::export::codec::{Codec, Quality};
+use crate::export::encode::gif::blank_note;
 use crate::export::frame_source::FrameSource;
 use crate::export::options::ExportOptions;
 use crate::scene::Shot;
@@ -29,6 +30,7 @@ struct AtRate {
     candidate: Candidate,
     fps: f64,
     frames: usize,
+    note: Option<String>,
 }
 
 pub fn encode_within(
@@ -52,7 +54,7 @@ pub fn encode_within(
     for fps in [first_rate].into_iter().chain(lower_rates) {
         let source = frame_source(shot, codec, fps, ceiling, options)?;
         let Some(candidate) = search.best(&source)? else { continue };
-        let found = AtRate { candidate, fps, frames: source.frames() };
+        let found = AtRate { candidate, fps, frames: source.frames(), note: note_on(&source, codec, options)? };
         let is_good = found.is_good(codec);
         if !is_good && best.as_ref().is_some_and(|best| found.score() <= best.score()) {
             break;
@@ -74,6 +76,7 @@ pub fn encode_within(
     if best.candidate.quality != options.quality(codec) || best.fps < first_rate {
         notes.add(format!("to fit {limit} bytes: {}", best.describe(first_rate)));
     }
+    notes.extend(best.note);
     Ok(Encoded { bytes: best.candidate.bytes, frames: best.frames })
 }
 
@@ -117,6 +120,20 @@ fn frame_source<'a>(
         if platform.shows_first_frame && !options.once {
             source.start_on_poster()?;
         }
+        if platform.needs_two_frames && source.frames() == 1 {
+            source.double_only_frame();
+        }
     }
     Ok(source)
+}
+
+/// What the user would not expect of the frames.
+fn note_on(source: &FrameSource, codec: Codec, options: &ExportOptions) -> Result<Option<String>> {
+    match options.platform {
+        Some(platform) if source.is_doubled() => {
+            Ok(Some(format!("{} refuses an animation of one frame, so the picture is written twice", platform.name)))
+        }
+        _ if codec == Codec::Gif => blank_note(source, options),
+        _ => Ok(None),
+    }
 }

@@ -20,6 +20,8 @@ use crate::scene::Shot;
 const COMMON: &str = "-an -threads 4 -fflags +bitexact -flags +bitexact -map_metadata -1 \
     -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 const TO_YUV: &str = "scale=flags=lanczos+accurate_rnd+full_chroma_inp+bitexact:out_color_matrix";
+/// A new ffmpeg takes the color tags from the frames, and an old one from the options, so both are given.
+const TAGS: &str = "setparams=color_primaries=bt709:color_trc=iec61966-2-1:range=tv:colorspace";
 
 /// The codec's own setting for a level of quality. It rises as the level falls.
 pub fn rate_factor(codec: Codec, level: u8) -> u32 {
@@ -57,8 +59,8 @@ pub fn encode(
     let (encoder, passes) = match codec {
         Codec::Mp4 => (
             format!(
-                "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV}=bt709 -colorspace bt709 \
-                 -c:v libx264 -pix_fmt yuv420p",
+                "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV}=bt709,{TAGS}=bt709 \
+                 -colorspace bt709 -c:v libx264 -pix_fmt yuv420p",
                 width % 2,
                 height % 2,
             ),
@@ -67,7 +69,8 @@ pub fn encode(
         _ => (
             // Telegram for Android reads video with alpha as BT.601, whatever it says.
             format!(
-                "-vf {TO_YUV}=bt601 -colorspace smpte170m -c:v libvpx-vp9 -pix_fmt {} -b:v 0 -cpu-used {} -row-mt 1",
+                "-vf {TO_YUV}=bt601,{TAGS}=smpte170m -colorspace smpte170m \
+                 -c:v libvpx-vp9 -pix_fmt {} -b:v 0 -cpu-used {} -row-mt 1",
                 if source.has_clear_background() { "yuva420p" } else { "yuv420p" },
                 // Twice the time, for a seventh fewer bytes.
                 if options.byte_limit().is_some() { 1 } else { 3 },

@@ -3,6 +3,7 @@
 //! A frame's bytes depend on the pictures before and after it but not on how they were encoded, so
 //! frames compress in parallel. Loss touches only pixels that differ from both neighbours in time.
 
+mod blank;
 mod choices;
 mod frame;
 mod indexed;
@@ -20,6 +21,7 @@ use crate::export::file::{Sink, unwritten};
 use crate::export::frame_source::FrameSource;
 use crate::export::options::ExportOptions;
 use crate::export::rect::PixelRect;
+pub use blank::blank_note;
 use choices::Substitutes;
 use frame::{Coder, GifPatch, table};
 pub use indexed::Cutout;
