@@ -8,6 +8,7 @@ pub mod image;
 mod index;
 mod lazy;
 pub mod limits;
+pub mod lookalike;
 pub mod math;
 pub mod names;
 pub mod noise;

@@ -1,5 +1,6 @@
 //! Looking things up by name, and saying what was probably meant when that fails.
 
+use super::lookalike::Lookalike;
 use super::{Error, Origin, Result};
 
 const MOST_LISTED: usize = 40;
@@ -46,7 +47,10 @@ pub fn unknown<'a>(kind: &str, name: &str, valid: impl IntoIterator<Item = &'a s
     let mut seen = std::collections::BTreeSet::new();
     let valid: Vec<&str> = valid.into_iter().filter(|name| seen.insert(*name)).collect();
     let help = match nearest(name, valid.iter().copied()) {
-        Some(guess) => format!("did you mean '{guess}'?"),
+        Some(guess) => match name.chars().filter(|&letter| !guess.contains(letter)).find_map(Lookalike::of) {
+            Some(lookalike) => format!("it has {lookalike} in it; did you mean '{guess}'?"),
+            None => format!("did you mean '{guess}'?"),
+        },
         None if valid.is_empty() => "there are none to choose from".to_owned(),
         None if valid.len() > MOST_LISTED => {
             format!("expected one of {} and {} more", valid[..MOST_LISTED].join(", "), valid.len() - MOST_LISTED)
@@ -71,6 +75,20 @@ pub fn matching<'a>(kind: &str, pattern: &str, valid: impl Iterator<Item = &'a s
     let glob = wildmatch::WildMatch::new(pattern);
     let found: Vec<usize> = valid.clone().enumerate().filter(|(_, name)| glob.matches(name)).map(|(i, _)| i).collect();
     if found.is_empty() { Err(unknown(kind, pattern, valid)) } else { Ok(found) }
+}
+
+/// The patterns in some lists with commas. A list that fits a name as it stands is one pattern: names may hold commas.
+pub fn split_lists<'a, 'b>(lists: &'a [String], valid: impl Iterator<Item = &'b str> + Clone) -> Vec<&'a str> {
+    let mut patterns = Vec::new();
+    for list in lists {
+        let whole = wildmatch::WildMatch::new(list);
+        if list.contains(',') && !valid.clone().any(|name| whole.matches(name)) {
+            patterns.extend(list.split(',').map(str::trim));
+        } else {
+            patterns.push(list.as_str());
+        }
+    }
+    patterns
 }
 
 /// The name with `_L` and `_R` swapped, if it ends in either.

@@ -101,10 +101,10 @@ fn clip_names(clips: &[Recording], file: &str) -> Vec<String> {
 
 fn choose(patterns: &[String], names: &[String]) -> Result<Vec<usize>> {
     let mut chosen = Vec::new();
-    for pattern in patterns {
+    for pattern in names::split_lists(patterns, names.iter().map(String::as_str)) {
         let found = match pattern.parse::<usize>() {
             Ok(number) if (1..=names.len()).contains(&number) => vec![number - 1],
-            Ok(number) if !names.contains(pattern) => {
+            Ok(number) if !names.iter().any(|name| name == pattern) => {
                 bail!("there is no clip {number}: the file has {}, counted from 1", names.len())
             }
             _ => names::matching("clip", pattern, names.iter().map(String::as_str))?,

@@ -7,6 +7,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Lua, Value};
 
 use super::host::Host;
+use super::pasted;
 use crate::base::Error;
 
 /// The standard library, the editor stubs and the templates.
@@ -18,10 +19,19 @@ pub fn run_file(lua: &Lua, host: &Host, path: &Path) -> mlua::Result<Value> {
         return Err(Error::file("run", path, "it is compiled Lua, and only source text is run").into());
     }
     let label = host.sources.add(path, &text);
-    match lua.load(&text).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function() {
+    let compile = |text: &str| lua.load(text).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function();
+    match compile(&text) {
         // Lua gives no place for this one.
         Err(error) if error.to_string().contains("C stack overflow") => {
             Err(Error::file("run", path, "its brackets or blocks are nested too deeply").into())
+        }
+        Err(mlua::Error::SyntaxError { message, incomplete_input }) => {
+            let syntax_error = |text: &str| match compile(text) {
+                Err(mlua::Error::SyntaxError { message, .. }) => Some(message),
+                _ => None,
+            };
+            let message = pasted::explain(&message, &label, &text, syntax_error).unwrap_or(message);
+            Err(mlua::Error::SyntaxError { message, incomplete_input })
         }
         function => function?.call(()),
     }

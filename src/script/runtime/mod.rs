@@ -2,6 +2,7 @@
 
 mod chunks;
 mod host;
+mod pasted;
 mod sandbox;
 mod session;
 mod thread;
