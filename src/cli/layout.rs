@@ -20,7 +20,7 @@ pub struct SheetArgs {
     /// Remove root motion
     #[arg(long)]
     in_place: bool,
-    /// Shots or clips that repeat, beside those that say so; repeats
+    /// Shots or clips that repeat, beside those that say so; repeats, and takes commas, * and ?
     #[arg(long = "loop", value_name = "GLOB")]
     loops: Vec<String>,
     /// A fixed scale, so that characters match; the frame is then as large as it must be

@@ -174,6 +174,17 @@ fn pages_keep_to_their_size_and_lose_nothing() {
 }
 
 #[test]
+fn the_rest_of_a_split_animation_takes_no_other_animations_name() {
+    let folder = Folder::with_script(&POST.replace("\"hop\"", "\"sway+1\""));
+    let whole = Sheet::make(&folder, &[]);
+    let said = folder.run(&["sheet", "main.lua", "-o", "s.png", "--max-page", "200"]).stderr;
+    assert_says(&String::from_utf8(said).unwrap(), &["goes on as 'sway++1'"]);
+    let [first, second] = ["s.json", "s-1.json"].map(|name| Sheet::read(&folder, name));
+    assert!([first.pictures("sway"), second.pictures("sway++1")].concat() == whole.pictures("sway"));
+    assert!(second.pictures("sway+1") == whole.pictures("sway+1"));
+}
+
+#[test]
 fn root_motion_goes_on_request_and_a_fixed_scale_holds() {
     let folder = Folder::with_script(POST);
     let arguments = ["--shot", "slide", "--directions", "2", "--pixels-per-meter", "50"];

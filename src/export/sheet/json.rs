@@ -14,7 +14,7 @@ pub fn describe(page: &Page, layout: &PageLayout, cell: &SpriteCell, first: usiz
     let mut tags = Vec::new();
     for (tag, entries) in &page.animations {
         let numbers = first + frames.len()..first + frames.len() + entries.len();
-        let name = if tag.part == 0 { tag.name.clone() } else { format!("{}+{}", tag.name, tag.part) };
+        let name = tag.name.clone();
         let mut described =
             json!({ "name": name, "from": numbers.start, "to": numbers.end - 1, "direction": "forward" });
         if !tag.loops {

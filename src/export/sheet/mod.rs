@@ -65,6 +65,7 @@ pub fn write_sheet(
         bail!("a sheet is a PNG: {} must end with .png", path.display());
     }
     let sheet_shots = sheet_shots(shots, options)?;
+    let animation_names = animation_names(&sheet_shots)?;
     let cell = cell(&sheet_shots, options)?;
     let frames_of = |sheet_shot: &SheetShot| sheet_shot.timeline.frames() * sheet_shot.directions.len();
     let total = sheet_shots.iter().map(frames_of).sum();
@@ -76,7 +77,7 @@ pub fn write_sheet(
         )?;
     }
 
-    let mut writer = SheetWriter::new(path, options, &cell, announce);
+    let mut writer = SheetWriter::new(path, options, &cell, animation_names, announce);
     let mut page = Page::new(options, cell.size);
     let mut full = Vec::new();
     let mut done = 0;
@@ -97,19 +98,22 @@ pub fn write_sheet(
 
 fn sheet_shots(shots: &[Shot], options: &SheetOptions) -> Result<Vec<SheetShot>> {
     let mut looping = BTreeSet::new();
-    for pattern in &options.loops {
+    for pattern in names::split_lists(&options.loops, shots.iter().map(Shot::name)) {
         looping.extend(names::matching("shot or clip", pattern, shots.iter().map(Shot::name))?);
     }
     let sheet_shot = |(index, shot)| SheetShot::new(shot, options, looping.contains(&index));
     let sheet_shots: Vec<Result<SheetShot>> = shots.par_iter().enumerate().map(sheet_shot).collect();
-    let sheet_shots: Vec<SheetShot> = sheet_shots.into_iter().collect::<Result<_>>()?;
-    let mut seen = BTreeSet::new();
-    if let Some(direction) =
-        sheet_shots.iter().flat_map(|sheet_shot| &sheet_shot.directions).find(|direction| !seen.insert(&direction.name))
-    {
-        bail!("two animations would be named '{}'", direction.name);
+    sheet_shots.into_iter().collect()
+}
+
+fn animation_names(sheet_shots: &[SheetShot]) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    for direction in sheet_shots.iter().flat_map(|sheet_shot| &sheet_shot.directions) {
+        if !names.insert(direction.name.clone()) {
+            bail!("two animations would be named '{}'", direction.name);
+        }
     }
-    Ok(sheet_shots)
+    Ok(names)
 }
 
 fn cell(sheet_shots: &[SheetShot], options: &SheetOptions) -> Result<SpriteCell> {

@@ -24,7 +24,7 @@ pub struct FrameInfo {
 #[derive(Clone)]
 pub struct Tag {
     pub name: String,
-    /// From 0; an animation too long for a page has several.
+    /// From 0; an animation too long for a page has several, each with a name of its own.
     pub part: usize,
     pub loops: bool,
     pub fps: f64,

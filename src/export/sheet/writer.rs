@@ -1,5 +1,6 @@
 //! The pages of a sheet as files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
@@ -19,6 +20,8 @@ pub struct SheetWriter<'a> {
     options: &'a SheetOptions,
     cell: &'a SpriteCell,
     pages: usize,
+    /// Of all animations, and of the further parts so far.
+    taken_names: BTreeSet<String>,
     /// The first page's description lists the others, so it is written last.
     first: Value,
     godot: Option<SpriteFrames>,
@@ -28,13 +31,20 @@ pub struct SheetWriter<'a> {
 }
 
 impl<'a> SheetWriter<'a> {
-    pub fn new(path: &'a Path, options: &'a SheetOptions, cell: &'a SpriteCell, announce: Announce<'a>) -> Self {
+    pub fn new(
+        path: &'a Path,
+        options: &'a SheetOptions,
+        cell: &'a SpriteCell,
+        animation_names: BTreeSet<String>,
+        announce: Announce<'a>,
+    ) -> Self {
         let godot = options.godot.then(SpriteFrames::default);
         Self {
             path,
             options,
             cell,
             pages: 0,
+            taken_names: animation_names,
             first: Value::Null,
             godot,
             written: Written { frames: 0, bytes: 0, notes: Notes::default() },
@@ -46,6 +56,7 @@ impl<'a> SheetWriter<'a> {
     /// Puts an animation on the open page or on a new one. It is split only if no page can hold it.
     pub fn place(&mut self, animation: SheetAnimation, open: &mut Page<'a>, full: &mut Vec<Page<'a>>) -> Result<()> {
         let SheetAnimation { mut tag, frames } = animation;
+        let animation_name = tag.name.clone();
         let mut rest = &frames[..];
         while !open.add(&tag, rest) {
             if open.animations.is_empty() {
@@ -54,17 +65,30 @@ impl<'a> SheetWriter<'a> {
                 if count == 0 || !open.add(&tag, &rest[..count]) {
                     let [width, height] = self.cell.size;
                     let side = self.options.max_page;
-                    bail!("a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page");
-                }
-                if tag.part == 0 {
-                    self.written.notes.add(format!("'{0}' is too long for one page, and goes on as '{0}+1'", tag.name));
+                    bail!(
+                        "a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page, or lower --size"
+                    );
                 }
                 rest = &rest[count..];
                 tag.part += 1;
+                tag.name = self.name_part(&animation_name, tag.part);
             }
             full.push(std::mem::replace(open, self.blank()));
         }
         Ok(())
+    }
+
+    /// `walk+1` and so on, with more plus signs if that is another animation's name.
+    fn name_part(&mut self, animation: &str, part: usize) -> String {
+        let usual = format!("{animation}+{part}");
+        let mut name = usual.clone();
+        while !self.taken_names.insert(name.clone()) {
+            name.insert(animation.len(), '+');
+        }
+        if part == 1 || name != usual {
+            self.written.notes.add(format!("'{animation}' is too long for one page, and goes on as '{name}'"));
+        }
+        name
     }
 
     fn blank(&self) -> Page<'a> {
