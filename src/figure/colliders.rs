@@ -3,16 +3,15 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::base::{Bounds, math};
-use crate::mesh::{Part, Shape, joint_vertices};
+use crate::mesh::{Part, Shape, carrying_joints, joint_vertices};
 use crate::rig::{JointId, JointSlice, Rig, Skeleton, Transform};
 use crate::sim::Solid;
 
 /// A solid in the space of the joint that carries it.
-#[derive(Clone, Copy)]
 pub struct JointCollider {
     pub joint: JointId,
-    /// The part of a prop that it stands for.
-    pub part: Option<usize>,
+    /// The parts that it stands for.
+    pub parts: Vec<usize>,
     pub solid: Solid,
 }
 
@@ -40,25 +39,35 @@ fn plump(size: Vec3) -> Vec3 {
 }
 
 /// A prop's own `shapes`, with a box around any part that is a mesh; or a solid fitted to the vertices of each joint.
-pub fn fit(rig: &Rig, parts: &[Part], shapes: &[Option<Solid>]) -> Vec<JointCollider> {
+/// The parts that are `left_out`, in order, count for nothing.
+pub fn fit(rig: &Rig, parts: &[Part], shapes: &[Option<Solid>], left_out: &[usize]) -> Vec<JointCollider> {
     let skeleton = &rig.skeleton;
     let rest = skeleton.matrices(skeleton.rest());
     let on_joint =
         |joint: JointId, solid: Solid| Solid { place: math::safe_inverse(&rest[joint]) * solid.place, ..solid };
+    let is_kept = |part: &usize| left_out.binary_search(part).is_err();
+    let kept = parts.iter().enumerate().filter(|(index, _)| is_kept(index));
     if skeleton.len() == 1 {
         let of_part = |(index, part): (usize, &Part)| {
             let solid = match shapes.get(index) {
                 Some(&Some(solid)) => solid,
                 _ => on_joint(JointId::FIRST, box_around(part, skeleton)?),
             };
-            Some(JointCollider { joint: JointId::FIRST, part: Some(index), solid })
+            Some(JointCollider { joint: JointId::FIRST, parts: vec![index], solid })
         };
-        return parts.iter().enumerate().filter_map(of_part).collect();
+        return kept.filter_map(of_part).collect();
     }
-    let vertices = joint_vertices(parts, skeleton);
+    let vertices = joint_vertices(kept.map(|(_, part)| part), skeleton);
+    let mut carried = skeleton.per_joint(Vec::new());
+    for (index, part) in parts.iter().enumerate() {
+        carrying_joints(part, skeleton).into_iter().for_each(|joint| carried[joint].push(index));
+    }
     let of_joint = |joint: JointId| {
-        let solid = head_solid(rig, &rest, joint).or_else(|| solid_around(vertices.of(joint), rig, &rest, joint))?;
-        Some(JointCollider { joint, part: None, solid: on_joint(joint, solid) })
+        // The head's volume was measured with all of its parts.
+        let head = if carried[joint].iter().all(is_kept) { head_solid(rig, &rest, joint) } else { None };
+        let solid = head.or_else(|| solid_around(vertices.of(joint), rig, &rest, joint))?;
+        let parts = carried[joint].iter().copied().filter(is_kept).collect();
+        Some(JointCollider { joint, parts, solid: on_joint(joint, solid) })
     };
     skeleton.ids().filter_map(of_joint).collect()
 }

@@ -111,7 +111,12 @@ impl Figure {
 
     /// What things collide with.
     pub fn colliders(&self) -> &[JointCollider] {
-        self.colliders.get_or_make(|| colliders::fit(&self.rig, &self.parts, &self.shapes))
+        self.colliders.get_or_make(|| self.colliders_without(&[]))
+    }
+
+    /// What things would collide with if it lacked some parts, which are given in order.
+    pub fn colliders_without(&self, parts: &[usize]) -> Vec<JointCollider> {
+        colliders::fit(&self.rig, &self.parts, &self.shapes, parts)
     }
 
     /// Whether the dials let a part show.

@@ -26,7 +26,7 @@ pub use edges::Edge;
 pub use material::{Alpha, Material};
 pub use melt::{Blob, Combine, melt};
 pub use morph::{Morph, MorphMode};
-pub use part::{Binding, Part, bone_parts, joint_vertices};
+pub use part::{Binding, Part, bone_parts, carrying_joints, joint_vertices};
 pub use ramps::Ramp;
 pub use shape::Shape;
 pub use skinning::Skinning;

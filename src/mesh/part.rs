@@ -1,5 +1,6 @@
 //! Meshes bound to a skeleton.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -111,10 +112,7 @@ pub fn joint_vertices<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &
             .into_iter()
             .map(Vec3::from);
         match &part.binding {
-            &Binding::Rigid(node) => {
-                let bone = skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone);
-                vertices[bone.unwrap_or(node)].extend(points);
-            }
+            &Binding::Rigid(node) => vertices[bone_of(node, skeleton)].extend(points),
             Binding::Skin { joints, .. } => {
                 for (point, weights) in points.zip(part.mesh.weights.iter()) {
                     vertices[joints[weights[0].0 as usize]].push(point);
@@ -123,6 +121,19 @@ pub fn joint_vertices<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &
         }
     }
     JointVertices(vertices)
+}
+
+/// The joints to which [`joint_vertices`] gives any of a part's vertices.
+pub fn carrying_joints(part: &Part, skeleton: &Skeleton) -> BTreeSet<JointId> {
+    match &part.binding {
+        &Binding::Rigid(node) => BTreeSet::from([bone_of(node, skeleton)]),
+        Binding::Skin { joints, .. } => part.mesh.weights.iter().map(|weights| joints[weights[0].0 as usize]).collect(),
+    }
+}
+
+/// The nearest bone at or above a node, or else the node.
+fn bone_of(node: JointId, skeleton: &Skeleton) -> JointId {
+    skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone).unwrap_or(node)
 }
 
 const BONE_COLORS: [Color; 3] = [Color::hex(0xf4e9d8), Color::hex(0x6cb6ff), Color::hex(0xff8a7a)];

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::look::Look;
 use super::spec::ActorSpec;
-use crate::base::{Result, math, noise, typed_index};
+use crate::base::{Lazy, Result, math, noise, typed_index};
 use crate::figure::JointCollider;
 use crate::frame::Item;
 use crate::mesh::Part;
@@ -31,6 +31,8 @@ pub struct ActorJoint {
 pub struct Actor {
     pub spec: ActorSpec,
     pub motion: Arc<dyn Motion>,
+    /// Nothing if it leaves no part out, and so shares its figure's.
+    own_colliders: Lazy<Option<Vec<JointCollider>>>,
 }
 
 /// An actor at one time.
@@ -54,7 +56,7 @@ impl Actor {
             stack => stack.bind(context),
         };
         let motion = motion.and_then(|motion| posing::through(&spec.poses, motion, context));
-        Ok(Self { motion: motion.map_err(|error| error.at(&spec.origin))?, spec })
+        Ok(Self { motion: motion.map_err(|error| error.at(&spec.origin))?, spec, own_colliders: Lazy::default() })
     }
 
     pub fn rig(&self) -> &Rig {
@@ -119,15 +121,25 @@ impl Actor {
         carried.flat_map(|(_, item)| item.vertices.positions).map(Vec3::from).collect()
     }
 
+    /// Its figure's colliders, fitted to the parts that ever show.
+    pub fn colliders(&self) -> &[JointCollider] {
+        let own = self.own_colliders.get_or_make(|| {
+            let left_out = self.spec.parts_left_out();
+            (!left_out.is_empty()).then(|| self.spec.figure.colliders_without(&left_out))
+        });
+        own.as_deref().unwrap_or_else(|| self.spec.figure.colliders())
+    }
+
     /// Its colliders in the shot, in a fixed order; `None` while one is hidden. A caption or a ghost has none.
     pub fn solids(&self, posed: &ActorState, time: f64) -> Vec<Option<Solid>> {
         if !self.spec.is_solid || self.spec.billboard {
             return Vec::new();
         }
         let shows = |collider: &JointCollider| {
-            self.spec.visible.at(time) && !collider.part.is_some_and(|part| self.spec.hides(part, time))
+            let is_hidden = !collider.parts.is_empty() && collider.parts.iter().all(|&part| self.spec.hides(part, time));
+            self.spec.visible.at(time) && !is_hidden
         };
-        let colliders = self.placed_colliders(posed).zip(self.spec.figure.colliders());
+        let colliders = self.placed_colliders(posed).zip(self.colliders());
         colliders.map(|(solid, collider)| shows(collider).then_some(solid)).collect()
     }
 
@@ -138,7 +150,7 @@ impl Actor {
             place: to_shot * joints[collider.joint] * collider.solid.place,
             ..collider.solid
         };
-        self.spec.figure.colliders().iter().map(placed)
+        self.colliders().iter().map(placed)
     }
 
     /// Its placement in parts. One that is scaled to nothing has lost its rotation, which its keys still have.

@@ -145,9 +145,7 @@ impl SpringNode {
         around.floor = spec.floor();
         let is_springy = |joint| simulation.tips.iter().any(|tip| actor.rig().skeleton.is_within(joint, tip.joint));
         for (index, other) in actors.iter_enumerated().filter(|(index, _)| !self.unplaced.contains(index)) {
-            for (solid, collider) in
-                other.solids(&state.actors[index], time).into_iter().zip(other.spec.figure.colliders())
-            {
+            for (solid, collider) in other.solids(&state.actors[index], time).into_iter().zip(other.colliders()) {
                 if index != self.actor || !is_springy(collider.joint) {
                     around.solids.push(solid);
                 }

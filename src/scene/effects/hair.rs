@@ -81,9 +81,12 @@ impl HairInstance {
             if spec.radii.is_some() {
                 return None;
             }
-            let figure = &context.world.actors[place.actor].spec.figure;
+            let actor = &context.world.actors[place.actor];
+            let figure = &actor.spec.figure;
             let joint = place.socket.as_ref().map_or(JointId::FIRST, |socket| socket.joint);
-            let solid = figure.colliders().iter().find(|collider| collider.joint == joint)?.solid;
+            // Hair keeps its place on a head that is hidden altogether.
+            let solid =
+                actor.colliders().iter().chain(figure.colliders()).find(|collider| collider.joint == joint)?.solid;
             // Into the anchor's space, which has the figure's scale and not the joint's.
             let rest = Transform::nearest(&figure.rig.skeleton.matrix(figure.rig.skeleton.rest(), joint));
             let (turn, offset) = place

@@ -75,7 +75,7 @@ impl Ragdoll {
         let [before, now] =
             posed.map(|posed| posed.joints(rig).iter().map(|joint| posed.placement * *joint).collect::<PerJoint<_>>());
         let mut solids = vec![Vec::new(); self.len()];
-        for collider in actor.spec.figure.colliders() {
+        for collider in actor.colliders() {
             let body = self.carrier(rig, collider.joint);
             let to_body = Affine3A::from_translation((-now[self.joints[body]].translation).into());
             solids[body].push(Solid { place: to_body * now[collider.joint] * collider.solid.place, ..collider.solid });

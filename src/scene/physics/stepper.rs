@@ -51,7 +51,8 @@ fn colliders(actor: &Actor, scale: Vec3) -> Vec<Collider> {
             Collider::Hull(points.iter().flat_map(|&point| [point - depth, point + depth]).collect())
         }
     };
-    figure.parts.iter().enumerate().map(of_part).collect()
+    let left_out = actor.spec.parts_left_out();
+    figure.parts.iter().enumerate().filter(|(index, _)| !left_out.contains(index)).map(of_part).collect()
 }
 
 /// Bodies cannot change size, so each has the one that it ends with; or its largest, if it shrinks away.

@@ -1,5 +1,6 @@
 //! A figure placed in a shot, with what it plays.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -124,6 +125,14 @@ impl ActorSpec {
     pub fn is_loose(&self, time: f64) -> bool {
         self.rigid.as_ref().is_some_and(|rigid| time >= rigid.start)
             || self.ragdoll.is_some_and(|ragdoll| time > ragdoll.start)
+    }
+
+    /// The parts that are hidden from start to end, in order.
+    pub fn parts_left_out(&self) -> Vec<usize> {
+        let never_shows =
+            |appearance: &&Appearance| appearance.visible.track().is_constant() && !appearance.visible.at(0.0);
+        let parts = self.appearances.iter().filter(never_shows).flat_map(|appearance| &appearance.parts);
+        BTreeSet::from_iter(parts.copied()).into_iter().collect()
     }
 
     /// The curves that place the actor's box.
