@@ -23,19 +23,19 @@ pub struct InputArgs {
 
 #[derive(Args, Clone)]
 pub struct LoadArgs {
-    /// A shot of the script; repeats, and takes * and ?
+    /// A shot of the script; repeats, and takes commas, * and ?
     #[arg(long = "shot", value_name = "NAME")]
     shots: Vec<String>,
-    /// A clip of the model, by name or by number from 1; repeats, and takes * and ?
+    /// A clip of the model, by name or by number from 1; repeats, and takes commas, * and ?
     #[arg(long = "clip", value_name = "NAME|N")]
     clips: Vec<String>,
-    /// A stock emote for the model to play; repeats, and takes * and ?
+    /// A stock emote for the model to play; repeats, and takes commas, * and ?
     #[arg(long = "emote", value_name = "NAME", conflicts_with = "clips")]
     emotes: Vec<String>,
     /// The model with no clip playing
     #[arg(long, conflicts_with_all = ["clips", "emotes"])]
     rest: bool,
-    /// Parts to leave out; repeats
+    /// Parts to leave out; repeats, and takes commas, * and ?
     #[arg(long, value_name = "GLOB")]
     hide: Vec<String>,
     /// A value for one of the script's parameters; repeats
@@ -65,6 +65,9 @@ pub struct LoadArgs {
     /// Guides to draw over the picture; ghost needs --watch; repeats
     #[arg(long = "overlay", value_name = "NAME", value_delimiter = ',', value_parser = among("overlay", OVERLAYS))]
     overlays: Vec<Overlay>,
+    /// Let a script read only its own folder and those below it; use this for scripts that you did not write
+    #[arg(long)]
+    confine: bool,
 }
 
 impl LoadArgs {
@@ -85,6 +88,7 @@ impl LoadArgs {
             antialias: own.antialias,
             view: own.view,
             overlays: own.overlays,
+            confine: own.confine,
         }
     }
 }

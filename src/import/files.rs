@@ -1,10 +1,14 @@
 //! The one way in which a load reads from disk, so that all its inputs are known.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use blake3::{Hash, Hasher};
+
+use super::confinement::Confinement;
 use super::encoding::decode_text;
 use crate::base::{Error, Notes, Result, limits, names};
 
@@ -15,8 +19,17 @@ pub type FileListener = Arc<dyn Fn(&Path) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Files {
     listener: Option<FileListener>,
-    read: Arc<Mutex<Vec<PathBuf>>>,
+    confinement: Option<Confinement>,
+    readings: Arc<Mutex<Vec<Reading>>>,
     pub notes: Notes,
+}
+
+/// One read of a file or a folder.
+#[derive(Clone)]
+struct Reading {
+    path: PathBuf,
+    /// Of the bytes or the names that the read gave, which the disk may no longer hold.
+    hash: Hash,
 }
 
 /// What the reader of a format is handed.
@@ -40,27 +53,55 @@ impl Files {
         Self { listener: Some(listener), ..Self::default() }
     }
 
-    /// One with the same listener and lists of its own, for a result that may be kept for later loads.
+    /// One with the same lists, which reads nothing outside the folder that `file` is in.
+    pub fn confined_beside(&self, file: &Path) -> Result<Self> {
+        Ok(Self { confinement: Some(Confinement::to_folder_of(file)?), ..self.clone() })
+    }
+
+    /// One that reads as this does and has lists of its own, for a result that may be kept for later loads.
     pub fn branch(&self) -> Self {
-        Self { listener: self.listener.clone(), ..Self::default() }
+        Self { readings: Arc::default(), notes: Notes::default(), ..self.clone() }
     }
 
     /// Takes over the files and notes of a branch.
     pub fn merge(&self, branch: &Self) {
-        for path in branch.paths() {
+        let readings = branch.readings().clone();
+        for Reading { path, hash } in readings {
             self.announce(&path);
-            self.record(&path);
+            self.record(&path, hash);
         }
         self.notes.extend(branch.notes.list());
     }
 
     /// Every file and folder that has been read.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.readings().iter().map(|reading| reading.path.clone()).collect()
     }
 
-    fn record(&self, path: &Path) {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+    /// A hash of all that has been read. It is of contents alone, so a moved project or a fresh checkout has the same.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        let mut hasher = Hasher::new();
+        for reading in self.readings().iter() {
+            hasher.update(reading.hash.as_bytes());
+        }
+        hasher.finalize().into()
+    }
+
+    fn readings(&self) -> MutexGuard<'_, Vec<Reading>> {
+        self.readings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record(&self, path: &Path, hash: Hash) {
+        self.readings().push(Reading { path: path.to_owned(), hash });
+    }
+
+    /// Comes before any look at a path.
+    fn admit(&self, path: &Path) -> Result<()> {
+        if let Some(confinement) = &self.confinement {
+            confinement.check(path)?;
+        }
+        self.announce(path);
+        Ok(())
     }
 
     fn announce(&self, path: &Path) {
@@ -69,19 +110,19 @@ impl Files {
         }
     }
 
+    /// A path that may not be read counts as there, so that reading it gives the reason.
     pub fn exists(&self, path: &Path) -> bool {
-        self.announce(path);
-        path.exists()
+        self.admit(path).is_err() || path.exists()
     }
 
     /// Where a path leads through any links.
     pub fn real_path(&self, path: &Path) -> Result<PathBuf> {
-        self.announce(path);
+        self.admit(path)?;
         path.canonicalize().map_err(|cause| unreadable(path, &cause))
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
-        self.announce(path);
+        self.admit(path)?;
         let metadata = std::fs::metadata(path).map_err(|cause| unreadable(path, &cause))?;
         // A pipe or a device may never end.
         if !metadata.is_file() {
@@ -89,16 +130,21 @@ impl Files {
         }
         let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
         limits::check(size, limits::FILE_BYTES, "bytes").map_err(|cause| Error::file("read", path, cause))?;
-        self.record(path);
-        std::fs::read(path).map_err(|cause| Error::file("read", path, cause))
+        let bytes = std::fs::read(path).map_err(|cause| Error::file("read", path, cause))?;
+        self.record(path, blake3::hash(&bytes));
+        Ok(bytes)
     }
 
-    /// What is in a folder, in no order.
+    /// What is in a folder, in order of name, but for hidden files.
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        self.announce(folder);
-        self.record(folder);
-        let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        entries.map_err(|cause| unreadable(folder, &cause))
+        self.admit(folder)?;
+        let names = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+        let mut names: Vec<OsString> = names.map_err(|cause| unreadable(folder, &cause))?;
+        names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+        names.sort();
+        // No name holds a slash.
+        self.record(folder, blake3::hash(names.join(OsStr::new("/")).as_encoded_bytes()));
+        Ok(names.iter().map(|name| folder.join(name)).collect())
     }
 
     /// Reads a file with a format's reader. Its errors and notes are given the file's name.

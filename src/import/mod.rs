@@ -1,6 +1,7 @@
 //! Readers of other people's files. Each yields plain data; `formats` says which reader an ending calls for.
 
 pub mod art;
+mod confinement;
 mod encoding;
 mod files;
 pub mod model;

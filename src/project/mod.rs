@@ -27,6 +27,8 @@ pub struct Project {
     pub poses: PoseFile,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    /// A hash of what they held when they were read.
+    pub fingerprint: [u8; 32],
     pub notes: Notes,
 }
 
@@ -34,6 +36,12 @@ impl Project {
     /// Builds the shots that the settings choose.
     pub fn new(shots: Vec<ShotSpec>, settings: &Settings, files: &Files) -> Result<Self> {
         let shots = settings.apply(shots)?.into_iter().map(Shot::new).collect::<Result<_>>()?;
-        Ok(Self { shots, files: files.paths(), notes: files.notes.clone(), ..Self::default() })
+        Ok(Self {
+            shots,
+            files: files.paths(),
+            fingerprint: files.fingerprint(),
+            notes: files.notes.clone(),
+            ..Self::default()
+        })
     }
 }

@@ -29,6 +29,8 @@ pub struct Settings {
     pub antialias: Option<usize>,
     pub view: Option<ViewChoice>,
     pub overlays: Vec<Overlay>,
+    /// Whether nothing outside the file's own folder may be read.
+    pub confine: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -43,21 +45,25 @@ impl Settings {
     /// Keeps the chosen shots, and overrides what they say.
     pub fn apply(&self, shots: Vec<ShotSpec>) -> Result<Vec<ShotSpec>> {
         let mut chosen = Vec::new();
-        for pattern in &self.shots {
-            chosen.extend(names::matching("shot", pattern, shots.iter().map(|shot| shot.scene.name.as_str()))?);
+        let shot_names = shots.iter().map(|shot| shot.scene.name.as_str());
+        for pattern in names::split_lists(&self.shots, shot_names.clone()) {
+            chosen.extend(names::matching("shot", pattern, shot_names.clone())?);
         }
         let kept = shots.into_iter().enumerate().filter(|(index, _)| self.shots.is_empty() || chosen.contains(index));
         let mut shots: Vec<ShotSpec> = kept.map(|(_, shot)| shot).collect();
-        for pattern in &self.hide {
-            let figures = shots.iter().flat_map(|shot| &shot.scene.actors).map(|actor| &actor.figure);
-            let names = figures.flat_map(|figure| (0..figure.parts.len()).flat_map(|part| figure.part_names(part)));
-            names::matching("part", pattern, names.collect::<Vec<_>>().into_iter())?;
+        let figures = shots.iter().flat_map(|shot| &shot.scene.actors).map(|actor| &actor.figure);
+        let answers = figures.flat_map(|figure| (0..figure.parts.len()).flat_map(|part| figure.part_names(part)));
+        let answers: Vec<&str> = if self.hide.is_empty() { Vec::new() } else { answers.collect() };
+        let part_names = answers.iter().copied();
+        let hide = names::split_lists(&self.hide, part_names.clone());
+        for pattern in &hide {
+            names::matching("part", pattern, part_names.clone())?;
         }
-        shots.iter_mut().for_each(|shot| self.override_shot(shot));
+        shots.iter_mut().for_each(|shot| self.override_shot(shot, &hide));
         Ok(shots)
     }
 
-    fn override_shot(&self, ShotSpec { scene, output }: &mut ShotSpec) {
+    fn override_shot(&self, ShotSpec { scene, output }: &mut ShotSpec, hide: &[&str]) {
         output.size = self.size.unwrap_or(output.size);
         output.is_size_chosen |= self.size.is_some();
         output.fps = self.fps.unwrap_or(output.fps);
@@ -80,7 +86,7 @@ impl Settings {
         }
         for actor in &mut scene.actors {
             let figure = actor.figure.clone();
-            let hidden = self.hide.iter().filter_map(|pattern| figure.find_parts(pattern).ok());
+            let hidden = hide.iter().filter_map(|pattern| figure.find_parts(pattern).ok());
             actor.appearances.extend(hidden.map(Appearance::hidden));
         }
     }

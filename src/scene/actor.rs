@@ -136,7 +136,8 @@ impl Actor {
             return Vec::new();
         }
         let shows = |collider: &JointCollider| {
-            let is_hidden = !collider.parts.is_empty() && collider.parts.iter().all(|&part| self.spec.hides(part, time));
+            let is_hidden =
+                !collider.parts.is_empty() && collider.parts.iter().all(|&part| self.spec.hides(part, time));
             self.spec.visible.at(time) && !is_hidden
         };
         let colliders = self.placed_colliders(posed).zip(self.colliders());

@@ -18,11 +18,14 @@ pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
 /// [`load`], with ties to whoever started it.
 pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {
     let emotes = || if settings.emotes.is_empty() { Ok(Vec::new()) } else { stock_emotes(&settings.emotes) };
+    let files = if settings.confine { session.files.confined_beside(path)? } else { session.files.clone() };
+    let session = &Session { files, ..session.clone() };
     match reader_for(path) {
         _ if path.is_dir() => load_art(path, settings, emotes()?, &session.files),
         Some(Reader::Model(_)) => load_model(path, settings, emotes()?, &session.files),
         Some(Reader::Art(_)) => load_art(path, settings, emotes()?, &session.files),
         Some(Reader::Take(_)) => bail!("{}: a take needs a script in which an actor plays it", path.display()),
+
         None if is_known(path) => Err(not_readable(path)),
         Some(Reader::Script) | None => load_script(path, settings, session),
     }
@@ -56,7 +59,7 @@ pub fn stock_emotes(patterns: &[String]) -> Result<Vec<NamedMotion>> {
         let library = host.data(&lua.load("return require 'limber.emotes'").eval()?)?;
         let emotes = Arg::root(&library, Origin::default()).entries()?;
         let mut chosen: Vec<NamedMotion> = Vec::new();
-        for pattern in &patterns {
+        for pattern in names::split_lists(&patterns, emotes.iter().map(|(name, _)| *name)) {
             for index in names::matching("emote", pattern, emotes.iter().map(|(name, _)| *name))? {
                 let (name, emote) = &emotes[index];
                 if chosen.iter().all(|(other, _)| other != name) {

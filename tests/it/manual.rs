@@ -122,7 +122,8 @@ fn the_page_of_commands_is_fresh() {
     let mut page = format!(
         "# The command line\n\n<!-- Generated from `limber COMMAND -h` by tests/it/manual.rs. -->\n\n\
          Results go to standard output, and messages to standard error. The exit status is 0 when done, 1 for bad input or\n\
-         faults found, 2 for wrong usage, and 130 after Ctrl+C.\n\n\
+         faults found, 2 for wrong usage, and 130 after Ctrl+C. SIGTERM and SIGHUP end it as they end any program, once it\n\
+         has removed its unfinished files.\n\n\
          ## Shared options\n\nEvery command that reads scripts or models takes these.\n\n{table}{}",
         shared.concat()
     );
