@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use crate::base::{Result, bail, names};
+use crate::export::follow_links;
 
 /// In bytes; file systems take 255, and a file's name may have several parts.
 const LONGEST_NAME: usize = 100;
@@ -71,7 +72,7 @@ impl Claims {
 
     /// The path as `outputs` would hold it.
     fn vacant(&self, path: &Path) -> Result<String> {
-        let real = resolve(path);
+        let real = resolve(&follow_links(path)?);
         if self.inputs.contains(&real) {
             bail!("{} is one of the inputs; choose another name", path.display());
         }

@@ -25,7 +25,7 @@ impl PreviewCommand {
             settings: self.input.options.settings(),
             export_path: |shot| PathBuf::from(format!("out/{}.gif", file_safe(shot))),
             file_safe,
-            is_interrupted: &super::interrupt::WAS_PRESSED,
+            is_interrupted: &super::interrupt::IS_INTERRUPTED,
         };
         let outcome = preview::open(setup, |report| if self.trace { super::print(report) } else { Ok(()) });
         // An export may still be under way.

@@ -33,10 +33,13 @@ pub struct Outcome {
 pub enum Status {
     Written,
     Unchanged,
+    /// Made, or failed, in an earlier batch into the same folder, and no part of this one.
+    Earlier,
     #[default]
     Failed,
 }
 
+/// What comes before the style is how a gallery is told from a user's own page, so it must not change.
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -60,9 +63,14 @@ figcaption p { margin: .2em 0 0 }
 /// What may stand as it is in a relative address. A colon may not, so no name becomes a scheme.
 const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
+/// Whether a page is one that [`gallery`] made, in this version or an earlier one.
+pub fn is_gallery(page: &[u8]) -> bool {
+    HEAD.split_once("<style>").is_some_and(|(opening, _)| page.starts_with(opening.as_bytes()))
+}
+
 /// Failures come first.
 pub fn gallery(outcomes: &[Outcome]) -> String {
-    let (failed, made): (Vec<_>, Vec<_>) = outcomes.iter().partition(|outcome| outcome.status == Status::Failed);
+    let (failed, made): (Vec<_>, Vec<_>) = outcomes.iter().partition(|outcome| outcome.error.is_some());
     let figures: String = failed.iter().chain(&made).map(|outcome| figure(outcome)).collect();
     format!("{HEAD}<h1>{} made, {} failed</h1>\n<main>\n{figures}</main>\n", made.len(), failed.len())
 }
@@ -79,6 +87,9 @@ fn figure(outcome: &Outcome) -> String {
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let paragraph = |class: &str, text: &str| format!("<p class=\"{class}\">{}</p>", escaped(text));
     let mut lines = vec![paragraph("file", &outcome.file), paragraph("facts", &facts)];
+    if outcome.status == Status::Earlier {
+        lines.push(paragraph("note", "From an earlier batch"));
+    }
     lines.extend(outcome.notes.iter().map(|note| paragraph("note", note)));
     let text = |finding: &Value, field: &str| finding[field].as_str().unwrap_or_default().to_owned();
     let findings =
@@ -86,7 +97,7 @@ fn figure(outcome: &Outcome) -> String {
     lines.extend(findings.map(|finding| paragraph("finding", &finding)));
     lines.extend(outcome.error.iter().map(|error| paragraph("error", error)));
     let pictures = match &outcome.path {
-        Some(path) if outcome.status != Status::Failed => pair(path),
+        Some(path) if outcome.error.is_none() => pair(path),
         _ => String::new(),
     };
     format!(

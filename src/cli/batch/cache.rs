@@ -1,14 +1,17 @@
 //! What each result was made from. There is one record a result, so shards never write the same file.
 
-use serde_json::json;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use blake3::{Hash, Hasher};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::base::{Error, Result};
 use crate::export::{Outcome, write_file};
+
+/// Where the records are, in a batch's folder.
+pub const FOLDER: &str = ".limber";
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -28,12 +31,10 @@ pub struct ResultCache<'a> {
 
 impl<'a> ResultCache<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        let program = std::env::current_exe().ok().and_then(|program| hash_file(&program).ok());
+        // On Linux this is the program that runs, even if an upgrade has since replaced its file.
+        let running = hash_file(Path::new("/proc/self/exe")).ok();
+        let program = running.or_else(|| hash_file(&std::env::current_exe().ok()?).ok());
         Self { folder, program: program.unwrap_or(hash_of(&env!("CARGO_PKG_VERSION"))) }
-    }
-
-    fn record_path(&self, path: &str) -> PathBuf {
-        self.folder.join(".limber").join(format!("{}.json", &hash_of(&path).to_hex()[..32]))
     }
 
     fn key(&self, dependencies: Hash) -> String {
@@ -47,7 +48,7 @@ impl<'a> ResultCache<'a> {
 
     /// The outcome from last time, if `path` was made from the same things and has not been touched since.
     pub fn recall(&self, path: &str, dependencies: Hash) -> Option<Outcome> {
-        let record: Record = serde_json::from_slice(&fs::read(self.record_path(path)).ok()?).ok()?;
+        let record: Record = serde_json::from_slice(&fs::read(record_path(self.folder, path)).ok()?).ok()?;
         let is_intact = || self.result(path, &record.outcome).is_ok_and(|hash| hash == record.result);
         (record.key == self.key(dependencies) && is_intact()).then_some(record.outcome)
     }
@@ -55,8 +56,13 @@ impl<'a> ResultCache<'a> {
     pub fn record(&self, path: &str, dependencies: Hash, outcome: Outcome) -> Result<()> {
         let result = self.result(path, &outcome)?;
         let record = Record { key: self.key(dependencies), result, outcome };
-        write_file(&self.record_path(path), json!(record).to_string().as_bytes())
+        write_file(&record_path(self.folder, path), json!(record).to_string().as_bytes())
     }
+}
+
+/// Where the record is of the result at `path` in a batch's folder.
+pub fn record_path(folder: &Path, path: &str) -> PathBuf {
+    folder.join(FOLDER).join(format!("{}.json", &hash_of(&path).to_hex()[..32]))
 }
 
 fn hash_file(path: &Path) -> Result<Hash> {
@@ -64,8 +70,7 @@ fn hash_file(path: &Path) -> Result<Hash> {
     hash.map_err(|cause| Error::file("read", path, cause))
 }
 
-/// By content alone, so that a moved project or a fresh checkout is unchanged.
-pub fn hash_files(paths: &[PathBuf]) -> Result<Hash> {
+fn hash_files(paths: &[PathBuf]) -> Result<Hash> {
     Ok(hash_of(&paths.iter().map(|path| Ok(*hash_file(path)?.as_bytes())).collect::<Result<Vec<_>>>()?))
 }
 

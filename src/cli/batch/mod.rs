@@ -3,21 +3,23 @@
 mod cache;
 mod inputs;
 mod plan;
+mod report;
 mod work;
 mod workers;
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
 
 use super::choices::among;
 use super::encoding::EncodingArgs;
 use super::layout::SheetArgs;
 use super::options::LoadArgs;
 use crate::base::{Error, Notes, Result, bail, say};
-use crate::export::{Outcome, Platform, Status, gallery, write_file};
+use crate::export::{Outcome, Platform, Status, sweep_unfinished};
 use crate::formats::FORMATS;
+use plan::BatchPlan;
+use report::{Report, ReportFiles};
 
 /// The format that is made of all of a file's shots together.
 const SHEET: &str = "sheet";
@@ -81,10 +83,15 @@ impl BatchCommand {
         Some(self.output[..brace].rfind(std::path::is_separator).map_or(0, |slash| slash + 1))
     }
 
-    /// The report and the gallery.
-    fn summaries(&self, Shard { number, count }: Shard) -> [PathBuf; 2] {
-        let suffix = if count == 1 { String::new() } else { format!("-{number}-of-{count}") };
-        [format!("report{suffix}.json"), format!("index{suffix}.html")].map(|name| self.folder().join(name))
+    fn report_files(&self, shard: Shard) -> ReportFiles<'_> {
+        ReportFiles::new(self.folder(), shard)
+    }
+
+    /// Removes what a killed run of this shard's work left half written.
+    fn sweep(&self, plan: &BatchPlan) {
+        let paths = plan.jobs.iter().filter_map(|job| job.output.as_ref()?.path.as_ref().ok());
+        let results = paths.flat_map(|path| [self.folder().join(path), cache::record_path(self.folder(), path)]);
+        sweep_unfinished(results.chain(self.report_files(self.shard).candidates()));
     }
 
     fn check_sheet_options(&self) -> Result<()> {
@@ -104,19 +111,18 @@ impl BatchCommand {
 
     pub fn run(&self) -> Result<()> {
         self.check_sheet_options()?;
+        let report_files = self.report_files(self.shard);
+        // Found out now, and not after hours of work.
+        report_files.choose(&Notes::default())?;
         let plan = plan::make(self)?;
+        self.sweep(&plan);
         let outcomes = work::run(self, &plan);
-        let count = |status: Status| outcomes.iter().filter(|outcome| outcome.status == status).count();
-        let [written, unchanged, failed] = [Status::Written, Status::Unchanged, Status::Failed].map(count);
 
-        let report = json!({ "written": written, "unchanged": unchanged, "failed": failed, "results": outcomes });
-        for (path, text) in self.summaries(self.shard).into_iter().zip([format!("{report:#}\n"), gallery(&outcomes)]) {
-            write_file(&path, text.as_bytes())?;
-            super::print(path.display())?;
-        }
-        for outcome in &outcomes {
-            tell(outcome);
-        }
+        let notes = Notes::default();
+        let (Report { written, unchanged, failed, results, .. }, paths) = report_files.write(outcomes, &notes)?;
+        paths.iter().try_for_each(|path| super::print(path.display()))?;
+        results.iter().filter(|outcome| outcome.status != Status::Earlier).for_each(tell);
+        notes.show();
         if failed > 0 {
             bail!("{failed} failed; {written} written, {unchanged} unchanged");
         }

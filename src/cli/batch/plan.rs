@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use blake3::Hash;
-
 use super::inputs::{BatchInput, Variant, axis_name};
 use super::workers::{contained, each};
 use super::{BatchCommand, SHEET, WHOLE, cache, inputs};
@@ -31,7 +29,7 @@ pub struct RunSummary {
     params: Vec<Param>,
     files: Vec<PathBuf>,
     /// Of all that it read.
-    pub hash: Hash,
+    pub fingerprint: [u8; 32],
 }
 
 pub struct BatchJob {
@@ -65,9 +63,9 @@ pub fn load(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<Proj
 }
 
 fn summary(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<RunSummary> {
-    let Project { shots, params, files, .. } = load(batch, file, variant)?;
+    let Project { shots, params, files, fingerprint, .. } = load(batch, file, variant)?;
     let shots = shots.iter().map(|shot| (shot.name().to_owned(), shot.output().size)).collect();
-    Ok(RunSummary { shots, params, hash: cache::hash_files(&files)?, files })
+    Ok(RunSummary { shots, params, files, fingerprint })
 }
 
 pub fn make(batch: &BatchCommand) -> Result<BatchPlan> {
@@ -77,8 +75,8 @@ pub fn make(batch: &BatchCommand) -> Result<BatchPlan> {
         claims.protect(&summary.files);
     }
     // A run of the whole may follow those of the shards.
-    let summaries = BTreeSet::from_iter([batch.shard, WHOLE].into_iter().flat_map(|shard| batch.summaries(shard)));
-    summaries.iter().try_for_each(|path| claims.claim(path))?;
+    let reports = [batch.shard, WHOLE].into_iter().flat_map(|shard| batch.report_files(shard).candidates());
+    BTreeSet::from_iter(reports).iter().try_for_each(|path| claims.claim(path))?;
     let mut jobs = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let mut outputs: Vec<_> = outputs(batch, run, &mut claims)?.into_iter().map(Some).collect();

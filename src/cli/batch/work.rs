@@ -70,11 +70,11 @@ fn make(
 ) -> Result<()> {
     let run = &plan.runs[index];
     let path = output.path.clone()?;
-    let dependencies = dependencies(batch, run, output)?;
+    let planned = run.summary.as_ref().map_err(Clone::clone)?.fingerprint;
     // A file that is new to the batch may have taken the name of one of a sheet's.
     let is_own = |name: &String| plan.claims.check(&batch.folder().join(name)).is_ok();
     let is_kept = |earlier: &Outcome| !batch.force && earlier.companions.iter().all(is_own);
-    if let Some(earlier) = cache.recall(&path, dependencies).filter(is_kept) {
+    if let Some(earlier) = cache.recall(&path, dependencies(batch, run, output, planned)).filter(is_kept) {
         *outcome = Outcome { status: Status::Unchanged, file: outcome.file.clone(), ..earlier };
         return Ok(());
     }
@@ -106,22 +106,26 @@ fn make(
     outcome.frames = Some(written.frames);
     outcome.bytes = Some(written.bytes);
     outcome.notes = [project.notes.list(), written.notes.list()].concat();
-    cache.record(&path, dependencies, outcome.clone())
+    // The files have been read a second time, and it is that reading which was rendered.
+    cache.record(&path, dependencies(batch, run, output, project.fingerprint), outcome.clone())?;
+    if project.fingerprint != planned {
+        outcome.notes.push("its inputs changed while the batch ran, and it shows the later version".to_owned());
+    }
+    Ok(())
 }
 
 /// Of everything that a result depends on, but for Limber itself.
-fn dependencies(batch: &BatchCommand, run: &FileRun, output: &PlannedOutput) -> Result<Hash> {
-    let sources = run.summary.as_ref().map_err(Clone::clone)?.hash;
+fn dependencies(batch: &BatchCommand, run: &FileRun, output: &PlannedOutput, fingerprint: [u8; 32]) -> Hash {
     let settings = batch.options.settings();
     let name = run.file.file_name().map(OsStr::to_string_lossy);
-    let common = (sources.as_bytes(), name, &run.variant, batch.encoding.options(output.platform), batch.no_check);
-    Ok(match &output.shot {
+    let common = (fingerprint, name, &run.variant, batch.encoding.options(output.platform), batch.no_check);
+    match &output.shot {
         // Which other shots were chosen makes no difference to this one.
         Some(shot) => {
             hash_of(&(common, Settings { shots: Vec::new(), clips: Vec::new(), ..settings }, shot, output.size))
         }
         None => hash_of(&(common, batch.layout.options(settings.size), settings)),
-    })
+    }
 }
 
 fn write_shot(
@@ -133,8 +137,10 @@ fn write_shot(
 ) -> Result<Written> {
     let options = batch.encoding.options(output.platform);
     let resized = output.platform.map(|_| Platform::resize(shot, output.size));
+    let shot = resized.as_ref().unwrap_or(shot);
+    outcome.size = Some(shot.output().size);
     outcome.max_bytes = options.byte_limit();
-    write_pictures(resized.as_ref().unwrap_or(shot), &batch.folder().join(path), &options, &|_, _| {})
+    write_pictures(shot, &batch.folder().join(path), &options, &|_, _| {})
 }
 
 fn write_sheet(

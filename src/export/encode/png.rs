@@ -5,13 +5,15 @@ use std::path::Path;
 
 use libdeflater::{CompressionLvl, Compressor};
 
-use crate::base::{Image, Notes, Result};
+use crate::base::{Image, Notes, Result, limits};
 use crate::export::color::pixel::{CLEAR, Rgba};
-use crate::export::file::{PendingFiles, unwritten};
+use crate::export::file::{PendingFiles, sweep_unfinished, unwritten};
 use crate::export::frame_source::FrameSource;
 use crate::export::{Progress, Written};
 
 const CHUNK_BYTES: usize = 1 << 16;
+/// In the name of a numbered frame.
+const LEAST_DIGITS: usize = 4;
 /// Levels of [`deflate`], from 1 to 12.
 pub const THOROUGH: i32 = 7;
 pub const SMALLEST: i32 = 11;
@@ -61,7 +63,11 @@ pub fn deflate(lines: &[u8], level: i32) -> Result<Vec<u8>> {
 
 /// Writes `0000.png`, `0001.png` and so on, with enough digits that the names sort in order.
 pub fn write_sequence(source: &FrameSource, folder: &Path, progress: Progress) -> Result<Written> {
-    let digits = (source.frames() - 1).to_string().len().max(4);
+    let digits_for = |frames: usize| (frames - 1).to_string().len().max(LEAST_DIGITS);
+    // A killed render of another length began with another name.
+    let first_names = (LEAST_DIGITS..=digits_for(limits::FRAMES + 1)).map(|digits| "0".repeat(digits) + ".png");
+    sweep_unfinished(first_names.map(|name| folder.join(name)));
+    let digits = digits_for(source.frames());
     let path = |frame: usize| folder.join(format!("{frame:0digits$}.png"));
     let mut written = Written { frames: source.frames(), bytes: 0, notes: Notes::default() };
     let mut pending = PendingFiles::default();
