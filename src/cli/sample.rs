@@ -54,7 +54,11 @@ impl SampleCommand {
         let project = self.input.load()?;
         let [shot] = &project.shots[..] else {
             let names: Vec<&str> = project.shots.iter().take(12).map(|shot| shot.name()).collect();
-            let option = if project.model.is_some() { "--clip or --rest" } else { "--shot" };
+            let option = match project.model {
+                Some(_) if self.input.options.settings().emotes.is_empty() => "--clip or --rest",
+                Some(_) => "--emote",
+                None => "--shot",
+            };
             bail!("there are {} to choose from; pick one with {option}: {}", project.shots.len(), names.join(", "));
         };
         let sample = |&time: &f64| {

@@ -23,6 +23,7 @@ pub fn read_art(path: &Path, files: &Files) -> Result<Artwork> {
         _ if path.is_dir() => folder::read(path, files),
         Some(Reader::Art(read)) => files.read(path, read),
         Some(Reader::Model(_)) => Err(Error::file("draw", path, "it is a model; use import")),
+        Some(Reader::Script) => Err(Error::file("read", path, "it is a script; use require")),
         _ => {
             // A missing file is the likelier mistake.
             files.real_path(path)?;

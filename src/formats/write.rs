@@ -11,7 +11,10 @@ use crate::scene::Shot;
 pub fn write_pictures(shot: &Shot, path: &Path, options: &ExportOptions, progress: Progress) -> Result<Written> {
     let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     let writer = if is_folder { None } else { writer_for(path) };
-    if options.at.is_some() && (writer != Some(Writer::Still) || options.platform.is_some()) {
+    if options.at.is_some() && options.platform.is_some() {
+        bail!("--at is the time of a still, and --for makes an animation: drop one of them");
+    }
+    if options.at.is_some() && writer != Some(Writer::Still) {
         bail!("--at is the time of a still: write a .png, or drop it");
     }
     if let Some(platform) = options.platform {

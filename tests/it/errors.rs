@@ -156,3 +156,38 @@ fn parameters_are_set_from_the_command_line_and_checked() {
     assert_says(&folder.fails(&["info", "main.lua", "--set", "y=1"]), &["unknown parameter 'y'"]);
     assert_eq!(folder.run(&["info", "main.lua", "--size", "big"]).status.code(), Some(2));
 }
+
+#[test]
+fn a_pasted_character_is_named_as_the_cause() {
+    for (line, cause) in [
+        ("local a\u{a0}= 1", "column 8 has a non-breaking space (U+00A0); type a plain space"),
+        ("local a = “red”", "column 11 has a curly quote (U+201C); type \" in its place"),
+        ("local a = 'red’", "column 15 has a curly quote (U+2019); type ' in its place"),
+        ("local a = { \"b”, \"c” }", "column 15 has a curly quote (U+201D)"),
+        ("local a = 'it’s' .. –1", "column 21 has a typographic dash (U+2013); type -"),
+        ("local a\u{200b} = 1", "column 8 has an invisible character (U+200B); delete it"),
+        ("local café = 1", "column 10 has 'é' (U+00E9)"),
+        ("shot { style = 'flat\u{a0}' }", "it has a non-breaking space (U+00A0) in it; did you mean 'flat'?"),
+    ] {
+        assert_says(&error_of(&format!("-- “Fine” here\n{line}\nshot {{}}")), &["main.lua:2", cause]);
+    }
+    let unrelated = error_of("local a = \"it’s\" + + 1");
+    assert!(unrelated.contains("near '+'") && !unrelated.contains("curly"), "{unrelated}");
+}
+
+#[test]
+fn advice_can_be_followed() {
+    let folder = Folder::with_script("import 'other.lua' shot {}");
+    folder.write("other.lua", "shot { size = 8 }");
+    assert_says(&folder.fails(&["info", "main.lua"]), &["use require"]);
+    folder.write("pack/a.lua", "shot { size = 8 }");
+    assert_says(&folder.fails(&["render", "pack"]), &["is a folder", "limber batch"]);
+    folder.ok(&["batch", "pack"]);
+    let still = ["render", "other.lua", "--at", "0", "-o", "a.png", "--for", "signal"];
+    assert_says(&folder.fails(&still), &["--at", "--for", "drop one"]);
+    folder.ok(&still[..6]);
+
+    let emotes = ["sample", &project_file("examples/art/strut.bvh"), "--at", "0", "--emote", "wave,nod"];
+    assert_says(&folder.fails(&emotes), &["pick one with --emote: wave, nod"]);
+    folder.ok(&[&emotes[..5], &["nod"]].concat());
+}
