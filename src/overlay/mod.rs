@@ -65,8 +65,8 @@ impl<'a> Overlaid<'a> {
 pub fn trail_strokes(shot: &Shot) -> Result<Vec<Stroke>> {
     let state = shot.state(0.0);
     let mut strokes = Vec::new();
-    for trail in tip_trails(shot.world()) {
-        BoundGuide::new(trail, shot.world())?.draw(shot.world(), &state, 0.0, Quat::IDENTITY, &mut strokes);
+    for trail in BoundGuide::bind_all(tip_trails(shot.world()), shot.world())? {
+        trail.draw(shot.world(), &state, 0.0, Quat::IDENTITY, &mut strokes);
     }
     Ok(strokes)
 }

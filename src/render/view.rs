@@ -67,6 +67,10 @@ impl View {
         let mut points = points.to_vec();
         for plane in self.planes {
             let height = |point: Vec4| plane.dot(Vec4::new(point.x, point.y, point.w, 1.0));
+            if points.iter().all(|&point| height(point) >= 0.0) {
+                points.dedup();
+                continue;
+            }
             let mut kept = Vec::with_capacity(points.len() + 1);
             for (index, &from) in points.iter().enumerate() {
                 let to = points[(index + 1) % points.len()];

@@ -14,7 +14,7 @@ use crate::frame::Stroke;
 pub struct Scene {
     pub world: World,
     pub effects: Vec<Effect>,
-    guides: Vec<BoundGuide>,
+    pub guides: Vec<BoundGuide>,
 }
 
 impl Scene {

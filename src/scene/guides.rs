@@ -1,5 +1,6 @@
 //! Lines in a shot, which the camera takes in: a script's own, trails, and the circles that limbs can reach.
 
+use std::borrow::Cow;
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
@@ -21,10 +22,13 @@ const TRAIL_RATE: f64 = 90.0;
 const MOST_TRAIL_POINTS: f64 = 4000.0;
 const TIP_TRAIL_COLOR: Color = Color::hex(0xa66bff);
 
-/// A guide with its points found in the shot. A trail has one point, whose offset is its whole path.
+/// A guide with its points found in the shot.
 pub struct BoundGuide {
     guide: Guide,
+    /// A trail has one point, whose offset is its whole path.
     points: Vec<BoundPoint>,
+    /// The line of a trail over the whole shot, which is the same at every time.
+    fixed_path: Option<Vec<Vec3>>,
 }
 
 /// The script's guides, and the trails overlay if it asks for that.
@@ -33,7 +37,7 @@ pub fn bind_guides(world: &World) -> Result<Vec<BoundGuide>> {
     if world.spec.overlays.contains(&Overlay::Trails) {
         guides.extend(tip_trails(world));
     }
-    guides.into_iter().map(|guide| BoundGuide::new(guide, world)).collect()
+    BoundGuide::bind_all(guides, world)
 }
 
 /// A trail for the end of each limb, or for each last joint of a skeleton that has no limbs.
@@ -59,36 +63,61 @@ pub fn tip_trails(world: &World) -> Vec<Guide> {
 }
 
 impl BoundGuide {
-    pub fn new(guide: Guide, world: &World) -> Result<Self> {
+    pub fn bind_all(guides: Vec<Guide>, world: &World) -> Result<Vec<Self>> {
+        let mut bound: Vec<Self> = guides.into_iter().map(|guide| Self::new(guide, world)).collect::<Result<_>>()?;
+        let trails: Vec<&mut Self> =
+            bound.iter_mut().filter(|bound| matches!(bound.guide.kind, GuideKind::Trail { .. })).collect();
+        let paths = trace(&Vec::from_iter(trails.iter().map(|trail| &trail.points[0])), world);
+        for (trail, path) in trails.into_iter().zip(paths) {
+            if matches!(trail.guide.kind, GuideKind::Trail { seconds: None, .. }) {
+                trail.fixed_path = Some(trail_times(0.0, world.duration).map(|time| path.at(time)).collect());
+            }
+            trail.points = vec![BoundPoint { place: None, offset: path }];
+        }
+        Ok(bound)
+    }
+
+    /// A trail is not yet traced.
+    fn new(guide: Guide, world: &World) -> Result<Self> {
         let bind = |point| BoundPoint::new(point, &world.actors);
         let points = match &guide.kind {
             GuideKind::Line(points) => points.iter().map(bind).collect::<Result<_>>()?,
-            GuideKind::Circle { center, .. } => vec![bind(center)?],
-            GuideKind::Trail { of, .. } => vec![BoundPoint { place: None, offset: trace(&bind(of)?, world) }],
+            GuideKind::Circle { center: point, .. } | GuideKind::Trail { of: point, .. } => vec![bind(point)?],
         };
-        Ok(Self { guide, points })
+        Ok(Self { guide, points, fixed_path: None })
+    }
+
+    /// The ends of its strokes at some times. Those that never move are given once.
+    pub fn points_during<'a>(&self, world: &World, samples: impl Iterator<Item = (f64, &'a ShotState)>) -> Vec<Vec3> {
+        let shown = samples.filter(|(time, _)| self.guide.visible.at(*time));
+        let paths = shown.map(|(time, state)| self.path(world, state, time, Quat::IDENTITY));
+        let distinct = if self.fixed_path.is_some() { 1 } else { usize::MAX };
+        paths.take(distinct).filter(|path| path.len() > 1).flat_map(Cow::into_owned).collect()
     }
 
     /// `facing` is the camera's orientation.
     pub fn draw(&self, world: &World, state: &ShotState, time: f64, facing: Quat, strokes: &mut Vec<Stroke>) {
-        let Self { guide, points } = self;
-        if !guide.visible.at(time) {
-            return;
+        let guide = &self.guide;
+        if guide.visible.at(time) {
+            polyline(strokes, &self.path(world, state, time, facing), guide.width, guide.color.at(time), guide.on_top);
         }
-        let path: Vec<Vec3> = match &guide.kind {
+    }
+
+    fn path(&self, world: &World, state: &ShotState, time: f64, facing: Quat) -> Cow<'_, [Vec3]> {
+        let points = &self.points;
+        match &self.guide.kind {
             GuideKind::Line(_) => points.iter().map(|point| locate(point, world, state, time)).collect(),
             GuideKind::Circle { radius, normal, .. } => {
                 let plane = normal.map_or(facing, |normal| math::arc(Vec3::Z, normal));
-                circle(locate(&points[0], world, state, time), radius.at(time), plane)
+                circle(locate(&points[0], world, state, time), radius.at(time), plane).into()
             }
-            GuideKind::Trail { seconds, .. } => {
-                let (start, stop) = seconds.map_or((0.0, world.duration), |seconds| (time - seconds, time));
-                let wraps = seconds.is_some() && world.spec.looping == Some(true) && world.duration > 0.0;
+            GuideKind::Trail { seconds: None, .. } => self.fixed_path.as_deref().unwrap_or_default().into(),
+            GuideKind::Trail { seconds: Some(seconds), .. } => {
+                let wraps = world.spec.looping == Some(true) && world.duration > 0.0;
                 let point = |time: f64| points[0].offset.at(if wraps { time.rem_euclid(world.duration) } else { time });
-                trail_times(start, stop).map(point).collect()
+                trail_times(time - seconds, time).map(point).collect()
             }
-        };
-        polyline(strokes, &path, guide.width, guide.color.at(time), guide.on_top);
+        }
     }
 }
 
@@ -113,10 +142,21 @@ fn locate(point: &BoundPoint, world: &World, state: &ShotState, time: f64) -> Ve
     point.offset.at(time) + point.place.as_ref().map_or(Vec3::ZERO, |place| place.position(&world.actors, state))
 }
 
-fn trace(point: &BoundPoint, world: &World) -> Curve<Vec3> {
-    let sample = |time: f64| (time, locate(point, world, &world.state(time), time).pack());
-    let (times, values) = trail_times(0.0, world.duration).map(sample).unzip();
-    Curve::new(Track::uniform(times, values, Space::Linear, Ease::Linear))
+/// The path of each point through the shot, which is played once for them all.
+fn trace(points: &[&BoundPoint], world: &World) -> Vec<Curve<Vec3>> {
+    if points.is_empty() {
+        return Vec::new();
+    }
+    let times: Vec<f64> = trail_times(0.0, world.duration).collect();
+    let mut paths = vec![Vec::new(); points.len()];
+    for &time in &times {
+        let state = world.state(time);
+        for (path, point) in paths.iter_mut().zip(points) {
+            path.push(locate(point, world, &state, time).pack());
+        }
+    }
+    let curve = |path| Curve::new(Track::uniform(times.clone(), path, Space::Linear, Ease::Linear));
+    paths.into_iter().map(curve).collect()
 }
 
 fn trail_times(start: f64, stop: f64) -> impl Iterator<Item = f64> {

@@ -66,6 +66,7 @@ impl Analysis {
         for (sample, extremes) in sampling.samples.iter().zip(sampling.extremes) {
             analysis.take_in(scene, sample, extremes);
         }
+        analysis.take_in_guides(scene, &sampling.samples);
         analysis.take_in_floor(&world.spec);
         if world.spec.camera.framing == Framing::Canvas {
             analysis.cloud = canvas_corners(&world.spec)?.into();
@@ -102,9 +103,6 @@ impl Analysis {
         for (actor, own) in extremes.actors.into_iter_enumerated().filter(|(actor, _)| self.subjects[*actor]) {
             points.extend(framed_points(framing, &world.actors[actor], &state.actors[actor], *time, own));
         }
-        if is_fixed {
-            points.extend(scene.guide_strokes(state, *time, Quat::IDENTITY).iter().flat_map(|stroke| stroke.ends));
-        }
         if is_fixed && world.spec.overlays.contains(&Overlay::Reach) {
             for actor in world.actors.keys().filter(|&actor| world.actors[actor].spec.visible.at(*time)) {
                 points.extend(reach_circles(world, state, actor, *time, Quat::IDENTITY).concat());
@@ -112,6 +110,17 @@ impl Analysis {
         }
         let followed = self.follow.offset(&world.actors, state, *time);
         self.cloud.extend(points.iter().map(|point| point - followed));
+    }
+
+    /// Adds lines and trails, unless the camera is following something.
+    fn take_in_guides(&mut self, scene: &Scene, samples: &[TimedState]) {
+        if !matches!(self.follow, Follow::Nothing) {
+            return;
+        }
+        for guide in &scene.guides {
+            let samples = samples.iter().map(|sample| (sample.time, &sample.state));
+            self.cloud.extend(guide.points_during(&scene.world, samples));
+        }
     }
 
     /// Adds a slab that was cut to the action, or where each point's shadow falls.
