@@ -1,5 +1,6 @@
 //! Clips and emotes written in a script: channels by name, bound to a rig.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3, Vec4};
@@ -69,6 +70,7 @@ impl Source for Clip {
         let mut scope = Scope { standing: self.emote.is_some(), ..Scope::filled(rig, false) };
         let basis = scope.basis(rig);
         let mut groups: Vec<ChannelGroup> = Vec::new();
+        let mut group_indices = BTreeMap::new();
         for channel in &self.channels {
             let Some(driven) = self.driven(channel, context).map_err(|error| error.at(&channel.origin))? else {
                 continue;
@@ -77,9 +79,8 @@ impl Source for Clip {
                 Err(_) if self.skips_what_is_missing(rig) => continue,
                 socket => socket.map_err(|error| error.at(&channel.origin))?,
             };
-            if let Some(group) =
-                groups.iter_mut().find(|group| group.driven == driven && group.channels[0].0.target == channel.target)
-            {
+            let index = *group_indices.entry((driven, &channel.target)).or_insert(groups.len());
+            if let Some(group) = groups.get_mut(index) {
                 group.channels.push((channel.clone(), socket));
                 continue;
             }

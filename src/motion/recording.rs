@@ -82,7 +82,7 @@ impl Source for Recording {
         let own = &self.skeleton;
         let names = |skeleton: &Skeleton| skeleton.joints().iter().map(|joint| joint.name.clone()).collect::<Vec<_>>();
         let is_same_tree = names(own) == names(&rig.skeleton);
-        let joint = |joint: JointId| match rig.skeleton.joints().position(|other| other.name == own.name(joint)) {
+        let joint = |joint: JointId| match rig.skeleton.find(own.name(joint)) {
             _ if is_same_tree => Ok(Some(joint)),
             None if own.joints()[joint].is_bone => {
                 bail!(

@@ -144,7 +144,8 @@ impl Rig {
     }
 
     pub fn find_joint(&self, name: &str) -> Option<JointId> {
-        self.joint_names().find(|joint| joint.0 == name).map(|joint| joint.1)
+        let by_role = || self.roles.as_ref()?.named().find(|role| role.0 == name).map(|role| role.1);
+        self.skeleton.find(name).or_else(by_role)
     }
 
     pub fn joint(&self, name: &str) -> Result<JointId> {

@@ -1,6 +1,9 @@
 //! A tree of joints, and forward kinematics over it. "Figure space" is the space of the tree's roots.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec3};
+use rustc_hash::FxHashMap;
 use typed_index_collections::ti_vec;
 
 use super::{Limit, Transform};
@@ -35,6 +38,7 @@ pub struct Skeleton {
     rest: PerJoint<Transform>,
     children: PerJoint<Vec<JointId>>,
     order: Vec<JointId>,
+    by_name: Arc<FxHashMap<String, JointId>>,
 }
 
 impl Skeleton {
@@ -57,7 +61,9 @@ impl Skeleton {
         if order.len() < joints.len() {
             bail!("the skeleton has a cycle: {}", describe_cycle(&joints, &order));
         }
-        Ok(Self { rest: joints.iter().map(|joint| joint.rest).collect(), joints, children, order })
+        // Backward, so that the first of two joints with one name is the one that stays.
+        let by_name = Arc::new(joints.iter_enumerated().rev().map(|(id, joint)| (joint.name.clone(), id)).collect());
+        Ok(Self { rest: joints.iter().map(|joint| joint.rest).collect(), joints, children, order, by_name })
     }
 
     pub fn joints(&self) -> &JointSlice<Joint> {
@@ -80,6 +86,11 @@ impl Skeleton {
 
     pub fn name(&self, joint: JointId) -> &str {
         &self.joints[joint].name
+    }
+
+    /// The first joint with a name.
+    pub fn find(&self, name: &str) -> Option<JointId> {
+        self.by_name.get(name).copied()
     }
 
     pub fn rest(&self) -> &JointSlice<Transform> {

@@ -25,7 +25,10 @@ pub fn read(folder: &Path, files: &Files) -> Result<Artwork> {
     paths.retain(|path| is_png(path) && !stem(path).starts_with('.'));
     paths.sort_by_key(|path| number_and_name(path));
     if paths.is_empty() {
-        bail!("{} has no PNGs to use as layers; a folder of scripts is for `limber batch`", folder.display());
+        bail!(
+            "{} is a folder with no PNGs to use as layers; a folder of scripts is for `limber batch`",
+            folder.display()
+        );
     }
     check_layers(paths.len(), 0)?;
     let mut drafts = Vec::new();

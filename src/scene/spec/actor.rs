@@ -18,6 +18,7 @@ use crate::motion::{BindContext, Layers, Source};
 /// Changes to how some parts look.
 #[derive(Clone)]
 pub struct Appearance {
+    /// In rising order.
     pub parts: Vec<usize>,
     pub visible: Curve<bool>,
     /// Takes the place of the materials' colors.
@@ -108,7 +109,7 @@ impl ActorSpec {
     }
 
     pub fn appearances_of(&self, part: usize) -> impl Iterator<Item = &Appearance> {
-        self.appearances.iter().filter(move |appearance| appearance.parts.contains(&part))
+        self.appearances.iter().filter(move |appearance| appearance.covers(part))
     }
 
     pub fn hides(&self, part: usize, time: f64) -> bool {
@@ -144,8 +145,13 @@ impl ActorSpec {
 }
 
 impl Appearance {
+    pub fn covers(&self, part: usize) -> bool {
+        self.parts.binary_search(&part).is_ok()
+    }
+
     /// One that changes nothing yet.
-    pub fn of(parts: Vec<usize>) -> Self {
+    pub fn of(mut parts: Vec<usize>) -> Self {
+        parts.sort_unstable();
         Self { parts, visible: Curve::constant(true), color: None, tint: None, order: None }
     }
 

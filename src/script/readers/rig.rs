@@ -1,6 +1,7 @@
 //! The fields that describe a rig, for a skeleton and for a drawing: joints, limbs, sockets, expressions and limits.
 
 use glam::{Quat, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::effect::read_own_wear;
 use super::springs::read_springs;
@@ -16,11 +17,12 @@ pub const RIG_FIELDS: [&str; 7] = ["limbs", "sockets", "expressions", "at_ease",
 /// The joints of a list of `{ "name", parent = ... }`, at rest on their parents, with each one's other fields.
 pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(PerJoint<Joint>, Vec<Fields<'a>>)> {
     let mut joints = PerJoint::<Joint>::new();
+    let mut by_name = FxHashMap::default();
     let mut all_fields = Vec::new();
     for item in items {
         let ([name], fields) =
             item.tuple("a joint, { \"name\", parent = ... }", &[&["parent"], other_fields].concat())?;
-        if joints.iter().any(|joint| name.text().is_ok_and(|name| name == joint.name)) {
+        if by_name.insert(name.text()?.to_owned(), joints.next_key()).is_some() {
             return Err(name.error(format!("two joints are named '{}'", name.text()?)));
         }
         joints.push(Joint::new(name.text()?, None, Transform::IDENTITY));
@@ -28,9 +30,11 @@ pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(PerJoi
     }
     for (joint, fields) in joints.keys().zip(&all_fields) {
         let find = |parent: &Arg| {
-            parent.blame(names::position("joint", parent.text()?, joints.iter().map(|joint| joint.name.as_str())))
+            let name = parent.text()?;
+            let unknown = || names::unknown("joint", name, joints.iter().map(|joint| joint.name.as_str()));
+            parent.blame(by_name.get(name).copied().ok_or_else(unknown))
         };
-        joints[joint].parent = fields.with("parent", find)?.map(JointId::from);
+        joints[joint].parent = fields.with("parent", find)?;
     }
     Ok((joints, all_fields))
 }

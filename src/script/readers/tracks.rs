@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use super::animated::{LIST_OPTIONS, list_options};
 use super::timebase::Timebase;
@@ -143,11 +144,16 @@ fn chosen(arg: &Arg) -> Result<Option<String>> {
 
 pub fn read_tracks(tracks: &Arg, timebase: &Timebase) -> Result<Vec<Channel>> {
     let mut channels: Vec<Channel> = Vec::new();
+    let mut properties: FxHashMap<String, Vec<Property>> = FxHashMap::default();
     for entry in entries(tracks)? {
         match &entry.kind {
             ChannelKind::Value(property) => {
                 let track = entry.arg.track(timebase, property.space(), &|arg| entry.value(property, arg))?;
-                channels.retain(|channel| channel.target != entry.target || channel.property != *property);
+                let given = properties.entry(entry.target.clone()).or_default();
+                if given.contains(property) {
+                    channels.retain(|channel| channel.target != entry.target || channel.property != *property);
+                }
+                given.push(property.clone());
                 channels.push(entry.channel(property.clone(), track, None));
             }
             ChannelKind::Choice(property) => {
@@ -214,6 +220,7 @@ pub fn read_poses(poses: &Arg, timebase: &Timebase) -> Result<Vec<Channel>> {
     let items = poses.items()?;
     // Each channel with the entry that first set it, and its value in each pose that gives one.
     let mut columns: Vec<(ChannelEntry, Property, Vec<Option<Vec4>>)> = Vec::new();
+    let mut columns_of: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for (row, item) in items.iter().enumerate() {
         let ([time, pose], options) = item.tuple("a pose, { time, { ... } }", &["ease"])?;
         timing.keys.push(Key { time: time.to()?, ease: options.maybe("ease")?.unwrap_or_default(), ..Key::default() });
@@ -225,10 +232,13 @@ pub fn read_poses(poses: &Arg, timebase: &Timebase) -> Result<Vec<Channel>> {
                     None => continue,
                 },
             };
-            let known = columns.iter().position(|(first, known, _)| {
-                first.target == entry.target && first.local == entry.local && *known == property
+            let own_columns = columns_of.entry(entry.target.clone()).or_default();
+            let known = own_columns.iter().copied().find(|&column| {
+                let (first, known, _) = &columns[column];
+                first.local == entry.local && *known == property
             });
             let column = known.unwrap_or_else(|| {
+                own_columns.push(columns.len());
                 columns.push((entry, property, vec![None; items.len()]));
                 columns.len() - 1
             });

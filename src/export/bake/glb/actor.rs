@@ -187,7 +187,7 @@ impl<'a> GlbActor<'a> {
     }
 
     fn mesh(&self, glb: &mut Glb, surfaces: &mut Surfaces, index: usize, part: &Part) -> Result<usize> {
-        let appearances = || self.actor.spec.appearances.iter().filter(|appearance| appearance.parts.contains(&index));
+        let appearances = || self.actor.spec.appearances.iter().filter(|appearance| appearance.covers(index));
         let recolor = Recolor {
             color: appearances()
                 .filter_map(|appearance| appearance.color.as_ref())

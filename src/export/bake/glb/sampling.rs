@@ -137,7 +137,7 @@ fn row(actor: &Actor, channels: &[NodeChannel], posed: &ActorState, time: f64) -
         frame.scale = Vec3::ZERO;
     }
     let shows = |part: usize| {
-        let mut appearances = spec.appearances.iter().filter(|appearance| appearance.parts.contains(&part));
+        let mut appearances = spec.appearances.iter().filter(|appearance| appearance.covers(part));
         let is_there = is_visible || matches!(figure.parts[part].binding, Binding::Skin { .. });
         is_there && figure.shows(part, &posed.pose.dials) && appearances.all(|appearance| appearance.visible.at(time))
     };
