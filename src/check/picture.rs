@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Finding;
 use super::threshold::{Measurement, Threshold, worst};
 use super::trace::Trace;
-use crate::base::{Color, Image, Result};
+use crate::base::{Color, Image, Result, limits};
 use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::scene::{Framing, Rule, Shot};
@@ -116,7 +116,8 @@ pub fn flashing(shot: &Shot) -> Result<Option<Finding>> {
     if timeline.frames() < 2 || shot.spec().waived.contains(&FLASHING.rule) {
         return Ok(None);
     }
-    let rate = 1.0 / timeline.time(1);
+    // However short a shot is, its frames are shown no faster than its frame rate allows.
+    let rate = (1.0 / timeline.time(1)).min(limits::FPS);
     let count = timeline.frames().min((LONGEST_SEARCH * rate) as usize + 2);
     let overlaid = Overlaid::new(shot);
     let frames: Vec<_> = (0..count)
