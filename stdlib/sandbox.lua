@@ -1,32 +1,86 @@
--- Replaces the parts of Lua that could hide a time-out, run bytecode, or differ from run to run.
+-- Replaces the parts of Lua that could work beyond the limit, hide that it was reached, or run bytecode.
 
----Notes the line being run, and raises once the script is out of time.
----@type fun()
-local check = ...
+---@class limber.SandboxNatives
+---@field spend fun(steps: number) Counts steps, and raises once the script is over a limit or no longer wanted.
+---@field is_stopped fun(): boolean Whether `spend` would raise.
+---@field note_line fun() Keeps the line being run, since Lua gives none when it runs out of memory.
+---@field dry_run table<string, function> Makes a search where its steps count, before Lua makes it.
+local natives = ...
+local spend, is_stopped, note_line, dry_run = natives.spend, natives.is_stopped, natives.note_line, natives.dry_run
 
 local G = _G --[[@as table<string, any>]]
-local raw_next, raw_sort, raw_load, raw_setmetatable = next, table.sort, load, setmetatable
-local raw_pairs, raw_randomseed = pairs, math.randomseed
+local raw_load, raw_setmetatable, raw_randomseed, raw_xpcall = load, setmetatable, math.randomseed, xpcall
+local find, match, gmatch, gsub, rep = string.find, string.match, string.gmatch, string.gsub, string.rep
+local move, tointeger, type = table.move, math.tointeger, type
+
+---Bytes that `string.rep` fills in one step.
+local FILLED_PER_STEP = 16
 
 ---@param ... any
 ---@return any ...
 local function checked(...)
-  check()
+  spend(0)
   return ...
 end
 
 ---@type [table, string][]
-local catchers = { { G, "pcall" }, { G, "xpcall" }, { coroutine, "resume" }, { coroutine, "close" } }
+local catchers = { { G, "pcall" }, { coroutine, "resume" }, { coroutine, "close" } }
 for _, entry in ipairs(catchers) do
   local catch = entry[1][entry[2]]
   entry[1][entry[2]] = function(...) return checked(catch(...)) end
 end
 
--- No hook runs inside a pattern, so the line is noted first.
-for _, name in ipairs { "find", "match", "gmatch", "gsub", "rep" } do
-  local search = G.string[name]
-  G.string[name] = function(...) return search(checked(...)) end
+-- A handler runs inside the hook that raised, where no other hook could stop it.
+G.xpcall = function(body, handler, ...)
+  if type(handler) ~= "function" then error("bad argument #2 to 'xpcall' (function expected)", 2) end
+  local function guarded(message)
+    if is_stopped() then return message end
+    return handler(message)
+  end
+  return checked(raw_xpcall(body, guarded, ...))
 end
+
+G.string.find = function(...)
+  dry_run.find(...)
+  return find(...)
+end
+
+G.string.match = function(...)
+  dry_run.match(...)
+  return match(...)
+end
+
+G.string.gsub = function(...)
+  note_line()
+  dry_run.gsub(...)
+  return gsub(...)
+end
+
+G.string.gmatch = function(subject, pattern, init)
+  local iterator = gmatch(subject, pattern, init)
+  local dry_iterator = dry_run.gmatch(subject, pattern, init)
+  return function()
+    dry_iterator(subject, pattern)
+    return iterator()
+  end
+end
+
+G.string.rep = function(text, count, separator)
+  -- Lua would copy nothing that many times.
+  if text == "" and (separator == nil or separator == "") and tointeger(count or false) then return "" end
+  note_line()
+  local result = rep(text, count, separator)
+  spend(#result / FILLED_PER_STEP)
+  return result
+end
+
+G.table.move = function(source, first, last, ...)
+  local from, to = tointeger(first or false), tointeger(last or false)
+  -- As floats, which do not wrap round.
+  if from and to then spend(to + 1.0 - from) end
+  return move(source, first, last, ...)
+end
+
 G.string.dump = nil
 
 G.load = function(chunk, name, _, ...) return raw_load(chunk, name, "t", ...) end
@@ -40,76 +94,3 @@ end
 
 G.math.randomseed = function(seed, more) return raw_randomseed(seed or 0, more or 0) end
 raw_randomseed(0, 0)
-
----@type table<string, integer>
-local RANK = { number = 1, string = 2, boolean = 3 }
-
----@param a any
----@param b any
----@return boolean
-local function key_before(a, b)
-  local rank_a, rank_b = RANK[type(a)] or 4, RANK[type(b)] or 4
-  if rank_a ~= rank_b then return rank_a < rank_b end
-  if rank_a == 3 then return b and not a end
-  return rank_a < 3 and a < b
-end
-
----@param value table
----@return any[]
-local function sorted_keys(value)
-  local keys, count, in_order = {}, 0, true
-  for key in raw_next, value do
-    count = count + 1
-    keys[count] = key
-    in_order = in_order and key == count
-  end
-  if not in_order then raw_sort(keys, key_before) end
-  return keys
-end
-
-G.pairs = function(value)
-  local metatable = getmetatable(value)
-  if type(metatable) == "table" and rawget(metatable, "__pairs") then return raw_pairs(value) end
-  if type(value) ~= "table" then error("pairs expected a table, not " .. type(value), 2) end
-  local keys, index = sorted_keys(value), 0
-  return function()
-    repeat
-      index = index + 1
-    until keys[index] == nil or rawget(value, keys[index]) ~= nil
-    return keys[index], rawget(value, keys[index])
-  end
-end
-
----For each table being walked with `next`, the key that follows each key.
----@type table<table, table>
-local successors = raw_setmetatable({}, { __mode = "k" })
-
-G.next = function(value, key)
-  local following
-  if key == nil or not successors[value] then
-    local keys = sorted_keys(value)
-    successors[value], following = {}, keys[1]
-    for index, each in ipairs(keys) do
-      successors[value][each] = keys[index + 1]
-    end
-  end
-  if key ~= nil then following = successors[value][key] end
-  while following ~= nil and rawget(value, following) == nil do
-    following = successors[value][following]
-  end
-  if following == nil then return nil end
-  return following, rawget(value, following)
-end
-
--- Stable: ties keep their order, which Lua's own sort leaves to chance.
-G.table.sort = function(list, before)
-  before = before or function(a, b) return a < b end
-  local items, order = table.move(list, 1, #list, 1, {}), {}
-  for index = 1, #list do
-    order[index] = index
-  end
-  raw_sort(order, function(a, b) return before(items[a], items[b]) or a < b and not before(items[b], items[a]) end)
-  for index, from in ipairs(order) do
-    list[index] = items[from]
-  end
-end

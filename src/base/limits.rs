@@ -35,8 +35,14 @@ pub const TABLE_VALUES: usize = 10_000_000;
 /// Of clips that play other clips; one that is used twice counts twice.
 pub const CLIP_DEPTH: usize = 100;
 pub const CLIP_PARTS: usize = 100_000;
-pub const SCRIPT_TIME: Duration = Duration::from_secs(10);
+/// Lua runs 150 to 300 million steps a second.
+pub const SCRIPT_STEPS: u64 = 3_000_000_000;
+/// Processor time, for a script whose steps are far slower than usual.
+pub const SCRIPT_TIME: Duration = Duration::from_secs(120);
+/// Of Lua's own values.
 pub const SCRIPT_MEMORY: usize = 512 << 20;
+/// Of what a script has had built: meshes, pictures, tracks and the copies of its tables.
+pub const BUILT_MEMORY: usize = 2 << 30;
 
 pub fn check(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {

@@ -68,6 +68,12 @@ impl Track {
         Self::uniform(vec![0.0], vec![value], space, Ease::Linear)
     }
 
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let keys = size_of_val(&self.times[..]) + size_of_val(&self.values[..]);
+        size_of::<Self>() + keys + size_of_val(&self.segments[..]) + size_of_val(&self.jumps[..])
+    }
+
     /// Straight segments with one ease. `times` must rise, and match `values` in number.
     pub fn uniform(times: Vec<f64>, values: Vec<Vec4>, space: Space, ease: Ease) -> Self {
         Self::from_segments(times, values, space, vec![Segment { path: Path::Straight, ease }])

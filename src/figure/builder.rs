@@ -19,6 +19,8 @@ pub struct FigureBuilder {
     /// About how large the figure is; 0 for a lone shape.
     pub size: f32,
     pub parts: Vec<Part>,
+    /// Of the parts made from pieces, since one piece may be used any number of times.
+    pub(super) vertex_count: usize,
     /// Its limbs, sockets, dials and expressions. The roles are found at the end.
     pub rig: RigSpec,
 }
@@ -27,12 +29,12 @@ impl FigureBuilder {
     pub fn new(skeleton: Skeleton, bind: &JointSlice<Transform>) -> Self {
         let bind = skeleton.matrices(bind);
         let size = Bounds::around(bind.iter().map(|joint| joint.translation)).size().length();
-        Self { skeleton, bind, size, parts: Vec::new(), rig: RigSpec::default() }
+        Self { skeleton, bind, size, parts: Vec::new(), vertex_count: 0, rig: RigSpec::default() }
     }
 
     pub fn joint(&self, name: &str) -> Result<JointId> {
-        names::position("joint", name, self.skeleton.joints().iter().map(|joint| joint.name.as_str()))
-            .map(JointId::from)
+        let valid = self.skeleton.joints().iter().map(|joint| joint.name.as_str());
+        self.skeleton.find(name).ok_or_else(|| names::unknown("joint", name, valid))
     }
 
     /// The index of a dial, which is added if it is new.

@@ -9,7 +9,7 @@ use typed_index_collections::ti_vec;
 use super::Figure;
 use super::builder::FigureBuilder;
 use super::piece::{MaterialSpec, MeshSpec, MorphSpec, Piece, PieceKind, ShapeEnd, ShapeSpec};
-use crate::base::{Color, Error, Result, bail, math};
+use crate::base::{Color, Error, Result, bail, limits, math};
 use crate::mesh::{
     Alpha, Binding, Blob, Combine, Material, Mesh, Morph, Part, Shape, Skinning, Texture, joint_vertices, melt,
     smooth_normals,
@@ -51,6 +51,8 @@ impl FigureBuilder {
     /// Adds the part that a piece makes on `joint`, or on the joint that it names.
     pub fn add_piece(&mut self, piece: &Piece, joint: JointId) -> Result<()> {
         let part = self.part_of(piece, joint).map_err(|error| error.at(&piece.origin))?;
+        self.vertex_count += part.mesh.positions.len() * (1 + part.mesh.morphs.len());
+        limits::check(self.vertex_count, limits::VERTICES, "vertices in a figure")?;
         self.parts.push(part);
         Ok(())
     }

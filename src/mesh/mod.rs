@@ -8,6 +8,7 @@ mod material;
 mod melt;
 mod morph;
 mod part;
+mod pool;
 mod primitive;
 mod ramps;
 mod sealed;
@@ -27,6 +28,7 @@ pub use material::{Alpha, Material};
 pub use melt::{Blob, Combine, melt};
 pub use morph::{Morph, MorphMode};
 pub use part::{Binding, Part, bone_parts, carrying_joints, joint_vertices};
+pub use pool::MeshPool;
 pub use ramps::Ramp;
 pub use shape::Shape;
 pub use skinning::Skinning;
@@ -59,6 +61,21 @@ impl Mesh {
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>, material: Material) -> Self {
         let triangle_materials = vec![0; triangles.len()];
         Self { positions, triangles, triangle_materials, materials: vec![material], ..Self::default() }
+    }
+
+    /// The memory that it takes, without its textures and what is found when first needed.
+    pub fn bytes(&self) -> usize {
+        let morphs = self.morphs.iter().map(|morph| heap_bytes(&morph.positions) + heap_bytes(&morph.normals));
+        size_of::<Self>()
+            + heap_bytes(&self.positions)
+            + heap_bytes(&self.normals)
+            + heap_bytes(&self.uvs)
+            + heap_bytes(&self.colors)
+            + heap_bytes(&self.triangles)
+            + heap_bytes(&self.triangle_materials)
+            + heap_bytes(&self.materials)
+            + self.weights.bytes()
+            + morphs.sum::<usize>()
     }
 
     /// Each edge with the triangles on its two sides, found when first needed.
@@ -105,6 +122,10 @@ impl Mesh {
             }
         }
     }
+}
+
+fn heap_bytes<T>(list: &Vec<T>) -> usize {
+    list.capacity() * size_of::<T>()
 }
 
 pub fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {

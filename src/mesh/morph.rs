@@ -14,7 +14,7 @@ pub enum MorphMode {
     Replace,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Morph {
     /// Offsets from the mesh's own vertices.
     pub positions: Vec<Vec3>,

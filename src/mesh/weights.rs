@@ -1,5 +1,7 @@
 //! How much each joint moves each vertex.
 
+use super::heap_bytes;
+
 /// Any number of influences for each vertex, heaviest first and summing to 1.
 #[derive(Clone, Debug, Default)]
 pub struct Weights {
@@ -39,6 +41,10 @@ impl Weights {
     /// If every vertex fits.
     pub(super) fn fours(&self) -> Option<&[Four]> {
         (self.fours.len() == self.ends.len()).then_some(&self.fours)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        heap_bytes(&self.ends) + heap_bytes(&self.influences) + heap_bytes(&self.fours)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -31,6 +31,10 @@ impl Heightfield {
         Ok(Self { origin, cell, columns, heights: heights.collect::<Result<_>>()? })
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.heights[..])
+    }
+
     /// The two corners, in x and z, of what was sampled.
     pub fn area(&self) -> [Vec2; 2] {
         [

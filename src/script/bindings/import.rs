@@ -11,7 +11,7 @@ use crate::figure::{Drawing, GivenRole, PuppetSpec};
 use crate::formats::{Reader, read_art, reader_for};
 use crate::script::readers::{figure_object, fixed_motion};
 use crate::script::runtime::{Host, ModelRequest};
-use crate::script::value::{Arg, ObjectRef};
+use crate::script::value::{Arg, ObjectRef, memory};
 
 pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     let host = host.clone();
@@ -24,7 +24,8 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
         if let Some((_, value)) = imported.borrow().iter().find(|(known, _)| *known == request) {
             return Ok(value.clone());
         }
-        let value = import(&host, &request)?.into_lua(lua)?;
+        let value = host.meter.unmetered(|| import(&host, &request))?.into_lua(lua)?;
+        memory::check()?;
         imported.borrow_mut().push((request, value.clone()));
         Ok(value)
     };

@@ -1,4 +1,4 @@
-//! `limber.reuse`, with which a preview skips the library's Lua that would build the same figure again.
+//! `limber.reuse`, with which a load skips the library's Lua that would build the same figure again.
 
 use std::rc::Rc;
 
@@ -11,15 +11,15 @@ use crate::script::value::{Data, Literal, is_library};
 pub fn open(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
     let host = host.clone();
     let figure = move |lua: &Lua, (options, build): (Value, Function)| {
-        let (Some(cache), Some(request)) = (&host.session.cache, request(lua, &host, &options, &build)) else {
+        let Some(request) = request(lua, &host, &options, &build) else {
             return build.call(options);
         };
-        if let Some(figure) = cache.figures.get(&request) {
+        if let Some(figure) = host.figures().get(&request) {
             return figure_object(figure).into_lua(lua);
         }
         let built: Value = build.call(options)?;
         if let Some(FigureObject(figure)) = host.data(&built).ok().as_ref().and_then(Data::object) {
-            cache.figures.put(request, figure.clone());
+            host.figures().put(request, figure.clone());
         }
         Ok(built)
     };

@@ -7,7 +7,7 @@ use crate::import::stem;
 use crate::scene::{Heightfield, OVERLAYS, Output, RULES, Shot, ShotSpec};
 use crate::script::readers::{FUNCTION_SECONDS, HeightFunction, ShotBuilder, Timebase, read_camera, read_style};
 use crate::script::runtime::Host;
-use crate::script::value::{Arg, Fields};
+use crate::script::value::{Arg, Fields, memory};
 
 const FIELDS: [&str; 18] = [
     "name",
@@ -45,6 +45,7 @@ pub fn shot(host: &Host, arg: &Arg) -> Result<()> {
     let duration = host.settings.duration.or(fields.with("duration", Arg::seconds)?);
     let loops = fields.or("loop", false)?;
     let timebase = Timebase::lasting(duration).looping(loops);
+    let scope = memory::Scope::open();
     let mut builder = read_scene(&name, &fields, &timebase, duration)?;
     let output = Output {
         size: fields.with("size", read_size)?.unwrap_or(Output::default().size),
@@ -53,14 +54,17 @@ pub fn shot(host: &Host, arg: &Arg) -> Result<()> {
         style: read_style(&fields)?,
     };
     if timebase.must_read_again() {
-        let natural = Shot::new(ShotSpec { scene: builder.spec, output: output.clone() })?.duration();
+        let measured = ShotSpec { scene: builder.spec, output: output.clone() };
+        let natural = host.meter.unmetered(|| Shot::new(measured))?.duration();
+        scope.clear();
         let duration = Some(if natural > 0.0 { natural } else { FUNCTION_SECONDS });
         builder = read_scene(&name, &fields, &Timebase::lasting(duration).looping(loops), duration)?;
     }
     let mut shot = ShotSpec { scene: builder.spec, output };
     if let Some(height) = &builder.height {
-        sample_ground(&mut shot, height)?;
+        sample_ground(host, &mut shot, height)?;
     }
+    scope.keep();
     host.shots.borrow_mut().push(shot);
     Ok(())
 }
@@ -97,9 +101,9 @@ fn read_size(arg: &Arg) -> Result<[usize; 2]> {
 }
 
 /// Samples the height function under the action. Where that is comes from playing the shot on flat ground.
-fn sample_ground(shot: &mut ShotSpec, height: &HeightFunction) -> Result<()> {
-    let flat = Shot::new(shot.clone())?;
-    let analysis = flat.analysis()?;
+fn sample_ground(host: &Host, shot: &mut ShotSpec, height: &HeightFunction) -> Result<()> {
+    let flat = host.meter.unmetered(|| Shot::new(shot.clone()))?;
+    let analysis = host.meter.unmetered(|| flat.analysis())?;
     let Some(ground) = &mut shot.scene.ground else { return Ok(()) };
     let action = analysis.area();
     let (slab, _) = ground.layout(action, analysis.unit);
@@ -111,6 +115,7 @@ fn sample_ground(shot: &mut ShotSpec, height: &HeightFunction) -> Result<()> {
             .map_err(|error| error.within(format!("at x = {x:.2}, z = {z:.2}")))
     };
     let terrain = Heightfield::sample(area, height.detail, &mut sample).map_err(|error| error.at(&height.origin))?;
+    memory::charge_scope(terrain.bytes())?;
     ground.terrain = Some(Arc::new(terrain));
     Ok(())
 }

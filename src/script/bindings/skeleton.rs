@@ -11,7 +11,7 @@ use crate::script::readers::{RIG_FIELDS, figure_object, read_limit, read_rig, re
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, ObjectRef};
 
-pub fn skeleton(_: &Host, arg: &Arg) -> Result<ObjectRef> {
+pub fn skeleton(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let fields = arg.options(&[&["body", "melt"], &RIG_FIELDS[..]].concat())?;
     let (joints, joint_fields) = read_tree(&arg.items()?, &["offset", "rotation", "bind", "limit", "shape"])?;
     let mut builder = read_joints(joints, &joint_fields)?;
@@ -19,6 +19,7 @@ pub fn skeleton(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     read_rig(&fields, &mut builder)?;
     let mut figure = builder.finish()?;
     read_secondary_motion(&fields, &mut figure)?;
+    host.meshes.borrow_mut().share(&mut figure.parts);
     Ok(figure_object(figure))
 }
 

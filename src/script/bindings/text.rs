@@ -7,7 +7,7 @@ use crate::art::Artwork;
 use crate::base::{Color, Result};
 use crate::figure::{Puppet, PuppetSpec};
 use crate::frame::Style;
-use crate::script::readers::{PLACE_FIELDS, placed, thing_from_table};
+use crate::script::readers::{PLACE_FIELDS, charge_figure, placed, thing_from_table};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, ObjectRef};
 
@@ -28,6 +28,7 @@ pub fn text(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let height = fields.with("size", Arg::positive)?.unwrap_or(USUAL_SIZE) * artwork.size.y / EM_PIXELS;
     let spec = PuppetSpec::plain(height, Some(artwork.size / 2.0));
     let figure = Arc::new(Puppet::new(&artwork, &spec, false, &host.files().notes)?.finish()?);
+    charge_figure(&figure);
     thing_from_table(arg, move |arg, timebase, builder| {
         let fields = arg.options(&valid)?;
         let mut actor = placed(&fields, "text", figure.clone(), timebase, builder)?;

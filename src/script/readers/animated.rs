@@ -8,7 +8,7 @@ use super::timebase::Timebase;
 use super::value_spring::SpringObject;
 use crate::base::Result;
 use crate::curve::{Curve, Ease, Interpolation, Key, KeyHandle, Keys, Space, Track, Value, sample_function};
-use crate::script::value::{Arg, Data, Fields, Read};
+use crate::script::value::{Arg, Data, Fields, Read, memory};
 
 const INTERPOLATIONS: [(&str, Interpolation); 8] = [
     ("linear", Interpolation::Linear),
@@ -39,6 +39,12 @@ impl Arg<'_> {
     }
 
     pub fn track(&self, timebase: &Timebase, space: Space, read: ValueReader) -> Result<Track> {
+        let track = self.read_track(timebase, space, read)?;
+        self.blame(memory::charge_scope(track.bytes()))?;
+        Ok(track)
+    }
+
+    fn read_track(&self, timebase: &Timebase, space: Space, read: ValueReader) -> Result<Track> {
         if let Data::Function(function) = self.data {
             let mut sample = |time: f64| {
                 let result = function.call(time)?;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mlua::{IntoLua, Lua, Value};
 
+use super::footprint::charge_figure;
 use super::motion::fixed_motion;
 use super::piece::PieceObject;
 use crate::base::{Error, Result};
@@ -14,7 +15,9 @@ use crate::script::value::{Arg, Data, Object, ObjectRef, make_strict};
 pub struct FigureObject(pub Arc<Figure>);
 
 pub fn figure_object(figure: impl Into<Arc<Figure>>) -> ObjectRef {
-    ObjectRef::new(FigureObject(figure.into()))
+    let figure = figure.into();
+    charge_figure(&figure);
+    ObjectRef::new(FigureObject(figure))
 }
 
 impl Object for FigureObject {
@@ -71,7 +74,9 @@ impl Arg<'_> {
         if let Some(FigureObject(figure)) = self.object() {
             Ok(figure.clone())
         } else if self.object::<PieceObject>().is_some() || matches!(self.data, Data::Table(_)) {
-            Ok(Arc::new(Figure::prop(&self.pieces()?)?))
+            let figure = Arc::new(Figure::prop(&self.pieces()?)?);
+            charge_figure(&figure);
+            Ok(figure)
         } else {
             Err(self.expected("a figure: a skeleton, a humanoid, an import or a shape"))
         }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 
+use super::footprint::charge_textures;
 use crate::base::Result;
 use crate::figure::{MaterialSpec, MorphSpec, MorphTarget, Piece, PieceKind};
 use crate::mesh::{MorphMode, Skinning};
@@ -21,10 +22,25 @@ impl Object for PieceObject {
     fn describe(&self) -> &'static str {
         "a shape"
     }
+
+    fn bytes(&self) -> usize {
+        match &self.0.kind {
+            PieceKind::Shape(_) => 0,
+            PieceKind::Skin(skin) => size_of_val(&skin.pieces[..]),
+            PieceKind::Mesh(spec) => {
+                let influences =
+                    spec.weights.iter().flatten().map(|influence| size_of_val(influence) + influence.0.len());
+                spec.mesh.bytes() + size_of_val(&spec.weights[..]) + influences.sum::<usize>()
+            }
+        }
+    }
 }
 
 /// A piece with the fields in [`PIECE_FIELDS`].
 pub fn piece(host: &Host, fields: &Fields, kind: PieceKind) -> Result<ObjectRef> {
+    if let PieceKind::Mesh(spec) = &kind {
+        charge_textures(&spec.mesh);
+    }
     let material = MaterialSpec {
         color: fields.maybe("color")?,
         shade: fields.maybe("shade")?,

@@ -22,7 +22,7 @@ pub fn placed(
     kind: &str,
     figure: Arc<Figure>,
     timebase: &Timebase,
-    builder: &ShotBuilder,
+    builder: &mut ShotBuilder,
 ) -> Result<ActorSpec> {
     let name = builder.read_name(fields, kind)?;
     let everything = (0..figure.parts.len()).collect();

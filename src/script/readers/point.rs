@@ -14,6 +14,10 @@ pub struct PathObject {
 }
 
 impl Object for PathObject {
+    fn bytes(&self) -> usize {
+        size_of_val(&self.points[..])
+    }
+
     fn describe(&self) -> &'static str {
         "a path"
     }

@@ -1,11 +1,14 @@
 //! Something that goes in a shot, as a script holds it, and the shot that it is added to.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::timebase::Timebase;
 use crate::base::{Origin, Result};
 use crate::scene::SceneSpec;
-use crate::script::value::{Arg, Callback, Data, Fields, Object, ObjectRef};
+use crate::script::value::{Arg, Callback, Data, Fields, Object, ObjectRef, memory};
+
+/// About what a thing takes in a shot, without its tracks.
+const THING_BYTES: usize = 4096;
 
 type ThingReader = dyn Fn(&Timebase, &mut ShotBuilder) -> Result<()>;
 
@@ -23,6 +26,9 @@ pub struct ShotBuilder {
     pub spec: SceneSpec,
     /// Kept until the action's extent is known.
     pub height: Option<HeightFunction>,
+    names: FxHashSet<String>,
+    /// For each kind, the last number that was tried for a thing with no name.
+    numbers: FxHashMap<String, usize>,
 }
 
 /// The height of the ground at an x and a z.
@@ -49,30 +55,44 @@ pub fn thing_from_table(
 
 impl ShotBuilder {
     pub fn new(name: String, origin: Origin) -> Self {
-        Self { spec: SceneSpec::new(name, origin), height: None }
+        Self {
+            spec: SceneSpec::new(name, origin),
+            height: None,
+            names: FxHashSet::default(),
+            numbers: FxHashMap::default(),
+        }
     }
 
     /// Adds things, or lists of them to any depth.
     pub fn add(&mut self, things: &[Arg], timebase: &Timebase) -> Result<()> {
         things.iter().try_for_each(|thing| match (thing.object(), thing.data) {
-            (Some(ThingObject(read)), _) => thing.blame(read(timebase, self)),
+            (Some(ThingObject(read)), _) => {
+                thing.blame(memory::charge_scope(THING_BYTES).and_then(|()| read(timebase, self)))
+            }
             (None, Data::Table(_)) => self.add(&thing.list()?, timebase),
             _ => Err(thing.expected("an actor, a prop or other scenery, as in actor { figure = ... }")),
         })
     }
 
     /// A thing with no name is named after its kind.
-    pub fn read_name(&self, fields: &Fields, kind: &str) -> Result<String> {
-        let Some(name) = fields.get("name") else {
-            let actors = self.spec.actors.iter().map(|actor| &actor.name);
-            let taken: FxHashSet<&String> = actors.chain(self.spec.effects.iter().map(|effect| &effect.name)).collect();
-            let mut numbered =
-                (1..).map(|number| if number == 1 { kind.to_owned() } else { format!("{kind}_{number}") });
-            return Ok(numbered.find(|name| !taken.contains(name)).unwrap_or_default());
-        };
+    pub fn read_name(&mut self, fields: &Fields, kind: &str) -> Result<String> {
+        let Some(name) = fields.get("name") else { return Ok(self.unused_name(kind)) };
         if name.text()?.contains('.') {
             return Err(name.error("a name cannot have a dot, which separates it from a joint's"));
         }
+        self.names.insert(name.to()?);
         name.to()
+    }
+
+    /// The first of `prop`, `prop_2`, `prop_3` and so on that is free.
+    fn unused_name(&mut self, kind: &str) -> String {
+        let number = self.numbers.entry(kind.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let name = if *number == 1 { kind.to_owned() } else { format!("{kind}_{number}") };
+            if self.names.insert(name.clone()) {
+                return name;
+            }
+        }
     }
 }

@@ -3,21 +3,32 @@
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::{IntoLua, Lua, Table, Value};
 
-use super::session::Session;
+use super::meter::Meter;
+use super::session::{FigureRequest, Session};
 use crate::base::origin::PathStep;
-use crate::base::{Error, Result};
+use crate::base::{AgedCache, Error, Result};
+use crate::figure::Figure;
 use crate::import::Files;
+use crate::mesh::MeshPool;
 use crate::project::{Param, Settings};
 use crate::scene::ShotSpec;
-use crate::script::value::{Arg, Data, Sources};
+use crate::script::value::{Arg, Data, Sources, memory};
+
+/// What calling a constructor counts as, before the copy of its table and whatever it builds.
+const CONSTRUCTOR_STEPS: u64 = 200;
 
 pub struct Host {
     pub settings: Settings,
     pub session: Session,
+    pub meter: Meter,
     pub sources: Rc<Sources>,
+    pub meshes: RefCell<MeshPool>,
+    /// For a session that has no cache.
+    figures: AgedCache<FigureRequest, Arc<Figure>>,
     pub shots: RefCell<Vec<ShotSpec>>,
     pub params: RefCell<Vec<Param>>,
     /// Whether the script has required a part of a library, such as `limber.humanoid.face`, and so may have altered it.
@@ -25,11 +36,14 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(settings: Settings, session: Session, sources: Sources) -> Self {
+    pub fn new(settings: Settings, session: Session, meter: Meter, sources: Sources) -> Self {
         Self {
             settings,
             session,
+            meter,
             sources: Rc::new(sources),
+            meshes: RefCell::default(),
+            figures: AgedCache::default(),
             shots: RefCell::default(),
             params: RefCell::default(),
             holds_library_parts: Cell::new(false),
@@ -38,6 +52,11 @@ impl Host {
 
     pub fn files(&self) -> &Files {
         &self.session.files
+    }
+
+    /// The figures that the standard library has made.
+    pub fn figures(&self) -> &AgedCache<FigureRequest, Arc<Figure>> {
+        self.session.cache.as_ref().map_or(&self.figures, |cache| &cache.figures)
     }
 
     pub fn data(&self, value: &Value) -> Result<Data> {
@@ -64,8 +83,14 @@ pub fn register<T: IntoLua>(
         let (1, Some(value @ Value::Table(_))) = (arguments.len(), arguments.front()) else {
             return Err(Error::new(format!("expected one table, as in {name} {{ ... }}")).at(&origin).into());
         };
-        let data = host.data(value).map_err(|error| error.at(&origin))?;
-        Ok(read(&host, &Arg::root(&data, origin.clone())).map_err(|error| error.at(&origin))?)
+        let build = || {
+            host.meter.spend(CONSTRUCTOR_STEPS)?;
+            let _scope = memory::Scope::open();
+            let data = host.data(value)?;
+            let built = read(&host, &Arg::root(&data, origin.clone()))?;
+            memory::check().map(|()| built)
+        };
+        Ok(build().map_err(|error| error.at(&origin))?)
     };
     table.raw_set(name.rsplit('.').next(), lua.create_function(call)?)
 }

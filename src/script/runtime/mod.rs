@@ -2,7 +2,9 @@
 
 mod chunks;
 mod host;
+mod meter;
 mod pasted;
+mod patterns;
 mod sandbox;
 mod session;
 mod thread;

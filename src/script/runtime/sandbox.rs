@@ -1,17 +1,20 @@
 //! A Lua state that is safe for other people's scripts, and that behaves the same on every run.
 
+use std::cell::Cell;
 use std::rc::Rc;
-use std::time::Instant;
 
 use mlua::chunk::ChunkMode;
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, Value, Variadic, VmState};
 
 use super::host::Host;
+use super::patterns;
 use crate::base::{Error, limits, names, say};
-use crate::script::value::{keys, make_strict};
+use crate::script::value::{keys, make_strict, memory};
 
-/// Instructions between looks at the clock.
-const HOOK_INTERVAL: u32 = 20_000;
+/// Instructions between reports to the meter.
+const HOOK_INTERVAL: u32 = 1000;
+/// Reports between notes of the line that is running, which take longer.
+const NOTE_INTERVAL: u32 = 20;
 const WITHHELD: [&str; 7] = ["io", "os", "debug", "package", "dofile", "loadfile", "collectgarbage"];
 
 type Unary = (&'static str, fn(f64) -> f64);
@@ -26,14 +29,11 @@ const TRANSCENDENTALS: [Unary; 6] = [
     ("exp", libm::exp),
 ];
 
-pub fn out_of_time() -> Error {
-    Error::new(format!("the script ran for more than {} s; is there an endless loop?", limits::SCRIPT_TIME.as_secs()))
-}
-
 pub fn new(host: &Rc<Host>) -> mlua::Result<Lua> {
     let libraries = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
     let lua = Lua::new_with(libraries, LuaOptions::default())?;
     lua.set_memory_limit(limits::SCRIPT_MEMORY)?;
+    memory::attach(&lua);
     let globals = lua.globals();
     WITHHELD.iter().try_for_each(|&name| globals.raw_remove(name))?;
     // Standard output is for results.
@@ -59,28 +59,50 @@ pub fn new(host: &Rc<Host>) -> mlua::Result<Lua> {
     };
     math.set("log", lua.create_function(log)?)?;
 
-    let deadline = Instant::now() + limits::SCRIPT_TIME;
-    let host = host.clone();
-    let watch = move |lua: &Lua| {
-        if host.session.is_cancelled() {
-            return Err(Error::new("the script was stopped for a newer version of it").into());
-        }
-        let origin = host.sources.caller(lua);
-        if let (Ok(mut last_seen), Some(_)) = (host.sources.last_seen.lock(), origin.file()) {
-            *last_seen = origin.clone();
-        }
-        if Instant::now() > deadline { Err(mlua::Error::from(out_of_time().at(&origin))) } else { Ok(()) }
-    };
-    let check = watch.clone();
-    let check = lua.create_function(move |lua, ()| check(lua))?;
-    lua.set_global_hook(HookTriggers::new().every_nth_instruction(HOOK_INTERVAL), move |lua, _| {
-        watch(lua).map(|()| VmState::Continue)
-    })?;
-    lua.load(include_str!("../../../stdlib/sandbox.lua"))
-        .set_name("=limber/sandbox.lua")
-        .set_mode(ChunkMode::Text)
-        .call::<()>(check)?;
+    set_hook(&lua, host)?;
+    let library = |name: &str, text| lua.load(text).set_name(format!("=limber/{name}")).set_mode(ChunkMode::Text);
+    library("ordering.lua", include_str!("../../../stdlib/ordering.lua")).exec()?;
+    library("sandbox.lua", include_str!("../../../stdlib/sandbox.lua")).call::<()>(natives(&lua, host)?)?;
     Ok(lua)
+}
+
+/// Keeps the line that is running, for the errors that carry no place.
+fn note_line(lua: &Lua, host: &Host) {
+    let origin = host.sources.caller(lua);
+    if let (Ok(mut last_seen), Some(_)) = (host.sources.last_seen.lock(), origin.file()) {
+        *last_seen = origin;
+    }
+}
+
+fn set_hook(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
+    let host = host.clone();
+    let reports = Cell::new(0);
+    lua.set_global_hook(HookTriggers::new().every_nth_instruction(HOOK_INTERVAL), move |lua, _| {
+        reports.set((reports.get() + 1) % NOTE_INTERVAL);
+        if reports.get() == 0 {
+            note_line(lua, &host);
+        }
+        let within_limits = host.meter.spend(HOOK_INTERVAL.into()).and_then(|()| memory::check());
+        within_limits.map_err(|error| error.at(&host.sources.caller(lua)))?;
+        Ok(VmState::Continue)
+    })
+}
+
+/// What `sandbox.lua` is given. It describes each.
+fn natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
+    let natives = lua.create_table()?;
+    let own = host.clone();
+    natives.set("spend", lua.create_function(move |_, steps: f64| Ok(own.meter.spend(steps as u64)?))?)?;
+    let own = host.clone();
+    natives.set("is_stopped", lua.create_function(move |_, ()| Ok(own.meter.spend(0).is_err()))?)?;
+    let own = host.clone();
+    let note = move |lua: &Lua, ()| {
+        note_line(lua, &own);
+        Ok(())
+    };
+    natives.set("note_line", lua.create_function(note)?)?;
+    natives.set("dry_run", patterns::dry_runs(lua, host)?)?;
+    Ok(natives)
 }
 
 /// Makes reading a global, or a field of a built-in library, that does not exist an error.

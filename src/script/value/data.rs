@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use mlua::Value;
 
+use super::memory::Charge;
 use super::object::{Object, ObjectRef};
 use super::sources::Sources;
 use crate::base::{Error, Result, bail, limits};
@@ -26,6 +27,18 @@ pub struct Table {
     pub items: Vec<Data>,
     /// In the order of their names.
     pub fields: Vec<(String, Data)>,
+    charge: Charge,
+}
+
+impl Table {
+    /// Without the tables and objects in it, which count for themselves.
+    fn bytes(&self) -> usize {
+        let text = |value: &Data| if let Data::Text(text) = value { text.len() } else { 0 };
+        let items: usize = self.items.iter().map(text).sum();
+        let fields: usize = self.fields.iter().map(|(name, value)| name.len() + text(value)).sum();
+        let slots = self.items.capacity() * size_of::<Data>() + self.fields.capacity() * size_of::<(String, Data)>();
+        size_of::<Self>() + slots + items + fields
+    }
 }
 
 /// A script's function, which is called while its constructor is read.
@@ -52,7 +65,7 @@ impl Data {
 
     /// A table that is only a list.
     pub fn list(items: Vec<Self>) -> Self {
-        Self::Table(Rc::new(Table { items, fields: Vec::new() }))
+        Self::Table(Rc::new(Table { items, ..Table::default() }))
     }
 
     pub fn object<T: Object>(&self) -> Option<&T> {
@@ -106,6 +119,7 @@ impl Data {
         copied
             .map_err(|error| error.downcast_ref::<Error>().cloned().unwrap_or_else(|| Error::new(error.to_string())))?;
         table.fields.sort_by(|a, b| a.0.cmp(&b.0));
+        table.charge = Charge::new(table.bytes());
         Ok(table)
     }
 
@@ -119,7 +133,7 @@ impl Data {
             Self::Table(table) if table.fields.is_empty() => format!("a list of {}", table.items.len()),
             Self::Table(_) => "a table with named fields".to_owned(),
             Self::Function(_) => "a function".to_owned(),
-            Self::Object(object) => object.0.describe().to_owned(),
+            Self::Object(object) => object.describe().to_owned(),
         }
     }
 }

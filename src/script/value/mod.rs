@@ -4,10 +4,12 @@ mod arg;
 mod data;
 mod fields;
 mod literal;
+pub mod memory;
 mod object;
 mod read;
 mod source_line;
 mod sources;
+pub mod steps;
 mod strict;
 
 pub use arg::{Arg, Read};

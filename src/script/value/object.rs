@@ -5,11 +5,20 @@ use std::rc::Rc;
 
 use mlua::{Lua, MetaMethod, UserData, UserDataMethods, Value};
 
+use super::memory::Charge;
 use crate::base::names;
+
+/// About what any object takes, with the place in the script that it came from.
+const OBJECT_BYTES: usize = 512;
 
 pub trait Object: Any {
     /// For "expected ..., not ...".
     fn describe(&self) -> &'static str;
+
+    /// The memory that it alone holds, if that can be much.
+    fn bytes(&self) -> usize {
+        0
+    }
 
     /// The names of the fields that a script can read.
     fn field_names(&self) -> &'static [&'static str] {
@@ -22,27 +31,37 @@ pub trait Object: Any {
     }
 }
 
+struct Charged<T: ?Sized> {
+    _charge: Charge,
+    object: T,
+}
+
 /// An object as a script holds it.
 #[derive(Clone)]
-pub struct ObjectRef(pub Rc<dyn Object>);
+pub struct ObjectRef(Rc<Charged<dyn Object>>);
 
 impl ObjectRef {
     pub fn new(object: impl Object) -> Self {
-        Self(Rc::new(object))
+        Self(Rc::new(Charged { _charge: Charge::new(OBJECT_BYTES + object.bytes()), object }))
     }
 
     pub fn get<T: Object>(&self) -> Option<&T> {
-        (&*self.0 as &dyn Any).downcast_ref()
+        (&self.0.object as &dyn Any).downcast_ref()
+    }
+
+    pub fn describe(&self) -> &'static str {
+        self.0.object.describe()
     }
 }
 
 impl UserData for ObjectRef {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_meta_method(MetaMethod::Index, |lua, Self(object), name: Value| {
+        methods.add_meta_method(MetaMethod::Index, |lua, this, name: Value| {
+            let object = &this.0.object;
             let name = name.to_string()?;
             names::position(&format!("field of {}:", object.describe()), &name, object.field_names().iter().copied())?;
             object.field(lua, &name)
         });
-        methods.add_meta_method(MetaMethod::ToString, |_, Self(object), ()| Ok(object.describe()));
+        methods.add_meta_method(MetaMethod::ToString, |_, this, ()| Ok(this.describe()));
     }
 }

@@ -1,0 +1,37 @@
+//! Counts figures and meshes toward a script's memory.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use crate::figure::Figure;
+use crate::mesh::{Binding, Mesh, Part};
+use crate::rig::{JointId, Rig};
+use crate::script::value::memory;
+
+/// About what a rig keeps of each joint: its name, its place in the tree, and two poses with their matrices.
+const JOINT_BYTES: usize = 512;
+
+/// Counts a figure for as long as it lives. What it shares with others counts once.
+pub fn charge_figure(figure: &Arc<Figure>) {
+    let rig = size_of::<Rig>() + figure.rig.skeleton.len() * JOINT_BYTES;
+    let parts: usize = figure.parts.iter().map(part_bytes).sum();
+    let clips: usize = figure.clips.iter().flat_map(|clip| clip.tracks.iter()).map(|each| each.track.bytes()).sum();
+    memory::charge_shared(figure, size_of::<Figure>() + rig + parts + clips);
+    for part in &figure.parts {
+        memory::charge_shared(&part.mesh, part.mesh.bytes());
+        charge_textures(&part.mesh);
+    }
+}
+
+pub fn charge_textures(mesh: &Mesh) {
+    for texture in mesh.materials.iter().filter_map(|material| material.texture.as_ref()) {
+        memory::charge_shared(texture, size_of_val(&texture.premultiplied().pixels[..]));
+    }
+}
+
+/// Without its mesh.
+fn part_bytes(part: &Part) -> usize {
+    let bound_joints = if let Binding::Skin { joints, .. } = &part.binding { joints.len() } else { 0 };
+    size_of::<Part>() + bound_joints * (size_of::<JointId>() + size_of::<Affine3A>() + size_of::<Vec3>())
+}
