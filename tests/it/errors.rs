@@ -4,13 +4,6 @@ use crate::support::*;
 
 const BONE: &str = "local bone = skeleton { { 'shoulder' }, { 'elbow', parent = 'shoulder', offset = { 1, 0, 0 } } }\n";
 
-/// What a script prints.
-fn printed(script: &str) -> String {
-    let output = Folder::with_script(&format!("{script}\nshot {{}}")).run(&["info", "main.lua"]);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stderr).unwrap().trim().to_owned()
-}
-
 #[test]
 fn a_mistake_gives_its_own_line_deep_in_a_table() {
     let script = format!(
@@ -93,18 +86,7 @@ fn scripts_cannot_reach_the_system() {
 }
 
 #[test]
-fn endless_loops_and_runaway_memory_end_with_a_message() {
-    let loops = [
-        "while true do end",
-        "while true do pcall(function() while true do end end) end",
-        "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-        "string.rep('a', 5000):find('.-.-.-.-.-.-.-b')",
-    ];
-    std::thread::scope(|scope| {
-        for script in loops {
-            scope.spawn(move || assert_says(&error_of(&format!("\n{script}")), &["main.lua:2:", "endless loop"]));
-        }
-    });
+fn runaway_memory_ends_with_a_message() {
     assert_says(
         &error_of("\nlocal all, x = {}, ('x'):rep(1 << 20); for i = 1, 1e9 do all[i] = x .. i end"),
         &["main.lua:2:", "memory"],

@@ -43,7 +43,12 @@ mod library;
 mod lighting;
 #[cfg(unix)]
 mod limits;
+#[cfg(unix)]
+mod limits_edges;
+#[cfg(unix)]
+mod limits_scripts;
 mod manual;
+mod ordering;
 mod ordinary;
 mod pictures;
 mod plan_support;

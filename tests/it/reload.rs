@@ -257,3 +257,24 @@ fn a_newer_save_stops_the_script_that_is_running() {
     watch.run.err.during(A_WHILE);
     assert_eq!(watch.run.err.during(A_WHILE), [""; 0]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_newer_save_stops_a_runaway_pattern() {
+    let watch = Watch::started();
+    let script_threads = || {
+        let threads = fs::read_dir(format!("/proc/{}/task", watch.run.child.id())).unwrap();
+        let names = threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("comm")).ok());
+        names.filter(|name| name.trim() == "script").count()
+    };
+    let searches = ["find(pattern)", "match(pattern)", "gsub(pattern, '')", "gmatch(pattern)()"];
+    for (number, search) in (1..).zip(searches) {
+        let setup = "local text, pattern = ('a'):rep(200), ('a*'):rep(40) .. 'b'";
+        watch.folder.write("main.lua", format!("{setup} print 'search {number}' text:{search}"));
+        watch.run.err.saying(&format!("search {number}"));
+        assert!(script_threads() > 0);
+        watch.reloads(number);
+        watch.run.err.during(A_WHILE);
+        assert_eq!(script_threads(), 0, "{search}");
+    }
+}

@@ -56,6 +56,12 @@ impl Folder {
         self.run_after("ulimit -d 1500000; ulimit -t 20", &[arguments, &["--jobs", "2"]].concat())
     }
 
+    /// Runs it with 4 GB of address space.
+    #[cfg(unix)]
+    pub fn run_in_4_gb(&self, arguments: &[&str]) -> Output {
+        self.run_after("ulimit -v 4194304", &[arguments, &["--jobs", "2"]].concat())
+    }
+
     /// The standard output of a run that must succeed.
     #[track_caller]
     pub fn ok(&self, arguments: &[&str]) -> String {
@@ -122,6 +128,14 @@ pub fn sample(script: &str, times: &[f64]) -> Vec<Sample> {
 #[track_caller]
 pub fn error_of(script: &str) -> String {
     Folder::with_script(script).fails(&["info", "main.lua"])
+}
+
+/// What a script prints.
+#[track_caller]
+pub fn printed(script: &str) -> String {
+    let output = Folder::with_script(&format!("{script}\nshot {{}}")).run(&["info", "main.lua"]);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stderr).unwrap().trim().to_owned()
 }
 
 /// One frame of a script, with more arguments for `render`.
