@@ -80,9 +80,10 @@ fn a_pause_is_not_work() {
 #[test]
 #[ignore = "fills 2 GB"]
 fn whatever_is_built_counts_as_memory() {
-    let keys = "local keys = {} for i = 1, 1e4 do keys[i] = { i / 10, i } end";
+    let keys = "local keys = {} for i = 1, 1e4 do keys[i] = { i / 10, i, ease = 'in_out' } end";
     for (setup, kept) in [
         ("", "prop { shape = sphere { radius = i } }".to_owned()),
+        (keys, "clip { tracks = { a = { rz = keys } } }".to_owned()),
         ("", "drawing { 'a.png' }".to_owned()),
         ("", "import(('./'):rep(i) .. 'a.png')".to_owned()),
         ("local name = ('x'):rep(1 << 20)", "spring { { { 0, name } } }".to_owned()),

@@ -43,7 +43,7 @@ pub fn sources() -> Vec<Source> {
     };
     let folders = ["stdlib/meta", "stdlib", "stdlib/meta/limber", "stdlib/limber"];
     let paths = folders.into_iter().flat_map(|folder| project_files(folder, "lua"));
-    paths.filter(|path| !path.ends_with("sandbox.lua")).map(read).collect()
+    paths.filter(|path| !path.ends_with("sandbox.lua") && !path.ends_with("ordering.lua")).map(read).collect()
 }
 
 /// The named fields of a class, with those that it inherits.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::base::{Error, Result, limits, names};
-use crate::motion::{Channel, Clip, Emote, Sequence};
+use crate::motion::{Channel, Clip, Emote, Property, Sequence};
 use crate::script::readers::{
-    FUNCTION_SECONDS, RETIME_FIELDS, Timebase, fixed_motion, motion_from_table, read_poses, read_retime, read_tracks,
-    sides,
+    FUNCTION_SECONDS, RETIME_FIELDS, Timebase, charge_channels, fixed_motion, motion_from_table, read_poses,
+    read_retime, read_tracks, sides,
 };
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Fields, ObjectRef};
@@ -34,12 +36,18 @@ pub fn emote(_: &Host, arg: &Arg) -> Result<ObjectRef> {
 
 fn channels(fields: &Fields, timebase: &Timebase) -> Result<Vec<Channel>> {
     let mut channels = fields.with("poses", |poses| read_poses(poses, timebase))?.unwrap_or_default();
-    for channel in fields.with("tracks", |tracks| read_tracks(tracks, timebase))?.unwrap_or_default() {
-        if channels.iter().any(|other| other.target == channel.target && other.property == channel.property) {
-            return Err(Error::new("this channel is in the poses as well; keep one").at(&channel.origin));
-        }
-        channels.push(channel);
+    let tracks = fields.with("tracks", |tracks| read_tracks(tracks, timebase))?.unwrap_or_default();
+    let mut properties: FxHashMap<&str, Vec<&Property>> = FxHashMap::default();
+    for channel in channels.iter().chain(&tracks) {
+        properties.entry(&channel.target).or_default().push(&channel.property);
     }
+    let is_repeated = |channel: &&Channel| {
+        properties[channel.target.as_str()].iter().filter(|&&property| *property == channel.property).count() > 1
+    };
+    if let Some(channel) = tracks.iter().find(is_repeated) {
+        return Err(Error::new("this channel is in the poses as well; keep one").at(&channel.origin));
+    }
+    channels.extend(tracks);
     Ok(channels)
 }
 
@@ -81,6 +89,7 @@ fn written(fields: &Fields, emote: Option<Emote>) -> Result<ObjectRef> {
     })?;
     clip.poster = fields.with("poster", |poster| poster.within(0.0, clip.duration))?;
     clip.cyclic = cyclic;
+    charge_channels(&clip.channels);
 
     let keeps_length = ["trim", "speed", "ping_pong", "times"].iter().all(|field| fields.get(field).is_none());
     let duration = keeps_length.then_some(clip.duration);

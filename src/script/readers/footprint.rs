@@ -1,4 +1,4 @@
-//! Counts figures and meshes toward a script's memory.
+//! Counts figures, meshes and clips toward a script's memory.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::figure::Figure;
 use crate::mesh::{Binding, Mesh, Part};
+use crate::motion::Channel;
 use crate::rig::{JointId, Rig};
 use crate::script::value::memory;
 
@@ -27,6 +28,16 @@ pub fn charge_figure(figure: &Arc<Figure>) {
 pub fn charge_textures(mesh: &Mesh) {
     for texture in mesh.materials.iter().filter_map(|material| material.texture.as_ref()) {
         memory::charge_shared(texture, size_of_val(&texture.premultiplied().pixels[..]));
+    }
+}
+
+/// For a clip that keeps its tracks, rather than reading them again for each shot.
+pub fn charge_channels(channels: &[Channel]) {
+    for channel in channels {
+        memory::charge_shared(&channel.track, size_of::<Channel>() + channel.track.bytes());
+        if let Some(presence) = &channel.presence {
+            memory::charge_shared(presence, presence.bytes());
+        }
     }
 }
 

@@ -27,7 +27,7 @@ pub use art_layer::read_art_layer;
 pub use camera::read_camera;
 pub use effect::{ANCHOR_FIELDS, effect, read_wear};
 pub use figure::{FigureObject, figure_object};
-pub use footprint::charge_figure;
+pub use footprint::{charge_channels, charge_figure};
 pub use hold::read_hold;
 pub use ik::read_ik;
 pub use motion::{MotionObject, fixed_motion, motion_from_table};
