@@ -51,16 +51,24 @@ impl Settings {
         }
         let kept = shots.into_iter().enumerate().filter(|(index, _)| self.shots.is_empty() || chosen.contains(index));
         let mut shots: Vec<ShotSpec> = kept.map(|(_, shot)| shot).collect();
-        let figures = shots.iter().flat_map(|shot| &shot.scene.actors).map(|actor| &actor.figure);
-        let answers = figures.flat_map(|figure| (0..figure.parts.len()).flat_map(|part| figure.part_names(part)));
-        let answers: Vec<&str> = if self.hide.is_empty() { Vec::new() } else { answers.collect() };
-        let part_names = answers.iter().copied();
-        let hide = names::split_lists(&self.hide, part_names.clone());
-        for pattern in &hide {
-            names::matching("part", pattern, part_names.clone())?;
-        }
+        let hide = self.patterns_to_hide(&shots)?;
         shots.iter_mut().for_each(|shot| self.override_shot(shot, &hide));
         Ok(shots)
+    }
+
+    /// Each must fit a part of some shot.
+    fn patterns_to_hide(&self, shots: &[ShotSpec]) -> Result<Vec<&str>> {
+        if self.hide.is_empty() {
+            return Ok(Vec::new());
+        }
+        let figures = shots.iter().flat_map(|shot| &shot.scene.actors).map(|actor| &actor.figure);
+        let part_names: Vec<&str> =
+            figures.flat_map(|figure| (0..figure.parts.len()).flat_map(|part| figure.part_names(part))).collect();
+        let patterns = names::split_lists(&self.hide, part_names.iter().copied());
+        for pattern in &patterns {
+            names::matching("part", pattern, part_names.iter().copied())?;
+        }
+        Ok(patterns)
     }
 
     fn override_shot(&self, ShotSpec { scene, output }: &mut ShotSpec, hide: &[&str]) {

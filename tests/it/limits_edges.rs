@@ -165,12 +165,12 @@ fn layers_of_drawings() {
         folder
     };
     assert_edge(SAMPLE, [1000, 1001], "layers", |count| layers(count, &png(2, 2)));
-    // Mostly clear, as layers are. Sixty-four of them have 2³⁰ pixels.
+    // Mostly clear, as layers are. A hundred and twenty-eight of them have 2³¹ pixels.
     let mut sparse = image::GrayAlphaImage::new(4096, 4096);
     sparse[(9, 9)].0 = [200, 255];
     let mut picture = std::io::Cursor::new(Vec::new());
     sparse.write_to(&mut picture, image::ImageFormat::Png).unwrap();
-    assert_edge(SAMPLE, [64, 65], "pixels in all layers", |count| layers(count, picture.get_ref()));
+    assert_edge(SAMPLE, [128, 129], "pixels in all layers", |count| layers(count, picture.get_ref()));
 }
 
 #[test]

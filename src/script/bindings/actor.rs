@@ -30,8 +30,9 @@ fn with_figure(arg: &Arg, kind: &'static str, figure_field: &'static str) -> Res
     let figure = arg.fields(&valid)?.need(figure_field)?.figure()?;
     thing_from_table(arg, move |arg, timebase, builder| {
         let fields = arg.fields(&valid)?;
+        let name = builder.read_name(&fields, kind)?;
         let read = |figure: &Arc<Figure>| {
-            let mut actor = placed(&fields, kind, figure.clone(), timebase, builder)?;
+            let mut actor = placed(&fields, name.clone(), figure.clone(), timebase)?;
             read_performance(&mut actor, &fields, timebase)?;
             read_appearances(&mut actor, &fields, timebase)?;
             read_simulation(&mut actor, &fields, timebase)?;

@@ -40,7 +40,7 @@ pub fn rigid(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     thing_from_table(arg, move |arg, timebase, builder| {
         let fields = arg.fields(&valid)?;
         fields.forbid(&["billboard"], "cannot go with a rigid body, which turns as it falls")?;
-        let mut actor = placed(&fields, "rigid", figure.clone(), timebase, builder)?;
+        let mut actor = placed(&fields, builder.read_name(&fields, "rigid")?, figure.clone(), timebase)?;
         read_appearances(&mut actor, &fields, timebase)?;
         let usual = PhysicsMaterial::default();
         let is_ball = matches!(figure.shapes[..], [Some(Solid { shape: Shape::Ellipsoid { .. }, .. })]);

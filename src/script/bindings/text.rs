@@ -31,7 +31,7 @@ pub fn text(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     charge_figure(&figure);
     thing_from_table(arg, move |arg, timebase, builder| {
         let fields = arg.options(&valid)?;
-        let mut actor = placed(&fields, "text", figure.clone(), timebase, builder)?;
+        let mut actor = placed(&fields, builder.read_name(&fields, "text")?, figure.clone(), timebase)?;
         actor.billboard = fields.or("billboard", true)?;
         builder.spec.actors.push(actor);
         Ok(())

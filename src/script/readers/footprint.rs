@@ -23,6 +23,9 @@ pub fn charge_figure(figure: &Arc<Figure>) {
         memory::charge_shared(&part.mesh, part.mesh.bytes());
         charge_textures(&part.mesh);
     }
+    if let Some(rigged) = figure.drawing.as_ref().and_then(|drawing| drawing.rigged.as_ref()) {
+        charge_figure(rigged);
+    }
 }
 
 pub fn charge_textures(mesh: &Mesh) {

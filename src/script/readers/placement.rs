@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::thing::ShotBuilder;
 use super::timebase::Timebase;
 use crate::base::Result;
 use crate::curve::Curve;
@@ -17,14 +16,7 @@ pub const PLACE_FIELDS: [&str; 11] =
     ["name", "position", "rotation", "rx", "ry", "rz", "scale", "flip", "visible", "tint", "billboard"];
 
 /// An actor with the fields in [`PLACE_FIELDS`].
-pub fn placed(
-    fields: &Fields,
-    kind: &str,
-    figure: Arc<Figure>,
-    timebase: &Timebase,
-    builder: &mut ShotBuilder,
-) -> Result<ActorSpec> {
-    let name = builder.read_name(fields, kind)?;
+pub fn placed(fields: &Fields, name: String, figure: Arc<Figure>, timebase: &Timebase) -> Result<ActorSpec> {
     let everything = (0..figure.parts.len()).collect();
     let tint =
         fields.curve("tint", timebase)?.map(|tint| Appearance { tint: Some(tint), ..Appearance::of(everything) });
