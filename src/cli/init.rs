@@ -12,6 +12,8 @@ use crate::script::{LIBRARY, load};
 
 /// Where the library is copied for the editor to read. Scripts always run with the one in the binary.
 const EDITOR_FOLDER: &str = ".limber";
+/// Files of the standard library that define no name for scripts.
+const INTERNAL: [&str; 2] = ["ordering.lua", "sandbox.lua"];
 const EDITOR_SETTINGS: &str = r#"{
   "runtime.version": "Lua 5.4",
   "runtime.builtin": { "io": "disable", "os": "disable", "debug": "disable" },
@@ -65,10 +67,8 @@ impl InitCommand {
         if let Some((path, _)) = own.iter().find(|(path, _)| path.exists()) {
             bail!("{} is there already, and is left as it is; start in another folder", path.display());
         }
-        for file in files_under(&LIBRARY)
-            .into_iter()
-            .filter(|file| !file.path().starts_with("templates") && file.path() != "sandbox.lua")
-        {
+        let is_for_editor = |path: &Path| !path.starts_with("templates") && !INTERNAL.iter().any(|own| path == *own);
+        for file in files_under(&LIBRARY).into_iter().filter(|file| is_for_editor(file.path())) {
             write_file(&self.dir.join(EDITOR_FOLDER).join(file.path()), file.contents())?;
         }
         match self.dir.join(".luarc.json") {

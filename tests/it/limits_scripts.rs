@@ -80,17 +80,21 @@ fn a_pause_is_not_work() {
 #[test]
 #[ignore = "fills 2 GB"]
 fn whatever_is_built_counts_as_memory() {
-    let keys = "local keys = {} for i = 1, 1e4 do keys[i] = { i / 10, i, ease = 'in_out' } end";
-    for (setup, kept) in [
-        ("", "prop { shape = sphere { radius = i } }".to_owned()),
-        (keys, "clip { tracks = { a = { rz = keys } } }".to_owned()),
-        ("", "drawing { 'a.png' }".to_owned()),
-        ("", "import(('./'):rep(i) .. 'a.png')".to_owned()),
-        ("local name = ('x'):rep(1 << 20)", "spring { { { 0, name } } }".to_owned()),
-        (&format!("{keys} local dot = circle {{ center = {{ 0, 0, 0 }}, radius = keys }}"), "shot { dot }".to_owned()),
+    let setup = "local name, sway = ('x'):rep(1 << 20), spring { { { 0, 1 }, { 1, 2 } } }";
+    let folder = Folder::new();
+    // Each is 64 MB once it is read.
+    image::RgbaImage::from_pixel(4096, 4096, [255; 4].into()).save(folder.path("0.png")).unwrap();
+    for number in 1..40 {
+        folder.write(&format!("{number}.png"), folder.read("0.png"));
+    }
+    for kept in [
+        "prop { shape = sphere { radius = i } }",
+        "spring { { { 0, name } } }",
+        "clip { duration = 3600, tracks = { a = { rz = sway } } }",
+        "shot { duration = 3600, circle { center = { 0, 0, 0 }, radius = sway } }",
+        "import(i .. '.png')",
     ] {
-        let folder = Folder::with_script(&format!("{setup}\nlocal all = {{}} for i = 1, 1e9 do all[i] = {kept} end"));
-        image::GrayImage::new(4000, 4000).save(folder.path("a.png")).unwrap();
+        folder.write("main.lua", format!("{setup}\nlocal all = {{}} for i = 1, 1e9 do all[i] = {kept} end"));
         assert_says(&capped_error(&folder), &["main.lua:", "2048 MB"]);
     }
 }
