@@ -1,4 +1,4 @@
-//! Lists of parts to hide, and that what is hidden does not collide. Heights are those of the shapes.
+//! Lists of parts to hide, and that what is hidden does not collide. Distances are those of the shapes.
 
 use crate::simulation::points;
 use crate::support::{Folder, assert_near, assert_says};
@@ -20,8 +20,8 @@ fn a_list_is_split_at_commas_unless_it_is_a_name() {
     assert_eq!(written.lines().collect::<Vec<_>>(), ["out/one.gif", "out/three.gif"]);
 }
 
-/// Where a ball and a particle land on a body of radius 1, which is inside a hat of radius 2 on some joint.
-fn resting_heights(joint: &str, fields: &str, arguments: &[&str]) -> [f64; 2] {
+/// How far from its middle a ball and a particle land on a body of radius 1, inside a hat of radius 2 on some joint.
+fn landing_radii(joint: &str, fields: &str, arguments: &[&str]) -> [f64; 2] {
     let folder = Folder::with_script(&format!(
         "local statue = skeleton {{
            {{ 'base' }}, {{ 'top', parent = 'base' }}, {{ 'other', parent = 'base' }},
@@ -36,22 +36,21 @@ fn resting_heights(joint: &str, fields: &str, arguments: &[&str]) -> [f64; 2] {
              radius = 0.1, bounce = 0, life = 9 }} }}"
     ));
     let sample = &folder.sample(&[&["main.lua"], arguments].concat(), &[1.0])[0];
-    [sample.at("ball").y - 0.1, points(sample, "p")[0].y - 0.1]
+    [sample.at("ball"), points(sample, "p")[0]].map(|place| place.length() - 0.1)
 }
 
 #[test]
 fn things_fall_through_a_hidden_part_of_a_figure() {
     let goes = "parts = { hat = { visible = { { 0, true }, { 0.4, false } } } }";
-    for (joint, fields, arguments, height) in [
+    for (joint, fields, arguments, radius) in [
         ("top", "", &[][..], 2.0),
         ("top", "hide = 'hat'", &[], 1.0),
         ("base", "hide = 'hat'", &[], 1.0),
         ("base", "", &["--hide", "hat"], 1.0),
         ("top", goes, &[], 1.0),
     ] {
-        // A joint's collider is fitted to its vertices, and so is only near its shape.
         println!("{joint} {fields} {arguments:?}");
-        resting_heights(joint, fields, arguments).into_iter().for_each(|got| assert_near(got, height, 0.08 * height));
+        landing_radii(joint, fields, arguments).into_iter().for_each(|got| assert_near(got, radius, 0.03));
     }
 }
 
