@@ -1,6 +1,7 @@
 //! Two-dimensional art: drawings in layers, and text.
 
 mod bitmap;
+pub mod cutout;
 pub mod grid;
 mod layer;
 mod pixmap;
