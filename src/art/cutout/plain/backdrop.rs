@@ -18,6 +18,9 @@ const CONTINUED: f32 = 16.0;
 const LEAST_BORDER: f32 = 0.4;
 /// A background is shaded if this share of it is not of its usual color.
 const LEAST_SHADED: f32 = 0.03;
+/// If this share of the border has the usual color, it takes that share instead.
+const FLAT_BORDER: f32 = 0.95;
+const LEAST_VIGNETTE: f32 = 0.65;
 /// How many of the border's colors are tried as the background's.
 const CANDIDATES: usize = 64;
 /// Eyes, teeth and pupils are grays at least this near to white or black.
@@ -45,8 +48,11 @@ impl Backdrop {
         };
         let mut open = Mask::filled(colors.size(), false);
         flood(&mut open, border.iter().copied().filter(|&cell| is_usual(cell)), is_smooth);
-        if share(open.cells().filter(|&cell| open[cell]), |cell| !is_usual(cell)) < LEAST_SHADED {
-            return (share(border, is_usual) >= LEAST_BORDER).then_some(Self::Flat(usual));
+        let shaded = share(open.cells().filter(|&cell| open[cell]), |cell| !is_usual(cell));
+        let flat_border = share(border.iter().copied(), is_usual);
+        // Within a border of one color, other colors are more likely a pale figure that the flood has run into.
+        if shaded < LEAST_SHADED || flat_border > FLAT_BORDER && shaded < LEAST_VIGNETTE {
+            return (flat_border >= LEAST_BORDER).then_some(Self::Flat(usual));
         }
         let guess = inpaint(colors, &open);
         let continues = |&cell: &IVec2| difference(colors[cell], guess[cell]) <= CONTINUED;

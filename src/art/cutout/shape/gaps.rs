@@ -105,7 +105,10 @@ impl Region<'_> {
     fn pairs_with(&self, other: &Self) -> bool {
         let apart = (self.center - other.center).abs();
         let is_alike = self.area().max(other.area()) <= 2.0 * self.area().min(other.area());
-        is_alike && apart.y < 0.5 * self.extent.y && (1.0..4.0 * self.extent.x).contains(&apart.x)
+        is_alike
+            && !other.is_upright()
+            && apart.y < 0.5 * self.extent.y
+            && (1.0..4.0 * self.extent.x).contains(&apart.x)
     }
 }
 
