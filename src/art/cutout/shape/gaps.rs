@@ -178,7 +178,7 @@ impl<'a> Silhouette<'a> {
             _ if is_line_art => !region.is_outlined && (region.basin.is_breached || self.is_akimbo(region)),
             _ if region.is_outlined && region.area() > LARGE * self.area => false,
             _ if region.basin.is_breached || self.is_around_head(region) => true,
-            Likeness::Telling => !self.is_shirt(region) && !(region.is_round() && self.is_eye(region, all)),
+            Likeness::Telling => !(self.is_shirt(region) || region.is_round() && self.is_eye(region, all)),
             Likeness::Common => !region.is_outlined && !self.is_eye(region, all) && self.is_beside_limb(region),
         }
     }
