@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::choices::among;
 use crate::base::{Color, Error, Result, bail, limits, names};
+use crate::formats::Cutout;
 use crate::frame::{ANTIALIASING, SHADINGS, Shading};
 use crate::project::{Project, Settings, ViewChoice};
 use crate::scene::{FRAMINGS, OVERLAYS, Overlay, VIEWS};
@@ -35,6 +36,12 @@ pub struct LoadArgs {
     /// The model with no clip playing
     #[arg(long, conflicts_with_all = ["clips", "emotes"])]
     rest: bool,
+    /// Remove a picture's background, as --emote does for an opaque one; --cutout=false keeps it
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    cutout: Option<bool>,
+    /// Cut a picture out by another of the same size, which is white or opaque where it is kept
+    #[arg(long, value_name = "FILE")]
+    mask: Option<PathBuf>,
     /// Parts to leave out; repeats, and takes commas, * and ?
     #[arg(long, value_name = "GLOB")]
     hide: Vec<String>,
@@ -78,6 +85,7 @@ impl LoadArgs {
             clips: own.clips,
             emotes: own.emotes,
             rest: own.rest,
+            cutout: self.cutout(),
             hide: own.hide,
             params: own.params,
             size: own.size,
@@ -89,6 +97,15 @@ impl LoadArgs {
             view: own.view,
             overlays: own.overlays,
             confine: own.confine,
+        }
+    }
+
+    fn cutout(&self) -> Option<Cutout> {
+        match (self.cutout, &self.mask) {
+            (Some(false), _) => Some(Cutout::Never),
+            (_, Some(mask)) => Some(Cutout::Mask(mask.clone())),
+            (Some(true), None) => Some(Cutout::Always),
+            (None, None) => None,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::Project;
 use super::settings::{Settings, ViewChoice};
 use crate::base::{Origin, Result, bail, names};
 use crate::figure::{Figure, NO_HEAD, Puppet, PuppetSpec};
-use crate::formats::{read_art, read_model};
+use crate::formats::{Cutout, read_art_cut_out, read_model};
 use crate::import::{Files, stem};
 use crate::motion::{Layers, Recording, Retime, Source};
 use crate::scene::{ActorSpec, Framing, ShotSpec};
@@ -28,8 +28,9 @@ pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, fi
 
 /// The canvas view of an animated drawing shows all its frames, unless clips are chosen.
 pub fn load_art(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
-    let artwork = read_art(path, files)?;
     let plays_emotes = !emotes.is_empty();
+    let usual_cutout = if plays_emotes { Cutout::IfOpaque } else { Cutout::Never };
+    let artwork = read_art_cut_out(path, settings.cutout.as_ref().unwrap_or(&usual_cutout), files)?;
     let is_canvas = settings.view == Some(ViewChoice::Framed(Framing::Canvas));
     let rigs_itself = plays_emotes || !is_canvas;
     let puppet = Puppet::new(&artwork, &PuppetSpec::plain(1.0, None), rigs_itself, &files.notes);

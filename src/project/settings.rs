@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::base::{Color, Result, names};
 use crate::curve::Curve;
+use crate::formats::Cutout;
 use crate::frame::Shading;
 use crate::scene::{Appearance, CameraSpec, Framing, Overlay, ShotSpec};
 
@@ -17,6 +18,8 @@ pub struct Settings {
     pub emotes: Vec<String>,
     /// Whether a model is shown with no clip.
     pub rest: bool,
+    /// What is done with a picture's background, if that was chosen.
+    pub cutout: Option<Cutout>,
     /// Patterns of parts to leave out.
     pub hide: Vec<String>,
     /// Names of parameters and their values, as typed.
@@ -42,6 +45,11 @@ pub enum ViewChoice {
 }
 
 impl Settings {
+    /// Whether a picture was asked to be cut out, which no other kind of file can be.
+    pub fn cuts_out(&self) -> bool {
+        matches!(self.cutout, Some(Cutout::Always | Cutout::Mask(_)))
+    }
+
     /// Keeps the chosen shots, and overrides what they say.
     pub fn apply(&self, shots: Vec<ShotSpec>) -> Result<Vec<ShotSpec>> {
         let mut chosen = Vec::new();

@@ -22,6 +22,9 @@ pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
     let session = &Session { files, ..session.clone() };
     match reader_for(path) {
         _ if path.is_dir() => load_art(path, settings, emotes()?, &session.files),
+        Some(Reader::Model(_) | Reader::Script) if settings.cuts_out() => {
+            bail!("--cutout and --mask are for pictures; in a script, write import(\"a.jpg\", {{ cutout = true }})")
+        }
         Some(Reader::Model(_)) => load_model(path, settings, emotes()?, &session.files),
         Some(Reader::Art(_)) => load_art(path, settings, emotes()?, &session.files),
         Some(Reader::Take(_)) => bail!("{}: a take needs a script in which an actor plays it", path.display()),

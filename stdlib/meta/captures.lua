@@ -2,6 +2,7 @@
 
 ---@class (exact) limber.ImportOptions: limber.Strict
 ---@field roles? table<string, string> The joint for each humanoid role that Limber misses or guesses wrongly.
+---@field cutout? boolean|string Removes a picture's background: true finds it, and a file's name gives a mask.
 
 ---What `import` returns: a figure, or a clip if the file is a .take.json.
 ---@class limber.Imported: limber.Figure, limber.Clip

@@ -197,6 +197,7 @@ function skeleton(options) end
 ---@class (exact) limber.DrawingOptions: limber.RigOptions
 ---@field [1]? string A picture, a layered file, or a folder of PNGs.
 ---@field svg? string SVG text, instead of a file.
+---@field cutout? boolean|string Removes a picture's background: true finds it, and a file's name gives a mask.
 ---@field height? number The height of the canvas, in meters; 1 by default.
 ---@field origin? number[] The pixel at the figure's origin; by default under the middle of what is drawn.
 ---@field crisp? boolean Keeps the pixels of pixel art square, as it does by default for an Aseprite file.

@@ -18,6 +18,7 @@ mod clips;
 mod compositing;
 mod confinement;
 mod curves;
+mod cutout;
 mod drawings;
 mod drawn_faces;
 mod errors;

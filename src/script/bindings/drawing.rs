@@ -2,21 +2,27 @@
 
 use crate::base::Result;
 use crate::figure::{Drawing, Puppet, PuppetSpec};
-use crate::formats::read_art;
+use crate::formats::{Cutout, read_art_cut_out};
 use crate::import::art::svg;
-use crate::script::readers::{RIG_FIELDS, figure_object, read_art_layer, read_rig, read_secondary_motion, read_tree};
+use crate::script::readers::{
+    RIG_FIELDS, figure_object, read_art_layer, read_cutout, read_rig, read_secondary_motion, read_tree,
+};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, ObjectRef};
 
-const FIELDS: [&str; 7] = ["svg", "height", "origin", "crisp", "joints", "rig", "layers"];
+const FIELDS: [&str; 8] = ["svg", "cutout", "height", "origin", "crisp", "joints", "rig", "layers"];
 
 /// Pixels at which SVG written in a script is rasterized.
 const INLINE_SVG_SIDE: f32 = 256.0;
 
 pub fn drawing(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let fields = arg.options(&[&FIELDS[..], &RIG_FIELDS].concat())?;
+    let cutout = fields.with("cutout", |arg| read_cutout(host, arg))?.unwrap_or(Cutout::Never);
+    if fields.get("svg").is_some() {
+        fields.forbid(&["cutout"], "is for pictures, and cannot go with svg")?;
+    }
     let artwork = match (&arg.items()?[..], fields.get("svg")) {
-        ([file], None) => file.blame(read_art(&host.path(file)?, host.files()))?,
+        ([file], None) => file.blame(read_art_cut_out(&host.path(file)?, &cutout, host.files()))?,
         ([], Some(text)) => text.blame(svg::parse(text.text()?, INLINE_SVG_SIDE, &host.files().notes))?,
         _ => {
             return Err(arg.error("expected one file or folder, as in drawing { \"cat.png\" }, or svg = \"<svg ...>\""));

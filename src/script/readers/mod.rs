@@ -3,6 +3,7 @@
 mod animated;
 mod art_layer;
 mod camera;
+mod cutout;
 mod effect;
 mod figure;
 mod footprint;
@@ -25,6 +26,7 @@ mod value_spring;
 
 pub use art_layer::read_art_layer;
 pub use camera::read_camera;
+pub use cutout::read_cutout;
 pub use effect::{ANCHOR_FIELDS, effect, read_wear};
 pub use figure::{FigureObject, figure_object};
 pub use footprint::{charge_channels, charge_figure};
