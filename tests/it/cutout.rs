@@ -133,7 +133,7 @@ fn a_portrait_may_run_off_the_bottom() {
 #[test]
 fn pixel_art_keeps_every_pixel_and_no_other() {
     let in_sprite = |point: Vec2| in_disc((point / 8.0).floor() * 8.0);
-    let color = |point: Vec2| if (point.y / 8.0) as u32 % 3 == 0 { BLACK } else { SKY * 0.9 };
+    let color = |point: Vec2| if ((point.y / 8.0) as u32).is_multiple_of(3) { BLACK } else { SKY * 0.9 };
     let picture = paint(|point| if in_sprite(point) { color(point) } else { SKY });
     for (x, y, pixel) in cut("a.png", &picture).enumerate_pixels() {
         let is_in = in_sprite(vec2(x as f32, y as f32));
