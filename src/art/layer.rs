@@ -139,6 +139,14 @@ impl Artwork {
         }
     }
 
+    /// Its picture, if it is a still of one layer.
+    pub fn only_picture(&self) -> Option<&Raster> {
+        match &self.layers[..] {
+            [ArtLayer { content: LayerContent::Picture(raster), .. }] => raster.as_ref(),
+            _ => None,
+        }
+    }
+
     /// One picture, as a drawing of one layer.
     pub fn of(name: String, image: &Image) -> Self {
         let layer = ArtLayer::new(name, LayerContent::Picture(Raster::new(image, Vec2::ZERO, 1.0)));

@@ -1,6 +1,32 @@
 //! Small pieces of mathematics. Transcendentals come from `libm`, so that every machine gets the same bits.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
+
+/// A straight line between two points of a plane.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    pub from: Vec2,
+    pub to: Vec2,
+}
+
+impl Segment {
+    pub fn length(self) -> f32 {
+        self.from.distance(self.to)
+    }
+
+    pub fn direction(self) -> Vec2 {
+        (self.to - self.from).normalize_or(Vec2::Y)
+    }
+
+    pub fn at(self, share: f32) -> Vec2 {
+        self.from.lerp(self.to, share)
+    }
+
+    pub fn distance(self, point: Vec2) -> f32 {
+        let along = (point - self.from).dot(self.direction()).clamp(0.0, self.length());
+        point.distance(self.from + self.direction() * along)
+    }
+}
 
 /// Rises from 0 to 1 over that range of `x`, with flat ends.
 pub fn smoothstep(x: f32) -> f32 {

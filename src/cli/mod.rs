@@ -16,6 +16,7 @@ mod paths;
 mod preview;
 mod progress;
 mod render;
+mod rig;
 mod sample;
 mod sheet;
 mod watch;
@@ -46,6 +47,8 @@ enum Command {
     Preview(preview::PreviewCommand),
     /// Render shots to pictures
     Render(render::RenderCommand),
+    /// Find the joints of a picture: print them, draw them, or write a script in which to correct them
+    Rig(rig::RigCommand),
     /// Bake motion to .glb, .bvh or .json
     Export(export::ExportCommand),
     /// Render shots to a sprite sheet, with JSON for game engines
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Init(command) => command.run(),
         Command::Preview(command) => command.run(),
         Command::Render(command) => command.run(),
+        Command::Rig(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Sheet(command) => command.run(),
         Command::Filmstrip(command) => command.run(),

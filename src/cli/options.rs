@@ -16,7 +16,7 @@ use crate::script::Session;
 /// One file, and what to take from it.
 #[derive(Args)]
 pub struct InputArgs {
-    /// A Lua script, or a .glb, .gltf or .bvh file
+    /// A Lua script, a model, a capture, a picture or a layered file
     pub file: PathBuf,
     #[command(flatten)]
     pub options: LoadArgs,
@@ -30,18 +30,14 @@ pub struct LoadArgs {
     /// A clip of the model, by name or by number from 1; repeats, and takes commas, * and ?
     #[arg(long = "clip", value_name = "NAME|N")]
     clips: Vec<String>,
-    /// A stock emote for the model to play; repeats, and takes commas, * and ?
+    /// A stock emote for the model or picture to play; repeats, and takes commas, * and ?
     #[arg(long = "emote", value_name = "NAME", conflicts_with = "clips")]
     emotes: Vec<String>,
     /// The model with no clip playing
     #[arg(long, conflicts_with_all = ["clips", "emotes"])]
     rest: bool,
-    /// Remove a picture's background, as --emote does for an opaque one; --cutout=false keeps it
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    cutout: Option<bool>,
-    /// Cut a picture out by another of the same size, which is white or opaque where it is kept
-    #[arg(long, value_name = "FILE")]
-    mask: Option<PathBuf>,
+    #[command(flatten)]
+    cutout: CutoutArgs,
     /// Parts to leave out; repeats, and takes commas, * and ?
     #[arg(long, value_name = "GLOB")]
     hide: Vec<String>,
@@ -77,6 +73,16 @@ pub struct LoadArgs {
     confine: bool,
 }
 
+#[derive(Args, Clone)]
+pub struct CutoutArgs {
+    /// Remove a picture's background, as --emote and rig do for an opaque one; --cutout=false keeps it
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    cutout: Option<bool>,
+    /// Cut a picture out by another of the same size, which is white or opaque where it is kept
+    #[arg(long, value_name = "FILE")]
+    mask: Option<PathBuf>,
+}
+
 impl LoadArgs {
     pub fn settings(&self) -> Settings {
         let own = self.clone();
@@ -85,7 +91,7 @@ impl LoadArgs {
             clips: own.clips,
             emotes: own.emotes,
             rest: own.rest,
-            cutout: self.cutout(),
+            cutout: own.cutout.chosen(),
             hide: own.hide,
             params: own.params,
             size: own.size,
@@ -99,8 +105,10 @@ impl LoadArgs {
             confine: own.confine,
         }
     }
+}
 
-    fn cutout(&self) -> Option<Cutout> {
+impl CutoutArgs {
+    pub fn chosen(&self) -> Option<Cutout> {
         match (self.cutout, &self.mask) {
             (Some(false), _) => Some(Cutout::Never),
             (_, Some(mask)) => Some(Cutout::Mask(mask.clone())),

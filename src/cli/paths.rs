@@ -43,6 +43,16 @@ fn resolve(path: &Path) -> PathBuf {
     })
 }
 
+/// A file's path as a script would name it, from the script's own folder.
+pub fn relative_to(file: &Path, script: &Path) -> PathBuf {
+    let [file, script] = [file, script].map(resolve);
+    let folder = script.parent().unwrap_or(&script);
+    let found = folder.ancestors().enumerate().find_map(|(up, above)| Some((up, file.strip_prefix(above).ok()?)));
+    found.map_or(file.clone(), |(up, rest)| {
+        std::iter::repeat_n(Component::ParentDir, up).chain(rest.components()).collect()
+    })
+}
+
 fn is_numbered(picture: &Path) -> bool {
     let name = picture.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.strip_suffix(".png").is_some_and(|stem| stem.len() >= 4 && stem.bytes().all(|byte| byte.is_ascii_digit()))

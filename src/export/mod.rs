@@ -26,7 +26,7 @@ pub use options::ExportOptions;
 pub use platform::Platform;
 pub use scratch::discard_unfinished;
 pub use sheet::{SheetOptions, write_sheet};
-pub use write::{gif_encoder, write_animation, write_frames, write_still};
+pub use write::{gif_encoder, write_animation, write_frames, write_picture, write_still};
 
 /// Called with the number of frames done and the number in all.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);

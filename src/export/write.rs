@@ -8,7 +8,7 @@ use super::file::write_file;
 use super::frame_source::FrameSource;
 use super::options::ExportOptions;
 use super::{Progress, Written, budget, file};
-use crate::base::{Notes, Result, bail};
+use crate::base::{Image, Notes, Result, bail};
 use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::scene::Shot;
@@ -16,7 +16,11 @@ use crate::scene::Shot;
 /// A PNG of one time: by default, the poster's.
 pub fn write_still(shot: &Shot, path: &Path, at: Option<f64>) -> Result<Written> {
     let frame = Overlaid::new(shot).frame(at.unwrap_or(shot.analysis()?.poster))?;
-    let bytes = png::encode(&render(&frame, shot.output().size))?;
+    write_picture(path, &render(&frame, shot.output().size))
+}
+
+pub fn write_picture(path: &Path, picture: &Image) -> Result<Written> {
+    let bytes = png::encode(picture)?;
     write_file(path, &bytes)?;
     Ok(Written { frames: 1, bytes: bytes.len() as u64, notes: Notes::default() })
 }

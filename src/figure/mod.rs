@@ -25,7 +25,8 @@ use crate::sim::Solid;
 pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
 pub use drawing::{
-    Attachment, Canvas, Drawing, LayerSettings, LayerSpec, LayerStack, NO_HEAD, Puppet, PuppetSpec, Warp, WarpPin,
+    Attachment, Canvas, Drawing, GivenJoint, LayerSettings, LayerSpec, LayerStack, PICTURE_ROLES, Planes, Puppet,
+    PuppetSpec, Warp, WarpPin, names_a_head, rig_picture,
 };
 pub use effects::{
     Burst, ClothFit, ClothSpec, EffectKind, EffectSpec, Facing, FurSpec, Gravity, HairSpec, Hanger, ParticleSpec,
@@ -125,12 +126,9 @@ impl Figure {
     }
 
     /// The matrices that move the parts, from the joints in figure space.
-    pub fn skin_matrices(&self, pose: &Pose, joints: &JointSlice<Affine3A>) -> PerJoint<Affine3A> {
+    pub fn skin_matrices(&self, pose: &Pose, joints: &JointSlice<Affine3A>, planes: Planes) -> PerJoint<Affine3A> {
         match &self.drawing {
-            Some(Drawing { stretch_nodes, found_head: Some(head), .. }) => {
-                skin_matrices::in_plane(&self.rig, stretch_nodes, &skin_matrices::staged(&self.rig, *head, joints))
-            }
-            Some(drawing) => skin_matrices::in_plane(&self.rig, &drawing.stretch_nodes, joints),
+            Some(drawing) => drawing.skin_matrices(&self.rig, pose, joints, planes),
             None => skin_matrices::in_space(&self.rig, pose, joints),
         }
     }
@@ -138,7 +136,7 @@ impl Figure {
     /// Its parts in its base pose, about their middle and one unit across, as a particle shows them.
     pub fn unit_items(&self) -> Vec<Item> {
         let pose = &self.rig.base.pose;
-        let matrices = self.skin_matrices(pose, &self.rig.skeleton.matrices(&pose.joints));
+        let matrices = self.skin_matrices(pose, &self.rig.skeleton.matrices(&pose.joints), Planes::default());
         let kind = if self.is_flat() { ItemKind::Drawing(Vec3::ZERO) } else { ItemKind::Solid };
         let item = |part: &Part| {
             let vertices = part.deform(&matrices, &pose.dials, &Affine3A::IDENTITY, part.skinning, true);

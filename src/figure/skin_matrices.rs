@@ -7,10 +7,6 @@ use crate::rig::{JointId, JointSlice, PerJoint, Pose, Rig, Skeleton};
 
 /// The share of its length that a drawn limb keeps when it points straight at the viewer.
 const SHORTEST_SEEN: f32 = 0.35;
-/// The sine of the largest turn that a flat head shows by parallax.
-const MOST_LEAN: f32 = 0.6;
-/// How far a knee or a foot goes sideways for each unit that it comes forward.
-const SPLAY: f32 = 0.75;
 
 /// In a drawing, an extra node for the parts that foreshorten with a bone.
 #[derive(Clone, Copy, Debug)]
@@ -59,30 +55,6 @@ pub fn in_plane(rig: &Rig, stretch_nodes: &[StretchNode], joints: &JointSlice<Af
         matrix.matrix3.z_axis = joint.matrix3.z_axis.with_z(1.0);
     }
     matrices
-}
-
-/// The joints, changed so that they read from the front. The head is made flat with all that is on it, so that hair
-/// stays on the scalp in a bow; and a leg that comes toward the viewer goes out to its side, so that a kick shows.
-pub fn staged(rig: &Rig, head: JointId, joints: &JointSlice<Affine3A>) -> PerJoint<Affine3A> {
-    let mut flat = flatten(&joints[head], true);
-    let lean = joints[head].matrix3.z_axis.with_z(0.0);
-    // It eases toward its limit, where features would start to fold over the rim.
-    let excess = lean.length_squared() / (MOST_LEAN * MOST_LEAN);
-    let eased = 1.0 / (1.0 + excess * excess).sqrt().sqrt();
-    flat.matrix3.z_axis = (lean * eased).with_z(1.0);
-    let to_flat = flat * math::safe_inverse(&joints[head]);
-    let mut joints = joints.to_vec();
-    for joint in rig.skeleton.subtree(head) {
-        joints[joint] = to_flat * joints[joint];
-    }
-    for (_, leg, _) in rig.legs() {
-        let outward = rest_bone(&rig.skeleton, rig.trunk, leg.upper).x.signum();
-        for joint in [leg.lower, leg.end] {
-            let position = &mut joints[joint].translation;
-            position.x += outward * SPLAY * position.z.max(0.0);
-        }
-    }
-    joints
 }
 
 fn rest_bone(skeleton: &Skeleton, joint: JointId, end: JointId) -> Vec3 {

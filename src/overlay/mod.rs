@@ -13,6 +13,7 @@ pub use contours::ghost_strokes;
 use contours::onion_strokes;
 pub use curves::JointCurves;
 use rigging::ActorOverlay;
+pub use rigging::found_joint_strokes;
 
 /// Draws a shot's frames with the overlays that it asks for.
 pub struct Overlaid<'a> {

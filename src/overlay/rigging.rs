@@ -6,16 +6,39 @@ use glam::{Quat, Vec3};
 
 use crate::base::Color;
 use crate::frame::Stroke;
-use crate::rig::{JointId, Rig};
+use crate::rig::{JointId, Rig, SIDES};
 use crate::scene::{ActorId, ShotState, World, circle, polyline, reach_circles};
 
 const INK: Color = Color::hex(0x2b1d3a);
 const BLUE: Color = Color::hex(0x3aa0ff);
 const RED: Color = Color::hex(0xff4d6d);
 const GREEN: Color = Color::hex(0x19b36b);
+const YELLOW: Color = Color::hex(0xffd84d);
 const VIOLET: Color = Color::hex(0xa66bff);
 /// The radius of the ring around a planted foot, in leg lengths.
 const CONTACT_RING: f32 = 0.12;
+
+/// The joints of a figure at rest: red on its left, blue on its right, and ringed in yellow where they are a guess.
+pub fn found_joint_strokes(rig: &Rig, unsure: &[&str]) -> Vec<Stroke> {
+    let Some(roles) = &rig.roles else { return Vec::new() };
+    let skeleton = &rig.skeleton;
+    let at = |joint: JointId| skeleton.position(skeleton.rest(), joint);
+    let mut strokes = Vec::new();
+    for (width, color) in [(4.5, INK), (2.0, Color::WHITE)] {
+        for (_, joint) in roles.named().filter(|&(_, joint)| joint != roles.pelvis) {
+            polyline(&mut strokes, &[at(skeleton.parent(joint).unwrap_or(joint)), at(joint)], width, color, true);
+        }
+    }
+    for (role, joint) in roles.named() {
+        let side = SIDES.iter().position(|side| role.ends_with(side));
+        let ring = unsure.contains(&role).then_some((20.0, YELLOW));
+        for (width, color) in ring.into_iter().chain([(12.0, INK), (9.0, side.map_or(GREEN, |side| [RED, BLUE][side]))])
+        {
+            polyline(&mut strokes, &[at(joint); 2], width, color, true);
+        }
+    }
+    strokes
+}
 
 /// Draws over one actor at one time.
 pub struct ActorOverlay<'a> {

@@ -3,10 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::{Vec2, Vec3};
+
 use super::Project;
+use super::rigging::rig_art;
 use super::settings::{Settings, ViewChoice};
 use crate::base::{Origin, Result, bail, names};
-use crate::figure::{Figure, NO_HEAD, Puppet, PuppetSpec};
+use crate::figure::{Figure, Puppet, PuppetSpec};
 use crate::formats::{Cutout, read_art_cut_out, read_model};
 use crate::import::{Files, stem};
 use crate::motion::{Layers, Recording, Retime, Source};
@@ -26,15 +29,36 @@ pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, fi
     Ok(Project { model: Some(figure), ..Project::new(shots, settings, files)? })
 }
 
+/// Where the symbols of an emote go, for a face that cannot act: beside a head with this center and half width.
+#[derive(Clone, Copy)]
+pub struct SymbolPlace {
+    pub center: Vec3,
+    pub radius: f32,
+    /// A factor on the size that they have beside the built-in character.
+    pub size: f32,
+}
+
 /// The canvas view of an animated drawing shows all its frames, unless clips are chosen.
-pub fn load_art(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
+///
+/// `symbols` gives a shot of the comic-strip symbols for each of some emotes.
+pub fn load_art(
+    path: &Path,
+    settings: &Settings,
+    emotes: Vec<NamedMotion>,
+    symbols: impl FnOnce(Vec<String>, SymbolPlace) -> Result<Vec<ShotSpec>>,
+    files: &Files,
+) -> Result<Project> {
     let plays_emotes = !emotes.is_empty();
     let usual_cutout = if plays_emotes { Cutout::IfOpaque } else { Cutout::Never };
     let artwork = read_art_cut_out(path, settings.cutout.as_ref().unwrap_or(&usual_cutout), files)?;
     let is_canvas = settings.view == Some(ViewChoice::Framed(Framing::Canvas));
-    let rigs_itself = plays_emotes || !is_canvas;
-    let puppet = Puppet::new(&artwork, &PuppetSpec::plain(1.0, None), rigs_itself, &files.notes);
-    let figure = Arc::new(puppet.and_then(Puppet::finish).map_err(|error| error.within(path.display().to_string()))?);
+    let spec = PuppetSpec::plain(1.0, None);
+    let figure = if plays_emotes {
+        rig_art(&artwork, &spec, &files.notes, |puppet| puppet.finish())
+    } else {
+        Puppet::new(&artwork, &spec, !is_canvas, &files.notes).and_then(Puppet::finish)
+    };
+    let figure = Arc::new(figure.map_err(|error| error.within(path.display().to_string()))?);
     let timeline = figure.drawing.as_ref().and_then(|drawing| drawing.timeline.as_ref()).filter(|_| !plays_emotes);
     let motions = match timeline {
         _ if plays_emotes => emotes,
@@ -42,10 +66,15 @@ pub fn load_art(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, file
         _ => chosen_clips(&figure, path, settings)?,
     };
     let mut shots = shots(&figure, path, motions, settings, "drawing")?;
-    for ShotSpec { scene, output } in &mut shots {
-        if figure.rig.roles.is_none() && !scene.actors.iter().all(ActorSpec::can_play) {
-            bail!("{} cannot play '{}': {NO_HEAD}", path.display(), scene.name);
+    if let Some(place) = symbol_place(&figure) {
+        let names = shots.iter().map(|shot| shot.scene.name.clone()).collect();
+        for (shot, symbols) in shots.iter_mut().zip(symbols(names, place)?) {
+            shot.scene.actors.extend(symbols.scene.actors);
+            // A symbol that is scaled to nothing at the start is no seam.
+            shot.scene.looping = settings.duration.is_none().then_some(true);
         }
+    }
+    for ShotSpec { scene, output } in &mut shots {
         if let Some(timeline) = timeline.filter(|_| !settings.rest) {
             scene.looping = Some(true);
             scene.poster = Some(0.0);
@@ -53,6 +82,28 @@ pub fn load_art(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, file
         }
     }
     Project::new(shots, settings, files)
+}
+
+/// The half width of the built-in character's head, and its height, for which symbols are sized.
+const USUAL_HEAD: f32 = 0.27;
+const USUAL_HEIGHT: f32 = 1.45;
+
+/// Only a flat picture has one.
+fn symbol_place(figure: &Figure) -> Option<SymbolPlace> {
+    let drawing = figure.drawing.as_ref()?;
+    let picture = drawing.picture.as_ref()?;
+    let center = drawing.canvas.place(picture.head_center);
+    let radius = drawing.canvas.place(picture.head_center + Vec2::X * picture.head_radius).x - center.x;
+    let rig = &figure.rig;
+    let Some(roles) = &rig.roles else {
+        // They overlap a picture that is all head, so that it stays large.
+        let size = 0.75 * radius.min(center.y) / USUAL_HEAD;
+        return Some(SymbolPlace { center: center + Vec3::Y * 0.1 * center.y, radius: 0.65 * radius, size });
+    };
+    let [drawn, standing] =
+        [rig.skeleton.rest(), &rig.stance.pose.joints].map(|pose| rig.skeleton.position(pose, roles.head));
+    let center = center + standing - drawn;
+    Some(SymbolPlace { center, radius, size: (center.y + radius) / USUAL_HEIGHT })
 }
 
 fn chosen_clips(figure: &Figure, path: &Path, settings: &Settings) -> Result<Vec<NamedMotion>> {

@@ -3,6 +3,7 @@
 mod direct;
 mod param;
 mod poses;
+mod rigging;
 mod settings;
 
 use std::path::PathBuf;
@@ -12,9 +13,10 @@ use crate::base::{Notes, Result};
 use crate::figure::Figure;
 use crate::import::Files;
 use crate::scene::{Shot, ShotSpec};
-pub use direct::{NamedMotion, load_art, load_model};
+pub use direct::{NamedMotion, SymbolPlace, load_art, load_model};
 pub use param::{Param, ParamValue};
 pub use poses::{POSE_FADE, PoseEntry, PoseFile};
+pub use rigging::{canvas_shot, rig_art};
 pub use settings::{Settings, ViewChoice};
 
 /// What a script or a model file holds.

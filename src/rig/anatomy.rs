@@ -29,7 +29,7 @@ const MOST_SPREAD: f32 = 0.7;
 /// How the name of a socket that a limb touches things with begins.
 const PALM: &str = "palm";
 
-pub(super) fn complete(rig: &mut Rig, vertices: &JointVertices) -> Result<()> {
+pub(super) fn complete(rig: &mut Rig, vertices: &JointVertices, leg_spread: f32) -> Result<()> {
     let mut standing = rig.skeleton.rest().to_vec();
     if let Some(roles) = rig.roles.clone() {
         add_humanoid_limbs(rig, &roles)?;
@@ -49,7 +49,7 @@ pub(super) fn complete(rig: &mut Rig, vertices: &JointVertices) -> Result<()> {
         rig.stance.parents = rig.skeleton.parent_matrices(&standing);
         add_volumes_and_sockets(rig, &roles, &standing, vertices);
         rig.seat_height = SEAT_MARGIN * seat_height(&rig.skeleton, &roles, &standing, vertices);
-        rig.stance.pose.joints = at_ease(rig, &roles, &standing, vertices)?;
+        rig.stance.pose.joints = at_ease(rig, &roles, &with_legs_apart(rig, &roles, &standing, leg_spread), vertices)?;
         roles.canonical = standing;
         rig.roles = Some(roles);
     }
@@ -134,6 +134,19 @@ fn put_on_floor(rig: &Rig, locals: &mut JointSlice<Transform>) {
     let soles = rig.legs().map(|(_, leg, foot)| rig.skeleton.position(locals, leg.end).y - foot.ankle_height());
     let lowest = soles.reduce(f32::min).unwrap_or_default();
     rig.skeleton.shift(locals, rig.trunk, Vec3::NEG_Y * lowest);
+}
+
+/// The feet stay flat and on the floor.
+fn with_legs_apart(rig: &Rig, roles: &Roles, canonical: &JointSlice<Transform>, spread: f32) -> PerJoint<Transform> {
+    let mut locals = canonical.to_vec();
+    if spread > 0.0 {
+        for (leg, angle) in roles.legs.iter().zip([spread, -spread]) {
+            rig.skeleton.turn(&mut locals, leg.upper, Quat::from_rotation_z(angle));
+            rig.skeleton.turn(&mut locals, leg.end, Quat::from_rotation_z(-angle));
+        }
+        put_on_floor(rig, &mut locals);
+    }
+    locals
 }
 
 /// With the legs out in front, the body rests on its seat or on the backs of its thighs, whichever is lower.

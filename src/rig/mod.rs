@@ -77,6 +77,8 @@ pub struct RigSpec {
     /// Whether a humanoid with nothing to play stands at ease instead of showing its rest pose.
     pub at_ease: bool,
     pub is_partial: bool,
+    /// The radians by which a humanoid holds each leg out in its stance.
+    pub leg_spread: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -105,7 +107,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(skeleton: Skeleton, spec: RigSpec, vertices: &JointVertices) -> Result<Self> {
-        let RigSpec { limbs, sockets, dials, expressions, roles, at_ease, is_partial } = spec;
+        let RigSpec { limbs, sockets, dials, expressions, roles, at_ease, is_partial, leg_spread } = spec;
         let rest =
             Basis { pose: Pose::at_rest(&skeleton, 0, &dials), parents: skeleton.parent_matrices(skeleton.rest()) };
         let trunk = roles.as_ref().map_or_else(|| skeleton.order()[0], |roles| roles.pelvis);
@@ -130,7 +132,7 @@ impl Rig {
             base,
             stance,
         };
-        anatomy::complete(&mut rig, vertices)?;
+        anatomy::complete(&mut rig, vertices, leg_spread)?;
         if at_ease {
             rig.base = rig.stance.clone();
         }

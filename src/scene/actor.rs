@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::look::Look;
 use super::spec::ActorSpec;
 use crate::base::{Lazy, Result, math, noise, typed_index};
-use crate::figure::JointCollider;
+use crate::figure::{JointCollider, Planes};
 use crate::frame::Item;
 use crate::mesh::Part;
 use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
@@ -31,6 +31,8 @@ pub struct ActorJoint {
 pub struct Actor {
     pub spec: ActorSpec,
     pub motion: Arc<dyn Motion>,
+    /// How a drawn humanoid shows what it does toward the viewer.
+    planes: Planes,
     /// Nothing if it leaves no part out, and so shares its figure's.
     own_colliders: Lazy<Option<Vec<JointCollider>>>,
 }
@@ -56,7 +58,10 @@ impl Actor {
             stack => stack.bind(context),
         };
         let motion = motion.and_then(|motion| posing::through(&spec.poses, motion, context));
-        Ok(Self { motion: motion.map_err(|error| error.at(&spec.origin))?, spec, own_colliders: Lazy::default() })
+        let motion = motion.map_err(|error| error.at(&spec.origin))?;
+        let drawn_humanoid = context.rig.roles.as_ref().filter(|_| spec.figure.is_flat());
+        let planes = drawn_humanoid.map(|roles| Planes::of(&context.rig, roles, &*motion)).unwrap_or_default();
+        Ok(Self { motion, planes, spec, own_colliders: Lazy::default() })
     }
 
     pub fn rig(&self) -> &Rig {
@@ -95,15 +100,37 @@ impl Actor {
         ActorState { pose, placement: self.spec.placement(time) * carried, is_limp: false }
     }
 
+    fn look<'a>(&'a self, posed: &'a ActorState, time: f64, with_normals: bool) -> Look<'a> {
+        let to_shot = match self.unturned_placement(posed) {
+            Some(placement) => placement * Affine3A::from_scale(posed.pose.body.scale()),
+            None => posed.to_shot(),
+        };
+        Look::new(&self.spec, &posed.pose, self.planes, to_shot, time, with_normals)
+    }
+
+    /// A drawn humanoid keeps facing the viewer whichever way it walks, or it would be seen edge on.
+    fn unturned_placement(&self, posed: &ActorState) -> Option<Affine3A> {
+        let is_turned = posed.pose.travel.heading != 0.0 && !self.spec.in_place && !self.spec.billboard;
+        let is_drawn_humanoid = self.spec.figure.is_flat() && self.rig().roles.is_some();
+        (is_turned && is_drawn_humanoid)
+            .then(|| posed.placement * Affine3A::from_rotation_y(-posed.pose.travel.heading))
+    }
+
     /// The parts that show at a time, deformed. `parts` are the figure's, or its hull.
     pub fn items(&self, posed: &ActorState, time: f64, parts: &[Part], with_normals: bool) -> Vec<Item> {
-        let look = Look::new(&self.spec, &posed.pose, posed.to_shot(), time, with_normals);
-        look.shown(parts).map(|(_, item)| item).collect()
+        self.look(posed, time, with_normals).shown(parts).map(|(_, item)| item).collect()
     }
 
     /// What a frame draws of it.
     pub fn draw(&self, posed: &ActorState, time: f64) -> Vec<Item> {
-        Look::new(&self.spec, &posed.pose, posed.to_shot(), time, true).draw()
+        let items = self.look(posed, time, true).draw();
+        match self.spec.figure.drawing.as_ref().and_then(|drawing| drawing.pixel_grid) {
+            Some(grid) => {
+                let placement = self.unturned_placement(posed).unwrap_or(posed.placement);
+                items.into_iter().map(|item| grid.redraw(item, &placement)).collect()
+            }
+            None => items,
+        }
     }
 
     /// About the outermost points of its surface.
@@ -116,7 +143,7 @@ impl Actor {
         let hull = self.spec.figure.hull();
         let is_carried =
             |part: usize| self.rig().skeleton.lineage(hull[part].binding.first_joint()).any(|above| above == joint);
-        let look = Look::new(&self.spec, &posed.pose, posed.to_shot(), time, false);
+        let look = self.look(posed, time, false);
         let carried = look.shown(hull).filter(|(part, _)| is_carried(*part));
         carried.flat_map(|(_, item)| item.vertices.positions).map(Vec3::from).collect()
     }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec4};
 
 use super::spec::ActorSpec;
-use crate::figure::{Drawing, LayerStack};
+use crate::figure::{Drawing, LayerStack, Planes};
 use crate::frame::{BlendMode, Composite, Group, Item, ItemKind};
 use crate::mesh::Part;
 use crate::rig::{DialSlice, PerJoint, Pose};
@@ -21,9 +21,16 @@ pub struct Look<'a> {
 
 impl<'a> Look<'a> {
     /// `placement` takes figure space to the shot's.
-    pub fn new(spec: &'a ActorSpec, pose: &'a Pose, placement: Affine3A, time: f64, with_normals: bool) -> Self {
+    pub fn new(
+        spec: &'a ActorSpec,
+        pose: &'a Pose,
+        planes: Planes,
+        placement: Affine3A,
+        time: f64,
+        with_normals: bool,
+    ) -> Self {
         let joints = spec.figure.rig.skeleton.matrices(&pose.joints);
-        let matrices = spec.figure.skin_matrices(pose, &joints);
+        let matrices = spec.figure.skin_matrices(pose, &joints, planes);
         Self { spec, dials: &pose.dials, joints, matrices, placement, time, with_normals }
     }
 

@@ -8,7 +8,8 @@ use super::value::Arg;
 use super::{bindings, pose_file};
 use crate::base::{Origin, Result, bail, names};
 use crate::formats::{Reader, is_known, not_readable, reader_for};
-use crate::project::{NamedMotion, Project, Settings, load_art, load_model};
+use crate::project::{NamedMotion, Project, Settings, SymbolPlace, load_art, load_model};
+use crate::scene::ShotSpec;
 
 /// Runs a script, or makes a shot of each clip of a model or a drawing.
 pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
@@ -21,12 +22,12 @@ pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
     let files = if settings.confine { session.files.confined_beside(path)? } else { session.files.clone() };
     let session = &Session { files, ..session.clone() };
     match reader_for(path) {
-        _ if path.is_dir() => load_art(path, settings, emotes()?, &session.files),
+        _ if path.is_dir() => load_art(path, settings, emotes()?, emote_symbols, &session.files),
         Some(Reader::Model(_) | Reader::Script) if settings.cuts_out() => {
             bail!("--cutout and --mask are for pictures; in a script, write import(\"a.jpg\", {{ cutout = true }})")
         }
         Some(Reader::Model(_)) => load_model(path, settings, emotes()?, &session.files),
-        Some(Reader::Art(_)) => load_art(path, settings, emotes()?, &session.files),
+        Some(Reader::Art(_)) => load_art(path, settings, emotes()?, emote_symbols, &session.files),
         Some(Reader::Take(_)) => bail!("{}: a take needs a script in which an actor plays it", path.display()),
 
         None if is_known(path) => Err(not_readable(path)),
@@ -71,5 +72,20 @@ pub fn stock_emotes(patterns: &[String]) -> Result<Vec<NamedMotion>> {
             }
         }
         Ok(chosen)
+    })
+}
+
+/// For each of some stock emotes, a shot of the symbols that say what a fixed face cannot.
+fn emote_symbols(emotes: Vec<String>, place: SymbolPlace) -> Result<Vec<ShotSpec>> {
+    const SHOTS: &str = r#"
+        local emotes, at, radius, size = ...
+        local options = { at = at, radius = radius, size = size, mimed = true }
+        for _, name in ipairs(emotes) do
+          shot { name = name, duration = 2, require("limber.symbols").for_emote(name, options) }
+        end"#;
+    run(&Settings::default(), &Session::default(), move |lua, host| {
+        bindings::install(lua, host)?;
+        lua.load(SHOTS).call::<()>((emotes, place.center.to_array(), place.radius, place.size))?;
+        Ok(host.shots.take())
     })
 }

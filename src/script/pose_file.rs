@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::Vec3;
 use mlua::Lua;
 
+use super::lua_text::{key, quoted};
 use super::runtime::{Host, run_file};
 use super::value::Arg;
 use crate::base::origin::PathStep;
@@ -14,8 +15,6 @@ use crate::motion::posing::{Angles, StoredPose};
 use crate::project::{POSE_FADE, PoseEntry, PoseFile};
 
 const VERSION: f64 = 1.0;
-const KEYWORDS: &str =
-    "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
 
 fn read_entry(arg: &Arg) -> Result<PoseEntry> {
     let fields = arg.fields(&["shot", "actor", "time", "fade", "pose"])?;
@@ -77,22 +76,6 @@ pub fn pose_file_text(poses: &PoseFile) -> String {
 fn number(value: f64, precision: f64) -> f64 {
     // Adding zero turns -0 into 0.
     (value * precision).round() / precision + 0.0
-}
-
-fn quoted(text: &str) -> String {
-    let escaped = |letter: char| match letter {
-        '"' | '\\' => format!("\\{letter}"),
-        _ if letter.is_control() => format!("\\u{{{:x}}}", u32::from(letter)),
-        _ => letter.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
-}
-
-fn key(name: &str) -> String {
-    let is_plain = name.starts_with(|letter: char| !letter.is_ascii_digit())
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        && !KEYWORDS.split(' ').any(|keyword| keyword == name);
-    if is_plain { name.to_owned() } else { format!("[{}]", quoted(name)) }
 }
 
 /// Reads a script's side file, if it has one, and hands each pose to its actor.

@@ -4,7 +4,7 @@ local strict = require "limber.strict"
 
 local symbols = {}
 
----@alias limber.Symbol "heart"|"tear"|"z"|"star"|"sparkle"|"note"|"anger"|"question"|"exclamation"|"check"|"cross"
+---@alias limber.Symbol "heart"|"tear"|"z"|"star"|"sparkle"|"note"|"anger"|"question"|"exclamation"|"check"|"cross"|"ha"|"thumb"|"arrow"|"dots"
 
 ---Each symbol's fill and its outline on a canvas of 100 by 100.
 ---@type table<string, [limber.Color, string]>
@@ -26,6 +26,13 @@ local ART = strict.table("symbol", {
   },
   check = { "#4fd67a", "M9 54L24 39L41 56L77 16L92 31L41 86Z" },
   cross = { "#ff4747", "M12 27L27 12L50 35L73 12L88 27L65 50L88 73L73 88L50 65L27 88L12 73L35 50Z" },
+  ha = { "#ffd84d", "M8 26H20V44H31V26H43V74H31V56H20V74H8ZM48 74L63 26H77L92 74H79L76 64H64L61 74ZM67 53H73L70 42Z" },
+  thumb = {
+    "#ffd84d",
+    "M10 48H25V88H10ZM33 48Q46 34 47 12Q63 8 62 28L59 41H83Q93 43 89 53Q93 60 86 66Q88 74 81 77Q81 88 70 88H33Z",
+  },
+  arrow = { "#ff9d3d", "M9 50L46 16V37H91V63H46V84Z" },
+  dots = { "#ffffff", "M18 41A9 9 0 1 1 17.9 41ZM50 41A9 9 0 1 1 49.9 41ZM82 41A9 9 0 1 1 81.9 41Z" },
   exclamation = { "#ff6b5e", "M35 8H65L58 62H42ZM50 72A10 10 0 1 1 49.9 72Z" },
 })
 
@@ -78,6 +85,91 @@ function symbols.float(options)
       scale = function(t) return size * pop(age(t) * life / 0.2) * (1 - shrink(1 - (1 - age(t)) * life / 0.2)) end,
       rz = function(t) return 10 * math.sin(7 * age(t) * life + 2 * index) end,
     }
+  end
+  return things
+end
+
+---For each stock emote, the options of `float`. Points are from the middle of the built-in character's face.
+---@type table<string, limber.FloatOptions[]>
+local WITH_EMOTE = {
+  angry = { { "anger", from = { 0.3, 0.24 }, start = 0.5, stop = 1.6, size = 0.26 } },
+  dance = {
+    { "note", from = { -0.42, 0.1 }, to = { -0.48, 0.3 }, stop = 0.9 },
+    { "note", from = { 0.42, 0.1 }, to = { 0.48, 0.3 }, start = 0.96, stop = 1.86 },
+  },
+  laugh = {
+    { "tear", from = { 0.28, 0.02 }, to = { 0.42, 0.1 }, start = 0.45, stop = 1.5, times = 2, life = 0.5, size = 0.13 },
+    { "tear", from = { -0.3, 0.02 }, to = { -0.44, 0.1 }, start = 0.55, stop = 1.6, times = 2, life = 0.5, size = 0.13 },
+  },
+  love = {
+    { "heart", from = { 0.36, 0 }, to = { 0.42, 0.3 }, start = 0.35, stop = 1.8, times = 2, life = 0.8 },
+    { "heart", from = { -0.36, 0 }, to = { -0.42, 0.3 }, start = 0.6, stop = 1.8, times = 2, life = 0.7, size = 0.16 },
+  },
+  nod = { { "check", from = { 0.36, 0.22 }, start = 0.3, stop = 1.4, size = 0.3 } },
+  shake = { { "cross", from = { 0.38, 0.24 }, start = 0.25, stop = 1.35, size = 0.27 } },
+  shock = { { "exclamation", from = { 0.38, 0.38 }, start = 0.28, stop = 1.45, size = 0.3 } },
+  sleep = { { "z", from = { 0.2, 0.08 }, to = { 0.4, 0.34 }, stop = 2, times = 3, life = 1.1 } },
+  think = { { "question", from = { 0.36, 0.22 }, start = 0.45, stop = 1.75, size = 0.28 } },
+  thumbs_up = { { "sparkle", from = { 0.36, 0.2 }, start = 0.42, stop = 1.3 } },
+}
+
+---What takes their place for a figure whose face and fingers cannot move.
+---@type table<string, limber.FloatOptions[]>
+local MIMED = {
+  cheer = {
+    { "star", from = { 0.4, 0.2 }, to = { 0.6, 0.4 }, start = 0.4, stop = 1.6, times = 2, life = 0.7 },
+    { "star", from = { -0.4, 0.2 }, to = { -0.6, 0.4 }, start = 0.5, stop = 1.7, times = 2, life = 0.7 },
+  },
+  cry = {
+    { "tear", from = { 0.22, 0 }, to = { 0.46, -0.26 }, start = 0.4, stop = 1.7, times = 4, life = 0.55, size = 0.16 },
+    { "tear", from = { -0.22, 0 }, to = { -0.46, -0.26 }, start = 0.5, stop = 1.8, times = 4, life = 0.55, size = 0.16 },
+  },
+  facepalm = { { "dots", from = { 0.42, 0.2 }, start = 0.55, stop = 1.7, size = 0.3 } },
+  laugh = {
+    { "ha", from = { 0.44, 0.04 }, to = { 0.52, 0.26 }, start = 0.35, stop = 1.6, times = 2, life = 0.7, size = 0.28 },
+    { "ha", from = { -0.44, 0.04 }, to = { -0.52, 0.26 }, start = 0.6, stop = 1.75, times = 2, life = 0.65, size = 0.24 },
+  },
+  point = { { "arrow", from = { -0.44, 0.14 }, to = { -0.62, 0.14 }, start = 0.4, stop = 1.4, size = 0.26 } },
+  thumbs_up = { { "thumb", from = { -0.46, 0.16 }, start = 0.42, stop = 1.45, size = 0.32 } },
+}
+
+---The half width of the built-in character's head.
+local HEAD = 0.27
+
+---@class (exact) limber.EmoteSymbolOptions: limber.Strict
+---@field at limber.Point The middle of the face.
+---@field radius? number The half width of the head; 0.27 by default, as on the built-in character.
+---@field size? number A factor on the size of the symbols; 1 by default.
+---@field mimed? boolean Whether they must also say what a fixed face and fixed fingers cannot.
+
+---The symbols that go with a stock emote, if any. Put the result in a shot.
+---@param name string
+---@param options limber.EmoteSymbolOptions
+---@return limber.Thing[]
+function symbols.for_emote(name, options)
+  strict.fields("symbols.for_emote", options, { "at", "radius", "size", "mimed" })
+  if not options.at then error("symbols.for_emote needs at", 2) end
+  local at, radius, size = options.at, options.radius or HEAD, options.size or 1
+
+  ---Over the head a point goes by the head's width, and beyond it by the symbols' size.
+  ---@param point number[]
+  ---@return limber.Point
+  local function place(point)
+    local over = math.max(-HEAD, math.min(HEAD, point[1]))
+    return { at[1] + over * radius / HEAD + (point[1] - over) * size, at[2] + point[2] * size, at[3] + 0.1 * size }
+  end
+
+  local things = {}
+  for _, usual in ipairs(options.mimed and MIMED[name] or WITH_EMOTE[name] or {}) do
+    ---@type table<any, any>
+    local own = {}
+    for field, value in pairs(usual) do
+      own[field] = value
+    end
+    own.from, own.to, own.size = place(own.from), own.to and place(own.to), (own.size or 0.2) * size
+    for _, thing in ipairs(symbols.float(own)) do
+      things[#things + 1] = thing
+    end
   end
   return things
 end

@@ -7,11 +7,12 @@ use super::tree::{LayerNode, LayerTree};
 use crate::base::{Reference, Result};
 use crate::figure::skin_matrices::StretchNode;
 use crate::mesh::{Binding, Mesh};
-use crate::rig::{Joint, JointId, PerJoint, Transform};
+use crate::rig::{Joint, JointId, LimbJoints, PerJoint, SIDES, Transform};
 
 /// The roles whose layers stretch unless told not to. A humanoid's limbs swing out of the picture's plane, and would
 /// come apart if they could not foreshorten.
 const LIMB_BONES: [&str; 4] = ["shoulder", "elbow", "hip", "knee"];
+const LIMB_ROLES: [[&str; 3]; 2] = [["shoulder", "elbow", "wrist"], ["hip", "knee", "ankle"]];
 
 /// The joints, and after them the nodes that stretched parts are bound to.
 pub struct Armature {
@@ -63,24 +64,58 @@ impl Armature {
     }
 
     /// Fixes a mesh in figure space to one joint.
-    pub fn fix(&mut self, joint: &Reference, stretch: Option<bool>, mesh: &mut Mesh) -> Result<Binding> {
-        let joint = self.joint(joint)?;
+    pub fn fix(&mut self, joint: JointId, stretch: Option<bool>, mesh: &mut Mesh) -> Binding {
         mesh.transform(&Affine3A::from_translation(-self.pivots[joint]));
+        Binding::Rigid(self.carrier(joint, stretch))
+    }
+
+    /// A joint, or a node that stretches with its bone.
+    fn carrier(&mut self, joint: JointId, stretch: Option<bool>) -> JointId {
         let is_limb = self.joints[joint].name.split_once('_').is_some_and(|(role, _)| LIMB_BONES.contains(&role));
-        let child = self.joints.position(|child| child.parent == Some(joint) && child.is_bone);
-        Ok(Binding::Rigid(match child {
+        match self.joints.position(|child| child.parent == Some(joint) && child.is_bone) {
             Some(end) if stretch.unwrap_or(is_limb) => self.stretch_node(joint, end),
             _ => joint,
-        }))
+        }
+    }
+
+    /// The humanoid's limb that a joint is the middle or the end of.
+    pub fn limb_ending_in(&self, joint: JointId) -> Option<LimbJoints> {
+        let find = |role: &str, side: &str| self.joints.position(|joint| joint.name.strip_suffix(side) == Some(role));
+        let limb = |[upper, lower, end]: [&str; 3], side: &str| {
+            Some(LimbJoints { upper: find(upper, side)?, lower: find(lower, side)?, end: find(end, side)? })
+        };
+        let mut limbs = SIDES.into_iter().flat_map(|side| LIMB_ROLES.map(|roles| limb(roles, side))).flatten();
+        limbs.find(|limb| [limb.lower, limb.end].contains(&joint))
+    }
+
+    /// For each of some joints, the nearest above it among them; nothing unless two of them share one, and so branch.
+    pub fn branching(&self, joints: &[JointId]) -> Option<Vec<Option<usize>>> {
+        let parent = |&joint: &JointId| {
+            let above = std::iter::successors(self.joints[joint].parent, |&above| self.joints[above].parent);
+            above.take(self.joints.len()).find_map(|above| joints.iter().position(|&other| other == above))
+        };
+        let parents: Vec<Option<usize>> = joints.iter().map(parent).collect();
+        let is_shared = |index: usize| parents[index].is_some() && parents[..index].contains(&parents[index]);
+        (0..parents.len()).any(is_shared).then_some(parents)
+    }
+
+    /// In figure space.
+    pub fn pivot(&self, joint: JointId) -> Vec3 {
+        self.pivots[joint]
+    }
+
+    /// A skin for a mesh in figure space whose weights index some joints.
+    pub fn skin(&mut self, joints: &[JointId]) -> Binding {
+        let binds = joints.iter().map(|&joint| Affine3A::from_translation(-self.pivots[joint])).collect();
+        Binding::skin(joints.iter().map(|&joint| self.carrier(joint, None)).collect(), binds)
     }
 
     /// Skins a mesh in figure space over a chain of joints.
-    pub fn bend(&mut self, names: &[Reference], mesh: &mut Mesh) -> Result<Binding> {
-        let chain: Vec<JointId> = names.iter().map(|name| self.joint(name)).collect::<Result<_>>()?;
+    pub fn bend(&mut self, chain: &[JointId], mesh: &mut Mesh) -> Binding {
         let pivots: Vec<Vec3> = chain.iter().map(|&joint| self.pivots[joint]).collect();
         mesh.bend_over(&pivots);
         let node = |link: usize| chain.get(link + 1).map_or(chain[link], |&end| self.stretch_node(chain[link], end));
         let nodes = (0..chain.len()).map(node).collect();
-        Ok(Binding::skin(nodes, pivots.iter().map(|&pivot| Affine3A::from_translation(-pivot)).collect()))
+        Binding::skin(nodes, pivots.iter().map(|&pivot| Affine3A::from_translation(-pivot)).collect())
     }
 }

@@ -9,15 +9,20 @@ use super::armature::Armature;
 use super::spec::{Attachment, Warp};
 use super::tree::LayerTree;
 use super::warp::WarpField;
+use super::weights::{WeightField, over_tree};
 use crate::art::Raster;
 use crate::base::{Color, Image, Result};
-use crate::mesh::{Mesh, Morph, MorphMode, Part, Texture};
-use crate::rig::{Dial, DialId, LimbJoints, PerDial};
+use crate::mesh::{Binding, Mesh, Morph, MorphMode, Part, Skinning, Texture};
+use crate::rig::{Dial, DialId, JointId, LimbJoints, PerDial};
 
-/// Cells along the longer side of a layer: as usual, when pins warp it, and for each of many frames.
+/// Cells along the longer side of a layer: as usual, when it is weighted inside its shape, when pins warp it, and for each
+/// of many frames.
 const CELLS: usize = 24;
+const WEIGHTED_CELLS: usize = 48;
 const WARPED_CELLS: usize = 40;
 const FRAME_CELLS: usize = 8;
+/// The span of a layer that is not cut in two.
+const WHOLE: [f32; 2] = [f32::MIN, f32::MAX];
 
 /// From the canvas, whose y is down, to figure space.
 #[derive(Clone, Copy)]
@@ -32,6 +37,11 @@ impl CanvasMap {
         self.offset(point - self.origin)
     }
 
+    /// The inverse of [`Self::place`].
+    pub fn canvas_point(&self, place: Vec3) -> Vec2 {
+        self.origin + place.truncate() / Vec2::new(self.scale, -self.scale)
+    }
+
     fn offset(&self, offset: Vec2) -> Vec3 {
         (offset * Vec2::new(self.scale, -self.scale)).extend(0.0)
     }
@@ -43,8 +53,7 @@ pub struct Cutter<'a> {
     pub crisp: bool,
     pub armature: Armature,
     pub dials: PerDial<Dial>,
-    /// Those whose far halves come to the front as they reach toward the viewer.
-    pub limbs: &'a [LimbJoints],
+
     /// By their pictures, since one mask may be cut for each of many layers.
     pub textures: FxHashMap<*const Image, Arc<Texture>>,
 }
@@ -68,43 +77,76 @@ impl Cutter<'_> {
         let texture = texture.clone();
         let attachment = self.armature.attachment(self.tree, node);
         let pieces = match &attachment {
-            Attachment::Joint(joint) => vec![(std::slice::from_ref(joint), [f32::MIN, f32::MAX])],
-            Attachment::Bend(chain) => vec![(&chain[..], [f32::MIN, f32::MAX])],
+            Attachment::Joint(joint) => vec![(std::slice::from_ref(joint), WHOLE)],
+            Attachment::Bend(joints) | Attachment::Weighted { joints, .. } => vec![(&joints[..], WHOLE)],
             Attachment::BendPair([right, left], x) => vec![(&right[..], [*x, f32::MAX]), (&left[..], [f32::MIN, *x])],
         };
         let mut cutouts = Vec::new();
-        for (chain, span) in pieces {
-            let (mut mesh, dials) = self.mesh(raster, texture.clone(), node, span);
-            mesh.materials[0].color = color;
-            let binding = match chain {
-                [joint] => {
-                    self.armature.fix(joint, self.tree.inherited(node, |settings| settings.stretch), &mut mesh)?
+        for (names, span) in pieces {
+            let joints: Vec<JointId> = names.iter().map(|name| self.armature.joint(name)).collect::<Result<_>>()?;
+            let (field, tip) = match &attachment {
+                Attachment::Weighted { field, limb_end, .. } => {
+                    (Some(field.clone()), limb_end.as_ref().map(|end| self.armature.joint(end)).transpose()?)
                 }
-                _ => self.armature.bend(chain, &mut mesh)?,
+                _ => match self.weights_over_branches(raster, &joints) {
+                    Some(field) => (Some(Arc::new(field)), None),
+                    None => (None, joints.last().copied()),
+                },
             };
-            let tip = self.armature.joint(&chain[chain.len() - 1])?;
-            let limb = self.limbs.iter().copied().find(|limb| [limb.lower, limb.end].contains(&tip));
-            let halves = match limb {
-                Some(limb) if self.armature.joint(&chain[0])? == limb.upper => {
+            let (mut mesh, dials) = self.mesh(raster, texture.clone(), node, span, field.is_some());
+            mesh.materials[0].color = color;
+            let binding = self.bind(&mut mesh, node, &joints, field.as_deref());
+            // Turning about a joint, rather than cutting its corner, is what keeps a limb's thickness.
+            let skinning = if field.is_some() { Skinning::DualQuaternion } else { Skinning::Linear };
+            let halves = match tip.and_then(|tip| self.armature.limb_ending_in(tip)) {
+                Some(limb) if joints[0] == limb.upper => {
                     let [near, far] = mesh.split_after_first_link();
                     vec![(near, None), (far, Some(limb))]
                 }
-                _ => vec![(mesh, limb)],
+                limb => vec![(mesh, limb)],
             };
             for (mesh, far_half_of) in halves.into_iter().filter(|(mesh, _)| !mesh.triangles.is_empty()) {
                 let own = &self.tree.nodes[node];
                 let part = Part::new(own.alias.as_ref().unwrap_or(&own.name), Arc::new(mesh), binding.clone());
-                cutouts.push(Cutout { part: Part { dials: dials.clone(), ..part }, far_half_of });
+                cutouts.push(Cutout { part: Part { dials: dials.clone(), skinning, ..part }, far_half_of });
             }
         }
         Ok(cutouts)
     }
 
+    /// Nothing for joints that form one chain.
+    fn weights_over_branches(&self, raster: &Raster, joints: &[JointId]) -> Option<WeightField> {
+        let parents = self.armature.branching(joints)?;
+        let pivots = joints.iter().map(|&joint| self.map.canvas_point(self.armature.pivot(joint)));
+        Some(over_tree(raster, &Vec::from_iter(pivots.zip(parents))))
+    }
+
+    fn bind(&mut self, mesh: &mut Mesh, node: usize, joints: &[JointId], field: Option<&WeightField>) -> Binding {
+        match (field, joints) {
+            (Some(field), _) => {
+                for &position in &mesh.positions {
+                    mesh.weights.push(&field.at(self.map.canvas_point(position)));
+                }
+                self.armature.skin(joints)
+            }
+            (None, &[joint]) => self.armature.fix(joint, self.tree.inherited(node, |settings| settings.stretch), mesh),
+            (None, _) => self.armature.bend(joints, mesh),
+        }
+    }
+
     /// What a picture has between two x's of the canvas, in figure space; with the dial of each of its morphs.
-    fn mesh(&mut self, raster: &Raster, texture: Arc<Texture>, node: usize, span: [f32; 2]) -> (Mesh, Vec<DialId>) {
+    fn mesh(
+        &mut self,
+        raster: &Raster,
+        texture: Arc<Texture>,
+        node: usize,
+        span: [f32; 2],
+        is_weighted: bool,
+    ) -> (Mesh, Vec<DialId>) {
         let tree = self.tree;
         let warps: Vec<&Warp> = tree.leaders(node).flat_map(|leader| &tree.nodes[leader].settings.warps).collect();
         let cells = match tree.nodes[node].pictures.len() {
+            _ if is_weighted => WEIGHTED_CELLS,
             _ if !warps.is_empty() => WARPED_CELLS,
             0..=CELLS => CELLS,
             _ => FRAME_CELLS,

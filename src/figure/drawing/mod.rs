@@ -6,29 +6,38 @@
 mod armature;
 mod auto_rig;
 mod cutter;
+mod flat;
 mod frames;
 mod groups;
+mod pixel_grid;
 mod puppet;
 mod spec;
 mod stack;
 mod stacking;
+mod staging;
 mod tree;
 mod warp;
+mod weights;
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::Figure;
-use super::skin_matrices::StretchNode;
+use super::skin_matrices::{StretchNode, in_plane};
 use crate::art::{Artwork, Medium};
 use crate::base::{Notes, Result, bail};
 use crate::motion::Recording;
-use crate::rig::JointId;
-use auto_rig::names_a_head;
+use crate::rig::{JointSlice, PerJoint, Pose, Rig};
+pub use auto_rig::names_a_head;
+pub use flat::{PICTURE_ROLES, rig_picture};
+use pixel_grid::PixelGrid;
 pub use puppet::Puppet;
-pub use spec::{Attachment, LayerSettings, LayerSpec, PuppetSpec, Warp, WarpPin};
+use spec::PictureRig;
+pub use spec::{Attachment, GivenJoint, LayerSettings, LayerSpec, PuppetSpec, Warp, WarpPin};
 pub use stack::LayerStack;
+pub use staging::Planes;
+use staging::{stage_humanoid, stage_whole_body};
 
 /// What a figure that is a drawing has beside its parts. These stay in the xy plane however its joints turn.
 pub struct Drawing {
@@ -39,8 +48,11 @@ pub struct Drawing {
     /// Whether a name that a group and a layer share means the layer.
     pub prefers_layers: bool,
     pub stretch_nodes: Vec<StretchNode>,
-    /// The head of a drawing that rigged itself.
-    pub found_head: Option<JointId>,
+    /// Whether its layers' names gave it its joints.
+    pub is_self_rigged: bool,
+    /// Present if it was rigged as one flat picture.
+    pub picture: Option<PictureRig>,
+    pub pixel_grid: Option<PixelGrid>,
     pub timeline: Option<FrameTimeline>,
     /// The same drawing rigged by its layers' names, for an actor that asks more of it than one piece can do.
     pub rigged: Option<Arc<Figure>>,
@@ -49,6 +61,8 @@ pub struct Drawing {
 pub struct Canvas {
     /// The top left and the bottom right, in figure space.
     pub corners: [Vec3; 2],
+    /// In the drawing's own units.
+    pub size: Vec2,
     pub pixels: [usize; 2],
     pub medium: Medium,
 }
@@ -66,7 +80,36 @@ pub struct FrameTimeline {
     pub fps: f64,
 }
 
+impl Canvas {
+    /// From figure space to the drawing's own units.
+    pub fn point_of(&self, place: Vec3) -> Vec2 {
+        (place - self.corners[0]).truncate() / (self.corners[1] - self.corners[0]).truncate() * self.size
+    }
+
+    pub fn place(&self, point: Vec2) -> Vec3 {
+        self.corners[0] + (self.corners[1] - self.corners[0]) * (point / self.size).extend(0.0)
+    }
+}
+
 impl Drawing {
+    /// The matrices that move its parts, from the joints in figure space.
+    pub fn skin_matrices(
+        &self,
+        rig: &Rig,
+        pose: &Pose,
+        joints: &JointSlice<Affine3A>,
+        planes: Planes,
+    ) -> PerJoint<Affine3A> {
+        match (&rig.roles, &self.picture) {
+            (Some(roles), picture) => {
+                let suppleness = picture.as_ref().map_or(1.0, |picture| picture.leg_suppleness);
+                in_plane(rig, &self.stretch_nodes, &stage_humanoid(rig, roles, pose, joints, planes, suppleness))
+            }
+            (None, Some(_)) => stage_whole_body(rig, pose, joints),
+            (None, None) => in_plane(rig, &self.stretch_nodes, joints),
+        }
+    }
+
     /// A figure of an artwork. `finish` may add to the puppet before it finishes it.
     ///
     /// With `rig` left open, a format that rigs on demand gives a figure in one piece, which keeps the rigged one.
@@ -94,5 +137,5 @@ impl Drawing {
     }
 }
 
-pub const NO_HEAD: &str = "none of its layers is named as a head or a part of one, such as \"head\", \"eyes\" or \"hair\"; \
-    name them so, or give it joints in a script, as `limber init --template drawing` shows";
+const NO_HEAD: &str = "none of its layers is named as a head or a part of one, such as \"head\", \"eyes\" or \"hair\"; \
+    name them so, or use rig { } in place of drawing { }, which finds the joints in the picture itself";

@@ -7,7 +7,8 @@ use super::armature::Armature;
 use super::auto_rig::{AutoRig, auto_rig};
 use super::cutter::{CanvasMap, Cutter};
 use super::frames::{frame_clip, natural_fps};
-use super::spec::PuppetSpec;
+use super::pixel_grid::PixelGrid;
+use super::spec::{GivenJoint, PuppetSpec};
 use super::stacking::stack_layers;
 use super::tree::LayerTree;
 use super::{Canvas, Drawing, FrameTimeline, LayerPath};
@@ -63,11 +64,15 @@ impl<'a> Puppet<'a> {
             Some(AutoRig { skeleton, .. }) => (&skeleton.joints, &skeleton.pivots),
             None => (&spec.joints, &spec.pivots),
         };
+        let mut pivots = pivots.clone();
+        for GivenJoint { role, pivot } in &spec.given {
+            pivots[JointId::from(role.position("joint", joints.iter().map(|joint| joint.name.as_str()))?)] = *pivot;
+        }
         let armature = Armature::new(joints.clone(), pivots.iter().map(|&pivot| map.place(pivot)).collect());
         let crisp = spec.crisp.unwrap_or(artwork.medium == Medium::PixelArt);
-        let limbs = found.as_ref().map_or(&[][..], |found| &found.skeleton.arms);
+
         let mut cutter =
-            Cutter { tree: &tree, map, crisp, armature, dials: PerDial::new(), limbs, textures: FxHashMap::default() };
+            Cutter { tree: &tree, map, crisp, armature, dials: PerDial::new(), textures: FxHashMap::default() };
         let (parts, stack) = stack_layers(&mut cutter, !artwork.frame_seconds.is_empty())?;
 
         let Cutter { armature, dials, .. } = cutter;
@@ -78,10 +83,18 @@ impl<'a> Puppet<'a> {
         builder.rig.dials = dials;
         let head = builder.joint(HEAD).ok();
         builder.rig.is_partial = head.is_some();
+        builder.rig.leg_spread = spec.picture.as_ref().map_or(0.0, |picture| picture.leg_spread);
+        let pixel_size = spec.picture.as_ref().and_then(|picture| picture.pixel_size);
+        let pixel_grid =
+            pixel_size.map(|size| PixelGrid { corner: map.place(low).truncate(), spacing: size * map.scale });
         let pixels =
             if artwork.unplaced.is_some() { size.to_array().map(|side| side.ceil() as usize) } else { artwork.pixels };
-        let canvas =
-            Canvas { corners: [Vec2::ZERO, size].map(|corner| map.place(corner)), pixels, medium: artwork.medium };
+        let canvas = Canvas {
+            corners: [Vec2::ZERO, size].map(|corner| map.place(corner)),
+            size,
+            pixels,
+            medium: artwork.medium,
+        };
         Ok(Self {
             builder,
             artwork,
@@ -91,7 +104,9 @@ impl<'a> Puppet<'a> {
                 paths,
                 stretch_nodes: armature.stretch_nodes,
                 prefers_layers: artwork.conventions.prefers_layers,
-                found_head: found.as_ref().and(head),
+                is_self_rigged: found.is_some(),
+                picture: spec.picture.clone(),
+                pixel_grid,
                 timeline: None,
                 rigged: None,
             },

@@ -1,7 +1,10 @@
 //! How a drawing is jointed and layered. Points are in the drawing's own units, from its top left.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
+use super::weights::WeightField;
 use crate::base::{Color, Reference};
 use crate::curve::Curve;
 use crate::frame::BlendMode;
@@ -21,6 +24,33 @@ pub struct PuppetSpec {
     pub layers: Vec<LayerSpec>,
     /// Whether the layers' names supply the joints, where none are given. By default, if they can.
     pub rig: Option<bool>,
+    /// Pivots that take the place of those that the layers' names supply.
+    pub given: Vec<GivenJoint>,
+    /// Present if the layers were cut from one picture.
+    pub picture: Option<PictureRig>,
+}
+
+/// A joint that the user has placed.
+#[derive(Clone)]
+pub struct GivenJoint {
+    pub role: Reference,
+    pub pivot: Vec2,
+}
+
+/// What was learned of a flat picture while it was rigged.
+#[derive(Clone, Default)]
+pub struct PictureRig {
+    /// The side of a pixel, if it is pixel art.
+    pub pixel_size: Option<f32>,
+    /// The middle of its face, and the half width of its head.
+    pub head_center: Vec2,
+    pub head_radius: f32,
+    /// The radians by which each leg is held out in the stance.
+    pub leg_spread: f32,
+    /// From 0 for legs too stout or too much in one piece to bend, to 1.
+    pub leg_suppleness: f32,
+    /// The roles whose joints are a guess.
+    pub unsure: Vec<&'static str>,
 }
 
 /// What a script says of one layer or group.
@@ -58,6 +88,12 @@ pub enum Attachment {
     Bend(Vec<Reference>),
     /// Two limbs on one layer, which part at an x. The first chain takes what is to the right of that.
     BendPair([Vec<Reference>; 2], f32),
+    /// Weights that are known already, which index `joints`. `limb_end` is the last joint of the limb that the layer is.
+    Weighted {
+        joints: Vec<Reference>,
+        field: Arc<WeightField>,
+        limb_end: Option<Reference>,
+    },
 }
 
 /// A bulge toward the viewer, which makes the middle of a flat head slide further than its rim as it turns.
@@ -93,6 +129,8 @@ impl PuppetSpec {
             pivots: PerJoint::new(),
             layers: Vec::new(),
             rig: None,
+            given: Vec::new(),
+            picture: None,
         }
     }
 }

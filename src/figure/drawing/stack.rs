@@ -13,6 +13,7 @@ use crate::rig::{DialId, DialSlice, JointSlice, LimbJoints};
 /// A dial calls up its substitute once it passes this.
 const RAISED: f32 = 0.5;
 /// A limb comes to the front once its end is this share of its length toward the viewer, by adding so much to its order.
+/// It goes to the back likewise. Of two limbs that do, the nearer is in front.
 const REACHING: f32 = 0.3;
 const TO_FRONT: f32 = 10_000.0;
 
@@ -64,11 +65,11 @@ pub enum StackedMask {
 impl StackedLayer {
     /// `joints` are in figure space.
     pub fn order_at(&self, time: f64, joints: &JointSlice<Affine3A>) -> f32 {
-        let reaches = self.far_half_of.is_some_and(|limb| {
+        let reach = self.far_half_of.map_or(0.0, |limb| {
             let [top, middle, end] = limb.all().map(|joint| joints[joint].translation);
-            end.z - top.z > REACHING * (top.distance(middle) + middle.distance(end))
+            (end.z - top.z) / (top.distance(middle) + middle.distance(end))
         });
-        self.order.at(time) + if reaches { TO_FRONT } else { 0.0 }
+        self.order.at(time) + if reach.abs() > REACHING { TO_FRONT * reach } else { 0.0 }
     }
 
     /// What it answers to: its path and those of its groups, and each tail of those.

@@ -30,7 +30,7 @@ pub fn poster(scene: &Scene, samples: &[TimedState]) -> f64 {
 /// The nearest time at which no drawing that rigged itself happens to blink.
 fn beside_blinks(world: &World, time: f64) -> f64 {
     let is_self_rigged =
-        |actor: &&Actor| actor.spec.figure.drawing.as_ref().is_some_and(|drawing| drawing.found_head.is_some());
+        |actor: &&Actor| actor.spec.figure.drawing.as_ref().is_some_and(|drawing| drawing.is_self_rigged);
     let is_open = |time: &f64| {
         let mut blinking = world.actors.iter().filter(is_self_rigged).map(|actor| actor.blink(*time, world.duration));
         (0.0..=world.duration).contains(time) && blinking.all(|shut| shut < 0.4)

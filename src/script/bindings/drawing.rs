@@ -44,6 +44,7 @@ pub fn drawing(host: &Host, arg: &Arg) -> Result<ObjectRef> {
             .iter()
             .map(|(name, layer)| read_art_layer(name, layer))
             .collect::<Result<_>>()?,
+        ..PuppetSpec::plain(1.0, None)
     };
     let finish = |mut puppet: Puppet| {
         read_rig(&fields, &mut puppet.builder)?;

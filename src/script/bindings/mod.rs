@@ -15,6 +15,7 @@ mod param;
 mod particles;
 mod require;
 mod reuse;
+mod rig;
 mod rigid;
 mod scenery;
 mod shape;
@@ -48,6 +49,7 @@ const CONSTRUCTORS: &[(&str, Constructor)] = &[
     ("skin", shape::skin),
     ("mesh", mesh::mesh),
     ("drawing", drawing::drawing),
+    ("rig", rig::rig),
     ("text", text::text),
     ("clip", clip::clip),
     ("emote", clip::emote),

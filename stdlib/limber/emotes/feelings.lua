@@ -15,12 +15,14 @@ do
   }
   local hooray = {
     body = { lift = 0.1, tilt = -6, squash = -0.06 },
+    whole_body = { y = 0.14 },
     arm_LR = { rx = -14, rz = 132, swivel = -70, stretch = 0.92, reach = 1.3 },
     hand_LR = "fist",
     head = { rx = -12 },
   }
   local pump = with(hooray, {
     body = { lift = -0.1, tilt = 0, squash = 0.04 },
+    whole_body = { y = 0 },
     arm_LR = { rz = 104, stretch = 0.5, reach = 1.1 },
     head = { rx = -2 },
     ear_LR = { rz = -20 },
@@ -213,6 +215,7 @@ do
     body = { tilt = 5, lift = -0.03 },
     head = { rx = 14 },
     ear_LR = { rz = -35 },
+    whole_body = { rx = 18, scale = { 1.08, 0.88, 1 } },
   }
   feelings.facepalm = stock {
     owns = { "arm_R" },

@@ -19,9 +19,9 @@ do
   }
   local out = with(
     hello,
-    { arm_R = { rz = 112, stretch = 0.76 }, wrist_R = { rx = 26 }, body = { roll = -3 }, ear_LR = { rz = -8 } }
+    { arm_R = { rz = 112, stretch = 0.76 }, wrist_R = { rx = 26 }, body = { roll = -3 }, ear_LR = { rz = -8 }, whole_body = { rz = 20 } }
   )
-  local back = with(hello, { arm_R = { rz = 132, stretch = 0.66 }, wrist_R = { rx = -20 }, body = { roll = -7 } })
+  local back = with(hello, { arm_R = { rz = 132, stretch = 0.66 }, wrist_R = { rx = -20 }, body = { roll = -7 }, whole_body = { rz = -6 } })
   gestures.wave = stock {
     owns = { "arm_R" },
     sustain = { start = 0.58, stop = 0.94 },
@@ -94,11 +94,13 @@ do
     hand_LR = "open",
     body = { squash = -0.02 },
     head = { rx = -6, rz = 4 },
+    whole_body = { scale = { 1.14, 0.92, 1 } },
   }
   local together = with(apart, {
     arm_LR = { x = 0.04, y = 0.1, z = 0 },
     body = { squash = 0.025, lift = -0.03 },
     head = { rx = 1 },
+    whole_body = { scale = { 0.8, 1.14, 1 } },
     ear_LR = { rz = -12 },
   })
   gestures.clap = stock {
@@ -131,6 +133,7 @@ do
     arm_L = ON_HIP,
     hand_L = "fist",
     body = { roll = -5, turn = 6 },
+    whole_body = { scale = 1.08 },
     head = { rz = -10 },
   }
   gestures.thumbs_up = stock {
@@ -175,6 +178,7 @@ do
     arm_L = ON_HIP,
     hand_L = "fist",
     body = { roll = 6, turn = -10 },
+    whole_body = { rz = 14, ry = -20, scale = { 0.94, 1.08, 1 } },
     head = { ry = -18, rz = -6 },
   }
   gestures.point = stock {
@@ -211,6 +215,7 @@ do
     neck = { rz = 4 },
     head = { rz = 13, rx = -3 },
     body = { roll = -3, squash = -0.02 },
+    whole_body = { scale = { 1.14, 0.86, 1 } },
     ear_LR = { rz = -22 },
   }
   gestures.shrug = stock {
@@ -237,6 +242,7 @@ do
   local low = {
     body = { tilt = 33, lunge = -0.16 },
     spine = { rx = 12 },
+    whole_body = { rx = 20, scale = { 1.04, 0.82, 1 } },
     head = { rx = -12 },
     arm_R = { touch = "heart", y = -0.22, swivel = 60 },
     arm_L = { rx = 38, rz = 22, stretch = 0.85 },

@@ -128,6 +128,7 @@ do
     ankle_R = { rx = -45 },
     body = { tilt = 13, turn = -12 },
     head = { rx = -8 },
+    whole_body = { rz = 14, x = 0.1 },
   })
   local strike = with(guard, {
     leg_R = { rx = -84, stretch = 1, reach = 1.15 },
@@ -137,6 +138,7 @@ do
     body = { tilt = -26, turn = 10, lift = -0.02 },
     head = { rx = 15 },
     ear_LR = { rx = -30 },
+    whole_body = { rz = -32, x = -0.3, y = 0.12 },
   })
   moves.kick = stock {
     owns = { "leg_R" },

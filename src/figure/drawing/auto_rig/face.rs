@@ -12,9 +12,8 @@ use crate::art::{ArtLayer, LayerContent};
 use crate::figure::drawing::spec::{Dome, Warp, WarpPin};
 use crate::figure::drawing::tree::LayerTree;
 
-/// As shares of the head's half width: how far its middle bulges, and how far all of it is in front of the neck.
+/// How far the head's middle bulges, as a share of its half width.
 const DOME_HEIGHT: f32 = 0.5;
-const HEAD_DEPTH: f32 = 0.22;
 /// How far a nose stands out beyond that, and how far hair at the back is behind.
 const NOSE_DEPTH: f32 = 0.14;
 const BACK_DEPTH: f32 = 0.2;
@@ -99,9 +98,9 @@ fn add_depth(tree: &mut LayerTree, regions: &Regions) {
         };
         let (dome, depth) = match part {
             _ if !part.is_on_head() => continue,
-            BodyPart::Hair if is_behind() => (None, HEAD_DEPTH - BACK_DEPTH),
-            BodyPart::Nose => (Some(dome), HEAD_DEPTH + NOSE_DEPTH),
-            _ => (Some(dome), HEAD_DEPTH),
+            BodyPart::Hair if is_behind() => (None, -BACK_DEPTH),
+            BodyPart::Nose => (Some(dome), NOSE_DEPTH),
+            _ => (Some(dome), 0.0),
         };
         let given = tree.inherited(node, |settings| settings.depth).unwrap_or(0.0);
         let settings = &mut tree.nodes[node].settings;

@@ -11,7 +11,7 @@ use super::regions::{Region, Regions};
 use crate::base::Reference;
 use crate::figure::drawing::spec::Attachment;
 use crate::figure::drawing::tree::LayerTree;
-use crate::rig::{Joint, JointId, LimbJoints, PerJoint, SIDES, Transform};
+use crate::rig::{Joint, JointId, PerJoint, SIDES, Transform};
 
 /// The length of legs that are not drawn, as a share of the figure's height. It scales hops and steps.
 const UNSEEN_LEG: f32 = 0.25;
@@ -30,7 +30,6 @@ pub struct SkeletonPlan {
     pub origin: Vec2,
     /// The top joint of each springy chain, and the degrees by which it may swing.
     pub springs: Vec<(JointId, f32)>,
-    pub arms: Vec<LimbJoints>,
 }
 
 /// The parts of an arm or a leg: all of it, its upper and lower halves, and its end.
@@ -49,13 +48,11 @@ impl SkeletonPlan {
         self.joints.push_and_get_key(Joint::new(name, parent, Transform::IDENTITY))
     }
 
-    fn add_limb(&mut self, limb: &LimbParts, side: usize, parent: &str, pivots: [Vec2; 3]) -> LimbJoints {
+    fn add_limb(&mut self, limb: &LimbParts, side: usize, parent: &str, pivots: [Vec2; 3]) {
         let [upper, lower, end] = limb.chain(side).map(|joint| joint.name);
-        LimbJoints {
-            upper: self.add(&upper, parent, pivots[0]),
-            lower: self.add(&lower, &upper, pivots[1]),
-            end: self.add(&end, &lower, pivots[2]),
-        }
+        self.add(&upper, parent, pivots[0]);
+        self.add(&lower, &upper, pivots[1]);
+        self.add(&end, &lower, pivots[2]);
     }
 
     /// Adds two springy bones from a root to a tip, and returns the chain that a layer bends over.
@@ -173,8 +170,7 @@ pub fn plan_skeleton(tree: &mut LayerTree, regions: &Regions) -> SkeletonPlan {
     plan.add("neck", "chest", neck);
     plan.add("head", "neck", head);
     for side in 0..2 {
-        let arm = plan.add_limb(&ARM, side, "chest", arms[side]);
-        plan.arms.push(arm);
+        plan.add_limb(&ARM, side, "chest", arms[side]);
         plan.add_limb(&LEG, side, "pelvis", legs[side]);
     }
     attach_layers(tree, regions, &mut plan, middles, pelvis);
