@@ -1,4 +1,4 @@
-//! Times large layered files: a 4,000-pixel PSD of 100 layers to an emote, and SVGs of 50 and 500 layers to a picture.
+//! Times art: a flat picture and a 4,000-pixel PSD of 100 layers to an emote, and SVGs of 50 and 500 layers to a picture.
 //!
 //! Run with `cargo bench --bench art`. Peak memory is measured only on Linux.
 
@@ -165,6 +165,14 @@ fn measure(what: &str, folder: &Path, arguments: &str, target: &str) -> f64 {
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
+    let hero = image::open(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/art/hero.png")).unwrap();
+    for factor in [1, 4] {
+        let [width, height] = [hero.width(), hero.height()].map(|side| side * factor);
+        hero.resize_exact(width, height, image::imageops::Triangle).save(folder.join("a.png")).unwrap();
+        let what = format!("Flat {width} by {height} to an emote");
+        measure(&what, folder, "render a.png --emote dance --for discord", "(target 1 s)");
+    }
+
     let psd = character();
     let what = format!("PSD of {} MB to an emote", psd.len() >> 20);
     std::fs::write(folder.join("a.psd"), psd).unwrap();

@@ -150,13 +150,14 @@ function symbols.for_emote(name, options)
   strict.fields("symbols.for_emote", options, { "at", "radius", "size", "mimed" })
   if not options.at then error("symbols.for_emote needs at", 2) end
   local at, radius, size = options.at, options.radius or HEAD, options.size or 1
+  local rise = math.min(size, (size + radius / HEAD) / 2)
 
   ---Over the head a point goes by the head's width, and beyond it by the symbols' size.
   ---@param point number[]
   ---@return limber.Point
   local function place(point)
     local over = math.max(-HEAD, math.min(HEAD, point[1]))
-    return { at[1] + over * radius / HEAD + (point[1] - over) * size, at[2] + point[2] * size, at[3] + 0.1 * size }
+    return { at[1] + over * radius / HEAD + (point[1] - over) * size, at[2] + point[2] * rise, at[3] + 0.1 * size }
   end
 
   local things = {}

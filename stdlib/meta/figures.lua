@@ -182,7 +182,7 @@ function skeleton(options) end
 ---@class (exact) limber.DrawingLayer: limber.Strict
 ---@field joint? string By default the joint with the name of the layer or of its group, or else the first.
 ---@field stretch? boolean Whether it lengthens and shortens with its bone.
----@field bend? string[] Joints to bend over.
+---@field bend? string[] Joints to bend over: a chain, or a tree that branches.
 ---@field order? limber.AnimatedNumber Layers are numbered from 1 at the back. It takes keys, but no function.
 ---@field tint? limber.Color
 ---@field visible? boolean
@@ -209,3 +209,19 @@ function skeleton(options) end
 ---@param options limber.DrawingOptions
 ---@return limber.Figure
 function drawing(options) end
+
+---@class (exact) limber.PictureRigOptions: limber.Strict
+---@field [1] string A picture, or a layered file.
+---@field joints? table<string, number[]> Joints that are kept, by role, in pixels from the top left. The rest are found around them.
+---@field cutout? boolean|string Whether the background is removed, or a mask's file. By default it is if the picture is opaque.
+---@field height? number The height of the canvas, in meters; 1 by default.
+---@field origin? number[] The pixel at the figure's origin; by default on the floor under its pelvis.
+---@field crisp? boolean Whether it is pixel art; by default that is told from the picture.
+---@field sockets? table<string, limber.Socket>
+---@field springs? limber.SpringBones Bones that lag and wobble by themselves.
+---@field wear? limber.Things Cloth, hair, fur and particles that it has in every shot.
+
+---A humanoid made of one flat picture. One with no limbs acts with its whole body.
+---@param options limber.PictureRigOptions
+---@return limber.Figure
+function rig(options) end

@@ -24,6 +24,9 @@ mod drawn_faces;
 mod errors;
 mod examples;
 mod figures;
+mod flat_acting;
+mod flat_pictures;
+mod flat_support;
 mod formats;
 mod formats_support;
 #[cfg(unix)]

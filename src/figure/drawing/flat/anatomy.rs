@@ -21,6 +21,7 @@ const TOGETHER: f32 = 1.5;
 const HEM: f32 = 0.6;
 /// A leg that is the first of these times as long as it is wide hardly bends, and one that is the second bends freely.
 const STOUT: [f32; 2] = [1.5, 4.0];
+const ABOVE_GAP: f32 = 0.1;
 const LEG_STEPS: usize = 40;
 
 /// A part of the figure. Sides are 0 for its left and 1 for its right.
@@ -189,7 +190,9 @@ fn crotch(picture: &ReducedPicture, legs: &[DrawnLimb; 2]) -> f32 {
         misses = if has_gap || has_line { 0 } else { misses + 1 };
         // Shoes that touch hide the line for a while.
         let patience = if share > 0.7 { LEG_STEPS / 4 } else { 2 };
-        if is_hem || misses > patience || share < HIGHEST_CROTCH {
+        if is_hem {
+            return highest;
+        } else if misses > patience || share < HIGHEST_CROTCH {
             break;
         }
         if misses == 0 {
@@ -197,5 +200,6 @@ fn crotch(picture: &ReducedPicture, legs: &[DrawnLimb; 2]) -> f32 {
         }
         last_overhang = overhang;
     }
-    highest
+    // A little higher, so that what stretches between the legs is cloth, and not their outline.
+    if highest < 1.0 { (highest - ABOVE_GAP).max(HIGHEST_CROTCH / 2.0) } else { highest }
 }

@@ -11,6 +11,8 @@ use crate::rig::{JointSlice, Limb, LimbId, Pose, Rig, Roles};
 const OUTWARD: f32 = 0.9;
 /// When both feet come forward, as in sitting, they spread this much less, and come down the picture by this much.
 const SEATED: Vec2 = Vec2::new(0.4, 0.3);
+/// From the side, each foot moves this share of the way to the other's track, so that they pass each other.
+const IN_LINE: f32 = 0.3;
 /// The share of their lengths that the bones of a bent limb keep at least.
 const SHORTEST: f32 = 0.8;
 /// The most that an arm is lengthened to reach what it touches.
@@ -21,6 +23,8 @@ const KNEES_OUT: f32 = 0.45;
 const FOLDED_OUT: f32 = 0.25;
 /// A limb counts as bent once its middle joint is this share of its length off its line.
 const BENT: f32 = 0.15;
+/// A limb is folded if its ends are seen less than this share of its length apart.
+const FOLDED: f32 = 0.5;
 /// How quickly a middle joint passes from one side of its limb's line to the other.
 const CROSSING: f32 = 3.0;
 /// The most radians that a hand or a foot turns from its limb, unless the whole limb lies in the plane.
@@ -70,7 +74,8 @@ impl LimbStager<'_> {
             // By its depth in figure space, so that a planted foot stays put while the body moves.
             let other = self.joints[pair[1 - side].end].translation.z;
             let seated = places[2].z.min(other).max(0.0) * (1.0 - profile.abs());
-            let aside = Vec2::X * sideways(places[2].z) - SEATED * Vec2::new(outward, 1.0) * seated;
+            let inward = (self.joints[pair[1 - side].end].translation.x - places[2].x) * IN_LINE * profile.abs();
+            let aside = Vec2::X * (sideways(places[2].z) + inward) - SEATED * Vec2::new(outward, 1.0) * seated;
             let plain = places[2].truncate() - top;
             top + (plain + aside).clamp_length_max(plain.length().max(shape.span.length()))
         } else {
@@ -88,7 +93,8 @@ impl LimbStager<'_> {
         let aim = LimbAim {
             span: end.lerp(resting.point, resting.weight) - top,
             lengths: [upper, lower + hand],
-            bend: bend.lerp(Vec2::new(outward, -0.6), resting.weight),
+            bend: bend.lerp(Vec2::new(outward, -1.0), resting.weight),
+            in_plane: 1.0 - math::smoothstep(10.0 * (shape.span.z.abs() + shape.bend.z.abs()) / (upper + lower)),
         };
         let scale = math::lerp(shape.apparent_scale(aim.span.length(), shown_bend), 1.0, resting.weight);
         let [first, second] = aim.bones(scale);
@@ -170,6 +176,8 @@ struct LimbAim {
     lengths: [f32; 2],
     /// The way its middle joint should point. The further that is from across the limb, the less the joint sticks out.
     bend: Vec2,
+    /// 1 for a limb that was posed in the plane, and so is kept as it is; falling to 0 as it leaves that.
+    in_plane: f32,
 }
 
 impl LimbAim {
@@ -184,6 +192,10 @@ impl LimbAim {
         let line = span.normalize_or(Vec2::NEG_Y);
         let side = (CROSSING * self.bend.dot(line.perp())).clamp(-1.0, 1.0);
         let first = line * along + line.perp() * side * (upper * upper - along * along).sqrt();
+        // With its end on its top, a limb has no line to go by, and the middle joint points where it is told.
+        let told = self.bend.normalize_or(Vec2::NEG_Y) * upper * SHORTEST + span / 2.0;
+        let has_line = math::smoothstep(distance / (FOLDED * length)).max(self.in_plane);
+        let first = told.lerp(first, has_line);
         [first, span - first]
     }
 }

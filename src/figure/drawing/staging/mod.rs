@@ -39,7 +39,10 @@ pub fn stage_humanoid(
     };
     let mut staged = joints.to_vec();
     for &joint in skeleton.order() {
-        let position = carried(&staged, joint).translation.truncate();
+        let mut position = carried(&staged, joint).translation.truncate();
+        if joint == roles.pelvis {
+            position.x += planes.legs * joints[joint].translation.z;
+        }
         staged[joint] = if joint == roles.head {
             let half_width = rig.volumes[0].shape.matrix3.x_axis.length();
             let slide = lean(&joints[joint]) * HEAD_DEPTH * half_width;

@@ -81,8 +81,8 @@ impl Canvas {
             opponent_colors(sum / offsets.values().len() as f32)
         });
         let mut mask = silhouette(&colors);
-drop_specks(&mut mask);
-drop_shadow(&mut mask);
+        drop_specks(&mut mask);
+        drop_shadow(&mut mask);
         Self { colors, mask, origin, pixels_per_cell }
     }
 
@@ -151,23 +151,23 @@ fn corners(cells: &[IVec2]) -> (IVec2, IVec2) {
 
 /// Leaves out a flat piece that lies apart under the figure.
 fn drop_shadow(mask: &mut Mask) {
-let pieces = mask.pieces(&ALL_STEPS);
-let Some(largest) = pieces.iter().max_by_key(|piece| piece.len()) else { return };
-let floor = corners(largest).1.y;
-let below: Vec<_> = pieces.iter().filter(|piece| corners(piece).1.y > floor).collect();
-// Two such pieces are feet.
-if let [piece] = below[..] {
-let (low, high) = corners(piece);
-if high.x - low.x > SHADOW_FLATNESS * (high.y - low.y) {
-piece.iter().for_each(|&cell| mask[cell] = false);
-}
-}
+    let pieces = mask.pieces(&ALL_STEPS);
+    let Some(largest) = pieces.iter().max_by_key(|piece| piece.len()) else { return };
+    let floor = corners(largest).1.y;
+    let below: Vec<_> = pieces.iter().filter(|piece| corners(piece).1.y > floor).collect();
+    // Two such pieces are feet.
+    if let [piece] = below[..] {
+        let (low, high) = corners(piece);
+        if high.x - low.x > SHADOW_FLATNESS * (high.y - low.y) {
+            piece.iter().for_each(|&cell| mask[cell] = false);
+        }
+    }
 }
 
 fn drop_specks(mask: &mut Mask) {
-let pieces = mask.grown(LARGEST_GAP).pieces(&ALL_STEPS);
-let largest = pieces.iter().map(Vec::len).max().unwrap_or(0);
-for &cell in pieces.iter().filter(|piece| (piece.len() as f32) < SPECK_SHARE * largest as f32).flatten() {
-mask[cell] = false;
-}
+    let pieces = mask.grown(LARGEST_GAP).pieces(&ALL_STEPS);
+    let largest = pieces.iter().map(Vec::len).max().unwrap_or(0);
+    for &cell in pieces.iter().filter(|piece| (piece.len() as f32) < SPECK_SHARE * largest as f32).flatten() {
+        mask[cell] = false;
+    }
 }

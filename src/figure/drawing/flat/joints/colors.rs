@@ -46,13 +46,13 @@ pub fn judge_colors(body: &Body, evidence: &Evidence, tally: &mut impl Tally) {
         // An arm that is one stroke of a pen has the color of the ink, which tells nothing.
         let is_fleshed = ramp(body.limbs[ARMS[side]].radius(), STROKE_RADII);
         // The fingers are often hidden, in a pocket or behind the head.
-let places = [wrist, hand, fingers].map(unlike_skin);
-let unlike = 0.25 * (places[1] + places[2]) + 0.5 * places.into_iter().fold(1.0, f32::min);
-tally.add(Term::HandUnlikeFace, INK_UNLIKENESS + is_fleshed * (unlike - INK_UNLIKENESS));
-let palm = body.limbs[ARMS[side]].bone(END);
-let beyond = palm.ends[1] + palm.direction() * (palm.radii[1] + BEYOND);
-let is_inside = ramp(evidence.at(beyond).depth, [-1.0, 1.0]);
-tally.add(Term::HandGoesOn, is_inside * (1.0 - unlikeness(evidence.color(beyond), fingers)));
+        let places = [wrist, hand, fingers].map(unlike_skin);
+        let unlike = 0.25 * (places[1] + places[2]) + 0.5 * places.into_iter().fold(1.0, f32::min);
+        tally.add(Term::HandUnlikeFace, INK_UNLIKENESS + is_fleshed * (unlike - INK_UNLIKENESS));
+        let palm = body.limbs[ARMS[side]].bone(END);
+        let beyond = palm.ends[1] + palm.direction() * (palm.radii[1] + BEYOND);
+        let is_inside = ramp(evidence.at(beyond).depth, [-1.0, 1.0]);
+        tally.add(Term::HandGoesOn, is_inside * (1.0 - unlikeness(evidence.color(beyond), fingers)));
         tally.add(Term::HandMottled, 0.5 * (unlikeness(hand, fingers) + unlikeness(wrist, hand)));
         tally.add(Term::SleeveUnlikeChest, unlikeness(upper, chest).min(unlike_skin(upper)));
         tally.add(Term::ForearmUnlikeArm, unlikeness(fore, upper).min(unlikeness(fore, hand)));

@@ -52,7 +52,7 @@ pub struct Probes {
 pub struct Evidence {
     pub cells: Grid<Cell>,
     colors: Grid<Vec3>,
-last_cell: Vec2,
+    last_cell: Vec2,
     pub probes: Probes,
     pub eyes: Vec<Eyes>,
     /// The corners of the figure.
@@ -73,14 +73,14 @@ impl Evidence {
         // A hand or a foot that is a little off its mark still has the mark's color.
         let colors = mask.nearest()?.map(|&cell| canvas.colors[cell].xyz() / canvas.colors[cell].w.max(0.01));
         let last_cell = (mask.size() - 1).as_vec2();
-Some(Self { cells, colors, last_cell, probes: probes_of(mask), eyes: find_eyes(canvas), low, high })
+        Some(Self { cells, colors, last_cell, probes: probes_of(mask), eyes: find_eyes(canvas), low, high })
     }
 
     #[inline]
-fn cell_near(&self, point: Vec2) -> IVec2 {
+    fn cell_near(&self, point: Vec2) -> IVec2 {
         // Adding 2²³ leaves the nearest whole number in a float's low bits, at a third of the cost of a cast.
-let floor = |value: f32, last: f32| (lesser(greater(value - 0.5, 0.0), last) + 8_388_608.0).to_bits() as u16;
-IVec2::new(floor(point.x, self.last_cell.x).into(), floor(point.y, self.last_cell.y).into())
+        let floor = |value: f32, last: f32| (lesser(greater(value - 0.5, 0.0), last) + 8_388_608.0).to_bits() as u16;
+        IVec2::new(floor(point.x, self.last_cell.x).into(), floor(point.y, self.last_cell.y).into())
     }
 
     pub fn at(&self, point: Vec2) -> &Cell {
@@ -93,6 +93,13 @@ IVec2::new(floor(point.x, self.last_cell.x).into(), floor(point.y, self.last_cel
 
     pub fn height(&self) -> f32 {
         self.high.y - self.low.y
+    }
+
+    /// The center and the radius of the largest disc inside the figure.
+    pub fn largest_disc(&self) -> (Vec2, f32) {
+        let depth = |cell: IVec2| self.cells[cell].depth;
+        let deepest = self.cells.cells().max_by(|&a, &b| depth(a).total_cmp(&depth(b))).unwrap_or_default();
+        (center_of(deepest), depth(deepest))
     }
 
     /// The side at `radius` from a point on a part's axis. `heading` is the side's own.

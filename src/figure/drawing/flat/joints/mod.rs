@@ -10,6 +10,7 @@ mod bones;
 mod canvas;
 
 mod colors;
+mod consensus;
 mod doubt;
 mod edges;
 mod evidence;
@@ -80,13 +81,13 @@ pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoi
     if !pins.has_limbs() && !verdict::is_humanoid(&fit) {
         return None;
     }
-    let found = fit.body.points();
+    let found = consensus::agreed_points(&candidates, &evidence);
     let mut points = std::array::from_fn(|role| given[role].unwrap_or(canvas.to_picture(found[role])));
-let is_given = given.map(|point| point.is_some());
-bones::make_sound(&mut points, is_given, SHORTEST_BONE * canvas.pixels_per_cell());
-let is_doubtful = doubt::doubtful_roles(&fit, &candidates);
-Some(FoundJoints {
-points,
+    let is_given = given.map(|point| point.is_some());
+    bones::make_sound(&mut points, is_given, SHORTEST_BONE * canvas.pixels_per_cell());
+    let is_doubtful = doubt::doubtful_roles(&fit, &candidates);
+    Some(FoundJoints {
+        points,
         head_center: canvas.to_picture(fit.body.head.center),
         head_radii: fit.body.head.radii * canvas.pixels_per_cell(),
         unsure: (0..ROLES.len()).filter(|&role| is_doubtful[role] && !is_given[role]).map(|role| ROLES[role]).collect(),

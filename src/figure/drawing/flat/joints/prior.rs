@@ -1,4 +1,4 @@
-//! How unlikely a body's proportions and pose are, whatever the picture shows.
+//! How unlikely a body's proportions and pose are.
 
 use glam::Vec2;
 
@@ -64,7 +64,7 @@ pub fn judge_prior(body: &Body, evidence: &Evidence, pins: &Pins, tally: &mut im
     let build = Build { body, bones, down: body.down(), spine, stature, chibi };
     build.judge_head(evidence, tally);
     build.judge_trunk(tally);
-    build.judge_arms(tally);
+    build.judge_arms(evidence, tally);
     build.judge_legs(evidence, tally);
     build.judge_symmetry(tally);
     build.judge_overlaps(tally);
@@ -75,9 +75,13 @@ impl Build<'_> {
     fn judge_head(&self, evidence: &Evidence, tally: &mut impl Tally) {
         let Body { head, neck, pelvis, .. } = *self.body;
         tally.add(Term::HeadShape, misproportion(head.radii.y, 1.05 * head.radii.x, 0.2));
-        tally.add(Term::HeadLow, ramp((head.center.y - head.radii.y - evidence.low.y) / evidence.height(), [0.0, 0.5]));
+        // A hat may add half the head's radius for nothing.
+        let above = head.center.y - 1.5 * head.radii.y - evidence.low.y;
+        tally.add(Term::HeadLow, ramp(above / evidence.height(), [0.0, 0.5]));
         if self.body.is_all_head {
-            tally.add(Term::AllHead, 1.0);
+            // Thick legs belong to a stout body with a head of its own.
+            let stoutness = ramp(self.body.limbs[LEGS[0]].radius() / head.radius(), [0.12, 0.3]);
+            tally.add(Term::AllHead, 0.8 + 1.6 * stoutness);
             let [neck, pelvis] = [neck, pelvis].map(|point| (point - head.center) / head.radii);
             tally.add(Term::Neck, deviation(neck.x, 0.15) + deviation(neck.y + 0.3, 0.35));
             tally.add(Term::Neck, deviation(pelvis.distance(0.85 * Vec2::Y), 0.12));
@@ -116,6 +120,7 @@ impl Build<'_> {
         tally.add(Term::Shoulders, deviation(shoulder.x - girths[0], 0.03 * stature));
         tally.add(Term::Shoulders, deviation(shoulder.y - 0.03 * stature - 0.8 * arm, 0.025 * stature));
         tally.add(Term::Shoulders, deviation(shrug, 0.12 * shoulder.x + 0.5));
+        tally.add(Term::Shoulders, excess(0.8 * girths[1] - shoulder.x, 0.02 * stature * latitude));
         tally.add(Term::Hips, deviation(hip - 0.55 * girths[1], 0.12 * girths[1] + 0.5));
         tally.add(Term::Girths, misproportion(arm + 1.0, 0.75 * leg + 1.0, 0.3) + excess(leg - 0.7 * girths[1], 2.0));
         if let Some(skirt) = skirt {
@@ -126,7 +131,7 @@ impl Build<'_> {
         }
     }
 
-    fn judge_arms(&self, tally: &mut impl Tally) {
+    fn judge_arms(&self, evidence: &Evidence, tally: &mut impl Tally) {
         for index in ARMS {
             let (limb, bones) = (&self.body.limbs[index], &self.bones[index]);
             let outward = -self.down.perp() * side_of(index);
@@ -135,10 +140,13 @@ impl Build<'_> {
             tally.add(Term::BoneLengths, misproportion(bones.lengths[ROOT], 1.08 * bones.lengths[BEND], 0.18));
             let hand = bones.lengths[END] + limb.radii[2];
             tally.add(Term::HandSize, misproportion(hand, 0.25 * bones.length + 0.6 * limb.radii[2], 0.25));
-            tally.add(Term::HandSize, excess(limb.radii[2] / self.stature - 0.07 - 0.1 * self.chibi, 0.025));
-tally.add(Term::LimbTaper, misproportion(limb.radii[1] + 1.0, 0.8 * limb.radii[0] + 1.0, 0.25));
+            tally.add(Term::HandSize, excess(limb.radii[2] / self.stature - 0.085 - 0.12 * self.chibi, 0.025));
+            tally.add(Term::HandSize, excess(bones.lengths[END] / bones.length - 0.38, 0.07));
+            tally.add(Term::LimbTaper, misproportion(limb.radii[1] + 1.0, 0.8 * limb.radii[0] + 1.0, 0.25));
             tally.add(Term::LimbTaper, misproportion(limb.radii[2] + 1.0, 1.15 * limb.radii[1] + 1.2, 0.35));
             tally.add(Term::Stubby, excess(limb.radius() / bones.length - 0.25, 0.07));
+            let buried = |joint: usize| ramp(evidence.at(limb.joints[joint]).depth - limb.radius(), [1.0, 7.0]);
+            tally.add(Term::ArmBuried, 0.7 * buried(ROOT) + buried(BEND));
             tally.add(Term::ArmInward, excess(-upper.dot(outward), 0.17));
             tally.add(Term::ArmRaised, ramp(-upper.dot(self.down), [-0.3, 1.0]));
             tally.add(Term::ForearmInward, ramp(-fore.dot(outward), [0.0, 1.0]));
@@ -163,8 +171,8 @@ tally.add(Term::LimbTaper, misproportion(limb.radii[1] + 1.0, 0.8 * limb.radii[0
             tally.add(Term::KneeBent, bones.flexion(BEND));
             tally.add(Term::Folded, excess(bones.flexion(BEND) - 1.2, 0.2) + excess(bones.flexion(END) - 1.0, 0.2));
             let instep = limb.joints[TIP].y + limb.radii[2] - limb.joints[END].y;
-tally.add(Term::AnkleHigh, excess(instep / self.stature - 0.09 - 0.07 * self.chibi, 0.025));
-tally.add(Term::FootRaised, 1.0 - foot.y);
+            tally.add(Term::AnkleHigh, excess(instep / self.stature - 0.09 - 0.07 * self.chibi, 0.025));
+            tally.add(Term::FootRaised, 1.0 - foot.y);
             *sole = (evidence.high.y - limb.joints[TIP].y - limb.radii[2]) / evidence.height();
         }
         tally.add(Term::OffGround, excess(soles[0].min(soles[1]), 0.03));
@@ -203,8 +211,8 @@ tally.add(Term::FootRaised, 1.0 - foot.y);
             }
         }
         let [left, right] = ARMS.map(|limb| &limbs[limb]);
-tally.add(Term::ArmsOverlap, ramp(left.distance(right) / self.stature, [0.2, 0.05]));
-let [left, right] = LEGS.map(|limb| &limbs[limb]);
+        tally.add(Term::ArmsOverlap, ramp(left.distance(right) / self.stature, [0.2, 0.05]));
+        let [left, right] = LEGS.map(|limb| &limbs[limb]);
         for joint in [BEND, END, TIP] {
             let gap = left.joints[joint] - right.joints[joint];
             let touching = left.bone(joint - 1).radii[1] + right.bone(joint - 1).radii[1];

@@ -37,7 +37,7 @@ terms! {
     ShinUndrawn = 3.0, // No edges run along a shin.
     HandUndrawn = 5.4, // No edge runs around a hand.
     FootUndrawn = 1.2, // No edge runs around a foot.
-    ArmEnclosed = 0.65, // An arm has no background beside it.
+    ArmEnclosed = 0.9, // An arm has no background beside it.
     LegEnclosed = 0.81, // A leg has no background beside it.
     HandEnclosed = 0.87, // A hand has no background around it.
     FootEnclosed = 1.4, // A foot has no background around it.
@@ -65,7 +65,7 @@ terms! {
     AllHead = 4.5, // The head is the trunk too.
     HeadShape = 0.74, // The head is far from round.
     HeadSize = 0.62, // The head is tiny or huge.
-    HeadLow = 7.5, // Much of the figure is above the head.
+    HeadLow = 14.0, // Much of the figure is above the head.
     HeadAside = 0.58, // The head is off the line of the spine.
     Waistless = 0.7, // No edge crosses the trunk just above the hips.
     Neck = 0.54, // The neck is too long or too short.
@@ -92,7 +92,7 @@ terms! {
     ArmRaised = 1.3, // An upper arm points up.
     ForearmInward = 0.33, // A forearm points across the body.
     ElbowBent = 0.42, // An elbow is bent.
-    WristBent = 1.5, // A wrist is bent.
+    WristBent = 1.8, // A wrist is bent.
     LegRaised = 2.3, // A thigh or a shin does not point down.
     KneeBent = 2.3, // A knee is bent.
     FootRaised = 0.55, // A foot does not point down.
@@ -103,10 +103,11 @@ terms! {
     LegsPosedApart = 0.52, // The legs do not mirror each other.
 
     // Overlaps.
-    ElbowOverTrunk = 1.6, // An elbow lies over the trunk.
+    ElbowOverTrunk = 2.4, // An elbow lies over the trunk.
     HandOverTrunk = 0.6, // A hand lies over the trunk.
+    ArmBuried = 1.3, // A shoulder or an elbow is far from the outline.
     ArmOverLeg = 1.3, // An arm lies over a leg.
-    ArmOverHead = 1.4, // An arm lies over the head.
+    ArmOverHead = 1.1, // An arm lies over the head.
     ArmsOverlap = 4.0, // One arm lies along the other.
     LegsOverlap = 2.6, // One leg lies over the other.
     LegsCrossed = 1.1, // The legs cross.
@@ -139,7 +140,9 @@ impl Tally for Cost {
     #[inline]
     fn add(&mut self, term: Term, amount: f32) {
         match term {
-            Term::ArmsUnlike | Term::LegsUnlike | Term::HandsUnlike | Term::FeetUnlike => self.symmetry.add(term, amount),
+            Term::ArmsUnlike | Term::LegsUnlike | Term::HandsUnlike | Term::FeetUnlike => {
+                self.symmetry.add(term, amount)
+            }
             Term::UnequalLengths | Term::UnequalRadii => self.symmetry.add(term, amount),
             Term::ArmsPosedApart | Term::LegsPosedApart => self.symmetry.add(term, amount),
             _ => self.others.add(term, amount),
@@ -149,6 +152,12 @@ impl Tally for Cost {
 
 /// The amount of each fault, unweighted.
 pub struct Ledger(pub [f32; WEIGHTS.len()]);
+
+impl Ledger {
+    pub fn amount(&self, term: Term) -> f32 {
+        self.0[term as usize]
+    }
+}
 
 impl Default for Ledger {
     fn default() -> Self {

@@ -1,0 +1,61 @@
+//! Motion in three dimensions, as a drawn humanoid shows it. The doll's legs are 100 pixels long, and its arms 83.
+
+use crate::flat_support::*;
+
+#[test]
+fn a_kick_goes_out_to_the_side_over_a_planted_foot() {
+    let folder = SPREAD.folder("play = emotes.kick");
+    let [before, strike] = [0.0, 0.76].map(|time| frame(&folder, time));
+    let moved = |shoe: usize| middle_of(&strike, SHOES[shoe]) - middle_of(&before, SHOES[shoe]);
+    assert!(moved(0).length() < 1.5, "{}", moved(0));
+    assert!(moved(1).x < -60.0 && moved(1).y < -60.0, "{}", moved(1));
+}
+
+#[test]
+fn a_bow_shows() {
+    let folder = SPREAD.folder("play = emotes.bow");
+    let [before, low] = [0.0, 1.0].map(|time| middle_of(&frame(&folder, time), EYE));
+    // The eyes are 140 above the hips, and the trunk tilts by over 30 degrees.
+    assert!(low.distance(before) > 60.0 && low.y > before.y + 20.0, "{before} {low}");
+}
+
+#[test]
+fn clapping_hands_meet_in_front_of_the_body() {
+    let picture = frame(&SPREAD.folder("play = emotes.clap"), 0.8);
+    let [left, right] = SLEEVES.map(|sleeve| points_of(&picture, sleeve));
+    assert!(left.iter().any(|point| point.x < 126.0) && right.iter().any(|point| point.x > 114.0));
+}
+
+#[test]
+fn a_walk_is_seen_from_the_side() {
+    let folder = SPREAD.folder("play = gait.walk {}, in_place = true");
+    let places: Vec<f32> = (0..8)
+        .map(|step| points_of(&frame(&folder, 0.1 * f64::from(step)), SHOES[0]))
+        .flat_map(|shoe| shoe.first().map(|point| point.x))
+        .collect();
+    let swing = places.iter().copied().fold(f32::MIN, f32::max) - places.iter().copied().fold(f32::MAX, f32::min);
+    assert!(swing > 35.0, "{places:?}");
+}
+
+#[test]
+fn an_arm_that_points_at_the_viewer_keeps_most_of_its_length() {
+    let area = |actor: &str| points_of(&frame(&SPREAD.folder(actor), 0.0), SLEEVES[1]).len() as f32;
+    let pointing = area("play = emote { duration = 1, tracks = { arm_R = { rx = -90, rz = 0, stretch = 1 } } }");
+    assert!(pointing > 0.8 * area(""));
+}
+
+#[test]
+fn a_figure_drawn_with_its_arms_up_plays_from_a_neutral_stance() {
+    let picture = frame(&RAISED.folder("play = emotes.idle"), 0.0);
+    for sleeve in SLEEVES {
+        assert!(middle_of(&picture, sleeve).y > 125.0);
+    }
+}
+
+#[test]
+fn a_fixed_face_gets_symbols_and_no_seam() {
+    let folder = SPREAD.folder("");
+    folder.ok(&["render", "doll.png", "--emote", "love", "--at", "0.8", "-o", "love.png"]);
+    assert!(points_of(&folder.picture("love.png"), [0xff, 0x3d, 0x6e, 255]).len() > 200);
+    assert!(folder.ok(&["info", "doll.png", "--emote", "dance"]).contains("48 frames"));
+}
