@@ -17,6 +17,12 @@ blocks guide-creature.md && strip walk creature.png 5
 cp "$root/examples/art/wren.psd" .
 blocks guide-drawing.md && strip cheer drawing.png 6
 
+for time in 0.24 0.48 0.72 1.2; do
+  "$limber" render "$root/examples/art/hero.png" --emote dance --size 176 --at $time -o flat/$time.png
+done
+convert \( "$root/examples/art/hero.png" -resize x176 \) flat/*.png -background none +append +repage row.png
+keep row.png flat.png
+
 "$limber" render "$root/examples/capture.lua" --size 480x300 -o still.png && keep still.png capture.png
 "$limber" sheet "$root/scripts/game_sheets.lua" --shot run --directions 8 --fps 1 --columns 8 --size 112 -o sheet.png
 keep sheet.png directions.png

@@ -139,7 +139,7 @@ fn put_on_floor(rig: &Rig, locals: &mut JointSlice<Transform>) {
 /// The feet stay flat and on the floor.
 fn with_legs_apart(rig: &Rig, roles: &Roles, canonical: &JointSlice<Transform>, spread: f32) -> PerJoint<Transform> {
     let mut locals = canonical.to_vec();
-    if spread > 0.0 {
+    if spread != 0.0 {
         for (leg, angle) in roles.legs.iter().zip([spread, -spread]) {
             rig.skeleton.turn(&mut locals, leg.upper, Quat::from_rotation_z(angle));
             rig.skeleton.turn(&mut locals, leg.end, Quat::from_rotation_z(-angle));

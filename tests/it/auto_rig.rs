@@ -112,9 +112,11 @@ fn an_svg_stays_in_one_piece_until_an_actor_needs_its_joints() {
 }
 
 #[test]
-fn layers_with_no_telling_names_cannot_play_and_the_error_says_what_to_name() {
-    let message = folder_with(&rect("Layer_1", "red", [0, 0, 50, 50])).fails(&["render", "art.svg", "--emote", "nod"]);
-    assert_says(&message, &["art.svg", "nod", "\"head\""]);
+fn layers_with_no_telling_names_are_rigged_as_one_picture() {
+    let folder = folder_with(&rect("Layer_1", "red", [0, 0, 50, 50]));
+    assert_says(&folder.ok(&["info", "art.svg", "--emote", "nod"]), &["whole_body"]);
+    folder.write("main.lua", "drawing { 'art.svg', rig = true }");
+    assert_says(&folder.fails(&["info", "main.lua"]), &["\"head\"", "rig { }"]);
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn a_picture_with_no_limbs_gets_no_skeleton_and_acts_every_emote() {
     assert_eq!(emotes["shots"].as_array().unwrap().len(), 22);
     for shot in emotes["shots"].as_array().unwrap() {
         let samples =
-            folder.sample(&["ball.png", "--emote", shot["name"].as_str().unwrap()], &[0.0, 0.4, 0.6, 0.8, 1.0]);
+            folder.sample(&["ball.png", "--emote", shot["name"].as_str().unwrap()], &[0.0, 0.3, 0.5, 0.7, 0.9]);
         let moved = |corner: usize| {
             samples
                 .iter()
@@ -187,4 +187,15 @@ fn layers_with_telling_names_keep_their_own_rig_and_take_given_joints() {
     let wren = project_file("examples/art/wren.psd");
     assert_eq!(found_joints(&folder, &[&wren, "--joint", "elbow_L=250,300"])("elbow_L"), vec2(250.0, 300.0));
     assert_says(&folder.ok(&["info", &wren, "--emote", "nod"]), &["blink"]);
+}
+
+#[test]
+fn legs_that_are_drawn_over_each_other_move_as_one() {
+    let crossed = Doll { leg: [vec2(136.0, 190.0), vec2(124.0, 240.0), vec2(122.0, 290.0)], ..SPREAD };
+    let folder = crossed.folder("play = emotes.dance");
+    for time in [0.24, 0.72] {
+        let picture = frame(&folder, time);
+        let [left, right] = SHOES.map(|shoe| middle_of(&picture, shoe));
+        assert!(left.distance(right) < 25.0, "{left} {right}");
+    }
 }

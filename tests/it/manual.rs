@@ -30,7 +30,8 @@ fn readers_files() -> Vec<(&'static str, Vec<u8>)> {
         ("robot.bvh", robot.into()),
         ("robot.svg", kept("examples/art/robot.svg").into()),
         ("wren.psd", std::fs::read(project_file("examples/art/wren.psd")).unwrap()),
-        ("walk.bvh", kept("examples/art/strut.bvh").into()),
+        ("hero.png", std::fs::read(project_file("examples/art/hero.png")).unwrap()),
+("walk.bvh", kept("examples/art/strut.bvh").into()),
         ("takes/hero_001.take.json", kept("tests/stored/v1/wave.take.json").into()),
     ]
 }
@@ -52,7 +53,7 @@ fn every_lua_block_runs_and_every_guide_can_be_followed() {
                     script += block;
                     folder.write("main.lua", &script);
                 }
-                ("sh", _) if name == "tutorial.md" || name.starts_with("guide-") => {
+                ("sh", _) if name == "tutorial.md" || name == "flat-pictures.md" || name.starts_with("guide-") => {
                     for line in block.lines().filter(|line| !line.starts_with("limber preview")) {
                         let words = line.split_whitespace().skip(1).take_while(|word| *word != "#");
                         folder.ok(&words.map(|word| word.trim_matches('\'')).collect::<Vec<_>>());

@@ -25,6 +25,7 @@ const PLACES: &[(&str, &str)] = &[
     ("Warp", "drawing { svg = svg, layers = { a = { morphs = { b = { @ = 1 } } } } }"),
     ("WarpPin", "drawing { svg = svg, layers = { a = { morphs = { b = { { 0, 0, @ = 1 } } } } } }"),
     ("BlendMode", "drawing { svg = svg, layers = { a = { blend = '@' } } }"),
+    ("EmoteSymbolOptions", "symbols.for_emote('a', { @ = 1 })"),
     ("Footstep", "gait.steps { { @ = 1 } }"),
     ("Hold", "actor { figure = bone, hold = { { @ = 1 } } }"),
     ("HumanoidColors", "humanoid { colors = { @ = 1 } }"),

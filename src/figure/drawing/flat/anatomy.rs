@@ -6,6 +6,7 @@ use super::joints::FoundJoints;
 use super::reduced::{ReducedPicture, contrast};
 use crate::art::grid::cell_at;
 use crate::base::math::{self, Segment};
+use crate::rig::SIDES;
 
 /// A bone's half width is at most this share of its limb's length, and is taken to be the second if nothing shows it.
 const THICKEST: f32 = 0.3;
@@ -17,12 +18,19 @@ const HIGHEST_CROTCH: f32 = 0.15;
 const LOWEST_CROTCH: f32 = 0.35;
 /// Legs with no gap between them are together if they are at most this factor on their widths apart.
 const TOGETHER: f32 = 1.5;
+/// Legs overlap if they are less than this factor on their widths apart.
+const OVERLAPPING: f32 = 0.45;
 /// Going up the legs, a hem is where the figure gets wider by this share of one leg's width.
 const HEM: f32 = 0.6;
 /// A leg that is the first of these times as long as it is wide hardly bends, and one that is the second bends freely.
 const STOUT: [f32; 2] = [1.5, 4.0];
+/// The share of their length by which legs are parted above the last sign of a gap.
 const ABOVE_GAP: f32 = 0.1;
+/// The places at which the legs are looked at.
 const LEG_STEPS: usize = 40;
+/// Legs that are drawn apart keep this share of their angle in the stance, up to so many radians.
+const KEPT_SPREAD: f32 = 0.7;
+const WIDEST_STANCE: f32 = 0.55;
 
 /// A part of the figure. Sides are 0 for its left and 1 for its right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +66,10 @@ pub struct Anatomy {
     pub legs: [DrawnLimb; 2],
     /// The share of the way from the hips to the ankles below which the legs are two things.
     pub crotch: f32,
+    /// Whether one leg is drawn over the other, so that they cannot be told apart and both move as the left does.
+    pub has_legs_as_one: bool,
+    /// For each arm, whether it is cut free. One that is a guess and lies on the figure would take a piece of that along.
+    pub is_arm_cut: [bool; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -72,15 +84,29 @@ impl Anatomy {
         let at = |point: Vec2| picture.lattice.to_grid(point);
         let limb = |joints: [Vec2; 3]| DrawnLimb::measure(picture, joints.map(at));
         let legs = found.legs().map(limb);
+        let arms = found.arms().map(limb);
+        let overlaps = |link: usize| {
+            (legs[0].joints[link].x - legs[1].joints[link].x).abs()
+                < OVERLAPPING * (legs[0].radii[1] + legs[1].radii[1])
+        };
+        let has_legs_as_one = overlaps(1) && overlaps(2);
+        let is_guess = |side: usize| found.unsure.iter().any(|role| role.strip_suffix(SIDES[side]) == Some("elbow"));
         Self {
             pelvis: at(found.pelvis()),
             neck: at(found.neck()),
             head_center: at(found.head_center),
             head_radii: (found.head_radii / picture.lattice.spacing).max(Vec2::ONE),
-            arms: found.arms().map(limb),
+            arms,
             legs,
-            crotch: crotch(picture, &legs),
+            crotch: if has_legs_as_one { 1.0 } else { crotch(picture, &legs) },
+            has_legs_as_one,
+            is_arm_cut: [0, 1].map(|side| !is_guess(side) || arms[side].stands_free(picture)),
         }
+    }
+
+    /// Each with its side.
+    pub fn cut_arms(&self) -> impl Iterator<Item = (usize, &DrawnLimb)> + Clone {
+        self.arms.iter().enumerate().filter(|(side, _)| self.is_arm_cut[*side])
     }
 
     /// 0 at the head's center, and 1 on its edge.
@@ -88,7 +114,14 @@ impl Anatomy {
         ((point - self.head_center) / self.head_radii).length()
     }
 
-    /// See [`PictureRig::leg_suppleness`](crate::figure::drawing::spec::PictureRig::leg_suppleness).
+    /// The radians by which each leg is held out in the stance. Legs that move as one stay together.
+    pub fn leg_spread(&self) -> f32 {
+        let [left, right] = self.legs.map(|leg| leg.joints[2] - leg.joints[0]).map(|span| libm::atan2f(span.x, span.y));
+        let drawn = (left - right) / 2.0;
+        if self.has_legs_as_one { drawn } else { (KEPT_SPREAD * drawn).clamp(0.0, WIDEST_STANCE) }
+    }
+
+    /// From 0 for legs too stout or too much in one piece to bend, to 1.
     pub fn leg_suppleness(&self) -> f32 {
         let slenderness = self.legs.iter().map(|leg| leg.length() / (leg.radii[0] + leg.radii[1])).sum::<f32>() / 2.0;
         let by_width = math::smoothstep((slenderness - STOUT[0]) / (STOUT[1] - STOUT[0]));
@@ -108,6 +141,19 @@ impl DrawnLimb {
         let lower = lower.or(upper).unwrap_or(USUAL * limb.length());
         let upper = upper.unwrap_or(1.2 * lower).min(2.0 * lower);
         Self { joints, radii: [upper.max(1.0), lower.max(1.0)] }
+    }
+
+    /// Whether, below its top, it mostly has the background on both sides.
+    fn stands_free(&self, picture: &ReducedPicture) -> bool {
+        let is_free = |tenth: &u8| {
+            let share = f32::from(*tenth) / 10.0;
+            let across = self.bones()[usize::from(share >= 0.5)].direction().perp();
+            let is_outside = |point: Vec2| !picture.shape.has(cell_at(point));
+            [across, -across]
+                .iter()
+                .all(|&way| cast(self.at(share), way, THICKEST * self.length(), is_outside).is_some())
+        };
+        (3..=10).filter(is_free).count() >= 7
     }
 
     pub fn bones(&self) -> [Segment; 2] {

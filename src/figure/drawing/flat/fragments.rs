@@ -11,7 +11,7 @@ const BODY_SPUR: f32 = 0.8;
 const ARM_SPUR: f32 = 0.35;
 
 pub fn mend_fragments(picture: &ReducedPicture, anatomy: &Anatomy, regions: &mut Grid<Option<Region>>) {
-    for (side, arm) in anatomy.arms.iter().enumerate() {
+    for (side, arm) in anatomy.cut_arms() {
         return_spurs(regions, arm, side);
         take_spurs(regions, arm, side);
     }

@@ -4,6 +4,7 @@
 //! become `layers` with what they covered filled in, and `skinning` binds those. From there it is any other drawing.
 
 mod anatomy;
+mod found;
 mod fragments;
 mod joints;
 mod layers;
@@ -19,6 +20,7 @@ use crate::art::{ArtLayer, Artwork, LayerContent, Raster};
 use crate::base::{Error, Notes, Reference, Result, bail};
 use crate::rig::{Joint, PerJoint, SIDES, Transform};
 use anatomy::{Anatomy, Region};
+use found::GivenJoints;
 pub use joints::ROLES as PICTURE_ROLES;
 use joints::{FoundJoints, find_joints};
 use layers::LayerPainter;
@@ -30,12 +32,6 @@ use skinning::{CHEST_HEIGHT, TrunkSkin, arm_attachment};
 const WHOLE_BODY: &str = "whole_body";
 /// How far the middle of a face bulges, as a share of its half width.
 const DOME_HEIGHT: f32 = 0.42;
-/// Legs that are drawn apart keep this share of their angle in the stance, up to so many radians.
-const KEPT_SPREAD: f32 = 0.7;
-const WIDEST_STANCE: f32 = 0.55;
-
-/// A point of the canvas for some of [`PICTURE_ROLES`], in their order.
-type GivenJoints = [Option<Vec2>; PICTURE_ROLES.len()];
 
 /// A picture as layers, with the joints and settings that make a puppet of them.
 pub struct RiggedPicture {
@@ -58,17 +54,19 @@ pub fn rig_picture(artwork: &Artwork, spec: &PuppetSpec, notes: &Notes) -> Resul
             ..PuppetSpec::plain(spec.height, spec.origin)
         },
     };
-    let pixel_size = pixel_size.map(|size| (size, size as f32 / raster.density));
-    let mut rig = PictureRig { pixel_size: pixel_size.map(|size| size.1), ..PictureRig::default() };
+
+    let mut rig =
+        PictureRig { pixel_size: pixel_size.map(|size| size as f32 / raster.density), ..PictureRig::default() };
     match found {
         Some(found) => {
             found.check()?;
-            rig.leg_suppleness = rigged.add_humanoid(raster, &found, pixel_size.map(|size| size.0)).leg_suppleness();
-            rig.leg_spread = found.leg_spread();
+            let anatomy = rigged.add_humanoid(raster, &found, pixel_size);
+            rig.leg_suppleness = anatomy.leg_suppleness();
+            rig.leg_spread = anatomy.leg_spread();
             rig.unsure.clone_from(&found.unsure);
             rig.head_center = found.head_center;
             rig.head_radius = found.head_radii.x;
-            note_doubts(&found, notes);
+            note_doubts(&found, &anatomy, notes);
         }
         None => {
             rigged.add_whole_body(raster);
@@ -94,14 +92,20 @@ fn given_joints(artwork: &Artwork, spec: &PuppetSpec) -> Result<GivenJoints> {
     Ok(given)
 }
 
-fn note_doubts(found: &FoundJoints, notes: &Notes) {
-    if !found.unsure.is_empty() {
-        notes.add(format_args!(
-            "these joints are a guess: {}; `limber rig FILE -o joints.png` shows them, \
-             and `limber rig FILE -o main.lua` writes a script in which to correct them",
-            found.unsure.join(", ")
-        ));
+fn note_doubts(found: &FoundJoints, anatomy: &Anatomy, notes: &Notes) {
+    if found.unsure.is_empty() {
+        return;
     }
+    let outcome = match anatomy.cut_arms().count() {
+        0 => ", so both arms stay as they are drawn",
+        1 => ", so one arm stays as it is drawn",
+        _ => "",
+    };
+    notes.add(format_args!(
+        "these joints are a guess{outcome}: {}; `limber rig FILE -o joints.png` shows them, \
+         and `limber rig FILE -o main.lua` writes a script in which to correct them",
+        found.unsure.join(", ")
+    ));
 }
 
 impl RiggedPicture {
@@ -180,52 +184,4 @@ impl RiggedPicture {
 fn face_dome(center: Vec2, radii: Vec2) -> Dome {
     let radii = radii.max(Vec2::splat(1e-3));
     Dome { center, radii: 1.05 * radii, height: DOME_HEIGHT * radii.min_element() }
-}
-
-impl FoundJoints {
-    fn pelvis(&self) -> Vec2 {
-        self.points[0]
-    }
-
-    fn neck(&self) -> Vec2 {
-        self.points[1]
-    }
-
-    fn head(&self) -> Vec2 {
-        self.points[2]
-    }
-
-    fn arms(&self) -> [[Vec2; 3]; 2] {
-        [3, 6].map(|first| [0, 1, 2].map(|link| self.points[first + link]))
-    }
-
-    fn legs(&self) -> [[Vec2; 3]; 2] {
-        [9, 12].map(|first| [0, 1, 2].map(|link| self.points[first + link]))
-    }
-
-    /// From a raster's pixels. Given points are not rounded on the way.
-    fn on_canvas(self, raster: &Raster, given: &GivenJoints) -> Self {
-        let place = |pixel: Vec2| raster.corner + pixel / raster.density;
-        Self {
-            points: std::array::from_fn(|role| given[role].unwrap_or(place(self.points[role]))),
-            head_center: place(self.head_center),
-            head_radii: self.head_radii / raster.density,
-            unsure: self.unsure,
-        }
-    }
-
-    fn check(&self) -> Result<()> {
-        for first in [3, 4, 6, 7, 9, 10, 12, 13] {
-            if self.points[first] == self.points[first + 1] {
-                bail!("{} and {} are at one point; move one of them", PICTURE_ROLES[first], PICTURE_ROLES[first + 1]);
-            }
-        }
-        Ok(())
-    }
-
-    /// The radians by which each leg is held out in the stance.
-    fn leg_spread(&self) -> f32 {
-        let [left, right] = self.legs().map(|[hip, _, ankle]| libm::atan2f(ankle.x - hip.x, ankle.y - hip.y));
-        (KEPT_SPREAD * (left - right) / 2.0).clamp(0.0, WIDEST_STANCE)
-    }
 }

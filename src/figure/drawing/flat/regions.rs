@@ -29,7 +29,7 @@ const NOISE: f32 = 6.0;
 /// Nothing where the picture is clear.
 pub fn find_regions(picture: &ReducedPicture, anatomy: &Anatomy) -> Grid<Option<Region>> {
     let mut regions = spread(picture, anatomy, &seeds(picture, anatomy));
-    for (side, arm) in anatomy.arms.iter().enumerate() {
+    for (side, arm) in anatomy.cut_arms() {
         round_shoulder(&mut regions, arm, side);
 
         if let Some(outline) = &picture.outline {
@@ -54,9 +54,9 @@ fn seeds(picture: &ReducedPicture, anatomy: &Anatomy) -> Grid<Option<Region>> {
         let point = center_of(cell);
         if !picture.shape[cell] {
             None
-        } else if let Some(side) = arms.iter().position(|arm| arm.distance(point) < CORE) {
+        } else if let Some((side, _)) = anatomy.cut_arms().find(|(_, arm)| arm.distance(point) < CORE) {
             Some(Region::Arm(side))
-        } else if arms.iter().any(|arm| may_be_on(arm, point)) {
+        } else if anatomy.cut_arms().any(|(_, arm)| may_be_on(arm, point)) {
             None
         } else if anatomy.head_distance(point) < HEAD_CORE {
             Some(if anatomy.is_headless() { Region::Body } else { Region::Head })
@@ -70,7 +70,8 @@ fn seeds(picture: &ReducedPicture, anatomy: &Anatomy) -> Grid<Option<Region>> {
         for step in 0..=100 {
             let point = path(from + (to - from) * step as f32 / 100.0);
             let cell = nearest[cell_at(point).clamp(IVec2::ZERO, nearest.size() - 1)];
-            let is_covered = !matches!(region, Region::Arm(_)) && arms.iter().any(|arm| may_be_on(arm, point));
+            let is_covered =
+                !matches!(region, Region::Arm(_)) && anatomy.cut_arms().any(|(_, arm)| may_be_on(arm, point));
             if !is_covered && seeds[cell].is_none() {
                 seeds[cell] = Some(region);
             }
@@ -79,10 +80,12 @@ fn seeds(picture: &ReducedPicture, anatomy: &Anatomy) -> Grid<Option<Region>> {
     let middle = |share: f32| legs[0].at(share).midpoint(legs[1].at(share));
     sow(Region::Body, &|share| anatomy.pelvis.lerp(anatomy.neck, share), [0.0, 0.8]);
     sow(Region::Body, &middle, [0.0, (crotch - 0.08).max(0.0)]);
-    for side in 0..2 {
-        sow(Region::Arm(side), &|share| arms[side].at(share), [0.2, 1.0]);
-        sow(Region::Body, &|share| legs[side].at(share), [0.0, *crotch]);
-        sow(Region::Leg(side), &|share| legs[side].at(share), [crotch + 0.06, 1.06]);
+    for (side, arm) in anatomy.cut_arms() {
+        sow(Region::Arm(side), &|share| arm.at(share), [0.2, 1.0]);
+    }
+    for (side, leg) in legs.iter().enumerate() {
+        sow(Region::Body, &|share| leg.at(share), [0.0, *crotch]);
+        sow(Region::Leg(if anatomy.has_legs_as_one { 0 } else { side }), &|share| leg.at(share), [crotch + 0.06, 1.06]);
     }
     seeds
 }

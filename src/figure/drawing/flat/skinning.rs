@@ -58,7 +58,7 @@ impl TrunkSkin {
         let mut skin = Skin::new(lattice, shape.clone());
         let line = |from: Vec2, to: Vec2| Segment { from: fine.to_canvas(from), to: fine.to_canvas(to) };
         let chest = anatomy.pelvis.lerp(anatomy.neck, CHEST_HEIGHT);
-        for (side, leg) in anatomy.legs.iter().enumerate() {
+        for (side, leg) in anatomy.legs.iter().enumerate().take(if anatomy.has_legs_as_one { 1 } else { 2 }) {
             for (link, bone) in leg.bones().into_iter().enumerate() {
                 skin.give_line(LEGS[side] + link, line(bone.from, bone.to));
             }
@@ -79,7 +79,7 @@ impl TrunkSkin {
             let is_far = from_body.get(cell).is_some_and(|&distance| distance > 2.0 * NECK_ROOM * anatomy.head_radii.y);
             anatomy.head_distance(center_of(cell)) < 0.9 || head.has(cell) && is_far
         });
-        for arm in &anatomy.arms {
+        for (_, arm) in anatomy.cut_arms() {
             let reach = arm.radii[0].max(lattice.spacing / fine.spacing);
             let is_in_head = |point: Vec2| head.has(cell_at(point));
             skin.give(CHEST, |point| {

@@ -10,7 +10,7 @@ use crate::rig::{JointSlice, Limb, LimbId, Pose, Rig, Roles};
 /// How far a hand or a foot goes out to its own side for each unit that it comes forward, when seen from the front.
 const OUTWARD: f32 = 0.9;
 /// When both feet come forward, as in sitting, they spread this much less, and come down the picture by this much.
-const SEATED: Vec2 = Vec2::new(0.4, 0.3);
+const SEATED: Vec2 = Vec2::new(0.42, 0.52);
 /// From the side, each foot moves this share of the way to the other's track, so that they pass each other.
 const IN_LINE: f32 = 0.3;
 /// The share of their lengths that the bones of a bent limb keep at least.

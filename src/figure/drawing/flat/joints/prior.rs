@@ -1,27 +1,14 @@
 //! How unlikely a body's proportions and pose are.
+//!
+//! Each rule gives what is usual and then its spread. Lengths are shares of the stature, or else in cells.
 
 use glam::Vec2;
 
 use super::body::{ARMS, BEND, Body, END, LEGS, Limb, Pins, ROOT, TIP, TRUNK_ROUNDNESS, side_of};
 use super::evidence::Evidence;
+use super::loss::{deviation, excess, misproportion};
 use super::shape::{greater, ramp};
 use super::terms::{Tally, Term};
-
-/// A squared error that grows only linearly far out, since some drawing breaks every rule (the Huber loss).
-fn deviation(error: f32, spread: f32) -> f32 {
-    let size = error.abs() / spread;
-    if size < 2.0 { 0.5 * size * size } else { 2.0 * size - 2.0 }
-}
-
-/// As [`deviation`], of a value over its usual one. 2(a − b)/(a + b) is close to ln(a/b), and cheaper.
-fn misproportion(value: f32, usual: f32, spread: f32) -> f32 {
-    deviation(2.0 * (value - usual), spread * (value + usual + 0.01))
-}
-
-/// As [`deviation`], of an error that counts only when it is positive.
-fn excess(error: f32, spread: f32) -> f32 {
-    deviation(greater(error, 0.0), spread)
-}
 
 /// A limb's three bones.
 struct Bones {

@@ -1,8 +1,8 @@
 //! The faults that a body can have, and what each costs.
 //!
 //! Faults of edges, colors and overlaps are from 0 to 1 for each part. Those of proportion are half a squared number of
-//! standard deviations. The weights were set by eye, and then fitted so that right bodies cost less than wrong ones, on
-//! synthetic figures and on model-labelled clip art, emoji and sprites.
+//! standard deviations. The weights were set by eye, and then moved toward a fit under which right bodies cost less
+//! than wrong ones, on synthetic figures, renders, and model-labelled clip art, emoji and sprites.
 
 /// Declares each term beside its weight.
 macro_rules! terms {
