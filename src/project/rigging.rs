@@ -24,8 +24,10 @@ pub fn rig_art(
     notes: &Notes,
     finish: impl FnOnce(Puppet) -> Result<Figure>,
 ) -> Result<Figure> {
-    let is_plain =
-        artwork.medium != Medium::Vector && artwork.only_picture().is_some_and(|raster| raster.density == 1.0);
+    let is_unchanged = artwork.layers.iter().all(|layer| layer.visible && layer.opacity == 1.0);
+    let is_plain = is_unchanged
+        && artwork.medium != Medium::Vector
+        && artwork.only_picture().is_some_and(|raster| raster.density == 1.0);
     let rigged = if is_plain {
         rig_picture(artwork, spec, notes)?
     } else if artwork.only_picture().is_none() && names_a_head(artwork) {

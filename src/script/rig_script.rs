@@ -17,6 +17,8 @@ pub struct RigScript<'a> {
 const HEADING: &str = "\
 -- Joints are in pixels from the picture's top left, and _L is the figure's own left.
 -- Correct one by changing its numbers. One whose line is deleted is found again, from those that are left.
+-- Those that are marked as a guess are taken as they stand, so check them first.
+
 
 local emotes = require \"limber.emotes\"
 

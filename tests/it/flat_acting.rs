@@ -59,3 +59,28 @@ fn a_fixed_face_gets_symbols_and_no_seam() {
     assert!(points_of(&folder.picture("love.png"), [0xff, 0x3d, 0x6e, 255]).len() > 200);
     assert!(folder.ok(&["info", "doll.png", "--emote", "dance"]).contains("48 frames"));
 }
+
+#[test]
+fn ik_takes_a_hand_away_from_what_it_touches() {
+    // The origin is at (120, 310), and 320 pixels make a meter.
+    let picture =
+        frame(&SPREAD.folder("play = emotes.love, ik = { { limb = 'arm_L', target = { 0.3, 0.65, 0 } } }"), 0.8);
+    assert!(points_of(&picture, SLEEVES[0]).iter().any(|point| point.x > 200.0));
+}
+
+#[test]
+fn a_pose_in_the_plane_is_kept_at_any_depth_and_with_its_back_turned() {
+    let posed =
+        |tracks: &str| frame(&SPREAD.folder(&format!("play = clip {{ duration = 1, tracks = {{ {tracks} }} }}")), 0.0);
+    let rest = middle_of(&posed(""), SHOES[0]);
+    assert!(middle_of(&posed("pelvis = { z = 0.2 }"), SHOES[0]).distance(rest) < 0.5);
+    let turned = posed("pelvis = { ry = 180 }");
+    assert!(points_of(&turned, SLEEVES[0]).iter().all(|point| point.x < 120.0));
+}
+
+#[test]
+fn a_limb_that_is_scaled_to_nothing_leaves_the_rest() {
+    let folder = SPREAD.folder("play = clip { duration = 1, tracks = { shoulder_L = { scale = 0 } } }");
+    folder.ok(&["render", "main.lua", "--view", "front", "-o", "a.png"]);
+    assert!(!points_of(&folder.picture("a.png"), SHIRT).is_empty());
+}

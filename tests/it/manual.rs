@@ -31,7 +31,7 @@ fn readers_files() -> Vec<(&'static str, Vec<u8>)> {
         ("robot.svg", kept("examples/art/robot.svg").into()),
         ("wren.psd", std::fs::read(project_file("examples/art/wren.psd")).unwrap()),
         ("hero.png", std::fs::read(project_file("examples/art/hero.png")).unwrap()),
-("walk.bvh", kept("examples/art/strut.bvh").into()),
+        ("walk.bvh", kept("examples/art/strut.bvh").into()),
         ("takes/hero_001.take.json", kept("tests/stored/v1/wave.take.json").into()),
     ]
 }

@@ -102,8 +102,7 @@ impl Drawing {
     ) -> PerJoint<Affine3A> {
         match (&rig.roles, &self.picture) {
             (Some(roles), picture) => {
-                let suppleness = picture.as_ref().map_or(1.0, |picture| picture.leg_suppleness);
-                in_plane(rig, &self.stretch_nodes, &stage_humanoid(rig, roles, pose, joints, planes, suppleness))
+                in_plane(rig, &self.stretch_nodes, &stage_humanoid(rig, roles, pose, joints, planes, picture.as_ref()))
             }
             (None, Some(_)) => stage_whole_body(rig, pose, joints),
             (None, None) => in_plane(rig, &self.stretch_nodes, joints),

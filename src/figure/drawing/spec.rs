@@ -8,7 +8,7 @@ use super::weights::WeightField;
 use crate::base::{Color, Reference};
 use crate::curve::Curve;
 use crate::frame::BlendMode;
-use crate::rig::{Joint, PerJoint};
+use crate::rig::{Joint, JointId, PerJoint};
 
 #[derive(Clone)]
 pub struct PuppetSpec {
@@ -49,6 +49,8 @@ pub struct PictureRig {
     pub leg_spread: f32,
     /// From 0 for legs too stout or too much in one piece to bend, to 1.
     pub leg_suppleness: f32,
+    /// The joint that holds the cloth between the legs halfway between the thighs, so that it does not sag as they part.
+    pub crotch: Option<JointId>,
     /// The roles whose joints are a guess.
     pub unsure: Vec<&'static str>,
 }

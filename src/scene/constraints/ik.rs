@@ -182,6 +182,12 @@ impl Node for IkNode {
                 locals[joint].rotation = math::slerp(before, locals[joint].rotation, weight);
             }
         }
+        // The hand has left what it touched, where a drawing would go on showing it.
+        for (limb, state) in actor.rig().limbs.iter().zip(&mut posed.pose.limbs) {
+            if spec.joints.contains(&limb.lower) {
+                state.blend_touches(&[], 1.0 - weight, 0.0);
+            }
+        }
     }
 
     fn cues(&self) -> Vec<Cue> {

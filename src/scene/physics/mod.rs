@@ -81,6 +81,7 @@ impl Physics {
                 ragdoll.apply(bodies, actors[ragdoll.actor].rig(), &mut posed[ragdoll.actor]);
             }
             posed[ragdoll.actor].is_limp = true;
+            posed[ragdoll.actor].pose.limbs.iter_mut().for_each(|limb| limb.touches.clear());
         }
     }
 }

@@ -104,6 +104,11 @@ impl Anatomy {
         }
     }
 
+    /// The point at which the legs part.
+    pub fn crotch_point(&self) -> Vec2 {
+        self.legs[0].at(self.crotch).midpoint(self.legs[1].at(self.crotch))
+    }
+
     /// Each with its side.
     pub fn cut_arms(&self) -> impl Iterator<Item = (usize, &DrawnLimb)> + Clone {
         self.arms.iter().enumerate().filter(|(side, _)| self.is_arm_cut[*side])

@@ -61,6 +61,7 @@ pub fn rig_picture(artwork: &Artwork, spec: &PuppetSpec, notes: &Notes) -> Resul
         Some(found) => {
             found.check()?;
             let anatomy = rigged.add_humanoid(raster, &found, pixel_size);
+            rig.crotch = rigged.spec.joints.last_key();
             rig.leg_suppleness = anatomy.leg_suppleness();
             rig.leg_spread = anatomy.leg_spread();
             rig.unsure.clone_from(&found.unsure);
@@ -162,6 +163,7 @@ impl RiggedPicture {
         let picture = &ReducedPicture::new(raster, pixel_size);
         let measured = Anatomy::new(picture, found);
         let anatomy = &measured;
+        self.add_joint("crotch", "pelvis", picture.lattice.to_canvas(anatomy.crotch_point()));
         let painter = LayerPainter { picture, anatomy, regions: &find_regions(picture, anatomy) };
         let paints = Region::ALL.map(|(_, region)| painter.paint(region));
         let layers = Region::ALL.iter().map(|layer| layer.1).zip(&paints);

@@ -17,11 +17,13 @@ use crate::figure::drawing::weights::{Lattice, Skin, WeightField, over_tree};
 use crate::rig::SIDES;
 
 /// The bones of the trunk's skin. Each leg's three follow one another.
-const TRUNK: [&str; 9] = ["pelvis", "chest", "head", "hip_L", "knee_L", "ankle_L", "hip_R", "knee_R", "ankle_R"];
+const TRUNK: [&str; 10] =
+    ["pelvis", "chest", "head", "hip_L", "knee_L", "ankle_L", "hip_R", "knee_R", "ankle_R", "crotch"];
 const PELVIS: usize = 0;
 const CHEST: usize = 1;
 const HEAD: usize = 2;
 const LEGS: [usize; 2] = [3, 6];
+const CROTCH: usize = 9;
 /// The share of the way from the pelvis to the neck at which the chest turns.
 pub const CHEST_HEIGHT: f32 = 0.45;
 /// What is further than this share of the head's height from the body is rigid with the head.
@@ -71,6 +73,11 @@ impl TrunkSkin {
         }
         skin.give_line(PELVIS, line(anatomy.pelvis, chest));
         skin.give_line(CHEST, line(chest, anatomy.neck));
+        // Lower down, it is the shins that the cloth between the legs goes with.
+        if anatomy.crotch < 0.5 {
+            let point = anatomy.crotch_point();
+            skin.give_line(CROTCH, line(point.lerp(anatomy.pelvis, 0.2), point));
+        }
 
         let head = owned(&|region| region == Region::Head);
         let from_body = owned(&|region| region != Region::Head).distances();

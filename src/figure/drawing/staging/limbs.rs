@@ -2,31 +2,18 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
+use super::limb_shape::{LimbAim, LimbPlane, LimbShape};
 use super::planar;
 use super::planes::Planes;
 use crate::base::math;
-use crate::rig::{JointSlice, Limb, LimbId, Pose, Rig, Roles};
+use crate::rig::{JointId, JointSlice, Limb, LimbId, LimbJoints, Pose, Rig, Roles};
 
-/// How far a hand or a foot goes out to its own side for each unit that it comes forward, when seen from the front.
-const OUTWARD: f32 = 0.9;
 /// When both feet come forward, as in sitting, they spread this much less, and come down the picture by this much.
 const SEATED: Vec2 = Vec2::new(0.42, 0.52);
 /// From the side, each foot moves this share of the way to the other's track, so that they pass each other.
 const IN_LINE: f32 = 0.3;
-/// The share of their lengths that the bones of a bent limb keep at least.
-const SHORTEST: f32 = 0.8;
-/// The most that an arm is lengthened to reach what it touches.
-const LONGEST: f32 = 1.35;
 /// The share of a bend toward the viewer that frontal knees show by going out.
 const KNEES_OUT: f32 = 0.45;
-/// The share of its forward reach that a folded arm shows by going out. Its elbow shows the rest.
-const FOLDED_OUT: f32 = 0.25;
-/// A limb counts as bent once its middle joint is this share of its length off its line.
-const BENT: f32 = 0.15;
-/// A limb is folded if its ends are seen less than this share of its length apart.
-const FOLDED: f32 = 0.5;
-/// How quickly a middle joint passes from one side of its limb's line to the other.
-const CROSSING: f32 = 3.0;
 /// The most radians that a hand or a foot turns from its limb, unless the whole limb lies in the plane.
 const MOST_END_TURN: f32 = 0.6;
 
@@ -41,15 +28,6 @@ pub struct LimbStager<'a> {
     pub suppleness: f32,
 }
 
-/// A limb in space.
-struct LimbShape {
-    lengths: [f32; 2],
-    /// From its top to its end.
-    span: Vec3,
-    /// From that line to its middle joint.
-    bend: Vec3,
-}
-
 /// Where a hand is laid on its own figure.
 struct Resting {
     point: Vec2,
@@ -62,44 +40,54 @@ impl LimbStager<'_> {
         let limb = &self.rig.limbs[index];
         let pair = if limb.is_leg { self.roles.legs } else { self.roles.arms };
         let side = pair.iter().position(|own| own.upper == limb.upper)?;
-        let outward = if side == 0 { 1.0 } else { -1.0 };
-        let profile = if limb.is_leg { self.planes.legs } else { self.planes.arms };
-        let sideways =
-            |depth: f32| math::lerp(outward * OUTWARD * depth.abs(), profile.signum() * depth, profile.abs());
-
-        let places = [limb.upper, limb.lower, limb.end].map(|joint| Vec3::from(self.joints[joint].translation));
-        let shape = LimbShape::new(places);
-        let top = staged[limb.upper].translation.truncate();
-        let end = if limb.is_leg {
-            // By its depth in figure space, so that a planted foot stays put while the body moves.
-            let other = self.joints[pair[1 - side].end].translation.z;
-            let seated = places[2].z.min(other).max(0.0) * (1.0 - profile.abs());
-            let inward = (self.joints[pair[1 - side].end].translation.x - places[2].x) * IN_LINE * profile.abs();
-            let aside = Vec2::X * (sideways(places[2].z) + inward) - SEATED * Vec2::new(outward, 1.0) * seated;
-            let plain = places[2].truncate() - top;
-            top + (plain + aside).clamp_length_max(plain.length().max(shape.span.length()))
-        } else {
-            let shown = math::lerp(1.0, FOLDED_OUT, math::smoothstep(shape.bentness() / 2.0) * (1.0 - profile.abs()));
-            top + (shape.span.truncate() + Vec2::X * shown * sideways(shape.span.z))
-                .clamp_length_max(shape.span.length())
+        let carrier = self.rig.skeleton.parent(limb.upper)?;
+        let facing = facing(&self.joints[carrier]);
+        let plane = LimbPlane {
+            outward: if side == 0 { facing } else { -facing },
+            profile: if limb.is_leg { self.planes.legs } else { self.planes.arms },
         };
+        // A figure that turns its back has its left limbs on the picture's left.
+        let root = self.pose.joints[limb.upper].translation * Vec3::new(facing, 1.0, 1.0);
+        let top = staged[carrier].transform_point3(root).truncate();
+        let shape = LimbShape::new([limb.upper, limb.lower, limb.end].map(|joint| self.position(joint)));
+        let span = if limb.is_leg { self.leg_span(index, pair[1 - side], plane, top) } else { shape.arm_span(plane) };
 
-        let droop = if limb.is_leg { 0.0 } else { 0.5 * shape.bend.z.abs() };
-        let bend = (shape.bend.truncate() + Vec2::new(sideways(shape.bend.z), -droop)) / shape.bend.length().max(1e-9);
-        let shown_bend = if limb.is_leg { math::lerp(KNEES_OUT, 1.0, profile.abs()) * self.suppleness } else { 1.0 };
         let resting = self.resting(index, staged);
         let hand = self.rig.palm(limb).map_or(0.0, |palm| palm.local.translation.length()) * resting.weight;
         let [upper, lower] = shape.lengths;
         let aim = LimbAim {
-            span: end.lerp(resting.point, resting.weight) - top,
+            span: span.lerp(resting.point - top, resting.weight),
             lengths: [upper, lower + hand],
-            bend: bend.lerp(Vec2::new(outward, -1.0), resting.weight),
-            in_plane: 1.0 - math::smoothstep(10.0 * (shape.span.z.abs() + shape.bend.z.abs()) / (upper + lower)),
+            bend: shape.seen_bend(plane, limb.is_leg).lerp(Vec2::new(plane.outward, -1.0), resting.weight),
         };
-        let scale = math::lerp(shape.apparent_scale(aim.span.length(), shown_bend), 1.0, resting.weight);
-        let [first, second] = aim.bones(scale);
-        let second = second * lower / (lower + hand).max(1e-9);
-        Some(self.placed(index, [top, top + first, top + first + second], resting.weight))
+        let knees_out = math::lerp(KNEES_OUT, 1.0, plane.profile.abs()) * self.suppleness;
+        let scale = shape.apparent_scale(aim.span.length(), if limb.is_leg { knees_out } else { 1.0 });
+        let [first, second] = aim.bones(math::lerp(scale, 1.0, resting.weight));
+        // A limb that was posed in the plane keeps its own middle joint.
+        let kept = shape.flatness() * (1.0 - resting.weight) * (1.0 - plane.profile.abs() * f32::from(limb.is_leg));
+        let middle = first.lerp(shape.upper_bone.truncate(), kept);
+        let end = first + second * lower / (lower + hand).max(1e-9);
+        Some(self.placed(index, [top, top + middle, top + end], resting.weight))
+    }
+
+    fn position(&self, joint: JointId) -> Vec3 {
+        self.joints[joint].translation.into()
+    }
+
+    /// From where a hip is seen to where its ankle is.
+    fn leg_span(&self, index: LimbId, other: LimbJoints, plane: LimbPlane, top: Vec2) -> Vec2 {
+        let leg = &self.rig.limbs[index];
+        let [hip, ankle] = [leg.upper, leg.end].map(|joint| self.position(joint));
+        let frontal = 1.0 - plane.profile.abs();
+        // A planted foot goes by its depth in figure space, so that it stays put while the body moves.
+        let behind = hip.z * (1.0 - self.pose.limbs[index].contact.weight) * frontal;
+        let depth = ankle.z - behind;
+        let seated = depth.min(self.position(other.end).z - behind).max(0.0) * frontal;
+        let rest = self.rig.skeleton.rest();
+        let inward = (rest[other.upper].translation.x - rest[leg.upper].translation.x) * IN_LINE * plane.profile.abs();
+        let aside = Vec2::X * (plane.sideways(depth) + inward) - SEATED * Vec2::new(plane.outward, 1.0) * seated;
+        let plain = ankle.truncate() - top;
+        (plain + aside).clamp_length_max(plain.length().max(hip.distance(ankle)))
     }
 
     fn resting(&self, index: LimbId, staged: &JointSlice<Affine3A>) -> Resting {
@@ -120,7 +108,10 @@ impl LimbStager<'_> {
         let skeleton = &self.rig.skeleton;
         let joints = [limb.upper, limb.lower, limb.end];
         let rest = joints.map(|joint| skeleton.position(skeleton.rest(), joint).truncate());
-        let [upper, lower] = [0, 1].map(|bone| (rest[bone + 1] - rest[bone]).angle_to(points[bone + 1] - points[bone]));
+        let [upper, lower] = [0, 1].map(|bone| {
+            let [drawn, seen] = [rest, points].map(|places| places[bone + 1] - places[bone]);
+            libm::atan2f(drawn.perp_dot(seen), drawn.dot(seen))
+        });
         let following = Vec2::from_angle(lower + self.end_turn(limb) * (1.0 - resting));
         let end = following.lerp(self.planted_turn(limb), self.pose.limbs[index].contact.weight);
         let turns = [Vec2::from_angle(upper), Vec2::from_angle(lower), end.normalize_or(following)];
@@ -145,57 +136,10 @@ impl LimbStager<'_> {
     }
 }
 
-impl LimbShape {
-    fn new([top, middle, end]: [Vec3; 3]) -> Self {
-        let span = end - top;
-        let bend = (middle - top).reject_from_normalized(span.normalize_or_zero());
-        Self { lengths: [top.distance(middle), middle.distance(end)], span, bend }
-    }
-
-    /// The factor on its bones when its ends are seen so far apart, and a share of its bend in depth shows.
-    ///
-    /// Two equal bones of total length L and span D have their joint ½ √(L² − D²) off their line. To keep that offset
-    /// at a span d, they must measure √(d² + L² − D²). A straight limb so takes the length of its span.
-    fn apparent_scale(&self, seen_span: f32, shown_bend: f32) -> f32 {
-        let length = (self.lengths[0] + self.lengths[1]).max(1e-9);
-        let shown = self.bend.with_z(self.bend.z * shown_bend).length_squared() / self.bend.length_squared().max(1e-18);
-        let slack = (length * length - self.span.length_squared()).max(0.0) * shown;
-        let scale = (seen_span * seen_span + slack).sqrt() / length;
-        scale.max(SHORTEST * shown.sqrt().sqrt() * math::smoothstep(self.bentness()))
-    }
-
-    /// 0 if it is straight, and 1 once it counts as bent.
-    fn bentness(&self) -> f32 {
-        self.bend.length() / (BENT * (self.lengths[0] + self.lengths[1])).max(1e-9)
-    }
-}
-
-/// A limb to be solved in the plane.
-struct LimbAim {
-    span: Vec2,
-    lengths: [f32; 2],
-    /// The way its middle joint should point. The further that is from across the limb, the less the joint sticks out.
-    bend: Vec2,
-    /// 1 for a limb that was posed in the plane, and so is kept as it is; falling to 0 as it leaves that.
-    in_plane: f32,
-}
-
-impl LimbAim {
-    /// The two bones, at a factor on their lengths, or longer if they must be.
-    fn bones(&self, scale: f32) -> [Vec2; 2] {
-        let length = (self.lengths[0] + self.lengths[1]).max(1e-9);
-        let span = self.span.clamp_length_max(LONGEST * length);
-        let distance = span.length().max(1e-6 * length);
-        let [upper, lower] = self.lengths.map(|bone| bone * scale.max(distance / length));
-        // By the law of cosines.
-        let along = ((distance * distance + upper * upper - lower * lower) / (2.0 * distance)).clamp(-upper, upper);
-        let line = span.normalize_or(Vec2::NEG_Y);
-        let side = (CROSSING * self.bend.dot(line.perp())).clamp(-1.0, 1.0);
-        let first = line * along + line.perp() * side * (upper * upper - along * along).sqrt();
-        // With its end on its top, a limb has no line to go by, and the middle joint points where it is told.
-        let told = self.bend.normalize_or(Vec2::NEG_Y) * upper * SHORTEST + span / 2.0;
-        let has_line = math::smoothstep(distance / (FOLDED * length)).max(self.in_plane);
-        let first = told.lerp(first, has_line);
-        [first, span - first]
-    }
+/// 1 for a joint that faces the viewer and -1 for one that has its back turned, passing through 0 when it is edge on.
+fn facing(joint: &Affine3A) -> f32 {
+    let [across, up] = [joint.matrix3.x_axis, joint.matrix3.y_axis].map(|axis| axis.normalize_or_zero());
+    // A trunk that bends forward still has its x axis to the right, whatever is seen of its y axis.
+    let right = (-up.truncate().perp() + Vec2::X * up.z.abs()).normalize_or(Vec2::X);
+    (3.0 * across.truncate().dot(right) * joint.matrix3.determinant().signum()).clamp(-1.0, 1.0)
 }

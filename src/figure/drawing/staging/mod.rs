@@ -3,12 +3,14 @@
 //! A plain projection loses all that points at the viewer. Here each such motion is turned aside, into the plane that
 //! [`Planes`] chooses for it. A pose that is in the plane already is left as it is.
 
+mod limb_shape;
 mod limbs;
 mod planes;
 mod whole_body;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
+use super::spec::PictureRig;
 use crate::base::math;
 use crate::rig::{JointId, JointSlice, PerJoint, Pose, Rig, Roles};
 use limbs::LimbStager;
@@ -19,6 +21,8 @@ pub use whole_body::stage_whole_body;
 const MOST_LEAN: f32 = 0.6;
 /// How far in front of its pivot a head is taken to be, as a share of its half width.
 const HEAD_DEPTH: f32 = 0.22;
+/// The cosine of the tilt from which a joint is shown from the side in any case.
+const TIPPING: f32 = 0.55;
 /// The shares of its length and of its width that a trunk keeps when it is seen edge on.
 const SHORTEST_TRUNK: f32 = 0.7;
 const NARROWEST_TRUNK: f32 = 0.7;
@@ -30,7 +34,7 @@ pub fn stage_humanoid(
     pose: &Pose,
     joints: &JointSlice<Affine3A>,
     planes: Planes,
-    suppleness: f32,
+    picture: Option<&PictureRig>,
 ) -> PerJoint<Affine3A> {
     let skeleton = &rig.skeleton;
     // Whatever is not staged itself goes with its parent, as hair does with the head.
@@ -53,6 +57,7 @@ pub fn stage_humanoid(
             carried(&staged, joint)
         };
     }
+    let suppleness = picture.map_or(1.0, |picture| picture.leg_suppleness);
     let stager = LimbStager { rig, roles, pose, joints, planes, suppleness };
     for (index, limb) in rig.limbs.iter_enumerated() {
         let Some(placed) = stager.stage(index, &staged) else { continue };
@@ -60,6 +65,12 @@ pub fn stage_humanoid(
             let own = [limb.upper, limb.lower, limb.end].iter().position(|&own| own == joint);
             staged[joint] = own.map_or_else(|| carried(&staged, joint), |own| placed[own]);
         }
+    }
+    if let Some(crotch) = picture.and_then(|picture| picture.crotch) {
+        let at_rest = |joint: JointId| skeleton.position(skeleton.rest(), joint);
+        let [left, right] =
+            roles.legs.map(|leg| staged[leg.upper].transform_point3(at_rest(crotch) - at_rest(leg.upper)));
+        staged[crotch].translation = left.midpoint(right).into();
     }
     staged
 }
@@ -75,6 +86,9 @@ fn lean(joint: &Affine3A) -> Vec2 {
 /// `foreshortening` is from 0, for a joint that keeps its shape, to 1.
 fn upright(joint: &Affine3A, forward: f32, foreshortening: f32, position: Vec2) -> Affine3A {
     let [across, up] = [joint.matrix3.x_axis, joint.matrix3.y_axis];
+    // Whatever tips right over must do so sideways, or it would flip in one frame.
+    let tipped = math::smoothstep((TIPPING - up.normalize_or_zero().y) / TIPPING);
+    let forward = forward + (1.0 - forward.abs()) * tipped * 1f32.copysign(forward);
     let seen_up = (up.truncate() + Vec2::X * forward * up.z).normalize_or(Vec2::Y);
     let shown = |axis: Vec3A, least: f32| {
         let lost = 1.0 - axis.truncate().length() / axis.length().max(1e-9);
