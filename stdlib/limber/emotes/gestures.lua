@@ -19,9 +19,18 @@ do
   }
   local out = with(
     hello,
-    { arm_R = { rz = 112, stretch = 0.76 }, wrist_R = { rx = 26 }, body = { roll = -3 }, ear_LR = { rz = -8 }, whole_body = { rz = 20 } }
+    {
+      arm_R = { rz = 112, stretch = 0.76 },
+      wrist_R = { rx = 26 },
+      body = { roll = -3 },
+      ear_LR = { rz = -8 },
+      whole_body = { rz = 20 },
+    }
   )
-  local back = with(hello, { arm_R = { rz = 132, stretch = 0.66 }, wrist_R = { rx = -20 }, body = { roll = -7 }, whole_body = { rz = -6 } })
+  local back = with(
+    hello,
+    { arm_R = { rz = 132, stretch = 0.66 }, wrist_R = { rx = -20 }, body = { roll = -7 }, whole_body = { rz = -6 } }
+  )
   gestures.wave = stock {
     owns = { "arm_R" },
     sustain = { start = 0.58, stop = 0.94 },
