@@ -40,6 +40,11 @@ impl Color {
         Self(linear.truncate().map(encode).extend(linear.w).clamp(Vec4::ZERO, Vec4::ONE))
     }
 
+    pub fn to_linear(self) -> Vec4 {
+        let decode = |x: f32| if x <= 0.04045 { x / 12.92 } else { libm::powf((x + 0.055) / 1.055, 2.4) };
+        self.0.truncate().map(decode).extend(self.0.w).clamp(Vec4::ZERO, Vec4::ONE)
+    }
+
     pub fn from_bytes(bytes: [u8; 4]) -> Self {
         Self(Vec4::from(bytes.map(f32::from)) / 255.0)
     }

@@ -96,3 +96,12 @@ pub fn other_side(name: &str) -> Option<String> {
     let swap = |from: &str, to: &str| name.strip_suffix(from).map(|stem| format!("{stem}{to}"));
     swap("_L", "_R").or_else(|| swap("_R", "_L"))
 }
+
+/// For a message: "a, b and c".
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<&str> = names.into_iter().collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}

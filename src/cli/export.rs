@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::options::InputArgs;
 use super::paths::{Claims, file_safe};
-use crate::base::{Notes, Result};
-use crate::export::bake;
+use crate::base::{Notes, Result, names};
+use crate::export::{BakeOptions, bake};
 use crate::formats::bake_format;
 use crate::scene::Shot;
 
@@ -21,6 +21,15 @@ pub struct ExportCommand {
     /// The actor that a BVH holds [default: the one with most joints]
     #[arg(long, value_name = "NAME")]
     actor: Option<String>,
+    /// Leave the meshes and materials out of a GLB, for a game that has the model already
+    #[arg(long)]
+    animation_only: bool,
+    /// Shots or clips that repeat, beside those that say so; repeats, and takes commas, * and ?
+    #[arg(long = "loop", value_name = "GLOB")]
+    loops: Vec<String>,
+    /// Name a GLB's contents as version 0.1 did: no -loop, .mesh after each part, and no prefix on the first actor
+    #[arg(long)]
+    legacy_names: bool,
 }
 
 impl ExportCommand {
@@ -36,12 +45,24 @@ impl ExportCommand {
         let mut claims = Claims::default();
         claims.protect(&project.files);
         files.iter().try_for_each(|(path, _)| claims.claim(path))?;
+        let options = self.options(&project.shots)?;
         let notes = Notes::default();
         for (path, shots) in &files {
-            bake(shots, format, self.actor.as_deref(), path, &notes)?;
+            bake(shots, format, &options, path, &notes)?;
             super::print(path.display())?;
         }
         notes.show();
         Ok(())
+    }
+
+    fn options(&self, shots: &[Shot]) -> Result<BakeOptions> {
+        let all = shots.iter().map(Shot::name);
+        let mut loops = Vec::new();
+        for pattern in names::split_lists(&self.loops, all.clone()) {
+            let found = names::matching("shot or clip", pattern, all.clone())?;
+            loops.extend(found.into_iter().map(|shot| shots[shot].name().to_owned()));
+        }
+        let Self { animation_only, legacy_names, .. } = *self;
+        Ok(BakeOptions { actor: self.actor.clone(), animation_only, loops, legacy_names })
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use include_dir::{Dir, File};
 
 use crate::base::{Error, Notes, Result, bail, say};
-use crate::export::{BakeFormat, bake, write_file};
+use crate::export::{BakeFormat, BakeOptions, bake, write_file};
 use crate::project::Settings;
 use crate::script::{LIBRARY, load};
 
@@ -50,7 +50,7 @@ impl InitCommand {
         bake(
             &load(&script, &Settings::default())?.shots.iter().collect::<Vec<_>>(),
             BakeFormat::Glb,
-            None,
+            &BakeOptions::default(),
             &model,
             &Notes::default(),
         )

@@ -17,7 +17,7 @@ mod sheet;
 mod write;
 
 use crate::base::Notes;
-pub use bake::{BakeFormat, bake};
+pub use bake::{BakeFormat, BakeOptions, bake};
 pub use codec::Codec;
 pub use file::{follow_links, sweep_unfinished, write_file, write_new};
 pub use filmstrip::write_filmstrip;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Figure;
-use crate::base::{Result, names};
+use super::declared::Declared;
+use crate::base::{Notes, Result, names};
 use crate::mesh;
 use crate::mesh::Part;
 use crate::motion::{RecordedTrack, Recording};
@@ -27,24 +28,42 @@ pub struct ModelData {
     pub parts: Vec<Part>,
     pub dials: PerDial<Dial>,
     pub clips: Vec<ClipData>,
+    pub declared: Declared,
 }
 
 impl ModelData {
-    /// Roles that are `given` must lead to a humanoid; a guess that fails leaves a plain rig.
-    pub fn into_figure(self, given: &[GivenRole]) -> Result<Figure> {
-        let Self { skeleton, mut parts, dials, clips } = self;
+    pub fn new(skeleton: Skeleton, parts: Vec<Part>, dials: PerDial<Dial>, clips: Vec<ClipData>) -> Self {
+        Self { skeleton, parts, dials, clips, declared: Declared::default() }
+    }
+
+    /// Roles that are `given` must lead to a humanoid. The file's own come next, and a guess that fails leaves a plain rig.
+    pub fn into_figure(self, given: &[GivenRole], notes: &Notes) -> Result<Figure> {
+        let Self { skeleton, mut parts, dials, clips, declared } = self;
         let joint_names = skeleton.joints().iter().map(|joint| joint.name.as_str());
         let resolve = |given: &GivenRole| {
             Ok((given.role.clone(), names::position("joint", &given.joint, joint_names.clone())?.into()))
         };
         let given: Vec<(String, JointId)> = given.iter().map(resolve).collect::<Result<_>>()?;
         let vertices = mesh::joint_vertices(&parts, &skeleton);
-        let rig = match humanoid(&skeleton, &vertices, &dials, &given) {
+        let is_free = |own: &&(String, JointId)| given.iter().all(|other| other.0 != own.0 && other.1 != own.1);
+        let known: Vec<_> = given.iter().chain(declared.roles.iter().filter(is_free)).cloned().collect();
+        let mut found = humanoid(&skeleton, &vertices, &dials, &known);
+        if let Err(error) = &found
+            && known.len() > given.len()
+        {
+            notes.add(format!("the humanoid that it declares is not used: {error}"));
+            found = humanoid(&skeleton, &vertices, &dials, &given);
+        }
+        let mut rig = match found {
             Err(_) if given.is_empty() => {
                 Rig::new(skeleton.clone(), RigSpec { dials: dials.clone(), ..RigSpec::default() }, &vertices)?
             }
             rig => rig?,
         };
+        rig.expressions = declared.expressions;
+        if let Some(roles) = &mut rig.roles {
+            roles.fingers = declared.fingers;
+        }
         if parts.is_empty() {
             parts = mesh::bone_parts(&rig.skeleton, |joint| side_of(&rig, joint));
         }
@@ -59,6 +78,11 @@ impl ModelData {
         };
         let mut figure = Figure::new(rig, parts);
         figure.clips = clips.into_iter().map(recording).collect();
+        figure.loops = declared.loops;
+        figure.face = declared.face;
+        figure.blink = declared.blink;
+        figure.springs = declared.springs;
+        figure.chains = declared.chains;
         Ok(figure)
     }
 }

@@ -2,8 +2,10 @@
 
 mod builder;
 mod colliders;
+mod declared;
 mod drawing;
 mod effects;
+mod face;
 mod from_model;
 mod from_pieces;
 mod piece;
@@ -24,6 +26,7 @@ use crate::rig::{DialId, DialSlice, JointId, JointSlice, PerJoint, Pose, Rig};
 use crate::sim::Solid;
 pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
+pub use declared::{DeclaredBone, DeclaredChains};
 pub use drawing::{
     Attachment, Canvas, Drawing, LayerSettings, LayerSpec, LayerStack, NO_HEAD, Puppet, PuppetSpec, Warp, WarpPin,
 };
@@ -31,6 +34,7 @@ pub use effects::{
     Burst, ClothFit, ClothSpec, EffectKind, EffectSpec, Facing, FurSpec, Gravity, HairSpec, Hanger, ParticleSpec,
     ParticleTrail, Pin, SpringSpec,
 };
+pub use face::{FaceControl, Feature};
 pub use from_model::{ClipData, GivenRole, ModelData};
 pub use from_pieces::PieceOnJoint;
 pub use piece::{
@@ -44,13 +48,17 @@ pub struct Figure {
     pub parts: Vec<Part>,
     /// The clips of the file that it came from.
     pub clips: Vec<Recording>,
+    /// The names of those that the file says repeat.
+    pub loops: Vec<String>,
     pub drawing: Option<Drawing>,
     /// The dial that closes its eyes by itself now and then.
     pub blink: Option<DialId>,
+    pub face: Vec<FaceControl>,
 
     /// For a prop: the shape of each part that is a plain one.
     pub shapes: Vec<Option<Solid>>,
     pub springs: Vec<SpringSpec>,
+    pub chains: DeclaredChains,
     pub wear: Vec<EffectSpec>,
     hull: Lazy<Vec<Part>>,
     colliders: Lazy<Vec<JointCollider>>,
@@ -62,11 +70,14 @@ impl Figure {
             rig: Arc::new(rig),
             parts,
             clips: Vec::new(),
+            loops: Vec::new(),
             drawing: None,
             blink: None,
+            face: Vec::new(),
 
             shapes: Vec::new(),
             springs: Vec::new(),
+            chains: DeclaredChains::default(),
             wear: Vec::new(),
             hull: Lazy::default(),
             colliders: Lazy::default(),

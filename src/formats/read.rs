@@ -14,7 +14,7 @@ pub fn read_model(path: &Path, roles: &[GivenRole], files: &Files) -> Result<Fig
         let models = list_endings(|format| matches!(format.reader, Some(Reader::Model(_))));
         return Err(Error::file("import", path, format!("a model is a {models} file")));
     };
-    files.read(path, |file| read(file)?.into_figure(roles))
+    files.read(path, |file| read(file)?.into_figure(roles, &file.notes))
 }
 
 /// A picture, a layered file, or a folder of layers.

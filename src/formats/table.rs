@@ -7,7 +7,7 @@ use crate::base::Result;
 use crate::export::{BakeFormat, Codec};
 use crate::figure::ModelData;
 use crate::import::art::{aseprite, flat, krita, open_raster, psd, svg, unsupported};
-use crate::import::model::{bvh, gltf, skeleton_sheet};
+use crate::import::model::{bvh, fbx, gltf, skeleton_sheet};
 use crate::import::{InputFile, take};
 use crate::motion::take::Take;
 
@@ -56,6 +56,10 @@ pub static FORMATS: &[Format] = &[
     batched(format(&["lua"], Some(Reader::Script), None)),
     batched(format(&["glb"], Some(Reader::Model(gltf::read)), Some(Writer::Bake(BakeFormat::Glb)))),
     batched(format(&["gltf"], Some(Reader::Model(gltf::read)), None)),
+    batched(format(&["vrm"], Some(Reader::Model(gltf::read)), None)),
+    format(&["vrma"], Some(Reader::Model(gltf::read)), None),
+    batched(format(&["fbx"], Some(Reader::Model(fbx::read)), None)),
+    batched(format(&["obj"], Some(Reader::Model(fbx::read_obj)), None)),
     batched(format(&["bvh"], Some(Reader::Model(bvh::read)), Some(Writer::Bake(BakeFormat::Bvh)))),
     format(&[TAKE_ENDING], Some(Reader::Take(take::read)), None),
     format(&["json"], Some(Reader::Model(skeleton_sheet::read)), Some(Writer::Bake(BakeFormat::Json))),

@@ -48,6 +48,7 @@ pub struct Style {
 }
 
 impl Style {
+    pub const OUTLINE: Color = Color::hex(0x2b1d3a);
     pub const SHADOW: Color = Color(glam::Vec4::new(0.16, 0.1, 0.3, 0.24));
 
     /// How far a shadow falls, in x and z, for each unit of height. A high sun keeps it under the feet.
@@ -85,7 +86,7 @@ impl Default for Style {
         Self {
             shading: Shading::default(),
             outline: None,
-            outline_color: Color::hex(0x2b1d3a),
+            outline_color: Self::OUTLINE,
             light: None,
             light_color: Color::WHITE,
             shade: Color::hex(0xd4bcdc),

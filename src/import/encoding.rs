@@ -7,6 +7,8 @@ use crate::base::{Notes, Result, bail};
 /// NUL and Ctrl-Z, with which programs in C and from DOS close a text.
 const END_MARKS: [char; 2] = ['\0', '\x1a'];
 
+const SNIFFED_BYTES: usize = 4096;
+
 /// Reads UTF-8, UTF-16, or else Windows-1252. Every line of the result ends in `\n`.
 pub fn decode_text(bytes: &[u8], notes: &Notes) -> Result<String> {
     if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
@@ -25,6 +27,14 @@ pub fn decode_text(bytes: &[u8], notes: &Notes) -> Result<String> {
         notes.add("it is read as Windows-1252; if its letters come out wrong, save it as UTF-8");
     }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
+}
+
+/// Whether a file begins with more control characters than any text has.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
+    let (text, ..) = encoding(start).decode(start);
+    let controls = text.chars().filter(|letter| letter.is_ascii_control() && !letter.is_ascii_whitespace()).count();
+    controls > END_MARKS.len() && controls * 50 > text.len()
 }
 
 fn without_end_marks(text: &str) -> &str {

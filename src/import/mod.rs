@@ -4,9 +4,11 @@ pub mod art;
 mod confinement;
 mod encoding;
 mod files;
+mod ktx2;
 pub mod model;
 mod picture;
 pub mod take;
 
+pub use encoding::is_binary;
 pub use files::{Files, InputFile, stem};
 pub use picture::decode_picture;

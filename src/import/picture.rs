@@ -4,10 +4,12 @@ use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
+use image::codecs::tga::TgaDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
+use super::ktx2;
 use crate::base::{Error, Image, Result, limits};
 
 /// A PNG, JPEG, WebP or GIF, turned upright if it says that it is on its side.
@@ -15,9 +17,18 @@ pub fn decode_picture(bytes: &[u8]) -> Result<Image> {
     decode(bytes, true)
 }
 
-/// A picture as it is stored: glTF ignores orientation tags.
+/// A picture or a KTX2 texture as it is stored: glTF ignores orientation tags.
 pub fn decode_texture(bytes: &[u8]) -> Result<Image> {
-    decode(bytes, false)
+    if bytes.starts_with(ktx2::SIGNATURE) { ktx2::decode(bytes) } else { decode(bytes, false) }
+}
+
+/// A TGA file has no signature to be known by.
+pub fn decode_tga(bytes: &[u8]) -> Result<Image> {
+    let unreadable = |cause| Error::new(format!("not a readable TGA picture ({cause})"));
+    let decoder = TgaDecoder::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let (width, height) = decoder.dimensions();
+    limits::check_picture(width as usize, height as usize)?;
+    Ok(to_image(&DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8()))
 }
 
 /// The size of what [`decode_picture`] gives, from the header alone.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Texture;
+use super::{SourceMaterial, Texture};
 use crate::base::Color;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,14 @@ pub enum Alpha {
     Blend,
 }
 
+/// Light that a surface gives off, in shade as well.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Glow {
+    pub color: Color,
+    /// Multiplies the color. It is opaque.
+    pub texture: Option<Arc<Texture>>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     pub color: Color,
@@ -20,13 +28,18 @@ pub struct Material {
     pub shade: Option<Color>,
     /// Multiplies the color.
     pub texture: Option<Arc<Texture>>,
+    pub glow: Option<Glow>,
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
     /// A factor on the width of the outline.
     pub outline: f32,
+    /// In place of the style's usual one.
+    pub outline_color: Option<Color>,
     /// The strength of the highlight, from 0 to 1.
     pub shine: f32,
+    /// If it came from a model's file.
+    pub source: Option<Arc<SourceMaterial>>,
 }
 
 impl Material {
@@ -34,7 +47,23 @@ impl Material {
 
     pub fn colored(color: Color) -> Self {
         let alpha = if color.alpha() < 1.0 { Alpha::Blend } else { Alpha::Opaque };
-        Self { color, shade: None, texture: None, alpha, double_sided: false, unlit: false, outline: 1.0, shine: 0.0 }
+        Self {
+            color,
+            shade: None,
+            texture: None,
+            glow: None,
+            alpha,
+            double_sided: false,
+            unlit: false,
+            outline: 1.0,
+            outline_color: None,
+            shine: 0.0,
+            source: None,
+        }
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        self.texture.iter().chain(self.glow.iter().flat_map(|glow| &glow.texture))
     }
 
     /// A picture, shown exactly as drawn from either side.

@@ -11,9 +11,11 @@ mod part;
 mod pool;
 mod primitive;
 mod ramps;
+mod repeat;
 mod sealed;
 mod shape;
 mod skinning;
+mod source;
 mod surface_nets;
 mod texture;
 mod vertices;
@@ -24,7 +26,7 @@ use std::sync::OnceLock;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 pub use edges::Edge;
-pub use material::{Alpha, Material};
+pub use material::{Alpha, Glow, Material};
 pub use melt::{Blob, Combine, melt};
 pub use morph::{Morph, MorphMode};
 pub use part::{Binding, Part, bone_parts, carrying_joints, joint_vertices};
@@ -32,6 +34,7 @@ pub use pool::MeshPool;
 pub use ramps::Ramp;
 pub use shape::Shape;
 pub use skinning::Skinning;
+pub use source::{ImageContent, SourceImage, SourceMaterial, SourceMesh, SourceTexture};
 pub use texture::{Detail, Texture, Wrap};
 pub use vertices::Vertices;
 pub use weights::Weights;
@@ -52,6 +55,8 @@ pub struct Mesh {
     pub materials: Vec<Material>,
     pub weights: Weights,
     pub morphs: Vec<Morph>,
+    /// If it came from a model's file.
+    pub source: Option<Box<SourceMesh>>,
     edges: OnceLock<Vec<Edge>>,
     sealed: OnceLock<Vec<bool>>,
     ramps: OnceLock<Vec<Option<Ramp>>>,
@@ -75,6 +80,7 @@ impl Mesh {
             + heap_bytes(&self.triangle_materials)
             + heap_bytes(&self.materials)
             + self.weights.bytes()
+            + self.source.as_ref().map_or(0, |source| source.bytes())
             + morphs.sum::<usize>()
     }
 
@@ -115,6 +121,11 @@ impl Mesh {
             for change in &mut morph.normals {
                 *change = (normal_matrix * *change).normalize_or_zero() * change.length();
             }
+        }
+        let handedness = matrix.matrix3.determinant().signum();
+        for tangent in self.source.iter_mut().flat_map(|source| &mut source.tangents) {
+            *tangent =
+                matrix.transform_vector3(tangent.truncate()).normalize_or(Vec3::X).extend(tangent.w * handedness);
         }
         if matrix.matrix3.determinant() < 0.0 {
             for triangle in &mut self.triangles {

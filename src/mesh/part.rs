@@ -8,7 +8,7 @@ use typed_index_collections::ti_vec;
 
 use super::{Material, Mesh, Shape, Skinning, Vertices};
 use crate::base::{Bounds, Color, math};
-use crate::rig::{DialId, DialSlice, JointId, JointSlice, JointVertices, Skeleton};
+use crate::rig::{DialId, DialSlice, JointId, JointSlice, JointVertices, PerJoint, Skeleton};
 
 #[derive(Clone, Debug)]
 pub enum Binding {
@@ -136,13 +136,23 @@ fn bone_of(node: JointId, skeleton: &Skeleton) -> JointId {
     skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone).unwrap_or(node)
 }
 
+/// The bones, and the joints above and below them. A file's cameras and lights stand far off.
+fn near_bones(skeleton: &Skeleton) -> impl Iterator<Item = JointId> {
+    let mut is_below: PerJoint<bool> = skeleton.joints().iter().map(|joint| joint.is_bone).collect();
+    let mut is_above = is_below.clone();
+    let links = || skeleton.order().iter().filter_map(|&joint| Some((joint, skeleton.parent(joint)?)));
+    links().for_each(|(joint, parent)| is_below[joint] |= is_below[parent]);
+    links().rev().for_each(|(joint, parent)| is_above[parent] |= is_above[joint]);
+    skeleton.ids().filter(move |&joint| is_below[joint] || is_above[joint])
+}
+
 const BONE_COLORS: [Color; 3] = [Color::hex(0xf4e9d8), Color::hex(0x6cb6ff), Color::hex(0xff8a7a)];
 const JOINT_COLOR: Color = Color::hex(0xffb454);
 
 /// Visible bones for a skeleton that has no body. `side` says whether a joint is on the left (0) or right (1).
 pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(JointId) -> Option<usize>) -> Vec<Part> {
     let matrices = skeleton.matrices(skeleton.rest());
-    let extent = Bounds::around(matrices.iter().map(|matrix| matrix.translation)).size().length();
+    let extent = Bounds::around(near_bones(skeleton).map(|joint| matrices[joint].translation)).size().length();
     let extent = if extent > 0.0 { extent } else { 2.0 };
     let thickest = extent * (0.09 / (skeleton.len() as f32).sqrt()).clamp(0.016, 0.05);
     let is_drawn = |joint: JointId| skeleton.joints()[joint].is_bone;

@@ -49,6 +49,7 @@ fn is_same(mesh: &Mesh, other: &Mesh) -> bool {
         materials,
         weights,
         morphs,
+        source,
         edges: _,
         sealed: _,
         ramps: _,
@@ -62,4 +63,5 @@ fn is_same(mesh: &Mesh, other: &Mesh) -> bool {
         && *materials == other.materials
         && weights.iter().eq(other.weights.iter())
         && *morphs == other.morphs
+        && *source == other.source
 }

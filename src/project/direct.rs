@@ -56,7 +56,12 @@ pub fn load_art(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, file
 
 fn chosen_clips(figure: &Figure, path: &Path, settings: &Settings) -> Result<Vec<NamedMotion>> {
     let names = clip_names(&figure.clips, &stem(path));
-    let chosen = if settings.rest { Vec::new() } else { choose(&settings.clips, &names)? };
+    let chosen = match &settings.clips[..] {
+        _ if settings.rest => Vec::new(),
+        // An FBX often has an empty take beside the real one.
+        [] => (0..names.len()).filter(|&clip| !figure.clips[clip].tracks.is_empty()).collect(),
+        patterns => choose(patterns, &names)?,
+    };
     Ok(chosen.into_iter().map(|clip| (names[clip].clone(), Arc::new(figure.clips[clip].clone()) as _)).collect())
 }
 
@@ -82,7 +87,9 @@ fn shots(
         shots.push(ShotSpec::of(title, ActorSpec { motion, ..actor.clone() }));
     }
     if shots.is_empty() {
-        shots.push(ShotSpec::of(name, actor));
+        // An avatar's springs would sag away from the rest pose.
+        let springs = if figure.chains.bones.is_empty() { actor.springs.clone() } else { Vec::new() };
+        shots.push(ShotSpec::of(name, ActorSpec { springs, ..actor }));
     }
     Ok(shots)
 }
@@ -111,5 +118,5 @@ fn choose(patterns: &[String], names: &[String]) -> Result<Vec<usize>> {
         };
         chosen.extend(found.into_iter().filter(|clip| !chosen.contains(clip)).collect::<Vec<_>>());
     }
-    Ok(if patterns.is_empty() { (0..names.len()).collect() } else { chosen })
+    Ok(chosen)
 }

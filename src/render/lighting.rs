@@ -38,6 +38,8 @@ pub(super) struct LitMaterial {
     /// Premultiplied colors on the lit and the shaded side.
     pub lit: Vec4,
     pub shaded: Vec4,
+    /// The premultiplied color that it gives off.
+    pub glow: Option<Vec4>,
     pub shine: f32,
     pub shading: Shading,
     pub alpha: Alpha,
@@ -98,7 +100,8 @@ impl LitMaterial {
         };
         let shade = if item.color.is_none() { material.shade } else { None };
         let shaded = shade.map_or(tinted(own) * style.shade.0.with_w(1.0), tinted);
-        let varies = material.texture.is_some() || !item.mesh.colors.is_empty() || takes_shadow(item);
+        let glow = material.glow.as_ref().filter(|_| item.color.is_none()).map(|glow| tinted(glow.color));
+        let varies = material.texture.is_some() || glow.is_some() || !item.mesh.colors.is_empty() || takes_shadow(item);
         let has_tones = shading != Shading::Smooth && !style.normals;
         let side = |tones: usize| {
             let tones = if shading == Shading::Flat { LIT | DULL } else { tones as Tones };
@@ -108,6 +111,7 @@ impl LitMaterial {
         Self {
             lit: tinted(own) * if shading == Shading::Flat { Vec4::ONE } else { style.light_color.0.with_w(1.0) },
             shaded: shaded * if shading == Shading::Smooth { Vec4::new(0.66, 0.7, 0.7, 1.0) } else { Vec4::ONE },
+            glow,
             shine: material.shine,
             shading,
             alpha,

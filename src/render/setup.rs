@@ -11,8 +11,8 @@ use super::lighting::Lighting;
 use super::project::{Projected, SUBPIXELS, snap};
 use super::view::View;
 use crate::base::Color;
-use crate::frame::{Frame, ItemKind};
-use crate::mesh::Alpha;
+use crate::frame::{Frame, ItemKind, Style};
+use crate::mesh::{Alpha, Material};
 
 /// How far behind its surface an outline is drawn, in its own widths, so that shallow creases get none.
 const OUTLINE_SETBACK: f32 = 1.0;
@@ -102,7 +102,14 @@ impl DrawList {
             let projected = Projected::new(item, materials, view, lighting, outline);
             list.add_triangles(&projected, view);
             if outline > 0.0 && (0..materials.len()).any(|material| projected.outline(material) > 0.0) {
-                list.add_outline(&projected, view, (outline, outline_ink));
+                // A shot that chooses a color for outlines has the last word.
+                let has_say = !frame.style.normals && frame.style.outline_color == Style::OUTLINE;
+                let ink = |material: &Material| match material.outline_color {
+                    Some(color) if has_say => list.add_ink(color.0),
+                    _ => outline_ink,
+                };
+                let inks: Vec<Id> = item.mesh.materials.iter().map(ink).collect();
+                list.add_outline(&projected, view, outline, &inks);
             }
             list.clips.push(projected.clips);
             if group.is_none() {
@@ -227,7 +234,8 @@ impl DrawList {
 
     /// A line along each edge where the surface turns away or ends. The surface itself hides the line's
     /// inner half, so what shows is equally wide everywhere, whatever the size of the triangles.
-    fn add_outline(&mut self, projected: &Projected, view: &View, (width, id): (f32, Id)) {
+    /// `inks` has one for each material.
+    fn add_outline(&mut self, projected: &Projected, view: &View, width: f32, inks: &[Id]) {
         let mesh = &projected.item.mesh;
         let fronts = &projected.fronts;
         let edges = mesh.edges();
@@ -246,7 +254,7 @@ impl DrawList {
                 ends = [from, to];
             }
             let ends = ends.map(|end| Vec3A::from_vec4(end.with_z(view.pushed_back(end.z, OUTLINE_SETBACK * width))));
-            self.add_line(ends, radius, id);
+            self.add_line(ends, radius, inks[material]);
         }
     }
 

@@ -11,7 +11,7 @@ use super::setup::DrawList;
 use super::shadow::ShadowMask;
 use crate::base::Color;
 use crate::frame::{Frame, Item, Shading};
-use crate::mesh::Alpha;
+use crate::mesh::{Alpha, Mesh, Texture};
 
 /// A sharpness at which a border between tones has no width.
 const HARD_EDGE: f32 = 1e6;
@@ -34,6 +34,7 @@ pub(super) struct Interpolants<'a> {
     light: Light,
     colors: Option<[Vec3A; 4]>,
     texture: Option<(TextureSampler<'a>, [Vec3A; 2])>,
+    glow_texture: Option<(TextureSampler<'a>, [Vec3A; 2])>,
     /// The corners' places in the shadow, if it takes that.
     shadow: Option<(&'a ShadowMask, [Vec3A; 2])>,
 }
@@ -78,12 +79,11 @@ impl<'a> Shader<'a> {
         };
         let ramp = mesh.ramp(triangle.face as usize);
         let texture = match &mesh.materials[slot].texture {
-            Some(texture) if ramp.is_none() && !mesh.uvs.is_empty() => {
-                let uvs = each!(axis in ..2 => Vec3A::from(each!(at in ..3 => mesh.uvs[corners[at]][axis])));
-                let detail =
-                    level_of_detail(gradient.of(uvs[0]) * texture.size().x, gradient.of(uvs[1]) * texture.size().y);
-                Some((TextureSampler::new(texture, detail), uvs))
-            }
+            Some(texture) if ramp.is_none() && !mesh.uvs.is_empty() => Some(mapped(texture, mesh, corners, &gradient)),
+            _ => None,
+        };
+        let glow_texture = match mesh.materials[slot].glow.as_ref().and_then(|glow| glow.texture.as_ref()) {
+            Some(texture) if !mesh.uvs.is_empty() => Some(mapped(texture, mesh, corners, &gradient)),
             _ => None,
         };
         let colors = (!mesh.colors.is_empty()).then(|| {
@@ -101,7 +101,7 @@ impl<'a> Shader<'a> {
             }
             _ => None,
         };
-        Interpolants { material, pixel, areas, light, colors, texture, shadow }
+        Interpolants { material, pixel, areas, light, colors, texture, glow_texture, shadow }
     }
 
     #[inline(always)]
@@ -150,6 +150,14 @@ impl<'a> Shader<'a> {
             let texels = if material.is_silhouette { [texels[3]; 4] } else { texels };
             color = each!(channel in ..4 => color[channel] * texels[channel]);
         }
+        if let Some(glow) = material.glow {
+            let mut glow = splat(simd, glow);
+            if let Some((sampler, uvs)) = &interpolants.glow_texture {
+                let texels = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
+                glow = each!(channel in ..4 => glow[channel] * texels[channel]);
+            }
+            color = with_glow(color, glow);
+        }
         if let Some(sharpness) = sharpness
             && material.shine > 0.0
         {
@@ -177,6 +185,30 @@ impl<'a> Shader<'a> {
         }
         color
     }
+}
+
+/// A texture at the detail that a triangle needs, with the u and v of the corners.
+#[inline(always)]
+fn mapped<'a>(
+    texture: &'a Texture,
+    mesh: &Mesh,
+    corners: [usize; 3],
+    gradient: &Gradient,
+) -> (TextureSampler<'a>, [Vec3A; 2]) {
+    let uvs = each!(axis in ..2 => Vec3A::from(each!(at in ..3 => mesh.uvs[corners[at]][axis])));
+    let detail = level_of_detail(gradient.of(uvs[0]) * texture.size().x, gradient.of(uvs[1]) * texture.size().y);
+    (TextureSampler::new(texture, detail), uvs)
+}
+
+/// Light adds up linearly, and the square of an sRGB value is close to linear. The glow takes the color's alpha.
+#[inline(always)]
+fn with_glow<S: Simd>(color: Colors<S>, glow: Colors<S>) -> Colors<S> {
+    let cover = color[3] / glow[3].max(1e-6);
+    let [red, green, blue] = each!(channel in ..3 => {
+        let added = glow[channel] * cover;
+        (color[channel] * color[channel] + added * added).sqrt().min(color[3])
+    });
+    [red, green, blue, color[3]]
 }
 
 /// The change in each corner's weight for a pixel across, and for one down.

@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::look::Look;
 use super::spec::ActorSpec;
 use crate::base::{Lazy, Result, math, noise, typed_index};
-use crate::figure::JointCollider;
+use crate::figure::{FaceControl, JointCollider};
 use crate::frame::Item;
 use crate::mesh::Part;
 use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
@@ -87,6 +87,7 @@ impl Actor {
         if let Some(dial) = self.spec.figure.blink {
             pose.dials[dial] = pose.dials[dial].max(self.blink(time, end));
         }
+        FaceControl::apply_all(&self.spec.figure.face, &mut pose);
         let carried = if self.spec.in_place {
             Affine3A::IDENTITY
         } else {

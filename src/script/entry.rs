@@ -8,6 +8,7 @@ use super::value::Arg;
 use super::{bindings, pose_file};
 use crate::base::{Origin, Result, bail, names};
 use crate::formats::{Reader, is_known, not_readable, reader_for};
+use crate::import::is_binary;
 use crate::project::{NamedMotion, Project, Settings, load_art, load_model};
 
 /// Runs a script, or makes a shot of each clip of a model or a drawing.
@@ -26,9 +27,14 @@ pub fn load_in(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
         Some(Reader::Art(_)) => load_art(path, settings, emotes()?, &session.files),
         Some(Reader::Take(_)) => bail!("{}: a take needs a script in which an actor plays it", path.display()),
 
-        None if is_known(path) => Err(not_readable(path)),
+        None if is_known(path) || holds_no_text(path, session) => Err(not_readable(path)),
         Some(Reader::Script) | None => load_script(path, settings, session),
     }
+}
+
+/// A file that cannot be read is left for the script's loader to explain.
+fn holds_no_text(path: &Path, session: &Session) -> bool {
+    session.files.branch().bytes(path).is_ok_and(|bytes| is_binary(&bytes))
 }
 
 fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Project> {

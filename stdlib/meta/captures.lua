@@ -6,7 +6,7 @@
 ---What `import` returns: a figure, or a clip if the file is a .take.json.
 ---@class limber.Imported: limber.Figure, limber.Clip
 
----Reads a .glb, .gltf, .bvh, a .json skeleton sheet, a drawing or a take. The path is relative to the script.
+---Reads a glTF, FBX, OBJ, VRM or BVH file, a skeleton sheet, a drawing or a take. The path is relative to the script.
 ---@param path string
 ---@param options? limber.ImportOptions
 ---@return limber.Imported

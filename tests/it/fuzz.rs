@@ -1,4 +1,4 @@
-//! Damaged copies of sound files, for each reader that is Limber's own: each must be accepted or refused, within a
+//! Damaged copies of sound files, for each reader: each must be accepted or refused, within a
 //! cap on memory and time. `LIMBER_FUZZ=FIRST..LAST` picks other seeds. What they have found is kept in `limits.rs`.
 
 use std::ops::Range;
@@ -7,8 +7,10 @@ use serde_json::json;
 
 use crate::art_support::{Entries, zipped};
 use crate::gltf_support::Gltf;
+use crate::model_support::encoded;
 use crate::support::{Folder, project_file, project_files};
-use crate::{art_animated, art_psd, art_svg, art_zipped};
+use crate::vrm_support::Avatar;
+use crate::{art_animated, art_psd, art_svg, art_zipped, gltf_compressed};
 
 /// Numbers at the edges of ranges and types.
 const NUMBERS: [&str; 16] = [
@@ -182,6 +184,57 @@ fn glb() {
         bytes.splice(part.clone(), damage_words(whole[part].to_vec(), random));
         bytes
     });
+}
+
+#[test]
+fn compressed_gltf() {
+    for model in
+        [gltf_compressed::draco(), gltf_compressed::meshopt(), gltf_compressed::ktx2(), gltf_compressed::instanced()]
+    {
+        let folder = Folder::new();
+        folder.write("m.bin", &model.binary);
+        fuzz(&folder, "m.gltf", "m.gltf", |random| damage(model.text("m.bin").into(), random));
+        folder.write("m.gltf", model.text("m.bin"));
+        fuzz(&folder, "m.bin", "m.gltf", |random| damage_bytes(model.binary.clone(), random));
+    }
+}
+
+#[test]
+fn vrm() {
+    for avatar in [Avatar::version_0(), Avatar::version_1()] {
+        let model = crate::vrm::with_hair(avatar, Some(-0.2)).gltf;
+        let folder =
+            Folder::with_script("shot { actor { figure = import 'm.vrm', play = require('limber.emotes').nod } }");
+        folder.write("m.bin", &model.binary);
+        // The extensions come last, and are a small part of the whole.
+        let text = model.text("m.bin");
+        let (nodes, extensions) = text.split_at(text.find("\"extensions\"").unwrap());
+        fuzz(&folder, "m.vrm", "main.lua", |random| [nodes.into(), damage(extensions.into(), random)].concat());
+    }
+}
+
+#[test]
+fn fbx() {
+    let specimen = crate::fbx::specimen();
+    fuzz(&Folder::new(), "m.fbx", "m.fbx", |random| damage(specimen.ascii().into(), random));
+    fuzz(&Folder::new(), "m.fbx", "m.fbx", |random| damage_bytes(specimen.binary(), random));
+}
+
+#[test]
+fn obj_and_its_side_files() {
+    let materials = "newmtl paint\nKd 1 0.5 0\nKe 0 0.5 0\nd 0.5\nmap_Kd -s 2 2 1 -o 0.5 0 0 a.tga\nmap_d b.bmp\n";
+    let picture = |format| encoded(2, &[[255, 0, 0, 128]; 4], format);
+    let files = [
+        ("m.obj", crate::obj::SQUARE.into(), damage as fn(Vec<u8>, &mut Random) -> Vec<u8>),
+        ("my paints.mtl", materials.into(), damage),
+        ("a.tga", picture(image::ImageFormat::Tga), damage_bytes),
+        ("b.bmp", picture(image::ImageFormat::Bmp), damage_bytes),
+    ];
+    for (name, sound, damage) in &files {
+        let folder = Folder::new();
+        files.iter().for_each(|(name, sound, _)| folder.write(name, sound));
+        fuzz(&folder, name, "m.obj", |random| damage(sound.clone(), random));
+    }
 }
 
 #[test]

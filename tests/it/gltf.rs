@@ -234,8 +234,8 @@ fn faults_are_named() {
     let mut gltf = Gltf::triangle();
     gltf.animate("scale", "LINEAR", &[1.0, 0.5], "VEC3", &[1.0; 6]);
     assert_says(&refusal(&gltf), &["animation 0", "channel 0", "comes after"]);
-    gltf.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert_says(&refusal(&gltf), &["requires KHR_draco_mesh_compression"]);
+    gltf.json["extensionsRequired"] = json!(["ACME_mesh_origami"]);
+    assert_says(&refusal(&gltf), &["requires ACME_mesh_origami"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
+use crate::model_support::SQUARE;
 use crate::support::Folder;
 
 pub struct Gltf {
@@ -23,6 +24,24 @@ impl Gltf {
         let mut gltf = Self { json, binary: Vec::new() };
         gltf.floats("VEC3", &TRIANGLE);
         gltf
+    }
+
+    /// A unit square with a material, over which a texture lies upright.
+    pub fn square(material: Value) -> Self {
+        let mut gltf = Self::triangle();
+        let positions = gltf.floats("VEC3", SQUARE.as_flattened());
+        let uvs = gltf.floats("VEC2", SQUARE.map(|[x, y, _]| [x, 1.0 - y]).as_flattened());
+        let indices = gltf.accessor("SCALAR", 5121, 6, &[0, 1, 2, 0, 2, 3]);
+        let attributes = json!({ "POSITION": positions, "TEXCOORD_0": uvs });
+        *gltf.primitive() = json!({ "attributes": attributes, "indices": indices, "material": 0 });
+        gltf.push("materials", material);
+        gltf
+    }
+
+    pub fn texture(&mut self, png: &[u8]) -> usize {
+        let view = self.view(png);
+        let image = self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+        self.push("textures", json!({ "source": image }))
     }
 
     pub fn primitive(&mut self) -> &mut Value {

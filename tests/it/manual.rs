@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::stubs_support::{Form, Item, Member, STRICT, sources};
 use crate::support::{Folder, project_file, project_files};
+use crate::vrm_support::Avatar;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let paths = project_files("docs", "md").into_iter().chain(project_files("", "md"));
@@ -26,6 +27,8 @@ fn readers_files() -> Vec<(&'static str, Vec<u8>)> {
     let renamed = [("head", "Skull"), ("wrist_L", "Claw.L"), ("wrist_R", "Claw.R")];
     let robot = renamed.iter().fold(kept("examples/art/strut.bvh"), |text, (from, to)| text.replace(from, to));
     vec![
+        ("avatar.vrm", Avatar::version_1().gltf.glb()),
+        ("dance.vrma", folder.read("Knight.glb")),
         ("Knight.glb", folder.read("Knight.glb")),
         ("robot.bvh", robot.into()),
         ("robot.svg", kept("examples/art/robot.svg").into()),

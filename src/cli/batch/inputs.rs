@@ -31,8 +31,11 @@ pub fn find(inputs: &[PathBuf]) -> Result<Vec<BatchInput>> {
         bail!("there is nothing to render: no {} file was found", list_endings(|format| format.is_batched));
     }
     // Files of one name, such as fox.lua and fox.glb, must not share their results.
+    // The plain name is not for the file that another was converted from.
     let mut taken = BTreeSet::new();
-    for input_file in &mut input_files {
+    let mut claimants: Vec<&mut BatchInput> = input_files.iter_mut().collect();
+    claimants.sort_by_key(|input| input.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("fbx")));
+    for input_file in claimants {
         let own = input_file.name.clone();
         for number in 2.. {
             if taken.insert(input_file.name.to_lowercase()) {

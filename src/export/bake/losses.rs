@@ -58,6 +58,10 @@ fn of_actor(shot: &Shot, actor: &Actor, poses: &[&ActorState], format: BakeForma
     match format {
         BakeFormat::Glb => vec![
             billboard,
+            (
+                !figure.face.is_empty(),
+                "its expressions, gaze and springs are baked, and no longer declared as in a VRM",
+            ),
             (has_events, "events are only in the animation's extras"),
             (figure.is_flat(), "the drawing is no longer held in its plane as its joints turn"),
             (

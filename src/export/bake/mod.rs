@@ -20,8 +20,24 @@ pub enum BakeFormat {
     Json,
 }
 
-/// `actor` picks the one actor of a BVH. What the format cannot carry goes into `notes`.
-pub fn bake(shots: &[&Shot], format: BakeFormat, actor: Option<&str>, path: &Path, notes: &Notes) -> Result<()> {
+#[derive(Default)]
+pub struct BakeOptions {
+    /// The one actor of a BVH.
+    pub actor: Option<String>,
+    /// The rest are for a GLB.
+    pub animation_only: bool,
+    /// The names of shots that repeat, beside those that say so.
+    pub loops: Vec<String>,
+    /// Whether nodes and animations are named as in version 0.1.
+    pub legacy_names: bool,
+}
+
+/// What the format cannot carry goes into `notes`.
+pub fn bake(shots: &[&Shot], format: BakeFormat, options: &BakeOptions, path: &Path, notes: &Notes) -> Result<()> {
+    let actor = options.actor.as_deref();
+    if format != BakeFormat::Glb && (options.animation_only || options.legacy_names || !options.loops.is_empty()) {
+        bail!("--animation-only, --loop and --legacy-names are for GLB");
+    }
     if let Some(empty) = shots.iter().find(|shot| shot.actors().is_empty()) {
         bail!("the shot '{}' has no actor whose motion could be written", empty.name());
     }
@@ -35,7 +51,7 @@ pub fn bake(shots: &[&Shot], format: BakeFormat, actor: Option<&str>, path: &Pat
             )
         }
         _ if actor.is_some() => bail!("--actor is for BVH, which holds one skeleton; this format takes every actor"),
-        (BakeFormat::Glb, _) => glb::encode(shots, notes)?,
+        (BakeFormat::Glb, _) => glb::encode(shots, options, notes)?,
         (BakeFormat::Json, _) => json::encode(shots)?,
     };
     losses::note(shots, format, notes);

@@ -39,7 +39,7 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
         skeleton = posed;
         file.notes.add(format!("the first frame is taken as the rest pose, since {why}"));
     }
-    Ok(ModelData { skeleton, parts: Vec::new(), dials: PerDial::new(), clips: Vec::from_iter(clip) })
+    Ok(ModelData::new(skeleton, Vec::new(), PerDial::new(), Vec::from_iter(clip)))
 }
 
 /// The skeleton as the first frame turns it, if that shows a standing humanoid better than its offsets do, and why.

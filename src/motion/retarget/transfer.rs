@@ -5,7 +5,7 @@ use glam::Quat;
 
 use super::Humanoid;
 use super::source_motion::{SourceMotion, SourcePose};
-use crate::base::math;
+use crate::base::{math, names};
 use crate::rig::{DialId, JointId, PerJoint, Pose, Transform};
 
 /// A turn part of the way between those of two of the performer's joints.
@@ -65,6 +65,12 @@ impl Transfer {
             link(&original.roles.legs[other].all(), &target.roles.legs[side].all());
             if let (Some(from), Some(to)) = (original.collar_bone(other), target.collar_bone(side)) {
                 link(&[from], &[to]);
+            }
+        }
+        for (name, to) in &target.roles.fingers {
+            let name = if source.mirror { names::other_side(name) } else { Some(name.clone()) };
+            if let Some((_, from)) = original.roles.fingers.iter().find(|finger| Some(&finger.0) == name.as_ref()) {
+                link(&[*from], &[*to]);
             }
         }
         let same = |(index, dial): (DialId, &crate::rig::Dial)| Some((index, target.rig.dial(&dial.name).ok()?));

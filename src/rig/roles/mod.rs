@@ -34,6 +34,8 @@ pub struct Roles {
     pub facing: Quat,
     /// Every joint's local transform in the canonical pose. The rig fills this in.
     pub canonical: PerJoint<Transform>,
+    /// The bones of the fingers, where a file declares them. Their names are the same in all such files.
+    pub fingers: Vec<(String, JointId)>,
     named: Vec<(String, JointId)>,
 }
 
@@ -97,7 +99,8 @@ impl Roles {
         if is_guessed {
             check(skeleton, &named, pelvis)?;
         }
-        Ok(Self { pelvis, head, arms, legs, facing: topology.facing(arms, legs), canonical: PerJoint::new(), named })
+        let facing = topology.facing(arms, legs);
+        Ok(Self { pelvis, head, arms, legs, facing, canonical: PerJoint::new(), fingers: Vec::new(), named })
     }
 }
 

@@ -6,13 +6,14 @@ use glam::{Vec3, Vec3A};
 use typed_index_collections::ti_vec;
 
 use crate::base::{Lazy, Result, math};
+use crate::figure::JointCollider;
 use crate::rig::JointId;
 use crate::scene::actor::{Actor, ActorId, ActorSlice, PerActor};
 use crate::scene::graph::{Access, Extent, GraphInputs, Node, NodeContext, NodeKind, Scheduled, Slot, schedule};
 use crate::scene::holding::{Holding, is_ever_held};
 use crate::scene::sim_space::{SimSpace, Sizing, ends_as_it_began};
 use crate::scene::state::ShotState;
-use crate::sim::{Schedule, SimCache, Solver, SpringBone, SpringBones, Surroundings};
+use crate::sim::{Schedule, SimCache, Solid, Solver, SpringBone, SpringBones, Surroundings};
 
 /// The most seconds that springs run before the shot.
 const MOST_SETTLING: f64 = 4.0;
@@ -22,6 +23,8 @@ struct SpringNode {
     actor: ActorId,
     /// The top joint of each chain.
     roots: Vec<JointId>,
+    /// The figure's set of colliders that the chains stay out of, if its file declares them.
+    collider_set: Option<usize>,
     is_held: bool,
     /// Actors that a later pass moves as a whole, and that the springs therefore cannot collide with.
     unplaced: Vec<ActorId>,
@@ -43,11 +46,11 @@ struct BoneTip {
 /// The nodes for all springs, which come after `others`.
 ///
 /// A simulation evaluates the shot at each of its ticks, so an actor's chains share one where they can: in the same
-/// pass. They are in different passes when, say, a hand with a springy ribbon reaches for a springy ear.
+/// pass, with the same colliders. They are in different passes when, say, a hand with a springy ribbon reaches for a springy ear.
 pub fn nodes(others: &[Box<dyn Node>], actors: &ActorSlice<Actor>, holds: &[Holding]) -> Result<Vec<Box<dyn Node>>> {
     let mut chains = Vec::new();
     for (index, actor) in actors.iter_enumerated() {
-        chains.extend(roots(actor).into_iter().map(|root| SpringNode::new(index, root, holds)));
+        chains.extend(roots(actor).into_iter().map(|root| SpringNode::new(index, actor, root, holds)));
     }
     if chains.is_empty() {
         return Ok(Vec::new());
@@ -66,14 +69,14 @@ pub fn nodes(others: &[Box<dyn Node>], actors: &ActorSlice<Actor>, holds: &[Hold
         }
     }
 
-    let mut merged: BTreeMap<(ActorId, usize), SpringNode> = BTreeMap::new();
+    let mut merged: BTreeMap<(ActorId, usize, Option<usize>), SpringNode> = BTreeMap::new();
     for (chain, pass) in chains.into_iter().zip(chain_passes) {
         let roots = chain.roots.clone();
         let first = || {
             let unplaced = actors.keys().filter(|&actor| placed_in[actor] > pass).collect();
             SpringNode { roots: Vec::new(), unplaced, simulation: Lazy::default(), ..chain }
         };
-        merged.entry((chain.actor, pass)).or_insert_with(first).roots.extend(roots);
+        merged.entry((chain.actor, pass, chain.collider_set)).or_insert_with(first).roots.extend(roots);
     }
     Ok(merged.into_values().map(|node| Box::new(node) as _).collect())
 }
@@ -86,7 +89,12 @@ fn roots(actor: &Actor) -> Vec<JointId> {
 }
 
 /// A bone ends at its first child. The last of a chain ends across its vertices, and is left alone if it has none.
-fn tip(actor: &Actor, joint: JointId) -> Option<Vec3> {
+/// In a chain that a file declares, only the bones that it names swing. `top` is the joint whose settings apply.
+fn tip(actor: &Actor, joint: JointId, top: JointId) -> Option<Vec3> {
+    let declared = &actor.spec.figure.chains.bones;
+    if declared.contains_key(&top) {
+        return declared.get(&joint).map(|bone| bone.tip);
+    }
     let skeleton = &actor.rig().skeleton;
     let mut children = skeleton.children(joint).iter().map(|&child| skeleton.rest()[child].translation);
     children.find(|offset| offset.length() > 1e-6).or_else(|| {
@@ -98,9 +106,17 @@ fn tip(actor: &Actor, joint: JointId) -> Option<Vec3> {
 }
 
 impl SpringNode {
-    fn new(actor: ActorId, root: JointId, holds: &[Holding]) -> Self {
-        let is_held = is_ever_held(holds, actor);
-        Self { actor, roots: vec![root], is_held, unplaced: Vec::new(), simulation: Lazy::default() }
+    fn new(index: ActorId, actor: &Actor, root: JointId, holds: &[Holding]) -> Self {
+        let is_held = is_ever_held(holds, index);
+        let collider_set = actor.spec.figure.chains.bones.get(&root).map(|bone| bone.colliders);
+        Self {
+            actor: index,
+            roots: vec![root],
+            collider_set,
+            is_held,
+            unplaced: Vec::new(),
+            simulation: Lazy::default(),
+        }
     }
 
     fn simulate(&self, inputs: GraphInputs) -> Option<SpringSimulation> {
@@ -114,7 +130,8 @@ impl SpringNode {
         for joint in skeleton.order().iter().copied().filter(is_own) {
             let spec =
                 skeleton.lineage(joint).find_map(|above| actor.spec.springs.iter().rfind(|spec| spec.joint == above));
-            let (Some(spec), Some(offset)) = (spec, tip(actor, joint)) else { continue };
+            let Some(spec) = spec else { continue };
+            let Some(offset) = tip(actor, joint, spec.joint) else { continue };
             let parent = skeleton.lineage(joint).find_map(|above| tips.iter().position(|tip| tip.joint == above));
             let radius = spec.bone.radius.map(|radius| radius * actor.spec.steady_scale());
             bones.push(SpringBone { parent, radius, ..spec.bone });
@@ -143,6 +160,13 @@ impl SpringNode {
             return around;
         }
         around.floor = spec.floor();
+        if let Some(set) = self.collider_set {
+            let placed = |JointCollider { joint, solid, .. }: &JointCollider| {
+                Some(Solid { place: posed.to_shot() * joints[*joint] * solid.place, ..*solid })
+            };
+            around.solids.extend(actor.spec.figure.chains.collider_sets[set].iter().map(placed));
+            return around;
+        }
         let is_springy = |joint| simulation.tips.iter().any(|tip| actor.rig().skeleton.is_within(joint, tip.joint));
         for (index, other) in actors.iter_enumerated().filter(|(index, _)| !self.unplaced.contains(index)) {
             for (solid, collider) in other.solids(&state.actors[index], time).into_iter().zip(other.colliders()) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use crate::figure::Figure;
-use crate::mesh::{Binding, Mesh, Part};
+use crate::mesh::{Binding, Material, Mesh, Part};
 use crate::motion::Channel;
 use crate::rig::{JointId, Rig};
 use crate::script::value::memory;
@@ -29,8 +29,12 @@ pub fn charge_figure(figure: &Arc<Figure>) {
 }
 
 pub fn charge_textures(mesh: &Mesh) {
-    for texture in mesh.materials.iter().filter_map(|material| material.texture.as_ref()) {
+    for texture in mesh.materials.iter().flat_map(Material::textures) {
         memory::charge_shared(texture, size_of_val(&texture.premultiplied().pixels[..]));
+    }
+    let sources = mesh.materials.iter().filter_map(|material| material.source.as_ref());
+    for (_, image) in sources.flat_map(|source| source.textures.values()).flat_map(|texture| &texture.images) {
+        memory::charge_shared(image, image.bytes());
     }
 }
 

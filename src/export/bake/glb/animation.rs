@@ -6,11 +6,15 @@ use serde_json::{Value, json};
 use super::actor::GlbActor;
 use super::buffer::{Glb, append};
 use super::sampling::{ActorNode, NodeChannel, NodeProperty, SampledChannels};
+use crate::export::bake::BakeOptions;
 use crate::export::bake::json::{events, same_sided};
 use crate::motion::signal::reduced;
-use crate::scene::Shot;
+use crate::scene::{Actor, Shot};
 
-pub fn add_all(glb: &mut Glb, shots: &[&Shot], glb_actors: &[GlbActor]) {
+/// Godot repeats an animation only if its name ends so, and its editor then takes the suffix off.
+const LOOP_SUFFIX: &str = "-loop";
+
+pub fn add_all(glb: &mut Glb, shots: &[&Shot], glb_actors: &[GlbActor], options: &BakeOptions) {
     let targets: Vec<Vec<Vec<usize>>> = glb_actors.iter().map(targets).collect();
     for (number, shot) in shots.iter().enumerate() {
         let mut animation = json!({ "name": shot.name() });
@@ -24,10 +28,24 @@ pub fn add_all(glb: &mut Glb, shots: &[&Shot], glb_actors: &[GlbActor]) {
         }
         let events: Vec<Value> = shot.actors().iter().flat_map(|actor| events(shot, actor)).collect();
         if !events.is_empty() {
-            animation["extras"] = json!({ "events": events });
+            animation["extras"]["events"] = events.into();
+        }
+        if repeats(shot) || options.loops.iter().any(|name| name == shot.name()) {
+            animation["extras"]["loop"] = true.into();
+            if !options.legacy_names && !shot.name().ends_with(LOOP_SUFFIX) {
+                animation["name"] = format!("{}{LOOP_SUFFIX}", shot.name()).into();
+                animation["extras"]["suffix"] = LOOP_SUFFIX.into();
+            }
         }
         glb.add("animations", animation);
     }
+}
+
+/// As in a sprite sheet, a shot that merely ends as it begins does not repeat: an attack does that too.
+fn repeats(shot: &Shot) -> bool {
+    let goes_on =
+        |actor: &Actor| actor.motion.timing().endless || actor.spec.figure.loops.iter().any(|name| name == shot.name());
+    shot.spec().looping.unwrap_or_else(|| shot.actors().iter().any(goes_on))
 }
 
 /// The channels of each of glTF's targets: one, or all of a mesh's weights. What moves in any shot is keyed in all,
@@ -36,14 +54,13 @@ fn targets(glb_actor: &GlbActor) -> Vec<Vec<usize>> {
     let channels = &glb_actor.channels;
     let moves = |&index: &usize| {
         let channel = &channels[index];
-        let mut rows = glb_actor.samples.iter().flatten().flat_map(|samples| &samples.rows);
         let is_needed = match (channel.slot, channel.property) {
             // It gives a still shot its length.
-            (ActorNode::Box, NodeProperty::Translation) => true,
+            (ActorNode::Box, NodeProperty::Translation) => glb_actor.holder.is_none(),
             (ActorNode::Box, NodeProperty::Scale) => glb_actor.samples.iter().any(Option::is_none),
             _ => false,
         };
-        is_needed || rows.any(|row| channel.error(channel.rest, row[index]) > 0.1)
+        is_needed || glb_actor.moves(index)
     };
     let indices: Vec<usize> = (0..channels.len()).collect();
     let groups = indices.chunk_by(|_, &next| matches!(channels[next].property, NodeProperty::Weight(1..)));

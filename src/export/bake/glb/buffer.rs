@@ -22,6 +22,15 @@ impl Glb {
         append(self.json.entry(list).or_insert(Value::Null), item)
     }
 
+    /// One that is required is also used.
+    pub fn use_extension(&mut self, name: &str, is_required: bool) {
+        for list in ["extensionsUsed"].into_iter().chain(is_required.then_some("extensionsRequired")) {
+            if !self.json.get(list).and_then(Value::as_array).is_some_and(|names| names.iter().any(|own| own == name)) {
+                self.add(list, name.into());
+            }
+        }
+    }
+
     pub fn node(&mut self, index: usize) -> &mut Value {
         &mut self.json["nodes"][index]
     }

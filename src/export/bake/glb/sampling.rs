@@ -1,9 +1,9 @@
 //! Samples a shot finely enough that straight lines between the samples are the motion, at any time.
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::base::{Bounds, Result, limits};
+use crate::base::{Bounds, Result, limits, math};
 use crate::curve::{Space, Value};
 use crate::figure::Figure;
 use crate::mesh::Binding;
@@ -128,11 +128,11 @@ pub fn channels(figure: &Figure, scale: f32) -> Vec<NodeChannel> {
 }
 
 /// What is hidden is scaled to nothing. A skin cannot be, except along with its whole actor.
-fn row(actor: &Actor, channels: &[NodeChannel], posed: &ActorState, time: f64) -> Vec<Vec4> {
+fn row(actor: &Actor, channels: &[NodeChannel], posed: &ActorState, placement: Affine3A, time: f64) -> Vec<Vec4> {
     let spec = &actor.spec;
     let figure = &actor.spec.figure;
     let is_visible = spec.visible.at(time);
-    let mut frame = Transform::nearest(&posed.placement);
+    let mut frame = Transform::nearest(&placement);
     if !is_visible && figure.parts.iter().any(|part| matches!(part.binding, Binding::Skin { .. })) {
         frame.scale = Vec3::ZERO;
     }
@@ -159,7 +159,13 @@ struct SampledRow {
     values: Vec<Vec4>,
 }
 
-pub fn sample(shot: &Shot, actor: ActorId, channels: &[NodeChannel]) -> Result<SampledChannels> {
+/// With a `parent`, the actor's box is in the space of that actor's joint.
+pub fn sample(
+    shot: &Shot,
+    actor: ActorId,
+    parent: Option<(ActorId, JointId)>,
+    channels: &[NodeChannel],
+) -> Result<SampledChannels> {
     let steps = (shot.duration() * RATE).ceil() as usize;
     let mut times: Vec<f64> = (0..=steps).map(|step| shot.duration() * step as f64 / steps.max(1) as f64).collect();
     let marks =
@@ -168,9 +174,13 @@ pub fn sample(shot: &Shot, actor: ActorId, channels: &[NodeChannel]) -> Result<S
     times.sort_by(f64::total_cmp);
     times.dedup_by(|next, last| *next - *last < shortest(*last));
     limits::check(times.len() * channels.len(), 4 * limits::TABLE_VALUES, "samples of channels")?;
-    let at = |time: f64| SampledRow {
-        time,
-        values: row(&shot.actors()[actor], channels, &shot.state(time).actors[actor], time),
+    let at = |time: f64| {
+        let states = shot.state(time).actors;
+        let placement = parent.map_or(states[actor].placement, |(holder, joint)| {
+            let bone = shot.actors()[holder].rig().skeleton.matrix(&states[holder].pose.joints, joint);
+            math::safe_inverse(&(states[holder].to_shot() * bone)) * states[actor].placement
+        });
+        SampledRow { time, values: row(&shot.actors()[actor], channels, &states[actor], placement, time) }
     };
     let grid: Vec<SampledRow> = times.into_par_iter().map(at).collect();
     let refined = |pair: &[SampledRow]| {

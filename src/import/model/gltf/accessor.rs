@@ -36,7 +36,11 @@ impl Component {
     }
 
     fn bits(self, bytes: &[u8]) -> u32 {
-        bytes[..self.size()].iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte))
+        match self.size() {
+            1 => bytes[0].into(),
+            2 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            _ => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
+        }
     }
 
     fn float(self, bits: u32, normalized: bool) -> f32 {

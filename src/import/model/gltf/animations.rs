@@ -19,7 +19,14 @@ pub fn read(document: &Document, animation: &Animation, dials: &[Vec<DialId>]) -
         tracks.extend(read.map_err(|error| error.within(format!("channel {index}")))?);
     }
     let duration = tracks.iter().map(|track| track.track.end()).fold(0.0, f64::max);
-    Ok(ClipData { name: animation.name.clone().filter(|name| !name.is_empty()), duration, tracks })
+    let name = loop_name(animation).or_else(|| animation.name.clone());
+    Ok(ClipData { name: name.filter(|name| !name.is_empty()), duration, tracks })
+}
+
+/// The name of a loop that Limber baked, without the suffix that it added for Godot.
+pub fn loop_name(animation: &Animation) -> Option<String> {
+    let name = animation.name.as_deref().filter(|_| animation.extras["loop"] == true)?;
+    Some(name.strip_suffix(animation.extras["suffix"].as_str().unwrap_or_default()).unwrap_or(name).to_owned())
 }
 
 fn channel_tracks(

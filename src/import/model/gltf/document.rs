@@ -1,63 +1,70 @@
 //! A glTF file's JSON and the bytes that it refers to.
 
-use std::cell::{Cell, OnceCell};
-use std::path::{Path, PathBuf};
+use std::cell::OnceCell;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::integers::with_plain_integers;
-use super::schema::{Header, Root, item};
-use crate::base::{Error, Notes, Result, bail, limits};
+use super::schema::{Asset, BufferView, Header, Root, ViewExtensions, item};
+use super::unset;
+use crate::base::{Error, Notes, Result, bail};
 use crate::import::encoding::decode_text;
-use crate::import::files::{Files, InputFile};
+use crate::import::files::InputFile;
+use crate::import::model::allowance::Allowance;
+use crate::import::model::properties::Unused;
+use crate::import::model::side_files::SideFiles;
 
-const SUPPORTED: [&str; 5] = [
+const SUPPORTED: &[&str] = &[
     "KHR_mesh_quantization",
     "KHR_texture_transform",
     "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_transmission",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_texture_basisu",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
+    "VRMC_springBone",
+    "VRMC_materials_mtoon",
 ];
 /// Beginnings of the names of extensions that only refine lighting, which is Limber's own anyway.
 const LIGHTING: [&str; 2] = ["KHR_materials_", "KHR_lights_"];
-/// Optional extensions without which a model has fewer things in it, or less motion.
-const MISSED: [&str; 3] = ["EXT_mesh_gpu_instancing", "KHR_animation_pointer", "KHR_node_visibility"];
 
 pub struct Document {
     pub root: Root,
-    folder: PathBuf,
     /// Each is read when first needed.
     buffers: Vec<OnceCell<Vec<u8>>>,
-    /// Bytes read or decoded so far. A small file can name the same large data many times.
-    spent: Cell<usize>,
+    side_files: SideFiles,
+    pub allowance: Allowance,
+    pub unused: Unused,
     pub notes: Notes,
-    files: Files,
 }
 
 impl Document {
     pub fn open(file: &InputFile) -> Result<Self> {
-        let InputFile { path, bytes, files, notes } = file;
+        let InputFile { bytes, notes, .. } = file;
         let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (&bytes[..], None) };
-        let json = decode_text(json, notes)?;
-        let invalid = |cause| Error::new(format!("not valid glTF: {cause}"));
-        check_header(&serde_json::from_str(&json).map_err(invalid)?, notes)?;
-        let root = serde_json::from_str(&json).or_else(|_| serde_json::from_str(&with_plain_integers(&json)));
-        let root: Root = root.map_err(invalid)?;
+        let unused = Unused::default();
+        let root = parse(&decode_text(json, notes)?, &unused)?;
         let mut buffers = vec![OnceCell::new(); root.buffers.len()];
         if let Some(binary) = binary
             && root.buffers.first().is_some_and(|buffer| buffer.uri.is_none())
         {
             buffers[0] = binary.to_vec().into();
         }
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).to_owned();
-        Ok(Self { root, folder, buffers, spent: Cell::new(0), notes: notes.clone(), files: Files::clone(files) })
+        let side_files = SideFiles::of(file);
+        Ok(Self { root, buffers, side_files, allowance: Allowance::default(), unused, notes: notes.clone() })
     }
 
     /// Counts memory that is about to be used against the limit.
     pub fn spend(&self, bytes: usize) -> Result<()> {
-        self.spent.set(self.spent.get().saturating_add(bytes));
-        limits::check(self.spent.get(), limits::FILE_BYTES, "bytes of unpacked data")
+        self.allowance.spend(bytes)
     }
 
     /// The bytes of a buffer view, and its stride (0 if tightly packed).
@@ -70,7 +77,15 @@ impl Document {
         }
     }
 
-    fn buffer(&self, index: usize) -> Result<&[u8]> {
+    /// Takes in decoded bytes as a buffer, and returns a view of all of them.
+    pub fn adopt(&mut self, bytes: Vec<u8>, byte_stride: usize) -> BufferView {
+        let buffer = self.buffers.len();
+        let byte_length = bytes.len();
+        self.buffers.push(bytes.into());
+        BufferView { buffer, byte_offset: 0, byte_length, byte_stride, extensions: ViewExtensions::default() }
+    }
+
+    pub fn buffer(&self, index: usize) -> Result<&[u8]> {
         let cell = item(&self.buffers, index, "buffer")?;
         if let Some(bytes) = cell.get() {
             return Ok(bytes);
@@ -91,49 +106,42 @@ impl Document {
                 data.into_iter().filter(|&byte| byte != b'=' && !byte.is_ascii_whitespace()).collect();
             return STANDARD_NO_PAD.decode(digits).map_err(|cause| Error::new(format!("bad base64 data: {cause}")));
         }
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        let outside = || {
-            Error::new(format!("'{uri}' is not in the model's folder; copy it there and name it by a relative path"))
-        };
-        let depth = |depth: usize, step: &str| match step {
-            ".." => depth.checked_sub(1),
-            "." | "" => Some(depth),
-            _ => Some(depth + 1),
-        };
-        if name.starts_with('/') || name.contains(':') || name.split('/').try_fold(0, depth).is_none() {
-            return Err(outside());
-        }
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         // Some exporters escape nothing, so a name's % may be meant as it stands.
-        let as_written = Some(self.folder.join(uri.replace('\\', "/")));
-        let path = self.folder.join(name);
-        let path = as_written.filter(|other| !self.files.exists(&path) && self.files.exists(other)).unwrap_or(path);
-
-        // A link could lead out as well.
-        let folder = self.folder.canonicalize().map_err(|cause| Error::file("read", &self.folder, cause))?;
-        if !self.files.real_path(&path)?.starts_with(folder) {
-            return Err(outside());
-        }
-        let bytes = self.files.bytes(&path)?;
+        let is_literal = !self.side_files.exists(&name) && self.side_files.exists(uri);
+        let bytes = self.side_files.read(if is_literal { uri } else { &name })?;
         self.spend(bytes.len())?;
-
         Ok(bytes)
     }
 }
 
-/// Refuses what cannot be read, and notes the extensions that are ignored.
-fn check_header(header: &Header, notes: &Notes) -> Result<()> {
-    if header.asset.version.split('.').next() != Some("2") {
-        bail!("this is glTF {}; only version 2 can be read", header.asset.version);
+fn parse(json: &str, unused: &Unused) -> Result<Root> {
+    let invalid = |cause| Error::new(format!("not valid glTF: {cause}"));
+    let root = unused
+        .parse::<Root>(json)
+        .or_else(|cause| unset::tidied(json).and_then(|json| unused.parse(&json).ok()).ok_or(cause));
+    if let Ok(Root { asset: Some(asset), extensions_required, .. }) = &root {
+        check_header(asset, extensions_required, unused)?;
+    } else {
+        let header: Header = serde_json::from_str(json).map_err(invalid)?;
+        check_header(&header.asset, &header.extensions_required, unused)?;
     }
-    let unsupported = header.extensions_required.iter().map(String::as_str).filter(|name| !SUPPORTED.contains(name));
+    root.map_err(invalid)
+}
+
+/// Refuses what cannot be read.
+fn check_header(asset: &Asset, required: &[String], unused: &Unused) -> Result<()> {
+    if asset.version.split('.').next() != Some("2") {
+        bail!("this is glTF {}; only version 2 can be read", asset.version);
+    }
+    let unsupported = required.iter().map(String::as_str).filter(|name| !SUPPORTED.contains(name));
     let (ignored, needed): (Vec<&str>, Vec<&str>) =
         unsupported.partition(|name| LIGHTING.iter().any(|start| name.starts_with(start)));
     if !needed.is_empty() {
         bail!("it requires {}, which is not supported; export it again without", needed.join(" and "));
     }
-    let missed = header.extensions_used.iter().map(String::as_str).filter(|name| MISSED.contains(name));
-    for name in ignored.into_iter().chain(missed) {
-        notes.add(format_args!("the extension {name} is ignored"));
+    for name in ignored {
+        unused.add(format!("extensions.{name}"));
     }
     Ok(())
 }

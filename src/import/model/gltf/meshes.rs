@@ -3,14 +3,20 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::document::Document;
-use super::materials::{Mapping, Materials};
+use super::materials::Materials;
 use super::schema::{self, Attributes, Primitive};
 use crate::base::{Color, Error, Result, bail, limits};
-use crate::mesh::{Mesh, Morph, MorphMode};
+use crate::import::model::surface::{Mapping, Surface, set_materials};
+use crate::mesh::{Mesh, Morph, MorphMode, SourceMesh};
 
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
+
+/// Beginnings of the names of the attributes that are read, of a primitive and of a morph target. A target's tangents
+/// follow from its normals.
+const ATTRIBUTES: [&str; 7] = ["POSITION", "NORMAL", "TANGENT", "TEXCOORD_", "COLOR_0", "JOINTS_", "WEIGHTS_"];
+const TARGET_ATTRIBUTES: [&str; 3] = ["POSITION", "NORMAL", "TANGENT"];
 
 /// Four joints with their weights.
 type Influences = [(u32, f32); 4];
@@ -19,12 +25,31 @@ pub fn morph_count(mesh: &schema::Mesh) -> usize {
     mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0)
 }
 
+/// Most exporters put them on the mesh, and some on its first primitive.
+pub fn morph_names(mesh: &schema::Mesh) -> Vec<Option<String>> {
+    let extras = [&mesh.extras].into_iter().chain(mesh.primitives.first().map(|primitive| &primitive.extras));
+    let name = |target: usize| {
+        let name = extras.clone().find_map(|extras| extras["targetNames"][target].as_str());
+        name.filter(|name| !name.is_empty()).map(str::to_owned)
+    };
+    (0..morph_count(mesh)).map(name).collect()
+}
+
 pub fn read(document: &Document, materials: &mut Materials, source: &schema::Mesh) -> Result<Mesh> {
     limits::check(source.primitives.len(), u16::MAX.into(), "primitives")?;
     let any_has = |name: &str| source.primitives.iter().any(|primitive| primitive.attributes.contains_key(name));
+    let uv_sets = (0..).take_while(|set| any_has(&format!("TEXCOORD_{set}"))).count();
     let mut merger = Merger {
         document,
         mesh: Mesh::default(),
+        source: SourceMesh {
+            name: source.name.clone(),
+            uv_sets: vec![Vec::new(); uv_sets],
+            tangents: Vec::new(),
+            morph_names: morph_names(source),
+        },
+        surfaces: Vec::new(),
+        has_tangents: any_has("TANGENT"),
         has_normals: any_has("NORMAL"),
         has_colors: any_has("COLOR_0"),
         has_weights: any_has("JOINTS_0"),
@@ -36,15 +61,18 @@ pub fn read(document: &Document, materials: &mut Materials, source: &schema::Mes
         merger.add(primitive, materials).map_err(|error| error.within(format!("primitive {index}")))?;
     }
     let mut mesh = merger.mesh;
-    if mesh.materials.iter().all(|material| material.texture.is_none()) {
-        mesh.uvs = Vec::new();
-    }
+    set_materials(&mut mesh, &merger.surfaces);
+    mesh.source = Some(Box::new(merger.source));
     Ok(mesh)
 }
 
 struct Merger<'a> {
     document: &'a Document,
     mesh: Mesh,
+    source: SourceMesh,
+    /// One for each primitive that has been added.
+    surfaces: Vec<Surface>,
+    has_tangents: bool,
     has_normals: bool,
     has_colors: bool,
     has_weights: bool,
@@ -61,7 +89,9 @@ impl<'a> Merger<'a> {
         if triangles.is_empty() {
             return Ok(());
         }
-        let (material, mapping) = materials.get(primitive.material)?;
+        self.list_unused(primitive);
+        let surface = materials.get(primitive.material)?;
+        let mapping = surface.mapping;
         let mut start = self.mesh.positions.len() as u32;
         let is_shared = |(last, last_mapping, _): &(&Primitive, Mapping, u32)| {
             last.attributes == primitive.attributes && last.targets == primitive.targets && *last_mapping == mapping
@@ -79,9 +109,19 @@ impl<'a> Merger<'a> {
             self.last = Some((primitive, mapping, start));
         }
         self.mesh.triangles.extend(triangles.iter().map(|triangle| triangle.map(|corner| start + corner)));
-        self.mesh.triangle_materials.resize(self.mesh.triangles.len(), self.mesh.materials.len() as u16);
-        self.mesh.materials.push(material);
+        self.mesh.triangle_materials.resize(self.mesh.triangles.len(), self.surfaces.len() as u16);
+        self.surfaces.push(surface);
         Ok(())
+    }
+
+    fn list_unused(&self, primitive: &Primitive) {
+        let list = |place: &str, attributes: &Attributes, used: &[&str]| {
+            for name in attributes.keys().filter(|name| !used.iter().any(|start| name.starts_with(start))) {
+                self.document.unused.add(format!("meshes.primitives.{place}.{name}"));
+            }
+        };
+        list("attributes", &primitive.attributes, &ATTRIBUTES);
+        primitive.targets.iter().for_each(|target| list("targets", target, &TARGET_ATTRIBUTES));
     }
 
     fn triangles(&self, primitive: &Primitive, count: usize) -> Result<Vec<[u32; 3]>> {
@@ -121,6 +161,14 @@ impl<'a> Merger<'a> {
         }
         let uvs = columns.floats(attributes, &format!("TEXCOORD_{}", mapping.set), [0.0; 2])?;
         mesh.uvs.extend(uvs.into_iter().map(|uv| mapping.transform.transform_point2(Vec2::from(uv))));
+        self.document.spend(picks.len().saturating_mul(8 * self.source.uv_sets.len()))?;
+        for (set, uvs) in self.source.uv_sets.iter_mut().enumerate() {
+            uvs.extend(columns.kept(attributes, &format!("TEXCOORD_{set}"), [0.0; 2]).into_iter().map(Vec2::from));
+        }
+        if self.has_tangents {
+            let tangents = columns.kept(attributes, "TANGENT", [1.0, 0.0, 0.0, 1.0]);
+            self.source.tangents.extend(tangents.into_iter().map(Vec4::from));
+        }
         if self.has_colors {
             mesh.colors.extend(columns.colors(attributes)?.into_iter().map(|color| Color::from_linear(color).0));
         }
@@ -165,6 +213,14 @@ impl Columns<'_> {
             Some(&accessor) => self.picked(name, self.document.floats(accessor)),
             None => Ok(vec![absent; self.picks.len()]),
         }
+    }
+
+    /// For an attribute that is only kept for baking, so that a fault in it does not stop the model from being drawn.
+    fn kept<const N: usize>(&self, attributes: &Attributes, name: &str, absent: [f32; N]) -> Vec<[f32; N]> {
+        self.floats(attributes, name, absent).unwrap_or_else(|error| {
+            self.document.notes.add(format!("an attribute is left out: {error}"));
+            vec![absent; self.picks.len()]
+        })
     }
 
     fn colors(&self, attributes: &Attributes) -> Result<Vec<Vec4>> {

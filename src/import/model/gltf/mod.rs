@@ -1,13 +1,17 @@
-//! glTF 2.0 and GLB. Every node becomes a joint with the same index.
+//! glTF 2.0, GLB and VRM. Every node becomes a joint with the same index.
 
 mod accessor;
 mod animations;
 mod document;
-mod integers;
+mod draco;
+mod instances;
 mod materials;
 mod meshes;
+mod meshopt;
 mod parts;
 mod schema;
+mod unset;
+mod vrm;
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
@@ -20,15 +24,22 @@ use document::Document;
 use schema::{Node, Root, item};
 
 pub fn read(file: &InputFile) -> Result<ModelData> {
-    let document = Document::open(file)?;
+    let mut document = Document::open(file)?;
+    meshopt::decompress(&mut document)?;
+    draco::decompress(&mut document)?;
     let skeleton = skeleton(&document)?;
+    let vrm = vrm::Vrm::read(&mut document)?;
     let (dials, node_dials) = parts::dials(&document, &skeleton)?;
     let parts = parts::read(&document, &skeleton, &node_dials)?;
     let clip = |(index, animation)| {
         animations::read(&document, animation, &node_dials).map_err(|error| error.within(format!("animation {index}")))
     };
     let clips = document.root.animations.iter().enumerate().map(clip).collect::<Result<_>>()?;
-    Ok(ModelData { skeleton, parts, dials, clips })
+    let mut model = ModelData::new(skeleton, parts, dials, clips);
+    model.declared.loops = document.root.animations.iter().filter_map(animations::loop_name).collect();
+    vrm.apply(&document, &mut model, &node_dials)?;
+    document.unused.report(&file.notes);
+    Ok(model)
 }
 
 fn skeleton(document: &Document) -> Result<Skeleton> {

@@ -3,50 +3,36 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::document::Document;
 use super::materials::Materials;
-use super::meshes;
 use super::schema::{Root, item};
+use super::{instances, meshes};
 use crate::base::{Result, bail, limits};
+use crate::import::model::dials::Dials;
 use crate::mesh::{Binding, Mesh, Part};
 use crate::rig::{Dial, DialId, JointId, PerDial, Skeleton};
 
 /// All dials, and for each node those of its morph targets.
-///
-/// Targets with one name and weight share a dial unless a clip moves them, so that a face in several meshes smiles as one.
 pub fn dials(document: &Document, skeleton: &Skeleton) -> Result<(PerDial<Dial>, Vec<Vec<DialId>>)> {
     let root = &document.root;
     let targets = root.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
     let animated: FxHashSet<usize> =
         targets.filter(|target| target.path == "weights").filter_map(|target| target.node).collect();
-    let mut dials = PerDial::<Dial>::new();
+    let mut dials = Dials::default();
     let mut of_nodes = vec![Vec::new(); root.nodes.len()];
-    // For each name taken, its dial if that can be shared.
-    let mut taken: FxHashMap<String, Option<DialId>> = FxHashMap::default();
     for (index, node) in root.nodes.iter().enumerate() {
         let Some(mesh) = node.mesh else { continue };
         let mesh = item(&root.meshes, mesh, "mesh").map_err(|error| error.within(format!("node {index}")))?;
-        let is_still = !animated.contains(&index);
         document.spend(256 * meshes::morph_count(mesh))?;
-        for target in 0..meshes::morph_count(mesh) {
-            let given = mesh.extras["targetNames"][target].as_str().filter(|name| !name.is_empty());
-            let mut name =
-                given.map_or_else(|| format!("{}_{}", skeleton.name(index.into()), target + 1), str::to_owned);
+        for (target, given) in meshes::morph_names(mesh).into_iter().enumerate() {
+            let name = given.unwrap_or_else(|| format!("{}_{}", skeleton.name(index.into()), target + 1));
             let rest = node.weights.as_ref().unwrap_or(&mesh.weights).get(target).copied().unwrap_or(0.0);
-            let shared = taken.get(&name).copied().flatten().filter(|&dial| is_still && dials[dial].rest == rest);
-            of_nodes[index].push(shared.unwrap_or(dials.next_key()));
-            if shared.is_none() {
-                while taken.contains_key(&name) {
-                    name += &format!("#{index}");
-                }
-                taken.insert(name.clone(), is_still.then_some(dials.next_key()));
-                dials.push(Dial { name, rest });
-            }
+            of_nodes[index].push(dials.add(Dial { name, rest }, index, animated.contains(&index)));
         }
     }
-    Ok((dials, of_nodes))
+    Ok((dials.all, of_nodes))
 }
 
 pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<DialId>]) -> Result<Vec<Part>> {
@@ -55,6 +41,9 @@ pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<DialId>]) -> 
     let mut known = vec![None; root.meshes.len()];
     let mut parts = Vec::new();
     let mut vertices = 0;
+    if root.scenes.len() > 1 {
+        document.notes.add(format!("only the default one of its {} scenes is shown", root.scenes.len()));
+    }
     for joint in shown_nodes(root, skeleton)? {
         let index = usize::from(joint);
         let node = &root.nodes[index];
@@ -68,6 +57,13 @@ pub fn read(document: &Document, skeleton: &Skeleton, dials: &[Vec<DialId>]) -> 
             }
         };
         known[number] = Some(mesh.clone());
+        let mesh = match node.extensions.instances.as_ref().filter(|_| !mesh.triangles.is_empty()) {
+            Some(given) => {
+                let all = instances::repeat(document, &mesh, given);
+                Arc::new(all.map_err(|error| error.within(format!("the instances of node {index}")))?)
+            }
+            None => mesh,
+        };
         if mesh.triangles.is_empty() {
             continue;
         }

@@ -1,4 +1,6 @@
-//! The part of glTF 2.0's JSON that is used. Indices are unchecked here: go through [`item`].
+//! The part of glTF 2.0's JSON that is used. Whatever has no field here gets a note.
+//!
+//! Indices are unchecked: go through [`item`].
 
 use std::collections::BTreeMap;
 
@@ -6,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::base::{Error, Result};
+use crate::import::files::stem;
 
 pub fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
     list.get(index).ok_or_else(|| Error::new(format!("there is no {kind} {index}: the file has {}", list.len())))
@@ -14,14 +17,19 @@ pub fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Root {
+    pub asset: Option<Asset>,
+    pub extensions_required: Vec<String>,
+    /// Those of VRM are read from here.
+    pub extensions: Value,
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub skins: Vec<Skin>,
     pub meshes: Vec<Mesh>,
-    pub materials: Vec<Material>,
+    /// These and the samplers are baked as they are written.
+    pub materials: Vec<Value>,
     pub textures: Vec<Texture>,
-    pub samplers: Vec<Sampler>,
+    pub samplers: Vec<Value>,
     pub images: Vec<Image>,
     pub animations: Vec<Animation>,
     pub accessors: Vec<Accessor>,
@@ -29,15 +37,17 @@ pub struct Root {
     pub buffers: Vec<Buffer>,
 }
 
-/// Read first, because another version or an extension may change the form of everything else.
+/// With a field of this type, a note can name each extension that is there.
+#[derive(Default, Deserialize)]
+struct NoExtensions {}
+
+/// Explains a file that does not fit [`Root`]: another version or an extension may change the form of everything.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Header {
     pub asset: Asset,
     #[serde(default)]
     pub extensions_required: Vec<String>,
-    #[serde(default)]
-    pub extensions_used: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +59,8 @@ pub struct Asset {
 #[serde(default)]
 pub struct Scene {
     pub nodes: Vec<usize>,
+    #[serde(rename = "extensions", default)]
+    _extensions: NoExtensions,
 }
 
 #[derive(Default, Deserialize)]
@@ -63,6 +75,26 @@ pub struct Node {
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
     pub weights: Option<Vec<f32>>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instances: Option<Instances>,
+}
+
+#[derive(Deserialize)]
+pub struct Instances {
+    pub attributes: InstanceAttributes,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub struct InstanceAttributes {
+    pub translation: Option<usize>,
+    pub rotation: Option<usize>,
+    pub scale: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -79,6 +111,8 @@ pub struct Mesh {
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
     pub extras: Value,
+    #[serde(rename = "extensions", default)]
+    _extensions: NoExtensions,
 }
 
 pub type Attributes = BTreeMap<String, usize>;
@@ -91,88 +125,71 @@ pub struct Primitive {
     pub material: Option<usize>,
     pub mode: Option<u32>,
     pub targets: Vec<Attributes>,
+    pub extras: Value,
+    pub extensions: PrimitiveExtensions,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Material {
-    pub pbr_metallic_roughness: BaseColor,
-    pub emissive_factor: [f32; 3],
-    pub emissive_texture: Option<TextureUse>,
-    pub alpha_mode: Option<String>,
-    pub alpha_cutoff: Option<f32>,
-    pub double_sided: bool,
-    pub extensions: MaterialExtensions,
-}
-
-#[derive(Default, Deserialize)]
-pub struct MaterialExtensions {
-    #[serde(rename = "KHR_materials_unlit")]
-    pub unlit: Option<Value>,
-    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    pub specular_glossiness: Option<BaseColor>,
-}
-
-#[derive(Default, Deserialize)]
-pub struct BaseColor {
-    #[serde(rename = "baseColorFactor", alias = "diffuseFactor")]
-    pub factor: Option<[f32; 4]>,
-    #[serde(rename = "baseColorTexture", alias = "diffuseTexture")]
-    pub texture: Option<TextureUse>,
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Draco>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct TextureUse {
-    pub index: usize,
-    #[serde(default)]
-    pub tex_coord: usize,
-    #[serde(default)]
-    pub extensions: TextureUseExtensions,
-}
-
-#[derive(Default, Deserialize)]
-pub struct TextureUseExtensions {
-    #[serde(rename = "KHR_texture_transform", default)]
-    pub transform: TextureTransform,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct TextureTransform {
-    pub offset: [f32; 2],
-    pub rotation: f32,
-    pub scale: Option<[f32; 2]>,
-    pub tex_coord: Option<usize>,
+pub struct Draco {
+    pub buffer_view: usize,
+    /// The id of each within the compressed data.
+    pub attributes: Attributes,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Texture {
-    pub source: Option<usize>,
+    pub name: Option<String>,
+    source: Option<usize>,
     pub sampler: Option<usize>,
-    pub extensions: TextureExtensions,
+    extensions: TextureExtensions,
 }
 
 #[derive(Default, Deserialize)]
-pub struct TextureExtensions {
+#[serde(default)]
+struct TextureExtensions {
     #[serde(rename = "EXT_texture_webp")]
-    pub webp: Option<Box<Texture>>,
+    webp: OtherImage,
+    #[serde(rename = "KHR_texture_basisu")]
+    ktx2: OtherImage,
 }
 
-#[derive(Clone, Copy, Default, Deserialize, Hash, PartialEq, Eq)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Sampler {
-    pub mag_filter: u32,
-    pub wrap_s: u32,
-    pub wrap_t: u32,
+#[derive(Default, Deserialize)]
+struct OtherImage {
+    source: Option<usize>,
+}
+
+impl Texture {
+    /// Each with the extension that names it, and the one that is quickest to decode first.
+    pub fn images(&self) -> impl Iterator<Item = (Option<&'static str>, usize)> {
+        let all = [
+            (None, self.source),
+            (Some("EXT_texture_webp"), self.extensions.webp.source),
+            (Some("KHR_texture_basisu"), self.extensions.ktx2.source),
+        ];
+        all.into_iter().filter_map(|(extension, image)| Some((extension, image?)))
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Image {
+    pub name: Option<String>,
     pub uri: Option<String>,
     pub buffer_view: Option<usize>,
+}
+
+impl Image {
+    pub fn file_stem(&self) -> Option<String> {
+        self.uri.as_ref().filter(|uri| !uri.starts_with("data:")).map(|uri| stem(uri.as_ref()))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -181,6 +198,7 @@ pub struct Animation {
     pub name: Option<String>,
     pub channels: Vec<Channel>,
     pub samplers: Vec<AnimationSampler>,
+    pub extras: Value,
 }
 
 #[derive(Deserialize)]
@@ -193,6 +211,8 @@ pub struct Channel {
 pub struct ChannelTarget {
     pub node: Option<usize>,
     pub path: String,
+    #[serde(rename = "extensions", default)]
+    _extensions: NoExtensions,
 }
 
 #[derive(Deserialize)]
@@ -215,6 +235,14 @@ pub struct Accessor {
     #[serde(rename = "type")]
     pub kind: String,
     pub sparse: Option<Sparse>,
+}
+
+impl Accessor {
+    /// One with no data yet, whose elements have `width` components.
+    pub fn new(component_type: u32, width: usize, count: usize) -> Self {
+        let kind = if width == 1 { "SCALAR".to_owned() } else { format!("VEC{width}") };
+        Self { buffer_view: None, byte_offset: 0, component_type, normalized: false, count, kind, sparse: None }
+    }
 }
 
 #[derive(Deserialize)]
@@ -243,9 +271,32 @@ pub struct BufferView {
     pub byte_length: usize,
     #[serde(default)]
     pub byte_stride: usize,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Meshopt {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]
 pub struct Buffer {
     pub uri: Option<String>,
+    #[serde(rename = "extensions", default)]
+    _extensions: NoExtensions,
 }

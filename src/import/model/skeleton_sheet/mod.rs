@@ -20,7 +20,7 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
     let parts = body::parts(&measures, &skeleton)?;
     // Unlike any other model, a sheet that makes no humanoid is a mistake.
     Roles::detect(&skeleton, &mesh::joint_vertices(&parts, &skeleton), &[])?;
-    Ok(ModelData { skeleton, parts, dials: PerDial::new(), clips: Vec::new() })
+    Ok(ModelData::new(skeleton, parts, PerDial::new(), Vec::new()))
 }
 
 /// Joints are not turned at rest, so each one's axes are the figure's.
