@@ -1,10 +1,12 @@
 //! A baked GLB as a game takes it: with the source's materials and names, its props on bones, and its loops.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
 use crate::gltf_support::Gltf;
 use crate::model_support::png;
-use crate::support::{Folder, assert_at, assert_says, times};
+use crate::support::{Folder, assert_at, assert_says, project_file, times};
 
 const ARMED: &str = "
 local pip, sword = require('limber.humanoid') {}, prop { name = 'sword', shape = box { size = { 0.05, 0.6, 0.05 } } }
@@ -132,4 +134,49 @@ fn a_file_of_animation_alone_has_bones_and_no_meshes() {
     let [got] = &folder.sample(&["b.glb", "--clip", "wave"], &[0.7])[..] else { panic!() };
     assert_at(got.at("b.wrist_R"), folder.sample(&["main.lua", "--shot", "wave"], &[0.7])[0].at("pip.wrist_R"), 2e-3);
     assert_says(&folder.fails(&["export", "main.lua", "--animation-only", "-o", "b.json"]), &["for GLB"]);
+}
+
+/// What it prints, which must have no error in it.
+#[track_caller]
+fn godot(folder: &Folder, arguments: &[&str]) -> String {
+    let mut godot = Command::new(project_file(".ci/tools/godot/godot"));
+    godot.args(["--headless", "--path"]).arg(folder.path("game")).args(arguments);
+    for variable in ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
+        godot.env(variable, folder.path("home"));
+    }
+    let output = godot.output().unwrap();
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && !said.contains("ERROR"), "{said}");
+    said
+}
+
+#[test]
+#[ignore = "needs Godot: run .ci/setup.d/godot.sh"]
+fn godot_imports_baked_models_and_sprite_frames() {
+    let folder = Folder::with_script(ARMED);
+    folder.write("game/project.godot", "config_version=5\n");
+    folder.write("game/report.gd", std::fs::read(project_file("tests/engines/report.gd")).unwrap());
+    folder.ok(&["export", "main.lua", "-o", "game/hero.glb"]);
+    folder.ok(&["export", "main.lua", "--animation-only", "-o", "game/moves.glb"]);
+    folder.ok(&["sheet", "main.lua", "--godot", "--size", "32", "--fps", "4", "-o", "game/sheet.png"]);
+    let mut smooth = Gltf::triangle();
+    smooth.primitive()["attributes"]["NORMAL"] = smooth.floats("VEC3", &[0.0, 0.0, 1.0].repeat(3)).into();
+    smooth.primitive()["targets"] = json!([{ "POSITION": 0, "NORMAL": 0 }]);
+    folder.write("smooth.glb", smooth.glb());
+    folder.ok(&["export", "smooth.glb", "-o", "game/morphs.glb"]);
+    godot(&folder, &["--import"]);
+    let said = godot(&folder, &["--script", "report.gd"]);
+    let report: Value = serde_json::from_str(said.lines().find(|line| line.starts_with('{')).unwrap()).unwrap();
+
+    let wrist = folder.sample(&["main.lua", "--shot", "wave"], &[0.5])[0].at("pip.wrist_R");
+    for model in ["hero", "moves"] {
+        assert_eq!(report[model]["loops"], json!({ "walk": true, "wave": false }), "{model}");
+        assert_at(crate::support::point(&report[model]["wrist"]), wrist, 0.01);
+    }
+    assert_eq!(report["hero"]["sword_bone"], "wrist_R");
+    let sheet: Value = serde_json::from_slice(&folder.read("game/sheet.json")).unwrap();
+    for (name, loops) in [("walk", true), ("wave", false)] {
+        let frames = sheet["animations"][name].as_array().unwrap().len();
+        assert_eq!(report["sheet"][name], json!({ "frames": frames, "loops": loops, "size": [32, 32] }));
+    }
 }
