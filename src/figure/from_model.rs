@@ -65,7 +65,7 @@ impl ModelData {
             roles.fingers = declared.fingers;
         }
         if parts.is_empty() {
-            parts = mesh::bone_parts(&rig.skeleton, |joint| side_of(&rig, joint));
+            parts = mesh::bone_parts(&without_strays(&rig)?, |joint| side_of(&rig, joint));
         }
         let skeleton = Arc::new(skeleton);
         let dials: Arc<PerDial<String>> = Arc::new(dials.into_iter().map(|dial| dial.name).collect());
@@ -115,6 +115,15 @@ fn humanoid(
         }
     }
     Rig::new(skeleton, RigSpec { dials: dials.to_vec(), roles: Some(roles), ..RigSpec::default() }, vertices)
+}
+
+/// The skeleton to draw. Beside a humanoid, a node that moves all by itself is a camera's stand or the like.
+fn without_strays(rig: &Rig) -> Result<Skeleton> {
+    let mut joints = rig.skeleton.joints().to_vec();
+    for (id, joint) in joints.iter_mut_enumerated().filter(|_| rig.roles.is_some()) {
+        joint.is_bone &= joint.parent.is_some() || !rig.skeleton.children(id).is_empty();
+    }
+    Skeleton::new(joints)
 }
 
 fn side_of(rig: &Rig, joint: JointId) -> Option<usize> {

@@ -167,6 +167,16 @@ fn an_animation_moves_the_body_the_fingers_the_face_and_the_gaze() {
 }
 
 #[test]
+fn a_lone_node_beside_a_humanoid_with_no_mesh_is_a_joint_but_is_not_drawn() {
+    let mut avatar = Avatar::version_1();
+    avatar.gltf.json["nodes"][0] = json!({});
+    avatar.add_node("camera", None, [0.0, 0.0, 50.0]);
+    let rest = &avatar.acting("").sample(&["m.vrm"], &[0.0])[0];
+    assert_at(rest.at("m.camera"), [0.0, 0.0, 50.0], 1e-5);
+    assert_near(rest.bounds("m")[1].z, 0.1, 0.1);
+}
+
+#[test]
 fn mtoon_has_its_own_shade_and_outline() {
     let toon = |mode: &str| {
         let settings = json!({
