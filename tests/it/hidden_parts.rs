@@ -50,7 +50,7 @@ fn things_fall_through_a_hidden_part_of_a_figure() {
         ("top", goes, &[], 1.0),
     ] {
         println!("{joint} {fields} {arguments:?}");
-        landing_radii(joint, fields, arguments).into_iter().for_each(|got| assert_near(got, radius, 0.03));
+        landing_radii(joint, fields, arguments).into_iter().for_each(|got| assert_near(got, radius, 0.03 * radius));
     }
 }
 
