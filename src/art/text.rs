@@ -50,7 +50,7 @@ impl OutlineBuilder for Pen {
     }
 }
 
-/// Centred lines of text, `height` pixels to the em, in the built-in font or in the bytes of a TrueType or OpenType file.
+/// Centered lines of text, `height` pixels to the em, in the built-in font or in the bytes of a TrueType or OpenType file.
 pub fn draw(text: &str, height: f32, fill: Color, outline: Option<Color>, font: Option<&[u8]>) -> Result<Image> {
     let face = Face::parse(font.unwrap_or(epaint_default_fonts::UBUNTU_LIGHT), 0);
     let face = face.map_err(|cause| Error::new(format!("this is not a TrueType or OpenType font ({cause})")))?;

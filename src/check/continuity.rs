@@ -148,14 +148,14 @@ impl<'a> Jumps<'a> {
     /// The most that a probe moves in a frame, of the three on each side.
     fn pace_around(&self, sample: usize, joint: JointId, probe: usize) -> f32 {
         let moved = |start: Option<usize>| start.map_or(0.0, |start| self.moved(start, joint, probe));
-        let [next, second, third] = [1, 2, 3].map(|frames| self.neighbours(sample, frames).map(moved));
+        let [next, second, third] = [1, 2, 3].map(|frames| self.neighbors(sample, frames).map(moved));
         // Only the quieter next frame counts, so that a joint that jumps out and straight back does not excuse itself.
         second.into_iter().chain(third).fold(next[0].min(next[1]), f32::max)
     }
 
     /// The samples so many frames after and before one.
     /// Beyond an end, a loop goes round again, and anything else is taken to be as it is on the other side.
-    fn neighbours(&self, sample: usize, frames: usize) -> [Option<usize>; 2] {
+    fn neighbors(&self, sample: usize, frames: usize) -> [Option<usize>; 2] {
         let Self { last, frame, loops, .. } = *self;
         let ahead = sample + frames * frame;
         let behind = sample.checked_sub(frames * frame);

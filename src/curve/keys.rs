@@ -25,7 +25,7 @@ pub enum KeyHandle {
     #[default]
     Unset,
     Flat,
-    /// Smooth, but flat at peaks and ends, and never past a neighbour's value.
+    /// Smooth, but flat at peaks and ends, and never past a neighbor's value.
     Auto,
     /// Change per second.
     Tangent(Vec4),
@@ -128,7 +128,7 @@ impl Keys {
     }
 
     /// The change and the seconds of the segments before and after a key.
-    fn neighbours(&self, key: usize, space: Space) -> [Option<(Vec4, f32)>; 2] {
+    fn neighbors(&self, key: usize, space: Space) -> [Option<(Vec4, f32)>; 2] {
         let gaps = self.keys.len() - 1;
         let before = key.checked_sub(1).or(self.closed.then_some(gaps - 1));
         let after = (key < gaps).then_some(key).or(self.closed.then_some(0));
@@ -139,14 +139,14 @@ impl Keys {
     }
 
     fn catmull_rom_velocity(&self, key: usize, space: Space) -> Vec4 {
-        let sides = self.neighbours(key, space).into_iter().flatten();
+        let sides = self.neighbors(key, space).into_iter().flatten();
         let (change, seconds) = sides.fold((Vec4::ZERO, 0.0), |sum, side| (sum.0 + side.0, sum.1 + side.1));
         change / seconds
     }
 
-    /// Fritsch and Carlson's bound: at most three times either neighbouring slope keeps a segment monotone.
+    /// Fritsch and Carlson's bound: at most three times either neighboring slope keeps a segment monotone.
     fn auto_velocity(&self, key: usize, space: Space) -> Vec4 {
-        let [Some(before), Some(after)] = self.neighbours(key, space) else { return Vec4::ZERO };
+        let [Some(before), Some(after)] = self.neighbors(key, space) else { return Vec4::ZERO };
         let (before, after) = (before.0 / before.1, after.0 / after.1);
         let most = 3.0 * before.abs().min(after.abs());
         let velocity = self.catmull_rom_velocity(key, space).clamp(-most, most);

@@ -43,7 +43,7 @@ impl Space {
     }
 }
 
-/// Slerp by one amount, for any number of pairs. Neighbouring keys are mostly close, and then a short series for
+/// Slerp by one amount, for any number of pairs. Neighboring keys are mostly close, and then a short series for
 /// sin(tθ) / sin θ in cos θ − 1 is as exact as an `f32`, with no trigonometry (Eberly, 2011).
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slerp {

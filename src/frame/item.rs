@@ -28,7 +28,7 @@ pub struct Item {
     pub mirrored: bool,
     /// Whether joints have turned some of it the other way out than `mirrored` says.
     pub partly_mirrored: bool,
-    /// Takes the place of the materials' colours.
+    /// Takes the place of the materials' colors.
     pub color: Option<Color>,
     pub tint: Vec4,
     pub kind: ItemKind,

@@ -11,7 +11,7 @@ pub enum Shading {
     #[default]
     Toon,
     Smooth,
-    /// Colours as they are, unlit.
+    /// Colors as they are, unlit.
     Flat,
     /// Toon with hard pixels from a small palette.
     Pixel,
@@ -35,15 +35,15 @@ pub struct Style {
     /// Toward the light, in the shot's space. By default it is above and to the left of the camera.
     pub light: Option<Vec3>,
     pub light_color: Color,
-    /// Multiplies colours on their unlit side.
+    /// Multiplies colors on their unlit side.
     pub shade: Color,
-    /// The colour of the shadow on the ground, if there is one.
+    /// The color of the shadow on the ground, if there is one.
     pub shadow: Option<Color>,
-    /// The colours of the pixel style, in place of the built-in ones.
+    /// The colors of the pixel style, in place of the built-in ones.
     pub palette: Option<Vec<Color>>,
     /// One of [`ANTIALIASING`]; by default it depends on the picture's size.
     pub antialias: Option<usize>,
-    /// Whether surfaces show their normals, in the camera's axes, in place of their colours.
+    /// Whether surfaces show their normals, in the camera's axes, in place of their colors.
     pub normals: bool,
 }
 

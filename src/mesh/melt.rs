@@ -11,7 +11,7 @@ use crate::rig::{JointId, Skeleton};
 
 /// The most grid cells along one side of a skin.
 const MOST_CELLS: f32 = 400.0;
-/// How far a shape's joint reaches into its neighbours, as a share of its thickness.
+/// How far a shape's joint reaches into its neighbors, as a share of its thickness.
 const WEIGHT_FALLOFF: f32 = 0.7;
 /// Vertices that share one list of the shapes near them.
 const GROUP: usize = 24;
@@ -122,7 +122,7 @@ impl Union<'_> {
         Union(near.copied().collect())
     }
 
-    /// Something of each point, in parallel. Neighbours in a mesh's list are mostly neighbours in space.
+    /// Something of each point, in parallel. Neighbors in a mesh's list are mostly neighbors in space.
     fn map<T: Send>(&self, points: &[Vec3], of: impl Fn(&Self, Vec3) -> T + Sync) -> Vec<T> {
         let group = |points: &[Vec3]| {
             let near = self.around(points);

@@ -166,8 +166,8 @@ pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(JointId) -> Option<usize>) 
             parts.push(Part::new(skeleton.name(joint), Arc::new(mesh), Binding::Rigid(joint)));
         };
         let to = |other: JointId| Vec3::from(matrices[other].translation - matrices[joint].translation);
-        let neighbours = skeleton.children(joint).iter().copied().chain(skeleton.parent(joint));
-        let longest = neighbours.map(|other| to(other).length()).fold(0.0, f32::max);
+        let neighbors = skeleton.children(joint).iter().copied().chain(skeleton.parent(joint));
+        let longest = neighbors.map(|other| to(other).length()).fold(0.0, f32::max);
         let radius = if longest > 0.0 { thickest.min(0.3 * longest) } else { 0.5 * thickest };
         add(Shape::Ellipsoid { radii: Vec3::splat(radius) }, JOINT_COLOR, Affine3A::IDENTITY);
         for &child in skeleton.children(joint) {

@@ -1,6 +1,6 @@
 //! Triangles whose texture is one color or an even gradient, as in the palette atlases of low-poly models.
 //!
-//! Their corners' colors stand in for the texture: that is quicker, and no neighbouring swatch bleeds in from afar.
+//! Their corners' colors stand in for the texture: that is quicker, and no neighboring swatch bleeds in from afar.
 
 use glam::{Vec2, Vec3A, Vec4};
 

@@ -1,4 +1,4 @@
-//! The solid shapes, each centred on the origin with its axis along y, and the distance to each.
+//! The solid shapes, each centered on the origin with its axis along y, and the distance to each.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 

@@ -48,8 +48,8 @@ impl<'a> TextureSampler<'a> {
 
     #[inline(always)]
     fn bilinear<S: Simd>(&self, simd: S, image: &Image, [u, v]: [f32x8<S>; 2]) -> Colors<S> {
-        let (columns, across) = self.neighbours(simd, u, image.width as i32, self.wrap[0]);
-        let (rows, down) = self.neighbours(simd, v, image.height as i32, self.wrap[1]);
+        let (columns, across) = self.neighbors(simd, u, image.width as i32, self.wrap[0]);
+        let (rows, down) = self.neighbors(simd, v, image.height as i32, self.wrap[1]);
         let [top, bottom] = each!(row in ..2 => {
             let start = rows[row] * image.width as i32;
             let [left, right] = each!(column in ..2 => gather(simd, &image.pixels, start + columns[column]));
@@ -65,7 +65,7 @@ impl<'a> TextureSampler<'a> {
 
     /// The two pixels that a coordinate from 0 to 1 lies between, and how far toward the second it is, in 256ths.
     #[inline(always)]
-    fn neighbours<S: Simd>(&self, simd: S, coordinate: f32x8<S>, size: i32, wrap: Wrap) -> ([i32x8<S>; 2], i32x8<S>) {
+    fn neighbors<S: Simd>(&self, simd: S, coordinate: f32x8<S>, size: i32, wrap: Wrap) -> ([i32x8<S>; 2], i32x8<S>) {
         let fixed = if self.is_crisp {
             (coordinate * size as f32).to_int::<i32x8<S>>() << 8
         } else {
@@ -94,9 +94,9 @@ mod tests {
 
     use super::*;
 
-    /// A black pixel and a white one, whose centres are at 0.25 and 0.75.
+    /// A black pixel and a white one, whose centers are at 0.25 and 0.75.
     #[test]
-    fn it_blends_between_centres_and_wraps_as_told() {
+    fn it_blends_between_centers_and_wraps_as_told() {
         let across = [0.25, 0.375, 0.75, 1.0, 1.25, -0.125, -0.75, 2.5];
         for (wrap, crisp, wanted) in [
             (Wrap::Clamp, false, [0.0, 0.25, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0]),

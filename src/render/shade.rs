@@ -61,7 +61,7 @@ impl<'a> Shader<'a> {
         Self { frame, list, shadow, lighting }
     }
 
-    /// `pixel` is the centre of one that the triangle touches, where rates of change are taken.
+    /// `pixel` is the center of one that the triangle touches, where rates of change are taken.
     #[inline(always)]
     pub fn interpolants(&self, id: usize, pixel: Vec2) -> Interpolants<'_> {
         let triangle = &self.list.triangles[id];
@@ -117,14 +117,14 @@ impl<'a> Shader<'a> {
         Light::Varying { normals: [normals.x_axis, normals.y_axis, normals.z_axis], sharpness }
     }
 
-    /// The colors at the centres of some pixels.
+    /// The colors at the centers of some pixels.
     #[inline(always)]
     pub fn shade<S: Simd>(&self, simd: S, interpolants: &Interpolants, pixels: [f32x8<S>; 2]) -> Colors<S> {
         let material = interpolants.material;
         let [here, across, down] = interpolants.areas;
         let (x, y) = (pixels[0] - interpolants.pixel.x, pixels[1] - interpolants.pixel.y);
         let areas = each!(corner in ..3 => x * across[corner] + y * down[corner] + here[corner]);
-        // The centre of an edge pixel may be well outside a sliver of a triangle.
+        // The center of an edge pixel may be well outside a sliver of a triangle.
         let weights = shares(each!(corner in ..3 => areas[corner].max(0.0)));
         let (mut color, normal, sharpness) = match interpolants.light {
             Light::Even(color) => (splat(simd, color), [f32x8::splat(simd, 0.0); 3], None),

@@ -14,7 +14,7 @@ const BORDER: usize = 4;
 const FULL_COVER: f32 = 81.0;
 
 pub(super) struct ShadowMask {
-    /// The ground position of the first cell's centre, and cells per unit.
+    /// The ground position of the first cell's center, and cells per unit.
     origin: Vec2,
     density: f32,
     width: usize,
@@ -67,8 +67,8 @@ impl ShadowMask {
         }
         for stride in [1, width, 1, width] {
             let before = mask.cells.clone();
-            let neighbours = before.iter().zip(&before[2 * stride..]);
-            for (cell, (a, b)) in mask.cells[stride..].iter_mut().zip(neighbours) {
+            let neighbors = before.iter().zip(&before[2 * stride..]);
+            for (cell, (a, b)) in mask.cells[stride..].iter_mut().zip(neighbors) {
                 *cell += a + b;
             }
         }

@@ -43,7 +43,7 @@ impl Volume {
         Self { joint, shape: math::safe_inverse(&skeleton.matrix(locals, joint)) * shape }
     }
 
-    /// The offset that takes a point to the surface, away from the centre, and whether the point is inside.
+    /// The offset that takes a point to the surface, away from the center, and whether the point is inside.
     /// `joint` is the carrying joint, in the space of the point.
     pub fn way_out(&self, joint: &Affine3A, point: Vec3) -> (Vec3, bool) {
         let shape = *joint * self.shape;

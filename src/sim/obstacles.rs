@@ -9,7 +9,7 @@ use crate::mesh::Shape;
 /// Slices along each axis in the broad phase.
 const SLICES: usize = 32;
 const MOST_MARCHES: usize = 24;
-/// Metres between the heights that give the floor's slope.
+/// Meters between the heights that give the floor's slope.
 const SLOPE_SPAN: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]

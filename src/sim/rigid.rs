@@ -15,7 +15,7 @@ use crate::base::math;
 use crate::mesh::{Material, Shape};
 use crate::rig::Transform;
 
-/// Kilograms in a cubic metre of a body that is given no mass: about that of wood.
+/// Kilograms in a cubic meter of a body that is given no mass: about that of wood.
 const DENSITY: f32 = 600.0;
 /// Cells along each side of hilly ground.
 const HILL_CELLS: usize = 120;
@@ -51,7 +51,7 @@ pub struct BodySpec<'a> {
     pub material: PhysicsMaterial,
 }
 
-/// Limits are in radians or metres, from where the bodies are when they are joined.
+/// Limits are in radians or meters, from where the bodies are when they are joined.
 #[derive(Clone, Copy)]
 pub enum JointKind {
     Fixed,

@@ -81,7 +81,7 @@ function effects.hearts(options)
   }, options))
 end
 
----Rain over two metres by two. It is falling already when the shot starts.
+---Rain over two meters by two. It is falling already when the shot starts.
 ---@param options? limber.ParticleOptions
 ---@return limber.Thing
 function effects.rain(options)

@@ -36,7 +36,7 @@ local ART = strict.table("symbol", {
   exclamation = { "#ff6b5e", "M35 8H65L58 62H42ZM50 72A10 10 0 1 1 49.9 72Z" },
 })
 
----A symbol as a figure, centred on its origin.
+---A symbol as a figure, centered on its origin.
 ---@param name limber.Symbol
 ---@param color? limber.Color
 ---@return limber.Figure
@@ -56,7 +56,7 @@ end
 ---@field stop number The time by which the last one has vanished.
 ---@field times? integer How many; 1 by default.
 ---@field life? number Seconds that each lasts; by default they overlap by half.
----@field size? number Metres across; 0.2 by default.
+---@field size? number Meters across; 0.2 by default.
 ---@field color? limber.Color
 
 local pop, shrink = ease "out_back", ease "in_cubic"

@@ -7,7 +7,7 @@
 ---A CSS color: "#ff8800", "tomato", "transparent".
 ---@alias limber.Color string
 
----Metres along x (the figure's left), y (up) and z (its front).
+---Meters along x (the figure's left), y (up) and z (its front).
 ---@alias limber.Point number[]|limber.vec3
 
 ---Degrees about the fixed x, then y, then z; or a quaternion.

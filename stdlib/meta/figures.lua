@@ -26,7 +26,7 @@
 ---@field morphs? table<string, limber.MorphTarget>|{ [1]: string, [2]: limber.MorphTarget, replace?: boolean }[]
 
 ---@class limber.ShapeOptions: limber.PieceOptions
----@field at? limber.Point Its centre, in its joint's space.
+---@field at? limber.Point Its center, in its joint's space.
 ---@field rotation? limber.Rotation
 ---@field blend? number In a skin: the width of the fillet where it meets the shapes before it.
 ---@field carve? boolean In a skin: cuts into the shapes before it.
@@ -69,7 +69,7 @@ function torus(options) end
 ---With no length, `from` or `to`, it runs along its joint's bone.
 ---@class (exact) limber.LongOptions: limber.ShapeOptions
 ---@field radius number|number[] One, or one for each end.
----@field length? number Along y, about its centre.
+---@field length? number Along y, about its center.
 ---@field from? limber.Point|string A point in its joint's space, or a joint.
 ---@field to? limber.Point|string
 

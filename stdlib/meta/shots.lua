@@ -89,19 +89,19 @@ function prop(options) end
 
 ---@class (exact) limber.TextOptions: limber.Placement
 ---@field [1] string
----@field size? number The font size (one em) in metres; 0.2 by default.
+---@field size? number The font size (one em) in meters; 0.2 by default.
 ---@field color? limber.Color
 ---@field outline? limber.Color|boolean
 ---@field font? string A TrueType or OpenType file.
 
----A caption, centred on its position and facing the camera.
+---A caption, centered on its position and facing the camera.
 ---@param options limber.TextOptions
 ---@return limber.Thing
 function text(options) end
 
 ---@class (exact) limber.GroundOptions: limber.Strict
 ---@field height? fun(x: number, z: number): number
----@field detail? number Metres between samples of the height; 0.04 by default.
+---@field detail? number Meters between samples of the height; 0.04 by default.
 ---@field color? limber.Color
 ---@field tile? number|false The side of the pattern's squares.
 ---@field size? number|number[] By default it lies under the whole action.
@@ -162,7 +162,7 @@ function trail(options) end
 ---@field target? limber.AnimatedPoint What it looks at.
 ---@field fov? limber.AnimatedNumber Degrees from bottom to top; 24 by default.
 ---@field projection? "perspective"|"orthographic"
----@field height? limber.AnimatedNumber The height of an orthographic picture, in metres.
+---@field height? limber.AnimatedNumber The height of an orthographic picture, in meters.
 ---@field zoom? limber.AnimatedNumber A factor.
 ---@field follow? string|false A thing or joint to follow. `eye` and `target` are then relative to it.
 ---@field framing? limber.Framing
@@ -188,7 +188,7 @@ function trail(options) end
 ---@field palette? limber.Color[] The colors of the pixel style.
 ---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails", "onion", "curves".
 ---@field gravity? limber.Point { 0, -9.81, 0 } by default.
----@field wind? limber.AnimatedPoint Metres a second.
+---@field wind? limber.AnimatedPoint Meters a second.
 ---@field waive? limber.Rule[] Rules that `check` should not apply.
 
 ---Declares a shot: one animation to render.

@@ -34,7 +34,7 @@ function spring(options) end
 ---@field position? limber.AnimatedPoint In the space of what it is on.
 ---@field rotation? limber.AnimatedRotation
 ---@field visible? limber.AnimatedBoolean
----@field wind? limber.AnimatedPoint Metres a second, in place of the shot's.
+---@field wind? limber.AnimatedPoint Meters a second, in place of the shot's.
 ---@field gravity? number|limber.Point A factor on the shot's gravity, or an acceleration.
 ---@field collide? boolean Whether it collides with the ground, props and figures; true by default.
 ---@field settle? number Seconds to run before the shot starts.
@@ -52,11 +52,11 @@ function spring(options) end
 ---@field life? number Seconds; 1 by default.
 ---@field vary? number The share by which speed, size and life may each fall short.
 ---@field drag? number How fast they take up the wind's velocity, per second; 1 if they are given a wind, else 0.
----@field flutter? number Metres a second of sideways drift.
+---@field flutter? number Meters a second of sideways drift.
 ---@field bounce? number|false The share of speed kept in a bounce; 0.3 by default. With `false` they vanish instead.
 ---@field friction? number
 ---@field radius? number Their radius in collisions; half the size by default.
----@field size? limber.AnimatedNumber Metres across, over a life from 0 to 1.
+---@field size? limber.AnimatedNumber Meters across, over a life from 0 to 1.
 ---@field ease? boolean Whether they grow in and shrink away; by default, if the size is constant.
 ---@field color? limber.AnimatedText Over a life from 0 to 1. It tints a drawing.
 ---@field colors? limber.AnimatedText[] Each particle takes one of these colors.
@@ -84,7 +84,7 @@ function particles(options) end
 ---@field solver? "xpbd"|"explicit"|"implicit"
 ---@field stretch? number The share by which the top lengthens when it all hangs from there.
 ---@field stiffness? number From 0 for silk to 1 for canvas; 0.3 by default.
----@field weight? number Kilograms a square metre, which sets how wind takes it; 0.15 by default.
+---@field weight? number Kilograms a square meter, which sets how wind takes it; 0.15 by default.
 ---@field damping? number How fast it calms down, per second.
 ---@field friction? number
 ---@field thickness? number How far it stays from solids.
@@ -95,7 +95,7 @@ function particles(options) end
 ---@field picture? limber.Figure A drawing of one layer, printed on it.
 ---@field outline? number|boolean
 
----Cloth that starts upright in the xy plane, centred on its position.
+---Cloth that starts upright in the xy plane, centered on its position.
 ---@param options limber.ClothOptions
 ---@return limber.Thing
 function cloth(options) end
@@ -129,7 +129,7 @@ function hair(options) end
 ---@field on? string An actor; not needed in a `wear`.
 ---@field parts? string|string[] Where it grows; `*` and `?` match.
 ---@field length? number
----@field spacing? number Metres between tufts.
+---@field spacing? number Meters between tufts.
 ---@field shells? integer Layers; 10 by default.
 ---@field color? limber.Color Replaces the colors of the parts that it grows on.
 ---@field seed? number
@@ -146,7 +146,7 @@ function fur(options) end
 ---@field to? string A rigid body, a prop or `"actor.joint"`; by default the world.
 ---@field at? limber.Point Where it is in the shot at the start; by default at what it is joined to.
 ---@field axis? limber.Point The axis of a hinge (z by default) or of a slider (x by default).
----@field min? number Degrees or metres from where it starts.
+---@field min? number Degrees or meters from where it starts.
 ---@field max? number
 ---@field friction? number
 

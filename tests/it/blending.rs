@@ -33,7 +33,7 @@ fn events(script: &str, prefix: &str) -> Vec<(f64, String)> {
 }
 
 #[test]
-fn a_line_mixes_neighbours_and_holds_its_ends() {
+fn a_line_mixes_neighbors_and_holds_its_ends() {
     let play = "blend { x = { { 0, -1 }, { 5, 4 } }, { 3, at(100) }, { 0, at(0) }, { 1, at(10) } }";
     assert_path(play, &[(0.0, 0.0), (1.25, 2.5), (2.0, 10.0), (3.0, 55.0), (5.0, 100.0)]);
 }

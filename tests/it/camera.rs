@@ -53,9 +53,9 @@ fn a_framing_fills_the_picture_with_the_figure_its_bust_or_its_head() {
     let waist = standing.at("a.pelvis").lerp(standing.at("a.neck"), 0.3).y;
     // The skull is wider than it is tall.
     let skull = 0.57;
-    for (framing, metres) in [("full", top), ("bust", top - waist), ("face", skull)] {
+    for (framing, meters) in [("full", top), ("bust", top - waist), ("face", skull)] {
         let camera = format!("view = 'front', projection = 'orthographic', margin = 0.1, framing = '{framing}'");
-        assert_near(seen(&camera, bald).width_of(RED), 1.6 * skull / metres, 0.04);
+        assert_near(seen(&camera, bald).width_of(RED), 1.6 * skull / meters, 0.04);
     }
 }
 

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::support::*;
 
-/// The built-in character's leg, in metres.
+/// The built-in character's leg, in meters.
 const LEG: f64 = 0.42;
 
 fn performing(play: &str) -> Sample {

@@ -103,7 +103,7 @@ fn layers_of_different_sizes_are_refused() {
 }
 
 #[test]
-fn a_caption_has_its_colour_and_a_missing_letter_is_named() {
+fn a_caption_has_its_color_and_a_missing_letter_is_named() {
     let picture = still("shot { size = { 300, 100 }, text { 'Hello', color = 'red', outline = 'blue' } }", &[]);
     assert!([RED, BLUE].iter().all(|color| picture.pixels().filter(|pixel| pixel.0 == *color).count() > 1000));
     assert_says(&error_of("text { '猫' }"), &["main.lua:1:", "no '猫'"]);

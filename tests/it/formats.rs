@@ -114,7 +114,7 @@ fn webm_has_alpha_and_mp4_a_stated_background() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn a_webm_keeps_its_colour_to_the_edge_for_a_player_that_assumes_bt601() {
+fn a_webm_keeps_its_color_to_the_edge_for_a_player_that_assumes_bt601() {
     let folder = Folder::with_script(
         "shot { size = 64, style = 'flat', prop { shape = sphere { radius = 1, color = '#20c040' } } }",
     );

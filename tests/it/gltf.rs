@@ -140,7 +140,7 @@ fn square(material: serde_json::Value) -> Gltf {
     gltf
 }
 
-/// The colours in the top left, top right, bottom left and bottom right quarters, seen from the front.
+/// The colors in the top left, top right, bottom left and bottom right quarters, seen from the front.
 fn quarters(gltf: &Gltf) -> [[u8; 4]; 4] {
     let folder = gltf.folder();
     folder.ok(&["render", "m.gltf", "--view", "front", "--style", "smooth", "--size", "64", "-o", "m.png"]);

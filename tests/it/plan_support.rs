@@ -1,4 +1,4 @@
-//! Measures square stills in units that run from -1 to 1, rightward and upward. With [`PLAN`] they are metres.
+//! Measures square stills in units that run from -1 to 1, rightward and upward. With [`PLAN`] they are meters.
 
 use glam::DVec2;
 
@@ -43,11 +43,11 @@ impl Plan {
         Some(self.0[row * SIDE + column]).filter(|pixel| pixel[3] > 0).unwrap_or(CLEAR)
     }
 
-    /// The centres of the pixels that pass a test.
+    /// The centers of the pixels that pass a test.
     pub fn places(&self, test: impl Fn(Rgba) -> bool) -> Vec<DVec2> {
-        let centre = |index: usize| (DVec2::new((index % SIDE) as f64, (index / SIDE) as f64) + 0.5) * PIXEL - 1.0;
+        let center = |index: usize| (DVec2::new((index % SIDE) as f64, (index / SIDE) as f64) + 0.5) * PIXEL - 1.0;
         let passing = (0..self.0.len()).filter(|&index| test(self.0[index]));
-        passing.map(|index| centre(index) * DVec2::new(1.0, -1.0)).collect()
+        passing.map(|index| center(index) * DVec2::new(1.0, -1.0)).collect()
     }
 
     /// The area that is drawn, with edge pixels counted in part.

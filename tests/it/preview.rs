@@ -28,11 +28,11 @@ fn is_at(picture: &RgbaImage, color: [u8; 3], [x, y]: [i32; 2]) -> bool {
     (found[0] - f64::from(x)).abs() < 2.0 && (found[1] - f64::from(y)).abs() < 2.0
 }
 
-/// The box around the opaque pixels of a colour in a 512-pixel front view, in metres: left, right, bottom, top.
+/// The box around the opaque pixels of a color in a 512-pixel front view, in meters: left, right, bottom, top.
 fn extent(picture: &RgbaImage, color: [u8; 3]) -> [f64; 4] {
     let found = || picture.enumerate_pixels().filter(|(.., pixel)| pixel.0[..3] == color && pixel.0[3] > 100);
     let (xs, ys) = (|| found().map(|(x, ..)| x), || found().map(|(_, y, _)| 511 - y));
-    [xs().min(), xs().max(), ys().min(), ys().max()].map(|edge| (f64::from(edge.expect("the colour")) - 255.5) / 128.0)
+    [xs().min(), xs().max(), ys().min(), ys().max()].map(|edge| (f64::from(edge.expect("the color")) - 255.5) / 128.0)
 }
 
 #[track_caller]

@@ -107,7 +107,7 @@ impl Window {
     }
 }
 
-/// The number of the stage's pixels that have a colour, and their mean place.
+/// The number of the stage's pixels that have a color, and their mean place.
 pub fn patch(picture: &RgbaImage, color: [u8; 3]) -> (usize, [f64; 2]) {
     let on_stage = picture.enumerate_pixels().filter(|(x, y, _)| *x < 744 && (40..586).contains(y));
     let found: Vec<[u32; 2]> = on_stage.filter(|(.., pixel)| pixel.0[..3] == color).map(|(x, y, _)| [x, y]).collect();
@@ -117,7 +117,7 @@ pub fn patch(picture: &RgbaImage, color: [u8; 3]) -> (usize, [f64; 2]) {
     )
 }
 
-/// Where a point is in the window, through a front view 4 m high that is centred on the origin.
+/// Where a point is in the window, through a front view 4 m high that is centered on the origin.
 pub fn pixel(x: f64, y: f64) -> [i32; 2] {
     [CENTER[0] + (x / 2.0 * HALF_HEIGHT).round() as i32, CENTER[1] - (y / 2.0 * HALF_HEIGHT).round() as i32]
 }

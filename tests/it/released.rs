@@ -2,7 +2,7 @@
 //! nothing in `tests/released` is ever written again.
 //!
 //! `joints/NAME.txt` is what that release's `limber sample` said of `NAME.lua`. Each paragraph is a shot and some
-//! times, then a line for each thing or joint: its position in metres at each time, or once if it stays there. The
+//! times, then a line for each thing or joint: its position in meters at each time, or once if it stays there. The
 //! built-in character's inner joints are left out, since those beyond them follow.
 
 use std::path::Path;
@@ -11,7 +11,7 @@ use glam::DVec3;
 
 use crate::support::{Folder, project_file, project_files};
 
-/// Metres. The stored numbers are rounded to a fifth of this.
+/// Meters. The stored numbers are rounded to a fifth of this.
 const TOLERANCE: f64 = 5e-4;
 
 fn numbers(text: &str) -> Vec<f64> {

@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use crate::support::*;
 
-/// One metre is 100 pixels, with the origin in the middle.
+/// One meter is 100 pixels, with the origin in the middle.
 const PLAN: &str = "size = 400, camera = { view = 'front', target = { 0, 0, 0 }, height = 4 }";
 
 fn coverage(picture: &RgbaImage) -> f64 {
@@ -52,7 +52,7 @@ fn more_antialiasing_gives_an_edge_more_shades_and_the_same_area() {
 fn translucent_things_blend_back_to_front_once() {
     let things = [square("#0000ff80", "position = { 0, 0, 1 }"), square("#ff000080", "")].join(",");
     let picture = still(&format!("shot {{ {PLAN}, style = 'flat', {things} }}"), &[]);
-    // Alpha 1/2 over alpha 1/2 is 3/4, of which two thirds are the nearer colour; on the diagonal too.
+    // Alpha 1/2 over alpha 1/2 is 3/4, of which two thirds are the nearer color; on the diagonal too.
     for (x, y) in [(200, 199), (150, 130)] {
         picture[(x, y)]
             .0
@@ -135,7 +135,7 @@ fn a_double_sided_solid_on_a_mirrored_joint_still_hides_what_is_in_it() {
 }
 
 #[test]
-fn a_swatch_of_an_atlas_keeps_its_gradient_and_takes_no_neighbour_from_afar() {
+fn a_swatch_of_an_atlas_keeps_its_gradient_and_takes_no_neighbor_from_afar() {
     let folder = Folder::with_script(&format!(
         "shot {{ {PLAN}, style = 'flat', prop {{ shape = mesh {{ texture = 'atlas.png', color = 'white',
             vertices = {{ {{ -1, -1, 0 }}, {{ 1, -1, 0 }}, {{ 1, 1, 0 }}, {{ -1, 1, 0 }} }}, faces = {{ {{ 1, 2, 3, 4 }} }},
@@ -187,7 +187,7 @@ fn a_traveller_is_followed() {
 }
 
 #[test]
-fn colour_visibility_and_the_camera_are_animatable() {
+fn color_visibility_and_the_camera_are_animatable() {
     let ball = "prop { shape = sphere { radius = 1 }, color = { { 0, 'black' }, { 1, '#c86400' } }, visible = { { 0, true }, { 2, false } } }";
     let camera = "camera = { eye = { 0, 0, 10 }, target = { 0, 0, 0 }, fov = { { 0, 20 }, { 1, 60 } } }";
     let at = |time| still(&format!("shot {{ size = 200, style = 'flat', {camera}, {ball} }}"), &["--at", time]);

@@ -133,7 +133,7 @@ fn tags_have_durations_events_and_repeats() {
 }
 
 #[test]
-fn bilinear_sampling_never_touches_a_neighbour() {
+fn bilinear_sampling_never_touches_a_neighbor() {
     let folder = Folder::with_script(POST);
     for arguments in [&["--pack"][..], &["--extrude", "1", "--background", "teal"]] {
         let sheet = Sheet::make(&folder, &[arguments, &["--directions", "4"]].concat());

@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::simulation::{most, points};
 use crate::support::*;
 
-/// The most that any link between neighbours has lengthened, as a share.
+/// The most that any link between neighbors has lengthened, as a share.
 fn worst_stretch(points: &[DVec3], columns: usize, cell: f64) -> f64 {
     let across = (0..points.len()).filter(|mass| (mass + 1) % columns != 0).map(|mass| (mass, mass + 1));
     let down = (0..points.len() - columns).map(|mass| (mass, mass + columns));

@@ -82,7 +82,7 @@ fn a_particle_faces_the_camera_or_its_way_or_tumbles() {
     assert_near(card("tumble", 500).area(), PI * (0.4 * 0.4 + 0.1 * 0.1), 0.04);
 }
 
-/// Metres. Cloth starts a little rumpled.
+/// Meters. Cloth starts a little rumpled.
 const RUMPLE: f64 = 3e-3;
 
 fn cloth(fields: &str) -> String {

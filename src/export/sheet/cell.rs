@@ -7,7 +7,7 @@ use crate::frame::{Camera, Lens, Style};
 
 pub struct SpriteCell {
     pub size: [usize; 2],
-    /// Pixels a metre.
+    /// Pixels a meter.
     pub scale: f32,
     /// The shot's origin, in whole pixels from the top left.
     pub pivot: Vec2,

@@ -122,7 +122,7 @@ struct BoundGait {
     terrain: Option<Terrain>,
 }
 
-/// Gravity in a figure's own units, which are taken for metres unless that makes it a giant or an insect.
+/// Gravity in a figure's own units, which are taken for meters unless that makes it a giant or an insect.
 fn gravity_for(leg_length: f32) -> f32 {
     GRAVITY * leg_length / leg_length.clamp(0.05, 3.0)
 }

@@ -137,7 +137,7 @@ impl Stride {
 }
 
 /// Left and right alternate. On four legs each forefoot follows its hind foot by a quarter cycle (a
-/// walk) or by half (a trot); on more, neighbours alternate.
+/// walk) or by half (a trot); on more, neighbors alternate.
 fn default_phases(homes: &[Vec2], running: bool, mirror: bool) -> Vec<f64> {
     let lag = if homes.len() == 4 && !running { 0.25 } else { 0.5 };
     let phase = |home: &Vec2| {

@@ -125,7 +125,7 @@ impl Framebuffer {
         }
     }
 
-    /// Paints where a signed distance from a pixel's centre is negative.
+    /// Paints where a signed distance from a pixel's center is negative.
     fn shape(&mut self, area: ScreenRect, color: u32, distance: impl Fn(Vec2) -> f32) {
         self.paint(area, color, |x, y| {
             ((0.5 - distance(Vec2::new(x as f32, y as f32) + 0.5)).clamp(0.0, 1.0) * 255.0) as u8

@@ -53,7 +53,7 @@ fn roots(spec: &HairSpec) -> Vec<Vec3> {
 }
 
 fn children(spec: &HairSpec, roots: &[Vec3], reaches: &[f32]) -> Vec<Child> {
-    // On such a spiral, a point's nearest neighbours are Fibonacci numbers of places away.
+    // On such a spiral, a point's nearest neighbors are Fibonacci numbers of places away.
     let gaps: Vec<usize> =
         std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b))).map(|pair| pair.0).take(16).collect();
     let mut children = Vec::new();
@@ -170,7 +170,7 @@ impl HairInstance {
             let point = |link: usize| {
                 let [own, first, second] = child.guides.map(|guide| points[guide * (links + 1) + link]);
                 let open = 1.0 - spec.clump * math::smoothstep(link as f32 / links as f32);
-                // A neighbour that has fallen the other way round the head is not followed through it.
+                // A neighbor that has fallen the other way round the head is not followed through it.
                 let toward =
                     |other: Vec3A| (other - own).clamp_length_max(4.0 * width * ((spec.children + 1) as f32).sqrt());
                 Vec3::from(own + (toward(first) * child.shares[0] + toward(second) * child.shares[1]) * open)

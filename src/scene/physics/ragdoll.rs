@@ -16,7 +16,7 @@ const LIMB_LIMITS: [f32; 2] = [0.5, 1.3];
 const TRUNK_LIMITS: [f32; 2] = [0.4, 0.5];
 /// The most radians that an elbow or a knee folds.
 const MOST_FOLD: f32 = 2.3;
-/// Kilograms in a cubic metre.
+/// Kilograms in a cubic meter.
 const DENSITY: f32 = 900.0;
 
 pub struct Ragdoll {

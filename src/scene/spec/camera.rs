@@ -53,7 +53,7 @@ pub struct CameraSpec {
     /// Degrees from the bottom of the picture to the top.
     pub fov: Option<Curve<f32>>,
     pub orthographic: Option<bool>,
-    /// Of an orthographic picture, in metres.
+    /// Of an orthographic picture, in meters.
     pub height: Option<Curve<f32>>,
     pub zoom: Option<Curve<f32>>,
     pub follow: FollowSpec,

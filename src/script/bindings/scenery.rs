@@ -12,7 +12,7 @@ use crate::script::value::{Arg, Data, Fields, ObjectRef, Read, amount};
 
 const GUIDE_FIELDS: [&str; 4] = ["color", "width", "visible", "on_top"];
 const GUIDE_COLOR: Color = Color::hex(0x8f86b3);
-/// Metres between the samples of a height function.
+/// Meters between the samples of a height function.
 const GROUND_DETAIL: f32 = 0.04;
 
 pub fn ground(_: &Host, arg: &Arg) -> Result<ObjectRef> {

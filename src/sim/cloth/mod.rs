@@ -19,7 +19,7 @@ use stretch::{Convergence, StretchLimit};
 
 /// Stiffness is set against the weight of cloth on Earth, whatever the shot's gravity.
 const WEIGHT: f32 = 9.81;
-/// Kilograms in a cubic metre.
+/// Kilograms in a cubic meter.
 const AIR_DENSITY: f32 = 1.2;
 /// Drag along the cloth, as a share of that across it.
 const SKIN_DRAG: f32 = 0.06;
@@ -42,7 +42,7 @@ pub struct Fabric {
     pub stretch: f32,
     /// How it resists folding, from 0 to 1.
     pub stiffness: f32,
-    /// Kilograms in a square metre.
+    /// Kilograms in a square meter.
     pub weight: f32,
     /// How fast it loses the motion that its anchor does not have, per second.
     pub damping: f32,

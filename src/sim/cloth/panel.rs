@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3A};
 
-/// A grid of masses, in rows from the top, each from the left. It is centred on the origin and faces +z.
+/// A grid of masses, in rows from the top, each from the left. It is centered on the origin and faces +z.
 #[derive(Clone, Copy)]
 pub struct Panel {
     pub columns: usize,

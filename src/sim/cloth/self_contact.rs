@@ -22,7 +22,7 @@ impl SelfContact {
         Self { width: 0.95 * across.max(down), rest }
     }
 
-    /// Found through a spatial hash. Neighbours in the weave are left to their links.
+    /// Found through a spatial hash. Neighbors in the weave are left to their links.
     pub fn near_pairs(&self, masses: &Masses, seconds: f32) -> Vec<[u32; 2]> {
         let reach = WATCHED * self.width;
         let halfway = |(position, velocity): (&Vec3A, &Vec3A)| position + velocity * (seconds / 2.0);

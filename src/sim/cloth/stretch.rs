@@ -10,7 +10,7 @@ const FAR_OVER: f32 = 1.005;
 #[derive(Clone, Copy)]
 pub(super) struct Convergence {
     most_passes: usize,
-    /// A link that was over by this factor has its neighbours looked at again.
+    /// A link that was over by this factor has its neighbors looked at again.
     disturbing: f32,
 }
 

@@ -1,5 +1,5 @@
 -- The face: flat features laid on the skull, each a strip of quads with a blend shape for every look.
--- Coordinates are shares of the skull's radii from its centre: x to the figure's left, y up.
+-- Coordinates are shares of the skull's radii from its center: x to the figure's left, y up.
 
 local face = {}
 
@@ -30,7 +30,7 @@ face.expressions = {
 
 local INK, WHITE, TONGUE, MOUTH = "#2b1d3a", "#ffffff", "#ff8296", "#7a2140"
 local COLUMNS, ROWS = 16, 2
----Metres between a feature and the one under it.
+---Meters between a feature and the one under it.
 local LAYER = 0.0016
 
 ---A shape, as its lower and upper edge at each `s` from -1 to 1: x, y, x, y.

@@ -11,7 +11,7 @@ local head = {}
 ---@field radius limber.vec3
 ---@field size number
 
----A point on the skull, by degrees to its left and up, at a factor on the radius; from the skull's centre.
+---A point on the skull, by degrees to its left and up, at a factor on the radius; from the skull's center.
 ---@param skull limber.Skull
 ---@param around number
 ---@param up number

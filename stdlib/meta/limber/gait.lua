@@ -10,7 +10,7 @@ local gait = {}
 ---@field step_height? limber.AnimatedNumber A factor.
 
 ---@class (exact) limber.StrideOptions: limber.Manner
----@field speed? limber.AnimatedNumber Metres a second; by default what suits the legs.
+---@field speed? limber.AnimatedNumber Meters a second; by default what suits the legs.
 ---@field stride? limber.AnimatedNumber A factor on the length of a stride.
 ---@field run? limber.AnimatedNumber From 0 for walking to 1 for running.
 ---@field duty? number The share of a cycle that each foot is down.
@@ -28,8 +28,8 @@ function gait.walk(options) end
 function gait.run(options) end
 
 ---@class (exact) limber.JumpOptions: limber.Strict
----@field height? number Metres.
----@field distance? number Metres forward.
+---@field height? number Meters.
+---@field distance? number Meters forward.
 ---@field crouch? number Leg lengths that the hips sink.
 ---@field lean? limber.AnimatedNumber
 ---@field arms? limber.AnimatedNumber

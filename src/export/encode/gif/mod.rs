@@ -1,7 +1,7 @@
 //! GIF: one palette, no dither, and frames cropped to what changes.
 //!
 //! A frame's bytes depend on the pictures before and after it but not on how they were encoded, so
-//! frames compress in parallel. Loss touches only pixels that differ from both neighbours in time.
+//! frames compress in parallel. Loss touches only pixels that differ from both neighbors in time.
 
 mod blank;
 mod choices;
@@ -50,7 +50,7 @@ pub fn encode(
 
     let frames = source.frames();
     let index = |frame: usize| Ok(Arc::new(Indexed::new(source.image(frame % frames)?, &coder.palette, cutout)));
-    // A batch with the frame before it and the frame after. The ends are each other's neighbours.
+    // A batch with the frame before it and the frame after. The ends are each other's neighbors.
     let mut window: Vec<Arc<Indexed>> = [frames - 1, 0].into_par_iter().map(index).collect::<Result<_>>()?;
     let mut wiped = PixelRect::of_size(source.size());
     for batch in source.batches() {
