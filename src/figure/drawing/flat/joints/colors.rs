@@ -1,0 +1,54 @@
+//! What the colors of the picture say about a body: the two sides match, and hands match the face.
+
+use glam::{Vec2, Vec3};
+
+use super::body::{ARMS, BEND, Body, END, LEGS, ROOT, TIP};
+use super::evidence::Evidence;
+use super::shape::ramp;
+use super::terms::{Tally, Term};
+
+/// The distance between two colors from which they are wholly unlike.
+const UNLIKE: f32 = 0.3;
+/// The radii in cells between which a stroke becomes an arm with flesh.
+const STROKE_RADII: [f32; 2] = [1.5, 3.0];
+/// Where skin shows in a head, in its radii from its middle: the cheeks and the nose.
+const SKIN_PLACES: [Vec2; 3] = [Vec2::new(-0.4, 0.4), Vec2::new(0.4, 0.4), Vec2::new(0.0, 0.25)];
+
+/// From 0 to 1.
+fn unlikeness(a: Vec3, b: Vec3) -> f32 {
+    (a.distance_squared(b) * (1.0 / (UNLIKE * UNLIKE))).min(1.0)
+}
+
+pub fn judge_colors(body: &Body, evidence: &Evidence, tally: &mut impl Tally) {
+    let [arms, legs] = [ARMS, LEGS].map(|pair| {
+        pair.map(|limb| {
+            let joints = body.limbs[limb].joints;
+            [ROOT, BEND, END].map(|joint| evidence.color(joints[joint].lerp(joints[joint + 1], 0.6)))
+        })
+    });
+    for joint in [ROOT, BEND] {
+        tally.add(Term::ArmsUnlike, unlikeness(arms[0][joint], arms[1][joint]));
+        tally.add(Term::LegsUnlike, unlikeness(legs[0][joint], legs[1][joint]));
+    }
+    tally.add(Term::HandsUnlike, unlikeness(arms[0][END], arms[1][END]));
+    tally.add(Term::FeetUnlike, unlikeness(legs[0][END], legs[1][END]));
+
+    let skin = SKIN_PLACES.map(|place| evidence.color(body.head.center + place * body.head.radii));
+    let unlike_skin = |color: Vec3| skin.iter().map(|&skin| unlikeness(color, skin)).fold(1.0, f32::min);
+    for (side, [upper, fore, hand]) in arms.into_iter().enumerate() {
+        let fingers = evidence.color(body.limbs[ARMS[side]].joints[TIP]);
+        let chest = evidence.color(body.trunk().point(0.35).lerp(body.limbs[ARMS[side]].joints[ROOT], 0.5));
+        let wrist = evidence.color(body.limbs[ARMS[side]].joints[END]);
+        // An arm that is one stroke of a pen has the color of the ink, which tells nothing.
+        let is_fleshed = ramp(body.limbs[ARMS[side]].radius(), STROKE_RADII);
+        tally.add(Term::HandUnlikeFace, 0.3 + is_fleshed * (0.5 * (unlike_skin(hand) + unlike_skin(fingers)) - 0.3));
+        tally.add(Term::HandMottled, 0.5 * (unlikeness(hand, fingers) + unlikeness(wrist, hand)));
+        tally.add(Term::SleeveUnlikeChest, unlikeness(upper, chest).min(unlike_skin(upper)));
+        tally.add(Term::ForearmUnlikeArm, unlikeness(fore, upper).min(unlikeness(fore, hand)));
+        tally.add(Term::HandLikeThigh, 1.0 - unlikeness(hand, legs[side][ROOT]));
+    }
+    let [chest, belly, seat] = [0.2, 0.55, 0.92].map(|place| evidence.color(body.trunk().point(place)));
+    tally.add(Term::ChestLikeFace, 1.0 - unlike_skin(chest));
+    tally.add(Term::SeatUnlikeThighs, unlikeness(seat, legs[0][ROOT]).min(unlikeness(seat, legs[1][ROOT])));
+    tally.add(Term::BellyLikeThighs, 1.0 - unlikeness(belly, legs[0][ROOT]).max(unlikeness(belly, legs[1][ROOT])));
+}

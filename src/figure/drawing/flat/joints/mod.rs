@@ -1,0 +1,84 @@
+//! Finds a humanoid's joints in one flat picture.
+//!
+//! A body of capsules is fitted to the picture. Its cost is a weighted sum of the faults in `terms`: outline that it
+//! does not follow, sides with no edge under them, colors that do not match, and unlikely proportions. `search` looks
+//! for the cheapest body, and `verdict` says how far to believe it.
+
+mod anneal;
+mod body;
+mod canvas;
+mod colors;
+mod edges;
+mod evidence;
+mod eyes;
+mod fit;
+mod parts;
+mod prior;
+mod proposals;
+mod ribbons;
+mod search;
+mod shape;
+mod starts;
+mod terms;
+mod verdict;
+
+use glam::Vec2;
+
+use self::body::Pins;
+use self::canvas::{Canvas, SIZE};
+use self::evidence::Evidence;
+use self::fit::Fit;
+use crate::base::Image;
+
+/// The joints that are found, by role. `_L` is the figure's own left, which is the picture's right.
+pub const ROLES: [&str; 15] = [
+    "pelvis",
+    "neck",
+    "head",
+    "shoulder_L",
+    "elbow_L",
+    "wrist_L",
+    "shoulder_R",
+    "elbow_R",
+    "wrist_R",
+    "hip_L",
+    "knee_L",
+    "ankle_L",
+    "hip_R",
+    "knee_R",
+    "ankle_R",
+];
+
+/// A humanoid in a picture, in pixels from its top left.
+#[derive(Clone, Debug)]
+pub struct FoundJoints {
+    /// In the order of [`ROLES`]. `neck` is the base of the neck, and `head` is the point that the head turns about.
+    pub points: [Vec2; 15],
+    /// The middle of the head, and half its width and height, without hats, ears or loose hair.
+    pub head_center: Vec2,
+    pub head_radii: Vec2,
+    /// The roles that may well be wrong.
+    pub unsure: Vec<&'static str>,
+}
+
+/// Nothing for a picture with no limbs, unless joints of limbs are given. `given` is in the order of [`ROLES`].
+pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoints> {
+    let given = given.map(|point| point.filter(|point| point.is_finite()));
+    let canvas = Canvas::of(image)?;
+    let evidence = Evidence::of(&canvas)?;
+    // A joint far outside the picture steers the fit from just outside it.
+    let to_pin = |point: Vec2| canvas.to_cells(point).clamp(Vec2::splat(-SIZE), Vec2::splat(2.0 * SIZE));
+    let pins = Pins::new(given.map(|point| point.map(to_pin)));
+    let candidates = search::search(&evidence, &pins);
+    let fit = Fit::new(&evidence, &pins, candidates.first()?.body);
+    if !pins.has_limbs() && !verdict::is_humanoid(&fit) {
+        return None;
+    }
+    let found = fit.body.points();
+    Some(FoundJoints {
+        points: std::array::from_fn(|role| given[role].unwrap_or(canvas.to_picture(found[role]))),
+        head_center: canvas.to_picture(fit.body.head.center),
+        head_radii: fit.body.head.radii * canvas.pixels_per_cell(),
+        unsure: Vec::new(),
+    })
+}
