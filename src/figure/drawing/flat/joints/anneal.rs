@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::body::{ARMS, BEND, Body, END, LEGS, Limb, TIP, is_arm, side_of};
+use super::body::{ARMS, BEND, Body, END, LEGS, Limb, TIP};
 use super::fit::Fit;
 
 /// The sizes of the changes, in cells. Each is as likely as the others.
@@ -10,17 +10,29 @@ const STEPS: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
 /// A radius changes by this share of a step.
 const RADIUS_STEP: f32 = 0.35;
 
+/// The least fall in cost for which a change is tried again.
+const WORTH_REPEATING: f32 = 0.1;
+
 /// A linear congruential generator, with Knuth's constants.
 pub struct Random(pub u64);
 
 impl Random {
-    /// From 0 up to 1.
-    pub fn unit(&mut self) -> f32 {
+    fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 40) as f32 / (1 << 24) as f32
+        self.0
     }
 
-    pub fn below(&mut self, count: usize) -> usize {
+    /// For another generator, whose numbers are not this one's next.
+    fn seed(&mut self) -> u64 {
+        self.next().rotate_left(32)
+    }
+
+    /// From 0 up to 1.
+    fn unit(&mut self) -> f32 {
+        (self.next() >> 40) as f32 / (1 << 24) as f32
+    }
+
+    fn below(&mut self, count: usize) -> usize {
         (self.unit() * count as f32) as usize
     }
 
@@ -39,33 +51,28 @@ pub enum Scope {
 
 /// Takes any change that costs less than a threshold, which falls from `heat` to nothing (Dueck and Scheuer, 1990).
 pub fn anneal(fit: &mut Fit, scope: Scope, tries: usize, heat: f32, random: &mut Random) {
+    let mut repeat = None;
     for left in (0..tries).rev() {
-        let mut body = fit.body;
-        match scope {
-            Scope::Limb(limb) if random.below(6) == 0 => move_root(&mut body, limb, 0.5 * random.step()),
-            Scope::Limb(limb) => change_limb(&mut body.limbs[limb], random),
-            Scope::Trunk => change_trunk(&mut body, random),
-            Scope::Whole => match random.below(8) {
-                limb @ 0..4 => change_limb(&mut body.limbs[limb], random),
-                4 => change_pair(&mut body, random),
-                _ => change_trunk(&mut body, random),
-            },
-        }
+        // A change that helped is likely to help again, so its random numbers are used once more.
+        let seed = repeat.unwrap_or_else(|| random.seed());
+        let before = fit.cost;
         let remaining = left as f32 / tries as f32;
-        fit.offer(body, fit.cost + heat * remaining * remaining * random.unit());
+        fit.offer(changed(fit.body, scope, &mut Random(seed)), before + heat * remaining * remaining * random.unit());
+        repeat = (fit.cost < before - WORTH_REPEATING).then_some(seed);
     }
 }
 
-/// Moves a shoulder or a hip, with what it hangs from.
-fn move_root(body: &mut Body, limb: usize, step: Vec2) {
-    let outward = side_of(limb) * step.x;
-    if is_arm(limb) {
-        body.shoulder += 0.5 * Vec2::new(outward, step.y);
-        body.shrug += 0.5 * side_of(limb) * step.y;
-    } else {
-        body.pelvis.y += step.y;
-        body.hip += 0.5 * outward;
+fn changed(mut body: Body, scope: Scope, random: &mut Random) -> Body {
+    match scope {
+        Scope::Limb(limb) => change_limb(&mut body.limbs[limb], random),
+        Scope::Trunk => change_trunk(&mut body, random),
+        Scope::Whole => match random.below(8) {
+            limb @ 0..4 => change_limb(&mut body.limbs[limb], random),
+            4 => change_pair(&mut body, random),
+            _ => change_trunk(&mut body, random),
+        },
     }
+    body
 }
 
 fn change_limb(limb: &mut Limb, random: &mut Random) {
@@ -81,9 +88,12 @@ fn change_pair(body: &mut Body, random: &mut Random) {
     apply_to_limb(&mut body.limbs[right], kind, step * Vec2::new(-1.0, 1.0));
 }
 
-const LIMB_CHANGES: usize = 10;
+/// How many kinds of change `apply_to_limb` knows.
+const LIMB_CHANGES: usize = 14;
 
 fn apply_to_limb(limb: &mut Limb, kind: usize, step: Vec2) {
+    // The cost changes slowly along a bone and quickly across it, so some steps go only along one.
+    let step = if (10..13).contains(&kind) { limb.bone(BEND).direction() * step.y } else { step };
     let mut shift = |shares: [f32; 3]| {
         for (joint, share) in [BEND, END, TIP].into_iter().zip(shares) {
             limb.joints[joint] += step * share;
@@ -97,7 +107,15 @@ fn apply_to_limb(limb: &mut Limb, kind: usize, step: Vec2) {
         4 => shift([0.5, 1.0, 1.0]),
         5 => shift([0.5, 1.0, 0.0]),
         6..9 => limb.radii[kind - 6] += RADIUS_STEP * step.y,
-        _ => limb.radii = limb.radii.map(|radius| radius + RADIUS_STEP * step.y),
+        9 => limb.radii = limb.radii.map(|radius| radius + RADIUS_STEP * step.y),
+        10 => shift([0.5, 1.0, 0.0]),
+        11 => shift([0.5, 1.0, 1.0]),
+        12 => shift([1.0, 0.0, 0.0]),
+        // The hand or foot turns to any direction.
+        _ => {
+            limb.joints[TIP] =
+                limb.joints[END] + step.normalize_or(Vec2::Y) * limb.joints[END].distance(limb.joints[TIP])
+        }
     }
 }
 

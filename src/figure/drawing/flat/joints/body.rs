@@ -5,6 +5,9 @@ use glam::Vec2;
 use super::canvas::SIZE;
 use super::shape::{Ellipse, Taper};
 
+/// Places among the roles.
+pub const NECK: usize = 1;
+pub const HEAD: usize = 2;
 /// Places in `Body::limbs`, which follow the order of the roles.
 pub const ARMS: [usize; 2] = [0, 1];
 pub const LEGS: [usize; 2] = [2, 3];
@@ -21,6 +24,11 @@ const SEAT: f32 = 0.12;
 const WAISTBAND: f32 = 0.2;
 /// No part is thinner, and no two joints are nearer.
 const THINNEST: f32 = 0.8;
+
+/// The place among the roles of a limb's joint.
+pub fn role_of(limb: usize, joint: usize) -> usize {
+    3 * (limb + 1) + joint
+}
 
 pub fn is_arm(limb: usize) -> bool {
     limb < LEGS[0]
@@ -52,6 +60,10 @@ impl Pins {
         }
     }
 
+    pub fn has_every_limb(&self) -> bool {
+        self.limbs.as_flattened().iter().all(Option::is_some)
+    }
+
     pub fn has_limbs(&self) -> bool {
         self.limbs.as_flattened().iter().any(Option::is_some)
     }
@@ -74,6 +86,11 @@ impl Limb {
 
     pub fn radius(&self) -> f32 {
         0.5 * (self.radii[0] + self.radii[1])
+    }
+
+    /// The mean distance between the joints of two limbs, apart from their roots.
+    pub fn distance(&self, other: &Self) -> f32 {
+        [BEND, END, TIP].iter().map(|&joint| self.joints[joint].distance(other.joints[joint])).sum::<f32>() / 3.0
     }
 
     /// Without the hand or foot.
@@ -110,6 +127,11 @@ pub struct Body {
 }
 
 impl Body {
+    pub fn with_limb(mut self, index: usize, limb: Limb) -> Self {
+        self.limbs[index] = limb;
+        self
+    }
+
     /// The unit vector from the neck to the pelvis.
     pub fn down(&self) -> Vec2 {
         (self.pelvis - self.neck).normalize_or(Vec2::Y)

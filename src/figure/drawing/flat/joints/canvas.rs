@@ -80,7 +80,9 @@ impl Canvas {
             let sum: Vec4 = points.map(|point| premultiplied(image, cell_at(point))).sum();
             opponent_colors(sum / offsets.values().len() as f32)
         });
-        let mask = without_specks(&silhouette(&colors));
+        let mut mask = silhouette(&colors);
+        drop_specks(&mut mask);
+        drop_shadow(&mut mask);
         Self { colors, mask, origin, pixels_per_cell }
     }
 
@@ -147,19 +149,25 @@ fn corners(cells: &[IVec2]) -> (IVec2, IVec2) {
     cells.iter().fold((IVec2::MAX, IVec2::MIN), |(low, high), &cell| (low.min(cell), high.max(cell)))
 }
 
-/// Leaves out specks, and a shadow that lies apart under the figure.
-fn without_specks(mask: &Mask) -> Mask {
-    let mut kept = mask.clone();
-    let pieces = mask.grown(LARGEST_GAP).pieces(&ALL_STEPS);
-    let Some(largest) = pieces.iter().max_by_key(|piece| piece.len()) else { return kept };
+/// Leaves out a flat piece that lies apart under the figure.
+fn drop_shadow(mask: &mut Mask) {
+    let pieces = mask.pieces(&ALL_STEPS);
+    let Some(largest) = pieces.iter().max_by_key(|piece| piece.len()) else { return };
     let floor = corners(largest).1.y;
-    let is_stray = |piece: &&Vec<IVec2>| {
+    let below: Vec<_> = pieces.iter().filter(|piece| corners(piece).1.y > floor).collect();
+    // Two such pieces are feet.
+    if let [piece] = below[..] {
         let (low, high) = corners(piece);
-        let is_shadow = high.y > floor && high.x - low.x > SHADOW_FLATNESS * (high.y - low.y);
-        is_shadow || (piece.len() as f32) < SPECK_SHARE * largest.len() as f32
-    };
-    for &cell in pieces.iter().filter(is_stray).flatten() {
-        kept[cell] = false;
+        if high.x - low.x > SHADOW_FLATNESS * (high.y - low.y) {
+            piece.iter().for_each(|&cell| mask[cell] = false);
+        }
     }
-    kept
+}
+
+fn drop_specks(mask: &mut Mask) {
+    let pieces = mask.grown(LARGEST_GAP).pieces(&ALL_STEPS);
+    let largest = pieces.iter().map(Vec::len).max().unwrap_or(0);
+    for &cell in pieces.iter().filter(|piece| (piece.len() as f32) < SPECK_SHARE * largest as f32).flatten() {
+        mask[cell] = false;
+    }
 }

@@ -11,6 +11,10 @@ use super::terms::{Tally, Term};
 const UNLIKE: f32 = 0.3;
 /// The radii in cells between which a stroke becomes an arm with flesh.
 const STROKE_RADII: [f32; 2] = [1.5, 3.0];
+/// How unlike the face the hand of such an arm is taken to be.
+const INK_UNLIKENESS: f32 = 0.3;
+/// How far past a hand its color should have stopped, in cells.
+const BEYOND: f32 = 3.0;
 /// Where skin shows in a head, in its radii from its middle: the cheeks and the nose.
 const SKIN_PLACES: [Vec2; 3] = [Vec2::new(-0.4, 0.4), Vec2::new(0.4, 0.4), Vec2::new(0.0, 0.25)];
 
@@ -41,7 +45,14 @@ pub fn judge_colors(body: &Body, evidence: &Evidence, tally: &mut impl Tally) {
         let wrist = evidence.color(body.limbs[ARMS[side]].joints[END]);
         // An arm that is one stroke of a pen has the color of the ink, which tells nothing.
         let is_fleshed = ramp(body.limbs[ARMS[side]].radius(), STROKE_RADII);
-        tally.add(Term::HandUnlikeFace, 0.3 + is_fleshed * (0.5 * (unlike_skin(hand) + unlike_skin(fingers)) - 0.3));
+        // The fingers are often hidden, in a pocket or behind the head.
+        let places = [wrist, hand, fingers].map(unlike_skin);
+        let unlike = 0.25 * (places[1] + places[2]) + 0.5 * places.into_iter().fold(1.0, f32::min);
+        tally.add(Term::HandUnlikeFace, INK_UNLIKENESS + is_fleshed * (unlike - INK_UNLIKENESS));
+        let palm = body.limbs[ARMS[side]].bone(END);
+        let beyond = palm.ends[1] + palm.direction() * (palm.radii[1] + BEYOND);
+        let is_inside = ramp(evidence.at(beyond).depth, [-1.0, 1.0]);
+        tally.add(Term::HandGoesOn, is_inside * (1.0 - unlikeness(evidence.color(beyond), fingers)));
         tally.add(Term::HandMottled, 0.5 * (unlikeness(hand, fingers) + unlikeness(wrist, hand)));
         tally.add(Term::SleeveUnlikeChest, unlikeness(upper, chest).min(unlike_skin(upper)));
         tally.add(Term::ForearmUnlikeArm, unlikeness(fore, upper).min(unlikeness(fore, hand)));

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec4Swizzles};
 use super::canvas::Canvas;
 use super::edges::{Strengths, edge_strengths};
 use super::eyes::{Eyes, find_eyes};
-use super::shape::ramp;
+use super::shape::{greater, lesser, ramp};
 use crate::art::grid::{Grid, Mask, SIDE_STEPS, center_of};
 
 /// How many points of the outline, and of the area within it, a body is measured against.
@@ -52,6 +52,7 @@ pub struct Probes {
 pub struct Evidence {
     pub cells: Grid<Cell>,
     colors: Grid<Vec3>,
+    last_cell: Vec2,
     pub probes: Probes,
     pub eyes: Vec<Eyes>,
     /// The corners of the figure.
@@ -71,11 +72,15 @@ impl Evidence {
         });
         // A hand or a foot that is a little off its mark still has the mark's color.
         let colors = mask.nearest()?.map(|&cell| canvas.colors[cell].xyz() / canvas.colors[cell].w.max(0.01));
-        Some(Self { cells, colors, probes: probes_of(mask), eyes: find_eyes(canvas), low, high })
+        let last_cell = (mask.size() - 1).as_vec2();
+        Some(Self { cells, colors, last_cell, probes: probes_of(mask), eyes: find_eyes(canvas), low, high })
     }
 
+    #[inline]
     fn cell_near(&self, point: Vec2) -> IVec2 {
-        point.as_ivec2().clamp(IVec2::ZERO, self.cells.size() - 1)
+        // Adding 2²³ leaves the nearest whole number in a float's low bits, at a third of the cost of a cast.
+        let floor = |value: f32, last: f32| (lesser(greater(value - 0.5, 0.0), last) + 8_388_608.0).to_bits() as u16;
+        IVec2::new(floor(point.x, self.last_cell.x).into(), floor(point.y, self.last_cell.y).into())
     }
 
     pub fn at(&self, point: Vec2) -> &Cell {
@@ -88,6 +93,13 @@ impl Evidence {
 
     pub fn height(&self) -> f32 {
         self.high.y - self.low.y
+    }
+
+    /// The center and the radius of the largest disc inside the figure.
+    pub fn largest_disc(&self) -> (Vec2, f32) {
+        let depth = |cell: IVec2| self.cells[cell].depth;
+        let deepest = self.cells.cells().max_by(|&a, &b| depth(a).total_cmp(&depth(b))).unwrap_or_default();
+        (center_of(deepest), depth(deepest))
     }
 
     /// The side at `radius` from a point on a part's axis. `heading` is the side's own.

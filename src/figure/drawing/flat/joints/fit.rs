@@ -5,10 +5,10 @@ use glam::Vec2;
 use super::body::{Body, Pins};
 use super::colors::judge_colors;
 use super::evidence::{AREA_PROBES, Evidence, OUTLINE_PROBES, PROBES};
-use super::parts::{HEAD, PARTS, Part, parts_of};
+use super::parts::{HEAD_PART, PARTS, Part, parts_of};
 use super::prior::judge_prior;
 use super::shape::{greater, lesser};
-use super::terms::{Ledger, Tally, Term};
+use super::terms::{Cost, Ledger, Tally, Term};
 
 /// Outside the head, distances count for this share, so that hats, ears and hair do not call for an arm.
 const HAIR_DISCOUNT: f32 = 0.45;
@@ -40,6 +40,8 @@ pub struct Fit<'a> {
     pub pins: &'a Pins,
     pub body: Body,
     pub cost: f32,
+    /// Whether the terms that compare a limb with its fellow count. Adopt a body after changing this.
+    pub counts_symmetry: bool,
     /// The part of the cost that comes from `judge_coverage`.
     coverage: f32,
     /// Two copies of each part: the body's, and the one last tried.
@@ -51,7 +53,16 @@ impl<'a> Fit<'a> {
     pub fn new(evidence: &'a Evidence, pins: &'a Pins, body: Body) -> Self {
         let absent = Measured { part: Part::Absent, cost: 0.0, distances: [f32::MAX; PROBES] };
         let measured = vec![[absent; 2]; PARTS];
-        let mut fit = Self { evidence, pins, body, cost: f32::MAX, coverage: 0.0, measured, current: [0; PARTS] };
+        let mut fit = Self {
+            evidence,
+            pins,
+            body,
+            cost: f32::MAX,
+            counts_symmetry: true,
+            coverage: 0.0,
+            measured,
+            current: [0; PARTS],
+        };
         fit.adopt(body);
         fit
     }
@@ -67,9 +78,10 @@ impl<'a> Fit<'a> {
         let is_hopeless = |cost: f32| cost + self.coverage - LARGEST_GAIN > limit;
         let parts = parts_of(&body);
         let mut chosen = self.current;
-        let mut cost = 0.0;
-        judge_prior(&body, self.evidence, self.pins, &mut cost);
-        judge_colors(&body, self.evidence, &mut cost);
+        let mut whole = Cost::default();
+        judge_prior(&body, self.evidence, self.pins, &mut whole);
+        judge_colors(&body, self.evidence, &mut whole);
+        let mut cost = whole.others + if self.counts_symmetry { whole.symmetry } else { 0.0 };
         for ((part, copies), chosen) in parts.iter().zip(&mut self.measured).zip(&mut chosen) {
             if copies[*chosen].part != *part {
                 *chosen ^= 1;
@@ -120,10 +132,10 @@ fn judge_coverage(body: &Body, parts: [&Distances; PARTS], tally: &mut impl Tall
     let hair = if body.is_all_head { 0.0 } else { HAIR_LENGTH * body.head.radius() };
     let [mut loose, mut missed, mut bare] = [[0.0; LANES]; 3];
     for start in (0..PROBES).step_by(LANES) {
-        let head = &parts[HEAD][start..start + LANES];
+        let head = &parts[HEAD_PART][start..start + LANES];
         let discount = |distance: f32| (1.0 - HAIR_DISCOUNT) * lesser(greater(distance, 0.0), hair);
         let mut nearest: [f32; LANES] = std::array::from_fn(|lane| head[lane] - discount(head[lane]));
-        for part in &parts[HEAD + 1..] {
+        for part in &parts[HEAD_PART + 1..] {
             for (nearest, &distance) in nearest.iter_mut().zip(&part[start..start + LANES]) {
                 *nearest = lesser(*nearest, distance);
             }

@@ -6,8 +6,12 @@
 
 mod anneal;
 mod body;
+mod bones;
 mod canvas;
+
 mod colors;
+mod consensus;
+mod doubt;
 mod edges;
 mod evidence;
 mod eyes;
@@ -49,6 +53,9 @@ pub const ROLES: [&str; 15] = [
     "ankle_R",
 ];
 
+/// In the canvas's cells.
+const SHORTEST_BONE: f32 = 1.0;
+
 /// A humanoid in a picture, in pixels from its top left.
 #[derive(Clone, Debug)]
 pub struct FoundJoints {
@@ -74,11 +81,15 @@ pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoi
     if !pins.has_limbs() && !verdict::is_humanoid(&fit) {
         return None;
     }
-    let found = fit.body.points();
+    let found = consensus::agreed_points(&candidates, &evidence);
+    let mut points = std::array::from_fn(|role| given[role].unwrap_or(canvas.to_picture(found[role])));
+    let is_given = given.map(|point| point.is_some());
+    bones::make_sound(&mut points, is_given, SHORTEST_BONE * canvas.pixels_per_cell());
+    let is_doubtful = doubt::doubtful_roles(&fit, &candidates);
     Some(FoundJoints {
-        points: std::array::from_fn(|role| given[role].unwrap_or(canvas.to_picture(found[role]))),
+        points,
         head_center: canvas.to_picture(fit.body.head.center),
         head_radii: fit.body.head.radii * canvas.pixels_per_cell(),
-        unsure: Vec::new(),
+        unsure: (0..ROLES.len()).filter(|&role| is_doubtful[role] && !is_given[role]).map(|role| ROLES[role]).collect(),
     })
 }

@@ -11,8 +11,10 @@ use super::terms::{Tally, Term};
 /// The head, the trunk, the skirt, and three bones for each limb.
 pub const PARTS: usize = 15;
 /// The head's place among them.
-pub const HEAD: usize = 0;
+pub const HEAD_PART: usize = 0;
 
+/// The height of a hem that hides nothing.
+const NO_HEM: f32 = f32::MIN;
 /// How well drawn a side is taken to be where a skirt hides it.
 const HIDDEN_SIDE: f32 = 0.5;
 /// Points around a circle, from the right by way of the bottom.
@@ -43,17 +45,19 @@ pub enum Part {
 }
 
 pub fn parts_of(body: &Body) -> [Part; PARTS] {
-    let skirt = body.skirt_shape();
     let mut parts = [Part::Absent; PARTS];
-    parts[HEAD] = Part::Head(body.head);
+    parts[HEAD_PART] = Part::Head(body.head);
     parts[1] = if body.is_all_head { Part::Absent } else { Part::Trunk(body.trunk()) };
-    parts[2] = skirt.map_or(Part::Absent, Part::Skirt);
-    for (index, part) in parts[3..].iter_mut().enumerate() {
-        let (limb, joint) = (index / 3, index % 3);
-        let hem = skirt.filter(|_| !is_arm(limb)).map_or(f32::MIN, |skirt| skirt.ends[1].y);
-        *part = Part::Bone { shape: body.limbs[limb].bone(joint), is_arm: is_arm(limb), joint, hem };
+    parts[2] = body.skirt_shape().map_or(Part::Absent, Part::Skirt);
+    for (limb, bones) in parts[3..].chunks_mut(3).enumerate() {
+        bones.copy_from_slice(&bones_of(body, limb));
     }
     parts
+}
+
+pub fn bones_of(body: &Body, limb: usize) -> [Part; 3] {
+    let hem = if is_arm(limb) { NO_HEM } else { body.skirt_shape().map_or(NO_HEM, |skirt| skirt.ends[1].y) };
+    [ROOT, BEND, END].map(|joint| Part::Bone { shape: body.limbs[limb].bone(joint), is_arm: is_arm(limb), joint, hem })
 }
 
 impl Part {
@@ -88,14 +92,14 @@ impl Part {
             Self::Absent => {}
             Self::Head(shape) => judge_head(shape, evidence, tally),
             Self::Trunk(shape) => {
-                let sides = Sides::along(shape, &[0.25, 0.4, 0.55, 0.7, 0.85], f32::MIN, evidence);
+                let sides = Sides::along(shape, &[0.25, 0.4, 0.55, 0.7, 0.85], NO_HEM, evidence);
                 let waist = [0.68, 0.74, 0.8].map(|place| edge_across(shape, place, evidence));
                 tally.add(Term::Waistless, 1.0 - waist.into_iter().fold(0.0, f32::max));
                 tally.add(Term::TrunkUndrawn, 1.0 - sides.drawn);
                 tally.add(Term::TrunkSpill, sides.spill + sides.astray);
             }
             Self::Skirt(shape) => {
-                let sides = Sides::along(shape, &[0.3, 0.5, 0.7, 0.9], f32::MIN, evidence);
+                let sides = Sides::along(shape, &[0.3, 0.5, 0.7, 0.9], NO_HEM, evidence);
                 tally.add(Term::SkirtUndrawn, 2.0 - sides.drawn - edge_across(shape, 1.0, evidence));
                 tally.add(Term::TrunkSpill, sides.spill + sides.astray);
             }
@@ -150,7 +154,7 @@ impl Sides {
 }
 
 /// From 0 to 1: whether an edge crosses a part at one place along it.
-pub fn edge_across(shape: Taper, place: f32, evidence: &Evidence) -> f32 {
+fn edge_across(shape: Taper, place: f32, evidence: &Evidence) -> f32 {
     let across = shape.direction().perp();
     let (point, half, heading) = (shape.point(place), across * shape.radius(place), heading_of(across));
     [-0.7, -0.25, 0.25, 0.7].iter().map(|&offset| evidence.at(point + half * offset).edge(heading)).sum::<f32>() / 4.0

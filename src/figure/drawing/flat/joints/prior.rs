@@ -75,9 +75,13 @@ impl Build<'_> {
     fn judge_head(&self, evidence: &Evidence, tally: &mut impl Tally) {
         let Body { head, neck, pelvis, .. } = *self.body;
         tally.add(Term::HeadShape, misproportion(head.radii.y, 1.05 * head.radii.x, 0.2));
-        tally.add(Term::HeadLow, ramp((head.center.y - head.radii.y - evidence.low.y) / evidence.height(), [0.0, 0.5]));
+        // A hat may add half the head's radius for nothing.
+        let above = head.center.y - 1.5 * head.radii.y - evidence.low.y;
+        tally.add(Term::HeadLow, ramp(above / evidence.height(), [0.0, 0.5]));
         if self.body.is_all_head {
-            tally.add(Term::AllHead, 1.0);
+            // Thick legs belong to a stout body with a head of its own.
+            let stoutness = ramp(self.body.limbs[LEGS[0]].radius() / head.radius(), [0.12, 0.3]);
+            tally.add(Term::AllHead, 0.8 + 1.6 * stoutness);
             let [neck, pelvis] = [neck, pelvis].map(|point| (point - head.center) / head.radii);
             tally.add(Term::Neck, deviation(neck.x, 0.15) + deviation(neck.y + 0.3, 0.35));
             tally.add(Term::Neck, deviation(pelvis.distance(0.85 * Vec2::Y), 0.12));
@@ -107,7 +111,7 @@ impl Build<'_> {
         tally.add(Term::Lean, deviation(self.down.x, 0.12) + excess(0.5 - self.down.y, 0.02));
         // A body that is all head may have legs of any length.
         let latitude = if self.body.is_all_head { 3.0 } else { 1.0 };
-        tally.add(Term::SpineLength, deviation(self.spine / stature - 0.45 - 0.12 * self.chibi, 0.05 * latitude));
+        tally.add(Term::SpineLength, deviation(self.spine / stature - 0.45 - 0.17 * self.chibi, 0.05 * latitude));
         tally.add(Term::TrunkShape, deviation(girths[0] - girths[1], 0.06 * stature * latitude));
         tally.add(
             Term::TrunkShape,
@@ -116,6 +120,7 @@ impl Build<'_> {
         tally.add(Term::Shoulders, deviation(shoulder.x - girths[0], 0.03 * stature));
         tally.add(Term::Shoulders, deviation(shoulder.y - 0.03 * stature - 0.8 * arm, 0.025 * stature));
         tally.add(Term::Shoulders, deviation(shrug, 0.12 * shoulder.x + 0.5));
+        tally.add(Term::Shoulders, excess(0.8 * girths[1] - shoulder.x, 0.02 * stature * latitude));
         tally.add(Term::Hips, deviation(hip - 0.55 * girths[1], 0.12 * girths[1] + 0.5));
         tally.add(Term::Girths, misproportion(arm + 1.0, 0.75 * leg + 1.0, 0.3) + excess(leg - 0.7 * girths[1], 2.0));
         if let Some(skirt) = skirt {
@@ -131,18 +136,20 @@ impl Build<'_> {
             let (limb, bones) = (&self.body.limbs[index], &self.bones[index]);
             let outward = -self.down.perp() * side_of(index);
             let [upper, fore, _] = bones.directions;
-            tally.add(Term::ArmLength, misproportion(bones.length, (0.4 + 0.03 * self.chibi) * self.stature, 0.18));
+            tally.add(Term::ArmLength, misproportion(bones.length, (0.4 + 0.07 * self.chibi) * self.stature, 0.18));
             tally.add(Term::BoneLengths, misproportion(bones.lengths[ROOT], 1.08 * bones.lengths[BEND], 0.18));
             let hand = bones.lengths[END] + limb.radii[2];
-            tally.add(Term::HandSize, misproportion(hand, 0.22 * bones.length + limb.radii[2], 0.25));
+            tally.add(Term::HandSize, misproportion(hand, 0.25 * bones.length + 0.6 * limb.radii[2], 0.25));
+            tally.add(Term::HandSize, excess(limb.radii[2] / self.stature - 0.07 - 0.1 * self.chibi, 0.025));
+            tally.add(Term::HandSize, excess(bones.lengths[END] / bones.length - 0.33, 0.07));
             tally.add(Term::LimbTaper, misproportion(limb.radii[1] + 1.0, 0.8 * limb.radii[0] + 1.0, 0.25));
             tally.add(Term::LimbTaper, misproportion(limb.radii[2] + 1.0, 1.15 * limb.radii[1] + 1.2, 0.35));
             tally.add(Term::Stubby, excess(limb.radius() / bones.length - 0.25, 0.07));
-            tally.add(Term::ArmInward, excess(-upper.dot(outward), 0.25));
+            tally.add(Term::ArmInward, excess(-upper.dot(outward), 0.17));
             tally.add(Term::ArmRaised, ramp(-upper.dot(self.down), [-0.3, 1.0]));
             tally.add(Term::ForearmInward, ramp(-fore.dot(outward), [0.0, 1.0]));
             tally.add(Term::ElbowBent, bones.flexion(BEND));
-            tally.add(Term::Folded, excess(bones.flexion(BEND) - 1.5, 0.2));
+            tally.add(Term::Folded, excess(bones.flexion(BEND) - 1.4, 0.08) + excess(bones.flexion(END) - 1.1, 0.2));
             tally.add(Term::WristBent, bones.flexion(END));
         }
     }
@@ -161,6 +168,8 @@ impl Build<'_> {
             tally.add(Term::LegRaised, 2.0 - thigh.y - shin.y);
             tally.add(Term::KneeBent, bones.flexion(BEND));
             tally.add(Term::Folded, excess(bones.flexion(BEND) - 1.2, 0.2) + excess(bones.flexion(END) - 1.0, 0.2));
+            let instep = limb.joints[TIP].y + limb.radii[2] - limb.joints[END].y;
+            tally.add(Term::AnkleHigh, excess(instep / self.stature - 0.09 - 0.07 * self.chibi, 0.025));
             tally.add(Term::FootRaised, 1.0 - foot.y);
             *sole = (evidence.high.y - limb.joints[TIP].y - limb.radii[2]) / evidence.height();
         }
@@ -199,6 +208,8 @@ impl Build<'_> {
                 tally.add(Term::ArmOverHead, sunk(to_head(arm.joints[ROOT].x, arm.joints[ROOT].y) + arm.radius(), arm));
             }
         }
+        let [left, right] = ARMS.map(|limb| &limbs[limb]);
+        tally.add(Term::ArmsOverlap, ramp(left.distance(right) / self.stature, [0.2, 0.05]));
         let [left, right] = LEGS.map(|limb| &limbs[limb]);
         for joint in [BEND, END, TIP] {
             let gap = left.joints[joint] - right.joints[joint];

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::body::{BEND, END, Limb, ROOT, is_arm};
+use super::body::{BEND, END, Limb, ROOT, TIP, is_arm};
 use super::fit::Fit;
 use super::ribbons::{Ribbon, Ribbons};
 use super::shape::ramp;
@@ -14,9 +14,18 @@ const MOST_UNEVEN: f32 = 0.45;
 /// The longest that a hand or a foot is taken to be, and its length where its end cannot be seen, as such shares.
 const LONGEST_EXTREMITY: f32 = 1.3;
 const USUAL_EXTREMITY: f32 = 0.4;
+/// Two ways are one if the distances between their bends and their ends add up to no more than this, in cells.
+const NEAR: f32 = 11.0;
 /// The turns that are tried at a wrist or an ankle, as a cosine and a sine.
-const TURNS: [Vec2; 5] =
-    [Vec2::X, Vec2::new(0.8, 0.6), Vec2::new(0.8, -0.6), Vec2::new(0.28, 0.96), Vec2::new(0.28, -0.96)];
+const TURNS: [Vec2; 7] = [
+    Vec2::X,
+    Vec2::new(-0.28, 0.96),
+    Vec2::new(-0.28, -0.96),
+    Vec2::new(0.8, 0.6),
+    Vec2::new(0.8, -0.6),
+    Vec2::new(0.28, 0.96),
+    Vec2::new(0.28, -0.96),
+];
 
 /// A way from a limb's root to its end.
 struct Way {
@@ -44,7 +53,18 @@ pub fn propose_limbs(fit: &Fit, ribbons: &Ribbons, limb: usize, count: usize) ->
     let mut ways: Vec<Way> =
         proposer.places(END).into_iter().filter_map(|end| proposer.best_way(&bends, end)).collect();
     ways.sort_by(|a, b| b.merit.total_cmp(&a.merit));
-    ways.iter().take(count).map(|way| proposer.with_extremity(way)).collect()
+    let mut kept: Vec<Way> = Vec::new();
+    for way in ways {
+        if kept.len() < count
+            && kept.iter().all(|other| other.bend.distance(way.bend) + other.end.distance(way.end) > NEAR)
+        {
+            kept.push(way);
+        }
+    }
+    // A limb that is too short has its hand on the picture's forearm, and cannot slide around the elbow by small steps.
+    let own = fit.body.limbs[limb];
+    kept.push(Way { merit: 0.0, bend: own.joints[END], end: own.joints[TIP], radius: own.radii[1] });
+    kept.iter().map(|way| proposer.with_extremity(way)).collect()
 }
 
 impl Proposer<'_> {
@@ -94,7 +114,9 @@ impl Proposer<'_> {
         let room = |turn: Vec2| {
             (1..=longest).take_while(|&step| depth(way.end + ahead.rotate(turn) * step as f32) > 0.0).count()
         };
-        let merit = |turn: Vec2| (room(turn) as f32).min(0.7 * self.usual) * (2.0 + turn.x);
+        // A way that has no end leads into the body.
+        let useful = |room: usize| (room as f32).min(self.usual * if room < longest { 0.7 } else { 0.35 });
+        let merit = |turn: Vec2| useful(room(turn)) * (2.0 + turn.x);
         let turn = TURNS.into_iter().max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(Vec2::X);
         let (direction, room) = (ahead.rotate(turn), room(turn));
         let (length, radius) = if room < longest {

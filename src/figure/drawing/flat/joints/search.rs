@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::anneal::{Random, Scope, anneal};
-use super::body::{ARMS, Body, END, LEGS, Limb, Pins, Skirt, is_arm};
+use super::body::{ARMS, Body, END, LEGS, Limb, Pins, Skirt};
 use super::evidence::Evidence;
 use super::fit::Fit;
 use super::proposals::propose_limbs;
@@ -15,24 +15,36 @@ struct Round {
     bodies: usize,
     /// How many new places for each limb are refined.
     rivals: usize,
+    /// How many small changes each gets, before it is compared with the old one.
+    settling: usize,
     /// How many small changes are tried on the whole body.
     tries: usize,
+    /// Whether broader shoulders are tried.
+    broadens: bool,
 }
 
 const ROUNDS: [Round; 4] = [
-    Round { bodies: usize::MAX, rivals: 1, tries: 750 },
-    Round { bodies: 6, rivals: 2, tries: 1400 },
-    Round { bodies: 3, rivals: 4, tries: 2500 },
-    Round { bodies: 2, rivals: 5, tries: 3000 },
+    Round { bodies: usize::MAX, rivals: 2, settling: 20, tries: 600, broadens: false },
+    Round { bodies: 6, rivals: 3, settling: 35, tries: 1100, broadens: false },
+    Round { bodies: 3, rivals: 5, settling: 60, tries: 1500, broadens: true },
+    Round { bodies: 2, rivals: 5, settling: 90, tries: 2000, broadens: false },
+];
+/// With every limb given, little but the head is left to find.
+const SHORT_ROUNDS: [Round; 2] = [
+    Round { bodies: usize::MAX, rivals: 1, settling: 6, tries: 250, broadens: false },
+    Round { bodies: 3, rivals: 1, settling: 20, tries: 900, broadens: false },
 ];
 /// The rise in cost that annealing accepts at first.
 const HEAT: f32 = 0.5;
 /// How many places for a limb are judged as they are proposed.
 const PROPOSALS: usize = 22;
-/// How many small changes a new limb or skirt gets, before it is compared with the old one.
-const SETTLING_TRIES: usize = 28;
-/// Limbs whose ends are nearer than this many cells are in the same place.
-const SAME_PLACE: f32 = 9.0;
+/// How many small changes the trunk gets to suit a new skirt, or limbs that have changed sides.
+const TRUNK_SETTLING: usize = 60;
+/// How much further out each shoulder is tried, as a share of the stature, and how many small changes follow.
+const BROADENING: f32 = 0.06;
+const BROADENING_TRIES: usize = 400;
+/// Limbs whose joints are within this many cells of each other, on average, are in the same place.
+const SAME_PLACE: f32 = 7.0;
 
 /// A body that the search has tried.
 #[derive(Clone, Copy)]
@@ -60,7 +72,7 @@ pub fn search(evidence: &Evidence, pins: &Pins) -> Vec<Candidate> {
         })
         .collect();
     let mut tried = Vec::new();
-    for round in &ROUNDS {
+    for round in if pins.has_every_limb() { &SHORT_ROUNDS[..] } else { &ROUNDS } {
         searchers.truncate(round.bodies);
         let others: Vec<Body> = searchers.iter().map(|searcher| searcher.fit.body).collect();
         searchers.par_iter_mut().for_each(|searcher| searcher.improve(round, &others));
@@ -85,50 +97,67 @@ impl Searcher<'_> {
     }
 
     fn improve(&mut self, round: &Round, others: &[Body]) {
-        for limb in LEGS.into_iter().chain(ARMS) {
-            self.replace_limb(limb, round.rivals, others);
+        for pair in [LEGS, ARMS] {
+            self.replace_pair(pair, round, others);
         }
         self.uncross();
         self.anneal(Scope::Whole, round.tries / 3, HEAT);
         self.change_skirt();
+        if round.broadens {
+            self.broaden_shoulders(others);
+        }
         self.anneal(Scope::Whole, 2 * round.tries / 3, HEAT);
         self.tried.push(Candidate::of(&self.fit));
     }
 
-    /// Tries a limb along the picture's ribbons, where other bodies have it, and as the mirror image of its fellow.
-    fn replace_limb(&mut self, limb: usize, rivals: usize, others: &[Body]) {
+    /// Tries both arms or both legs in new places.
+    fn replace_pair(&mut self, [left, right]: [usize; 2], round: &Round, others: &[Body]) {
         let before = Candidate::of(&self.fit);
+        // Two limbs that are wrong alike would hold each other there by their symmetry, so each is first judged alone.
+        self.fit.counts_symmetry = false;
+        let [mut lefts, mut rights] = [left, right].map(|limb| self.rivals(&before.body, limb, round, others));
+        self.fit.counts_symmetry = true;
+        let best = [lefts[0], rights[0]];
+        lefts.extend([before.body.limbs[left], mirrored(&before.body, best[1])]);
+        rights.extend([before.body.limbs[right], mirrored(&before.body, best[0])]);
+        let pairs =
+            lefts.iter().flat_map(|&a| rights.iter().map(move |&b| before.body.with_limb(left, a).with_limb(right, b)));
+        let judged = self.judge(pairs);
+        self.fit.adopt(judged[0].body);
+        self.tried.extend(judged);
+    }
+
+    /// The best limb in each of a few places, and the best of those first. They follow the picture's ribbons, or are
+    /// borrowed from other bodies.
+    fn rivals(&mut self, body: &Body, limb: usize, round: &Round, others: &[Body]) -> Vec<Limb> {
+        self.fit.adopt(*body);
         let mut proposals = propose_limbs(&self.fit, self.ribbons, limb, PROPOSALS);
         proposals.extend(others.iter().map(|other| other.limbs[limb]));
-        proposals.push(mirrored(&before.body, limb ^ 1));
-        let with_limb = |proposal: Limb| {
-            let mut body = before.body;
-            body.limbs[limb] = proposal;
-            body
-        };
-        let judged = self.judge(proposals.into_iter().map(with_limb));
+        let mut taken = vec![body.limbs[limb]];
+        let mut settled = Vec::new();
+        for Candidate { body, .. } in self.judge(proposals.into_iter().map(|proposal| body.with_limb(limb, proposal))) {
+            if settled.len() < round.rivals && taken.iter().all(|other| other.distance(&body.limbs[limb]) >= SAME_PLACE)
+            {
+                taken.push(body.limbs[limb]);
+                settled.push(self.settled(body, Scope::Limb(limb), round.settling));
+            }
+        }
+        settled.push(self.settled(*body, Scope::Limb(limb), round.settling / 2));
+        settled.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        settled.iter().map(|candidate| candidate.body.limbs[limb]).collect()
+    }
 
-        let mut places = Vec::new();
-        let mut best = before;
-        let mut runner_up = None;
-        for Candidate { body, .. } in judged {
-            let end = body.limbs[limb].joints[END];
-            if places.len() > rivals || places.iter().any(|&place| end.distance(place) < SAME_PLACE) {
-                continue;
-            }
-            places.push(end);
-            best = self.better_of(best, body, Scope::Limb(limb));
-            if end.distance(before.body.limbs[limb].joints[END]) >= SAME_PLACE {
-                runner_up.get_or_insert(self.fit.body);
-            }
-        }
-        self.fit.adopt(best.body);
-        // Two limbs that are wrong alike hold each other there, by their symmetry.
-        if let Some(mut body) = runner_up.filter(|_| is_arm(limb)) {
-            body.limbs[limb ^ 1] = mirrored(&body, limb);
-            best = self.better_of(best, body, Scope::Limb(limb ^ 1));
-            self.fit.adopt(best.body);
-        }
+    /// Arms that start too far in have their elbows on the picture's shoulders, and no change to them alone mends that.
+    fn broaden_shoulders(&mut self, others: &[Body]) {
+        let before = Candidate::of(&self.fit);
+        let mut body = before.body;
+        let more = BROADENING * body.stature();
+        body.shoulder.x += more;
+        body.girths[0] += 0.5 * more;
+        self.fit.adopt(body);
+        self.replace_pair(ARMS, &ROUNDS[1], others);
+        self.anneal(Scope::Whole, BROADENING_TRIES, 0.0);
+        self.challenge(before, self.fit.body);
     }
 
     /// Tries left for right. One limb at a time could not do this, since each would have to take the other's place.
@@ -138,8 +167,7 @@ impl Searcher<'_> {
             let mut body = before.body;
             if body.limbs[left].joints[END].x < body.limbs[right].joints[END].x {
                 body.limbs.swap(left, right);
-                let best = self.better_of(before, body, Scope::Trunk);
-                self.fit.adopt(best.body);
+                self.challenge(before, body);
             }
         }
     }
@@ -160,8 +188,7 @@ impl Searcher<'_> {
             }
         }
         let judged = self.judge(skirts.into_iter().map(|skirt| Body { skirt, ..before.body }));
-        let best = self.better_of(before, judged[0].body, Scope::Trunk);
-        self.fit.adopt(best.body);
+        self.challenge(before, judged[0].body);
     }
 
     /// The cheapest first.
@@ -175,19 +202,22 @@ impl Searcher<'_> {
         judged
     }
 
-    /// Lets a rival settle, and then compares it.
-    fn better_of(&mut self, best: Candidate, rival: Body, scope: Scope) -> Candidate {
-        self.fit.adopt(rival);
-        self.anneal(scope, SETTLING_TRIES, 0.0);
-        let rival = Candidate::of(&self.fit);
-        self.tried.push(rival);
-        if rival.cost < best.cost { rival } else { best }
+    fn settled(&mut self, body: Body, scope: Scope, tries: usize) -> Candidate {
+        self.fit.adopt(body);
+        self.anneal(scope, tries, 0.0);
+        Candidate::of(&self.fit)
+    }
+
+    /// Lets a rival's trunk settle, and goes on with the better of the two.
+    fn challenge(&mut self, holder: Candidate, rival: Body) {
+        if self.settled(rival, Scope::Trunk, TRUNK_SETTLING).cost >= holder.cost {
+            self.fit.adopt(holder.body);
+        }
     }
 }
 
 /// A limb's mirror image in the spine.
-fn mirrored(body: &Body, limb: usize) -> Limb {
+fn mirrored(body: &Body, limb: Limb) -> Limb {
     let left = body.left();
-    let joints = body.limbs[limb].joints.map(|joint| joint - 2.0 * (joint - body.neck).dot(left) * left);
-    Limb { joints, ..body.limbs[limb] }
+    Limb { joints: limb.joints.map(|joint| joint - 2.0 * (joint - body.neck).dot(left) * left), ..limb }
 }

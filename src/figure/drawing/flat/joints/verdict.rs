@@ -1,4 +1,6 @@
 //! Whether the picture is a humanoid at all. The search finds its best body in anything, even in an apple.
+//!
+//! The odds come from a logistic regression on figures, and on heads, busts and objects.
 
 use super::body::{BEND, Body, END, LEGS};
 use super::edges::heading_of;
@@ -7,42 +9,58 @@ use super::fit::Fit;
 use super::shape::ramp;
 use super::terms::Term;
 
+/// What each sign adds to the log-odds of a humanoid.
+const PRIOR_ODDS: f32 = 9.8;
+const PER_COST: f32 = -0.02;
+const IF_GAP_PARTS_LEGS: f32 = 4.8;
+const IF_LINE_PARTS_LEGS: f32 = 2.1;
+const PER_LEGROOM: f32 = 3.0;
+const PER_WIDTH: f32 = -4.7;
+/// What passes for the legs of a cat's head is its whiskers.
+const IF_ALL_HEAD_AND_LEGLESS: f32 = -3.0;
+const PER_FAULT: [(Term, f32); 7] = [
+    (Term::HandUndrawn, -3.3),
+    (Term::HandGoesOn, -1.1),
+    (Term::FootEnclosed, -2.5),
+    (Term::LimbAstray, -12.0),
+    (Term::AllHead, -1.3),
+    (Term::FaceBlank, -6.0),
+    (Term::LegsUnlike, -1.4),
+];
+
+/// A width over the height counts up to this.
+const WIDEST: f32 = 1.3;
+/// The legroom at which a figure begins to have no legs, and has none.
+const LEGLESS: [f32; 2] = [0.25, 0.05];
+
 pub fn is_humanoid(fit: &Fit) -> bool {
-    let ledger = fit.ledger();
-    let faults = [
-        (Term::AllHead, -3.2),
-        (Term::OutlineLoose, 5.3),
-        (Term::WristBent, 2.4),
-        (Term::Lean, -0.6),
-        (Term::HandUndrawn, -2.7),
-        (Term::LimbAstray, -9.2),
-        (Term::ForearmUnlikeArm, 3.1),
-        (Term::KneeBent, -1.1),
-        (Term::FootLifted, -2.1),
-    ];
-    let by_faults: f32 = faults.iter().map(|&(term, weight)| weight * ledger.0[term as usize]).sum();
-    let by_shape = 6.6 * parting(&fit.body, fit.evidence)[0] - 9.9 * bulk_below(0.0, fit.evidence);
-    8.1 - 0.118 * fit.cost + by_faults + by_shape > 0.0
+    let (body, evidence, ledger) = (&fit.body, fit.evidence, fit.ledger());
+    let by_faults: f32 = PER_FAULT.iter().map(|&(term, odds)| odds * ledger.amount(term)).sum();
+    let [gap, line] = parting(body, evidence);
+    let legroom = legroom(evidence);
+    let legless = if body.is_all_head { ramp(legroom, LEGLESS) } else { 0.0 };
+    let by_legs =
+        IF_GAP_PARTS_LEGS * gap + IF_LINE_PARTS_LEGS * line + PER_LEGROOM * legroom + IF_ALL_HEAD_AND_LEGLESS * legless;
+    let width = ((evidence.high.x - evidence.low.x) / evidence.height()).min(WIDEST);
+    PRIOR_ODDS + PER_COST * fit.cost + by_faults + by_legs + PER_WIDTH * width > 0.0
 }
 
-/// The radius of the largest disc in the figure whose center is below a share of its height, over that height.
-pub fn bulk_below(share: f32, evidence: &Evidence) -> f32 {
-    let top = evidence.low.y + share * evidence.height();
-    let cells = evidence.cells.cells().filter(|cell| cell.y as f32 >= top);
-    cells.map(|cell| evidence.cells[cell].depth).fold(0.0, f32::max) / evidence.height()
+/// The share of the figure's height that is below the largest disc in it.
+fn legroom(evidence: &Evidence) -> f32 {
+    let (center, radius) = evidence.largest_disc();
+    (evidence.high.y - center.y - radius) / evidence.height()
 }
 
-/// From 0 to 1: how much background there is between the legs, and how much of a line.
-pub fn parting(body: &Body, evidence: &Evidence) -> [f32; 2] {
-    let [left, right] = LEGS.map(|leg| body.limbs[leg]);
+/// Each from 0 to 1: how much of the way from the knees down the legs have background between them, and any edge.
+fn parting(body: &Body, evidence: &Evidence) -> [f32; 2] {
     let places = [(BEND, 0.0), (BEND, 0.35), (BEND, 0.7), (END, 0.0), (END, 0.8)];
     let (mut gap, mut line) = (0.0, 0.0);
     for (joint, place) in places {
-        let [a, b] = [left, right].map(|leg| leg.bone(joint).point(place));
-        let heading = heading_of((b - a).perp());
-        let cells = (3..=13).map(|step| evidence.at(a.lerp(b, step as f32 / 16.0)));
-        gap += cells.clone().map(|cell| ramp(cell.depth, [1.5, -0.5])).fold(0.0, f32::max);
-        line += cells.map(|cell| cell.edge(heading)).fold(0.0, f32::max);
+        let [left, right] = LEGS.map(|leg| body.limbs[leg].bone(joint).point(place));
+        let heading = heading_of((right - left).perp());
+        let between = (3..=13).map(|sixteenths| evidence.at(left.lerp(right, sixteenths as f32 / 16.0)));
+        gap += between.clone().map(|cell| ramp(cell.depth, [1.5, -0.5])).fold(0.0, f32::max);
+        line += between.map(|cell| cell.edge(heading)).fold(0.0, f32::max);
     }
     [gap, line].map(|sum| sum / places.len() as f32)
 }
