@@ -9,7 +9,6 @@ use super::fit::Fit;
 const STEPS: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
 /// A radius changes by this share of a step.
 const RADIUS_STEP: f32 = 0.35;
-
 /// The least fall in cost for which a change is tried again.
 const WORTH_REPEATING: f32 = 0.1;
 
@@ -75,53 +74,80 @@ fn changed(mut body: Body, scope: Scope, random: &mut Random) -> Body {
     body
 }
 
+/// A change to a limb, by a step. A shift has the share of the step by which the bend, the end and the tip each move.
+#[derive(Clone, Copy)]
+enum LimbChange {
+    Shift([f32; 3]),
+    /// A shift along the lower bone. The cost changes slowly that way and quickly across it.
+    Slide([f32; 3]),
+    /// Has the share for each radius.
+    Thicken([f32; 3]),
+    /// Turns the hand or foot to any direction.
+    Aim,
+}
+
+const LIMB_CHANGES: [LimbChange; 14] = [
+    LimbChange::Shift([1.0, 0.0, 0.0]),
+    LimbChange::Shift([0.0, 1.0, 0.0]),
+    LimbChange::Shift([0.0, 0.0, 1.0]),
+    LimbChange::Shift([0.0, 1.0, 1.0]),
+    LimbChange::Shift([0.5, 1.0, 1.0]),
+    LimbChange::Shift([0.5, 1.0, 0.0]),
+    LimbChange::Thicken([1.0, 0.0, 0.0]),
+    LimbChange::Thicken([0.0, 1.0, 0.0]),
+    LimbChange::Thicken([0.0, 0.0, 1.0]),
+    LimbChange::Thicken([1.0, 1.0, 1.0]),
+    LimbChange::Slide([0.5, 1.0, 0.0]),
+    LimbChange::Slide([0.5, 1.0, 1.0]),
+    LimbChange::Slide([1.0, 0.0, 0.0]),
+    LimbChange::Aim,
+];
+
+impl LimbChange {
+    fn any(random: &mut Random) -> Self {
+        LIMB_CHANGES[random.below(LIMB_CHANGES.len())]
+    }
+
+    fn apply(self, limb: &mut Limb, step: Vec2) {
+        match self {
+            Self::Shift(shares) => {
+                for (joint, share) in limb.joints[BEND..].iter_mut().zip(shares) {
+                    *joint += step * share;
+                }
+            }
+            Self::Slide(shares) => {
+                let along = limb.bone(BEND).direction() * step.y;
+                Self::Shift(shares).apply(limb, along);
+            }
+            Self::Thicken(shares) => {
+                for (radius, share) in limb.radii.iter_mut().zip(shares) {
+                    *radius += RADIUS_STEP * step.y * share;
+                }
+            }
+            Self::Aim => {
+                let length = limb.joints[END].distance(limb.joints[TIP]);
+                limb.joints[TIP] = limb.joints[END] + step.normalize_or(Vec2::Y) * length;
+            }
+        }
+    }
+}
+
 fn change_limb(limb: &mut Limb, random: &mut Random) {
-    let (kind, step) = (random.below(LIMB_CHANGES), random.step());
-    apply_to_limb(limb, kind, step);
+    LimbChange::any(random).apply(limb, random.step());
 }
 
 /// Changes both arms or both legs alike, which their symmetry would resist one at a time.
 fn change_pair(body: &mut Body, random: &mut Random) {
     let [left, right] = [ARMS, LEGS][random.below(2)];
-    let (kind, step) = (random.below(LIMB_CHANGES), random.step());
-    apply_to_limb(&mut body.limbs[left], kind, step);
-    apply_to_limb(&mut body.limbs[right], kind, step * Vec2::new(-1.0, 1.0));
-}
-
-/// How many kinds of change `apply_to_limb` knows.
-const LIMB_CHANGES: usize = 14;
-
-fn apply_to_limb(limb: &mut Limb, kind: usize, step: Vec2) {
-    // The cost changes slowly along a bone and quickly across it, so some steps go only along one.
-    let step = if (10..13).contains(&kind) { limb.bone(BEND).direction() * step.y } else { step };
-    let mut shift = |shares: [f32; 3]| {
-        for (joint, share) in [BEND, END, TIP].into_iter().zip(shares) {
-            limb.joints[joint] += step * share;
-        }
-    };
-    match kind {
-        0 => shift([1.0, 0.0, 0.0]),
-        1 => shift([0.0, 1.0, 0.0]),
-        2 => shift([0.0, 0.0, 1.0]),
-        3 => shift([0.0, 1.0, 1.0]),
-        4 => shift([0.5, 1.0, 1.0]),
-        5 => shift([0.5, 1.0, 0.0]),
-        6..9 => limb.radii[kind - 6] += RADIUS_STEP * step.y,
-        9 => limb.radii = limb.radii.map(|radius| radius + RADIUS_STEP * step.y),
-        10 => shift([0.5, 1.0, 0.0]),
-        11 => shift([0.5, 1.0, 1.0]),
-        12 => shift([1.0, 0.0, 0.0]),
-        // The hand or foot turns to any direction.
-        _ => {
-            limb.joints[TIP] =
-                limb.joints[END] + step.normalize_or(Vec2::Y) * limb.joints[END].distance(limb.joints[TIP])
-        }
-    }
+    let (change, step) = (LimbChange::any(random), random.step());
+    change.apply(&mut body.limbs[left], step);
+    change.apply(&mut body.limbs[right], step * Vec2::new(-1.0, 1.0));
 }
 
 fn change_trunk(body: &mut Body, random: &mut Random) {
     let step = random.step();
     let half = 0.5 * step;
+    // The last two changes are to the skirt.
     match random.below(if body.skirt.is_some() { 16 } else { 14 }) {
         0 => body.head.center += half,
         1 => body.head.radii += half,

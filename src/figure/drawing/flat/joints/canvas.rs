@@ -1,6 +1,6 @@
 //! The figure resampled to a standard size, so that no later stage depends on the picture's own.
 
-use glam::{IVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{IVec2, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use crate::art::grid::{ALL_STEPS, Grid, Mask, SIDE_STEPS, cell_at, center_of};
 use crate::base::Image;
@@ -16,7 +16,7 @@ const FAINT_ALPHA: u8 = 64;
 /// The most samples that are taken along each side of a cell.
 const MAX_SAMPLES: f32 = 6.0;
 /// The least share of a cell that a line must cover to be kept.
-const FAINTEST_LINE: f32 = 0.06;
+const FAINTEST_LINE: f32 = 0.04;
 /// A piece with less than this share of the largest one's area is a speck or a signature.
 const SPECK_SHARE: f32 = 0.02;
 /// A small piece within this many cells of a larger one is a part of it, such as a floating hand.
@@ -74,7 +74,9 @@ impl Canvas {
         let origin = low - MARGIN * pixels_per_cell;
         let size = ((high - low) / pixels_per_cell + 2.0 * MARGIN).ceil().as_ivec2();
         let samples = pixels_per_cell.ceil().clamp(2.0, MAX_SAMPLES) as i32;
-        let offsets = Grid::from_fn(IVec2::splat(samples), |sample| center_of(sample) / samples as f32);
+        // No two samples share a row or a column, so that a thin level or upright line cannot pass between them.
+        let offset = |sample: IVec2| (sample.as_vec2() + center_of(sample).yx() / samples as f32) / samples as f32;
+        let offsets = Grid::from_fn(IVec2::splat(samples), offset);
         let colors = Grid::from_fn(size, |cell| {
             let points = offsets.values().iter().map(|&offset| origin + (cell.as_vec2() + offset) * pixels_per_cell);
             let sum: Vec4 = points.map(|point| premultiplied(image, cell_at(point))).sum();

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::body::{ARMS, BEND, Body, END, LEGS, ROOT, TIP};
 use super::evidence::Evidence;
-use super::shape::ramp;
+use super::shape::{Ellipse, ramp};
 use super::terms::{Tally, Term};
 
 /// The distance between two colors from which they are wholly unlike.
@@ -15,12 +15,32 @@ const STROKE_RADII: [f32; 2] = [1.5, 3.0];
 const INK_UNLIKENESS: f32 = 0.3;
 /// How far past a hand its color should have stopped, in cells.
 const BEYOND: f32 = 3.0;
+/// From the top of the skin that shows to the top of the head, as a share of the head's half-width.
+const SCALP: f32 = 0.3;
 /// Where skin shows in a head, in its radii from its middle: the cheeks and the nose.
 const SKIN_PLACES: [Vec2; 3] = [Vec2::new(-0.4, 0.4), Vec2::new(0.4, 0.4), Vec2::new(0.0, 0.25)];
 
 /// From 0 to 1.
 fn unlikeness(a: Vec3, b: Vec3) -> f32 {
     (a.distance_squared(b) * (1.0 / (UNLIKE * UNLIKE))).min(1.0)
+}
+
+fn skin_of(head: Ellipse, evidence: &Evidence) -> [Vec3; 3] {
+    SKIN_PLACES.map(|place| evidence.color(head.center + place * head.radii))
+}
+
+/// The fitted head stretches up to cover some of a hat. This brings its top down toward the brow, until it is round.
+pub fn without_hat(head: Ellipse, evidence: &Evidence) -> Ellipse {
+    // One of the three places may be on an eye or the mouth, which the median leaves out.
+    let [a, b, c] = skin_of(head, evidence);
+    let skin = a.min(b).max(a.max(b).min(c));
+    let is_skin = |x: f32, y: f32| unlikeness(evidence.color(Vec2::new(x, y)), skin) < 0.5;
+    let (top, chin) = (head.center.y - head.radii.y, head.center.y + head.radii.y);
+    let mut rows = (0..head.radii.y as usize).map(|row| top + row as f32);
+    let brow = rows.find(|&y| [-0.3, 0.0, 0.3].iter().any(|across| is_skin(head.center.x + across * head.radii.x, y)));
+    let crown = brow.unwrap_or(head.center.y) - SCALP * head.radii.x;
+    let half_height = 0.5 * (chin - crown.min(chin - 2.0 * head.radii.x).max(top));
+    Ellipse { center: head.center.with_y(chin - half_height), radii: head.radii.with_y(half_height), ..head }
 }
 
 pub fn judge_colors(body: &Body, evidence: &Evidence, tally: &mut impl Tally) {
@@ -37,7 +57,7 @@ pub fn judge_colors(body: &Body, evidence: &Evidence, tally: &mut impl Tally) {
     tally.add(Term::HandsUnlike, unlikeness(arms[0][END], arms[1][END]));
     tally.add(Term::FeetUnlike, unlikeness(legs[0][END], legs[1][END]));
 
-    let skin = SKIN_PLACES.map(|place| evidence.color(body.head.center + place * body.head.radii));
+    let skin = skin_of(body.head, evidence);
     let unlike_skin = |color: Vec3| skin.iter().map(|&skin| unlikeness(color, skin)).fold(1.0, f32::min);
     for (side, [upper, fore, hand]) in arms.into_iter().enumerate() {
         let fingers = evidence.color(body.limbs[ARMS[side]].joints[TIP]);

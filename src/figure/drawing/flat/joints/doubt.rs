@@ -13,13 +13,15 @@ use super::shape::ramp;
 
 /// What each sign adds to the log-odds that a limb is wrong.
 const PRIOR_ODDS: f32 = -3.7;
-const PER_BODY_COST: f32 = 0.054;
-const PER_ARM_COST: f32 = 0.3;
-const PER_END_MARGIN: f32 = -0.2;
-const PER_NECK_MARGIN: f32 = -0.1;
-const IF_BURIED: f32 = 2.0;
-/// The log-odds from which a limb is named: about one in six.
-const DOUBTFUL_ODDS: f32 = -1.6;
+const PER_BODY_COST: f32 = 0.067;
+const PER_ARM_COST: f32 = 0.13;
+const PER_END_MARGIN: f32 = -0.21;
+const PER_NECK_MARGIN: f32 = -0.074;
+const IF_BURIED: f32 = 1.2;
+/// The log-odds from which a limb is named: about one in seven.
+const DOUBTFUL_ODDS: f32 = -1.8;
+/// An arm that costs more is hardly in the picture, however few its rivals.
+const UNSEEN_ARM_COST: f32 = 8.0;
 
 /// How far from the best body's a rival's wrist or ankle is, and its neck, as shares of the figure's height.
 const OTHER_END: f32 = 0.1;
@@ -38,7 +40,9 @@ pub fn doubtful_roles(fit: &Fit, candidates: &[Candidate]) -> [bool; 15] {
     is_doubtful[HEAD] = neck_margin < CLOSE_NECK_MARGIN && fit.pins.neck.is_none();
     // With its end given, a limb is seldom far wrong.
     for limb in (0..4).filter(|&limb| fit.pins.limbs[limb][END].is_none()) {
-        if odds_against(limb, fit, candidates) + PER_NECK_MARGIN * neck_margin > DOUBTFUL_ODDS {
+        let arm_cost = arm_cost(limb, fit);
+        let odds = odds_against(limb, fit, candidates) + PER_ARM_COST * arm_cost + PER_NECK_MARGIN * neck_margin;
+        if odds > DOUBTFUL_ODDS || arm_cost > UNSEEN_ARM_COST {
             is_doubtful[role_of(limb, ROOT)] = neck_margin < CLOSE_NECK_MARGIN;
             is_doubtful[role_of(limb, BEND)] = true;
             is_doubtful[role_of(limb, END)] = true;
@@ -54,15 +58,21 @@ fn margin(fit: &Fit, candidates: &[Candidate], share: f32, joint: impl Fn(&Body)
     candidates.iter().find(is_elsewhere).map_or(f32::MAX, |rival| rival.cost - fit.cost)
 }
 
-fn odds_against(limb: usize, fit: &Fit, candidates: &[Candidate]) -> f32 {
-    let end_margin = margin(fit, candidates, OTHER_END, |body| body.limbs[limb].joints[END]).min(SAFE_END_MARGIN);
-    let mut arm_cost = 0.0;
+/// How badly the picture's edges bear out an arm. Nothing for a leg, which a skirt may hide and yet be right.
+fn arm_cost(limb: usize, fit: &Fit) -> f32 {
+    let mut cost = 0.0;
     if is_arm(limb) {
         for bone in bones_of(&fit.body, limb) {
-            bone.judge(fit.evidence, &mut arm_cost);
+            bone.judge(fit.evidence, &mut cost);
         }
     }
+    cost
+}
+
+fn odds_against(limb: usize, fit: &Fit, candidates: &[Candidate]) -> f32 {
+    let end_margin = margin(fit, candidates, OTHER_END, |body| body.limbs[limb].joints[END]).min(SAFE_END_MARGIN);
+
     let own = fit.body.limbs[limb];
     let buried = ramp(fit.evidence.at(own.joints[END]).depth - own.radii[1], [0.0, 8.0]);
-    PRIOR_ODDS + PER_BODY_COST * fit.cost + PER_ARM_COST * arm_cost + PER_END_MARGIN * end_margin + IF_BURIED * buried
+    PRIOR_ODDS + PER_BODY_COST * fit.cost + PER_END_MARGIN * end_margin + IF_BURIED * buried
 }

@@ -16,6 +16,7 @@ mod edges;
 mod evidence;
 mod eyes;
 mod fit;
+mod loss;
 mod parts;
 mod prior;
 mod proposals;
@@ -68,7 +69,8 @@ pub struct FoundJoints {
     pub unsure: Vec<&'static str>,
 }
 
-/// Nothing for a picture with no limbs, unless joints of limbs are given. `given` is in the order of [`ROLES`].
+/// Nothing for a picture with no limbs, unless joints of limbs are given; and nothing for a clear picture.
+/// `given` is in the order of [`ROLES`].
 pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoints> {
     let given = given.map(|point| point.filter(|point| point.is_finite()));
     let canvas = Canvas::of(image)?;
@@ -86,10 +88,14 @@ pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoi
     let is_given = given.map(|point| point.is_some());
     bones::make_sound(&mut points, is_given, SHORTEST_BONE * canvas.pixels_per_cell());
     let is_doubtful = doubt::doubtful_roles(&fit, &candidates);
+    let head = colors::without_hat(fit.body.head, &evidence);
     Some(FoundJoints {
         points,
-        head_center: canvas.to_picture(fit.body.head.center),
-        head_radii: fit.body.head.radii * canvas.pixels_per_cell(),
+        head_center: canvas.to_picture(head.center),
+        head_radii: head.radii * canvas.pixels_per_cell(),
         unsure: (0..ROLES.len()).filter(|&role| is_doubtful[role] && !is_given[role]).map(|role| ROLES[role]).collect(),
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,27 +1,14 @@
-//! How unlikely a body's proportions and pose are, whatever the picture shows.
+//! How unlikely a body's proportions and pose are.
+//!
+//! Each rule gives what is usual and then its spread. Lengths are shares of the stature, or else in cells.
 
 use glam::Vec2;
 
 use super::body::{ARMS, BEND, Body, END, LEGS, Limb, Pins, ROOT, TIP, TRUNK_ROUNDNESS, side_of};
 use super::evidence::Evidence;
+use super::loss::{deviation, excess, misproportion};
 use super::shape::{greater, ramp};
 use super::terms::{Tally, Term};
-
-/// A squared error that grows only linearly far out, since some drawing breaks every rule (the Huber loss).
-fn deviation(error: f32, spread: f32) -> f32 {
-    let size = error.abs() / spread;
-    if size < 2.0 { 0.5 * size * size } else { 2.0 * size - 2.0 }
-}
-
-/// As [`deviation`], of a value over its usual one. 2(a − b)/(a + b) is close to ln(a/b), and cheaper.
-fn misproportion(value: f32, usual: f32, spread: f32) -> f32 {
-    deviation(2.0 * (value - usual), spread * (value + usual + 0.01))
-}
-
-/// As [`deviation`], of an error that counts only when it is positive.
-fn excess(error: f32, spread: f32) -> f32 {
-    deviation(greater(error, 0.0), spread)
-}
 
 /// A limb's three bones.
 struct Bones {
@@ -64,7 +51,7 @@ pub fn judge_prior(body: &Body, evidence: &Evidence, pins: &Pins, tally: &mut im
     let build = Build { body, bones, down: body.down(), spine, stature, chibi };
     build.judge_head(evidence, tally);
     build.judge_trunk(tally);
-    build.judge_arms(tally);
+    build.judge_arms(evidence, tally);
     build.judge_legs(evidence, tally);
     build.judge_symmetry(tally);
     build.judge_overlaps(tally);
@@ -131,7 +118,7 @@ impl Build<'_> {
         }
     }
 
-    fn judge_arms(&self, tally: &mut impl Tally) {
+    fn judge_arms(&self, evidence: &Evidence, tally: &mut impl Tally) {
         for index in ARMS {
             let (limb, bones) = (&self.body.limbs[index], &self.bones[index]);
             let outward = -self.down.perp() * side_of(index);
@@ -140,11 +127,13 @@ impl Build<'_> {
             tally.add(Term::BoneLengths, misproportion(bones.lengths[ROOT], 1.08 * bones.lengths[BEND], 0.18));
             let hand = bones.lengths[END] + limb.radii[2];
             tally.add(Term::HandSize, misproportion(hand, 0.25 * bones.length + 0.6 * limb.radii[2], 0.25));
-            tally.add(Term::HandSize, excess(limb.radii[2] / self.stature - 0.07 - 0.1 * self.chibi, 0.025));
-            tally.add(Term::HandSize, excess(bones.lengths[END] / bones.length - 0.33, 0.07));
+            tally.add(Term::HandSize, excess(limb.radii[2] / self.stature - 0.085 - 0.12 * self.chibi, 0.025));
+            tally.add(Term::HandSize, excess(bones.lengths[END] / bones.length - 0.38, 0.07));
             tally.add(Term::LimbTaper, misproportion(limb.radii[1] + 1.0, 0.8 * limb.radii[0] + 1.0, 0.25));
             tally.add(Term::LimbTaper, misproportion(limb.radii[2] + 1.0, 1.15 * limb.radii[1] + 1.2, 0.35));
             tally.add(Term::Stubby, excess(limb.radius() / bones.length - 0.25, 0.07));
+            let buried = |joint: usize| ramp(evidence.at(limb.joints[joint]).depth - limb.radius(), [1.0, 7.0]);
+            tally.add(Term::ArmBuried, 0.7 * buried(ROOT) + buried(BEND));
             tally.add(Term::ArmInward, excess(-upper.dot(outward), 0.17));
             tally.add(Term::ArmRaised, ramp(-upper.dot(self.down), [-0.3, 1.0]));
             tally.add(Term::ForearmInward, ramp(-fore.dot(outward), [0.0, 1.0]));

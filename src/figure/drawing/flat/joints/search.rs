@@ -27,7 +27,7 @@ const ROUNDS: [Round; 4] = [
     Round { bodies: usize::MAX, rivals: 2, settling: 20, tries: 600, broadens: false },
     Round { bodies: 6, rivals: 3, settling: 35, tries: 1100, broadens: false },
     Round { bodies: 3, rivals: 5, settling: 60, tries: 1500, broadens: true },
-    Round { bodies: 2, rivals: 5, settling: 90, tries: 2000, broadens: false },
+    Round { bodies: 2, rivals: 5, settling: 90, tries: 1800, broadens: true },
 ];
 /// With every limb given, little but the head is left to find.
 const SHORT_ROUNDS: [Round; 2] = [
@@ -43,6 +43,9 @@ const TRUNK_SETTLING: usize = 60;
 /// How much further out each shoulder is tried, as a share of the stature, and how many small changes follow.
 const BROADENING: f32 = 0.06;
 const BROADENING_TRIES: usize = 400;
+/// The skirts that are tried: their lengths as shares of a leg, and their hems as multiples of the hips' width.
+const SKIRT_LENGTHS: [f32; 5] = [0.25, 0.4, 0.55, 0.75, 0.95];
+const SKIRT_FLARES: [f32; 4] = [1.0, 1.4, 1.9, 2.6];
 /// Limbs whose joints are within this many cells of each other, on average, are in the same place.
 const SAME_PLACE: f32 = 7.0;
 
@@ -181,10 +184,8 @@ impl Searcher<'_> {
         if before.body.skirt.is_some() || is_all_head {
             skirts.push(None);
         } else {
-            for length in [0.25, 0.4, 0.55, 0.75, 0.95] {
-                skirts.extend(
-                    [1.0, 1.4, 1.9, 2.6].map(|flare| Some(Skirt { length: length * leg, flare: flare * girths[1] })),
-                );
+            for length in SKIRT_LENGTHS {
+                skirts.extend(SKIRT_FLARES.map(|flare| Some(Skirt { length: length * leg, flare: flare * girths[1] })));
             }
         }
         let judged = self.judge(skirts.into_iter().map(|skirt| Body { skirt, ..before.body }));

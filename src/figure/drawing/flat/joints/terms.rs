@@ -1,8 +1,8 @@
 //! The faults that a body can have, and what each costs.
 //!
 //! Faults of edges, colors and overlaps are from 0 to 1 for each part. Those of proportion are half a squared number of
-//! standard deviations. The weights were set by eye, and then fitted so that right bodies cost less than wrong ones, on
-//! synthetic figures and on model-labelled clip art, emoji and sprites.
+//! standard deviations. The weights were set by eye, and then moved toward a fit under which right bodies cost less
+//! than wrong ones, on synthetic figures, renders, and model-labelled clip art, emoji and sprites.
 
 /// Declares each term beside its weight.
 macro_rules! terms {
@@ -105,6 +105,7 @@ terms! {
     // Overlaps.
     ElbowOverTrunk = 2.4, // An elbow lies over the trunk.
     HandOverTrunk = 0.6, // A hand lies over the trunk.
+    ArmBuried = 1.3, // A shoulder or an elbow is far from the outline.
     ArmOverLeg = 1.3, // An arm lies over a leg.
     ArmOverHead = 1.1, // An arm lies over the head.
     ArmsOverlap = 4.0, // One arm lies along the other.
@@ -139,9 +140,7 @@ impl Tally for Cost {
     #[inline]
     fn add(&mut self, term: Term, amount: f32) {
         match term {
-            Term::ArmsUnlike | Term::LegsUnlike | Term::HandsUnlike | Term::FeetUnlike => {
-                self.symmetry.add(term, amount)
-            }
+            Term::ArmsUnlike | Term::LegsUnlike | Term::HandsUnlike | Term::FeetUnlike => self.symmetry.add(term, amount),
             Term::UnequalLengths | Term::UnequalRadii => self.symmetry.add(term, amount),
             Term::ArmsPosedApart | Term::LegsPosedApart => self.symmetry.add(term, amount),
             _ => self.others.add(term, amount),

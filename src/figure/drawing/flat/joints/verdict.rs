@@ -10,26 +10,24 @@ use super::shape::ramp;
 use super::terms::Term;
 
 /// What each sign adds to the log-odds of a humanoid.
-const PRIOR_ODDS: f32 = 9.8;
-const PER_COST: f32 = -0.02;
+const PRIOR_ODDS: f32 = 10.9;
+const PER_COST: f32 = -0.038;
 const IF_GAP_PARTS_LEGS: f32 = 4.8;
-const IF_LINE_PARTS_LEGS: f32 = 2.1;
-const PER_LEGROOM: f32 = 3.0;
-const PER_WIDTH: f32 = -4.7;
+const IF_LINE_PARTS_LEGS: f32 = 1.6;
+const PER_LEGROOM: f32 = 2.2;
+const PER_BULK: f32 = -7.8;
 /// What passes for the legs of a cat's head is its whiskers.
-const IF_ALL_HEAD_AND_LEGLESS: f32 = -3.0;
+const IF_ALL_HEAD_AND_LEGLESS: f32 = -4.0;
 const PER_FAULT: [(Term, f32); 7] = [
-    (Term::HandUndrawn, -3.3),
-    (Term::HandGoesOn, -1.1),
-    (Term::FootEnclosed, -2.5),
-    (Term::LimbAstray, -12.0),
+    (Term::HandUndrawn, -2.9),
+    (Term::HandGoesOn, -2.3),
+    (Term::FootEnclosed, -3.1),
+    (Term::LimbAstray, -7.8),
     (Term::AllHead, -1.3),
-    (Term::FaceBlank, -6.0),
-    (Term::LegsUnlike, -1.4),
+    (Term::FaceBlank, -5.6),
+    (Term::LegsUnlike, -2.0),
 ];
 
-/// A width over the height counts up to this.
-const WIDEST: f32 = 1.3;
 /// The legroom at which a figure begins to have no legs, and has none.
 const LEGLESS: [f32; 2] = [0.25, 0.05];
 
@@ -37,18 +35,13 @@ pub fn is_humanoid(fit: &Fit) -> bool {
     let (body, evidence, ledger) = (&fit.body, fit.evidence, fit.ledger());
     let by_faults: f32 = PER_FAULT.iter().map(|&(term, odds)| odds * ledger.amount(term)).sum();
     let [gap, line] = parting(body, evidence);
-    let legroom = legroom(evidence);
+    // The bulk is the radius of the largest disc in the figure, and the legroom is what is below that disc.
+    let (center, radius) = evidence.largest_disc();
+    let [bulk, legroom] = [radius, evidence.high.y - center.y - radius].map(|length| length / evidence.height());
     let legless = if body.is_all_head { ramp(legroom, LEGLESS) } else { 0.0 };
     let by_legs =
         IF_GAP_PARTS_LEGS * gap + IF_LINE_PARTS_LEGS * line + PER_LEGROOM * legroom + IF_ALL_HEAD_AND_LEGLESS * legless;
-    let width = ((evidence.high.x - evidence.low.x) / evidence.height()).min(WIDEST);
-    PRIOR_ODDS + PER_COST * fit.cost + by_faults + by_legs + PER_WIDTH * width > 0.0
-}
-
-/// The share of the figure's height that is below the largest disc in it.
-fn legroom(evidence: &Evidence) -> f32 {
-    let (center, radius) = evidence.largest_disc();
-    (evidence.high.y - center.y - radius) / evidence.height()
+    PRIOR_ODDS + PER_COST * fit.cost + by_faults + by_legs + PER_BULK * bulk > 0.0
 }
 
 /// Each from 0 to 1: how much of the way from the knees down the legs have background between them, and any edge.
