@@ -25,15 +25,17 @@ fn unlikeness(a: Vec3, b: Vec3) -> f32 {
     (a.distance_squared(b) * (1.0 / (UNLIKE * UNLIKE))).min(1.0)
 }
 
-fn skin_of(head: Ellipse, evidence: &Evidence) -> [Vec3; 3] {
-    SKIN_PLACES.map(|place| evidence.color(head.center + place * head.radii))
+/// The commonest color in the lower half of a head.
+fn complexion(head: Ellipse, evidence: &Evidence) -> Vec3 {
+    let places = (-2..=2).flat_map(|x| (0..4).map(move |y| Vec2::new(0.25 * x as f32, 0.2 * y as f32)));
+    let colors = places.map(|place| evidence.color(head.center + place * head.radii));
+    let rarity = |color: Vec3| colors.clone().map(|other| unlikeness(color, other)).sum::<f32>();
+    colors.clone().min_by(|&a, &b| rarity(a).total_cmp(&rarity(b))).unwrap_or_default()
 }
 
 /// The fitted head stretches up to cover some of a hat. This brings its top down toward the brow, until it is round.
 pub fn without_hat(head: Ellipse, evidence: &Evidence) -> Ellipse {
-    // One of the three places may be on an eye or the mouth, which the median leaves out.
-    let [a, b, c] = skin_of(head, evidence);
-    let skin = a.min(b).max(a.max(b).min(c));
+    let skin = complexion(head, evidence);
     let is_skin = |x: f32, y: f32| unlikeness(evidence.color(Vec2::new(x, y)), skin) < 0.5;
     let (top, chin) = (head.center.y - head.radii.y, head.center.y + head.radii.y);
     let mut rows = (0..head.radii.y as usize).map(|row| top + row as f32);
@@ -57,7 +59,7 @@ pub fn judge_colors(body: &Body, evidence: &Evidence, tally: &mut impl Tally) {
     tally.add(Term::HandsUnlike, unlikeness(arms[0][END], arms[1][END]));
     tally.add(Term::FeetUnlike, unlikeness(legs[0][END], legs[1][END]));
 
-    let skin = skin_of(body.head, evidence);
+    let skin = SKIN_PLACES.map(|place| evidence.color(body.head.center + place * body.head.radii));
     let unlike_skin = |color: Vec3| skin.iter().map(|&skin| unlikeness(color, skin)).fold(1.0, f32::min);
     for (side, [upper, fore, hand]) in arms.into_iter().enumerate() {
         let fingers = evidence.color(body.limbs[ARMS[side]].joints[TIP]);

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::body::{ARMS, BEND, Body, END, LEGS, Limb, Pins, ROOT, TIP, TRUNK_ROUNDNESS, side_of};
 use super::evidence::Evidence;
 use super::loss::{deviation, excess, misproportion};
-use super::shape::{greater, ramp};
+use super::shape::{Taper, greater, ramp};
 use super::terms::{Tally, Term};
 
 /// A limb's three bones.
@@ -218,7 +218,8 @@ fn judge_pins(body: &Body, pins: &Pins, tally: &mut impl Tally) {
     }
     if let Some(pin) = pins.head {
         // People also give the middle of the head, or anything between that and its pivot.
-        let distance = pin.distance(body.head_pivot()).min(pin.distance(body.head.center));
-        tally.add(Term::Unpinned, deviation(distance, 0.25 * body.head.radius() + 1.0));
+        let axis = Taper { ends: [body.head.center, body.head_pivot()], radii: [0.0; 2] };
+        tally.add(Term::Unpinned, deviation(axis.capsule_distance()(pin.x, pin.y), 2.0));
+        tally.add(Term::Unpinned, deviation((pin - body.head.center).dot(body.left()), 3.0));
     }
 }

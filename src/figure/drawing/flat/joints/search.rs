@@ -24,10 +24,10 @@ struct Round {
 }
 
 const ROUNDS: [Round; 4] = [
-    Round { bodies: usize::MAX, rivals: 2, settling: 20, tries: 600, broadens: false },
+    Round { bodies: usize::MAX, rivals: 2, settling: 20, tries: 500, broadens: false },
     Round { bodies: 6, rivals: 3, settling: 35, tries: 1100, broadens: false },
     Round { bodies: 3, rivals: 5, settling: 60, tries: 1500, broadens: true },
-    Round { bodies: 2, rivals: 5, settling: 90, tries: 1800, broadens: true },
+    Round { bodies: 2, rivals: 5, settling: 90, tries: 1700, broadens: true },
 ];
 /// With every limb given, little but the head is left to find.
 const SHORT_ROUNDS: [Round; 2] = [
@@ -43,6 +43,8 @@ const TRUNK_SETTLING: usize = 60;
 /// How much further out each shoulder is tried, as a share of the stature, and how many small changes follow.
 const BROADENING: f32 = 0.06;
 const BROADENING_TRIES: usize = 400;
+/// About how much more such a body will gain, when it has been refined as long as the old one.
+const HANDICAP: f32 = 2.5;
 /// The skirts that are tried: their lengths as shares of a leg, and their hems as multiples of the hips' width.
 const SKIRT_LENGTHS: [f32; 5] = [0.25, 0.4, 0.55, 0.75, 0.95];
 const SKIRT_FLARES: [f32; 4] = [1.0, 1.4, 1.9, 2.6];
@@ -160,7 +162,8 @@ impl Searcher<'_> {
         self.fit.adopt(body);
         self.replace_pair(ARMS, &ROUNDS[1], others);
         self.anneal(Scope::Whole, BROADENING_TRIES, 0.0);
-        self.challenge(before, self.fit.body);
+        self.tried.push(before);
+        self.challenge(Candidate { cost: before.cost + HANDICAP, ..before }, self.fit.body);
     }
 
     /// Tries left for right. One limb at a time could not do this, since each would have to take the other's place.

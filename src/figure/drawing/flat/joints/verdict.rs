@@ -5,27 +5,29 @@
 use super::body::{BEND, Body, END, LEGS};
 use super::edges::heading_of;
 use super::evidence::Evidence;
+use super::eyes::Eyes;
 use super::fit::Fit;
 use super::shape::ramp;
 use super::terms::Term;
 
 /// What each sign adds to the log-odds of a humanoid.
-const PRIOR_ODDS: f32 = 10.9;
-const PER_COST: f32 = -0.038;
-const IF_GAP_PARTS_LEGS: f32 = 4.8;
-const IF_LINE_PARTS_LEGS: f32 = 1.6;
-const PER_LEGROOM: f32 = 2.2;
-const PER_BULK: f32 = -7.8;
+const PRIOR_ODDS: f32 = 6.4;
+const PER_COST: f32 = -0.053;
+const IF_GAP_PARTS_LEGS: f32 = 4.1;
+const IF_LINE_PARTS_LEGS: f32 = 2.9;
+const PER_LEGROOM: f32 = 1.8;
+const PER_BULK: f32 = -8.1;
+const IF_EYES_ARE_HIGH: f32 = 2.1;
 /// What passes for the legs of a cat's head is its whiskers.
-const IF_ALL_HEAD_AND_LEGLESS: f32 = -4.0;
+const IF_ALL_HEAD_AND_LEGLESS: f32 = -4.4;
 const PER_FAULT: [(Term, f32); 7] = [
-    (Term::HandUndrawn, -2.9),
-    (Term::HandGoesOn, -2.3),
-    (Term::FootEnclosed, -3.1),
-    (Term::LimbAstray, -7.8),
-    (Term::AllHead, -1.3),
-    (Term::FaceBlank, -5.6),
-    (Term::LegsUnlike, -2.0),
+    (Term::HandUndrawn, -1.15),
+    (Term::HandGoesOn, -4.9),
+    (Term::FootEnclosed, -2.9),
+    (Term::LimbAstray, -7.1),
+    (Term::AllHead, -1.2),
+    (Term::ChinUndrawn, -7.5),
+    (Term::LegsUnlike, -0.65),
 ];
 
 /// The legroom at which a figure begins to have no legs, and has none.
@@ -41,7 +43,17 @@ pub fn is_humanoid(fit: &Fit) -> bool {
     let legless = if body.is_all_head { ramp(legroom, LEGLESS) } else { 0.0 };
     let by_legs =
         IF_GAP_PARTS_LEGS * gap + IF_LINE_PARTS_LEGS * line + PER_LEGROOM * legroom + IF_ALL_HEAD_AND_LEGLESS * legless;
-    PRIOR_ODDS + PER_COST * fit.cost + by_faults + by_legs + PER_BULK * bulk > 0.0
+    let by_picture = PER_BULK * bulk + IF_EYES_ARE_HIGH * high_eyes(evidence);
+    PRIOR_ODDS + PER_COST * fit.cost + by_faults + by_legs + by_picture > 0.0
+}
+
+/// From 0 to 1: whether there are eyes near the top and close together, which leaves room for a body under the head.
+fn high_eyes(evidence: &Evidence) -> f32 {
+    let is_high = |eyes: &Eyes| {
+        let [span, depth] = [eyes.span, eyes.middle.y - evidence.low.y].map(|length| length / evidence.height());
+        eyes.strength * ramp(span, [0.25, 0.15]) * ramp(depth, [0.45, 0.33])
+    };
+    evidence.eyes.iter().map(is_high).fold(0.0, f32::max)
 }
 
 /// Each from 0 to 1: how much of the way from the knees down the legs have background between them, and any edge.
