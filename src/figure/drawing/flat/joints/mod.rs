@@ -78,6 +78,9 @@ pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoi
     // A joint far outside the picture steers the fit from just outside it.
     let to_pin = |point: Vec2| canvas.to_cells(point).clamp(Vec2::splat(-SIZE), Vec2::splat(2.0 * SIZE));
     let pins = Pins::new(given.map(|point| point.map(to_pin)));
+    if !pins.has_limbs() && verdict::is_lump(&evidence) {
+        return None;
+    }
     let candidates = search::search(&evidence, &pins);
     let fit = Fit::new(&evidence, &pins, candidates.first()?.body);
     if !pins.has_limbs() && !verdict::is_humanoid(&fit) {

@@ -30,21 +30,33 @@ const PER_FAULT: [(Term, f32); 7] = [
     (Term::LegsUnlike, -0.65),
 ];
 
+/// With more bulk than this and no legroom, a picture has no limbs.
+const LUMP_BULK: f32 = 0.38;
 /// The legroom at which a figure begins to have no legs, and has none.
 const LEGLESS: [f32; 2] = [0.25, 0.05];
+
+/// Whether the picture is so plainly one lump that there is no need to search it.
+pub fn is_lump(evidence: &Evidence) -> bool {
+    let [bulk, legroom] = bulk_and_legroom(evidence);
+    bulk > LUMP_BULK && legroom < LEGLESS[1]
+}
 
 pub fn is_humanoid(fit: &Fit) -> bool {
     let (body, evidence, ledger) = (&fit.body, fit.evidence, fit.ledger());
     let by_faults: f32 = PER_FAULT.iter().map(|&(term, odds)| odds * ledger.amount(term)).sum();
     let [gap, line] = parting(body, evidence);
-    // The bulk is the radius of the largest disc in the figure, and the legroom is what is below that disc.
-    let (center, radius) = evidence.largest_disc();
-    let [bulk, legroom] = [radius, evidence.high.y - center.y - radius].map(|length| length / evidence.height());
+    let [bulk, legroom] = bulk_and_legroom(evidence);
     let legless = if body.is_all_head { ramp(legroom, LEGLESS) } else { 0.0 };
     let by_legs =
         IF_GAP_PARTS_LEGS * gap + IF_LINE_PARTS_LEGS * line + PER_LEGROOM * legroom + IF_ALL_HEAD_AND_LEGLESS * legless;
     let by_picture = PER_BULK * bulk + IF_EYES_ARE_HIGH * high_eyes(evidence);
     PRIOR_ODDS + PER_COST * fit.cost + by_faults + by_legs + by_picture > 0.0
+}
+
+/// The radius of the largest disc in the figure, and what is below that disc, as shares of the figure's height.
+fn bulk_and_legroom(evidence: &Evidence) -> [f32; 2] {
+    let (center, radius) = evidence.largest_disc();
+    [radius, evidence.high.y - center.y - radius].map(|length| length / evidence.height())
 }
 
 /// From 0 to 1: whether there are eyes near the top and close together, which leaves room for a body under the head.
