@@ -140,7 +140,9 @@ impl Tally for Cost {
     #[inline]
     fn add(&mut self, term: Term, amount: f32) {
         match term {
-            Term::ArmsUnlike | Term::LegsUnlike | Term::HandsUnlike | Term::FeetUnlike => self.symmetry.add(term, amount),
+            Term::ArmsUnlike | Term::LegsUnlike | Term::HandsUnlike | Term::FeetUnlike => {
+                self.symmetry.add(term, amount)
+            }
             Term::UnequalLengths | Term::UnequalRadii => self.symmetry.add(term, amount),
             Term::ArmsPosedApart | Term::LegsPosedApart => self.symmetry.add(term, amount),
             _ => self.others.add(term, amount),
