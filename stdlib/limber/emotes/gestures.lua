@@ -17,16 +17,13 @@ do
     body = { roll = -5 },
     head = { rz = -9 },
   }
-  local out = with(
-    hello,
-    {
-      arm_R = { rz = 112, stretch = 0.76 },
-      wrist_R = { rx = 26 },
-      body = { roll = -3 },
-      ear_LR = { rz = -8 },
-      whole_body = { rz = 20 },
-    }
-  )
+  local out = with(hello, {
+    arm_R = { rz = 112, stretch = 0.76 },
+    wrist_R = { rx = 26 },
+    body = { roll = -3 },
+    ear_LR = { rz = -8 },
+    whole_body = { rz = 20 },
+  })
   local back = with(
     hello,
     { arm_R = { rz = 132, stretch = 0.66 }, wrist_R = { rx = -20 }, body = { roll = -7 }, whole_body = { rz = -6 } }
@@ -54,8 +51,19 @@ do
 end
 
 do
-  local up = { head = { rx = -15 }, chest = { rx = -4 }, body = { squash = -0.02 }, ear_LR = { rx = -14 } }
-  local down = { head = { rx = 17 }, body = { tilt = 3, lift = -0.03 }, ear_LR = { rx = 22 } }
+  local up = {
+    head = { rx = -15 },
+    chest = { rx = -4 },
+    body = { squash = -0.02 },
+    ear_LR = { rx = -14 },
+    whole_body = { scale = { 0.98, 1.04, 1 } },
+  }
+  local down = {
+    head = { rx = 17 },
+    body = { tilt = 3, lift = -0.03 },
+    ear_LR = { rx = 22 },
+    whole_body = { scale = { 1.04, 0.92, 1 } },
+  }
   gestures.nod = stock {
     sustain = { start = 0.4, stop = 0.8 },
     poster = 0.74,
@@ -76,8 +84,9 @@ end
 
 do
   local no = { body = { tilt = -3 }, arm_LR = ON_HIP, hand_LR = "fist" }
-  local left = with(no, { head = { ry = 36, rz = -3 }, chest = { ry = 7 }, ear_LR = { rz = -12 } })
-  local right = with(no, { head = { ry = -36, rz = 3 }, chest = { ry = -7 } })
+  local left =
+    with(no, { head = { ry = 36, rz = -3 }, chest = { ry = 7 }, whole_body = { x = 0.05 }, ear_LR = { rz = -12 } })
+  local right = with(no, { head = { ry = -36, rz = 3 }, chest = { ry = -7 }, whole_body = { x = -0.05 } })
   gestures.shake = stock {
     owns = { "arm_LR" },
     sustain = { start = 0.5, stop = 0.9 },

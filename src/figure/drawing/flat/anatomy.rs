@@ -148,17 +148,16 @@ impl DrawnLimb {
         Self { joints, radii: [upper.max(1.0), lower.max(1.0)] }
     }
 
-    /// Whether, below its top, it mostly has the background on both sides.
+    /// Whether its lower bone mostly has the background on both sides, and ends in the open.
     fn stands_free(&self, picture: &ReducedPicture) -> bool {
-        let is_free = |tenth: &u8| {
-            let share = f32::from(*tenth) / 10.0;
-            let across = self.bones()[usize::from(share >= 0.5)].direction().perp();
-            let is_outside = |point: Vec2| !picture.shape.has(cell_at(point));
-            [across, -across]
-                .iter()
-                .all(|&way| cast(self.at(share), way, THICKEST * self.length(), is_outside).is_some())
+        let [_, lower] = self.bones();
+        let gets_out = |from: Vec2, way: Vec2| {
+            cast(from, way, self.length() / 2.0, |point| !picture.shape.has(cell_at(point))).is_some()
         };
-        (3..=10).filter(is_free).count() >= 7
+        let across = lower.direction().perp();
+        let places = (1..=5).map(|fifth| lower.at(fifth as f32 / 5.0));
+        let free = places.filter(|&place| gets_out(place, across) && gets_out(place, -across)).count();
+        free >= 4 && gets_out(lower.to, lower.direction())
     }
 
     pub fn bones(&self) -> [Segment; 2] {

@@ -50,14 +50,14 @@ fn return_spurs(regions: &mut Grid<Option<Region>>, arm: &DrawnLimb, side: usize
     }
 }
 
-/// What is left sticking out of the body beside a hand or a forearm goes with the arm.
+/// What is left sticking out of the body beside an arm goes with the arm.
 fn take_spurs(regions: &mut Grid<Option<Region>>, arm: &DrawnLimb, side: usize) {
     let trunk = regions.map(|region| region.is_some_and(|region| !region.is_arm()));
     let from_arm = regions.map(|&region| region == Some(Region::Arm(side))).distances();
     let (hand, hand_radius) = arm.extremity();
     let is_beside = |&cell: &IVec2| {
         let point = center_of(cell);
-        point.distance(hand) < 2.0 * hand_radius || arm.bones()[1].distance(point) < 2.0 * arm.radii[1]
+        point.distance(hand) < 2.0 * hand_radius || arm.distance(point) < 2.0
     };
     for spur in spurs(&trunk, (BODY_SPUR * arm.radii[1]).max(1.0)) {
         if spur.iter().all(is_beside) && spur.iter().any(|&cell| from_arm[cell] < 2.0) {
