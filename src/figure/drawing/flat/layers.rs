@@ -107,14 +107,15 @@ impl LayerPainter<'_> {
         let trunk = regions.map(|other| other.is_some_and(is_with_it));
         let line_width = picture.outline.as_ref().map_or(0.0, |outline| outline.width);
         let notch = WIDEST_NOTCH * self.anatomy.arms[side].radii[0];
-        let closed = closed(&trunk, notch).grown(line_width.max(1.0));
+        let is_line = |cell: IVec2| picture.outline.as_ref().is_some_and(|outline| outline.strokes[cell]);
+        // Measured from inside the outline, so that the new line carries on from the drawn one.
+        let closed = closed(&picture.mask(|cell| trunk[cell] && !is_line(cell)), notch).grown(line_width + 1.0);
         let is_stump = |cell: IVec2| region == Region::Body && self.shoulder_distance(side, cell) < SOLID_SHOULDER;
         let whole = picture.mask(|cell| trunk[cell] || arm[cell] && (closed[cell] || is_stump(cell)));
         let beside = |cell: IVec2| regions[cell].is_some_and(|other| !other.is_arm());
         let depths = picture.mask(|cell| !whole[cell] && !beside(cell)).distances();
 
         // The cells next to the arm are tinged by its edge.
-        let is_line = |cell: IVec2| picture.outline.as_ref().is_some_and(|outline| outline.strokes[cell]);
         let inside = picture.shape.shrunk(line_width);
         let tinged = if picture.lattice.size.max_element() > 100 { 2.0 } else { 0.0 };
         let clean = picture.mask(|cell| trunk[cell] && inside[cell] && from_arm[cell] > tinged && !is_line(cell));

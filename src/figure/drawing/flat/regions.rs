@@ -34,7 +34,8 @@ pub fn find_regions(picture: &ReducedPicture, anatomy: &Anatomy) -> Grid<Option<
 
         if let Some(outline) = &picture.outline {
             // The line between an arm and what is behind it is the arm's own.
-            let near = regions.map(|&region| region == Some(Region::Arm(side))).grown(outline.width + 0.5);
+            let inside = picture.mask(|cell| regions[cell] == Some(Region::Arm(side)) && !outline.strokes[cell]);
+            let near = inside.grown(outline.width + 1.0);
             for cell in near.cells().filter(|&cell| near[cell] && outline.strokes[cell]) {
                 let is_on_arm = (center_of(cell) - arm.joints[0]).dot(arm.bones()[0].direction()) > arm.radii[0];
                 if is_on_arm && matches!(regions[cell], Some(Region::Body | Region::Leg(_))) {
