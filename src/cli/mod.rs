@@ -47,7 +47,7 @@ enum Command {
     Preview(preview::PreviewCommand),
     /// Render shots to pictures
     Render(render::RenderCommand),
-    /// Find the joints of a picture: print them, draw them, or write a script in which to correct them
+    /// Find the joints of a picture or a bare mesh: print them, draw them, or write a script in which to correct them
     Rig(rig::RigCommand),
     /// Bake motion to .glb, .bvh or .json
     Export(export::ExportCommand),

@@ -1,5 +1,6 @@
 //! A figure is a rig with its parts: what an actor looks like. Shapes, models and drawings all become one.
 
+mod auto_rig;
 mod builder;
 mod colliders;
 mod declared;
@@ -24,6 +25,7 @@ use crate::mesh::{Binding, Part};
 use crate::motion::Recording;
 use crate::rig::{DialId, DialSlice, JointId, JointSlice, PerJoint, Pose, Rig};
 use crate::sim::Solid;
+pub use auto_rig::{FoundJoint, GivenPoint, MeshRigSpec, RigCache, RiggedMesh, rig_mesh};
 pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
 pub use declared::{DeclaredBone, DeclaredChains};
@@ -87,6 +89,11 @@ impl Figure {
 
     pub fn is_flat(&self) -> bool {
         self.drawing.is_some()
+    }
+
+    /// A model's file may have only nodes that hold its meshes.
+    pub fn has_bones(&self) -> bool {
+        self.rig.skeleton.joints().iter().any(|joint| joint.is_bone)
     }
 
     /// For each part, a stand-in with about the same extent in any pose. A layer that shows only on others has none.

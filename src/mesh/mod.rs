@@ -131,6 +131,10 @@ impl Mesh {
             for triangle in &mut self.triangles {
                 triangle.swap(1, 2);
             }
+            // These go by the order of a triangle's corners.
+            self.edges.take();
+            self.sealed.take();
+            self.ramps.take();
         }
     }
 }

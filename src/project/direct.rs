@@ -9,7 +9,7 @@ use super::Project;
 use super::rigging::rig_art;
 use super::settings::{Settings, ViewChoice};
 use crate::base::{Origin, Result, bail, names};
-use crate::figure::{Figure, Puppet, PuppetSpec};
+use crate::figure::{Figure, MeshRigSpec, Puppet, PuppetSpec, rig_mesh};
 use crate::formats::{Cutout, read_art_cut_out, read_model};
 use crate::import::{Files, stem};
 use crate::motion::{Layers, Recording, Retime, Source};
@@ -18,9 +18,17 @@ use crate::scene::{ActorSpec, Framing, ShotSpec};
 /// A motion, and what its shot is called.
 pub type NamedMotion = (String, Arc<dyn Source>);
 
-/// `emotes` are the stock emotes that the settings ask for.
+/// `emotes` are the stock emotes that the settings ask for. A mesh with no bones is rigged to play them.
 pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
-    let figure = Arc::new(read_model(path, &[], files)?);
+    let mut figure = read_model(path, &[], files)?;
+    if !emotes.is_empty() && figure.rig.roles.is_none() && !figure.has_bones() {
+        let rigged = rig_mesh(&figure, &MeshRigSpec::default(), &files.notes);
+        figure = rigged
+            .map_err(|error| error.within(format!("{} cannot play an emote", path.display())))?
+            .builder()
+            .finish()?;
+    }
+    let figure = Arc::new(figure);
     if !emotes.is_empty() && figure.rig.roles.is_none() {
         bail!("{} cannot play an emote: {}", path.display(), figure.rig.why_not_humanoid());
     }

@@ -155,7 +155,7 @@ function mesh(options) end
 
 ---@class (exact) limber.SkeletonOptions: limber.RigOptions
 ---@field [integer] limber.Joint The joints, in any order.
----@field body? limber.Shapes Shapes that name their `joint`.
+---@field body? limber.Shapes|limber.Figure|(limber.Shapes|limber.Figure)[] Shapes that name their `joint`, and imported models, which are weighted to the joints inside them.
 ---@field melt? boolean|number Melts the joints' shapes into one skin; a number is the width of the fillets.
 
 ---A figure made of joints and the shapes on them.
@@ -211,17 +211,17 @@ function skeleton(options) end
 function drawing(options) end
 
 ---@class (exact) limber.PictureRigOptions: limber.Strict
----@field [1] string A picture, or a layered file.
----@field joints? table<string, number[]> Joints that are kept, by role, in pixels from the top left. The rest are found around them.
+---@field [1] string A picture, a layered file, or a model with no bones.
+---@field joints? table<string, number[]> Joints that are kept, by role, in pixels from the top left or in the model's units. The rest are found around them.
 ---@field cutout? boolean|string Whether the background is removed, or a mask's file. By default it is if the picture is opaque.
----@field height? number The height of the canvas, in meters; 1 by default.
+---@field height? number In meters, the height of a picture's canvas, which is 1 by default, or of a model, which by default keeps its own.
 ---@field origin? number[] The pixel at the figure's origin; by default on the floor under its pelvis.
 ---@field crisp? boolean Whether it is pixel art; by default that is told from the picture.
 ---@field sockets? table<string, limber.Socket>
 ---@field springs? limber.SpringBones Bones that lag and wobble by themselves.
 ---@field wear? limber.Things Cloth, hair, fur and particles that it has in every shot.
 
----A humanoid made of one flat picture. One with no limbs acts with its whole body.
+---A humanoid made of one flat picture, or of a mesh in T or A pose. A picture with no limbs acts with its whole body.
 ---@param options limber.PictureRigOptions
 ---@return limber.Figure
 function rig(options) end

@@ -1,12 +1,12 @@
-//! `rig`, which makes a humanoid of one flat picture.
+//! `rig`, which makes a humanoid of one flat picture, or of a mesh with no bones.
 
 use crate::base::{Reference, Result};
-use crate::figure::{GivenJoint, Puppet, PuppetSpec};
-use crate::formats::{Cutout, read_art_cut_out};
+use crate::figure::{GivenJoint, GivenPoint, MeshRigSpec, Puppet, PuppetSpec};
+use crate::formats::{Cutout, Reader, read_art_cut_out, reader_for};
 use crate::project::rig_art;
 use crate::script::readers::{figure_object, read_cutout, read_rig, read_secondary_motion};
-use crate::script::runtime::Host;
-use crate::script::value::{Arg, ObjectRef};
+use crate::script::runtime::{Host, ModelRequest};
+use crate::script::value::{Arg, Fields, ObjectRef};
 
 const FIELDS: [&str; 8] = ["joints", "cutout", "height", "origin", "crisp", "sockets", "springs", "wear"];
 
@@ -15,6 +15,34 @@ pub fn rig(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let [file] = &arg.items()?[..] else {
         return Err(arg.error("expected one file, as in rig { \"hero.png\" }"));
     };
+    match reader_for(&host.path(file)?) {
+        Some(Reader::Model(_)) => rig_model(host, file, &fields),
+        _ => rig_picture(host, file, &fields),
+    }
+}
+
+fn rig_model(host: &Host, file: &Arg, fields: &Fields) -> Result<ObjectRef> {
+    fields.forbid(&["cutout", "origin", "crisp"], "is for pictures")?;
+    let given = |(role, point): &(&str, Arg)| {
+        if point.list()?.len() != 3 {
+            return Err(point.expected("a point in the model's units, { x, y, z }"));
+        }
+        Ok(GivenPoint { role: Reference { name: (*role).to_owned(), origin: point.origin() }, point: point.to()? })
+    };
+    let spec = MeshRigSpec {
+        given: fields.entries("joints")?.iter().map(given).collect::<Result<_>>()?,
+        height: fields.with("height", Arg::positive)?,
+    };
+    let request = ModelRequest { path: host.path(file)?, roles: Vec::new() };
+    let model = file.blame(host.meter.unmetered(|| host.session.model(&request)))?;
+    let mut builder = file.blame(host.rigs().humanoid(&model, &spec, &host.files().notes))?.builder();
+    read_rig(fields, &mut builder)?;
+    let mut figure = fields.table.blame(builder.finish())?;
+    read_secondary_motion(fields, &mut figure)?;
+    Ok(figure_object(figure))
+}
+
+fn rig_picture(host: &Host, file: &Arg, fields: &Fields) -> Result<ObjectRef> {
     let given = |(role, pivot): &(&str, Arg)| {
         Ok(GivenJoint { role: Reference { name: (*role).to_owned(), origin: pivot.origin() }, pivot: pivot.to()? })
     };
@@ -26,10 +54,10 @@ pub fn rig(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let cutout = fields.with("cutout", |arg| read_cutout(host, arg))?.unwrap_or(Cutout::IfOpaque);
     let artwork = file.blame(read_art_cut_out(&host.path(file)?, &cutout, host.files()))?;
     let finish = |mut puppet: Puppet| {
-        read_rig(&fields, &mut puppet.builder)?;
+        read_rig(fields, &mut puppet.builder)?;
         let mut figure = puppet.finish()?;
-        read_secondary_motion(&fields, &mut figure)?;
+        read_secondary_motion(fields, &mut figure)?;
         Ok(figure)
     };
-    arg.blame(rig_art(&artwork, &spec, &host.files().notes, finish)).map(figure_object)
+    fields.table.blame(rig_art(&artwork, &spec, &host.files().notes, finish)).map(figure_object)
 }

@@ -7,7 +7,9 @@ use glam::{Quat, Vec3};
 use crate::base::Result;
 use crate::figure::{FigureBuilder, Piece, PieceOnJoint};
 use crate::rig::{Joint, JointId, PerJoint, Skeleton, Transform};
-use crate::script::readers::{RIG_FIELDS, figure_object, read_limit, read_rig, read_secondary_motion, read_tree};
+use crate::script::readers::{
+    FigureObject, RIG_FIELDS, figure_object, read_limit, read_rig, read_secondary_motion, read_tree,
+};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, ObjectRef};
 
@@ -15,7 +17,7 @@ pub fn skeleton(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let fields = arg.options(&[&["body", "melt"], &RIG_FIELDS[..]].concat())?;
     let (joints, joint_fields) = read_tree(&arg.items()?, &["offset", "rotation", "bind", "limit", "shape"])?;
     let mut builder = read_joints(joints, &joint_fields)?;
-    read_body(&fields, &joint_fields, &mut builder)?;
+    read_body(host, &fields, &joint_fields, &mut builder)?;
     read_rig(&fields, &mut builder)?;
     let mut figure = builder.finish()?;
     read_secondary_motion(&fields, &mut figure)?;
@@ -38,7 +40,7 @@ fn read_joints(mut joints: PerJoint<Joint>, joint_fields: &[Fields]) -> Result<F
     Ok(FigureBuilder::new(Skeleton::new(joints)?, &bind))
 }
 
-fn read_body(fields: &Fields, joint_fields: &[Fields], builder: &mut FigureBuilder) -> Result<()> {
+fn read_body(host: &Host, fields: &Fields, joint_fields: &[Fields], builder: &mut FigureBuilder) -> Result<()> {
     let pieces_on = |joint: JointId, pieces: Option<Vec<Rc<Piece>>>| {
         pieces.into_iter().flatten().map(move |piece| PieceOnJoint { joint, piece })
     };
@@ -50,6 +52,19 @@ fn read_body(fields: &Fields, joint_fields: &[Fields], builder: &mut FigureBuild
         let blend = if matches!(melt.data, Data::Bool(true)) { None } else { Some(melt.positive()?) };
         melt.blame(builder.add_melted(&std::mem::take(&mut pieces), blend))?;
     }
-    pieces.extend(pieces_on(builder.skeleton.order()[0], fields.with("body", Arg::pieces)?));
+    for item in fields.with("body", flattened)?.unwrap_or_default() {
+        match item.object() {
+            Some(FigureObject(model)) => item.blame(host.rigs().add_body(model, builder, &host.files().notes))?,
+            None => pieces.extend(pieces_on(builder.skeleton.order()[0], Some(item.pieces()?))),
+        }
+    }
     pieces.iter().try_for_each(|PieceOnJoint { joint, piece }| builder.add_piece(piece, *joint))
+}
+
+/// One value, or those in lists to any depth.
+fn flattened<'a>(arg: &Arg<'a>) -> Result<Vec<Arg<'a>>> {
+    if !matches!(arg.data, Data::Table(_)) {
+        return Ok(vec![arg.clone()]);
+    }
+    Ok(arg.list()?.iter().map(flattened).collect::<Result<Vec<_>>>()?.concat())
 }

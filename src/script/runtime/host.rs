@@ -11,7 +11,7 @@ use super::meter::Meter;
 use super::session::{FigureRequest, Session};
 use crate::base::origin::PathStep;
 use crate::base::{AgedCache, Error, Result};
-use crate::figure::Figure;
+use crate::figure::{Figure, RigCache};
 use crate::import::Files;
 use crate::mesh::MeshPool;
 use crate::project::{Param, Settings};
@@ -29,6 +29,7 @@ pub struct Host {
     pub meshes: RefCell<MeshPool>,
     /// For a session that has no cache.
     figures: AgedCache<FigureRequest, Arc<Figure>>,
+    rigs: RigCache,
     pub shots: RefCell<Vec<ShotSpec>>,
     pub params: RefCell<Vec<Param>>,
     /// Whether the script has required a part of a library, such as `limber.humanoid.face`, and so may have altered it.
@@ -44,6 +45,7 @@ impl Host {
             sources: Rc::new(sources),
             meshes: RefCell::default(),
             figures: AgedCache::default(),
+            rigs: RigCache::default(),
             shots: RefCell::default(),
             params: RefCell::default(),
             holds_library_parts: Cell::new(false),
@@ -57,6 +59,11 @@ impl Host {
     /// The figures that the standard library has made.
     pub fn figures(&self) -> &AgedCache<FigureRequest, Arc<Figure>> {
         self.session.cache.as_ref().map_or(&self.figures, |cache| &cache.figures)
+    }
+
+    /// The models that have been rigged.
+    pub fn rigs(&self) -> &RigCache {
+        self.session.cache.as_ref().map_or(&self.rigs, |cache| &cache.rigs)
     }
 
     pub fn data(&self, value: &Value) -> Result<Data> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use crate::base::{AgedCache, Result};
-use crate::figure::{Figure, GivenRole, SkinCache};
+use crate::figure::{Figure, GivenRole, RigCache, SkinCache};
 use crate::formats::read_model;
 use crate::import::Files;
 use crate::motion::Source;
@@ -28,6 +28,7 @@ pub struct Session {
 #[derive(Default)]
 pub struct LoadCache {
     pub skins: Arc<SkinCache>,
+    pub rigs: RigCache,
     models: AgedCache<ModelRequest, CachedModel>,
     pub figures: AgedCache<FigureRequest, Arc<Figure>>,
     pub emotes: OnceLock<Vec<CachedEmote>>,
@@ -75,6 +76,7 @@ impl LoadCache {
     /// Forgets what recent loads have not used. Called after each one that succeeds.
     pub fn age(&self) {
         self.skins.age();
+        self.rigs.age();
         self.models.age();
         self.figures.age();
     }
