@@ -1,16 +1,22 @@
 //! Times the import of a binary FBX: a skin of 100,000 triangles on 65 bones, with ten takes of 4 s at 30 keys a second.
+//! Then times the rigging of bare meshes of 50,000 triangles.
 //!
 //! Run with `cargo bench --bench models`. A path after `--` keeps the file there.
 
 #[allow(dead_code)]
 #[path = "../tests/it/fbx_support.rs"]
 mod fbx_support;
+#[allow(dead_code)]
+#[path = "../tests/it/mesh_support.rs"]
+mod mesh_support;
 
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_PI_2, TAU};
+use std::path::Path;
 use std::time::Instant;
 
 use fbx_support::{Cluster, Fbx, LINEAR};
-use glam::{DMat4, DVec3};
+use glam::{DAffine3, DMat4, DVec3};
+use mesh_support::{Capsule, Shell, Statue, obj};
 
 const BONES: i32 = 65;
 /// A tube of quads.
@@ -74,6 +80,30 @@ fn model() -> Vec<u8> {
     fbx.binary()
 }
 
+/// The least seconds that a script takes to load.
+fn best_load(script: &Path) -> f64 {
+    let run = |_| {
+        let start = Instant::now();
+        limber::Script::load(script, &[]).unwrap();
+        start.elapsed().as_secs_f64()
+    };
+    (0..RUNS).map(run).fold(f64::MAX, f64::min)
+}
+
+/// A stout figure has the most voxels, and one that is not upright is searched for in every way of standing.
+fn time_rigging(folder: &Path) {
+    let slim = Statue::T_POSE.capsules();
+    let stout = [&slim[..], &[Capsule::ball(DVec3::Y * 0.98, 0.4), Capsule::ball(DVec3::Y * 1.85, 0.3)]].concat();
+    let stout = Shell::around(&stout, 0.0162);
+    let lying = stout.moved(DAffine3::from_rotation_x(FRAC_PI_2));
+    let script = folder.join("rig.lua");
+    std::fs::write(&script, "rig { 'bare.obj' } shot {}").unwrap();
+    for (name, shell) in [("slim", Shell::around(&slim, 0.0108)), ("stout", stout), ("stout, z up", lying)] {
+        std::fs::write(folder.join("bare.obj"), obj(&[("body", &shell)])).unwrap();
+        println!("Rigging {} triangles, {name}: {:.2} s   (target 2 s)", shell.triangles.len(), best_load(&script));
+    }
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let bytes = model();
@@ -83,15 +113,11 @@ fn main() {
     }
     let script = folder.path().join("main.lua");
     std::fs::write(&script, format!("assert(#import('m.fbx').clips == {TAKES}) shot {{}}")).unwrap();
-    let run = |_| {
-        let start = Instant::now();
-        limber::Script::load(&script, &[]).unwrap();
-        start.elapsed().as_secs_f64()
-    };
-    let best = (0..RUNS).map(run).fold(f64::MAX, f64::min);
+    let best = best_load(&script);
     println!(
         "FBX of {} triangles and {TAKES} clips, {} kB: {best:.2} s   (target 1 s)",
         2 * RINGS * AROUND,
         bytes.len() / 1000
     );
+    time_rigging(folder.path());
 }

@@ -8,6 +8,8 @@ mod art_zipped;
 mod auto_rig;
 mod bake;
 mod bake_models;
+mod bare_joints;
+mod bare_weights;
 mod batch;
 mod batch_folder;
 mod blending;
@@ -57,6 +59,7 @@ mod limits_edges;
 #[cfg(unix)]
 mod limits_scripts;
 mod manual;
+mod mesh_support;
 mod model_support;
 mod obj;
 mod ordering;

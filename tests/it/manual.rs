@@ -5,6 +5,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use crate::mesh_support::{Statue, tentacle};
 use crate::stubs_support::{Form, Item, Member, STRICT, sources};
 use crate::support::{Folder, project_file, project_files};
 use crate::vrm_support::Avatar;
@@ -34,6 +35,8 @@ fn readers_files() -> Vec<(&'static str, Vec<u8>)> {
         ("robot.svg", kept("examples/art/robot.svg").into()),
         ("wren.psd", std::fs::read(project_file("examples/art/wren.psd")).unwrap()),
         ("hero.png", std::fs::read(project_file("examples/art/hero.png")).unwrap()),
+        ("statue.obj", Statue::A_POSE.obj().into()),
+        ("tentacle.obj", tentacle().into()),
         ("walk.bvh", kept("examples/art/strut.bvh").into()),
         ("takes/hero_001.take.json", kept("tests/stored/v1/wave.take.json").into()),
     ]
@@ -56,7 +59,10 @@ fn every_lua_block_runs_and_every_guide_can_be_followed() {
                     script += block;
                     folder.write("main.lua", &script);
                 }
-                ("sh", _) if name == "tutorial.md" || name == "flat-pictures.md" || name.starts_with("guide-") => {
+                ("sh", _)
+                    if ["tutorial.md", "flat-pictures.md", "bare-meshes.md"].contains(&name)
+                        || name.starts_with("guide-") =>
+                {
                     for line in block.lines().filter(|line| !line.starts_with("limber preview")) {
                         let words = line.split_whitespace().skip(1).take_while(|word| *word != "#");
                         folder.ok(&words.map(|word| word.trim_matches('\'')).collect::<Vec<_>>());
