@@ -111,8 +111,10 @@ impl Rigged {
         }
         let view = |(yaw, width): (f32, usize)| {
             let actor = ActorSpec::new("mesh".to_owned(), self.figure.clone(), Origin::default());
+            let mut spec = ShotSpec::of("joints".to_owned(), actor);
+            spec.scene.camera.orthographic = Some(true);
             let settings = Settings { view: Some(ViewChoice::From([yaw, 0.0])), ..settings([width, SIDE]) };
-            let shot = Shot::new(settings.apply(vec![ShotSpec::of("joints".to_owned(), actor)])?.remove(0))?;
+            let shot = Shot::new(settings.apply(vec![spec])?.remove(0))?;
             self.draw_over(&shot, [width, SIDE])
         };
         let views: Vec<Image> = MESH_VIEWS.into_iter().map(view).collect::<Result<_>>()?;

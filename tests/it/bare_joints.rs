@@ -100,6 +100,14 @@ fn legs_under_a_gown_are_a_guess() {
 }
 
 #[test]
+fn a_plinth_is_not_part_of_the_legs() {
+    let plinth = Shell::lathe(&[[0.0, -0.15], [0.4, -0.15], [0.4, 0.01], [0.0, 0.01]]);
+    let (found, _) = rigged(&obj(&[("body", &Statue::A_POSE.shell()), ("plinth", &plinth)]), &[]);
+    assert_found(&found, Statue::A_POSE, DAffine3::IDENTITY);
+    assert_eq!(found["unsure"], json!(["ankle_L", "ankle_R"]));
+}
+
+#[test]
 fn a_given_joint_is_kept_and_steers_its_limb_and_the_other_side() {
     let (found, _) = rigged(&Statue::T_POSE.obj(), &["--joint", "wrist_L=0.62,1.43,0.01"]);
     assert_eq!(found["joints"]["wrist_L"], json!([0.62, 1.43, 0.01]));

@@ -92,9 +92,10 @@ fn range(vertices: &[Vertex], joints: &str, is_there: impl Fn(DVec3) -> bool) ->
 
 #[test]
 fn an_arm_does_not_drag_the_ribs() {
-    for degrees in [0.0, 65.0] {
+    // The ribs begin 12 cm under the armpit, which is lower where the arm is.
+    for (degrees, top) in [(0.0, 1.25), (65.0, 1.17)] {
         let body = Glb::of(&folder_with(&Statue { degrees, ..Statue::T_POSE }.obj(), RIGGED)).vertices("body");
-        let is_ribs = |point: DVec3| (1.05..1.25).contains(&point.y) && point.x.abs() < 0.175;
+        let is_ribs = |point: DVec3| (1.0..top).contains(&point.y) && point.x.abs() < 0.175;
         for joint in ["shoulder_L", "elbow_L", "wrist_L"] {
             assert!(range(&body, joint, is_ribs)[1] < 0.02, "{joint} at {degrees} degrees");
         }
@@ -130,6 +131,20 @@ fn a_hat_is_rigid_a_skirt_goes_smoothly_from_leg_to_leg_and_a_cape_hangs_from_th
         // From all of one leg to none takes 15 cm at the least.
         assert!((one.on("_L") - other.on("_L")).abs() <= one.point.distance(other.point) / 0.15 + 1e-6);
     }
+}
+
+#[test]
+fn a_tip_that_touches_a_far_part_stays_with_its_own() {
+    // A thin rod goes up, over and down again, and its end rests against the thick post that it grows beside.
+    let corners = [[0.0, 0.0], [0.0, 0.5], [0.0, 1.0], [0.5, 1.0], [0.5, 0.6], [0.4, 0.4], [0.175, 0.2]];
+    let corners = corners.map(|[x, y]| dvec3(x, y, 0.0));
+    let post = Shell::around(&[Capsule([corners[0], corners[2]], [0.15; 2])], 0.02);
+    let rod: Vec<Capsule> = corners[2..].windows(2).map(|ends| Capsule([ends[0], ends[1]], [0.03; 2])).collect();
+    let script = "shot { actor { figure = skeleton { body = import 'm.obj', { 'a' },
+        { 'b', parent = 'a', offset = { 0, 0.5, 0 } }, { 'c', parent = 'b', offset = { 0, 0.5, 0 } },
+        { 'd', parent = 'c', offset = { 0.5, 0, 0 } }, { 'end', parent = 'd', offset = { 0, -0.4, 0 } } } } }";
+    let glb = Glb::of(&folder_with(&obj(&[("post", &post), ("rod", &Shell::around(&rod, 0.015))]), script));
+    assert!(range(&glb.vertices("rod"), "end", |point| point.y < 0.5)[0] > 0.999);
 }
 
 #[test]

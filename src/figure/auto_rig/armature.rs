@@ -34,7 +34,10 @@ pub fn humanoid_armature(fit: &Fit, floor: f32, top: f32) -> (Armature, Vec<Stri
         };
         let wrist = add_limb(chest, ["shoulder", "elbow", "wrist"], joints.arms[side]);
         let ankle = add_limb(pelvis, ["hip", "knee", "ankle"], joints.legs[side]);
-        ends.push(Bone { joint: wrist, from: joints.arms[side][2], to: fit.fingertips[side] });
+        let [palm, fingertips] = fit.hands[side];
+        // The first says which way the hand points, and how long it is.
+        ends.push(Bone { joint: wrist, from: joints.arms[side][2], to: fingertips });
+        ends.push(Bone { joint: wrist, from: palm, to: fingertips });
         ends.extend(fit.soles[side].map(|to| Bone { joint: ankle, from: joints.legs[side][2], to }));
         // A collarbone keeps the top of the chest from going with the arm or the neck.
         let shoulder = joints.arms[side][0];

@@ -17,7 +17,7 @@ pub fn free_capes(weights: &mut [Influences], surface: &Surface, armature: &Arma
         span.is_ahead |= point.y < pelvis.y && point.z > pelvis.z;
     }
     let is_in_trunk = |joint: &usize| !names[*joint].contains('_');
-    let carrier = |joint: usize| std::iter::successors(Some(joint), |&joint| armature.parents[joint]).find(is_in_trunk);
+    let carrier = |joint: usize| armature.lineage(joint).find(is_in_trunk);
     for (influences, &piece) in weights.iter_mut().zip(&pieces) {
         let Span { is_high, is_low, is_ahead } = spans[piece as usize];
         if is_high && is_low && !is_ahead {

@@ -116,23 +116,34 @@ impl Surface {
         normals.into_iter().map(Vec3::normalize_or_zero).collect()
     }
 
-    /// For each point, the first point of the connected piece that it is in.
+    /// The two points of each side of each triangle.
+    pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.triangles
+            .iter()
+            .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+            .map(|edge| edge.map(|point| point as usize))
+    }
+
+    /// For each point, the first point of the loose piece that it is in.
     pub fn pieces(&self, welded: &[u32]) -> Vec<u32> {
-        fn first_of(links: &mut [u32], mut point: u32) -> u32 {
-            while links[point as usize] != point {
-                links[point as usize] = links[links[point as usize] as usize];
-                point = links[point as usize];
+        self.connected(welded, |_, _| true)
+    }
+
+    /// For each point, the first that can be reached from it along the edges that `joins` allows.
+    pub fn connected(&self, welded: &[u32], joins: impl Fn(usize, usize) -> bool) -> Vec<u32> {
+        fn first_of(links: &mut [u32], mut point: usize) -> usize {
+            while links[point] as usize != point {
+                links[point] = links[links[point] as usize];
+                point = links[point] as usize;
             }
             point
         }
         let mut links = welded.to_vec();
-        for triangle in &self.triangles {
-            let firsts = triangle.map(|corner| first_of(&mut links, corner));
-            for first in firsts {
-                links[first as usize] = firsts[0].min(firsts[1]).min(firsts[2]);
-            }
+        for edge in self.edges().filter(|&[a, b]| joins(a, b)) {
+            let [a, b] = edge.map(|point| first_of(&mut links, point));
+            links[a.max(b)] = a.min(b) as u32;
         }
-        (0..links.len() as u32).map(|point| first_of(&mut links, point)).collect()
+        (0..links.len()).map(|point| first_of(&mut links, point) as u32).collect()
     }
 }
 

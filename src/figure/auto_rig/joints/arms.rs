@@ -30,21 +30,23 @@ pub struct Arm {
     sections: Vec<Section>,
     /// How much it looks like an arm, from 0 to 1.
     pub score: f32,
+    /// Whether another branch on its side looks nearly as much like one.
+    pub has_rival: bool,
 }
 
 /// The best arm of each side. `given` has each one's shoulder, elbow and wrist.
 pub fn find_arms(body: &Body, legs: &Legs, given: &[[Option<Vec3>; 3]; 2]) -> [Option<Arm>; 2] {
-    let crotch = legs.crotch;
-    let branches = Branches::grow(body, crotch + 0.05 * body.height());
+    let branches = Branches::grow(body, legs.crotch + 0.05 * body.height());
     let paths = branches.paths();
     [0, 1].map(|side| {
-        let arms = paths.iter().filter_map(|path| Arm::along(body, side, path, crotch));
+        let arms = paths.iter().filter_map(|path| Arm::along(body, side, path, legs));
         let mut arms: Vec<Arm> =
             arms.filter(|arm| !legs.holds(body, arm.center(0.5, 0.5)) && arm.passes(body, &given[side])).collect();
         if arms.iter().all(|arm| arm.score < LEAST_SCORE) {
             let wrist = given[side][2].and_then(|wrist| body.volume.near(wrist, 4));
-            arms.extend(wrist.and_then(|wrist| Arm::along(body, side, &branches.path_to(wrist), crotch)));
+            arms.extend(wrist.and_then(|wrist| Arm::along(body, side, &branches.path_to(wrist), legs)));
         }
+        let rivals = arms.clone();
         // Ears, horns and pigtails are above the arms.
         let best = arms.iter().map(|arm| arm.score).fold(0.0, f32::max);
         arms.retain(|arm| arm.score >= LEAST_SCORE.max(0.4 * best));
@@ -52,7 +54,11 @@ pub fn find_arms(body: &Body, legs: &Legs, given: &[[Option<Vec3>; 3]; 2]) -> [O
         arms.retain(|arm| arm.shoulder.y < lowest + 0.08 * body.height());
         // The first is the longest, and goes to a finger rather than to the thumb.
         let best = arms.iter().map(|arm| arm.score).fold(0.0, f32::max);
-        arms.into_iter().find(|arm| arm.score >= 0.8 * best)
+        let arm = arms.into_iter().find(|arm| arm.score >= 0.8 * best)?;
+        let is_rival = |other: &Arm| {
+            other.score > 0.5 * best && other.center(0.5, 0.5).distance(arm.center(0.5, 0.5)) > 0.15 * body.height()
+        };
+        Some(Arm { has_rival: rivals.iter().any(is_rival), ..arm })
     })
 }
 
@@ -61,7 +67,7 @@ fn direction_at(path: &[Vec3], index: usize, around: usize) -> Vec3 {
 }
 
 impl Arm {
-    fn along(body: &Body, side: usize, path: &[Vec3], crotch: f32) -> Option<Self> {
+    fn along(body: &Body, side: usize, path: &[Vec3], legs: &Legs) -> Option<Self> {
         let volume = body.volume;
         let out = |point: Vec3| (point.x - body.middle) * OUTWARD[side];
         if out(*path.last()?) < 0.05 * body.height() {
@@ -72,7 +78,9 @@ impl Arm {
         let heading = (path[count * 3 / 4] - path[count * 3 / 10]).try_normalize()?;
         // In the front view, at right angles to the arm and toward the armpit.
         let under = (Vec3::new(heading.y, -heading.x, 0.0) * OUTWARD[side]).try_normalize()?;
-        let is_free = |point: &Vec3| out(*point) > radius && volume.reach(*point, under) < IN_TRUNK * radius;
+        // A trunk may be as thin as a limb, as a skeleton's ribs are, but shoulders are no narrower than hips.
+        let least_out = radius.max(legs.half_gap());
+        let is_free = |point: &Vec3| out(*point) > least_out && volume.reach(*point, under) < IN_TRUNK * radius;
         let armpit = path.windows(4).position(|points| points.iter().all(is_free))?;
 
         let free = &path[armpit..];
@@ -87,10 +95,11 @@ impl Arm {
             return None;
         }
         let crease = free[0] + under * volume.reach(free[0], under).min(1.3 * radius);
-        let mut arm = Self { shoulder: free[0], half_width: out(crease), sections, score: 0.0 };
+        let mut arm = Self { shoulder: free[0], half_width: out(crease), sections, score: 0.0, has_rival: false };
         arm.shoulder = arm.find_shoulder(body, side, radius);
         let open = (end / 8..end * 2 / 3).map(|index| volume.section(free[index], heading, f32::MAX).roundness);
-        arm.score = arm.likeness(body, side, crotch) * ramp(median(open), 0.2, 0.55);
+        arm.score =
+            arm.likeness(body, side, legs.crotch) * ramp(median(open), 0.2, 0.55) * ramp(end as f32 / radius, 1.5, 3.0);
         Some(arm)
     }
 
@@ -116,7 +125,7 @@ impl Arm {
         // The sleeve of a lowered arm meets the body further out than the arm itself does.
         let over_armpit = self.half_width - radius * (0.35 + inward.y.max(0.0));
         let mut shoulder = start;
-        for _ in 0..2 * self.sections.len() {
+        for _ in 0..body.height() as usize {
             let is_over = (shoulder.x - body.middle) * OUTWARD[side] <= over_armpit;
             let is_at_top = inward.y > 0.5 && body.volume.reach(shoulder, Vec3::Y) < 1.1 * radius;
             if is_over || is_at_top && shoulder.y > self.sections[0].center.y {
@@ -124,7 +133,9 @@ impl Arm {
             }
             shoulder += 0.5 * inward;
         }
-        shoulder
+        // An arm that hangs straight down never comes over its armpit.
+        let beyond = (shoulder.x - body.middle) * OUTWARD[side] - self.half_width - 0.4 * radius;
+        shoulder - Vec3::X * OUTWARD[side] * beyond.max(0.0)
     }
 
     /// An arm is long, points out or down, and leaves the trunk well above the legs and below a head.
@@ -132,7 +143,8 @@ impl Arm {
         let height = body.height();
         let direction = (self.tip() - self.shoulder).normalize_or_zero();
         ramp(self.sections.len() as f32 / height, 0.05, 0.25)
-            * ramp(direction.x * OUTWARD[side], -0.05, 0.2)
+            * ramp(direction.x * OUTWARD[side], -0.25, 0.0)
+            * ramp((self.shoulder.x - body.middle) * OUTWARD[side] / height, 0.01, 0.04)
             * ramp(direction.y, 0.85, 0.45)
             * ramp(direction.z.abs(), 0.85, 0.5)
             * ramp((self.shoulder.y - crotch) / height, 0.06, 0.13)
@@ -184,6 +196,12 @@ impl Arm {
             .unwrap_or_else(|| self.find_wrist(shoulder, length + shoulder.distance(self.tip()) - self.length()));
         let elbow = given[1].unwrap_or_else(|| self.at_distance(shoulder, ELBOW * shoulder.distance(wrist)).center);
         [shoulder, elbow, wrist]
+    }
+
+    /// The middle of the hand and the fingertips, if the arm goes on beyond a wrist.
+    pub fn hand(&self, wrist: Vec3) -> Option<[Vec3; 2]> {
+        let [near, far] = [wrist.distance(self.shoulder), self.length()];
+        (far > 1.1 * near).then(|| [self.at_distance(self.shoulder, near.midpoint(far)).center, self.tip()])
     }
 
     /// The same arm on the other side.

@@ -6,13 +6,19 @@ use super::body::{Body, median};
 use super::roles::OUTWARD;
 
 /// Shares of the height: where the legs are first looked for, and how long they may touch and still part again.
+/// Feet that stand together, or on a plinth, may do so for longer.
 const START: f32 = 0.04;
 const LONGEST_TOUCH: f32 = 0.1;
+const LONGEST_FIRST_TOUCH: f32 = 0.25;
+/// Legs that meet above this share of the height do not part again, although ribs may look as if they did.
+const HIGHEST_TOUCH: f32 = 0.36;
 /// Legs are apart where the depth between them is less than this share of theirs.
 const APART: f32 = 0.7;
 /// The body just above the crotch is a skirt if it is this much thicker than a leg, and juts out by these leg radii.
 const HEM: f32 = 1.4;
 const OVERHANG: f32 = 0.45;
+/// What the feet stand on is a plinth if it is this much thicker than a leg.
+const PLINTH: f32 = 2.5;
 /// A hip is this many thigh radii above the crotch.
 const HIP_RISE: f32 = 1.0;
 /// The lowest and the highest ankle, as shares of the hip's height.
@@ -24,6 +30,8 @@ pub struct Legs {
     tracks: Vec<[Vec3; 2]>,
     /// The height at which they join, or go under a skirt.
     pub crotch: f32,
+    /// The height of the soles, which is that of the body's floor unless it stands on a plinth.
+    pub floor: f32,
     pub has_hem: bool,
     thigh_radius: f32,
 }
@@ -51,8 +59,11 @@ impl Legs {
             let between = (1..8).map(|step| depth(left.lerp(right, step as f32 / 8.0))).fold(f32::MAX, f32::min);
             if between < APART * depth(left).min(depth(right)) {
                 apart = tracks.len();
-            } else if (tracks.len() - apart) as f32 > LONGEST_TOUCH * body.height() * if apart == 0 { 2.0 } else { 1.0 }
-            {
+                continue;
+            }
+            let touch = (tracks.len() - apart) as f32 / body.height();
+            let longest = if apart == 0 { LONGEST_FIRST_TOUCH } else { LONGEST_TOUCH };
+            if touch > longest || y > body.floor + HIGHEST_TOUCH * body.height() {
                 break;
             }
         }
@@ -62,7 +73,10 @@ impl Legs {
         let above = body.core(crotch + 2.0 + 0.01 * body.height()).map_or(0.0, depth);
         let below = &tracks[apart.saturating_sub(3)..];
         let juts_out = below.first().is_some_and(|legs| overhang(body, legs, crotch + 2.0) > OVERHANG * thigh_radius);
-        Self { tracks, crotch, has_hem: above > HEM * thigh_radius && juts_out, thigh_radius }
+        let is_plinth = |y: &f32| apart > 1 && body.core(*y).map_or(0.0, depth) > PLINTH * thigh_radius;
+        let plinth = body.slices(body.floor, body.floor.midpoint(crotch)).take_while(is_plinth).last();
+        let floor = plinth.map_or(body.floor, |top| top + 1.0);
+        Self { tracks, crotch, floor, has_hem: above > HEM * thigh_radius && juts_out, thigh_radius }
     }
 
     /// Whether a point is in a leg.
@@ -77,30 +91,36 @@ impl Legs {
         median(self.tracks.iter().flatten().map(|point| section(point).roundness))
     }
 
+    /// Half the least distance between their middles, above the knees.
+    pub fn half_gap(&self) -> f32 {
+        let upper = self.tracks[self.tracks.len() / 2..].iter().map(|[left, right]| (left.x - right.x) / 2.0);
+        upper.reduce(f32::min).unwrap_or(0.0)
+    }
+
     pub fn are_seen(&self) -> bool {
         self.tracks.len() > 1
     }
 
     /// `shoulder` is the height of the shoulders, and `half_width` that of the chest.
-    pub fn hip_height(&self, body: &Body, shoulder: f32, half_width: f32) -> f32 {
+    pub fn hip_height(&self, shoulder: f32, half_width: f32) -> f32 {
         // The slimmer a figure, the more of it is leg. Adults are about 9, and figures with toy proportions about 3.
-        let tall = shoulder - body.floor;
+        let tall = shoulder - self.floor;
         let slimness = tall / half_width.max(1.0);
-        let least = if self.has_hem || !self.are_seen() { 0.33 + 0.03 * slimness } else { 0.15 + 0.045 * slimness };
+        let least = if self.has_hem || !self.are_seen() { 0.34 + 0.035 * slimness } else { 0.15 + 0.045 * slimness };
         let seen = self.crotch + HIP_RISE * self.thigh_radius;
-        seen.max(body.floor + tall * least.min(0.6)).min(body.floor + 0.8 * tall)
+        seen.max(self.floor + tall * least.min(0.61)).min(self.floor + 0.8 * tall)
     }
 
     /// The middle of a leg at some height. Under a gown it is halfway out from the middle of the body.
     fn center(&self, body: &Body, side: usize, y: f32) -> Vec3 {
         let Some(first) = self.tracks.first().filter(|_| self.are_seen()) else {
-            let waist = body.floor + 0.45 * body.height();
+            let waist = self.floor + 0.45 * body.height();
             let core = body.core(waist).unwrap_or(Vec3::new(body.middle, y, body.volume.grid.size.z as f32 / 2.0));
             let outward = Vec3::X * OUTWARD[side];
             let half_width = body.volume.reach(core, outward).min(1.4 * body.volume.slice_depth_at(core));
             return core.with_y(y) + outward * (0.5 * half_width).max(1.0);
         };
-        let slice = ((y - first[side].y) as usize).min(self.tracks.len() - 1);
+        let slice = ((y.max(self.floor + START * body.height()) - first[side].y) as usize).min(self.tracks.len() - 1);
         let near = &self.tracks[slice.saturating_sub(2)..(slice + 3).min(self.tracks.len())];
         let centered = |pair: &[Vec3; 2]| {
             let limit = 1.5 * body.volume.slice_depth_at(pair[side]);
@@ -111,23 +131,23 @@ impl Legs {
 
     /// The ankle is where the foot's length has mostly given way to the shin's.
     fn ankle(&self, body: &Body, side: usize, hip: f32) -> Vec3 {
-        let [lowest, highest] = ANKLE_HEIGHTS.map(|share| body.floor + share * (hip - body.floor));
+        let [lowest, highest] = ANKLE_HEIGHTS.map(|share| self.floor + share * (hip - self.floor));
         let length = |y: f32| {
             let center = self.center(body, side, y);
             body.volume.reach(center, Vec3::Z) + body.volume.reach(center, Vec3::NEG_Z)
         };
-        let foot = body.slices(body.floor, lowest).map(length).fold(0.0, f32::max);
+        let foot = body.slices(self.floor, lowest).map(length).fold(0.0, f32::max);
         let shin = body.slices(lowest, highest).map(length).fold(foot, f32::min);
         let y = body.slices(lowest, highest).find(|&y| length(y) <= shin + 0.3 * (foot - shin)).unwrap_or(lowest);
         // The middle of a slice of the foot is toward the toes.
-        self.center(body, side, y + 0.06 * (hip - body.floor)).with_y(y)
+        self.center(body, side, y + 0.06 * (hip - self.floor)).with_y(y)
     }
 
     pub fn leg(&self, body: &Body, side: usize, hip_height: f32, given: [Option<Vec3>; 3]) -> Leg {
         let hip = given[0].unwrap_or_else(|| {
             let thigh = self.center(body, side, self.crotch - 0.5 * self.thigh_radius);
             // Legs that are spread run on toward each other inside the pelvis.
-            let shin = self.center(body, side, body.floor.midpoint(self.crotch));
+            let shin = self.center(body, side, self.floor.midpoint(self.crotch));
             let lean = (thigh.x - shin.x) / (thigh.y - shin.y).max(2.0 * self.thigh_radius).max(1.0);
             let out = (thigh.x - body.middle) * OUTWARD[side];
             let inward = (-lean * OUTWARD[side] * (hip_height - thigh.y)).clamp(0.0, 0.3 * out.max(0.0));
@@ -139,10 +159,10 @@ impl Legs {
         let knee =
             given[1].unwrap_or(if halfway.y < self.crotch { self.center(body, side, halfway.y) } else { halfway });
         let end_of_sole = |way: Vec3| {
-            let ends = body.slices(body.floor, ankle.y).map(|y| ankle.with_y(y));
+            let ends = body.slices(self.floor, ankle.y).map(|y| ankle.with_y(y));
             let ends = ends.flat_map(|from| [-1.5, 0.0, 1.5].map(|aside| from + Vec3::X * aside));
             let ends = ends.map(|from| from + way * body.volume.reach(from, way));
-            ends.fold(ankle.with_y(body.floor), |far, end| if (end - far).dot(way) > 0.0 { end } else { far })
+            ends.fold(ankle.with_y(self.floor), |far, end| if (end - far).dot(way) > 0.0 { end } else { far })
         };
         Leg { joints: [hip, knee, ankle], sole: [Vec3::Z, Vec3::NEG_Z].map(end_of_sole) }
     }

@@ -142,7 +142,7 @@ fn fit_turned(surface: &Surface, given: Joints<Option<Vec3>>, turn: Quat, detail
     let round = |point: Vec3| Vec3::new(-point.x, point.y, -point.z);
     fit.joints = fit.joints.with_sides_swapped().map(round);
     fit.unsure = fit.unsure.with_sides_swapped();
-    fit.fingertips = [1, 0].map(|side| round(fit.fingertips[side]));
+    fit.hands = [1, 0].map(|side| fit.hands[side].map(round));
     fit.soles = [1, 0].map(|side| [1, 0].map(|end| round(fit.soles[side][end])));
     Some(Humanoid { turn: Quat::from_xyzw(0.0, 1.0, 0.0, 0.0) * turn, fit, has_clear_front: true })
 }

@@ -20,7 +20,8 @@ const SURE_ARM: f32 = 0.3;
 pub struct Fit {
     pub joints: Joints<Vec3>,
     pub unsure: Joints<bool>,
-    pub fingertips: [Vec3; 2],
+    /// The middle of each hand, and its fingertips.
+    pub hands: [[Vec3; 2]; 2],
     /// The ends of each sole, first that toward +z.
     pub soles: [[Vec3; 2]; 2],
     /// How much it looks like a humanoid, from 0 to 1.
@@ -36,11 +37,11 @@ pub fn fit_upright(volume: &Volume, given: Joints<Option<Vec3>>) -> Fit {
     let legs = Legs::follow(body);
     let (arms, are_unequal) = paired(body, find_arms(body, &legs, &given.arms));
 
-    let (shoulder, half_width) = shoulder_line(body, &arms, &given);
+    let (shoulder, half_width) = shoulder_line(body, legs.crotch, &arms, &given);
     let neck = Neck::find(body, shoulder + 0.02 * body.height(), shoulder + 0.55 * (body.top - shoulder));
     let usual_neck = [0.15, 0.3].map(|share| core_or_middle(body, shoulder + share * (body.top - shoulder)));
     let [neck_base, head] = neck.as_ref().map_or(usual_neck, |neck| neck.joints(body, shoulder, half_width));
-    let hip_height = given.pelvis.map_or_else(|| legs.hip_height(body, shoulder, half_width), |pelvis| pelvis.y);
+    let hip_height = given.pelvis.map_or_else(|| legs.hip_height(shoulder, half_width), |pelvis| pelvis.y);
     let [left, right] = [0, 1].map(|side| legs.leg(body, side, hip_height, given.legs[side]));
     let hips = left.joints[0].midpoint(right.joints[0]);
 
@@ -49,6 +50,11 @@ pub fn fit_upright(volume: &Volume, given: Joints<Option<Vec3>>) -> Fit {
         Some(arm) => arm.joints(if are_unequal { shortest } else { arm.length() }, given.arms[side]),
         None => hanging_arm(core_or_middle(body, shoulder), OUTWARD[side] * half_width, hips.y, given.arms[side]),
     });
+    // The narrowest slice under a tilted head may be the back of its rim.
+    let chest = arm_joints[0][0].z.midpoint(arm_joints[1][0].z);
+    let slack = 0.4 * half_width.abs();
+    let [neck_base, head] =
+        [neck_base, head].map(|joint| joint.with_z(chest + (joint.z - chest).min(slack).max(-slack)));
     let head = given.head.or(given.neck.map(|neck| neck + head - neck_base)).unwrap_or(head);
     let joints = Joints {
         pelvis: given.pelvis.unwrap_or(hips + Vec3::Y * 0.08 * (shoulder - hips.y)),
@@ -64,7 +70,9 @@ pub fn fit_upright(volume: &Volume, given: Joints<Option<Vec3>>) -> Fit {
         let is_guess = arm.as_ref().is_none_or(|arm| arm.score < SURE_ARM);
         [is_guess, is_guess, is_guess || are_unequal]
     };
-    let leg_doubts = |leg: &Leg| [hides_hips, hides_hips && leg.joints[1].y > legs.crotch, !legs.are_seen()];
+    let leg_doubts = |leg: &Leg| {
+        [hides_hips, hides_hips && leg.joints[1].y > legs.crotch, !legs.are_seen() || legs.floor > body.floor]
+    };
     let unsure = Joints {
         pelvis: false,
         neck: !has_neck,
@@ -77,9 +85,7 @@ pub fn fit_upright(volume: &Volume, given: Joints<Option<Vec3>>) -> Fit {
     Fit {
         joints: joints.map(in_model),
         unsure: unsure.zip(given).map(|(is_unsure, given)| is_unsure && given.is_none()),
-        fingertips: arm_joints.map(|[shoulder, elbow, wrist]| {
-            in_model(wrist + (wrist - elbow).normalize_or_zero() * 0.35 * shoulder.distance(wrist))
-        }),
+        hands: [0, 1].map(|side| hand(arms[side].as_ref(), arm_joints[side]).map(in_model)),
         soles: [left.sole, right.sole].map(|sole| sole.map(in_model)),
         score,
         flaw,
@@ -118,7 +124,7 @@ fn core_or_middle(body: &Body, y: f32) -> Vec3 {
 }
 
 /// The height of the shoulders, and half the width of the chest. With no arms to tell, they are just under the neck.
-fn shoulder_line(body: &Body, arms: &[Option<Arm>; 2], given: &Joints<Option<Vec3>>) -> (f32, f32) {
+fn shoulder_line(body: &Body, crotch: f32, arms: &[Option<Arm>; 2], given: &Joints<Option<Vec3>>) -> (f32, f32) {
     let of_side = |side: usize| {
         let found = arms[side].as_ref().map(|arm| (arm.shoulder.y, arm.half_width));
         given.arms[side][0].map(|shoulder| (shoulder.y, (shoulder.x - body.middle).abs())).or(found)
@@ -128,7 +134,9 @@ fn shoulder_line(body: &Body, arms: &[Option<Arm>; 2], given: &Joints<Option<Vec
         [Some(only), None] | [None, Some(only)] => only,
         [None, None] => {
             let at = |share: f32| body.floor + share * body.height();
-            let found = Neck::find(body, at(0.4), at(0.92)).filter(Neck::is_clear).map(|neck| neck.center.y);
+            let found = Neck::find(body, at(0.4).max(crotch + 0.2 * body.height()), at(0.92))
+                .filter(Neck::is_clear)
+                .map(|neck| neck.center.y);
             let neck = given.neck.or(given.head).map(|joint| joint.y).or(found).unwrap_or(at(0.87));
             let y = neck - 0.08 * (neck - body.floor);
             (y, (0.75 * body.volume.reach(core_or_middle(body, y), Vec3::X)).max(1.0))
@@ -142,4 +150,10 @@ fn hanging_arm(chest: Vec3, out: f32, hip_height: f32, given: [Option<Vec3>; 3])
     let beyond_elbow = given[1].map(|elbow| shoulder.lerp(elbow, 1.9));
     let wrist = given[2].or(beyond_elbow).unwrap_or((chest + Vec3::X * 1.25 * out).with_y(hip_height));
     [shoulder, given[1].unwrap_or(shoulder.midpoint(wrist)), wrist]
+}
+
+/// One that is not seen goes straight on from the forearm.
+fn hand(arm: Option<&Arm>, [shoulder, elbow, wrist]: [Vec3; 3]) -> [Vec3; 2] {
+    let tip = wrist + (wrist - elbow).normalize_or_zero() * 0.35 * shoulder.distance(wrist);
+    arm.and_then(|arm| arm.hand(wrist)).unwrap_or([wrist.midpoint(tip), tip])
 }

@@ -12,6 +12,10 @@ use super::roles::Joints;
 const GOWN: f32 = 0.3;
 /// The score of a head that is no wider than its neck.
 const NO_NECK: f32 = 0.6;
+/// The score of a body with more that could be arms, such as pigtails or a spider's legs.
+const RIVALS: f32 = 0.42;
+/// The share of its height by which a body may lean off its middle.
+const LEAN: f32 = 0.035;
 
 /// The product of the evidence, from 0 to 1, and what its weakest part says.
 pub fn judge(
@@ -30,7 +34,11 @@ pub fn judge(
         * ramp(leg_slant(joints), 0.8, 0.5)
         * ramp(legs.roundness(body), 0.25, 0.5);
     let astray = share_of(body, |point| (point.z - joints.pelvis.z).abs() > 0.3 * height);
-    let mirrored = share_of(body, |point| body.volume.at(body.mirrored(point)).is_some());
+    let is_near_solid = |point: Vec3| {
+        [0.0, LEAN, -LEAN].into_iter().any(|aside| body.volume.at(point + Vec3::X * aside * height).is_some())
+    };
+    let mirrored = share_of(body, |point| is_near_solid(body.mirrored(point)));
+    let has_rivals = arms.iter().flatten().any(|arm| arm.has_rival);
     let evidence = [
         (ramp(astray, 0.2, 0.08), "it is too long from front to back"),
         ((left * right).sqrt(), "no two arms stand clear of its body"),
@@ -40,8 +48,9 @@ pub fn judge(
         ),
         (if has_neck { head } else { NO_NECK * head }, "it has no head above its shoulders"),
         (ramp(back.z.abs() / back.y.max(1.0), 0.7, 0.35), "its back is not upright"),
-        (ramp(mirrored, 0.6, 0.8), "its two sides are not alike"),
+        (ramp(mirrored, 0.65, 0.88), "its two sides are not alike"),
         (ramp(limb_mismatch(body, joints) / height, 0.12, 0.05), "its limbs are not in pairs"),
+        (if has_rivals { RIVALS } else { 1.0 }, "it has too many limbs"),
         (ramp(arm_span(joints) / height, 2.0, 1.4), "its arms are too long"),
     ];
     let weakest = evidence.iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |weakest| weakest.1);

@@ -4,6 +4,7 @@
 //! joined to, and the vertices take the weights of the voxels around them.
 
 mod blend;
+mod islands;
 mod regions;
 
 use glam::{IVec3, Vec3};
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use super::surface::Surface;
 use super::volume::{Volume, Voxel};
 use blend::Blend;
+use islands::return_islands;
 use regions::Regions;
 
 /// A loose piece is rigid if a joint at the end of a chain has this share of its weight.
@@ -35,6 +37,11 @@ pub struct Armature {
 }
 
 impl Armature {
+    /// A joint, its parent, and so on up to a root.
+    pub fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(joint), |&joint| self.parents[joint])
+    }
+
     /// For each joint, whether it has no children.
     pub fn last_joints(&self) -> Vec<bool> {
         let mut is_last = vec![true; self.parents.len()];
@@ -61,6 +68,7 @@ pub fn skin_weights(surface: &Surface, volume: &Volume, armature: &Armature) -> 
         strongest(interpolated(volume, &blend, point, anchor))
     };
     let mut weights: Vec<Influences> = welded.par_iter().map(influences).collect();
+    return_islands(&mut weights, surface, &welded, armature);
     stiffen_loose_pieces(&mut weights, &surface.pieces(&welded), armature);
     Some(weights)
 }
@@ -112,10 +120,8 @@ fn stiffen_loose_pieces(weights: &mut [Influences], pieces: &[u32], armature: &A
         let on_joint = piece.iter().flat_map(|&point| weights[point]).filter(|weight| weight.0 == joint);
         let share = on_joint.map(|weight| f64::from(weight.1)).sum::<f64>() / piece.len() as f64;
         // A body is one piece too, and may have most of its vertices in its face.
-        let is_near = |&point: &usize| {
-            let lineage = std::iter::successors(Some(joint as usize), |&joint| armature.parents[joint]);
-            lineage.take(3).any(|near| near == weights[point][0].0 as usize)
-        };
+        let is_near =
+            |&point: &usize| armature.lineage(joint as usize).take(3).any(|near| near == weights[point][0].0 as usize);
         if is_last[joint as usize] && share as f32 >= RIGID_SHARE && piece.iter().all(is_near) {
             piece.iter().for_each(|&point| weights[point] = strongest(vec![(joint, 1.0)]));
         }
