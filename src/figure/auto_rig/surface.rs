@@ -116,6 +116,17 @@ impl Surface {
         normals.into_iter().map(Vec3::normalize_or_zero).collect()
     }
 
+    /// For each point, a third of the area of the triangles around it.
+    pub fn areas(&self) -> Vec<f64> {
+        let mut areas = vec![0.0; self.points.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
+            let area = (b - a).cross(c - a).length() / 2.0;
+            triangle.iter().for_each(|&corner| areas[corner as usize] += area / 3.0);
+        }
+        areas
+    }
+
     /// The two points of each side of each triangle.
     pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
         self.triangles

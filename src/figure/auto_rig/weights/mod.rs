@@ -5,6 +5,7 @@
 
 mod blend;
 mod islands;
+mod loose_pieces;
 mod regions;
 
 use glam::{IVec3, Vec3};
@@ -14,10 +15,9 @@ use super::surface::Surface;
 use super::volume::{Volume, Voxel};
 use blend::Blend;
 use islands::return_islands;
+use loose_pieces::stiffen_loose_pieces;
 use regions::Regions;
 
-/// A loose piece is rigid if a joint at the end of a chain has this share of its weight.
-const RIGID_SHARE: f32 = 0.8;
 /// Engines take this many joints for a vertex.
 const MOST_INFLUENCES: usize = 4;
 
@@ -69,7 +69,7 @@ pub fn skin_weights(surface: &Surface, volume: &Volume, armature: &Armature) -> 
     };
     let mut weights: Vec<Influences> = welded.par_iter().map(influences).collect();
     return_islands(&mut weights, surface, &welded, armature);
-    stiffen_loose_pieces(&mut weights, &surface.pieces(&welded), armature);
+    stiffen_loose_pieces(&mut weights, surface, &welded, armature);
     Some(weights)
 }
 
@@ -107,23 +107,4 @@ fn strongest(mut weights: Vec<(u32, f32)>) -> Influences {
     std::array::from_fn(|slot| {
         weights.get(slot).map_or((0, 0.0), |&(joint, weight)| (joint, (weight - dropped) / total))
     })
-}
-
-/// A hat, a shoe or a sword is a piece of its own that is nearly all on the last joint of a chain.
-fn stiffen_loose_pieces(weights: &mut [Influences], pieces: &[u32], armature: &Armature) {
-    let is_last = armature.last_joints();
-    let mut order: Vec<usize> = (0..pieces.len()).collect();
-    order.sort_by_key(|&point| (pieces[point], weights[point][0].0));
-    for piece in order.chunk_by(|&a, &b| pieces[a] == pieces[b]) {
-        // A joint that is the heaviest on most of the piece is so at its middle, in this order.
-        let joint = weights[piece[piece.len() / 2]][0].0;
-        let on_joint = piece.iter().flat_map(|&point| weights[point]).filter(|weight| weight.0 == joint);
-        let share = on_joint.map(|weight| f64::from(weight.1)).sum::<f64>() / piece.len() as f64;
-        // A body is one piece too, and may have most of its vertices in its face.
-        let is_near =
-            |&point: &usize| armature.lineage(joint as usize).take(3).any(|near| near == weights[point][0].0 as usize);
-        if is_last[joint as usize] && share as f32 >= RIGID_SHARE && piece.iter().all(is_near) {
-            piece.iter().for_each(|&point| weights[point] = strongest(vec![(joint, 1.0)]));
-        }
-    }
 }
