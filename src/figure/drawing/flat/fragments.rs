@@ -6,14 +6,19 @@ use super::anatomy::{Anatomy, DrawnLimb, Region};
 use super::reduced::ReducedPicture;
 use crate::art::grid::{ALL_STEPS, Grid, Mask, center_of};
 
-/// A piece of the body, or of an arm, is a spur if it is thinner than this share of the arm.
+/// As shares of an arm's width: a piece of the body is a spur if it is thinner than the first, and a piece of the body or
+/// of the arm is a sliver if it is thinner than the second.
 const BODY_SPUR: f32 = 0.8;
-const ARM_SPUR: f32 = 0.35;
+const SLIVER: f32 = 0.35;
 
 pub fn mend_fragments(picture: &ReducedPicture, anatomy: &Anatomy, regions: &mut Grid<Option<Region>>) {
+    let line_width = picture.outline.as_ref().map_or(0.0, |outline| outline.width);
     for (side, arm) in anatomy.cut_arms() {
         return_spurs(regions, arm, side);
-        take_spurs(regions, arm, side);
+        // The finer search finds the slivers of outline, which the coarser would join to the body's own corners.
+        for radius in [BODY_SPUR * arm.radii[1], SLIVER * arm.radii[1], line_width] {
+            take_spurs(regions, arm, side, radius.max(1.0));
+        }
     }
     for (_, region) in Region::ALL {
         give_away_pieces(regions, region);
@@ -40,7 +45,7 @@ fn commonest_neighbor(regions: &Grid<Option<Region>>, piece: &[IVec2], own: Regi
 fn return_spurs(regions: &mut Grid<Option<Region>>, arm: &DrawnLimb, side: usize) {
     let own = Region::Arm(side);
     let (hand, hand_radius) = arm.extremity();
-    let radius = ARM_SPUR * arm.radii[0].min(arm.radii[1]);
+    let radius = SLIVER * arm.radii[0].min(arm.radii[1]);
     for spur in spurs(&regions.map(|&region| region == Some(own)), radius) {
         let is_apart =
             |&cell: &IVec2| center_of(cell).distance(hand) > 1.5 * hand_radius && arm.distance(center_of(cell)) > 0.7;
@@ -51,7 +56,7 @@ fn return_spurs(regions: &mut Grid<Option<Region>>, arm: &DrawnLimb, side: usize
 }
 
 /// What is left sticking out of the body beside an arm goes with the arm.
-fn take_spurs(regions: &mut Grid<Option<Region>>, arm: &DrawnLimb, side: usize) {
+fn take_spurs(regions: &mut Grid<Option<Region>>, arm: &DrawnLimb, side: usize, radius: f32) {
     let trunk = regions.map(|region| region.is_some_and(|region| !region.is_arm()));
     let from_arm = regions.map(|&region| region == Some(Region::Arm(side))).distances();
     let (hand, hand_radius) = arm.extremity();
@@ -59,8 +64,10 @@ fn take_spurs(regions: &mut Grid<Option<Region>>, arm: &DrawnLimb, side: usize) 
         let point = center_of(cell);
         point.distance(hand) < 2.0 * hand_radius || arm.distance(point) < 2.0
     };
-    for spur in spurs(&trunk, (BODY_SPUR * arm.radii[1]).max(1.0)) {
-        if spur.iter().all(is_beside) && spur.iter().any(|&cell| from_arm[cell] < 2.0) {
+    for spur in spurs(&trunk, radius) {
+        // What lies along the arm for all its length is the arm's edge, however far that is from its bones.
+        let is_along = spur.iter().all(|&cell| from_arm[cell] <= 2.0 * radius + 2.0);
+        if (is_along || spur.iter().all(is_beside)) && spur.iter().any(|&cell| from_arm[cell] < 2.0) {
             spur.into_iter().for_each(|cell| regions[cell] = Some(Region::Arm(side)));
         }
     }
