@@ -1,6 +1,6 @@
 //! `rig`, which makes a humanoid of one flat picture, or of a mesh with no bones.
 
-use crate::base::{Reference, Result};
+use crate::base::{Notes, Reference, Result};
 use crate::figure::{GivenJoint, GivenPoint, MeshRigSpec, Puppet, PuppetSpec};
 use crate::formats::{Cutout, Reader, read_art_cut_out, reader_for};
 use crate::project::rig_art;
@@ -35,7 +35,9 @@ fn rig_model(host: &Host, file: &Arg, fields: &Fields) -> Result<ObjectRef> {
     };
     let request = ModelRequest { path: host.path(file)?, roles: Vec::new() };
     let model = file.blame(host.meter.unmetered(|| host.session.model(&request)))?;
-    let mut builder = file.blame(host.rigs().humanoid(&model, &spec, &host.files().notes))?.builder();
+    let notes = Notes::default();
+    let mut builder = file.blame(host.rigs().humanoid(&model, &spec, &notes))?.builder();
+    host.files().notes.extend(notes.about(file.text()?).list());
     read_rig(fields, &mut builder)?;
     let mut figure = fields.table.blame(builder.finish())?;
     read_secondary_motion(fields, &mut figure)?;

@@ -171,6 +171,7 @@ impl Arm {
         Section {
             center: shoulder + (center - shoulder).normalize_or_zero() * distance,
             radius: near.iter().map(|section| section.radius).sum::<f32>() / near.len() as f32,
+            width: near.iter().map(|section| section.width).sum::<f32>() / near.len() as f32,
             ..self.sections[index]
         }
     }
@@ -181,11 +182,11 @@ impl Arm {
         // Thick arms have large hands.
         let usual = USUAL_WRIST - 0.06 * ramp(at(0.5).radius / length, 0.08, 0.16);
         let cost = |share: f32| {
-            let palm = [0.04, 0.08, 0.12].map(|further| at(share + further).radius).into_iter().fold(1.0, f32::max);
+            let palm = [0.04, 0.08, 0.12].map(|further| at(share + further).width).into_iter().fold(1.0, f32::max);
             let stray = (share - usual) / WRIST_SPREAD;
-            (at(share).radius / palm).min(1.0) + 0.25 * stray * stray
+            (at(share).width / palm).min(1.0) + 0.25 * stray * stray
         };
-        let shares = (-15..=12).map(|step| usual + 0.01 * step as f32);
+        let shares = (-22..=12).map(|step| usual + 0.01 * step as f32);
         at(shares.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(usual)).center
     }
 

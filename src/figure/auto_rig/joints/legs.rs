@@ -56,8 +56,7 @@ impl Legs {
                 continue;
             };
             tracks.push([left, right]);
-            let between = (1..8).map(|step| depth(left.lerp(right, step as f32 / 8.0))).fold(f32::MAX, f32::min);
-            if between < APART * depth(left).min(depth(right)) {
+            if are_apart(body, [left, right]) {
                 apart = tracks.len();
                 continue;
             }
@@ -68,6 +67,7 @@ impl Legs {
             }
         }
         tracks.truncate(apart);
+        retrace(body, &mut tracks);
         let crotch = tracks.last().map_or(body.floor, |last| last[0].y);
         let thigh_radius = median(tracks[apart * 2 / 3..].iter().flatten().map(|&point| depth(point)));
         let above = body.core(crotch + 2.0 + 0.01 * body.height()).map_or(0.0, depth);
@@ -88,7 +88,8 @@ impl Legs {
     /// Near 1 for tubes, and near 0 for ears or fins.
     pub fn roundness(&self, body: &Body) -> f32 {
         let section = |&point: &Vec3| body.volume.section(point, Vec3::Y, 3.0 * body.volume.slice_depth_at(point));
-        median(self.tracks.iter().flatten().map(|point| section(point).roundness))
+        let inside = self.tracks.iter().flatten().filter(|&&point| body.volume.at(point).is_some());
+        median(inside.map(|point| section(point).roundness))
     }
 
     /// Half the least distance between their middles, above the knees.
@@ -139,8 +140,11 @@ impl Legs {
         let foot = body.slices(self.floor, lowest).map(length).fold(0.0, f32::max);
         let shin = body.slices(lowest, highest).map(length).fold(foot, f32::min);
         let y = body.slices(lowest, highest).find(|&y| length(y) <= shin + 0.3 * (foot - shin)).unwrap_or(lowest);
-        // The middle of a slice of the foot is toward the toes.
-        self.center(body, side, y + 0.06 * (hip - self.floor)).with_y(y)
+        // The middle of a slice of the foot is toward the toes, and a large shoe reaches far above the ankle.
+        let above = body.slices(y + 0.04 * (hip - self.floor), self.floor.midpoint(hip).min(self.crotch));
+        let narrowest = above.clone().map(length).fold(f32::MAX, f32::min);
+        let clear = above.clone().find(|&y| length(y) <= 1.25 * narrowest).unwrap_or(y);
+        self.center(body, side, y).with_z(self.center(body, side, clear).z)
     }
 
     pub fn leg(&self, body: &Body, side: usize, hip_height: f32, given: [Option<Vec3>; 3]) -> Leg {
@@ -168,6 +172,24 @@ impl Legs {
     }
 }
 
+fn are_apart(body: &Body, [left, right]: [Vec3; 2]) -> bool {
+    let depth = |point: Vec3| body.volume.slice_depth_at(point);
+    let between = (1..8).map(|step| depth(left.lerp(right, step as f32 / 8.0))).fold(f32::MAX, f32::min);
+    between < APART * depth(left).min(depth(right))
+}
+
+/// Follows the legs down again, since the way up may have begun in a toe. Where they touch, they go straight on.
+fn retrace(body: &Body, tracks: &mut [[Vec3; 2]]) {
+    for slice in (1..tracks.len()).rev() {
+        let straight = tracks[slice].map(|point| point - Vec3::Y);
+        let found = straight.iter().enumerate().map(|(side, &point)| leg_in_slice(body, side, point.y, Some(point)));
+        tracks[slice - 1] = match found.collect::<Vec<_>>()[..] {
+            [Some(left), Some(right)] if are_apart(body, [left, right]) => [left, right],
+            _ => straight,
+        };
+    }
+}
+
 /// How much further the body goes at some height than two legs do: the median of outward, ahead and behind.
 fn overhang(body: &Body, legs: &[Vec3; 2], y: f32) -> f32 {
     let of_side = |side: usize| {
@@ -177,19 +199,19 @@ fn overhang(body: &Body, legs: &[Vec3; 2], y: f32) -> f32 {
     of_side(0).midpoint(of_side(1))
 }
 
-/// The deepest point on one side of a slice, near to where the leg was in the slice below.
-fn leg_in_slice(body: &Body, side: usize, y: f32, below: Option<Vec3>) -> Option<Vec3> {
-    let (mut low, mut high) = match below {
-        Some(below) => {
-            let slack = 2.0 + 0.5 * body.volume.slice_depth_at(below);
-            (below - slack, below + slack)
+/// The deepest point on one side of a slice, near to where the leg was in the slice before.
+fn leg_in_slice(body: &Body, side: usize, y: f32, before: Option<Vec3>) -> Option<Vec3> {
+    let within = |mut low: Vec3, mut high: Vec3| {
+        if side == 0 {
+            low.x = low.x.max(body.middle + 1.0);
+        } else {
+            high.x = high.x.min(body.middle - 1.0);
         }
-        None => (Vec3::ZERO, Vec3::MAX),
+        body.deepest(low.with_y(y), high)
     };
-    if side == 0 {
-        low.x = low.x.max(body.middle + 1.0);
-    } else {
-        high.x = high.x.min(body.middle - 1.0);
-    }
-    body.deepest(low.with_y(y), high)
+    let Some(before) = before else { return within(Vec3::ZERO, Vec3::MAX) };
+    let slack = 2.0 + 0.5 * body.volume.slice_depth_at(before);
+    // Above the toe of a large shoe, the shin is a foot's length away.
+    let along_foot = Vec3::Z * 0.1 * body.height();
+    within(before - slack, before + slack).or_else(|| within(before - slack - along_foot, before + slack + along_foot))
 }

@@ -13,6 +13,8 @@ pub struct Section {
     pub center: Vec3,
     /// Half the mean of its diameters.
     pub radius: f32,
+    /// The longest diameter.
+    pub width: f32,
     /// The shortest diameter as a share of the longest: near 1 for a tube, and near 0 for a sheet.
     pub roundness: f32,
 }
@@ -35,6 +37,7 @@ impl Volume {
         Section {
             center,
             radius: diameters.iter().sum::<f32>() / (2 * DIAMETERS) as f32,
+            width: longest,
             roundness: diameters.into_iter().fold(longest, f32::min) / longest,
         }
     }
