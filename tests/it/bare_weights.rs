@@ -151,7 +151,8 @@ fn a_tip_that_touches_a_far_part_stays_with_its_own() {
 fn a_model_is_the_body_of_any_skeleton() {
     let script = format!(
         "local figure = skeleton {{ {CHAIN}, body = {{ import 'm.obj', sphere {{ radius = 0.05, joint = 'c' }} }} }}
-         shot {{ actor {{ name = 't', figure = figure, play = clip {{ tracks = {{ c = {{ rz = {{ {{ 0, 0 }}, {{ 1, -90 }} }} }} }} }} }} }}"
+         local bend = clip {{ tracks = {{ c = {{ rz = {{ {{ 0, 0 }}, {{ 1, -90 }} }} }} }} }}
+         shot {{ actor {{ name = 't', figure = figure, play = bend }} }}"
     );
     let folder = folder_with(&tentacle(), &script);
     let rod = Glb::of(&folder).vertices("tentacle");
@@ -168,12 +169,14 @@ fn a_model_is_the_body_of_any_skeleton() {
 #[test]
 fn a_dogs_legs_leave_its_belly_alone_and_a_root_on_the_floor_moves_nothing() {
     let script = "local joints = { body = import 'm.obj',
-          { 'root' }, { 'hips', parent = 'root', offset = { 0, 0.5, -0.3 } }, { 'chest', parent = 'hips', offset = { 0, 0, 0.6 } },
+          { 'root' }, { 'hips', parent = 'root', offset = { 0, 0.5, -0.3 } },
+          { 'chest', parent = 'hips', offset = { 0, 0, 0.6 } },
           { 'head', parent = 'chest', offset = { 0, 0.12, 0.12 } } }
         for name, x in pairs { L = 0.1, R = -0.1 } do
           for _, trunk in ipairs { 'hips', 'chest' } do
-            table.insert(joints, { trunk .. '_thigh_' .. name, parent = trunk, offset = { x, -0.08, 0 } })
-            table.insert(joints, { trunk .. '_shin_' .. name, parent = trunk .. '_thigh_' .. name, offset = { 0, -0.2, 0 } })
+            local thigh = trunk .. '_thigh_' .. name
+            table.insert(joints, { thigh, parent = trunk, offset = { x, -0.08, 0 } })
+            table.insert(joints, { trunk .. '_shin_' .. name, parent = thigh, offset = { 0, -0.2, 0 } })
           end
         end
         shot { actor { figure = skeleton(joints) } }";
@@ -212,6 +215,22 @@ fn materials_textures_and_uvs_are_kept() {
     let attributes = &glb.json["meshes"][0]["primitives"][0]["attributes"];
     let [points, uvs] = ["POSITION", "TEXCOORD_0"].map(|name| glb.numbers(&attributes[name]));
     points.chunks(3).zip(uvs.chunks(2)).for_each(|(point, uv)| assert_near(uv[0], 0.5 + point[0] / 2.0, 1e-5));
+}
+
+#[test]
+fn a_model_keeps_its_blend_shapes() {
+    let folder = Folder::with_script(
+        "local rod = capsule { length = 1.2, radius = 0.1, at = { 0, 0.6, 0 }, joint = 'old',
+           morphs = { wide = function(x, y, z) return { 3 * x, y, z } end } }
+         shot { actor { figure = skeleton { { 'old' }, body = rod }, play = clip { tracks = { old = { rz = 0 } } } } }",
+    );
+    folder.ok(&["export", "main.lua", "-o", "rod.glb"]);
+    let script = format!(
+        "local figure = skeleton {{ {CHAIN}, body = import 'rod.glb' }}
+         shot {{ actor {{ name = 't', figure = figure, play = clip {{ tracks = {{ morphs = {{ wide = 1 }} }} }} }} }}"
+    );
+    folder.write("main.lua", script);
+    assert_near(folder.sample(&["main.lua"], &[0.0])[0].bounds("t")[1].x, 0.3, 0.01);
 }
 
 #[test]
