@@ -97,6 +97,23 @@ pub fn other_side(name: &str) -> Option<String> {
     swap("_L", "_R").or_else(|| swap("_R", "_L"))
 }
 
+/// What a name might be on the other side, by the habits of riggers: `LeftArm`, `arm.L`, `l-arm`, `LHip`, `leg_FL`.
+pub fn opposites(name: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    let pairs = [["Left", "Right"], ["left", "right"], ["LEFT", "RIGHT"], ["L", "R"], ["l", "r"]];
+    for [own, other] in pairs.into_iter().flat_map(|[left, right]| [[left, right], [right, left]]) {
+        for (at, _) in name.match_indices(own) {
+            let (before, after) = (&name[..at], &name[at + own.len()..]);
+            let is_inside_word = after.starts_with(char::is_lowercase)
+                || own.starts_with(char::is_lowercase) && before.ends_with(char::is_alphabetic);
+            if own.len() > 1 || !is_inside_word {
+                found.push(format!("{before}{other}{after}"));
+            }
+        }
+    }
+    found
+}
+
 /// For a message: "a, b and c".
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<&str> = names.into_iter().collect();

@@ -63,7 +63,7 @@ struct Bottom {
 
 pub(super) fn check(trace: &Trace) -> Vec<Finding> {
     let has_legs = trace.rig.legs().next().is_some() && !trace.actor.spec.figure.is_flat();
-    if !has_legs && trace.shot.spec().ground.is_none() {
+    if trace.actor.spec.is_ground || !has_legs && trace.shot.spec().ground.is_none() {
         return Vec::new();
     }
     let floor = ActorFloor::new(trace);

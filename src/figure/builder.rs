@@ -33,8 +33,11 @@ impl FigureBuilder {
     }
 
     pub fn joint(&self, name: &str) -> Result<JointId> {
-        let valid = self.skeleton.joints().iter().map(|joint| joint.name.as_str());
-        self.skeleton.find(name).ok_or_else(|| names::unknown("joint", name, valid))
+        let roles = self.rig.roles.iter().flat_map(|roles| roles.named());
+        let by_role = || roles.clone().find(|role| role.0 == name).map(|role| role.1);
+        let own = self.skeleton.joints().iter().map(|joint| joint.name.as_str());
+        let unknown = || names::unknown("joint", name, own.chain(roles.clone().map(|role| role.0)));
+        self.skeleton.find(name).or_else(by_role).ok_or_else(unknown)
     }
 
     /// The index of a dial, which is added if it is new.

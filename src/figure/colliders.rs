@@ -8,6 +8,7 @@ use crate::rig::{JointId, JointSlice, Rig, Skeleton, Transform};
 use crate::sim::Solid;
 
 /// A solid in the space of the joint that carries it.
+#[derive(Clone)]
 pub struct JointCollider {
     pub joint: JointId,
     /// The parts that it stands for.

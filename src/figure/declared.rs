@@ -24,7 +24,7 @@ pub struct Declared {
 }
 
 /// The shape of a file's own spring bones, which is otherwise worked out from the skeleton and the mesh.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct DeclaredChains {
     pub bones: BTreeMap<JointId, DeclaredBone>,
     pub collider_sets: Vec<Vec<JointCollider>>,

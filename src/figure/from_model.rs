@@ -2,19 +2,33 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::Figure;
 use super::declared::Declared;
+use super::model_rig::{self, Anatomy};
+use super::standing::Placing;
 use crate::base::{Notes, Result, names};
 use crate::mesh;
 use crate::mesh::Part;
 use crate::motion::{RecordedTrack, Recording};
-use crate::rig::{Dial, DialSlice, JointId, JointVertices, LimbJoints, PerDial, Rig, RigSpec, Roles, Skeleton};
+use crate::rig::{Dial, JointId, PerDial, Rig, RigSpec, Skeleton};
 
 /// A humanoid role with the name of the joint that has it, whatever would be guessed.
 #[derive(Clone, PartialEq)]
 pub struct GivenRole {
     pub role: String,
     pub joint: String,
+}
+
+/// What a script says of a model, in place of what would be found.
+#[derive(Clone, Default, PartialEq)]
+pub struct ModelOptions {
+    pub roles: Vec<GivenRole>,
+    /// The level axis that it faces along in its file.
+    pub facing: Option<Vec3>,
+    /// The height that it is scaled to.
+    pub height: Option<f32>,
 }
 
 pub struct ClipData {
@@ -36,34 +50,31 @@ impl ModelData {
         Self { skeleton, parts, dials, clips, declared: Declared::default() }
     }
 
-    /// Roles that are `given` must lead to a humanoid. The file's own come next, and a guess that fails leaves a plain rig.
-    pub fn into_figure(self, given: &[GivenRole], notes: &Notes) -> Result<Figure> {
-        let Self { skeleton, mut parts, dials, clips, declared } = self;
+    pub fn into_figure(self, options: &ModelOptions, notes: &Notes) -> Result<Figure> {
+        let Self { mut skeleton, mut parts, dials, clips, declared } = self;
         let joint_names = skeleton.joints().iter().map(|joint| joint.name.as_str());
         let resolve = |given: &GivenRole| {
             Ok((given.role.clone(), names::position("joint", &given.joint, joint_names.clone())?.into()))
         };
-        let given: Vec<(String, JointId)> = given.iter().map(resolve).collect::<Result<_>>()?;
-        let vertices = mesh::joint_vertices(&parts, &skeleton);
-        let is_free = |own: &&(String, JointId)| given.iter().all(|other| other.0 != own.0 && other.1 != own.1);
-        let known: Vec<_> = given.iter().chain(declared.roles.iter().filter(is_free)).cloned().collect();
-        let mut found = humanoid(&skeleton, &vertices, &dials, &known);
-        if let Err(error) = &found
-            && known.len() > given.len()
-        {
-            notes.add(format!("the humanoid that it declares is not used: {error}"));
-            found = humanoid(&skeleton, &vertices, &dials, &given);
+        let given: Vec<(String, JointId)> = options.roles.iter().map(resolve).collect::<Result<_>>()?;
+        let mut vertices = mesh::joint_vertices(&parts, &skeleton);
+        let mut anatomy = Anatomy::find(&skeleton, &parts, &vertices, &given, &declared, notes)?;
+        let first_frames = clips.iter().map(|clip| Recording::first_frame(&skeleton, &clip.tracks));
+        let placing = Placing { skeleton: &skeleton, vertices: &vertices, anatomy: &anatomy };
+        if let Some(placement) = placing.find(options.facing, options.height, first_frames, notes)? {
+            skeleton = skeleton.under("model", placement)?;
+            vertices = mesh::joint_vertices(&parts, &skeleton);
+            anatomy = Anatomy::find(&skeleton, &parts, &vertices, &given, &declared, notes)?;
         }
-        let mut rig = match found {
-            Err(_) if given.is_empty() => {
-                Rig::new(skeleton.clone(), RigSpec { dials: dials.clone(), ..RigSpec::default() }, &vertices)?
-            }
+        let spec = RigSpec { dials: dials.clone(), expressions: declared.expressions, ..RigSpec::default() };
+        let build = |Anatomy { skeleton, roles }, spec: RigSpec| {
+            model_rig::build(skeleton, RigSpec { roles, ..spec }, &parts, &vertices)
+        };
+        let rig = match build(anatomy, spec.clone()) {
+            // Limbs that were only guessed may turn out to have no length.
+            Err(_) if given.is_empty() => build(Anatomy { skeleton: skeleton.clone(), roles: None }, spec)?,
             rig => rig?,
         };
-        rig.expressions = declared.expressions;
-        if let Some(roles) = &mut rig.roles {
-            roles.fingers = declared.fingers;
-        }
         if parts.is_empty() {
             parts = mesh::bone_parts(&without_strays(&rig)?, |joint| side_of(&rig, joint));
         }
@@ -85,36 +96,6 @@ impl ModelData {
         figure.chains = declared.chains;
         Ok(figure)
     }
-}
-
-fn humanoid(
-    skeleton: &Skeleton,
-    vertices: &JointVertices,
-    dials: &DialSlice<Dial>,
-    given: &[(String, JointId)],
-) -> Result<Rig> {
-    let roles = Roles::detect(skeleton, vertices, given)?;
-    let mut skeleton = skeleton.clone();
-    for &LimbJoints { lower, end, .. } in roles.legs.iter().chain(&roles.arms) {
-        if !skeleton.is_within(end, lower) {
-            skeleton = skeleton.reparented(end, lower)?;
-        }
-    }
-    // Where fingers hang straight from a forearm, the middle one is the wrist, and must carry the others.
-    for LimbJoints { lower: elbow, end: wrist, .. } in roles.arms {
-        let at = |joint: JointId| skeleton.position(skeleton.rest(), joint);
-        let is_finger = |&joint: &JointId| {
-            joint != wrist
-                && skeleton.joints()[joint].is_bone
-                && !skeleton.children(joint).is_empty()
-                && at(joint).distance(at(wrist)) < 0.4 * at(elbow).distance(at(wrist))
-        };
-        let fingers: Vec<JointId> = skeleton.children(elbow).iter().copied().filter(is_finger).collect();
-        if skeleton.parent(wrist) == Some(elbow) && (2..=5).contains(&fingers.len()) {
-            skeleton = fingers.into_iter().try_fold(skeleton, |skeleton, finger| skeleton.reparented(finger, wrist))?;
-        }
-    }
-    Rig::new(skeleton, RigSpec { dials: dials.to_vec(), roles: Some(roles), ..RigSpec::default() }, vertices)
 }
 
 /// The skeleton to draw. Beside a humanoid, a node that moves all by itself is a camera's stand or the like.

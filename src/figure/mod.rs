@@ -5,13 +5,16 @@ mod colliders;
 mod declared;
 mod drawing;
 mod effects;
+mod extending;
 mod face;
 mod from_model;
 mod from_pieces;
+mod model_rig;
 mod piece;
 mod point;
 mod skin_cache;
 mod skin_matrices;
+mod standing;
 
 use std::sync::Arc;
 
@@ -36,13 +39,14 @@ pub use effects::{
     ParticleTrail, Pin, SpringSpec,
 };
 pub use face::{FaceControl, Feature};
-pub use from_model::{ClipData, GivenRole, ModelData};
+pub use from_model::{ClipData, GivenRole, ModelData, ModelOptions};
 pub use from_pieces::PieceOnJoint;
 pub use piece::{
     MaterialSpec, MeshSpec, MorphSpec, MorphTarget, Piece, PieceKind, ShapeEnd, ShapeSpan, ShapeSpec, SkinSpec,
 };
 pub use point::PointSpec;
 pub use skin_cache::SkinCache;
+pub use standing::FACINGS;
 
 pub struct Figure {
     pub rig: Arc<Rig>,

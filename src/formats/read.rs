@@ -5,16 +5,16 @@ use std::path::Path;
 use super::table::{Reader, list_endings, reader_for};
 use crate::art::Artwork;
 use crate::base::{Error, Result};
-use crate::figure::{Figure, GivenRole};
+use crate::figure::{Figure, ModelOptions};
 use crate::import::Files;
 use crate::import::art::folder;
 
-pub fn read_model(path: &Path, roles: &[GivenRole], files: &Files) -> Result<Figure> {
+pub fn read_model(path: &Path, options: &ModelOptions, files: &Files) -> Result<Figure> {
     let Some(Reader::Model(read)) = reader_for(path) else {
         let models = list_endings(|format| matches!(format.reader, Some(Reader::Model(_))));
         return Err(Error::file("import", path, format!("a model is a {models} file")));
     };
-    files.read(path, |file| read(file)?.into_figure(roles, &file.notes))
+    files.read(path, |file| read(file)?.into_figure(options, &file.notes))
 }
 
 /// A picture, a layered file, or a folder of layers.

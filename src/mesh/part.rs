@@ -78,6 +78,19 @@ impl Part {
         }
     }
 
+    /// Each vertex with the joints at `matrices` and no blend shape, and the bone that moves it most.
+    pub fn carried_vertices(&self, skeleton: &Skeleton, matrices: &JointSlice<Affine3A>) -> Vec<(Vec3, JointId)> {
+        let no_dials = ti_vec![0.0; self.dials.iter().max().map_or(0, |&last| usize::from(last) + 1)];
+        let vertices = self.deform(matrices, &no_dials, &Affine3A::IDENTITY, Skinning::Linear, false);
+        let points = vertices.positions.into_iter().map(Vec3::from);
+        match &self.binding {
+            &Binding::Rigid(node) => points.zip(std::iter::repeat(bone_of(node, skeleton))).collect(),
+            Binding::Skin { joints, .. } => {
+                points.zip(self.mesh.weights.iter().map(|weights| joints[weights[0].0 as usize])).collect()
+            }
+        }
+    }
+
     /// Whether some of its joints are mirrored and some are not.
     pub fn is_partly_mirrored(&self, matrices: &JointSlice<Affine3A>) -> bool {
         let Binding::Skin { joints, inverse_binds, .. } = &self.binding else { return false };
@@ -105,22 +118,22 @@ pub fn joint_vertices<'a>(parts: impl IntoIterator<Item = &'a Part>, skeleton: &
     let matrices = skeleton.matrices(skeleton.rest());
     let mut vertices = skeleton.per_joint(Vec::new());
     for part in parts {
-        let no_dials = ti_vec![0.0; part.dials.iter().max().map_or(0, |&last| usize::from(last) + 1)];
-        let points = part
-            .deform(&matrices, &no_dials, &Affine3A::IDENTITY, Skinning::Linear, false)
-            .positions
-            .into_iter()
-            .map(Vec3::from);
-        match &part.binding {
-            &Binding::Rigid(node) => vertices[bone_of(node, skeleton)].extend(points),
-            Binding::Skin { joints, .. } => {
-                for (point, weights) in points.zip(part.mesh.weights.iter()) {
-                    vertices[joints[weights[0].0 as usize]].push(point);
-                }
-            }
+        for (point, joint) in part.carried_vertices(skeleton, &matrices) {
+            vertices[joint].push(point);
         }
     }
     JointVertices(vertices)
+}
+
+/// Whether each joint has any weight in a skin.
+pub fn weighted_joints(parts: &[Part], skeleton: &Skeleton) -> PerJoint<bool> {
+    let mut has_weights = skeleton.per_joint(false);
+    for part in parts {
+        if let Binding::Skin { joints, .. } = &part.binding {
+            part.mesh.weights.iter().flatten().for_each(|&(slot, _)| has_weights[joints[slot as usize]] = true);
+        }
+    }
+    has_weights
 }
 
 /// The joints to which [`joint_vertices`] gives any of a part's vertices.

@@ -132,6 +132,19 @@ impl JointChannels {
         channels
     }
 
+    /// Keeps a share of the swelling and the stretching.
+    pub fn tone_down(&mut self, share: f32) {
+        if share != 1.0 {
+            self.scale = Vec3::ONE.lerp(self.scale, share);
+            self.reach = math::lerp(1.0, self.reach, share);
+        }
+    }
+
+    /// Takes a joint's move for meters, and puts it in the units of a figure that is far from a person's size.
+    pub fn fit_to_size(&mut self, leg_length: f32) {
+        self.position *= leg_length / leg_length.clamp(0.1, 1.5);
+    }
+
     /// `rotation`, then the plain angles, each of which is `base`'s where it is left out.
     fn turn(&self, base: Vec3) -> Quat {
         let base = base * (1.0 - self.rotation.map_or(0.0, |rotation| rotation.presence));

@@ -33,6 +33,8 @@ pub struct Emote {
     pub owns: Vec<(String, Origin)>,
     /// Whether hands are kept out of the head and torso.
     pub avoid: bool,
+    /// Whether it was drawn large for a cartoon, so that each figure takes its own share of its swelling and stretching.
+    pub is_cartoon: bool,
 }
 
 /// What a group of channels drives. The order is the order in which they apply.
@@ -229,7 +231,7 @@ fn mark_driven(scope: &mut Scope, rig: &Rig, driven: Driven) {
                 for &(dial, _) in &expression.dials {
                     scope.dials[dial] = true;
                 }
-                for &(joint, _) in &expression.turns {
+                for &(joint, _) in expression.turns.iter().chain(&expression.rotations) {
                     (scope.joints[joint], scope.owned[joint]) = (true, true);
                 }
             }
@@ -279,6 +281,7 @@ impl BoundClip {
         };
         let readings = group.channels.iter().map(|(channel, _)| (&channel.property, read(channel)));
         let first = || read(&group.channels[0].0);
+        let is_cartoon = self.clip.emote.as_ref().is_some_and(|emote| emote.is_cartoon);
         match group.driven {
             Driven::Body(channel) => add_to_body(&mut pose.body, channel, first().value.x, self.mirror),
             Driven::Dial(dial) => pose.dials[dial] = first().over(pose.dials[dial]),
@@ -293,9 +296,17 @@ impl BoundClip {
                     let rotation = &mut pose.joints[joint].rotation;
                     *rotation = axes.conjugate() * math::slerp(Quat::IDENTITY, turn, weight) * axes * *rotation;
                 }
+                for &(joint, goal) in &expression.rotations {
+                    let turn = goal * basis.pose.joints[joint].rotation.conjugate();
+                    pose.joints[joint].rotation =
+                        math::slerp(Quat::IDENTITY, turn, weight) * pose.joints[joint].rotation;
+                }
             }
             Driven::Limb(index) => {
-                let channels = JointChannels::gather(readings, rig.limbs[index].is_mirrored());
+                let mut channels = JointChannels::gather(readings, rig.limbs[index].is_mirrored());
+                if is_cartoon {
+                    channels.tone_down(rig.cartoon);
+                }
                 channels.apply_to_limb(pose, rig, basis, index, group.limb_base);
                 for (channel, socket) in
                     group.channels.iter().filter_map(|(channel, socket)| Some((channel, (*socket)?)))
@@ -305,7 +316,11 @@ impl BoundClip {
                 }
             }
             Driven::Joint { joint, local } => {
-                let channels = JointChannels::gather(readings, self.mirror);
+                let mut channels = JointChannels::gather(readings, self.mirror);
+                if is_cartoon {
+                    channels.tone_down(rig.cartoon);
+                    channels.fit_to_size(rig.leg_length);
+                }
                 let turn = channels.apply_to_joint(pose, basis, joint, local);
                 for (index, leg, foot) in rig.legs() {
                     let contact = &mut pose.limbs[index].contact;

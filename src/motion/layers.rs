@@ -107,8 +107,9 @@ impl Source for Layers {
         let bottom = self.bottom.as_ref().map(|bottom| bottom.bind(context)).transpose()?;
         let layers: Vec<BoundLayer> = self.layers.iter().map(|layer| layer.bind(context)).collect::<Result<_>>()?;
         let own = bottom.as_ref().map_or_else(|| Scope::filled(&context.rig, false), |bottom| bottom.scope());
-        let travels = own.travels;
-        let scope = Scope { travels, ..layers.iter().fold(own, |scope, layer| scope.union(layer.scope.clone())) };
+        let Scope { travels, is_level, .. } = own;
+        let scope =
+            Scope { travels, is_level, ..layers.iter().fold(own, |scope, layer| scope.union(layer.scope.clone())) };
         Ok(Arc::new(BoundLayers { rig: context.rig.clone(), bottom, layers, scope }))
     }
 }

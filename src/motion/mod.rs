@@ -6,8 +6,11 @@ mod channel;
 mod clip;
 mod event;
 mod fixed;
+mod foothold;
+mod footing;
 pub mod gait;
 mod layers;
+mod mirror;
 pub mod posing;
 mod recording;
 mod retarget;
@@ -24,6 +27,7 @@ pub use blend::{Blend, BlendPoint};
 pub use channel::{BODY_CHANNELS, Channel, Property};
 pub use clip::{Clip, Emote};
 pub use fixed::Fixed;
+pub use footing::{Footing, FootingSample};
 pub use layers::{Layer, LayerMode, Layers};
 pub use recording::{RecordedTrack, Recording, TrackTarget};
 pub use retarget::Retarget;
@@ -33,7 +37,7 @@ pub use span::Span;
 
 use typed_index_collections::{TiSlice, ti_vec};
 
-use crate::base::Result;
+use crate::base::{Notes, Result, names};
 use crate::rig::{Basis, JointId, PerDial, PerJoint, PerLimb, Pose, Rig};
 
 /// Motion as described, for any rig that has the joints it names.
@@ -69,6 +73,9 @@ pub struct BindContext {
     pub terrain: Option<Terrain>,
     /// Whether left and right change places.
     pub mirror: bool,
+    /// Whether a recording's way over the ground is taken out of its joints and made root motion.
+    pub root_motion: bool,
+    pub notes: Notes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -120,6 +127,8 @@ pub struct Scope {
     pub standing: bool,
     /// Whether it may carry the figure away, so that a camera should follow.
     pub travels: bool,
+    /// Whether its steps were made on level ground, and know of no other.
+    pub is_level: bool,
 }
 
 /// Sets every flag that is set in `theirs`.
@@ -134,7 +143,7 @@ impl Scope {
         let joints = rig.skeleton.per_joint(driven);
         let limbs = ti_vec![driven; rig.limbs.len()];
         let dials = ti_vec![false; rig.dials.len()];
-        Self { owned: joints.clone(), joints, limbs, dials, standing: false, travels: false }
+        Self { owned: joints.clone(), joints, limbs, dials, standing: false, travels: false, is_level: false }
     }
 
     pub fn union(mut self, other: Self) -> Self {
@@ -142,7 +151,12 @@ impl Scope {
         include(&mut self.limbs, &other.limbs);
         include(&mut self.dials, &other.dials);
         include(&mut self.owned, &other.owned);
-        Self { standing: self.standing || other.standing, travels: self.travels || other.travels, ..self }
+        Self {
+            standing: self.standing || other.standing,
+            travels: self.travels || other.travels,
+            is_level: self.is_level || other.is_level,
+            ..self
+        }
     }
 
     pub fn basis<'a>(&self, rig: &'a Rig) -> &'a Basis {
@@ -154,13 +168,25 @@ impl Scope {
 fn joints_under(rig: &Rig, name: &str) -> Result<Vec<JointId>> {
     let limbs = rig.limbs.iter().map(|limb| (limb.name.as_str(), limb.upper));
     let valid = limbs.chain(rig.joint_names());
-    let found = crate::base::names::position("limb or joint", name, valid.clone().map(|valid| valid.0))?;
+    let found = names::position("limb or joint", name, valid.clone().map(|valid| valid.0))?;
     Ok(valid.skip(found).take(1).flat_map(|(_, joint)| rig.skeleton.subtree(joint)).collect())
 }
 
 impl BindContext {
+    /// For a motion played once by itself on level ground, with nobody to read its notes.
+    pub fn new(rig: Arc<Rig>, fps: f64) -> Self {
+        Self { rig, fps, period: None, terrain: None, mirror: false, root_motion: false, notes: Notes::default() }
+    }
+
     /// The name that stands in for `name` in this context.
     fn sided(&self, name: &str) -> String {
-        self.mirror.then(|| crate::base::names::other_side(name)).flatten().unwrap_or_else(|| name.to_owned())
+        let rig = &self.rig;
+        let is_known = |name: &String| {
+            rig.skeleton.find(name).is_some()
+                || rig.limbs.iter().any(|limb| limb.name == *name)
+                || rig.dials.iter().any(|dial| dial.name == *name)
+        };
+        let other = || names::other_side(name).or_else(|| names::opposites(name).into_iter().find(is_known));
+        self.mirror.then(other).flatten().unwrap_or_else(|| name.to_owned())
     }
 }

@@ -143,7 +143,13 @@ fn scaled(motion: Arc<dyn Motion>, rate: f64) -> Arc<dyn Motion> {
 impl Source for Retime {
     fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
         let period = if self.trim.is_none() { context.period.map(|period| period * self.speed) } else { None };
-        let inner = self.source.bind(&BindContext { mirror: context.mirror != self.mirror, period, ..context.clone() });
+        let root_motion = context.root_motion || self.endless == Some(true) || self.times.is_some();
+        let inner = self.source.bind(&BindContext {
+            mirror: context.mirror != self.mirror,
+            period,
+            root_motion,
+            ..context.clone()
+        });
         inner.and_then(|inner| self.apply(inner, context.fps)).map_err(|error| error.at(&self.origin))
     }
 }

@@ -45,7 +45,7 @@ impl Source for Sequence {
     fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
         let mut parts: Vec<ScheduledMotion> = Vec::new();
         for source in &self.parts {
-            let motion = source.bind(&BindContext { period: None, ..context.clone() })?;
+            let motion = source.bind(&BindContext { period: None, root_motion: true, ..context.clone() })?;
             let Some(before) = parts.last() else {
                 parts.push(ScheduledMotion { motion, start: 0.0, fade: 0.0, carry: Travel::default() });
                 continue;

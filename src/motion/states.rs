@@ -112,7 +112,7 @@ impl States {
 
     fn build(&self, context: &BindContext) -> Result<BoundStates> {
         let bind = |(name, source): &(String, Arc<dyn Source>)| {
-            let motion = source.bind(&BindContext { period: None, ..context.clone() })?;
+            let motion = source.bind(&BindContext { period: None, root_motion: true, ..context.clone() })?;
             let step_phase = motion.timing().endless.then(|| step_phase(&context.rig, &*motion)).flatten();
             Ok(BoundState { name: name.clone(), motion, step_phase })
         };

@@ -9,7 +9,7 @@ use super::Project;
 use super::rigging::rig_art;
 use super::settings::{Settings, ViewChoice};
 use crate::base::{Origin, Result, bail, names};
-use crate::figure::{Figure, Puppet, PuppetSpec};
+use crate::figure::{Figure, ModelOptions, Puppet, PuppetSpec};
 use crate::formats::{Cutout, read_art_cut_out, read_model};
 use crate::import::{Files, stem};
 use crate::motion::{Layers, Recording, Retime, Source};
@@ -20,7 +20,7 @@ pub type NamedMotion = (String, Arc<dyn Source>);
 
 /// `emotes` are the stock emotes that the settings ask for.
 pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
-    let figure = Arc::new(read_model(path, &[], files)?);
+    let figure = Arc::new(read_model(path, &ModelOptions::default(), files)?);
     if !emotes.is_empty() && figure.rig.roles.is_none() {
         bail!("{} cannot play an emote: {}", path.display(), figure.rig.why_not_humanoid());
     }

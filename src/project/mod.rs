@@ -37,7 +37,8 @@ pub struct Project {
 impl Project {
     /// Builds the shots that the settings choose.
     pub fn new(shots: Vec<ShotSpec>, settings: &Settings, files: &Files) -> Result<Self> {
-        let shots = settings.apply(shots)?.into_iter().map(Shot::new).collect::<Result<_>>()?;
+        let shots: Vec<Shot> = settings.apply(shots)?.into_iter().map(Shot::new).collect::<Result<_>>()?;
+        files.notes.extend(shots.iter().flat_map(|shot| shot.world().notes.list()));
         Ok(Self {
             shots,
             files: files.paths(),

@@ -1,15 +1,20 @@
-//! What is derived from a skeleton and its surface: feet, the canonical pose, the stance, volumes and sockets.
+//! What is derived from a skeleton and its surface: feet, hands, the canonical pose and the stance.
 //!
 //! In the canonical pose a humanoid stands on y = 0 facing +z, with straight arms and legs hanging
 //! down, palms toward the thighs.
 
+use std::borrow::Cow;
+
 use glam::{Quat, Vec3};
 
+use super::hand::FIST;
+use super::topology::Topology;
+use super::touch_points::{self, PALM};
 use super::{
-    Basis, Contact, Foot, JointId, JointSlice, JointVertices, Limb, LimbKind, LimbSpec, PerJoint, Pose, Rig, Roles,
-    SIDES, Skeleton, Socket, Transform, Volume,
+    Basis, Contact, Creature, Foot, Hand, JointId, JointSlice, JointVertices, Limb, LimbKind, LimbSpec, PerJoint, Pose,
+    Rig, Roles, SIDES, Skeleton, Transform, creature, stand_ins,
 };
-use crate::base::{Bounds, Result, math};
+use crate::base::{Result, math};
 
 /// The `stretch` of an arm at ease.
 const ARM_AT_EASE: f32 = 0.88;
@@ -26,17 +31,58 @@ const FOREARM_CLEARANCE: f32 = 0.2;
 /// The least and the most radians that an arm at ease is held out to clear the body.
 const LEAST_SPREAD: f32 = 0.12;
 const MOST_SPREAD: f32 = 0.7;
-/// How the name of a socket that a limb touches things with begins.
-const PALM: &str = "palm";
+/// Leg lengths below the hips from which a pelvis is only a root on the floor, and the body turns about the hips.
+const LOW_PELVIS: f32 = 0.5;
+/// A figure this many heads tall takes all of a cartoon emote's swelling, and one this tall the least.
+const CARTOON_HEADS: f32 = 3.5;
+const REALISTIC_HEADS: f32 = 6.0;
+const LEAST_CARTOON: f32 = 0.1;
+/// The radius of a limb with no surface, as a share of its length.
+const BARE_RADIUS: f32 = 0.05;
 
-pub(super) fn complete(rig: &mut Rig, vertices: &JointVertices, leg_spread: f32) -> Result<()> {
+/// Adds the legs that the rig does not declare, and its trunk.
+pub(super) fn add_animal(rig: &mut Rig, vertices: &JointVertices) {
+    let skeleton = &rig.skeleton;
+    let mut found = creature::find_legs(skeleton, vertices);
+    let is_same = |a: &Limb, b: &Limb| {
+        a.name == b.name || skeleton.is_within(a.end, b.upper) || skeleton.is_within(b.end, a.upper)
+    };
+    found.retain(|leg| rig.limbs.iter().all(|declared| !is_same(leg, declared)));
+    rig.limbs.extend(found);
+    let hips: Vec<JointId> = rig.limbs.iter().filter(|limb| limb.is_leg).map(|leg| leg.upper).collect();
+    rig.creature = Creature::around(skeleton, vertices, &hips);
+    if let Some(root) = hips.first().and_then(|&hip| skeleton.lineage(hip).last()) {
+        rig.trunk = root;
+        rig.pivot = between(skeleton, root, &hips);
+    }
+}
+
+/// The middle of some joints at rest, in the space of another.
+fn between(skeleton: &Skeleton, space: JointId, joints: &[JointId]) -> Vec3 {
+    let sum: Vec3 = joints.iter().map(|&joint| skeleton.position(skeleton.rest(), joint)).sum();
+    math::safe_inverse(&skeleton.matrix(skeleton.rest(), space)).transform_point3(sum / joints.len() as f32)
+}
+
+pub(super) fn complete(
+    rig: &mut Rig,
+    vertices: &JointVertices,
+    mut surface: JointVertices,
+    leg_spread: f32,
+) -> Result<()> {
     let mut standing = rig.skeleton.rest().to_vec();
     if let Some(roles) = rig.roles.clone() {
         add_humanoid_limbs(rig, &roles)?;
         standing = canonical_pose(rig, &roles, vertices)?;
     }
-    for limb in rig.limbs.iter_mut().filter(|limb| limb.is_leg) {
-        limb.foot = Some(Foot::measure(&rig.skeleton, &standing, limb.end, vertices));
+    let mut vertices = Cow::Borrowed(vertices);
+    if rig.skeleton.joints().iter().any(|joint| joint.is_stand_in) {
+        stand_ins::lend_points(vertices.to_mut(), &rig.skeleton, rig.limbs.iter());
+        stand_ins::lend_points(&mut surface, &rig.skeleton, rig.limbs.iter());
+    }
+    let vertices = &*vertices;
+    for limb in &mut rig.limbs {
+        limb.radius = radius(&rig.skeleton, limb, vertices);
+        limb.foot = limb.is_leg.then(|| Foot::measure(&rig.skeleton, &standing, limb.end, vertices));
     }
     let lengths: Vec<f32> = rig.legs().map(|(_, leg, _)| leg.length(&rig.skeleton, &standing)).collect();
     if !lengths.is_empty() {
@@ -47,10 +93,17 @@ pub(super) fn complete(rig: &mut Rig, vertices: &JointVertices, leg_spread: f32)
     if let Some(mut roles) = rig.roles.take() {
         put_on_floor(rig, &mut standing);
         rig.stance.parents = rig.skeleton.parent_matrices(&standing);
-        add_volumes_and_sockets(rig, &roles, &standing, vertices);
-        rig.seat_height = SEAT_MARGIN * seat_height(&rig.skeleton, &roles, &standing, vertices);
+        let hips = roles.legs.map(|leg| leg.upper);
+        let height = |joint: JointId| rig.skeleton.position(&standing, joint).y;
+        if height(hips[0]) - height(roles.pelvis) > LOW_PELVIS * rig.leg_length {
+            rig.pivot = between(&rig.skeleton, roles.pelvis, &hips);
+        }
+        rig.seat_height = SEAT_MARGIN * seat_height(rig, &roles, &standing, vertices);
         rig.stance.pose.joints = at_ease(rig, &roles, &with_legs_apart(rig, &roles, &standing, leg_spread), vertices)?;
         roles.canonical = standing;
+        touch_points::add(rig, &roles, vertices, &surface);
+        add_hands(rig, &roles, vertices);
+        rig.cartoon = cartoon(rig, &roles);
         rig.roles = Some(roles);
     }
     find_palms(rig);
@@ -61,6 +114,45 @@ pub(super) fn complete(rig: &mut Rig, vertices: &JointVertices, leg_spread: f32)
         rig.stance.pose.limbs[index].contact = contact;
     }
     Ok(())
+}
+
+/// The median distance of the lower bone's vertices from it.
+fn radius(skeleton: &Skeleton, limb: &Limb, vertices: &JointVertices) -> f32 {
+    let [middle, tip] = [limb.lower, limb.end].map(|joint| skeleton.position(skeleton.rest(), joint));
+    let along = (tip - middle).normalize_or_zero();
+    let points = vertices.of(if limb.is_stiff { limb.upper } else { limb.lower });
+    let mut distances: Vec<f32> = points.iter().map(|point| (point - middle).cross(along).length()).collect();
+    distances.sort_by(f32::total_cmp);
+    distances.get(distances.len() / 2).copied().unwrap_or(BARE_RADIUS * limb.length(skeleton, skeleton.rest()))
+}
+
+/// Finds the fingers, and gives them the stock shapes that the figure does not declare.
+fn add_hands(rig: &mut Rig, roles: &Roles, vertices: &JointVertices) {
+    let skeleton = &rig.skeleton;
+    let topology = Topology::new(skeleton, vertices);
+    for (side, arm) in roles.arms.iter().enumerate() {
+        let to_rest =
+            skeleton.rotation(skeleton.rest(), arm.end) * skeleton.rotation(&roles.canonical, arm.end).conjugate();
+        let Some(mut hand) = Hand::find(&topology, arm.end, side, to_rest * Vec3::Z, &roles.fingers) else { continue };
+        let group = format!("hand{}", SIDES[side]);
+        let declares = |name: &str| rig.expressions.iter().any(|own| own.group == group && own.name == name);
+        hand.has_own_shapes = declares(FIST);
+        let mut shapes = hand.shapes(&group, skeleton);
+        shapes.retain(|shape| !declares(&shape.name));
+        rig.expressions.extend(shapes);
+        if !hand.has_own_shapes {
+            hand.relax(skeleton, &mut rig.stance.pose.joints);
+        }
+        rig.hands[side] = Some(hand);
+    }
+}
+
+/// A figure with a large head is a cartoon, and one with a small head is not.
+fn cartoon(rig: &Rig, roles: &Roles) -> f32 {
+    let head = rig.skeleton.matrix(&roles.canonical, roles.head) * rig.volumes[0].shape;
+    let half_height = head.matrix3.y_axis.length();
+    let heads = (head.translation.y + half_height) / (2.0 * half_height).max(1e-9);
+    math::lerp(1.0, LEAST_CARTOON, math::smoothstep((heads - CARTOON_HEADS) / (REALISTIC_HEADS - CARTOON_HEADS)))
 }
 
 /// A limb's palm is the first socket on its end joint whose name begins with [`PALM`], be it declared or derived.
@@ -150,8 +242,9 @@ fn with_legs_apart(rig: &Rig, roles: &Roles, canonical: &JointSlice<Transform>, 
 }
 
 /// With the legs out in front, the body rests on its seat or on the backs of its thighs, whichever is lower.
-fn seat_height(skeleton: &Skeleton, roles: &Roles, canonical: &JointSlice<Transform>, vertices: &JointVertices) -> f32 {
-    let pelvis = skeleton.position(canonical, roles.pelvis);
+fn seat_height(rig: &Rig, roles: &Roles, canonical: &JointSlice<Transform>, vertices: &JointVertices) -> f32 {
+    let skeleton = &rig.skeleton;
+    let pelvis = rig.pivot_in(canonical);
     let hip = skeleton.position(canonical, roles.legs[0].upper);
     let thighs = vertices
         .posed(skeleton, canonical, &[roles.legs[0].upper])
@@ -196,109 +289,4 @@ fn at_ease(
         arm.write(skeleton, &mut locals, arm.aimed(&rig.stance, aim, ARM_AT_EASE));
     }
     Ok(locals)
-}
-
-/// Indices into [`Rig::volumes`].
-const HEAD: usize = 0;
-const TORSO: usize = 1;
-
-/// A socket on a volume. One on the left has a mirror image on the right.
-struct SurfaceSocket {
-    name: &'static str,
-    volume: usize,
-    /// From the volume's center, as if it were a ball.
-    direction: Vec3,
-    /// Whether it has the figure's axes, instead of facing out of the surface.
-    is_upright: bool,
-}
-
-impl SurfaceSocket {
-    const fn new(name: &'static str, volume: usize, direction: Vec3) -> Self {
-        Self { name, volume, direction, is_upright: false }
-    }
-}
-
-const SURFACE_SOCKETS: [SurfaceSocket; 9] = [
-    SurfaceSocket { is_upright: true, ..SurfaceSocket::new("hat", HEAD, Vec3::Y) },
-    SurfaceSocket::new("forehead", HEAD, Vec3::new(0.0, 0.3, 1.0)),
-    SurfaceSocket::new("chin", HEAD, Vec3::new(0.0, -1.0, 0.75)),
-    SurfaceSocket::new("eye_L", HEAD, Vec3::new(0.4, -0.2, 1.0)),
-    SurfaceSocket::new("cheek_L", HEAD, Vec3::new(0.9, -0.7, 0.8)),
-    SurfaceSocket::new("heart", TORSO, Vec3::new(0.0, 0.5, 1.0)),
-    SurfaceSocket::new("belly_L", TORSO, Vec3::new(0.55, -0.2, 1.0)),
-    SurfaceSocket::new("back", TORSO, Vec3::new(0.0, 0.5, -1.0)),
-    SurfaceSocket::new("waist_L", TORSO, Vec3::new(1.0, -0.55, 0.15)),
-];
-
-fn add_volumes_and_sockets(rig: &mut Rig, roles: &Roles, canonical: &JointSlice<Transform>, vertices: &JointVertices) {
-    let skeleton = &rig.skeleton;
-    let at = |joint| skeleton.position(canonical, joint);
-    let shoulders = roles.arms.map(|arm| at(arm.upper));
-    let hips = roles.legs.map(|leg| at(leg.upper));
-    let width = shoulders[0].distance(shoulders[1]);
-    let measured = |joints: &[JointId], guess: Bounds| {
-        let bounds = Bounds::around(vertices.posed(skeleton, canonical, joints));
-        // A flat drawing has width and height but needs a depth.
-        let depth = Vec3::Z * (0.3 * bounds.size().x - bounds.size().z / 2.0).max(0.0);
-        if bounds.size().y > 0.0 { Bounds { min: bounds.min - depth, max: bounds.max + depth } } else { guess }
-    };
-    let skull = Bounds::around([at(roles.head) + Vec3::Y * 0.2 * width]).grown(0.25 * width);
-    let ribs = Bounds::around([shoulders, hips].concat().iter().map(|&point| point * Vec3::new(0.7, 1.0, 1.0)));
-    let ribs = Bounds { min: ribs.min - Vec3::Z * 0.2 * width, max: ribs.max + Vec3::Z * 0.2 * width };
-    let boxes = [measured(&[roles.head], skull), measured(&roles.torso(skeleton), ribs)];
-    let carriers = [roles.head, roles.find("spine").unwrap_or(roles.pelvis)];
-    rig.volumes = (0..2).map(|i| Volume::filling(boxes[i], carriers[i], skeleton, canonical)).collect();
-
-    let mut sockets = Vec::new();
-    let mut add = |name: &str, joint, position, rotation| {
-        sockets.push(socket_at(skeleton, canonical, name, joint, position, rotation))
-    };
-    for SurfaceSocket { name, volume, direction, is_upright } in SURFACE_SOCKETS {
-        let other = crate::base::names::other_side(name).map(|name| (name, direction * Vec3::new(-1.0, 1.0, 1.0)));
-        for (name, direction) in [(name.to_owned(), direction)].into_iter().chain(other) {
-            let direction = direction.normalize();
-            let radii = boxes[volume].size() / 2.0;
-            let outward = (direction / radii).normalize_or(direction);
-            let rotation = if is_upright { Quat::IDENTITY } else { facing_out(outward) };
-            add(&name, carriers[volume], boxes[volume].center() + direction * radii, rotation);
-        }
-    }
-    let arm_length = shoulders[0].distance(at(roles.arms[0].end));
-    let chest = roles.find("chest").unwrap_or(roles.pelvis);
-    let ahead = (0.65 * arm_length).max(boxes[TORSO].max.z + 0.15 * arm_length);
-    for (side, suffix) in SIDES.into_iter().enumerate() {
-        let outward = if side == 0 { Vec3::X } else { Vec3::NEG_X };
-        let meeting = Vec3::new(0.0, shoulders[0].y - 0.2 * arm_length, ahead);
-        add(&format!("clap{suffix}"), chest, meeting, facing_out(outward));
-        let wrist = roles.arms[side].end;
-        let palm = at(wrist) + (Vec3::NEG_Y * 0.16 - outward * 0.08) * arm_length;
-        add(
-            &format!("{PALM}{suffix}"),
-            wrist,
-            palm,
-            facing_out(-outward) * Quat::from_rotation_z(std::f32::consts::PI),
-        );
-    }
-    sockets.retain(|socket| rig.sockets.iter().all(|declared| declared.name != socket.name));
-    rig.sockets.extend(sockets);
-}
-
-/// A socket from its position and orientation in figure space, in a pose.
-fn socket_at(
-    skeleton: &Skeleton,
-    locals: &JointSlice<Transform>,
-    name: &str,
-    joint: JointId,
-    position: Vec3,
-    rotation: Quat,
-) -> Socket {
-    let translation = math::safe_inverse(&skeleton.matrix(locals, joint)).transform_point3(position);
-    let rotation = skeleton.rotation(locals, joint).conjugate() * rotation;
-    Socket { name: name.to_owned(), joint, local: Transform { translation, rotation, scale: Vec3::ONE } }
-}
-
-/// The orientation whose +z is `outward` and whose +y is as near up as it can be.
-fn facing_out(outward: Vec3) -> Quat {
-    let up = math::perpendicular(Vec3::Y, outward);
-    math::frame(up, up.cross(outward))
 }

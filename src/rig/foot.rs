@@ -69,6 +69,12 @@ impl Foot {
         pivot - tip * pivot
     }
 
+    /// How far the ankle moves as the flat foot is tipped by a rotation, pivoting on whichever point is then lowest.
+    pub fn roll(&self, tip: Quat) -> Vec3 {
+        let lowest = self.sole.iter().min_by(|a, b| (tip * **a).y.total_cmp(&(tip * **b).y));
+        lowest.map_or(Vec3::ZERO, |&pivot| (pivot - tip * pivot).with_y(self.heel.y - (tip * pivot).y))
+    }
+
     pub fn length(&self) -> f32 {
         self.heel.distance(self.toe)
     }

@@ -1,12 +1,12 @@
 //! What a rig needs to know of a figure's surface: which points go with which joint.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::{JointId, JointSlice, PerJoint, Skeleton, Transform};
-use crate::base::{Bounds, math};
+use crate::base::math;
 
 /// For each joint, the surface points that it carries most, in figure space at rest.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct JointVertices(pub PerJoint<Vec<Vec3>>);
 
 impl JointVertices {
@@ -25,29 +25,5 @@ impl JointVertices {
             self.of(joint).iter().map(move |&point| motion.transform_point3(point))
         };
         joints.iter().flat_map(moved).collect()
-    }
-}
-
-/// An ellipsoid that a joint carries.
-#[derive(Clone, Debug)]
-pub struct Volume {
-    pub joint: JointId,
-    /// From the unit ball to the joint's own space.
-    pub shape: Affine3A,
-}
-
-impl Volume {
-    /// The ellipsoid that fills a box given in figure space, in a pose.
-    pub fn filling(bounds: Bounds, joint: JointId, skeleton: &Skeleton, locals: &JointSlice<Transform>) -> Self {
-        let shape = Affine3A::from_translation(bounds.center()) * Affine3A::from_scale(bounds.size() / 2.0);
-        Self { joint, shape: math::safe_inverse(&skeleton.matrix(locals, joint)) * shape }
-    }
-
-    /// The offset that takes a point to the surface, away from the center, and whether the point is inside.
-    /// `joint` is the carrying joint, in the space of the point.
-    pub fn way_out(&self, joint: &Affine3A, point: Vec3) -> (Vec3, bool) {
-        let shape = *joint * self.shape;
-        let local = math::safe_inverse(&shape).transform_point3(point);
-        (shape.transform_point3(local.normalize_or(Vec3::Z)) - point, local.length_squared() < 1.0)
     }
 }

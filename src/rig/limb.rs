@@ -15,6 +15,10 @@ const HANGING: f32 = 0.7;
 const OWN_PLANE: f32 = 0.25;
 /// The weight of the declared hinge in a straight limb, against the sine between the bones.
 const HINGE_BIAS: f32 = 0.05;
+/// The share of its length that a straight chain is taken to fall short by, which keeps a ratio of slacks finite.
+const LEAST_SLACK: f32 = 1e-3;
+/// In radians.
+const SHARPEST_HOCK: f32 = 2.2;
 /// Left, then right: the order of every pair.
 pub const SIDES: [&str; 2] = ["_L", "_R"];
 
@@ -84,6 +88,12 @@ pub struct Limb {
     pub upper: JointId,
     pub lower: JointId,
     pub end: JointId,
+    /// The joints between `lower` and `end` that bend with it, as an animal's hock does.
+    hocks: Vec<JointId>,
+    /// Whether it has no real middle joint, and so stays straight.
+    pub is_stiff: bool,
+    /// Half the thickness of its lower bone's surface. The rig fills this in.
+    pub radius: f32,
     /// In the upper bone's own space.
     hinge: Vec3,
     /// The hinge, in figure axes, when the limb hangs straight down with no rotation.
@@ -157,12 +167,24 @@ impl Limb {
             upper,
             lower,
             end,
+            hocks: Vec::new(),
+            is_stiff: skeleton.joints()[lower].is_stand_in,
+            radius: 0.0,
             hinge: to_upper * math::perpendicular(hinge, first),
             hanging_hinge: math::perpendicular(math::arc(line, Vec3::NEG_Y) * hinge, Vec3::NEG_Y),
             is_leg: spec.is_leg,
             foot: None,
             palm: None,
         })
+    }
+
+    pub fn with_hocks(self, hocks: Vec<JointId>) -> Self {
+        Self { hocks, ..self }
+    }
+
+    /// From the top down.
+    pub fn joints(&self) -> impl Iterator<Item = JointId> + Clone {
+        [self.upper, self.lower].into_iter().chain(self.hocks.iter().copied()).chain([self.end])
     }
 
     /// The way a straight limb along `line` bends if nothing says: forward if it hangs, and otherwise upward.
@@ -182,10 +204,36 @@ impl Limb {
         [Vec3::from(lower.translation) - locals[self.upper].translation, lower.transform_vector3(end.into())]
     }
 
-    /// The length of both bones together, in figure space.
+    /// The length of all its bones together, in figure space.
     pub fn length(&self, skeleton: &Skeleton, locals: &JointSlice<Transform>) -> f32 {
-        let [root, middle, tip] = [self.upper, self.lower, self.end].map(|joint| skeleton.position(locals, joint));
-        root.distance(middle) + middle.distance(tip)
+        let mut last = skeleton.position(locals, self.upper);
+        let bone = |joint: JointId| {
+            let next = skeleton.position(locals, joint);
+            std::mem::replace(&mut last, next).distance(next)
+        };
+        self.joints().skip(1).map(bone).sum()
+    }
+
+    /// Gives the hocks their share of the fold that takes the end to a target in figure space.
+    ///
+    /// A chain that is nearly straight falls short of its length by the square of its bends. So to keep them in
+    /// proportion, each is multiplied by the root of the slack that is wanted over the slack that there is.
+    pub fn flex_hocks(&self, skeleton: &Skeleton, locals: &mut JointSlice<Transform>, target: Vec3) {
+        if self.hocks.is_empty() {
+            return;
+        }
+        let root = skeleton.position(locals, self.upper);
+        let length = self.length(skeleton, locals);
+        let slack = |end: Vec3| (length - root.distance(end)).max(0.0) + LEAST_SLACK * length;
+        let factor = (slack(target) / slack(skeleton.position(locals, self.end))).sqrt();
+        let joints: Vec<JointId> = self.joints().collect();
+        for around in joints[1..].windows(3) {
+            let [above, hock, below] = [0, 1, 2].map(|index| skeleton.position(locals, around[index]));
+            let bend = math::angle_between(hock - above, below - hock);
+            let axis = (hock - above).cross(below - hock).normalize_or_zero();
+            let wanted = (bend * factor).min(SHARPEST_HOCK.max(bend));
+            skeleton.turn(locals, around[1], Quat::from_scaled_axis(axis * (wanted - bend)));
+        }
     }
 
     /// How high a hip is over its ankle when they are `length` apart, by Pythagoras from the level part of `span`.
@@ -221,6 +269,7 @@ impl Limb {
 
     /// Turns the two bones into a shape. The lower one keeps its twist.
     pub fn write(&self, skeleton: &Skeleton, locals: &mut JointSlice<Transform>, pose: LimbPose) {
+        let pose = if self.is_stiff { LimbPose { fold: 0.0, ..pose } } else { pose };
         let [first, second] = self.bones(skeleton, locals);
         let (Some(along), Some(next)) = (first.try_normalize(), second.try_normalize()) else { return };
         let (upper_length, lower_length) = (first.length(), second.length());
@@ -270,13 +319,13 @@ impl Limb {
         if share <= 0.0 {
             return;
         }
-        let joints = [self.upper, self.lower, self.end];
-        let before = joints.map(|joint| locals[joint].rotation);
+        if share >= 1.0 {
+            return change(locals);
+        }
+        let before: Vec<Quat> = self.joints().map(|joint| locals[joint].rotation).collect();
         change(locals);
-        if share < 1.0 {
-            for (joint, before) in joints.into_iter().zip(before) {
-                locals[joint].rotation = math::slerp(before, locals[joint].rotation, share);
-            }
+        for (joint, before) in self.joints().zip(before) {
+            locals[joint].rotation = math::slerp(before, locals[joint].rotation, share);
         }
     }
 }

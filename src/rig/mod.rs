@@ -2,31 +2,44 @@
 
 mod anatomy;
 mod chain;
+mod creature;
 mod foot;
+mod hand;
 mod joint_vertices;
 mod limb;
 mod limit;
 mod look_at;
 mod pose;
+mod rejoin;
 mod roles;
 mod settle;
 mod skeleton;
+mod stand_ins;
+mod symmetry;
+mod topology;
+mod touch_points;
 mod transform;
 mod two_bone;
+mod volume;
 
 use glam::{Affine3A, Quat, Vec3};
 
 pub use chain::{Chain, ChainSolver};
+pub use creature::{Creature, facing as creature_facing, with_whole_legs};
 pub use foot::Foot;
-pub use joint_vertices::{JointVertices, Volume};
+pub use hand::Hand;
+pub use joint_vertices::JointVertices;
 pub use limb::{Limb, LimbId, LimbJoints, LimbKind, LimbPose, LimbSpec, PerLimb, SIDES};
 pub use limit::Limit;
 pub use look_at::LookAt;
 pub use pose::{BodyMotion, Contact, Pose, Touch, Travel};
+pub use rejoin::rejoined;
 pub use roles::Roles;
-pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Skeleton};
+pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Reparenting, Skeleton};
+pub use symmetry::counterparts;
 pub use transform::Transform;
 pub use two_bone::{Swivel, TwoBone};
+pub use volume::Volume;
 
 use crate::base::{Bounds, Error, Result, math, names, typed_index};
 
@@ -56,6 +69,21 @@ pub struct Expression {
     pub dials: Vec<(DialId, f32)>,
     /// Rotations of joints, in figure axes.
     pub turns: Vec<(JointId, Quat)>,
+    /// Local rotations that joints take, whatever pose they start from. Only derived hand shapes have these.
+    pub rotations: Vec<(JointId, Quat)>,
+}
+
+impl Expression {
+    /// One that changes nothing yet.
+    pub fn new(group: &str, name: &str) -> Self {
+        Self {
+            group: group.to_owned(),
+            name: name.to_owned(),
+            dials: Vec::new(),
+            turns: Vec::new(),
+            rotations: Vec::new(),
+        }
+    }
 }
 
 /// A pose that motion starts from, with the axes in which its channels are meant.
@@ -67,7 +95,7 @@ pub struct Basis {
 }
 
 /// What a figure declares, before anything is derived from it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RigSpec {
     pub limbs: PerLimb<Limb>,
     pub sockets: Vec<Socket>,
@@ -79,6 +107,12 @@ pub struct RigSpec {
     pub is_partial: bool,
     /// The radians by which a humanoid holds each leg out in its stance.
     pub leg_spread: f32,
+    /// See [`Rig::cartoon`]. By default it follows from the proportions.
+    pub cartoon: Option<f32>,
+    /// Whether the legs and trunk of an animal are looked for.
+    pub finds_legs: bool,
+    /// Points all over the triangles, if touches are to land on those and not on ellipsoids.
+    pub surface: JointVertices,
 }
 
 #[derive(Clone, Debug)]
@@ -89,15 +123,22 @@ pub struct Rig {
     pub dials: PerDial<Dial>,
     pub expressions: Vec<Expression>,
     pub roles: Option<Roles>,
+    /// The trunk of an animal whose legs were looked for.
+    pub creature: Option<Creature>,
+    /// A humanoid's left and right hands, if they have fingers.
+    pub hands: [Option<Hand>; 2],
+    /// How much it takes of the swelling and stretching in a cartoon emote: 1 for all, and 0 for none.
+    pub cartoon: f32,
     /// Whether it plays what it can of a humanoid's optional clips even with no roles, as a drawn bust does.
     pub is_partial: bool,
     /// What hands should stay out of: a humanoid's head, then its torso.
     pub volumes: Vec<Volume>,
-    /// The joint that body motion turns about.
+    /// The joint that body motion moves, and the point of its space that the body turns about.
     pub trunk: JointId,
+    pub pivot: Vec3,
     /// The unit of body motion: the length of a leg, or half the figure's height if it has none.
     pub leg_length: f32,
-    /// The height of the trunk joint when the figure sits on the floor.
+    /// The height of that point when the figure sits on the floor.
     pub seat_height: f32,
     /// What clips start from.
     pub base: Basis,
@@ -107,7 +148,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(skeleton: Skeleton, spec: RigSpec, vertices: &JointVertices) -> Result<Self> {
-        let RigSpec { limbs, sockets, dials, expressions, roles, at_ease, is_partial, leg_spread } = spec;
+        let RigSpec { limbs, sockets, dials, expressions, roles, at_ease, is_partial, .. } = spec;
         let rest =
             Basis { pose: Pose::at_rest(&skeleton, 0, &dials), parents: skeleton.parent_matrices(skeleton.rest()) };
         let trunk = roles.as_ref().map_or_else(|| skeleton.order()[0], |roles| roles.pelvis);
@@ -124,29 +165,44 @@ impl Rig {
             dials,
             expressions,
             roles,
+            creature: None,
+            hands: [None, None],
+            cartoon: 1.0,
             is_partial,
             volumes,
             trunk,
+            pivot: Vec3::ZERO,
             leg_length,
             seat_height: 0.0,
             base,
             stance,
         };
-        anatomy::complete(&mut rig, vertices, leg_spread)?;
+        if spec.finds_legs && rig.roles.is_none() {
+            anatomy::add_animal(&mut rig, vertices);
+        }
+        anatomy::complete(&mut rig, vertices, spec.surface, spec.leg_spread)?;
+        rig.cartoon = spec.cartoon.unwrap_or(rig.cartoon);
         if at_ease {
             rig.base = rig.stance.clone();
         }
         Ok(rig)
     }
 
-    /// Every name that a joint answers to: its own, then the humanoid roles.
+    /// Every name that a joint answers to: its own, then the roles.
     pub fn joint_names(&self) -> impl Iterator<Item = (&str, JointId)> + Clone {
         let own = self.skeleton.joints().iter_enumerated().map(|(index, joint)| (joint.name.as_str(), index));
-        own.chain(self.roles.iter().flat_map(|roles| roles.named()))
+        own.chain(self.role_names())
+    }
+
+    /// The roles of a humanoid or of an animal.
+    pub fn role_names(&self) -> impl Iterator<Item = (&str, JointId)> + Clone {
+        let of_animal =
+            self.creature.iter().flat_map(|creature| creature.named()).map(|(role, joint)| (role as &str, joint));
+        self.roles.iter().flat_map(|roles| roles.named()).chain(of_animal)
     }
 
     pub fn find_joint(&self, name: &str) -> Option<JointId> {
-        let by_role = || self.roles.as_ref()?.named().find(|role| role.0 == name).map(|role| role.1);
+        let by_role = || self.role_names().find(|role| role.0 == name).map(|role| role.1);
         self.skeleton.find(name).or_else(by_role)
     }
 
@@ -168,6 +224,9 @@ impl Rig {
 
     /// Says which roles a rig that is not a humanoid lacks.
     pub fn why_not_humanoid(&self) -> String {
+        if self.creature.is_some() {
+            return format!("this figure is not a humanoid (it is an animal with {} legs)", self.legs().count());
+        }
         let cause = Roles::detect(&self.skeleton, &JointVertices::default(), &[]).err();
         format!(
             "this figure is not a humanoid ({})",
@@ -199,6 +258,13 @@ impl Rig {
     pub fn upright(&self, joint: JointId) -> Quat {
         let canonical = self.roles.as_ref().map_or(self.skeleton.rest(), |roles| &roles.canonical);
         self.skeleton.rotation(canonical, joint).conjugate()
+    }
+
+    /// The hand that a joint is part of, other than as a finger: what sits on a fingertip is not gripped.
+    pub fn hand_with(&self, joint: JointId) -> Option<&Hand> {
+        let is_under = |top: JointId| self.skeleton.is_within(joint, top);
+        let is_on_finger = |hand: &Hand| hand.fingers.iter().any(|finger| finger.joints().any(is_under));
+        self.hands.iter().flatten().find(|hand| is_under(hand.wrist) && !is_on_finger(hand))
     }
 
     /// The limbs that stand on the ground, with their indices.

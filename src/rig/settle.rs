@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::pose::LimbState;
-use super::{Foot, JointId, JointSlice, Limb, Pose, Rig, Socket, Transform, TwoBone, Volume};
+use super::{Foot, JointId, JointSlice, Limb, LimbId, Pose, Rig, Socket, Transform, TwoBone, Volume};
 use crate::base::math;
 
 /// How far a hand's joints stay from a volume, as a share of the arm's length.
@@ -12,6 +12,9 @@ const HAND_CLEARANCE: f32 = 0.08;
 const LOWEST_HIP: f32 = 0.5;
 /// The wrist's turn moves the palm and the arm's move turns the wrist; this many rounds settle both.
 const PALM_ROUNDS: usize = 4;
+/// The rounds that settle how a foot with no ankle rocks, and the least share of its length that a leg with no knee keeps.
+const ROCKING_ROUNDS: usize = 3;
+const SHORTEST_STIFF_LEG: f32 = 0.25;
 /// From the wrist to the fingertips, as a factor on the way to the middle of the palm.
 const FINGERTIPS: f32 = 1.8;
 
@@ -19,46 +22,71 @@ impl Rig {
     /// Turns everything that a pose still asks for into joint angles.
     pub fn settle(&self, pose: &mut Pose) {
         for (limb, state) in self.limbs.iter().zip(&pose.limbs).filter(|(_, state)| state.reach != 1.0) {
-            for joint in self.skeleton.lineage(limb.end).take_while(|&joint| joint != limb.upper) {
-                pose.joints[joint].translation *= state.reach;
-            }
+            self.lengthen(&mut pose.joints, limb, state.reach);
         }
         // Squash scales figure space afterwards, and must not drag planted feet with it.
         for state in &mut pose.limbs {
             state.contact.position /= pose.body.scale().with_y(1.0);
         }
         self.move_body(pose);
-        for (limb, state) in self.limbs.iter().zip(&pose.limbs) {
-            if let Some(foot) = &limb.foot {
-                self.place_foot(&mut pose.joints, limb, foot, state);
-            }
-            self.touch(&mut pose.joints, limb, state);
+        for (index, limb) in self.limbs.iter_enumerated() {
+            self.plant(pose, index);
+            self.touch(&mut pose.joints, limb, &pose.limbs[index]);
+        }
+    }
+
+    fn lengthen(&self, locals: &mut JointSlice<Transform>, limb: &Limb, factor: f32) {
+        for joint in self.skeleton.lineage(limb.end).take_while(|&joint| joint != limb.upper) {
+            locals[joint].translation *= factor;
+        }
+    }
+
+    /// The joints that move the whole body between them.
+    fn carriers(&self) -> impl Iterator<Item = JointId> {
+        let roots = self.skeleton.roots().filter(|_| self.roles.is_none());
+        roots.chain(self.roles.as_ref().map(|roles| roles.pelvis))
+    }
+
+    /// The point that body motion turns about, in figure space.
+    pub fn pivot_in(&self, locals: &JointSlice<Transform>) -> Vec3 {
+        self.skeleton.matrix(locals, self.trunk).transform_point3(self.pivot)
+    }
+
+    /// Moves the whole body by an offset in figure space.
+    pub fn shift_body(&self, locals: &mut JointSlice<Transform>, offset: Vec3) {
+        if offset != Vec3::ZERO {
+            self.carriers().for_each(|joint| self.skeleton.shift(locals, joint, offset));
+        }
+    }
+
+    /// Turns the whole body about its pivot.
+    pub fn turn_body(&self, locals: &mut JointSlice<Transform>, turn: Quat) {
+        let pivot = self.pivot_in(locals);
+        self.carriers().for_each(|joint| self.skeleton.turn(locals, joint, turn));
+        self.shift_body(locals, pivot - self.pivot_in(locals));
+    }
+
+    /// Solves a leg for its contact.
+    pub fn plant(&self, pose: &mut Pose, index: LimbId) {
+        let leg = &self.limbs[index];
+        match &leg.foot {
+            Some(foot) if leg.is_stiff => self.place_stiff_leg(&mut pose.joints, leg, foot, &mut pose.limbs[index]),
+            Some(foot) => self.place_foot(&mut pose.joints, leg, foot, &pose.limbs[index]),
+            None => {}
         }
     }
 
     fn move_body(&self, pose: &mut Pose) {
-        let skeleton = &self.skeleton;
         let shift = pose.body.shift * self.leg_length;
-        let roots = skeleton.order().iter().take_while(|&&joint| skeleton.parent(joint).is_none());
-        let carriers: Vec<JointId> = if self.roles.is_some() { vec![self.trunk] } else { roots.copied().collect() };
-        let move_all = |locals: &mut JointSlice<Transform>, offset: Vec3| {
-            if offset != Vec3::ZERO {
-                for &joint in &carriers {
-                    skeleton.shift(locals, joint, offset);
-                }
-            }
-        };
         if pose.body.angles != Vec3::ZERO {
-            for &joint in &carriers {
-                skeleton.turn(&mut pose.joints, joint, pose.body.rotation());
-            }
+            self.turn_body(&mut pose.joints, pose.body.rotation());
         }
         let descent = self.descent(pose, shift.y);
-        move_all(&mut pose.joints, shift.with_y(descent));
+        self.shift_body(&mut pose.joints, shift.with_y(descent));
 
         // Only lift may pull a foot off the ground: for tilt, roll and sway, the body comes down to it.
         let drop = self.drop_to_planted_feet(pose);
-        move_all(&mut pose.joints, Vec3::Y * (shift.y.max(0.0) - drop));
+        self.shift_body(&mut pose.joints, Vec3::Y * (shift.y.max(0.0) - drop));
 
         // A foot that lift takes off the ground goes straight up, rather than trailing toward where it stood.
         if shift.y > 0.0 {
@@ -74,7 +102,7 @@ impl Rig {
     fn descent(&self, pose: &Pose, lift: f32) -> f32 {
         let arms = self.limbs.iter().zip(&pose.limbs).filter(|(limb, _)| !limb.is_leg);
         let avoid = arms.map(|(_, state)| state.avoid).fold(0.0, f32::max);
-        let room = (self.skeleton.position(&pose.joints, self.trunk).y - self.seat_height).max(0.0);
+        let room = (self.pivot_in(&pose.joints).y - self.seat_height).max(0.0);
         math::lerp(lift, lift.max(-room), avoid).min(0.0)
     }
 
@@ -114,6 +142,43 @@ impl Rig {
                 put(locals, ankle + Vec3::Y * sunk, rotation);
             }
         }
+    }
+
+    /// A leg with no knee points at its contact and shortens to it. With no ankle either, its foot rocks as it leans.
+    fn place_stiff_leg(&self, locals: &mut JointSlice<Transform>, leg: &Limb, foot: &Foot, state: &mut LimbState) {
+        let skeleton = &self.skeleton;
+        let contact = state.contact;
+        let hip = skeleton.position(locals, leg.upper);
+        let has_ankle = !skeleton.joints()[leg.end].is_stand_in;
+        let mut target = contact.position;
+        if !has_ankle {
+            locals[leg.end].rotation = skeleton.rest()[leg.end].rotation;
+        }
+        leg.partly(locals, contact.weight, |locals| {
+            TwoBone::new(leg, target).solve(skeleton, locals, None);
+            if has_ankle {
+                return skeleton.set_rotation(locals, leg.end, contact.rotation);
+            }
+            let wanted = contact.rotation * foot.flat.conjugate();
+            let heading = Quat::from_rotation_y(math::angle_about(Vec3::X, wanted * Vec3::X, Vec3::Y));
+            let flat = contact.position - foot.roll(wanted);
+            // The lean moves the ankle, and the ankle decides the lean.
+            let lean = |ankle: Vec3| math::arc(Vec3::NEG_Y, (ankle - hip).normalize_or(Vec3::NEG_Y));
+            for _ in 0..ROCKING_ROUNDS {
+                target = flat + heading * foot.roll(heading.conjugate() * lean(target) * heading);
+            }
+            let turn = lean(target) * heading * foot.flat * skeleton.rotation(locals, leg.end).conjugate();
+            skeleton.turn(locals, leg.upper, turn);
+        });
+        let ankle = skeleton.position(locals, leg.end);
+        let mut factor = math::lerp(1.0, hip.distance(target) / hip.distance(ankle).max(1e-9), contact.weight);
+        if contact.weight < 1.0 && state.avoid > 0.0 && ankle.y < hip.y {
+            let sunk = contact.floor - foot.lowest(ankle, skeleton.rotation(locals, leg.end));
+            factor = factor.min(1.0 - sunk / (hip.y - ankle.y).max(LOWEST_HIP * hip.distance(ankle)));
+        }
+        let factor = factor.clamp(SHORTEST_STIFF_LEG, 1.0);
+        self.lengthen(locals, leg, factor);
+        state.reach *= factor;
     }
 
     /// The socket with which a limb touches things, if it has one: `palm_L` for `arm_L`.

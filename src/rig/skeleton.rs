@@ -23,13 +23,22 @@ pub struct Joint {
     pub rest: Transform,
     /// False for a node that only carries others, such as a glTF mesh node or a BVH end site.
     pub is_bone: bool,
+    /// Whether it was added for a limb that lacks it, and so moves no vertex.
+    pub is_stand_in: bool,
     pub limit: Option<Limit>,
 }
 
 impl Joint {
     pub fn new(name: impl Into<String>, parent: Option<JointId>, rest: Transform) -> Self {
-        Self { name: name.into(), parent, rest, is_bone: true, limit: None }
+        Self { name: name.into(), parent, rest, is_bone: true, is_stand_in: false, limit: None }
     }
+}
+
+/// A joint, and the parent that it is to have.
+#[derive(Clone, Copy)]
+pub struct Reparenting {
+    pub joint: JointId,
+    pub parent: JointId,
 }
 
 #[derive(Clone, Debug)]
@@ -194,13 +203,58 @@ impl Skeleton {
         locals[joint].translation += to_parent.transform_vector3(offset);
     }
 
-    /// The same tree with one joint moved under another, keeping its place at rest.
-    pub fn reparented(&self, joint: JointId, parent: JointId) -> Result<Self> {
-        let local = math::safe_inverse(&self.matrix(&self.rest, parent)) * self.matrix(&self.rest, joint);
+    /// The same tree with some joints moved under others, keeping their places at rest.
+    pub fn reparented(&self, moves: &[Reparenting]) -> Result<Self> {
+        let matrices = self.matrices(&self.rest);
         let mut joints = self.joints.clone();
-        joints[joint].parent = Some(parent);
-        joints[joint].rest = Transform::nearest(&local);
+        for &Reparenting { joint, parent } in moves {
+            joints[joint].parent = Some(parent);
+            joints[joint].rest = Transform::nearest(&(math::safe_inverse(&matrices[parent]) * matrices[joint]));
+        }
         Self::new(joints)
+    }
+
+    /// The same tree with a stand-in at a point of figure space, and that joint. The others keep their indices.
+    pub fn with_stand_in(&self, name: &str, parent: JointId, position: Vec3) -> Result<(Self, JointId)> {
+        let offset = math::safe_inverse(&self.matrix(&self.rest, parent)).transform_point3(position);
+        let joint = Joint::new(self.unused_name(name), Some(parent), Transform::at(offset));
+        let mut joints = self.joints.clone();
+        let added = joints.push_and_get_key(Joint { is_bone: false, is_stand_in: true, ..joint });
+        Ok((Self::new(joints)?, added))
+    }
+
+    /// The same tree under one more node. The others keep their indices.
+    pub fn under(&self, name: &str, rest: Transform) -> Result<Self> {
+        let mut joints = self.joints.clone();
+        let top = joints.next_key();
+        for joint in &mut joints {
+            joint.parent.get_or_insert(top);
+        }
+        joints.push(Joint { is_bone: false, ..Joint::new(self.unused_name(name), None, rest) });
+        Self::new(joints)
+    }
+
+    fn unused_name(&self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while self.find(&name).is_some() {
+            name.insert(0, '_');
+        }
+        name
+    }
+
+    /// The joints that have no parent.
+    pub fn roots(&self) -> impl Iterator<Item = JointId> {
+        self.order.iter().copied().take_while(|&joint| self.parent(joint).is_none())
+    }
+
+    /// Each joint's orientation in figure space.
+    pub fn rotations(&self, locals: &JointSlice<Transform>) -> PerJoint<Quat> {
+        let mut rotations = self.per_joint(Quat::IDENTITY);
+        for &joint in &self.order {
+            let parent = self.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]);
+            rotations[joint] = parent * locals[joint].rotation;
+        }
+        rotations
     }
 }
 

@@ -63,6 +63,7 @@ impl<'a> TwoBone<'a> {
         earlier: Option<(Swivel, f32)>,
     ) -> Swivel {
         let limb = self.limb;
+        limb.flex_hocks(skeleton, locals, self.target);
         let to_parent = math::safe_inverse(&skeleton.parent_matrix(locals, limb.upper));
         let root = locals[limb.upper].translation;
         let [upper, lower] = limb.bones(skeleton, locals).map(Vec3::length);

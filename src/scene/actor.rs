@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
+use rayon::prelude::*;
 
+use super::ground::GroundSpec;
 use super::look::Look;
 use super::spec::ActorSpec;
 use crate::base::{Lazy, Result, math, noise, typed_index};
 use crate::figure::{FaceControl, JointCollider, Planes};
 use crate::frame::Item;
 use crate::mesh::Part;
-use crate::motion::{BindContext, Layers, Mark, Motion, Source, posing};
+use crate::motion::{BindContext, Footing, FootingSample, Layers, Mark, Motion, Source, posing};
 use crate::rig::{JointId, PerDial, PerJoint, PerLimb, Pose, Rig, Socket, Transform, Travel};
 use crate::sim::Solid;
 
@@ -31,6 +33,8 @@ pub struct ActorJoint {
 pub struct Actor {
     pub spec: ActorSpec,
     pub motion: Arc<dyn Motion>,
+    /// What fits its motion to uneven ground, if that does not find its own way.
+    footing: Option<Footing>,
     /// How a drawn humanoid shows what it does toward the viewer.
     planes: Planes,
     /// Nothing if it leaves no part out, and so shares its figure's.
@@ -47,21 +51,44 @@ pub struct ActorState {
     pub is_limp: bool,
 }
 
+/// Samples a second at which feet are fitted to the ground, and the most in a shot.
+const FOOTING_RATE: f64 = 120.0;
+const MOST_FOOTING_STEPS: f64 = 60_000.0;
 const BLINK_SECONDS: f64 = 0.2;
 /// One blink falls somewhere in the first half of each span of this many seconds.
 const BLINK_SPAN: f64 = 3.2;
 
 impl Actor {
     pub fn new(spec: ActorSpec, context: &BindContext) -> Result<Self> {
-        let motion = match &spec.motion {
+        let bind = |context: &BindContext| match &spec.motion {
             Layers { bottom: Some(only), layers } if layers.is_empty() => only.bind(context),
             stack => stack.bind(context),
         };
+        let mut motion = bind(context);
+        // Where any part was made for level ground, all is played on that and then fitted as one.
+        if context.terrain.is_some() && motion.as_ref().is_ok_and(|motion| motion.scope().is_level) {
+            motion = bind(&BindContext { terrain: None, ..context.clone() });
+        }
         let motion = motion.and_then(|motion| posing::through(&spec.poses, motion, context));
         let motion = motion.map_err(|error| error.at(&spec.origin))?;
         let drawn_humanoid = context.rig.roles.as_ref().filter(|_| spec.figure.is_flat());
         let planes = drawn_humanoid.map(|roles| Planes::of(&context.rig, roles, &*motion)).unwrap_or_default();
-        Ok(Self { motion, planes, spec, own_colliders: Lazy::default() })
+        Ok(Self { motion, footing: None, planes, spec, own_colliders: Lazy::default() })
+    }
+
+    /// Puts the feet of a motion that was made for level ground on an uneven one, up to the time `end`.
+    pub fn follow(&mut self, ground: &GroundSpec, end: f64) {
+        if ground.uneven_area().is_none() || !self.motion.scope().is_level || self.rig().legs().next().is_none() {
+            return;
+        }
+        let steps = (end * FOOTING_RATE).ceil().clamp(1.0, MOST_FOOTING_STEPS);
+        let step = (end / steps).max(1e-3);
+        let sample = |index: usize| {
+            let state = self.posed(index as f64 * step, end);
+            FootingSample::new(self.rig(), &state.pose, state.placement)
+        };
+        let samples: Vec<FootingSample> = (0..=steps as usize).into_par_iter().map(sample).collect();
+        self.footing = Some(Footing::new(self.rig(), &samples, step, &|x, z| ground.height(x, z)));
     }
 
     pub fn rig(&self) -> &Rig {
@@ -89,6 +116,9 @@ impl Actor {
     /// Solves the pose's contacts, and places it. It does not blink across `end`, so that a loop has no seam.
     pub fn in_pose(&self, mut pose: Pose, time: f64, end: f64) -> ActorState {
         self.rig().settle(&mut pose);
+        if let Some(footing) = &self.footing {
+            footing.apply(self.rig(), &mut pose, time);
+        }
         if let Some(dial) = self.spec.figure.blink {
             pose.dials[dial] = pose.dials[dial].max(self.blink(time, end));
         }

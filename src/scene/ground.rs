@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 
+use super::top_surface::TopSurface;
 use crate::base::{Bounds, Color, Image, Result, limits};
 use crate::frame::{Item, ItemKind};
 use crate::mesh::{Material, Mesh, Texture, Wrap};
@@ -71,12 +72,29 @@ pub struct GroundSpec {
     pub size: Option<Vec2>,
     pub visible: bool,
     pub terrain: Option<Arc<Heightfield>>,
+    /// The props that are part of it.
+    pub models: Option<Arc<TopSurface>>,
 }
 
 impl GroundSpec {
     pub const DEFAULT_COLOR: Color = Color::hex(0xb9e2a5);
 
     pub fn height(&self, x: f32, z: f32) -> f32 {
+        match self.models.as_ref().and_then(|models| models.at(Vec2::new(x, z))) {
+            Some(top) if self.visible => top.max(self.slab_height(x, z)),
+            Some(top) => top,
+            None => self.slab_height(x, z),
+        }
+    }
+
+    /// The two corners, in x and z, of the part that is not level, if any is not.
+    pub fn uneven_area(&self) -> Option<[Vec2; 2]> {
+        let areas =
+            self.terrain.iter().map(|terrain| terrain.area()).chain(self.models.iter().map(|models| models.area()));
+        areas.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)])
+    }
+
+    fn slab_height(&self, x: f32, z: f32) -> f32 {
         self.terrain.as_ref().map_or(0.0, |terrain| terrain.at(x, z))
     }
 
@@ -107,7 +125,7 @@ impl GroundSpec {
                 (index / columns) as f32 / (rows - 1) as f32,
             );
             let at = area.min.xz() + area.size().xz() * share;
-            Vec3::new(at.x, self.height(at.x, at.y), at.y)
+            Vec3::new(at.x, self.slab_height(at.x, at.y), at.y)
         };
         let corners = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
         let triangles =

@@ -21,6 +21,7 @@ mod sim_space;
 mod spec;
 mod state;
 mod timeline;
+mod top_surface;
 mod world;
 
 pub use actor::{Actor, ActorId, ActorJoint, ActorState};
@@ -35,4 +36,5 @@ pub use spec::{
 };
 pub use state::ShotState;
 pub use timeline::Timeline;
+pub use top_surface::TopSurface;
 pub use world::World;

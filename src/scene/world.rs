@@ -13,7 +13,7 @@ use super::ground::GroundSpec;
 use super::holding::is_ever_held;
 use super::spec::{ActorSpec, SceneSpec};
 use super::state::ShotState;
-use crate::base::{Error, Result, bail, limits, math};
+use crate::base::{Error, Notes, Result, bail, limits, math};
 use crate::motion::{BindContext, Layer, Mark, Source, Terrain};
 use crate::rig::Pose;
 
@@ -25,11 +25,14 @@ pub struct World {
     pub actors: PerActor<Actor>,
     pub duration: f64,
     pub constraints: Constraints,
+    /// What its motions had to leave out.
+    pub notes: Notes,
 }
 
 impl World {
     pub fn new(spec: SceneSpec) -> Result<Self> {
-        let actors = bind_actors(&spec)?;
+        let notes = Notes::default();
+        let mut actors = bind_actors(&spec, &notes)?;
         let natural = actors.iter().map(|actor| actor.motion.timing().duration).fold(spec.least_duration, f64::max);
         let is_simulated = !spec.effects.is_empty() || actors.iter().any(|actor| actor.spec.rigid.is_some());
         let duration =
@@ -37,8 +40,11 @@ impl World {
         if duration > limits::SECONDS {
             bail!("a shot of {duration} s is over the limit of {} s", limits::SECONDS);
         }
+        if let Some(ground) = &spec.ground {
+            actors.iter_mut().for_each(|actor| actor.follow(ground, duration));
+        }
         let constraints = constraints::build(GraphInputs { spec: &spec, actors: &actors, duration })?;
-        Ok(Self { spec, actors, duration, constraints })
+        Ok(Self { spec, actors, duration, constraints, notes })
     }
 
     fn inputs(&self) -> GraphInputs<'_> {
@@ -75,8 +81,7 @@ impl World {
 
     /// What is needed to bind more motion for an actor, on level ground.
     pub fn bind_context(&self, actor: ActorId) -> BindContext {
-        let rig = self.actors[actor].spec.figure.rig.clone();
-        BindContext { rig, fps: self.spec.own_fps, period: None, terrain: None, mirror: false }
+        BindContext::new(self.actors[actor].spec.figure.rig.clone(), self.spec.own_fps)
     }
 
     /// When each of an actor's layers starts and stops.
@@ -90,7 +95,7 @@ impl World {
     }
 }
 
-fn bind_actors(spec: &SceneSpec) -> Result<PerActor<Actor>> {
+fn bind_actors(spec: &SceneSpec, notes: &Notes) -> Result<PerActor<Actor>> {
     let period = if spec.looping == Some(true) { spec.duration } else { None };
     let mut names = FxHashSet::default();
     let mut actors = PerActor::new();
@@ -99,7 +104,13 @@ fn bind_actors(spec: &SceneSpec) -> Result<PerActor<Actor>> {
             return Err(Error::new(format!("two things in the shot are named '{}'", actor.name)).at(&actor.origin));
         }
         let terrain = spec.ground.as_ref().and_then(|ground| terrain_under(ground, actor));
-        let context = BindContext { rig: actor.figure.rig.clone(), fps: spec.own_fps, period, terrain, mirror: false };
+        let context = BindContext {
+            period,
+            terrain,
+            root_motion: actor.in_place,
+            notes: notes.clone(),
+            ..BindContext::new(actor.figure.rig.clone(), spec.own_fps)
+        };
         actors.push(Actor::new(actor.clone(), &context)?);
     }
     Ok(actors)
@@ -107,11 +118,12 @@ fn bind_actors(spec: &SceneSpec) -> Result<PerActor<Actor>> {
 
 /// The ground as seen from an actor's box, which is taken to stay where it starts.
 fn terrain_under(ground: &GroundSpec, actor: &ActorSpec) -> Option<Terrain> {
-    let field = ground.terrain.clone()?;
+    ground.uneven_area()?;
+    let ground = ground.clone();
     let to_shot = actor.placement(0.0);
     let to_box = math::safe_inverse(&to_shot);
     Some(Arc::new(move |x, z| {
         let point = to_shot.transform_point3(Vec3::new(x, 0.0, z));
-        to_box.transform_point3(point.with_y(field.at(point.x, point.z))).y
+        to_box.transform_point3(point.with_y(ground.height(point.x, point.z))).y
     }))
 }

@@ -90,6 +90,7 @@ local function build(character)
     body = {},
     expressions = { face = face.expressions },
     at_ease = true,
+    cartoon = 1,
     blink = character.blink and "blink" or nil,
   }
   body.add(figure, character)

@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::figure::Figure;
 use crate::motion::MarkKind;
 use crate::project::{Param, ParamValue, Project};
-use crate::rig::JointId;
+use crate::rig::{JointId, SIDES};
 use crate::scene::{Actor, Shot};
 
 /// A model's figure is listed once, at the top, and a script's with each actor.
@@ -37,14 +37,20 @@ fn figure(figure: &Figure) -> Map<String, Value> {
             .map(|above| skeleton.name(above))
     };
     let bones = skeleton.ids().filter(|&joint| skeleton.joints()[joint].is_bone);
-    let roles = rig.roles.as_ref().map(|roles| {
-        roles.named().map(|(role, joint)| (role.to_owned(), skeleton.name(joint).into())).collect::<Map<_, _>>()
+    let by_role = |(role, joint): (&str, JointId)| (role.to_owned(), skeleton.name(joint).into());
+    let roles = rig.roles.as_ref().map(|roles| roles.named().map(by_role).collect::<Map<_, _>>());
+    let animal_roles = rig.creature.as_ref().map(|_| rig.role_names().map(by_role).collect::<Map<_, _>>());
+    let names_of =
+        |joints: &mut dyn Iterator<Item = JointId>| joints.map(|joint| skeleton.name(joint)).collect::<Vec<_>>();
+    let fingers = rig.hands.iter().zip(SIDES).flat_map(|(hand, side)| {
+        let fingers = hand.iter().flat_map(|hand| &hand.fingers);
+        fingers.map(move |finger| json!({ "name": format!("{}{side}", finger.kind.name()), "joints": names_of(&mut finger.joints()) }))
     });
     let joint = |joint: JointId| json!({ "name": skeleton.name(joint), "parent": bone_above(joint) });
     let clips = figure.clips.iter().zip(1..);
     let clips =
         clips.map(|(clip, number)| json!({ "number": number, "name": clip.name, "duration": seconds(clip.duration) }));
-    let limbs = rig.limbs.iter().map(|limb| json!({ "name": limb.name }));
+    let limbs = rig.limbs.iter().map(|limb| json!({ "name": limb.name, "joints": names_of(&mut limb.joints()) }));
     let sockets = rig.sockets.iter().map(|socket| json!({ "name": socket.name, "joint": skeleton.name(socket.joint) }));
     let parts = figure.parts.iter().map(|part| json!({ "name": part.name, "triangles": part.mesh.triangles.len() }));
     let dials = rig.dials.iter().map(|dial| json!({ "name": dial.name }));
@@ -52,11 +58,13 @@ fn figure(figure: &Figure) -> Map<String, Value> {
     let layers = figure.drawing.iter().flat_map(|drawing| &drawing.paths);
     let layers =
         layers.map(|layer| json!({ "path": layer.path, "group": layer.is_group, "visible": layer.is_visible }));
-    let lists: [(&str, Value); 9] = [
+    let lists: [(&str, Value); 11] = [
         ("clips", clips.collect()),
         ("joints", bones.map(joint).collect()),
         ("roles", json!(roles)),
+        ("animal_roles", json!(animal_roles)),
         ("limbs", limbs.collect()),
+        ("fingers", fingers.collect()),
         ("sockets", sockets.collect()),
         ("parts", parts.collect()),
         ("layers", layers.collect()),

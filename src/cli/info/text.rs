@@ -51,14 +51,14 @@ fn describe_param(text: &mut String, param: &Param) {
 
 fn describe_figure(text: &mut String, title: &str, figure: &Value) {
     _ = writeln!(text, "{title}");
-    for list in ["joints", "limbs", "sockets", "parts", "dials", "expressions"] {
+    for list in ["joints", "limbs", "fingers", "sockets", "parts", "dials", "expressions"] {
         let mut names: Vec<String> = items(&figure[list]).iter().map(item_name).collect();
         names.dedup();
         describe_list(text, list, &names);
     }
     let layers = items(&figure["layers"]).iter().filter(|layer| layer["group"] == false);
     describe_list(text, "layers", &layers.map(layer_name).collect::<Vec<_>>());
-    let roles = figure["roles"].as_object().into_iter().flatten();
+    let roles = ["roles", "animal_roles"].into_iter().filter_map(|key| figure[key].as_object()).flatten();
     let roles: Vec<String> = roles.map(|(role, joint)| role_name(role, joint)).collect();
     describe_list(text, "roles", &roles);
 }

@@ -83,6 +83,7 @@ impl<'a> Puppet<'a> {
         builder.rig.dials = dials;
         let head = builder.joint(HEAD).ok();
         builder.rig.is_partial = head.is_some();
+        builder.rig.cartoon = Some(1.0);
         builder.rig.leg_spread = spec.picture.as_ref().map_or(0.0, |picture| picture.leg_spread);
         let pixel_size = spec.picture.as_ref().and_then(|picture| picture.pixel_size);
         let pixel_grid =
@@ -146,12 +147,7 @@ fn drawn_bounds(tree: &LayerTree) -> Option<[Vec2; 2]> {
 
 /// Each dial is an expression too, so that a layer called up by "happy" answers to the stock emotes.
 fn expressions(dials: &DialSlice<Dial>, frame_dial: Option<DialId>, found: Option<&AutoRig>) -> Vec<Expression> {
-    let expression = |name: &str, dials: Vec<(DialId, f32)>| Expression {
-        group: "face".to_owned(),
-        name: name.to_owned(),
-        dials,
-        turns: Vec::new(),
-    };
+    let expression = |name: &str, dials: Vec<(DialId, f32)>| Expression { dials, ..Expression::new("face", name) };
     let find = |name: &str| dials.position(|dial| dial.name == name);
     let of_face = dials.iter_enumerated().filter(|(dial, _)| Some(*dial) != frame_dial);
     let mut expressions: Vec<_> = of_face.map(|(dial, own)| expression(&own.name, vec![(dial, 1.0)])).collect();

@@ -20,7 +20,7 @@ use crate::rig::{JointId, Pose, Rig};
 /// Samples a second of a motion that has no frames of its own.
 const RATE: f64 = 120.0;
 /// The width in seconds of the blur that tells travel from sway.
-const SWAY: f64 = 0.3;
+pub const SWAY: f64 = 0.3;
 
 #[derive(Clone, Copy)]
 pub enum Loop {
@@ -98,7 +98,7 @@ impl Frames<'_> {
         let skeleton = &self.rig.skeleton;
         let carried = self.poses[0].travel.position;
         for (pose, point) in self.poses.iter_mut().zip(way) {
-            for root in roots(self.rig) {
+            for root in skeleton.roots() {
                 skeleton.shift(&mut pose.joints, root, -point);
             }
             pose.travel.position += point - start - carried;
@@ -140,10 +140,6 @@ impl Frames<'_> {
     }
 }
 
-fn roots(rig: &Rig) -> impl Iterator<Item = JointId> {
-    rig.skeleton.order().iter().copied().take_while(|&joint| rig.skeleton.parent(joint).is_none())
-}
-
 impl Cleanup {
     fn sample<'a>(&self, rig: &'a Rig, motion: &dyn Motion) -> Result<Frames<'a>> {
         let whole = motion.timing();
@@ -161,7 +157,7 @@ impl Cleanup {
             // Tracks carry no heading, so it goes into the joints.
             let heading = pose.travel.rotation();
             if pose.travel.heading != 0.0 {
-                for root in roots(rig) {
+                for root in rig.skeleton.roots() {
                     let root = &mut pose.joints[root];
                     root.translation = heading * root.translation;
                     root.rotation = heading * root.rotation;
@@ -182,7 +178,7 @@ impl Cleanup {
     }
 
     fn build(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
-        let motion = self.source.bind(&BindContext { period: None, ..context.clone() })?;
+        let motion = self.source.bind(&BindContext { period: None, root_motion: false, ..context.clone() })?;
         let mut frames = self.sample(&context.rig, &*motion)?;
         let sigma = self.smooth / frames.step;
         frames.filter(|target, values| smoothed_in(target.space(), values, sigma));

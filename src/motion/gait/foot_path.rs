@@ -10,6 +10,7 @@ use glam::{Quat, Vec2, Vec3};
 use super::{Spot, Swing};
 use crate::base::math::{self, smoothstep};
 use crate::motion::Terrain;
+use crate::motion::foothold::Underfoot;
 use crate::rig::Foot;
 
 /// Radians of pitch in full stride.
@@ -25,6 +26,11 @@ const RUN_LIFT: f32 = 0.3;
 /// The shares of a stance for which the foot is coming down from its heel, and rising on to its toe.
 const FLAT_AFTER: f64 = 0.22;
 const HEEL_OFF_BEFORE: f64 = 0.38;
+
+/// The share of a swing in which a foot climbs a stair, or comes down one.
+const STAIR_SHARE: f32 = 0.45;
+/// The parts of a step that are each searched for an edge, since a flight of stairs as a whole is a slope.
+const EDGE_SEARCHES: u8 = 8;
 
 /// A foot at one time, in the actor's box.
 pub(super) struct FootState {
@@ -55,7 +61,9 @@ pub(super) fn vigor(step: &Swing, leg_length: f32) -> f32 {
 }
 
 impl FootPath<'_> {
-    pub fn at(&self, [last, next]: [Swing; 2], time: f64) -> FootState {
+    pub fn at(&self, steps: [Swing; 2], time: f64) -> FootState {
+        let [last, next] =
+            steps.map(|step| Swing { from: self.off_edge(step.from), to: self.off_edge(step.to), ..step });
         let swing = ((time - next.lift) / (next.land - next.lift)).clamp(0.0, 1.0) as f32;
         let along = smoothstep((swing - VERTICAL_SHARE) / (1.0 - 2.0 * VERTICAL_SHARE));
         let spot = next.from.lerp(&next.to, along);
@@ -70,9 +78,15 @@ impl FootPath<'_> {
             // Over the straight line between its two ends, and clear of any bump between them.
             let start = self.place(next.from, self.slope(next.from), self.pitch(&last, &next, next.lift), 1.0).0.y;
             let end = self.place(next.to, self.slope(next.to), self.pitch(&last, &next, next.land), 0.0).0.y;
-            let arc = math::lerp(start, end, along) + lift;
-            let clear = ankle.y + 0.4 * lift;
-            ankle.y = -soft_min(-arc, -clear, 0.5 * lift);
+            if self.crosses_edge(&next) {
+                // A stair is cleared by rising early or by falling late. Following the ground would jump at its edge.
+                let share = if end > start { swing / STAIR_SHARE } else { 1.0 - (1.0 - swing) / STAIR_SHARE };
+                ankle.y = math::lerp(start, end, smoothstep(share)) + lift;
+            } else {
+                let arc = math::lerp(start, end, along) + lift;
+                let clear = ankle.y + 0.4 * lift;
+                ankle.y = -soft_min(-arc, -clear, 0.5 * lift);
+            }
         }
         // The weight starts to shift before the foot lifts, and comes back after it lands.
         let unloaded = [last, next].map(|step| {
@@ -98,6 +112,25 @@ impl FootPath<'_> {
         self.terrain.map_or(0.0, |terrain| terrain(at.x, at.y))
     }
 
+    fn with_ground<T>(&self, read: impl FnOnce(&Underfoot) -> T) -> T {
+        read(&Underfoot { height: &|at| self.height(at), leg_length: self.leg_length })
+    }
+
+    /// The nearest spot at which the foot is on one tread.
+    fn off_edge(&self, spot: Spot) -> Spot {
+        if self.terrain.is_none() {
+            return spot;
+        }
+        let [heel, toe, ahead] = [self.foot.heel.z, self.foot.toe.z, 1.0].map(|along| spot.beside(Vec2::Y * along).at);
+        Spot { at: spot.at + self.with_ground(|ground| ground.shift_off_edge(heel, toe, ahead - spot.at)), ..spot }
+    }
+
+    fn crosses_edge(&self, step: &Swing) -> bool {
+        let at = |part: u8| step.from.at.lerp(step.to.at, f32::from(part) / f32::from(EDGE_SEARCHES));
+        self.terrain.is_some()
+            && self.with_ground(|ground| (0..EDGE_SEARCHES).any(|part| ground.has_edge(at(part), at(part + 1))))
+    }
+
     /// How far the foot must rise for its lowest point to be on the ground.
     fn depth(&self, ankle: Vec3, rotation: Quat) -> f32 {
         self.foot
@@ -114,8 +147,7 @@ impl FootPath<'_> {
         let middle = Vec2::Y * (self.foot.heel.z + self.foot.toe.z) / 2.0;
         let half = (self.foot.length() / 2.0).max(0.05 * self.leg_length);
         let rise = |way: Vec2| {
-            (self.height(spot.beside(middle + way * half).at) - self.height(spot.beside(middle - way * half).at))
-                / (2.0 * half)
+            self.with_ground(|ground| ground.gradient(spot.beside(middle).at, spot.beside(way * half).at - spot.at))
         };
         math::arc(Vec3::Y, Vec3::new(-rise(Vec2::X), 1.0, -rise(Vec2::Y)).normalize())
     }

@@ -148,7 +148,7 @@ fn leg_named(context: &BindContext, name: &str, origin: &Origin) -> Result<usize
 impl Source for Gait {
     fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
         if context.rig.legs().next().is_none() {
-            let cure = "declare them in the skeleton, as in limbs = { leg_L = { \"hip_L\", \"knee_L\", \"ankle_L\" } }";
+            let cure = "name them to skeleton or import, as in limbs = { leg_L = { \"hip\", \"knee\", \"ankle\" } }";
             return Err(Error::new(format!("a gait needs legs, and {}; {cure}", context.rig.why_not_humanoid()))
                 .at(&self.origin));
         }

@@ -1,10 +1,11 @@
 //! Fits the body over the feet: the height of the hips, their sway and turn, and the swing of the arms.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::foot_path::{FootPath, FootState, soft_min};
-use super::{BoundGait, Posture};
+use super::{BoundGait, Posture, Spot};
 use crate::base::math;
+use crate::motion::foothold::SIDE_SLOPE_SHARE;
 use crate::rig::{Contact, Limb, LimbId, LimbKind, LimbPose, Pose, Travel, TwoBone};
 
 /// The share of its length that a striding leg straightens to: upright, but short of locking the knee.
@@ -21,6 +22,12 @@ const WIDEST_SWING: f32 = 70.0;
 /// Degrees that the hips roll, and leg lengths that they sway, with all the weight on one side.
 const HIP_ROLL: f32 = 2.0;
 const HIP_SWAY: f32 = 0.035;
+
+/// Degrees that an animal's hips and shoulders turn, and its whole tail swings, for each leg length between their feet.
+const BACK_TURN: f32 = 5.0;
+const TAIL_SWING: f32 = 22.0;
+/// Radians of the stride by which the tip of a tail trails its root.
+const TAIL_LAG: f32 = 2.0;
 
 impl BoundGait {
     pub(super) fn carry(&self, time: f64) -> Pose {
@@ -70,10 +77,11 @@ impl BoundGait {
         pose.body.angles = Vec3::new(
             own_lean + manner.lean.at(time),
             -HIP_TURN * scissor * sway,
-            posture.bank - HIP_ROLL * shift * sway,
+            posture.bank - HIP_ROLL * shift * sway + self.side_slope(root),
         );
         pose.body.shift.x = HIP_SWAY * shift * sway;
 
+        self.swing_back_and_tail(&mut pose, &feet, sway);
         self.set_height(&mut pose, &posture, manner.bounce.at(time));
         for (limb, leg, _) in rig.legs() {
             let contact = pose.limbs[limb].contact;
@@ -84,11 +92,54 @@ impl BoundGait {
         pose
     }
 
+    /// Degrees that a figure with legs before and behind rolls to its right, with the ground across its path.
+    fn side_slope(&self, root: Spot) -> f32 {
+        let Some(terrain) = self.terrain.as_ref().filter(|_| self.rig.legs().count() > 2) else { return 0.0 };
+        let half = 0.25 * self.rig.leg_length;
+        let [left, right] = [half, -half].map(|x| root.beside(Vec2::X * x).at).map(|at| terrain(at.x, at.y));
+        SIDE_SLOPE_SHARE * libm::atan2f(left - right, 2.0 * half).to_degrees()
+    }
+
+    /// An animal's hips and shoulders each turn with their leading leg, its tail follows, and its head keeps looking ahead.
+    fn swing_back_and_tail(&self, pose: &mut Pose, feet: &[FootState], sway: f32) {
+        let rig = &*self.rig;
+        let Some(creature) = &rig.creature else { return };
+        let pivot = rig.pivot_in(&pose.joints);
+        // For the hind legs and then the forelegs: how far the left are ahead, and how much more weight they bear.
+        let mut scissors = [0.0; 2];
+        let mut shifts = [0.0; 2];
+        for ((limb, ..), foot) in rig.legs().zip(feet) {
+            let home = rig.stance.pose.limbs[limb].contact.position;
+            let end = usize::from(feet.len() > 2 && home.z > pivot.z);
+            scissors[end] += home.x.signum() * (pose.limbs[limb].contact.position.z - home.z) / rig.leg_length;
+            shifts[end] -= home.x.signum() * foot.unloaded;
+        }
+        let sway = sway * (4.0 / feet.len() as f32).min(1.0);
+        let [hips, shoulders] = scissors.map(|scissor| -BACK_TURN * scissor * sway);
+        let body = pose.body.angles;
+        let mut turn = |joint, degrees: Vec3| rig.skeleton.turn(&mut pose.joints, joint, math::from_degrees(degrees));
+        let bends = (creature.back.len() - 1) as f32;
+        if bends > 0.0 {
+            // The back bends as an arc, which keeps the chest over the middle of the path.
+            turn(creature.back[0], Vec3::Y * (hips - shoulders) / 2.0);
+            creature.back[1..].iter().for_each(|&joint| turn(joint, Vec3::Y * (shoulders - hips) / bends));
+        }
+        let chest = Vec3::Y * (shoulders - hips) / 2.0 * bends.min(1.0);
+        for &joint in &creature.neck {
+            turn(joint, -(body * Vec3::new(0.5, 1.0, 0.7) + chest) / creature.neck.len() as f32);
+        }
+        for (index, &joint) in creature.tail.iter().enumerate() {
+            let (sine, cosine) = libm::sincosf(TAIL_LAG * index as f32 / creature.tail.len() as f32);
+            let swing = cosine * scissors[0] + 0.5 * sine * shifts[0];
+            turn(joint, Vec3::Y * TAIL_SWING * sway * swing / creature.tail.len() as f32);
+        }
+    }
+
     /// As high as the posture wants, but never so high that a foot is out of reach.
     fn set_height(&self, pose: &mut Pose, posture: &Posture, bounce: f32) {
         let rig = &*self.rig;
         let skeleton = &self.rig.skeleton;
-        let pivot = skeleton.position(&pose.joints, rig.trunk);
+        let pivot = rig.pivot_in(&pose.joints);
         let headroom = |(limb, leg, _): (LimbId, &Limb, _)| {
             let hip = pivot
                 + pose.body.rotation() * (skeleton.position(&pose.joints, leg.upper) - pivot)

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::SUPPORTS;
 use super::source_motion::{Sole, SourceMotion};
 use super::transfer::Transfer;
 use crate::rig::{JointId, Volume};
@@ -11,6 +12,8 @@ use crate::rig::{JointId, Volume};
 pub struct Copied {
     pub hips: Vec3,
     pub soles: [Sole; 2],
+    pub undersides: [Vec3; SUPPORTS],
+    pub supports: [Vec3; SUPPORTS],
     pub hip_joints: [Vec3; 2],
     pub ankles: [Vec3; 2],
     pub tips: [Quat; 2],
@@ -19,11 +22,15 @@ pub struct Copied {
 }
 
 impl Copied {
-    pub fn at(source: &SourceMotion, transfer: &Transfer, time: f64) -> Self {
+    /// `lean` turns the whole target further.
+    pub fn at(source: &SourceMotion, transfer: &Transfer, time: f64, lean: Quat) -> Self {
         let target = &transfer.target;
         let source_pose = source.at(time);
         let skeleton = &target.rig.skeleton;
-        let pose = transfer.pose(&source_pose);
+        let mut pose = transfer.pose(&source_pose);
+        if lean != Quat::IDENTITY {
+            skeleton.turn(&mut pose.joints, target.roles.pelvis, lean);
+        }
         let from_hips = |joint: JointId| skeleton.position(&pose.joints, joint) - target.hips(&pose);
         let tip =
             |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();
@@ -34,6 +41,8 @@ impl Copied {
         Self {
             hips: source_pose.hips,
             soles: source_pose.feet,
+            undersides: source_pose.supports,
+            supports: target.supports().map(|(joint, _)| from_hips(joint)),
             hip_joints: [0, 1].map(|side| from_hips(target.leg(side).upper)),
             ankles: [0, 1].map(|side| from_hips(target.leg(side).end)),
             tips: [0, 1].map(tip),
@@ -43,6 +52,6 @@ impl Copied {
 
     pub fn moved(&self, offset: Vec3) -> Self {
         let soles = self.soles.map(|sole| Sole { heel: sole.heel + offset, toe: sole.toe + offset, ..sole });
-        Self { hips: self.hips + offset, soles, ..*self }
+        Self { hips: self.hips + offset, soles, undersides: self.undersides.map(|point| point + offset), ..*self }
     }
 }

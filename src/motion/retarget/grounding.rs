@@ -5,7 +5,8 @@ use glam::{Quat, Vec3};
 use super::copied::Copied;
 use super::foot_lock::{self, ALOFT, EASE, FootPlacement};
 use super::stances::Stances;
-use super::{Humanoid, TREMOR};
+use super::supports::{Pin, Rests};
+use super::{Humanoid, SUPPORTS, TREMOR};
 use crate::base::math::{self, smoothstep};
 use crate::motion::signal::{envelope, smoothed};
 use crate::rig::Limb;
@@ -28,11 +29,13 @@ pub struct Grounding<'a> {
     target: &'a Humanoid,
     copied: &'a [Copied],
     stances: &'a [Stances; 2],
+    rests: &'a Rests,
     /// Seconds between samples.
     step: f64,
     lengths: [f32; 2],
     pub hips: Vec<Vec3>,
     pub feet: [Vec<FootPlacement>; 2],
+    pub pins: Vec<[Pin; SUPPORTS]>,
 }
 
 impl<'a> Grounding<'a> {
@@ -41,6 +44,7 @@ impl<'a> Grounding<'a> {
         target: &'a Humanoid,
         copied: &'a [Copied],
         stances: &'a [Stances; 2],
+        rests: &'a Rests,
         step: f64,
     ) -> Self {
         let scale = target.rig.leg_length;
@@ -52,13 +56,14 @@ impl<'a> Grounding<'a> {
             foot_lock::place(&target.feet[side], scale, rolling, &own.collect::<Vec<_>>(), &stances[side], step)
         });
         let lengths = [0, 1].map(|side| target.leg(side).length(&target.rig.skeleton, &target.roles.canonical));
-        let mut grounding = Self { target, copied, stances, step, lengths, hips, feet };
+        let mut grounding = Self { target, copied, stances, rests, step, lengths, hips, feet, pins: Vec::new() };
         grounding.stand_on_feet();
         for side in 0..2 {
             grounding.raise_heel(side);
         }
         grounding.sink_into_reach();
         grounding.lie_on_floor();
+        grounding.kneel();
         for side in 0..2 {
             grounding.free_in_the_air(side);
         }
@@ -80,13 +85,20 @@ impl<'a> Grounding<'a> {
         copied.ankles[side].distance(copied.hip_joints[side]).max(STRAIGHTEST * self.lengths[side])
     }
 
-    /// Each foot asks for the height at which its leg keeps the copied shape. One that bears weight counts most.
+    /// Each foot, and each hand or knee that rests, asks for the height at which its leg keeps the copied shape. One that bears weight counts most.
     fn stand_on_feet(&mut self) {
         let rises = self.each(|index| {
             let weight = |stances: &Stances| 0.01 + 0.1 * stances.nearness(index, ALOFT) + stances.support(index, EASE);
             let wanted = |side: usize| self.feet[side][index].ankle.y - self.copied[index].ankles[side].y;
             let [left, right] = self.stances.each_ref().map(weight);
-            (left * wanted(0) + right * wanted(1)) / (left + right) - self.hips[index].y
+            let mut sum = left * wanted(0) + right * wanted(1);
+            let mut total = left + right;
+            for (support, (_, radius)) in self.target.supports().into_iter().enumerate() {
+                let weight = self.rests.weight(support, index);
+                sum += weight * (radius - self.copied[index].supports[support].y);
+                total += weight;
+            }
+            sum / total - self.hips[index].y
         });
         for (hips, rise) in self.hips.iter_mut().zip(smoothed(&rises, HEIGHT_BLUR / self.step)) {
             hips.y += rise;
@@ -139,6 +151,18 @@ impl<'a> Grounding<'a> {
         let sunk = self.each(|index| (-self.hips[index].y - self.copied[index].underside).max(0.0));
         for (hips, lift) in self.hips.iter_mut().zip(envelope(&sunk, (BODY_EASE / self.step) as usize)) {
             hips.y += lift;
+        }
+    }
+
+    /// Pins what rests. No joint lies between a hip and its knee to take up a miss, so the hips go where the knees ask.
+    fn kneel(&mut self) {
+        self.pins = self.rests.pins(self.target, self.copied, &self.hips);
+        for ((hips, pins), copied) in self.hips.iter_mut().zip(&self.pins).zip(self.copied) {
+            let knees = || pins.iter().zip(copied.supports).skip(2);
+            let misses: Vec3 = knees().map(|(pin, knee)| (pin.position - *hips - knee) * pin.weight).sum();
+            let miss = misses / knees().map(|(pin, _)| pin.weight).sum::<f32>().max(1.0);
+            // A body that lies on its front is not pulled into the floor by its knees.
+            *hips += miss.with_y(miss.y.max(-(hips.y + copied.underside).max(0.0)));
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use super::{Humanoid, TREMOR};
+use super::{Humanoid, SUPPORTS, TREMOR};
 use crate::base::math;
 use crate::curve::{Curve, Ease, Space, Track};
 use crate::motion::capture::{largest_turn, lead_in, up_axis};
@@ -53,6 +53,8 @@ pub struct SourcePose {
     pub turns: PerJoint<Quat>,
     pub hips: Vec3,
     pub feet: [Sole; 2],
+    /// The undersides of the wrists and the knees.
+    pub supports: [Vec3; SUPPORTS],
 }
 
 #[derive(Clone, Copy)]
@@ -72,7 +74,7 @@ impl SourceMotion {
         let sustain = if start == 0.0 { own.sustain } else { None };
         let timing = Timing { duration: own.duration - start, endless: own.endless && closes, sustain };
         let world = math::arc(up_axis(&humanoid.rig, &*motion), Vec3::Y);
-        let neutral = humanoid.rotations(&humanoid.roles.canonical);
+        let neutral = humanoid.rig.skeleton.rotations(&humanoid.roles.canonical);
         let mut source =
             Self { humanoid, motion, start, timing, closes, mirror: false, world, neutral, calm: Vec::new() };
         let times: Vec<f64> =
@@ -95,7 +97,7 @@ impl SourceMotion {
         let to_world = self.world * pose.travel.rotation();
         let reflect = Vec3::ONE.with_x(if self.mirror { -1.0 } else { 1.0 });
         let place = |point: Vec3| (self.world * pose.travel.position + to_world * point) * reflect / rig.leg_length;
-        let rotations = humanoid.rotations(&pose.joints);
+        let rotations = humanoid.rig.skeleton.rotations(&pose.joints);
         let turn = |(rotation, neutral): (&Quat, &Quat)| (to_world * *rotation * neutral.conjugate()).normalize();
         let mut turns: PerJoint<Quat> = rotations.iter().zip(&self.neutral).map(turn).collect();
         let mut feet = [0, 1].map(|side| {
@@ -103,16 +105,21 @@ impl SourceMotion {
             let up = turns[end] * Vec3::Y * reflect;
             self.sole(side, &pose, rotations[end], up, place)
         });
+        let underside = |(joint, radius): (JointId, f32)| {
+            place(rig.skeleton.position(&pose.joints, joint)) - Vec3::Y * radius / rig.leg_length
+        };
+        let mut supports = humanoid.supports().map(underside);
         if self.mirror {
             for turn in &mut turns {
                 *turn = math::mirrored(*turn);
             }
             feet.reverse();
+            supports.chunks_mut(2).for_each(<[Vec3]>::reverse);
         }
         for (joint, turn) in &self.calm {
             turns[*joint] = turn.at(time);
         }
-        SourcePose { turns, hips: place(humanoid.hips(&pose)), feet, pose }
+        SourcePose { turns, hips: place(humanoid.hips(&pose)), feet, supports, pose }
     }
 
     /// `rotation` is the end bone's in figure space, which `place` takes to the canonical one, where `up` is the foot's.

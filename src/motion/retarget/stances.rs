@@ -31,7 +31,7 @@ pub struct Stances {
     pub away: Vec<f32>,
 }
 
-fn speeds(points: impl Iterator<Item = Vec3>, step: f64) -> Vec<f32> {
+pub fn speeds(points: impl Iterator<Item = Vec3>, step: f64) -> Vec<f32> {
     let points = smoothed(&despiked(&points.collect::<Vec<_>>()), 0.015 / step);
     let speed = |index: usize| {
         let (before, after) = (index.saturating_sub(1), (index + 1).min(points.len() - 1));
@@ -120,7 +120,7 @@ fn slides(soles: &[Sole], spans: &[Range<usize>], step: f64) -> Vec<Vec3> {
     slide
 }
 
-fn seconds_away(spans: &[Range<usize>], index: usize, step: f64) -> f32 {
+pub fn seconds_away(spans: &[Range<usize>], index: usize, step: f64) -> f32 {
     let next = spans.partition_point(|span| span.end <= index);
     let ahead = spans.get(next).map(|span| span.start.saturating_sub(index));
     let behind = next.checked_sub(1).map(|last| index + 1 - spans[last].end);

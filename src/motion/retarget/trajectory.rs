@@ -1,14 +1,16 @@
 //! The path of the target's hips and feet through a whole motion, in the actor's box.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
+use super::SUPPORTS;
 use super::copied::Copied;
 use super::foot_lock::FootPlacement;
 use super::grounding::Grounding;
 use super::hands::{self, Spread};
 use super::source_motion::SourceMotion;
 use super::stances::Stances;
+use super::supports::{Pin, Rests};
 use super::transfer::Transfer;
 use crate::base::{Bounds, math};
 use crate::motion::Mark;
@@ -21,6 +23,8 @@ const SWAY: f32 = 1.0;
 const MARGIN: f64 = 1.5;
 /// Seconds of blur that tell travel from sway.
 const TRAVEL_BLUR: f64 = 0.3;
+/// Leg lengths above a hand or a knee at which feet are off the floor. Their thickness is only an estimate.
+const RAISED_FEET: f32 = 0.1;
 /// Seconds on either side over which an arm gives way.
 const SPREAD_EASE: f64 = 0.2;
 
@@ -30,6 +34,9 @@ pub struct TrajectoryPoint {
     pub travel: Vec3,
     pub feet: [FootPlacement; 2],
     pub spreads: [Spread; 2],
+    /// The rotation vector by which the whole body leans further than the performer's.
+    pub lean: Vec3,
+    pub pins: [Pin; SUPPORTS],
 }
 
 pub struct Trajectory {
@@ -46,24 +53,25 @@ impl Trajectory {
         let target = &transfer.target;
         let duration = source.timing.duration;
         let (steps, step) = source.grid();
-        let copy = |index: usize| Copied::at(source, transfer, index as f64 * step);
-        let once: Vec<Copied> = (0..=steps).into_par_iter().map(copy).collect();
-        let start = once[0].hips.with_y(0.0);
-        let advance = (once[steps].hips - once[0].hips).with_y(0.0);
         let margin = if source.closes { steps * (MARGIN / duration).ceil() as usize } else { 0 };
-        let repeated = |index: usize| {
-            if source.closes {
-                once[index % steps].moved(advance * ((index / steps) as f32 - (margin / steps) as f32) - start)
-            } else {
-                once[index].moved(-start)
-            }
-        };
-        let copied: Vec<Copied> = (0..=steps + 2 * margin).map(repeated).collect();
-
-        let stances = find_stances(&copied, step);
-        let Grounding { hips, feet, .. } = Grounding::new(&source.humanoid, target, &copied, &stances, step);
+        let (mut copied, advance) = copy_all(source, transfer, margin, |_| Vec3::ZERO);
+        let floor = find_floor(&copied);
+        let stances = find_stances(&copied, floor, step);
+        let rests = Rests::find(&copied, floor, step);
+        let mut leans = vec![Vec3::ZERO; copied.len()];
+        if !rests.is_empty() {
+            leans = rests.leans(target, &copied, &stances);
+            copied = copy_all(source, transfer, margin, |index| leans[margin + index]).0;
+        }
+        let Grounding { hips, feet, pins, .. } =
+            Grounding::new(&source.humanoid, target, &copied, &stances, &rests, step);
         let spread = |index: usize| {
             let mut pose = transfer.pose(&source.at(index as f64 * step));
+            target.rig.skeleton.turn(
+                &mut pose.joints,
+                target.roles.pelvis,
+                Quat::from_scaled_axis(leans[margin + index]),
+            );
             let shift = Vec3::Y * hips[margin + index].y - target.hips(&pose);
             target.rig.skeleton.shift(&mut pose.joints, target.roles.pelvis, shift);
             [0, 1].map(|side| hands::find(target, &mut pose.joints, side))
@@ -86,7 +94,11 @@ impl Trajectory {
             hips: hips[index],
             travel: travel[index],
             feet: [feet[0][index], feet[1][index]],
-            spreads: spreads.each_ref().map(|stages| stages.each_ref().map(|angles| angles[index])),
+            // A hand that rests is where it should be.
+            spreads: [0, 1]
+                .map(|side| spreads[side].each_ref().map(|angles| angles[index] * (1.0 - pins[index][side].weight))),
+            lean: leans[index],
+            pins: pins[index],
         };
         let mut landings = Vec::new();
         for (side, stances) in stances.iter().enumerate() {
@@ -111,6 +123,8 @@ impl Trajectory {
         TrajectoryPoint {
             hips: from.hips.lerp(to.hips, share),
             travel: from.travel.lerp(to.travel, share),
+            lean: from.lean.lerp(to.lean, share),
+            pins: std::array::from_fn(|support| from.pins[support].blend(&to.pins[support], share)),
             feet: [0, 1].map(|side| from.feet[side].blend(&to.feet[side], share)),
             spreads: [0, 1]
                 .map(|side| [0, 1].map(|stage| math::lerp(from.spreads[side][stage], to.spreads[side][stage], share))),
@@ -127,12 +141,43 @@ fn open_travel(hips: &[Vec3], leg_length: f32, step: f64) -> Vec<Vec3> {
     smoothed(&on_ground, TRAVEL_BLUR / step)
 }
 
-fn find_stances(copied: &[Copied], step: f64) -> [Stances; 2] {
-    let mut heights: Vec<f32> =
-        copied.iter().map(|copied| copied.soles[0].lowest.min(copied.soles[1].lowest)).collect();
+/// Every sample, starting from the origin, and the travel from the first to the last. A cycle has `margin` more on each
+/// side. `lean` gives a rotation vector for each sample.
+fn copy_all(
+    source: &SourceMotion,
+    transfer: &Transfer,
+    margin: usize,
+    lean: impl Fn(usize) -> Vec3 + Sync,
+) -> (Vec<Copied>, Vec3) {
+    let (steps, step) = source.grid();
+    let copy = |index: usize| Copied::at(source, transfer, index as f64 * step, Quat::from_scaled_axis(lean(index)));
+    let once: Vec<Copied> = (0..=steps).into_par_iter().map(copy).collect();
+    let start = once[0].hips.with_y(0.0);
+    let advance = (once[steps].hips - once[0].hips).with_y(0.0);
+    let repeated = |index: usize| {
+        if source.closes {
+            once[index % steps].moved(advance * ((index / steps) as f32 - (margin / steps) as f32) - start)
+        } else {
+            once[index].moved(-start)
+        }
+    };
+    ((0..=steps + 2 * margin).map(repeated).collect(), advance)
+}
+
+/// The height of the performer's floor. In a handstand no foot is on it.
+fn find_floor(copied: &[Copied]) -> f32 {
+    let lowest = |copied: &Copied| {
+        let feet = copied.soles[0].lowest.min(copied.soles[1].lowest);
+        let others = copied.undersides.iter().map(|point| point.y).fold(f32::MAX, f32::min);
+        if others < feet - RAISED_FEET { others } else { feet }
+    };
+    let mut heights: Vec<f32> = copied.iter().map(lowest).collect();
     heights.sort_by(f32::total_cmp);
     // Not the very lowest, which may be a glitch.
-    let floor = heights[heights.len() / 20];
+    heights[heights.len() / 20]
+}
+
+fn find_stances(copied: &[Copied], floor: f32, step: f64) -> [Stances; 2] {
     let hips: Vec<Vec3> = copied.iter().map(|copied| copied.hips).collect();
     [0, 1].map(|side| {
         Stances::find(&copied.iter().map(|copied| copied.soles[side]).collect::<Vec<_>>(), &hips, floor, step)

@@ -1,21 +1,19 @@
 //! Copies rotations. Each joint turns from its own canonical pose as its counterpart does from its own,
 //! which takes care of T-poses, A-poses and bone roll at once.
 
+use std::sync::Arc;
+
 use glam::Quat;
 
 use super::Humanoid;
+use super::chains::{self, JointSource, copy_turns};
 use super::source_motion::{SourceMotion, SourcePose};
-use crate::base::{math, names};
-use crate::rig::{DialId, JointId, PerJoint, Pose, Transform};
 
-/// A turn part of the way between those of two of the performer's joints.
-#[derive(Clone, Copy)]
-struct JointSource {
-    joints: [JointId; 2],
-    share: f32,
-}
+use crate::rig::{DialId, JointId, PerJoint, Pose, Rig};
 
 pub struct Transfer {
+    original: Arc<Rig>,
+    mirror: bool,
     pub target: Humanoid,
     /// For each joint of the target. One with none follows its parent.
     joint_sources: PerJoint<Option<JointSource>>,
@@ -43,14 +41,7 @@ impl Transfer {
     pub fn new(source: &SourceMotion, target: Humanoid) -> Self {
         let original = &source.humanoid;
         let mut joint_sources = target.rig.skeleton.per_joint(None);
-        // Chains of different lengths are laid side by side, end to end.
-        let mut link = |from: &[JointId], to: &[JointId]| {
-            for (index, &joint) in to.iter().enumerate() {
-                let place = index as f32 * (from.len() - 1) as f32 / (to.len() - 1).max(1) as f32;
-                let joints = [place.floor(), place.ceil()].map(|place| from[place as usize]);
-                joint_sources[joint].get_or_insert(JointSource { joints, share: place.fract() });
-            }
-        };
+        let mut link = |from: &[JointId], to: &[JointId]| chains::link(&mut joint_sources, from, to);
         link(
             &original.between(original.roles.pelvis, original.chest()),
             &target.between(target.roles.pelvis, target.chest()),
@@ -67,30 +58,29 @@ impl Transfer {
                 link(&[from], &[to]);
             }
         }
-        for (name, to) in &target.roles.fingers {
-            let name = if source.mirror { names::other_side(name) } else { Some(name.clone()) };
-            if let Some((_, from)) = original.roles.fingers.iter().find(|finger| Some(&finger.0) == name.as_ref()) {
-                link(&[*from], &[*to]);
-            }
-        }
+
         let same = |(index, dial): (DialId, &crate::rig::Dial)| Some((index, target.rig.dial(&dial.name).ok()?));
         let dials = original.rig.dials.iter_enumerated().filter_map(same).collect();
-        Self { canonical: target.rotations(&target.roles.canonical), target, joint_sources, dials }
+        Self {
+            canonical: target.rig.skeleton.rotations(&target.roles.canonical),
+            original: original.rig.clone(),
+            mirror: source.mirror,
+            target,
+            joint_sources,
+            dials,
+        }
     }
 
     /// The target turned as the performer is, with its pelvis where it stands.
     pub fn pose(&self, source_pose: &SourcePose) -> Pose {
         let rig = &self.target.rig;
-        let mut rotations = self.canonical.clone();
         let mut pose = rig.stance.pose.clone();
-        for &joint in rig.skeleton.order() {
-            let parent = rig.skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]);
-            let Transform { rotation, .. } = &mut pose.joints[joint];
-            if let Some(JointSource { joints: [from, to], share }) = self.joint_sources[joint] {
-                let turn = math::slerp(source_pose.turns[from], source_pose.turns[to], share);
-                *rotation = (parent.conjugate() * turn * self.canonical[joint]).normalize();
+        copy_turns(&self.joint_sources, &source_pose.turns, &self.canonical, &rig.skeleton, &mut pose.joints);
+        for (side, hand) in rig.hands.iter().enumerate() {
+            if let (Some(hand), Some(model)) = (hand, &self.original.hands[side ^ usize::from(self.mirror)]) {
+                let shape = model.read(&self.original.skeleton, &source_pose.pose.joints);
+                hand.copy(model, &shape, &rig.skeleton, &mut pose.joints);
             }
-            rotations[joint] = parent * *rotation;
         }
         for &(from, to) in &self.dials {
             pose.dials[to] = source_pose.pose.dials[from];

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::BuiltInEvent;
 use super::gait::Steering;
+use super::mirror;
 use super::{BindContext, Mark, Motion, Scope, Source, Timing};
 use crate::base::{Result, bail};
 use crate::rig::Pose;
@@ -139,7 +140,7 @@ struct BoundTake {
 impl Source for Take {
     fn bind(&self, context: &BindContext) -> Result<Arc<dyn Motion>> {
         if context.mirror {
-            bail!("a take cannot be mirrored; give its actor flip = true");
+            return Ok(mirror::of(self.bind(&BindContext { mirror: false, ..context.clone() })?, &context.rig));
         }
         let rig = &context.rig;
         let fitting = TakeMapping::new(context.rig.clone());

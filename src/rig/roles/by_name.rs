@@ -1,6 +1,6 @@
 //! Limbs from the names that Mixamo, CMU, Blender, 3ds Max, Unreal and VRM rigs use.
 
-use super::topology::Topology;
+use crate::rig::topology::Topology;
 use crate::rig::{JointId, LimbJoints, LimbKind};
 
 /// Words for the upper, lower and end joints. "Arm", "leg", "hip" and "shoulder" mean different joints in different rigs.

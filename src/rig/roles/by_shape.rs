@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::topology::Topology;
+use crate::rig::topology::Topology;
 use crate::rig::{JointId, LimbJoints, LimbKind};
 
 /// The joints of a left and a right limb.

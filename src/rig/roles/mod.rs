@@ -2,14 +2,14 @@
 
 mod by_name;
 mod by_shape;
-mod topology;
+
 mod trunk;
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 
-use super::{JointId, JointVertices, LimbJoints, LimbKind, PerJoint, SIDES, Skeleton, Transform};
+use super::topology::Topology;
+use super::{JointId, JointVertices, LimbJoints, LimbKind, PerJoint, SIDES, Skeleton, Transform, stand_ins};
 use crate::base::{Result, bail, names};
-use topology::Topology;
 
 const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];
 const LEG_ROLES: [&str; 3] = ["hip", "knee", "ankle"];
@@ -21,6 +21,9 @@ const OPTIONAL_ROLES: [&str; 4] = ["spine", "chest", "neck", TOE];
 const LOOSE_ROLES: [&str; 3] = ["ankle", TOE, "wrist"];
 /// A skeleton with this many joints named after roles uses the role names themselves, and needs no guessing.
 const ENOUGH_OWN_NAMES: usize = 12;
+
+/// Leg lengths by which the feet must point backward for the names of the sides to be doubted.
+const BACKWARD_FEET: f32 = 0.03;
 
 #[derive(Clone, Debug)]
 pub struct Roles {
@@ -102,6 +105,62 @@ impl Roles {
         let facing = topology.facing(arms, legs);
         Ok(Self { pelvis, head, arms, legs, facing, canonical: PerJoint::new(), fingers: Vec::new(), named })
     }
+
+    /// As [`Self::detect`], for a skeleton with too few joints in some limbs. It is returned with stand-ins for those.
+    pub fn detect_with_stand_ins(
+        skeleton: &Skeleton,
+        vertices: &JointVertices,
+        given: &[(String, JointId)],
+    ) -> Option<(Skeleton, Self)> {
+        let (whole, mut known) = with_whole_limbs(skeleton, vertices).ok().filter(|(_, added)| !added.is_empty())?;
+        known.retain(|own| given.iter().all(|other| other.0 != own.0 && other.1 != own.1));
+        let roles = Self::detect(&whole, vertices, &[given, &known].concat()).ok()?;
+        Topology::new(&whole, vertices).is_upright(roles.arms, roles.legs).then_some((whole, roles))
+    }
+
+    /// The same with its sides exchanged, if its feet point away from the way that the names say it faces. Some riggers
+    /// name the sides as they see them from the front.
+    pub fn facing_as_its_feet(mut self, skeleton: &Skeleton, vertices: &JointVertices) -> Self {
+        let topology = Topology::new(skeleton, vertices);
+        let forward = |leg: &LimbJoints| {
+            let ahead = |point: Vec3| (point - topology.positions[leg.end]).dot(self.facing * Vec3::Z);
+            let extent = topology
+                .points_under(leg.end)
+                .map(ahead)
+                .fold([0f32; 2], |[back, front], at| [back.min(at), front.max(at)]);
+            (extent[0] + extent[1]) / 2.0 / topology.positions[leg.upper].distance(topology.positions[leg.end])
+        };
+        if self.legs.iter().all(|leg| forward(leg) < -BACKWARD_FEET) {
+            self.arms.reverse();
+            self.legs.reverse();
+            self.facing *= Quat::from_rotation_y(std::f32::consts::PI);
+            let all = Self::all_names();
+            for (role, _) in &mut self.named {
+                *role = names::other_side(role).unwrap_or_else(|| role.clone());
+            }
+            self.named.sort_by_key(|(role, _)| all.iter().position(|name| name == role));
+        }
+        self
+    }
+}
+
+/// The skeleton with stand-ins for the elbows, knees, hands and feet that its limbs lack, and those limbs' roles.
+fn with_whole_limbs(skeleton: &Skeleton, vertices: &JointVertices) -> Result<(Skeleton, Vec<(String, JointId)>)> {
+    let topology = Topology::new(skeleton, vertices);
+    let mut whole = skeleton.clone();
+    let mut roles = Vec::new();
+    for (kind, side) in LimbKind::ALL.into_iter().flat_map(|kind| [(kind, 0), (kind, 1)]) {
+        let Some(bones) = stand_ins::short_limb(&topology, kind, side) else { continue };
+        let is_whole = |limb: LimbJoints| limb.lower != bones[0] && bones.contains(&limb.upper);
+        if by_name::limb(&topology, kind, side).is_some_and(is_whole) {
+            continue;
+        }
+        let names = RoleMap::limb_roles(kind, side);
+        let joints;
+        (whole, joints) = stand_ins::complete(&whole, vertices, &bones, kind, [&names[1], &names[2]])?;
+        roles.extend(names.into_iter().zip(joints.all()));
+    }
+    Ok((whole, roles))
 }
 
 fn without_side(role: &str) -> &str {

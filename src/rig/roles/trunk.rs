@@ -1,7 +1,7 @@
 //! The pelvis, the back, the neck and the head: what joins the limbs.
 
-use super::topology::Topology;
 use crate::rig::JointId;
+use crate::rig::topology::Topology;
 
 /// As many of the trunk's roles as follow from the shoulders and hips that are known.
 pub fn roles(
@@ -24,8 +24,10 @@ pub fn roles(
     found.extend(back.pop().map(|chest| ("chest", chest)));
     found.extend(back.iter().find(|joint| !is_pelvis(joint)).map(|&spine| ("spine", spine)));
 
-    let is_head =
-        |&joint: &JointId| topology.is_bone(joint) && !topology.is_helper(joint) && topology.says(joint, &["head"]);
+    let is_head = |&joint: &JointId| {
+        let says_head = topology.says(joint, &["head"]) && !topology.says(joint, &["forehead"]);
+        topology.is_bone(joint) && !topology.is_helper(joint) && says_head
+    };
     let named = top.map_or_else(|| skeleton.order().to_vec(), |top| skeleton.subtree(top)).into_iter().find(is_head);
     if let Some(head) = named.or_else(|| head_by_shape(topology, top?, shoulders?, hips?)) {
         found.push(("head", head));
@@ -35,12 +37,13 @@ pub fn roles(
     found
 }
 
-/// The second bone of the highest branch that is no limb, or its only one.
+/// The second bone of the highest branch that is no limb, or its only one. Blender numbers a neck and a head on from
+/// the spine, and then it is the last of those.
 fn head_by_shape(topology: &Topology, top: JointId, shoulders: [JointId; 2], hips: [JointId; 2]) -> Option<JointId> {
     let up = topology.middle(shoulders) - topology.middle(hips);
     let is_limb = |start: JointId| shoulders.iter().chain(&hips).any(|&limb| topology.skeleton.is_within(limb, start));
     let others = topology.branches[top].iter().copied().filter(|&start| !is_limb(start));
     let highest = others.max_by(|&a, &b| topology.tip(a).dot(up).total_cmp(&topology.tip(b).dot(up)))?;
     let bones: Vec<JointId> = topology.chain(highest).into_iter().filter(|&joint| topology.is_bone(joint)).collect();
-    bones.get(1).or(bones.first()).copied()
+    bones.iter().rfind(|&&joint| topology.says(joint, &["spine"])).or(bones.get(1)).or(bones.first()).copied()
 }

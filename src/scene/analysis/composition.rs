@@ -74,7 +74,7 @@ fn unseen_travel(world: &World, state: &ShotState) -> Vec3 {
 
 /// Level ground scrolls under a walk on the spot, and under one that the camera follows round a loop.
 fn scrolling(world: &World, analysis: &Analysis, closes: bool) -> Option<(ScrollingGround, Vec3)> {
-    let ground = world.spec.visible_ground().filter(|ground| ground.terrain.is_none())?;
+    let ground = world.spec.visible_ground().filter(|ground| ground.uneven_area().is_none())?;
     let [first, middle, last] = [&analysis.first, &analysis.middle, &analysis.last]
         .map(|sample| analysis.follow.offset(&world.actors, &sample.state, sample.time));
     let unseen = unseen_travel(world, &analysis.last.state) - unseen_travel(world, &analysis.first.state);

@@ -54,6 +54,8 @@ pub struct ActorSpec {
     pub holds: Vec<HoldSpec>,
     /// Whether simulated things collide with it.
     pub is_solid: bool,
+    /// Whether it is part of the ground.
+    pub is_ground: bool,
     pub springs: Vec<SpringSpec>,
     pub wear: Vec<EffectSpec>,
     pub rigid: Option<RigidSpec>,
@@ -81,6 +83,7 @@ impl ActorSpec {
             iks: Vec::new(),
             holds: Vec::new(),
             is_solid: true,
+            is_ground: false,
             springs: figure.springs.clone(),
             wear: figure.wear.clone(),
             rigid: None,
@@ -103,8 +106,7 @@ impl ActorSpec {
 
     /// Whether its figure has all that its motion and emotes move.
     pub fn can_play(&self) -> bool {
-        let context =
-            BindContext { rig: self.figure.rig.clone(), fps: 1.0, period: None, terrain: None, mirror: false };
+        let context = BindContext::new(self.figure.rig.clone(), 1.0);
         self.motion.bind(&context).is_ok() && self.emotes.iter().all(|(_, emote)| emote.bind(&context).is_ok())
     }
 
@@ -134,6 +136,20 @@ impl ActorSpec {
             |appearance: &&Appearance| appearance.visible.track().is_constant() && !appearance.visible.at(0.0);
         let parts = self.appearances.iter().filter(never_shows).flat_map(|appearance| &appearance.parts);
         BTreeSet::from_iter(parts.copied()).into_iter().collect()
+    }
+
+    /// Those of the parts that show, in the shot as it starts.
+    pub fn triangles_at_rest(&self) -> Vec<[Vec3; 3]> {
+        let skeleton = &self.figure.rig.skeleton;
+        let joints = skeleton.matrices(skeleton.rest());
+        let placement = self.placement(0.0);
+        let mut triangles = Vec::new();
+        for (_, part) in self.figure.parts.iter().enumerate().filter(|(index, _)| !self.hides(*index, 0.0)) {
+            let vertices = part.carried_vertices(skeleton, &joints);
+            let corner = |vertex: u32| placement.transform_point3(vertices[vertex as usize].0);
+            triangles.extend(part.mesh.triangles.iter().map(|corners| corners.map(corner)));
+        }
+        triangles
     }
 
     /// The curves that place the actor's box.

@@ -10,6 +10,8 @@ pub struct HoldSpec {
     pub socket: Socket,
     /// Where the thing sits on the socket. With none, a thing picked up within reach stays as the hand found it.
     pub grip: Option<Transform>,
+    /// Whether the fingers of the hand that the socket is on close round the thing.
+    pub closes_hand: bool,
     pub span: Span,
     pub origin: Origin,
 }

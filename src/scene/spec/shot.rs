@@ -129,8 +129,8 @@ impl SceneSpec {
 
     /// The ground as simulations see it.
     pub fn floor(&self) -> Option<Floor> {
-        let Some(hills) = self.ground.as_ref()?.terrain.clone() else { return Some(Floor::Level) };
-        let area = hills.area();
-        Some(Floor::Hills(Arc::new(move |x, z| hills.at(x, z)), area))
+        let ground = self.ground.clone()?;
+        let Some(area) = ground.uneven_area() else { return Some(Floor::Level) };
+        Some(Floor::Hills(Arc::new(move |x, z| ground.height(x, z)), area))
     }
 }

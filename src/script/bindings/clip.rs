@@ -26,12 +26,12 @@ pub fn clip(_: &Host, arg: &Arg) -> Result<ObjectRef> {
 }
 
 pub fn emote(_: &Host, arg: &Arg) -> Result<ObjectRef> {
-    let fields = arg.fields(&[&["owns", "avoid"], &CLIP_FIELDS[..], &RETIME_FIELDS].concat())?;
+    let fields = arg.fields(&[&["owns", "avoid", "cartoon"], &CLIP_FIELDS[..], &RETIME_FIELDS].concat())?;
     let mut owns = Vec::new();
     for item in fields.list("owns")? {
         owns.extend(sides(item.text()?).into_iter().map(|(name, _)| (name, item.origin())));
     }
-    written(&fields, Some(Emote { owns, avoid: fields.or("avoid", false)? }))
+    written(&fields, Some(Emote { owns, avoid: fields.or("avoid", false)?, is_cartoon: fields.or("cartoon", false)? }))
 }
 
 fn channels(fields: &Fields, timebase: &Timebase) -> Result<Vec<Channel>> {

@@ -5,7 +5,7 @@ use crate::figure::{Drawing, Puppet, PuppetSpec};
 use crate::formats::{Cutout, read_art_cut_out};
 use crate::import::art::svg;
 use crate::script::readers::{
-    RIG_FIELDS, figure_object, read_art_layer, read_cutout, read_rig, read_secondary_motion, read_tree,
+    Axes, RIG_FIELDS, figure_object, read_art_layer, read_cutout, read_rig, read_secondary_motion, read_tree,
 };
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, ObjectRef};
@@ -47,7 +47,7 @@ pub fn drawing(host: &Host, arg: &Arg) -> Result<ObjectRef> {
         ..PuppetSpec::plain(1.0, None)
     };
     let finish = |mut puppet: Puppet| {
-        read_rig(&fields, &mut puppet.builder)?;
+        read_rig(&fields, &mut puppet.builder, Axes::Local)?;
         let mut figure = puppet.finish()?;
         read_secondary_motion(&fields, &mut figure)?;
         Ok(figure)

@@ -4,7 +4,7 @@ use crate::base::{Reference, Result};
 use crate::figure::{GivenJoint, Puppet, PuppetSpec};
 use crate::formats::{Cutout, read_art_cut_out};
 use crate::project::rig_art;
-use crate::script::readers::{figure_object, read_cutout, read_rig, read_secondary_motion};
+use crate::script::readers::{Axes, figure_object, read_cutout, read_rig, read_secondary_motion};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, ObjectRef};
 
@@ -26,7 +26,7 @@ pub fn rig(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let cutout = fields.with("cutout", |arg| read_cutout(host, arg))?.unwrap_or(Cutout::IfOpaque);
     let artwork = file.blame(read_art_cut_out(&host.path(file)?, &cutout, host.files()))?;
     let finish = |mut puppet: Puppet| {
-        read_rig(&fields, &mut puppet.builder)?;
+        read_rig(&fields, &mut puppet.builder, Axes::Local)?;
         let mut figure = puppet.finish()?;
         read_secondary_motion(&fields, &mut figure)?;
         Ok(figure)

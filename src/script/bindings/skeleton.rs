@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use crate::base::Result;
 use crate::figure::{FigureBuilder, Piece, PieceOnJoint};
 use crate::rig::{Joint, JointId, PerJoint, Skeleton, Transform};
-use crate::script::readers::{RIG_FIELDS, figure_object, read_limit, read_rig, read_secondary_motion, read_tree};
+use crate::script::readers::{Axes, RIG_FIELDS, figure_object, read_limit, read_rig, read_secondary_motion, read_tree};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, ObjectRef};
 
@@ -16,7 +16,7 @@ pub fn skeleton(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let (joints, joint_fields) = read_tree(&arg.items()?, &["offset", "rotation", "bind", "limit", "shape"])?;
     let mut builder = read_joints(joints, &joint_fields)?;
     read_body(&fields, &joint_fields, &mut builder)?;
-    read_rig(&fields, &mut builder)?;
+    read_rig(&fields, &mut builder, Axes::Local)?;
     let mut figure = builder.finish()?;
     read_secondary_motion(&fields, &mut figure)?;
     host.meshes.borrow_mut().share(&mut figure.parts);

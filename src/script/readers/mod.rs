@@ -38,7 +38,7 @@ pub use placement::{PLACE_FIELDS, placed, read_appearances};
 pub use point::PathObject;
 pub use ragdoll::{FALL_SECONDS, read_ragdoll};
 pub use retime::{RETIME_FIELDS, read_layer, read_retime};
-pub use rig::{RIG_FIELDS, read_limit, read_rig, read_secondary_motion, read_tree};
+pub use rig::{Axes, RIG_FIELDS, read_limit, read_rig, read_secondary_motion, read_tree};
 pub use springs::read_springs;
 pub use style::read_style;
 pub use thing::{HeightFunction, ShotBuilder, thing_from_table};

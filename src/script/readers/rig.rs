@@ -5,14 +5,30 @@ use rustc_hash::FxHashMap;
 
 use super::effect::read_own_wear;
 use super::springs::read_springs;
-use crate::base::{Result, names};
+use crate::base::{Result, math, names};
 use crate::figure::{Figure, FigureBuilder};
 use crate::rig::{
     DialId, Expression, Joint, JointId, Limb, LimbJoints, LimbSpec, Limit, PerJoint, Skeleton, Socket, Transform,
 };
 use crate::script::value::{Arg, Data, Fields};
 
-pub const RIG_FIELDS: [&str; 7] = ["limbs", "sockets", "expressions", "at_ease", "blink", "springs", "wear"];
+pub const RIG_FIELDS: [&str; 8] = ["limbs", "sockets", "expressions", "at_ease", "cartoon", "blink", "springs", "wear"];
+
+/// What the offset and the rotation of something on a joint are measured along.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Axes {
+    /// The figure's axes and units at rest. A modelling tool gives each bone axes that nobody can guess.
+    Figure,
+    Local,
+}
+
+impl Axes {
+    /// The field `space`.
+    pub fn read(fields: &Fields, default: Self) -> Result<Self> {
+        let choices = [("figure", Self::Figure), ("local", Self::Local)];
+        Ok(fields.with("space", |space| space.choice("space", &choices))?.unwrap_or(default))
+    }
+}
 
 /// The joints of a list of `{ "name", parent = ... }`, at rest on their parents, with each one's other fields.
 pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(PerJoint<Joint>, Vec<Fields<'a>>)> {
@@ -39,13 +55,13 @@ pub fn read_tree<'a>(items: &[Arg<'a>], other_fields: &[&str]) -> Result<(PerJoi
     Ok((joints, all_fields))
 }
 
-/// Reads the fields in [`RIG_FIELDS`] that shape the rig.
-pub fn read_rig(fields: &Fields, builder: &mut FigureBuilder) -> Result<()> {
+/// Reads the fields in [`RIG_FIELDS`] that shape the rig. `axes` are those of a socket that does not say.
+pub fn read_rig(fields: &Fields, builder: &mut FigureBuilder, axes: Axes) -> Result<()> {
     for (name, limb) in fields.entries("limbs")? {
         builder.rig.limbs.push(read_limb(name, &limb, builder)?);
     }
     for (name, socket) in fields.entries("sockets")? {
-        builder.rig.sockets.push(read_socket(name, &socket, builder)?);
+        builder.rig.sockets.push(read_socket(name, &socket, builder, axes)?);
     }
     for (group, expressions) in fields.entries("expressions")? {
         for (name, expression) in expressions.entries()? {
@@ -53,6 +69,8 @@ pub fn read_rig(fields: &Fields, builder: &mut FigureBuilder) -> Result<()> {
         }
     }
     builder.rig.at_ease = fields.or("at_ease", false)?;
+    builder.rig.cartoon =
+        fields.with("cartoon", |share| share.within(0.0, 2.0))?.map(|share| share as f32).or(builder.rig.cartoon);
     Ok(())
 }
 
@@ -71,35 +89,47 @@ fn joint_at(arg: &Arg, builder: &FigureBuilder) -> Result<JointId> {
 }
 
 fn read_limb(name: &str, arg: &Arg, builder: &FigureBuilder) -> Result<Limb> {
-    let ([upper, lower, end], fields) = arg.tuple("three joints, { upper, lower, end }", &["hinge", "bend", "leg"])?;
-    let joints = LimbJoints {
-        upper: joint_at(&upper, builder)?,
-        lower: joint_at(&lower, builder)?,
-        end: joint_at(&end, builder)?,
-    };
+    let form = "three joints or more, { upper, lower, end }";
+    let items = arg.table().and_then(|_| arg.items()).map_err(|_| arg.expected(form))?;
+    let fields = arg.options(&["hinge", "bend", "leg"])?;
+    let chain: Vec<JointId> = items.iter().map(|item| joint_at(item, builder)).collect::<Result<_>>()?;
+    let [upper, lower, ref hocks @ .., end] = chain[..] else { return Err(arg.expected(form)) };
+    for pair in chain.windows(2) {
+        arg.blame(builder.skeleton.path(pair[0], pair[1]))?;
+    }
+    let joints = LimbJoints { upper, lower, end };
     let line = builder.skeleton.position(builder.skeleton.rest(), joints.end)
         - builder.skeleton.position(builder.skeleton.rest(), joints.upper);
     let likely_bend = if name.starts_with("arm") { Vec3::NEG_Z } else { Limb::likely_bend(line) };
     let hinge = fields.with("hinge", Arg::direction)?;
     let bend = fields.with("bend", Arg::direction)?;
     let is_leg = fields.or("leg", name.contains("leg"))?;
-    arg.blame(Limb::new(
-        &builder.skeleton,
-        LimbSpec { name: name.to_owned(), joints, hinge, bend, likely_bend, is_leg },
-    ))
+    let spec = LimbSpec { name: name.to_owned(), joints, hinge, bend, likely_bend, is_leg };
+    arg.blame(Limb::new(&builder.skeleton, spec)).map(|limb| limb.with_hocks(hocks.to_vec()))
 }
 
-fn read_socket(name: &str, arg: &Arg, builder: &FigureBuilder) -> Result<Socket> {
-    let ([joint], fields) = arg.tuple("{ joint, at = ... }", &["at", "rotation"])?;
-    let local =
+fn read_socket(name: &str, arg: &Arg, builder: &FigureBuilder, axes: Axes) -> Result<Socket> {
+    let form = "{ joint = \"name\", at = ... }";
+    let items = arg.table().and_then(|_| arg.items()).map_err(|_| arg.expected(form))?;
+    let fields = arg.options(&["joint", "at", "rotation", "space"])?;
+    let joint = match (&items[..], fields.get("joint")) {
+        ([joint], None) | ([], Some(joint)) => joint_at(joint, builder)?,
+        _ => return Err(arg.expected(form)),
+    };
+    let mut local =
         Transform { rotation: fields.or("rotation", Quat::IDENTITY)?, ..Transform::at(fields.or("at", Vec3::ZERO)?) };
-    Ok(Socket { name: name.to_owned(), joint: joint_at(&joint, builder)?, local })
+    if Axes::read(&fields, axes)? == Axes::Figure {
+        let skeleton = &builder.skeleton;
+        local.translation =
+            math::safe_inverse(&skeleton.matrix(skeleton.rest(), joint)).transform_vector3(local.translation);
+        local.rotation = skeleton.rotation(skeleton.rest(), joint).conjugate() * local.rotation;
+    }
+    Ok(Socket { name: name.to_owned(), joint, local })
 }
 
 /// Numbers for dials, and rotations for joints.
 fn read_expression(group: &str, name: &str, arg: &Arg, builder: &FigureBuilder) -> Result<Expression> {
-    let mut expression =
-        Expression { group: group.to_owned(), name: name.to_owned(), dials: Vec::new(), turns: Vec::new() };
+    let mut expression = Expression::new(group, name);
     for (target, value) in arg.entries()? {
         if matches!(value.data, Data::Table(_)) {
             expression.turns.push((value.blame(builder.joint(target))?, value.to()?));

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use crate::base::{AgedCache, Result};
-use crate::figure::{Figure, GivenRole, SkinCache};
+use crate::figure::{Figure, ModelOptions, SkinCache};
 use crate::formats::read_model;
 use crate::import::Files;
 use crate::motion::Source;
@@ -36,7 +36,7 @@ pub struct LoadCache {
 #[derive(Clone, PartialEq)]
 pub struct ModelRequest {
     pub path: PathBuf,
-    pub roles: Vec<GivenRole>,
+    pub options: ModelOptions,
 }
 
 #[derive(Clone)]
@@ -105,7 +105,7 @@ impl Session {
             }
         }
         let files = self.files.branch();
-        let figure = Arc::new(read_model(&request.path, &request.roles, &files)?);
+        let figure = Arc::new(read_model(&request.path, &request.options, &files)?);
         self.files.merge(&files);
         let settled = stamps(&files).filter(|stamps| stamps.iter().all(|stamp| stamp.written + CLOCK_GRAIN < started));
         if let (Some(cache), Some(stamps)) = (&self.cache, settled) {

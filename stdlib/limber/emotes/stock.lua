@@ -14,7 +14,7 @@ local OVERLAP = { head = 0.04, wrist_LR = 0.05, ear_LR = 0.09, tail = 0.1 }
 return function(options)
   local poses, face = options.poses or {}, options.face
   ---@type table<string, any>
-  local all = { optional = true, avoid = true, lag = OVERLAP }
+  local all = { optional = true, avoid = true, cartoon = true, lag = OVERLAP }
   for name, value in pairs(options) do
     all[name] = value
   end

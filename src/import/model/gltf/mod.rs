@@ -68,7 +68,23 @@ fn skeleton(document: &Document) -> Result<Skeleton> {
     let bones = bones(&document.root)?;
     bones.iter().for_each(|&bone| joints[bone].is_bone = true);
     make_names_unique(&mut joints, &bones);
+    if document.root.skins.is_empty() && nodes.iter().all(|node| node.mesh.is_none()) {
+        armature(&Skeleton::new(joints.clone())?, &bones).into_iter().for_each(|bone| joints[bone].is_bone = true);
+    }
     Skeleton::new(joints)
+}
+
+/// A file of motion alone may key only a few of its bones. The others are the nodes around them, from the first fork down.
+fn armature(skeleton: &Skeleton, keyed: &[JointId]) -> Vec<JointId> {
+    let of_root = |root: JointId| {
+        let tree = skeleton.subtree(root);
+        let is_keyed = |joint: &JointId| keyed.binary_search(joint).is_ok();
+        let top = tree.iter().find(|joint| is_keyed(joint) || skeleton.children(**joint).len() > 1);
+        let below = top.filter(|_| tree.iter().any(is_keyed)).map(|&top| skeleton.subtree(top));
+        // Exporters add a node to mark where the last bone of a chain ends.
+        below.into_iter().flatten().filter(|&joint| !skeleton.name(joint).to_lowercase().ends_with("end"))
+    };
+    skeleton.roots().flat_map(of_root).collect()
 }
 
 fn rest(document: &Document, node: &Node, name: &str) -> Transform {

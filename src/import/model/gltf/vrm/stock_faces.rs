@@ -34,8 +34,7 @@ const STAND_INS: [(&str, &str); 3] = [("relaxed", "happy"), ("happy", "relaxed")
 
 /// Each of the avatar's own `dials` by itself, and then every stock face that is not among them.
 pub fn expressions(dials: &[(&str, DialId)]) -> Vec<Expression> {
-    let expression =
-        |name: &str, dials| Expression { group: GROUP.to_owned(), name: name.to_owned(), dials, turns: Vec::new() };
+    let expression = |name: &str, dials| Expression { dials, ..Expression::new(GROUP, name) };
     let find = |name: &str| dials.iter().find(|dial| dial.0 == name).map(|dial| dial.1);
     let stand_in = |name: &str| find(STAND_INS.iter().find(|pair| pair.0 == name)?.1);
     let mixed = |mix: Mix| {

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use super::{JointId, JointVertices, LimbJoints, PerJoint, Skeleton};
 use crate::base::math;
-use crate::rig::{JointId, JointVertices, LimbJoints, PerJoint, Skeleton};
 
 /// Words in the names of joints that steer a rig or smooth its skin, and are not part of the body's chain.
 const HELPER_WORDS: [&str; 9] = ["ik", "mch", "pole", "target", "control", "ctrl", "twist", "roll", "slot"];
@@ -24,7 +24,7 @@ pub struct Topology<'a> {
 }
 
 /// The words of a name in lower case: `mixamorig:LeftUpLeg` is left, up, leg.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.rsplit([':', '|']).next().unwrap_or(name).chars().collect();
     let mut words = vec![String::new()];
     for (index, &letter) in letters.iter().enumerate() {
@@ -74,6 +74,27 @@ impl<'a> Topology<'a> {
     pub fn says(&self, joint: JointId, any: &[&str]) -> bool {
         let name = self.words[joint].concat();
         any.iter().any(|word| name.contains(word))
+    }
+
+    /// Whether one of these is a whole word of its name.
+    pub fn has_word(&self, joint: JointId, any: &[&str]) -> bool {
+        self.words[joint].iter().any(|word| any.contains(&word.as_str()))
+    }
+
+    /// A joint and what it carries of the body, without props and their slots.
+    pub fn body_under(&self, top: JointId) -> Vec<JointId> {
+        let mut found = vec![top];
+        let mut next = 0;
+        while let Some(&joint) = found.get(next) {
+            found.extend(&self.branches[joint]);
+            next += 1;
+        }
+        found
+    }
+
+    /// The surface points of [`Self::body_under`], at rest.
+    pub fn points_under(&self, top: JointId) -> impl Iterator<Item = Vec3> {
+        self.body_under(top).into_iter().flat_map(|joint| self.vertices.of(joint).iter().copied())
     }
 
     /// 0 if the name says left, and 1 if right.

@@ -1,0 +1,86 @@
+//! The rig of a model: a humanoid, an animal or neither, on a tree that is put right where the file's will not do.
+
+use super::declared::Declared;
+use crate::base::{Notes, Result};
+use crate::mesh::{self, Part};
+use crate::rig::{self, JointId, JointVertices, LimbJoints, Reparenting, Rig, RigSpec, Roles, Skeleton};
+
+/// Forearm lengths from the wrist within which a branch of the forearm is a finger.
+const FINGER_DISTANCE: f32 = 0.4;
+
+pub struct Anatomy {
+    /// The file's joints at their own indices, and then any stand-ins.
+    pub skeleton: Skeleton,
+    pub roles: Option<Roles>,
+}
+
+impl Anatomy {
+    /// Roles that are `given` must lead to a humanoid. The file's own come next, and a guess that fails leaves none.
+    pub fn find(
+        own: &Skeleton,
+        parts: &[Part],
+        vertices: &JointVertices,
+        given: &[(String, JointId)],
+        declared: &Declared,
+        notes: &Notes,
+    ) -> Result<Self> {
+        let rejoined = rig::rejoined(own, vertices, &mesh::weighted_joints(parts, own))?;
+        let skeleton = rejoined.as_ref().unwrap_or(own);
+        let is_free = |own: &&(String, JointId)| given.iter().all(|other| other.0 != own.0 && other.1 != own.1);
+        let known: Vec<_> = given.iter().chain(declared.roles.iter().filter(is_free)).cloned().collect();
+        let mut found = humanoid(skeleton, vertices, &known);
+        if let Err(error) = &found
+            && known.len() > given.len()
+        {
+            notes.add(format!("the humanoid that it declares is not used: {error}"));
+            found = humanoid(skeleton, vertices, given);
+        }
+        match found {
+            Ok((skeleton, mut roles)) => {
+                roles.fingers = declared.fingers.clone();
+                Ok(Self { skeleton, roles: Some(roles) })
+            }
+            Err(_) if given.is_empty() => Ok(Self { skeleton: rig::with_whole_legs(skeleton, vertices)?, roles: None }),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, given: &[(String, JointId)]) -> Result<(Skeleton, Roles)> {
+    let (skeleton, mut roles) = match Roles::detect(skeleton, vertices, given) {
+        Ok(roles) => (skeleton.clone(), roles),
+        Err(error) => Roles::detect_with_stand_ins(skeleton, vertices, given).ok_or(error)?,
+    };
+    if given.iter().all(|(role, _)| crate::base::names::other_side(role).is_none()) {
+        roles = roles.facing_as_its_feet(&skeleton, vertices);
+    }
+    let loose = roles.legs.iter().chain(&roles.arms).filter(|limb| !skeleton.is_within(limb.end, limb.lower));
+    let ends = loose.map(|limb| Reparenting { joint: limb.end, parent: limb.lower });
+    let fingers = roles.arms.iter().flat_map(|&arm| fingers_on_forearm(&skeleton, arm));
+    Ok((skeleton.reparented(&ends.chain(fingers).collect::<Vec<_>>())?, roles))
+}
+
+/// Where fingers hang straight from a forearm, the middle one is the wrist, and must carry the others.
+fn fingers_on_forearm(
+    skeleton: &Skeleton,
+    LimbJoints { lower: elbow, end: wrist, .. }: LimbJoints,
+) -> Vec<Reparenting> {
+    let at = |joint: JointId| skeleton.position(skeleton.rest(), joint);
+    let is_finger = |&joint: &JointId| {
+        joint != wrist
+            && skeleton.joints()[joint].is_bone
+            && !skeleton.children(joint).is_empty()
+            && at(joint).distance(at(wrist)) < FINGER_DISTANCE * at(elbow).distance(at(wrist))
+    };
+    let fingers = skeleton.children(elbow).iter().copied().filter(is_finger);
+    let fingers: Vec<_> = fingers.map(|joint| Reparenting { joint, parent: wrist }).collect();
+    if skeleton.parent(wrist) == Some(elbow) && (2..=5).contains(&fingers.len()) { fingers } else { Vec::new() }
+}
+
+/// A rig that is measured on the model's own surface.
+pub fn build(skeleton: Skeleton, mut spec: RigSpec, parts: &[Part], vertices: &JointVertices) -> Result<Rig> {
+    if spec.roles.is_some() {
+        spec.surface = mesh::joint_surface(parts, &skeleton);
+    }
+    Rig::new(skeleton, RigSpec { finds_legs: true, ..spec }, vertices)
+}
