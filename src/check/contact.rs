@@ -8,7 +8,7 @@ use super::floor::{ActorFloor, Soles, spans};
 use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::Bounds;
-use crate::rig::JointId;
+use crate::rig::{JointId, LimbJoints};
 use crate::scene::Rule;
 
 const SLIDE: Threshold = Threshold {
@@ -78,7 +78,11 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
 }
 
 fn bottom(trace: &Trace, floor: &ActorFloor, sample: usize) -> Bottom {
-    let points = trace.outline(sample).into_iter().map(|point| Bottom { height: floor.over(point).y, point });
+    let points = trace
+        .actor
+        .body_points(trace.posed(sample), trace.times[sample])
+        .into_iter()
+        .map(|point| Bottom { height: floor.over(point).y, point });
     points.min_by(|a, b| a.height.total_cmp(&b.height)).unwrap_or_default()
 }
 
@@ -159,6 +163,11 @@ fn sidestep(trace: &Trace, floor: &ActorFloor) -> Option<Measurement> {
         widest = worst([widest].into_iter().chain(trace.worst(|sample| offset(sample).x.abs())))?;
     }
     let both = ranges[0] + ranges[1];
-    (ranges[0].x.min(ranges[1].x) > LEAST_SIDESTEP)
+    // Hips that sway over planted feet take no steps.
+    let goes = |leg: &LimbJoints| {
+        Bounds::around(trace.samples().map(|sample| at(sample, leg.end).extend(0.0))).size().length()
+    };
+    let steps = trace.actor.spec.in_place || roles.legs.iter().all(|leg| goes(leg) > LEAST_SIDESTEP);
+    (steps && ranges[0].x.min(ranges[1].x) > LEAST_SIDESTEP)
         .then(|| Measurement { value: libm::atan2f(both.x, both.y).to_degrees(), ..widest })
 }

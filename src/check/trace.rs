@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::Finding;
 use super::threshold::{Measurement, Threshold, worst};
 use crate::frame::Item;
+use crate::mesh::carrying_joints;
 use crate::rig::{JointId, PerJoint, Rig};
 use crate::scene::{Actor, ActorId, ActorState, Shot, ShotState};
 
@@ -88,9 +89,10 @@ impl<'a> Trace<'a> {
             .collect()
     }
 
-    /// The bone nearest to a point.
+    /// The nearest to a point of the bones that move the surface.
     pub fn nearest_joint(&self, sample: usize, point: Vec3) -> Option<JointId> {
-        let bones = self.rig.skeleton.ids().filter(|&joint| self.rig.skeleton.joints()[joint].is_bone);
+        let parts = self.actor.spec.figure.hull().iter();
+        let bones = parts.flat_map(|part| carrying_joints(part, &self.rig.skeleton));
         bones.min_by(|&a, &b| {
             self.position(sample, a).distance(point).total_cmp(&self.position(sample, b).distance(point))
         })

@@ -39,6 +39,7 @@ impl Figure {
             drawing: None,
             blink: self.blink,
             face: self.face.clone(),
+            accessories: self.accessories.clone(),
             shapes: self.shapes.clone(),
             springs: self.springs.clone(),
             chains: self.chains.clone(),

@@ -75,6 +75,7 @@ impl ModelData {
             Err(_) if given.is_empty() => build(Anatomy { skeleton: skeleton.clone(), roles: None }, spec)?,
             rig => rig?,
         };
+        let accessories = rig.roles.as_ref().map(|roles| model_rig::accessories(&parts, &rig.skeleton, roles));
         if parts.is_empty() {
             parts = mesh::bone_parts(&without_strays(&rig)?, |joint| side_of(&rig, joint));
         }
@@ -89,6 +90,7 @@ impl ModelData {
         };
         let mut figure = Figure::new(rig, parts);
         figure.clips = clips.into_iter().map(recording).collect();
+        figure.accessories = accessories.unwrap_or_default();
         figure.loops = declared.loops;
         figure.face = declared.face;
         figure.blink = declared.blink;

@@ -60,6 +60,8 @@ pub struct Figure {
     pub blink: Option<DialId>,
     pub face: Vec<FaceControl>,
 
+    /// The parts of a model that are held or worn, and are no part of its body.
+    pub accessories: Vec<usize>,
     /// For a prop: the shape of each part that is a plain one.
     pub shapes: Vec<Option<Solid>>,
     pub springs: Vec<SpringSpec>,
@@ -80,6 +82,7 @@ impl Figure {
             blink: None,
             face: Vec::new(),
 
+            accessories: Vec::new(),
             shapes: Vec::new(),
             springs: Vec::new(),
             chains: DeclaredChains::default(),

@@ -2,7 +2,7 @@
 
 use super::declared::Declared;
 use crate::base::{Notes, Result};
-use crate::mesh::{self, Part};
+use crate::mesh::{self, Binding, Part};
 use crate::rig::{self, JointId, JointVertices, LimbJoints, Reparenting, Rig, RigSpec, Roles, Skeleton};
 
 /// Forearm lengths from the wrist within which a branch of the forearm is a finger.
@@ -77,9 +77,26 @@ fn fingers_on_forearm(
     if skeleton.parent(wrist) == Some(elbow) && (2..=5).contains(&fingers.len()) { fingers } else { Vec::new() }
 }
 
+/// The parts that a skinned humanoid holds or wears, such as a sword or a stiff cape. No motion can bend them.
+pub fn accessories(parts: &[Part], skeleton: &Skeleton, roles: &Roles) -> Vec<usize> {
+    let has_weights = mesh::weighted_joints(parts, skeleton);
+    let is_skinned = |top: JointId| skeleton.subtree(top).into_iter().any(|joint| has_weights[joint]);
+    let is_accessory = |&index: &usize| {
+        let Binding::Rigid(node) = parts[index].binding else { return false };
+        let is_under = |top: JointId| skeleton.is_within(node, top);
+        let bone = skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone);
+        let is_held = roles.arms.iter().any(|arm| is_under(arm.end) && is_skinned(arm.end));
+        is_held || bone.is_some_and(|bone| has_weights[bone]) && !roles.legs.iter().any(|leg| is_under(leg.upper))
+    };
+    (0..parts.len()).filter(is_accessory).collect()
+}
+
 /// A rig that is measured on the model's own surface.
 pub fn build(skeleton: Skeleton, mut spec: RigSpec, parts: &[Part], vertices: &JointVertices) -> Result<Rig> {
-    if spec.roles.is_some() {
+    if let Some(roles) = &spec.roles {
+        let worn = accessories(parts, &skeleton, roles);
+        let body = parts.iter().enumerate().filter(|(index, _)| !worn.contains(index));
+        spec.skin_points = body.flat_map(|(_, part)| part.skin_points()).collect();
         spec.surface = mesh::joint_surface(parts, &skeleton);
     }
     Rig::new(skeleton, RigSpec { finds_legs: true, ..spec }, vertices)

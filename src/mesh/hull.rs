@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3A};
 
-use super::{Mesh, Morph, Part};
+use super::{Binding, Mesh, Morph, Part};
+use crate::rig::{Influence, SkinPoint};
 
 /// One of each opposite pair among the 98 points on the surface of a 5 × 5 × 5 grid.
 fn directions() -> impl Iterator<Item = Vec3A> {
@@ -15,6 +16,32 @@ fn directions() -> impl Iterator<Item = Vec3A> {
 impl Part {
     /// The part with no triangles, and only the vertices that stick out most around each joint.
     pub fn hull(&self) -> Self {
+        self.hull_with(&self.mesh.morphs)
+    }
+
+    /// Those vertices with no blend shape.
+    pub fn skin_points(&self) -> Vec<SkinPoint> {
+        let hull = self.hull_with(&[]);
+        let positions = hull.mesh.positions.iter();
+        match &self.binding {
+            &Binding::Rigid(joint) => {
+                positions.map(|&point| SkinPoint(vec![Influence { joint, point, weight: 1.0 }])).collect()
+            }
+            Binding::Skin { joints, inverse_binds, .. } => {
+                let influence = |position: Vec3, (slot, weight): (u32, f32)| Influence {
+                    joint: joints[slot as usize],
+                    point: inverse_binds[slot as usize].transform_point3(position),
+                    weight,
+                };
+                let point = |(&position, weights): (&Vec3, &[(u32, f32)])| {
+                    SkinPoint(weights.iter().map(|&weight| influence(position, weight)).collect())
+                };
+                positions.zip(hull.mesh.weights.iter()).map(point).collect()
+            }
+        }
+    }
+
+    fn hull_with(&self, morphs: &[Morph]) -> Self {
         let mesh = &self.mesh;
         let influences: Vec<&[(u32, f32)]> = mesh.weights.iter().collect();
         let joint_of = |vertex: &usize| influences.get(*vertex).map_or(0, |influences| influences[0].0);
@@ -22,7 +49,7 @@ impl Part {
         order.sort_by_key(joint_of);
 
         let mut kept = Vec::new();
-        let shapes = [&[][..]].into_iter().chain(mesh.morphs.iter().map(|morph| &morph.positions[..]));
+        let shapes = [&[][..]].into_iter().chain(morphs.iter().map(|morph| &morph.positions[..]));
         for (offsets, group) in shapes
             .flat_map(|offsets| order.chunk_by(|a, b| joint_of(a) == joint_of(b)).map(move |group| (offsets, group)))
         {
@@ -44,11 +71,8 @@ impl Part {
 
         let pick = |values: &[Vec3]| kept.iter().map(|&vertex| values[vertex]).collect();
         let morph = |morph: &Morph| Morph { positions: pick(&morph.positions), normals: Vec::new(), mode: morph.mode };
-        let mut hull = Mesh {
-            positions: pick(&mesh.positions),
-            morphs: mesh.morphs.iter().map(morph).collect(),
-            ..Mesh::default()
-        };
+        let mut hull =
+            Mesh { positions: pick(&mesh.positions), morphs: morphs.iter().map(morph).collect(), ..Mesh::default() };
         for influences in kept.iter().filter_map(|&vertex| influences.get(vertex)) {
             hull.weights.push(influences);
         }

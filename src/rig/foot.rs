@@ -69,10 +69,15 @@ impl Foot {
         pivot - tip * pivot
     }
 
-    /// How far the ankle moves as the flat foot is tipped by a rotation, pivoting on whichever point is then lowest.
+    /// The point of the flat foot that is lowest once it is tipped by a rotation.
+    pub fn pivot(&self, tip: Quat) -> Vec3 {
+        self.sole.iter().copied().min_by(|&a, &b| (tip * a).y.total_cmp(&(tip * b).y)).unwrap_or_default()
+    }
+
+    /// How far the ankle moves as the flat foot is tipped about that point.
     pub fn roll(&self, tip: Quat) -> Vec3 {
-        let lowest = self.sole.iter().min_by(|a, b| (tip * **a).y.total_cmp(&(tip * **b).y));
-        lowest.map_or(Vec3::ZERO, |&pivot| (pivot - tip * pivot).with_y(self.heel.y - (tip * pivot).y))
+        let pivot = self.pivot(tip);
+        pivot.with_y(self.heel.y) - tip * pivot
     }
 
     pub fn length(&self) -> f32 {

@@ -243,6 +243,13 @@ impl Limb {
         squared.max(lowest * lowest * length * length).sqrt()
     }
 
+    /// Multiplies the length of its bones.
+    pub fn lengthen(&self, skeleton: &Skeleton, locals: &mut JointSlice<Transform>, factor: f32) {
+        for joint in skeleton.lineage(self.end).take_while(|&joint| joint != self.upper) {
+            locals[joint].translation *= factor;
+        }
+    }
+
     /// The declared hinge as the upper bone now carries it, in the space of that bone's parent.
     pub fn carried_hinge(&self, locals: &JointSlice<Transform>) -> Vec3 {
         locals[self.upper].rotation * self.hinge

@@ -6,6 +6,7 @@ mod creature;
 mod foot;
 mod hand;
 mod joint_vertices;
+mod keep_out;
 mod limb;
 mod limit;
 mod look_at;
@@ -15,12 +16,16 @@ mod roles;
 mod settle;
 mod skeleton;
 mod stand_ins;
+mod stiff_leg;
 mod symmetry;
 mod topology;
 mod touch_points;
 mod transform;
 mod two_bone;
+mod underside;
 mod volume;
+
+use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -39,6 +44,7 @@ pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Reparenting, Skeleton};
 pub use symmetry::counterparts;
 pub use transform::Transform;
 pub use two_bone::{Swivel, TwoBone};
+pub use underside::{Influence, SkinPoint};
 pub use volume::Volume;
 
 use crate::base::{Bounds, Error, Result, math, names, typed_index};
@@ -113,6 +119,8 @@ pub struct RigSpec {
     pub finds_legs: bool,
     /// Points all over the triangles, if touches are to land on those and not on ellipsoids.
     pub surface: JointVertices,
+    /// The outermost vertices, if emotes are to keep those out of the floor.
+    pub skin_points: Vec<SkinPoint>,
 }
 
 #[derive(Clone, Debug)]
@@ -140,6 +148,7 @@ pub struct Rig {
     pub leg_length: f32,
     /// The height of that point when the figure sits on the floor.
     pub seat_height: f32,
+    underside: Option<Arc<underside::Underside>>,
     /// What clips start from.
     pub base: Basis,
     /// What emotes, gaits and retargeted motion start from: upright, facing +z, feet planted.
@@ -174,6 +183,7 @@ impl Rig {
             pivot: Vec3::ZERO,
             leg_length,
             seat_height: 0.0,
+            underside: None,
             base,
             stance,
         };
@@ -182,6 +192,10 @@ impl Rig {
         }
         anatomy::complete(&mut rig, vertices, spec.surface, spec.leg_spread)?;
         rig.cartoon = spec.cartoon.unwrap_or(rig.cartoon);
+        if let Some(roles) = rig.roles.as_ref().filter(|_| !spec.skin_points.is_empty()) {
+            rig.underside =
+                Some(Arc::new(underside::Underside::new(spec.skin_points, &rig.skeleton, roles, rig.leg_length)));
+        }
         if at_ease {
             rig.base = rig.stance.clone();
         }

@@ -1,43 +1,33 @@
 //! The last step of posing, after all layers: reach, body motion, then contacts and touches.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use super::pose::LimbState;
-use super::{Foot, JointId, JointSlice, Limb, LimbId, Pose, Rig, Socket, Transform, TwoBone, Volume};
+use super::stiff_leg::StiffLeg;
+use super::{Foot, JointId, JointSlice, Limb, LimbId, Pose, Rig, Socket, Transform, TwoBone};
 use crate::base::math;
 
-/// How far a hand's joints stay from a volume, as a share of the arm's length.
-const HAND_CLEARANCE: f32 = 0.08;
 /// The share of its leg's length below which a hip is not brought down: a foot further off is let go instead.
 const LOWEST_HIP: f32 = 0.5;
 /// The wrist's turn moves the palm and the arm's move turns the wrist; this many rounds settle both.
 const PALM_ROUNDS: usize = 4;
-/// The rounds that settle how a foot with no ankle rocks, and the least share of its length that a leg with no knee keeps.
-const ROCKING_ROUNDS: usize = 3;
-const SHORTEST_STIFF_LEG: f32 = 0.25;
-/// From the wrist to the fingertips, as a factor on the way to the middle of the palm.
-const FINGERTIPS: f32 = 1.8;
 
 impl Rig {
     /// Turns everything that a pose still asks for into joint angles.
     pub fn settle(&self, pose: &mut Pose) {
         for (limb, state) in self.limbs.iter().zip(&pose.limbs).filter(|(_, state)| state.reach != 1.0) {
-            self.lengthen(&mut pose.joints, limb, state.reach);
+            limb.lengthen(&self.skeleton, &mut pose.joints, state.reach);
         }
         // Squash scales figure space afterwards, and must not drag planted feet with it.
         for state in &mut pose.limbs {
             state.contact.position /= pose.body.scale().with_y(1.0);
         }
         self.move_body(pose);
+        let avoid = self.avoidance(pose);
         for (index, limb) in self.limbs.iter_enumerated() {
             self.plant(pose, index);
             self.touch(&mut pose.joints, limb, &pose.limbs[index]);
-        }
-    }
-
-    fn lengthen(&self, locals: &mut JointSlice<Transform>, limb: &Limb, factor: f32) {
-        for joint in self.skeleton.lineage(limb.end).take_while(|&joint| joint != limb.upper) {
-            locals[joint].translation *= factor;
+            self.keep_off_floor(pose, index, avoid);
         }
     }
 
@@ -70,7 +60,10 @@ impl Rig {
     pub fn plant(&self, pose: &mut Pose, index: LimbId) {
         let leg = &self.limbs[index];
         match &leg.foot {
-            Some(foot) if leg.is_stiff => self.place_stiff_leg(&mut pose.joints, leg, foot, &mut pose.limbs[index]),
+            Some(foot) if leg.is_stiff => {
+                let stiff = StiffLeg { skeleton: &self.skeleton, leg, foot, width: pose.body.scale().x };
+                stiff.place(&mut pose.joints, &mut pose.limbs[index]);
+            }
             Some(foot) => self.place_foot(&mut pose.joints, leg, foot, &pose.limbs[index]),
             None => {}
         }
@@ -98,12 +91,19 @@ impl Rig {
         }
     }
 
-    /// The downward part of a lift. A pose that keeps its hands out of its body keeps its body out of the floor too.
-    fn descent(&self, pose: &Pose, lift: f32) -> f32 {
+    /// A pose that keeps its hands out of its body keeps its body out of the floor too.
+    fn avoidance(&self, pose: &Pose) -> f32 {
         let arms = self.limbs.iter().zip(&pose.limbs).filter(|(limb, _)| !limb.is_leg);
-        let avoid = arms.map(|(_, state)| state.avoid).fold(0.0, f32::max);
-        let room = (self.pivot_in(&pose.joints).y - self.seat_height).max(0.0);
-        math::lerp(lift, lift.max(-room), avoid).min(0.0)
+        arms.map(|(_, state)| state.avoid).fold(0.0, f32::max)
+    }
+
+    /// The downward part of a lift.
+    fn descent(&self, pose: &Pose, lift: f32) -> f32 {
+        let avoid = self.avoidance(pose);
+        if lift >= 0.0 || avoid == 0.0 {
+            return lift.min(0.0);
+        }
+        math::lerp(lift, lift.max(-self.room_to_sit(pose).max(0.0)), avoid).min(0.0)
     }
 
     /// How far the body must come down for every planted foot to be within reach.
@@ -142,43 +142,6 @@ impl Rig {
                 put(locals, ankle + Vec3::Y * sunk, rotation);
             }
         }
-    }
-
-    /// A leg with no knee points at its contact and shortens to it. With no ankle either, its foot rocks as it leans.
-    fn place_stiff_leg(&self, locals: &mut JointSlice<Transform>, leg: &Limb, foot: &Foot, state: &mut LimbState) {
-        let skeleton = &self.skeleton;
-        let contact = state.contact;
-        let hip = skeleton.position(locals, leg.upper);
-        let has_ankle = !skeleton.joints()[leg.end].is_stand_in;
-        let mut target = contact.position;
-        if !has_ankle {
-            locals[leg.end].rotation = skeleton.rest()[leg.end].rotation;
-        }
-        leg.partly(locals, contact.weight, |locals| {
-            TwoBone::new(leg, target).solve(skeleton, locals, None);
-            if has_ankle {
-                return skeleton.set_rotation(locals, leg.end, contact.rotation);
-            }
-            let wanted = contact.rotation * foot.flat.conjugate();
-            let heading = Quat::from_rotation_y(math::angle_about(Vec3::X, wanted * Vec3::X, Vec3::Y));
-            let flat = contact.position - foot.roll(wanted);
-            // The lean moves the ankle, and the ankle decides the lean.
-            let lean = |ankle: Vec3| math::arc(Vec3::NEG_Y, (ankle - hip).normalize_or(Vec3::NEG_Y));
-            for _ in 0..ROCKING_ROUNDS {
-                target = flat + heading * foot.roll(heading.conjugate() * lean(target) * heading);
-            }
-            let turn = lean(target) * heading * foot.flat * skeleton.rotation(locals, leg.end).conjugate();
-            skeleton.turn(locals, leg.upper, turn);
-        });
-        let ankle = skeleton.position(locals, leg.end);
-        let mut factor = math::lerp(1.0, hip.distance(target) / hip.distance(ankle).max(1e-9), contact.weight);
-        if contact.weight < 1.0 && state.avoid > 0.0 && ankle.y < hip.y {
-            let sunk = contact.floor - foot.lowest(ankle, skeleton.rotation(locals, leg.end));
-            factor = factor.min(1.0 - sunk / (hip.y - ankle.y).max(LOWEST_HIP * hip.distance(ankle)));
-        }
-        let factor = factor.clamp(SHORTEST_STIFF_LEG, 1.0);
-        self.lengthen(locals, leg, factor);
-        state.reach *= factor;
     }
 
     /// The socket with which a limb touches things, if it has one: `palm_L` for `arm_L`.
@@ -226,44 +189,4 @@ impl Rig {
             }
         }
     }
-
-    fn keep_out(&self, locals: &mut JointSlice<Transform>, limb: &Limb) {
-        let skeleton = &self.skeleton;
-        let clearance = HAND_CLEARANCE * limb.length(skeleton, locals);
-        for volume in &self.volumes {
-            let carrier = skeleton.matrix(locals, volume.joint);
-            // Twice, because an arm near full reach slides along the surface rather than leaving it.
-            for _ in 0..2 {
-                let wrist = skeleton.position(locals, limb.end);
-                let middle = self.palm(limb).map(|palm| {
-                    let fingers = skeleton.rotation(locals, limb.end) * palm.local.rotation * Vec3::Y;
-                    wrist + (self.socket_position(locals, palm) - wrist).project_onto_normalized(fingers)
-                });
-                let points = [Some(wrist), middle, middle.map(|middle| wrist.lerp(middle, FINGERTIPS))];
-                let mut sum = Vec3::ZERO;
-                let mut total = 0.0;
-                let mut most = 0f32;
-                for point in points.into_iter().flatten() {
-                    let push = push_clear(volume, &carrier, point, clearance);
-                    sum += push;
-                    total += push.length();
-                    most = most.max(push.length());
-                }
-                // As far as the deepest point needs if the pushes agree, and less the more they oppose each other.
-                if most > 0.0 {
-                    let hand = skeleton.rotation(locals, limb.end);
-                    TwoBone::new(limb, wrist + sum * (most / total)).solve(skeleton, locals, None);
-                    skeleton.set_rotation(locals, limb.end, hand);
-                }
-            }
-        }
-    }
-}
-
-/// The offset that leaves a point at least `clearance` outside a volume. `carrier` is its joint in figure space.
-fn push_clear(volume: &Volume, carrier: &Affine3A, point: Vec3, clearance: f32) -> Vec3 {
-    let (way, is_inside) = volume.way_out(carrier, point);
-    let outward = way.normalize_or_zero() * if is_inside { 1.0 } else { -1.0 };
-    let depth = way.dot(outward);
-    outward * (depth + clearance).max(0.0)
 }

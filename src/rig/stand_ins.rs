@@ -28,30 +28,31 @@ pub fn short_limb(topology: &Topology, kind: LimbKind, side: usize) -> Option<Ve
     Some(topology.body_under(top).into_iter().filter(is_own).collect()).filter(|bones: &Vec<_>| bones.len() < 3)
 }
 
-/// Adds what a limb of one or two bones lacks. `names` are for the middle joint and the end.
+/// Adds what a limb of one or two bones lacks.
 pub fn complete(
     skeleton: &Skeleton,
     vertices: &JointVertices,
     bones: &[JointId],
     kind: LimbKind,
-    names: [&str; 2],
 ) -> Result<(Skeleton, LimbJoints)> {
     let topology = Topology::new(skeleton, vertices);
     let upper = bones[0];
+    let parts = if kind == LimbKind::Arm { ["elbow", "wrist"] } else { ["knee", "ankle"] };
+    let names = parts.map(|part| format!("{}_{part}", skeleton.name(upper)));
     let last = bones[bones.len() - 1];
     let top = topology.positions[upper];
     if last != upper && topology.says(last, &["hand", "foot", "paw"]) {
-        let (skeleton, lower) = skeleton.with_stand_in(names[0], upper, top.midpoint(topology.positions[last]))?;
+        let (skeleton, lower) = skeleton.with_stand_in(&names[0], upper, top.midpoint(topology.positions[last]))?;
         let skeleton = skeleton.reparented(&[Reparenting { joint: last, parent: lower }])?;
         return Ok((skeleton, LimbJoints { upper, lower, end: last }));
     }
     let tip = tip_of(&topology, last, kind);
     let (skeleton, lower) = if last == upper {
-        skeleton.with_stand_in(names[0], upper, top.midpoint(tip))?
+        skeleton.with_stand_in(&names[0], upper, top.midpoint(tip))?
     } else {
         (skeleton.clone(), last)
     };
-    let (skeleton, end) = skeleton.with_stand_in(names[1], lower, tip)?;
+    let (skeleton, end) = skeleton.with_stand_in(&names[1], lower, tip)?;
     Ok((skeleton, LimbJoints { upper, lower, end }))
 }
 

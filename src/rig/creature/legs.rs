@@ -150,9 +150,8 @@ pub fn with_whole_legs(skeleton: &Skeleton, vertices: &JointVertices) -> Result<
         let last = chain[chain.len() - 1];
         let has_foot = standing.height(last) < NO_FOOT_HEIGHT * standing.height(chain[0]);
         if (chain.len() < 3 || !has_foot) && !vertices.of(last).is_empty() {
-            let names = ["knee", "foot"].map(|part| format!("{}_{part}", skeleton.name(last)));
             let bones = &chain[chain.len().saturating_sub(2)..];
-            whole = stand_ins::complete(&whole, vertices, bones, LimbKind::Leg, [&names[0], &names[1]])?.0;
+            whole = stand_ins::complete(&whole, vertices, bones, LimbKind::Leg)?.0;
         }
     }
     Ok(whole)

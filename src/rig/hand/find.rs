@@ -82,7 +82,7 @@ impl Hand {
 fn kind_named(name: &str) -> Option<FingerKind> {
     let words = words(name);
     let says = |names: &[&str]| words.iter().any(|word| names.iter().any(|name| word.starts_with(name)));
-    NAMES.iter().find(|(_, names)| says(names)).map(|(kind, _)| *kind)
+    NAMES.iter().rfind(|(_, names)| says(names)).map(|(kind, _)| *kind)
 }
 
 fn declared_chains(topology: &Topology, wrist: JointId, declared: &[(String, JointId)]) -> Vec<FingerChain> {

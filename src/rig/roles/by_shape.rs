@@ -11,6 +11,12 @@ type Limbs = [LimbJoints; 2];
 /// A joint with more children than this is a scene's root, not a body's.
 const MOST_BRANCHES: usize = 64;
 
+const LEG_WORDS: [&str; 2] = ["leg", "foot"];
+const NO_LEG_WORDS: [&str; 5] = ["arm", "hand", "skirt", "coat", "cape"];
+const NO_ARM_WORDS: [&str; 2] = ["hair", "wing"];
+/// Leg lengths by which toes and knees must point some way for that to be ahead.
+const LEAST_AHEAD: f32 = 0.02;
+
 /// Two branches of one joint that mirror each other.
 #[derive(Clone, Copy)]
 struct Pair {
@@ -21,8 +27,15 @@ struct Pair {
 /// The arms and the legs.
 pub fn limbs(topology: &Topology) -> [Option<Limbs>; 2] {
     let pairs = pairs(topology);
-    let mut choices = pairs.iter().flat_map(|legs| pairs.iter().map(move |arms| (*arms, *legs)));
-    let Some((arm_pair, leg_pair)) = choices.find(|(arms, legs)| is_one_body(topology, arms, legs)) else {
+    let choices = pairs.iter().flat_map(|legs| pairs.iter().map(move |arms| (*arms, *legs)));
+    let says =
+        |pair: &Pair, words: &[&str]| topology.chain(pair.starts[0]).iter().any(|&joint| topology.says(joint, words));
+    let mut bodies = choices.filter(|(arms, legs)| {
+        is_one_body(topology, arms, legs) && !says(legs, &NO_LEG_WORDS) && !says(arms, &NO_ARM_WORDS)
+    });
+    // Arms are sometimes copies of the legs that kept their names. Then no name is trusted.
+    let well_named = bodies.clone().find(|(arms, _)| !says(arms, &LEG_WORDS));
+    let Some((arm_pair, leg_pair)) = well_named.or_else(|| bodies.find(|(_, legs)| says(legs, &LEG_WORDS))) else {
         return [None; 2];
     };
     let both =
@@ -32,7 +45,11 @@ pub fn limbs(topology: &Topology) -> [Option<Limbs>; 2] {
     let left = up.cross(legs.map_or(Vec3::Z, |legs| ahead(topology, legs, up)));
     let left_first = |[a, b]: Limbs| {
         let across = topology.positions[a.upper] - topology.positions[b.upper];
-        if topology.side(a.upper).map_or(across.dot(left) < 0.0, |side| side == 1) { [b, a] } else { [a, b] }
+        if topology.side(a.upper).filter(|_| well_named.is_some()).map_or(across.dot(left) < 0.0, |side| side == 1) {
+            [b, a]
+        } else {
+            [a, b]
+        }
     };
     [arms.map(left_first), legs.map(left_first)]
 }
@@ -69,15 +86,13 @@ fn pairs(topology: &Topology) -> Vec<Pair> {
 fn is_one_body(topology: &Topology, arms: &Pair, legs: &Pair) -> bool {
     let skeleton = topology.skeleton;
     let inside = |a: &Pair, b: &Pair| a.starts.iter().any(|&a| b.starts.iter().any(|&b| skeleton.is_within(a, b)));
-    let misnamed = |pair: &Pair, words| topology.chain(pair.starts[0]).iter().any(|&joint| topology.says(joint, words));
+
     let hips = topology.middle(legs.starts);
     let down = topology.tip(legs.starts[0]).midpoint(topology.tip(legs.starts[1])) - hips;
     !inside(legs, arms)
         && !inside(arms, legs)
         && skeleton.lineage(legs.fork).count() <= skeleton.lineage(arms.fork).count()
         && (topology.middle(arms.starts) - hips).normalize_or_zero().dot(down.normalize_or_zero()) < -0.7
-        && !misnamed(legs, &["arm", "hand", "skirt", "coat", "cape"])
-        && !misnamed(arms, &["leg", "foot", "hair", "wing"])
 }
 
 /// The upper, lower and end joints of a limb that begins at `start`: its two long bones.
@@ -102,5 +117,7 @@ fn ahead(topology: &Topology, legs: Limbs, up: Vec3) -> Vec3 {
     let ahead = |LimbJoints { upper: hip, lower: knee, end: ankle }| {
         topology.tip(ankle) - topology.positions[ankle] + topology.positions[knee] - topology.middle([hip, ankle])
     };
-    (ahead(legs[0]) + ahead(legs[1])).reject_from_normalized(up).normalize_or(Vec3::Z)
+    let both = (ahead(legs[0]) + ahead(legs[1])).reject_from_normalized(up);
+    let length = topology.positions[legs[0].upper].distance(topology.positions[legs[0].end]);
+    if both.length() > LEAST_AHEAD * length { both.normalize() } else { Vec3::Z }
 }

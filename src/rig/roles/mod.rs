@@ -157,7 +157,7 @@ fn with_whole_limbs(skeleton: &Skeleton, vertices: &JointVertices) -> Result<(Sk
         }
         let names = RoleMap::limb_roles(kind, side);
         let joints;
-        (whole, joints) = stand_ins::complete(&whole, vertices, &bones, kind, [&names[1], &names[2]])?;
+        (whole, joints) = stand_ins::complete(&whole, vertices, &bones, kind)?;
         roles.extend(names.into_iter().zip(joints.all()));
     }
     Ok((whole, roles))

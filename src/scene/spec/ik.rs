@@ -11,7 +11,7 @@ use crate::rig::{ChainSolver, JointId, Limb, LimbJoints, LimbSpec, Limit, Rig};
 #[derive(Clone)]
 pub enum IkKind {
     TwoBone {
-        limb: Limb,
+        limb: Box<Limb>,
         soften: f32,
     },
     Chain(ChainSolver),
@@ -52,7 +52,7 @@ impl IkKind {
     ) -> Result<Self> {
         let declared = rig.limbs.iter().find(|limb| [limb.upper, limb.lower, limb.end] == joints.all());
         if let (Some(limb), None, None) = (declared, hinge, bend) {
-            return Ok(Self::TwoBone { limb: limb.clone(), soften });
+            return Ok(Self::TwoBone { limb: Box::new(limb.clone()), soften });
         }
         let skeleton = &rig.skeleton;
         let limited = match skeleton.joints()[joints.lower].limit {
@@ -70,7 +70,7 @@ impl IkKind {
             likely_bend: Limb::likely_bend(line),
             is_leg: false,
         };
-        Ok(Self::TwoBone { limb: Limb::new(skeleton, spec)?, soften })
+        Ok(Self::TwoBone { limb: Box::new(Limb::new(skeleton, spec)?), soften })
     }
 }
 

@@ -1,0 +1,145 @@
+//! What an emote's `avoid` does: it keeps hands out of the head and torso, and a model's skin out of the floor.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::underside::{self, Underside};
+use super::{JointSlice, Limb, LimbId, Pose, Rig, Transform, TwoBone, Volume};
+use crate::base::math;
+
+/// How far a hand's joints stay from a volume, as a share of the arm's length.
+const HAND_CLEARANCE: f32 = 0.08;
+/// From the wrist to the fingertips, as a factor on the way to the middle of the palm.
+const FINGERTIPS: f32 = 1.8;
+/// Leg lengths that a hand may be inside a volume before its whole arm gives way, and the rounds in which that does.
+const SLIGHT_DEPTH: f32 = 0.01;
+const SWINGS: usize = 12;
+/// The most radians of one such round.
+const LARGEST_SWING: f32 = 0.15;
+/// Leg lengths by which a foot that is let go stays clear of the floor, so that it does not scrape along it.
+const FOOT_CLEARANCE: f32 = 0.025;
+const FLOOR_ROUNDS: usize = 3;
+
+impl Rig {
+    pub(super) fn keep_out(&self, locals: &mut JointSlice<Transform>, limb: &Limb) {
+        let skeleton = &self.skeleton;
+        let clearance = HAND_CLEARANCE * limb.length(skeleton, locals);
+        for volume in &self.volumes {
+            let carrier = skeleton.matrix(locals, volume.joint);
+            // Twice, because an arm near full reach slides along the surface rather than leaving it.
+            for _ in 0..2 {
+                let wrist = skeleton.position(locals, limb.end);
+                let middle = self.palm(limb).map(|palm| {
+                    let fingers = skeleton.rotation(locals, limb.end) * palm.local.rotation * Vec3::Y;
+                    wrist + (self.socket_position(locals, palm) - wrist).project_onto_normalized(fingers)
+                });
+                let points = [Some(wrist), middle, middle.map(|middle| wrist.lerp(middle, FINGERTIPS))];
+                let mut sum = Vec3::ZERO;
+                let mut total = 0.0;
+                let mut most = 0f32;
+                for point in points.into_iter().flatten() {
+                    let push = push_clear(volume, &carrier, point, clearance);
+                    sum += push;
+                    total += push.length();
+                    most = most.max(push.length());
+                }
+                // As far as the deepest point needs if the pushes agree, and less the more they oppose each other.
+                if most > 0.0 {
+                    let hand = skeleton.rotation(locals, limb.end);
+                    TwoBone::new(limb, wrist + sum * (most / total)).solve(skeleton, locals, None);
+                    skeleton.set_rotation(locals, limb.end, hand);
+                }
+            }
+        }
+        self.swing_clear(locals, limb);
+    }
+
+    /// An arm that is too short to be pushed out of a stout body or a large head is swung out about its shoulder.
+    fn swing_clear(&self, locals: &mut JointSlice<Transform>, limb: &Limb) {
+        let skeleton = &self.skeleton;
+        let shoulder = skeleton.position(locals, limb.upper);
+        let carriers: Vec<Affine3A> = self.volumes.iter().map(|volume| skeleton.matrix(locals, volume.joint)).collect();
+        let palm = self.palm(limb).map(|palm| self.socket_position(locals, palm));
+        let points = [Some(skeleton.position(locals, limb.end)), palm];
+        let mut swing = Quat::IDENTITY;
+        for _ in 0..SWINGS {
+            let mut torque = Vec3::ZERO;
+            for lever in points.into_iter().flatten().map(|point| swing * (point - shoulder)) {
+                for (volume, carrier) in self.volumes.iter().zip(&carriers) {
+                    let push = push_clear(volume, carrier, shoulder + lever, -SLIGHT_DEPTH * self.leg_length);
+                    torque += lever.cross(push) / lever.length_squared().max(1e-12);
+                }
+            }
+            if torque == Vec3::ZERO {
+                break;
+            }
+            swing = Quat::from_scaled_axis(torque.clamp_length_max(LARGEST_SWING)) * swing;
+        }
+        if swing != Quat::IDENTITY {
+            skeleton.turn(locals, limb.upper, swing);
+        }
+    }
+
+    /// How far the body can come down before its seat, or the thigh of a leg that is let go, is on the floor.
+    pub(super) fn room_to_sit(&self, pose: &Pose) -> f32 {
+        let (Some(underside), Some(roles)) = (&self.underside, &self.roles) else {
+            return self.pivot_in(&pose.joints).y - self.seat_height;
+        };
+        let joints = self.skeleton.matrices(&pose.joints);
+        let hips = self.pivot_in(&pose.joints).y;
+        let seat = underside::lowest(&underside.seat, &joints).map_or(hips, |point| point.y);
+        let mut room = seat;
+        for (index, leg, _) in self.legs() {
+            let side = roles.legs.iter().position(|own| own.upper == leg.upper);
+            if let Some(thigh) = side.and_then(|side| underside::lowest(&underside.thighs[side], &joints)) {
+                room = room.min(math::lerp(thigh.y, seat, pose.limbs[index].contact.weight));
+            }
+        }
+        room
+    }
+
+    /// Raises a hand or a foot whose skin is under the floor. `amount` is from 0 to 1.
+    pub(super) fn keep_off_floor(&self, pose: &mut Pose, index: LimbId, amount: f32) {
+        let (Some(underside), Some(roles)) = (self.underside.as_deref(), &self.roles) else { return };
+        let Underside { feet, arms, .. } = underside;
+        let limb = &self.limbs[index];
+        let skeleton = &self.skeleton;
+        let mut lists = roles.legs.iter().zip(feet).chain(roles.arms.iter().zip(arms));
+        let Some((_, points)) = lists.find(|(own, _)| own.upper == limb.upper) else { return };
+        let contact = pose.limbs[index].contact;
+        let clearance = FOOT_CLEARANCE * self.leg_length * math::smoothstep(8.0 * (1.0 - contact.weight));
+        let floor = if limb.is_leg { contact.floor + clearance } else { 0.0 };
+        limb.partly(&mut pose.joints, amount, |locals| {
+            for _ in 0..FLOOR_ROUNDS {
+                let Some(lowest) = underside::lowest(points, &skeleton.matrices(locals)) else { return };
+                let [root, end] = [limb.upper, limb.end].map(|joint| skeleton.position(locals, joint));
+                let rotation = skeleton.rotation(locals, limb.end);
+                let sunk = floor - limb.foot.as_ref().map_or(lowest.y, |foot| lowest.y.min(foot.lowest(end, rotation)));
+                if sunk <= 1e-3 * self.leg_length {
+                    return;
+                }
+                if limb.is_stiff {
+                    skeleton.turn(locals, limb.upper, swing_up(lowest - root, end - root, sunk));
+                } else {
+                    TwoBone::new(limb, end + Vec3::Y * sunk).solve(skeleton, locals, None);
+                    skeleton.set_rotation(locals, limb.end, rotation);
+                }
+            }
+        });
+    }
+}
+
+/// The turn that raises the end of `lever` by `rise`, and takes a limb's `line` further out from under its root.
+fn swing_up(lever: Vec3, line: Vec3, rise: f32) -> Quat {
+    let out = line.with_y(0.0).normalize_or(Vec3::X);
+    let [across, depth] = [lever.dot(out), -lever.y];
+    let wanted = libm::acosf(((depth - rise) / libm::hypotf(across, depth).max(1e-9)).clamp(-1.0, 1.0));
+    Quat::from_axis_angle(out.cross(Vec3::Y), wanted - libm::atan2f(across, depth))
+}
+
+/// The offset that leaves a point at least `clearance` outside a volume. `carrier` is its joint in figure space.
+fn push_clear(volume: &Volume, carrier: &Affine3A, point: Vec3, clearance: f32) -> Vec3 {
+    let (way, is_inside) = volume.way_out(carrier, point);
+    let outward = way.normalize_or_zero() * if is_inside { 1.0 } else { -1.0 };
+    let depth = way.dot(outward);
+    outward * (depth + clearance).max(0.0)
+}

@@ -1,0 +1,66 @@
+//! The points of a humanoid's real skin that may meet the floor. Its joints and soles only say roughly where that is.
+
+use glam::{Affine3A, Vec3};
+
+use super::{JointId, JointSlice, Roles, Skeleton};
+
+/// Leg lengths under the hips beyond which what the pelvis carries is a hem, which is sat on and not stood on.
+const LOWEST_SEAT: f32 = 0.45;
+
+/// A vertex, as each joint that moves it has it. The heaviest comes first.
+#[derive(Clone, Debug)]
+pub struct SkinPoint(pub Vec<Influence>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Influence {
+    pub joint: JointId,
+    /// In the joint's own space.
+    pub point: Vec3,
+    pub weight: f32,
+}
+
+/// Pairs are left and right.
+#[derive(Clone, Debug, Default)]
+pub struct Underside {
+    pub seat: Vec<SkinPoint>,
+    pub thighs: [Vec<SkinPoint>; 2],
+    /// From the knee down.
+    pub feet: [Vec<SkinPoint>; 2],
+    pub arms: [Vec<SkinPoint>; 2],
+}
+
+impl SkinPoint {
+    fn at(&self, joints: &JointSlice<Affine3A>) -> Vec3 {
+        self.0.iter().map(|each| joints[each.joint].transform_point3(each.point) * each.weight).sum()
+    }
+}
+
+/// The lowest of some points, with the joints in figure space.
+pub fn lowest(points: &[SkinPoint], joints: &JointSlice<Affine3A>) -> Option<Vec3> {
+    points.iter().map(|point| point.at(joints)).min_by(|a, b| a.y.total_cmp(&b.y))
+}
+
+impl Underside {
+    pub fn new(points: Vec<SkinPoint>, skeleton: &Skeleton, roles: &Roles, leg_length: f32) -> Self {
+        let standing = skeleton.matrices(&roles.canonical);
+        let hips = standing[roles.legs[0].upper].translation.y;
+        let torso = roles.torso(skeleton);
+        let mut underside = Self::default();
+        for point in points {
+            let is_under = |top: JointId| skeleton.is_within(point.0[0].joint, top);
+            let leg = roles.legs.iter().position(|leg| is_under(leg.upper));
+            let arm = roles.arms.iter().position(|arm| is_under(arm.upper));
+            let list = match (leg, arm) {
+                (Some(side), _) if is_under(roles.legs[side].lower) => &mut underside.feet[side],
+                (Some(side), _) => &mut underside.thighs[side],
+                (_, Some(side)) => &mut underside.arms[side],
+                _ if torso.contains(&point.0[0].joint) && point.at(&standing).y > hips - LOWEST_SEAT * leg_length => {
+                    &mut underside.seat
+                }
+                _ => continue,
+            };
+            list.push(point);
+        }
+        underside
+    }
+}
