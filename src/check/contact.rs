@@ -43,6 +43,8 @@ const SIDESTEP: Threshold = Threshold {
 /// How much longer than a thrown thing a cartoon may stay in the air: a factor, and seconds on top.
 const HANG_FACTOR: f64 = 1.5;
 const HANG_SECONDS: f64 = 0.25;
+/// A figure with legs shorter than this is taken to be in other units than meters.
+const SHORTEST_LEG: f32 = 0.15;
 /// Meters a second squared.
 const GRAVITY: f64 = 9.81;
 /// Leg lengths by which drawn bones may sink: they are thicker than the lines that a capture stands on.
@@ -139,7 +141,7 @@ fn floating(trace: &Trace, bottoms: &[Bottom]) -> Option<Measurement> {
     worst(spans(&airborne).into_iter().filter_map(|span| {
         let peak =
             worst(span.clone().map(|sample| Measurement { time: trace.times[sample], value: bottoms[sample].height }))?;
-        let flight = 2.0 * (2.0 * f64::from(peak.value * trace.unit.clamp(0.05, 3.0)) / GRAVITY).sqrt();
+        let flight = 2.0 * (2.0 * f64::from(peak.value * trace.unit.clamp(SHORTEST_LEG, 3.0)) / GRAVITY).sqrt();
         let never_lands = span.len() == bottoms.len();
         let hangs = span.len() as f64 * trace.step() > HANG_FACTOR * flight + HANG_SECONDS;
         (never_lands || hangs).then_some(peak)

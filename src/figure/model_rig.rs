@@ -8,6 +8,9 @@ use crate::rig::{self, JointId, JointVertices, LimbJoints, Reparenting, Rig, Rig
 /// Forearm lengths from the wrist within which a branch of the forearm is a finger.
 const FINGER_DISTANCE: f32 = 0.4;
 
+/// And within which the origin of a loose part is in the hand.
+const PROP_DISTANCE: f32 = 1.2;
+
 pub struct Anatomy {
     /// The file's joints at their own indices, and then any stand-ins.
     pub skeleton: Skeleton,
@@ -57,7 +60,26 @@ fn humanoid(skeleton: &Skeleton, vertices: &JointVertices, given: &[(String, Joi
     let loose = roles.legs.iter().chain(&roles.arms).filter(|limb| !skeleton.is_within(limb.end, limb.lower));
     let ends = loose.map(|limb| Reparenting { joint: limb.end, parent: limb.lower });
     let fingers = roles.arms.iter().flat_map(|&arm| fingers_on_forearm(&skeleton, arm));
-    Ok((skeleton.reparented(&ends.chain(fingers).collect::<Vec<_>>())?, roles))
+    let props = loose_props(&skeleton, vertices, &roles);
+    Ok((skeleton.reparented(&ends.chain(fingers).chain(props).collect::<Vec<_>>())?, roles))
+}
+
+/// A weapon may be tied to a hand by a constraint, which no file keeps. It is then outside the body, but lies in the hand.
+fn loose_props(skeleton: &Skeleton, vertices: &JointVertices, roles: &Roles) -> Vec<Reparenting> {
+    let at = |joint: JointId| skeleton.position(skeleton.rest(), joint);
+    let in_hand = |joint: JointId| {
+        let is_near = |arm: &&LimbJoints| {
+            let reach = PROP_DISTANCE * at(arm.lower).distance(at(arm.end));
+            arm.end != joint && at(joint).distance(at(arm.end)) < reach
+        };
+        roles.arms.iter().find(is_near).map(|arm| Reparenting { joint, parent: arm.end })
+    };
+    let is_loose = |&joint: &JointId| {
+        !vertices.of(joint).is_empty()
+            && skeleton.children(joint).is_empty()
+            && !skeleton.is_within(joint, roles.pelvis)
+    };
+    skeleton.ids().filter(is_loose).filter_map(in_hand).collect()
 }
 
 /// Where fingers hang straight from a forearm, the middle one is the wrist, and must carry the others.

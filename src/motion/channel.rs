@@ -86,6 +86,8 @@ pub(super) struct JointChannels {
     reach: f32,
     swivel: f32,
     plant: Option<ChannelValue>,
+    /// Radians about z by which a limb is held further out, as far as it hangs.
+    pub spread: f32,
     /// How far the channels that shape a limb are present.
     pub shaped: f32,
 }
@@ -102,6 +104,7 @@ impl JointChannels {
             reach: 1.0,
             swivel: 0.0,
             plant: None,
+            spread: 0.0,
             shaped: 0.0,
         };
         let side = if mirror { -1.0 } else { 1.0 };
@@ -186,7 +189,12 @@ impl JointChannels {
             // An elbow points back and a knee forward, so "outward" is opposite turns for the two.
             let swivel = Quat::from_rotation_y(self.swivel.to_radians() * limb.hanging_hinge.x.signum());
             let stretch = self.stretch.map_or(base.stretch, |stretch| stretch.over(base.stretch));
-            limb.write(&rig.skeleton, &mut pose.joints, limb.aimed(basis, self.turn(base.degrees) * swivel, stretch));
+            let mut aim = self.turn(base.degrees) * swivel;
+            // Where `rz` is left out, the base pose has the spread already.
+            if let Some(rz) = self.angles[2].filter(|_| self.spread != 0.0) {
+                aim = Quat::from_rotation_z(self.spread * rz.presence * math::smoothstep((aim * Vec3::Y).y)) * aim;
+            }
+            limb.write(&rig.skeleton, &mut pose.joints, limb.aimed(basis, aim, stretch));
         }
         let state = &mut pose.limbs[index];
         state.reach = self.reach.max(0.0);

@@ -303,15 +303,18 @@ impl BoundClip {
                 }
             }
             Driven::Limb(index) => {
-                let mut channels = JointChannels::gather(readings, rig.limbs[index].is_mirrored());
+                let limb = &rig.limbs[index];
+                let mut channels = JointChannels::gather(readings, limb.is_mirrored());
                 if is_cartoon {
                     channels.tone_down(rig.cartoon);
+                    let side = if limb.is_mirrored() { -1.0 } else { 1.0 };
+                    channels.spread = if limb.is_leg { 0.0 } else { side * rig.arm_room };
                 }
                 channels.apply_to_limb(pose, rig, basis, index, group.limb_base);
                 for (channel, socket) in
                     group.channels.iter().filter_map(|(channel, socket)| Some((channel, (*socket)?)))
                 {
-                    let length = rig.limbs[index].length(&rig.skeleton, &basis.pose.joints);
+                    let length = limb.length(&rig.skeleton, &basis.pose.joints);
                     pose.limbs[index].touches.push(channels.touch(socket, read(channel).value.x, length));
                 }
             }

@@ -170,7 +170,7 @@ impl Walk<'_> {
     fn fit_foot(&self, leg: usize) -> FootFit {
         let count = self.samples.len();
         let leg_length = self.rig.leg_length;
-        let (heel, toe) = self.rig.legs().nth(leg).map_or((0.0, 0.0), |(.., foot)| (foot.heel.z, foot.toe.z));
+        let extent = self.rig.legs().nth(leg).map_or([0.0; 2], |(.., foot)| foot.extent());
         let clearance = |index: usize| self.samples[index].legs[leg].lowest - self.floor;
         let stances = self.stances(leg);
         let mut fit = FootFit { moves: vec![Vec3::ZERO; count], tilts: vec![Vec3::ZERO; count] };
@@ -178,7 +178,7 @@ impl Walk<'_> {
             let middle = stance.start.midpoint(stance.end - 1);
             let LegSample { ankle, ahead, .. } = self.samples[middle].legs[leg];
             let underfoot = Underfoot { height: &|at| self.height(middle, at), leg_length };
-            let [heel, toe] = [heel, toe].map(|along| ankle.xz() + ahead * along);
+            let [heel, toe] = extent.map(|along| ankle.xz() + ahead * along);
             let shift = underfoot.shift_off_edge(heel, toe, ahead);
             let half = (heel.distance(toe) / 2.0).max(0.05 * leg_length);
             let slope =

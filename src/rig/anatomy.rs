@@ -31,6 +31,8 @@ const FOREARM_CLEARANCE: f32 = 0.2;
 /// The least and the most radians that an arm at ease is held out to clear the body.
 const LEAST_SPREAD: f32 = 0.12;
 const MOST_SPREAD: f32 = 0.7;
+/// That of the figure for which the stock emotes were drawn.
+const USUAL_SPREAD: f32 = 0.25;
 /// Leg lengths below the hips from which a pelvis is only a root on the floor, and the body turns about the hips.
 const LOW_PELVIS: f32 = 0.5;
 /// A figure this many heads tall takes all of a cartoon emote's swelling, and one this tall the least.
@@ -145,6 +147,12 @@ fn add_hands(rig: &mut Rig, roles: &Roles, vertices: &JointVertices) {
         }
         rig.hands[side] = Some(hand);
     }
+}
+
+/// How much further out than a slim figure's its arms are at ease.
+pub(super) fn arm_room(rig: &Rig, roles: &Roles) -> f32 {
+    let [shoulder, _, wrist] = roles.arms[0].all().map(|joint| rig.skeleton.position(&rig.stance.pose.joints, joint));
+    (math::angle_between(wrist - shoulder, Vec3::NEG_Y) - USUAL_SPREAD).max(0.0)
 }
 
 /// A figure with a large head is a cartoon, and one with a small head is not.

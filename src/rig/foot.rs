@@ -80,6 +80,11 @@ impl Foot {
         pivot.with_y(self.heel.y) - tip * pivot
     }
 
+    /// How far behind and ahead of the ankle it reaches, with whatever overhangs its sole.
+    pub fn extent(&self) -> [f32; 2] {
+        self.sole.iter().fold([0.0; 2], |[back, front]: [f32; 2], point| [back.min(point.z), front.max(point.z)])
+    }
+
     pub fn length(&self) -> f32 {
         self.heel.distance(self.toe)
     }

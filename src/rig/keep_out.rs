@@ -91,7 +91,9 @@ impl Rig {
         for (index, leg, _) in self.legs() {
             let side = roles.legs.iter().position(|own| own.upper == leg.upper);
             if let Some(thigh) = side.and_then(|side| underside::lowest(&underside.thighs[side], &joints)) {
-                room = room.min(math::lerp(thigh.y, seat, pose.limbs[index].contact.weight));
+                // A stiff leg would scrape its heel along the floor as it is lowered.
+                let clearance = if leg.is_stiff { FOOT_CLEARANCE * self.leg_length } else { 0.0 };
+                room = room.min(math::lerp(thigh.y - clearance, seat, pose.limbs[index].contact.weight));
             }
         }
         room
@@ -105,9 +107,13 @@ impl Rig {
         let skeleton = &self.skeleton;
         let mut lists = roles.legs.iter().zip(feet).chain(roles.arms.iter().zip(arms));
         let Some((_, points)) = lists.find(|(own, _)| own.upper == limb.upper) else { return };
+        if limb.is_leg && limb.is_stiff {
+            return;
+        }
         let contact = pose.limbs[index].contact;
         let clearance = FOOT_CLEARANCE * self.leg_length * math::smoothstep(8.0 * (1.0 - contact.weight));
         let floor = if limb.is_leg { contact.floor + clearance } else { 0.0 };
+        let outward = pose.body.rotation() * if limb.is_mirrored() { Vec3::NEG_X } else { Vec3::X };
         limb.partly(&mut pose.joints, amount, |locals| {
             for _ in 0..FLOOR_ROUNDS {
                 let Some(lowest) = underside::lowest(points, &skeleton.matrices(locals)) else { return };
@@ -118,7 +124,11 @@ impl Rig {
                     return;
                 }
                 if limb.is_stiff {
-                    skeleton.turn(locals, limb.upper, swing_up(lowest - root, end - root, sunk));
+                    skeleton.turn(
+                        locals,
+                        limb.upper,
+                        swing_up(lowest - root, end - root + outward * end.distance(root), sunk),
+                    );
                 } else {
                     TwoBone::new(limb, end + Vec3::Y * sunk).solve(skeleton, locals, None);
                     skeleton.set_rotation(locals, limb.end, rotation);
@@ -128,9 +138,9 @@ impl Rig {
     }
 }
 
-/// The turn that raises the end of `lever` by `rise`, and takes a limb's `line` further out from under its root.
-fn swing_up(lever: Vec3, line: Vec3, rise: f32) -> Quat {
-    let out = line.with_y(0.0).normalize_or(Vec3::X);
+/// The turn that raises the end of `lever` by `rise`, by swinging it toward the level part of `way`.
+fn swing_up(lever: Vec3, way: Vec3, rise: f32) -> Quat {
+    let out = way.with_y(0.0).normalize_or(Vec3::X);
     let [across, depth] = [lever.dot(out), -lever.y];
     let wanted = libm::acosf(((depth - rise) / libm::hypotf(across, depth).max(1e-9)).clamp(-1.0, 1.0));
     Quat::from_axis_angle(out.cross(Vec3::Y), wanted - libm::atan2f(across, depth))

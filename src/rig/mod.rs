@@ -141,6 +141,8 @@ pub struct Rig {
     pub is_partial: bool,
     /// What hands should stay out of: a humanoid's head, then its torso.
     pub volumes: Vec<Volume>,
+    /// Radians by which a stout model holds its hanging arms further out than a cartoon emote has them.
+    pub arm_room: f32,
     /// The joint that body motion moves, and the point of its space that the body turns about.
     pub trunk: JointId,
     pub pivot: Vec3,
@@ -177,6 +179,7 @@ impl Rig {
             creature: None,
             hands: [None, None],
             cartoon: 1.0,
+            arm_room: 0.0,
             is_partial,
             volumes,
             trunk,
@@ -193,6 +196,7 @@ impl Rig {
         anatomy::complete(&mut rig, vertices, spec.surface, spec.leg_spread)?;
         rig.cartoon = spec.cartoon.unwrap_or(rig.cartoon);
         if let Some(roles) = rig.roles.as_ref().filter(|_| !spec.skin_points.is_empty()) {
+            rig.arm_room = anatomy::arm_room(&rig, roles);
             rig.underside =
                 Some(Arc::new(underside::Underside::new(spec.skin_points, &rig.skeleton, roles, rig.leg_length)));
         }

@@ -23,8 +23,9 @@ pub struct Influence {
 #[derive(Clone, Debug, Default)]
 pub struct Underside {
     pub seat: Vec<SkinPoint>,
+    /// Down to the middle of the shin, above which raising the foot does not help.
     pub thighs: [Vec<SkinPoint>; 2],
-    /// From the knee down.
+
     pub feet: [Vec<SkinPoint>; 2],
     pub arms: [Vec<SkinPoint>; 2],
 }
@@ -50,8 +51,13 @@ impl Underside {
             let is_under = |top: JointId| skeleton.is_within(point.0[0].joint, top);
             let leg = roles.legs.iter().position(|leg| is_under(leg.upper));
             let arm = roles.arms.iter().position(|arm| is_under(arm.upper));
+            let is_below_knee = |side: usize| {
+                let [knee, ankle] =
+                    [roles.legs[side].lower, roles.legs[side].end].map(|joint| standing[joint].translation.y);
+                is_under(roles.legs[side].lower) && point.at(&standing).y < knee.midpoint(ankle)
+            };
             let list = match (leg, arm) {
-                (Some(side), _) if is_under(roles.legs[side].lower) => &mut underside.feet[side],
+                (Some(side), _) if is_below_knee(side) => &mut underside.feet[side],
                 (Some(side), _) => &mut underside.thighs[side],
                 (_, Some(side)) => &mut underside.arms[side],
                 _ if torso.contains(&point.0[0].joint) && point.at(&standing).y > hips - LOWEST_SEAT * leg_length => {

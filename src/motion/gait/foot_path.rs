@@ -121,7 +121,8 @@ impl FootPath<'_> {
         if self.terrain.is_none() {
             return spot;
         }
-        let [heel, toe, ahead] = [self.foot.heel.z, self.foot.toe.z, 1.0].map(|along| spot.beside(Vec2::Y * along).at);
+        let [back, front] = self.foot.extent();
+        let [heel, toe, ahead] = [back, front, 1.0].map(|along| spot.beside(Vec2::Y * along).at);
         Spot { at: spot.at + self.with_ground(|ground| ground.shift_off_edge(heel, toe, ahead - spot.at)), ..spot }
     }
 

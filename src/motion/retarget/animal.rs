@@ -58,6 +58,20 @@ impl Animal {
         self.legs.iter().map(moved).sum::<Vec3>() / self.legs.len() as f32
     }
 
+    fn tail_direction(&self) -> Option<Vec3> {
+        let at = |joint: &JointId| self.rig.skeleton.position(self.rig.skeleton.rest(), *joint);
+        (at(self.trunk.tail.last()?) - at(self.trunk.tail.first()?)).try_normalize()
+    }
+
+    /// One tail is modelled hanging, and another straight out. That is their pose and not their build.
+    fn hold_tail_as(&mut self, other: &Self) {
+        if let (Some(own), Some(wanted)) = (self.tail_direction(), other.tail_direction()) {
+            for &joint in &self.trunk.tail {
+                self.rest[joint] = math::arc(own, wanted) * self.rest[joint];
+            }
+        }
+    }
+
     /// The bone between the back and a leg, if there is one.
     fn girdle(&self, leg: LimbId) -> Option<JointId> {
         let skeleton = &self.rig.skeleton;
@@ -68,7 +82,7 @@ impl Animal {
 }
 
 pub fn retargeted(motion: Arc<dyn Motion>, from: &Arc<Rig>, to: &Arc<Rig>) -> Result<Arc<dyn Motion>> {
-    let (source, target) = (Animal::of(from)?, Animal::of(to)?);
+    let (source, mut target) = (Animal::of(from)?, Animal::of(to)?);
     if source.legs.len() != target.legs.len() {
         let counts = [&source, &target].map(|animal| animal.legs.len());
         bail!(
@@ -77,6 +91,7 @@ pub fn retargeted(motion: Arc<dyn Motion>, from: &Arc<Rig>, to: &Arc<Rig>) -> Re
             counts[1]
         );
     }
+    target.hold_tail_as(&source);
     let mut joint_sources = to.skeleton.per_joint(None);
     link(&mut joint_sources, &source.trunk.back, &target.trunk.back);
     link(&mut joint_sources, &source.trunk.neck, &target.trunk.neck);

@@ -19,6 +19,8 @@ const FOOT_HEIGHT: f32 = 0.2;
 const NO_FOOT_HEIGHT: f32 = 0.3;
 /// The most bones of a leg above its foot.
 const MOST_BONES: usize = 4;
+/// As a share of the longest.
+const SHORTEST_LEG: f32 = 0.3;
 const MOST_LEGS: usize = 64;
 
 /// The joints of a left and a right leg, from the body to the floor.
@@ -84,6 +86,13 @@ impl<'a> Standing<'a> {
         let is_raised =
             |chain: &[JointId]| chain.iter().any(|&joint| self.height(joint) > ON_FLOOR * self.bounds.size().y);
         chains.retain(|chain| moves_skin(chain) && is_raised(chain) && (chain.len() > 1 || is_named(chain)));
+        // Fangs and feelers may touch the floor too.
+        let length = |chain: &[JointId]| {
+            let tip = topology.points_under(chain[0]).chain([topology.tip(chain[0])]);
+            tip.map(|point| point.distance(topology.positions[chain[0]])).fold(0.0, f32::max)
+        };
+        let longest = chains.iter().map(|chain| length(chain)).fold(0.0, f32::max);
+        chains.retain(|chain| length(chain) > SHORTEST_LEG * longest);
         let pairs = self.mirrored(chains);
         if matches!(&pairs[..], [only] if !is_named(&only[0])) { Vec::new() } else { pairs }
     }

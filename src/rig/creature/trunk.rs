@@ -11,6 +11,9 @@ use crate::rig::{JointId, JointVertices, Skeleton};
 const FRONT_WORDS: [&str; 6] = ["head", "neck", "jaw", "nose", "front", "eye"];
 const REAR_WORDS: [&str; 4] = ["tail", "hind", "rear", "abdomen"];
 
+/// The share of the skeleton's length within which a joint is on its middle.
+const OFF_MIDDLE: f32 = 0.03;
+
 /// The level axis that an animal faces along, if the skeleton has legs.
 pub fn facing(skeleton: &Skeleton, vertices: &JointVertices) -> Option<Vec3> {
     let topology = Topology::new(skeleton, vertices);
@@ -47,25 +50,37 @@ impl Creature {
         hips.sort_by(|&a, &b| topology.positions[a].z.total_cmp(&topology.positions[b].z));
         let fork = |&[a, b]: &[JointId; 2]| topology.common_ancestor(a, b);
         let (rear, front) = (fork(hips.first_chunk()?)?, fork(hips.last_chunk()?)?);
-        let pelvis = topology.common_ancestor(rear, front)?;
+        let joining = topology.common_ancestor(rear, front)?;
+        // All of a spider's legs may hang from the front of a body that starts further back.
+        let is_flesh = |&joint: &JointId| !vertices.of(joint).is_empty();
+        let pelvis = skeleton.lineage(joining).skip(1).take_while(is_flesh).last().unwrap_or(joining);
         let back = skeleton.path(pelvis, front).ok()?;
 
-        let carries_leg = |joint: JointId| hips.iter().any(|&hip| skeleton.is_within(hip, joint));
-        let trunk = [&back[..], &skeleton.path(pelvis, rear).ok()?].concat();
-        let starts = trunk.iter().flat_map(|&joint| &topology.branches[joint]).copied();
-        let starts: Vec<JointId> = starts.filter(|&start| !carries_leg(start) && topology.is_bone(start)).collect();
-        let outermost = |way: Vec3, words: &[&str], from: JointId| {
-            let reach = |start: JointId| (topology.tip(start) - topology.positions[from]).dot(way);
-            let is_named = |start: JointId| topology.chain(start).iter().any(|&joint| topology.says(joint, words));
-            let central = starts.iter().copied().filter(|&start| topology.side(start).is_none());
-            let likely = central.filter(|&start| is_named(start) || reach(start) > 0.0);
-            let best = likely.max_by(|&a, &b| is_named(a).cmp(&is_named(b)).then(reach(a).total_cmp(&reach(b))));
-            let mut chain = best.map_or(Vec::new(), |start| topology.chain(start));
-            chain.retain(|&joint| topology.is_bone(joint));
-            chain
+        let size = topology.depths[pelvis];
+        let is_central = |&joint: &JointId| {
+            topology.is_bone(joint)
+                && topology.side(joint).is_none()
+                && ((topology.positions[joint].x - topology.positions[pelvis].x).abs() < OFF_MIDDLE * size
+                    || topology.says(joint, &["tail", "neck", "head"]))
+                && !hips.iter().any(|&hip| skeleton.is_within(hip, joint))
         };
-        let mut neck = outermost(Vec3::Z, &["head"], front);
-        let mut tail = outermost(Vec3::NEG_Z, &["tail"], rear);
+        let central_under = |joint: JointId| topology.branches[joint].iter().copied().filter(is_central);
+        let trunk = [&back[..], &skeleton.path(pelvis, rear).ok()?].concat();
+        // The central chain that has the word in it, or else goes furthest that way.
+        let outermost = |way: Vec3, word: &str, from: JointId| {
+            let merit = |start: JointId| {
+                let is_named = topology.body_under(start).iter().any(|&joint| topology.says(joint, &[word]));
+                (is_named, (topology.tip(start) - topology.positions[from]).dot(way))
+            };
+            let best = |starts: &mut dyn Iterator<Item = JointId>| {
+                starts.max_by(|&a, &b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)))
+            };
+            let start = best(&mut trunk.iter().flat_map(|&joint| central_under(joint)));
+            let start = start.filter(|&start| merit(start).0 || merit(start).1 > 0.0);
+            std::iter::successors(start, |&joint| best(&mut central_under(joint))).collect::<Vec<_>>()
+        };
+        let mut neck = outermost(Vec3::Z, "head", front);
+        let mut tail = outermost(Vec3::NEG_Z, "tail", rear);
         tail.retain(|joint| !neck.contains(joint));
         // Unnamed, the head is the bone that carries most of the surface.
         let named = neck.iter().position(|&joint| topology.says(joint, &["head"]));

@@ -105,20 +105,29 @@ fn branches(topology: &Topology, wrist: JointId) -> Vec<FingerChain> {
         joints.reverse();
         let kind = joints.iter().rev().find_map(|&joint| kind_named(skeleton.name(joint)));
 
-        joints.retain(|&joint| !topology.says(joint, &MARKER_WORDS) && !is_plain_hand(topology, joint));
-        if joints.len() > 1 && kind != Some(FingerKind::Thumb) && is_metacarpal(topology, wrist, &joints) {
+        joints.retain(|&joint| {
+            !topology.says(joint, &MARKER_WORDS)
+                && !is_plain_hand(topology, joint)
+                && !topology.has_word(joint, &["org"])
+        });
+        if !joints.is_empty() && kind != Some(FingerKind::Thumb) && is_metacarpal(topology, wrist, &joints) {
             joints.remove(0);
         }
         (!joints.is_empty()).then_some(FingerChain { kind, joints })
     };
-    let chains: Vec<FingerChain> = tips.filter_map(chain).collect();
-    let joints = || chains.iter().flat_map(|chain| &chain.joints);
-    // Captures often have a stub of a thumb and of one finger, with nothing but noise on them.
-    let moves_skin = joints().any(|&joint| !topology.vertices.of(joint).is_empty());
+    let mut chains: Vec<FingerChain> = tips.filter_map(chain).collect();
+    // A control rig repeats each finger; the one that moves the skin is the one wanted.
     let is_bare = topology.vertices.all_points().next().is_none();
+    chains.retain(|chain| is_bare || chain.joints.iter().any(|&joint| !topology.vertices.of(joint).is_empty()));
+    let deforms = |chain: &FingerChain| topology.has_word(chain.joints[0], &["def"]);
+    if chains.iter().any(deforms) {
+        chains.retain(deforms);
+    }
+    // Captures often have a stub of a thumb and of one finger, with nothing but noise on them.
+    let is_stub = is_bare && chains.iter().map(|chain| chain.joints.len()).sum::<usize>() < 4;
     let is_named = chains.iter().any(|chain| chain.kind.is_some() || topology.says(chain.joints[0], &["finger"]));
-    let is_hand = (is_named || chains.len() > 1) && (moves_skin || is_bare && joints().count() > 3);
-    if is_hand && chains.len() <= MOST_FINGERS { chains } else { Vec::new() }
+    let is_hand = (is_named || chains.len() > 1) && !is_stub && chains.len() <= MOST_FINGERS;
+    if is_hand { chains } else { Vec::new() }
 }
 
 /// Whether a name says "hand" and no finger, as that of a bone which follows a separate wrist does.
@@ -129,8 +138,9 @@ fn is_plain_hand(topology: &Topology, joint: JointId) -> bool {
 }
 
 fn is_metacarpal(topology: &Topology, wrist: JointId, joints: &[JointId]) -> bool {
-    let [wrist, first, second] = [wrist, joints[0], joints[1]].map(|joint| topology.positions[joint]);
-    topology.says(joints[0], &PALM_WORDS) || joints.len() > 3 && wrist.distance(first) < 0.7 * first.distance(second)
+    let apart = |a: JointId, b: JointId| topology.positions[a].distance(topology.positions[b]);
+    topology.says(joints[0], &PALM_WORDS)
+        || joints.len() > 3 && apart(wrist, joints[0]) < 0.7 * apart(joints[0], joints[1])
 }
 
 fn find_thumb(topology: &Topology, wrist: JointId, chains: &mut [FingerChain]) {

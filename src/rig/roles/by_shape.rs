@@ -60,9 +60,12 @@ fn pairs(topology: &Topology) -> Vec<Pair> {
     for &joint in topology.skeleton.order().iter().rev() {
         sizes[joint] += topology.branches[joint].iter().map(|&child| sizes[child]).sum::<usize>();
     }
-    let is_pair = |a: JointId, b: JointId| {
+    let is_pair = |fork: JointId, a: JointId, b: JointId| {
         let (long, short) = (topology.depths[a].max(topology.depths[b]), topology.depths[a].min(topology.depths[b]));
+        // Arms and legs may hang from one joint, and then an arm is no match for a leg.
+        let [near, far] = [a, b].map(|start| topology.positions[start].distance(topology.positions[fork]));
         match (topology.side(a), topology.side(b)) {
+            _ if (near - far).abs() > 0.25 * long => false,
             (Some(a), Some(b)) => a != b && short > 0.5 * long,
             (None, None) => short > 0.85 * long && sizes[a].abs_diff(sizes[b]) <= 1,
             _ => false,
@@ -73,7 +76,7 @@ fn pairs(topology: &Topology) -> Vec<Pair> {
     {
         for (index, &a) in branches.iter().enumerate() {
             pairs.extend(
-                branches[index + 1..].iter().filter(|&&b| is_pair(a, b)).map(|&b| Pair { fork, starts: [a, b] }),
+                branches[index + 1..].iter().filter(|&&b| is_pair(fork, a, b)).map(|&b| Pair { fork, starts: [a, b] }),
             );
         }
     }
