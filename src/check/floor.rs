@@ -99,7 +99,10 @@ impl<'a> ActorFloor<'a> {
             let belt = if trace.actor.spec.in_place && !is_carried { posed.pose.travel } else { Default::default() };
             let to_shot = posed.placement * glam::Affine3A::from_rotation_translation(belt.rotation(), belt.position);
             let points = foot.posed_sole(skeleton, joints, leg.end);
-            points.map(|point| self.over(to_shot.transform_point3(point * posed.pose.body.scale()))).collect()
+            // Squash widens a foot where it stands, which is no slide.
+            let scale = posed.pose.body.scale();
+            let spread = (skeleton.position(joints, leg.end) * (scale - 1.0)).with_y(0.0);
+            points.map(|point| self.over(to_shot.transform_point3(point.with_y(point.y * scale.y) + spread))).collect()
         };
         let points: Vec<Vec<Vec3>> = trace.samples().into_par_iter().map(sole).collect();
         let touching = if trace.is_recorded { RECORDED_TOUCHING } else { TOUCHING };

@@ -4,6 +4,7 @@ mod blend;
 pub mod capture;
 mod channel;
 mod clip;
+pub mod detect;
 mod event;
 mod fixed;
 mod foothold;

@@ -69,14 +69,10 @@ impl Foot {
         pivot - tip * pivot
     }
 
-    /// The point of the flat foot that is lowest once it is tipped by a rotation.
-    pub fn pivot(&self, tip: Quat) -> Vec3 {
-        self.sole.iter().copied().min_by(|&a, &b| (tip * a).y.total_cmp(&(tip * b).y)).unwrap_or_default()
-    }
-
-    /// How far the ankle moves as the flat foot is tipped about that point.
+    /// How far the ankle moves as the flat foot is tipped by a rotation, about whichever point is then lowest.
     pub fn roll(&self, tip: Quat) -> Vec3 {
-        let pivot = self.pivot(tip);
+        let lowest = self.sole.iter().copied().min_by(|&a, &b| (tip * a).y.total_cmp(&(tip * b).y));
+        let pivot = lowest.unwrap_or_default();
         pivot.with_y(self.heel.y) - tip * pivot
     }
 

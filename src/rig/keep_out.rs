@@ -17,6 +17,8 @@ const SWINGS: usize = 12;
 const LARGEST_SWING: f32 = 0.15;
 /// Leg lengths by which a foot that is let go stays clear of the floor, so that it does not scrape along it.
 const FOOT_CLEARANCE: f32 = 0.025;
+/// Leg lengths above the floor from which a hand is slowed.
+const HAND_CUSHION: f32 = 0.15;
 const FLOOR_ROUNDS: usize = 3;
 
 impl Rig {
@@ -112,7 +114,13 @@ impl Rig {
         }
         let contact = pose.limbs[index].contact;
         let clearance = FOOT_CLEARANCE * self.leg_length * math::smoothstep(8.0 * (1.0 - contact.weight));
-        let floor = if limb.is_leg { contact.floor + clearance } else { 0.0 };
+        let mut floor = contact.floor + clearance;
+        if !limb.is_leg {
+            // A hand slows as it nears the floor. Stopping it dead would be a pop.
+            let free = underside::lowest(points, &skeleton.matrices(&pose.joints)).map_or(0.0, |point| point.y);
+            let cushion = HAND_CUSHION * self.leg_length;
+            floor = (free + cushion).clamp(0.0, 2.0 * cushion).powi(2) / (4.0 * cushion);
+        }
         let outward = pose.body.rotation() * if limb.is_mirrored() { Vec3::NEG_X } else { Vec3::X };
         limb.partly(&mut pose.joints, amount, |locals| {
             for _ in 0..FLOOR_ROUNDS {

@@ -242,7 +242,8 @@ impl Rig {
 
     /// Says which roles a rig that is not a humanoid lacks.
     pub fn why_not_humanoid(&self) -> String {
-        if self.creature.is_some() {
+        // With two legs it may be a person whose arms were missed.
+        if self.creature.is_some() && self.legs().count() > 2 {
             return format!("this figure is not a humanoid (it is an animal with {} legs)", self.legs().count());
         }
         let cause = Roles::detect(&self.skeleton, &JointVertices::default(), &[]).err();

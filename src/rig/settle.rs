@@ -61,7 +61,7 @@ impl Rig {
         let leg = &self.limbs[index];
         match &leg.foot {
             Some(foot) if leg.is_stiff => {
-                let stiff = StiffLeg { skeleton: &self.skeleton, leg, foot, width: pose.body.scale().x };
+                let stiff = StiffLeg { skeleton: &self.skeleton, leg, foot };
                 stiff.place(&mut pose.joints, &mut pose.limbs[index]);
             }
             Some(foot) => self.place_foot(&mut pose.joints, leg, foot, &pose.limbs[index]),

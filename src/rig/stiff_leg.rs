@@ -10,8 +10,7 @@ use crate::base::math;
 const ROUNDS: usize = 4;
 /// The least share of its length that it keeps.
 const SHORTEST: f32 = 0.25;
-/// Radians of lean from which a foot stands on its edge alone.
-const ON_EDGE: f32 = 0.06;
+
 /// Leg lengths by which a foot that is let go stays clear of the floor.
 const CLEARANCE: f32 = 0.06;
 
@@ -19,13 +18,11 @@ pub struct StiffLeg<'a> {
     pub skeleton: &'a Skeleton,
     pub leg: &'a Limb,
     pub foot: &'a Foot,
-    /// The factor by which squash will widen the figure.
-    pub width: f32,
 }
 
 impl StiffLeg<'_> {
     pub fn place(&self, locals: &mut JointSlice<Transform>, state: &mut LimbState) {
-        let Self { skeleton, leg, foot, .. } = *self;
+        let Self { skeleton, leg, foot } = *self;
         let contact = state.contact;
         let hip = skeleton.position(locals, leg.upper);
         let mut target = contact.position;
@@ -55,7 +52,7 @@ impl StiffLeg<'_> {
 
     /// Leans the leg so that the lowest point of its foot is where a flat foot would have it. Returns the ankle's place.
     fn rock(&self, locals: &mut JointSlice<Transform>, contact: &Contact) -> Vec3 {
-        let Self { skeleton, leg, foot, width } = *self;
+        let Self { skeleton, leg, foot } = *self;
         let hip = skeleton.position(locals, leg.upper);
         let wanted = contact.rotation * foot.flat.conjugate();
         let heading = Quat::from_rotation_y(math::angle_about(Vec3::X, wanted * Vec3::X, Vec3::Y));
@@ -63,12 +60,7 @@ impl StiffLeg<'_> {
         let lean = |ankle: Vec3| math::arc(Vec3::NEG_Y, (ankle - hip).normalize_or(Vec3::NEG_Y));
         let mut ankle = flat;
         for _ in 0..ROUNDS {
-            let tip = heading.conjugate() * lean(ankle) * heading;
-            // Squash widens the foot about its ankle, and must not drag the edge that it stands on.
-            let toward = (tip * Vec3::Y).with_y(0.0);
-            let edge = foot.pivot(tip).project_onto_normalized(toward.normalize_or_zero());
-            let held = edge * (1.0 / width - 1.0) * math::smoothstep(toward.length() / ON_EDGE);
-            ankle = flat + heading * (foot.roll(tip) + held);
+            ankle = flat + heading * foot.roll(heading.conjugate() * lean(ankle) * heading);
         }
         let turn = lean(ankle) * heading * foot.flat * skeleton.rotation(locals, leg.end).conjugate();
         skeleton.turn(locals, leg.upper, turn);

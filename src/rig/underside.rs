@@ -4,8 +4,8 @@ use glam::{Affine3A, Vec3};
 
 use super::{JointId, JointSlice, Roles, Skeleton};
 
-/// Leg lengths under the hips beyond which what the pelvis carries is a hem, which is sat on and not stood on.
-const LOWEST_SEAT: f32 = 0.45;
+/// Leg lengths under the hips beyond which what the pelvis carries is a long hem. Resting on that would be standing.
+const LOWEST_SEAT: f32 = 0.9;
 
 /// A vertex, as each joint that moves it has it. The heaviest comes first.
 #[derive(Clone, Debug)]
@@ -46,6 +46,8 @@ impl Underside {
         let standing = skeleton.matrices(&roles.canonical);
         let hips = standing[roles.legs[0].upper].translation.y;
         let torso = roles.torso(skeleton);
+        let bone =
+            |node: JointId| skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone).unwrap_or(node);
         let mut underside = Self::default();
         for point in points {
             let is_under = |top: JointId| skeleton.is_within(point.0[0].joint, top);
@@ -60,7 +62,9 @@ impl Underside {
                 (Some(side), _) if is_below_knee(side) => &mut underside.feet[side],
                 (Some(side), _) => &mut underside.thighs[side],
                 (_, Some(side)) => &mut underside.arms[side],
-                _ if torso.contains(&point.0[0].joint) && point.at(&standing).y > hips - LOWEST_SEAT * leg_length => {
+                _ if torso.contains(&bone(point.0[0].joint))
+                    && point.at(&standing).y > hips - LOWEST_SEAT * leg_length =>
+                {
                     &mut underside.seat
                 }
                 _ => continue,

@@ -1,6 +1,8 @@
 ---@meta
 
----@class (exact) limber.ImportOptions: limber.Strict
+---@class (exact) limber.ImportOptions: limber.RigOptions
+---@field facing? "+z"|"-z"|"+x"|"-x" The way that a model faces in its file. It is turned to face +z, with its clips.
+---@field height? number The height that a model is scaled to.
 ---@field roles? table<string, string> The joint for each humanoid role that Limber misses or guesses wrongly.
 ---@field cutout? boolean|string Removes a picture's background: true finds it, and a file's name gives a mask.
 
@@ -15,11 +17,11 @@ function import(path, options) end
 
 ---@class (exact) limber.RetargetOptions: limber.Playback
 ---@field [1] limber.Clip
----@field from limber.Figure The humanoid that the clip was made for.
----@field to? limber.Figure The humanoid that will play it. Give this to have it checked at once.
+---@field from limber.Figure The humanoid or the animal that the clip was made for.
+---@field to? limber.Figure The figure that will play it. Give this to have it checked at once.
 ---@field avoid? boolean Keeps arms out of the body and hands out of the floor. `false` keeps their directions exactly.
 
----Fits one humanoid's motion to any other: upright, scaled to its legs, and with its feet planted.
+---Fits one humanoid's motion to any other, or one animal's to another with as many legs, with its feet planted.
 ---@param options limber.RetargetOptions
 ---@return limber.Clip
 function retarget(options) end

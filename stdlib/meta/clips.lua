@@ -76,6 +76,7 @@ function clip(options) end
 ---@class (exact) limber.EmoteOptions: limber.ClipOptions
 ---@field owns? string[] Limbs or joints that play only this emote, and not the motion beneath it.
 ---@field avoid? boolean Keeps hands out of the head and torso, and the seat out of the floor.
+---@field cartoon? boolean Lets each figure take its own share of the `scale` and `reach`, and fits the rest to its size and girth.
 
 ---A clip that starts from standing, keeps feet planted, and adds to the motion beneath it.
 ---@param options limber.EmoteOptions

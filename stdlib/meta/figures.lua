@@ -134,14 +134,16 @@ function mesh(options) end
 ---@field shape? limber.Shapes The shapes that it carries.
 
 ---@class (exact) limber.Limb: limber.Strict
----@field [integer] string The upper, lower and end joints.
+---@field [integer] string The upper, lower and end joints. Any more before the end bend with the lower one, as a hock does.
 ---@field bend? limber.Point The way the middle joint points as it folds.
 ---@field hinge? limber.Point The axis that the lower bone turns about as it folds.
 ---@field leg? boolean Whether it stands on the ground; by default, if "leg" is in its name.
 
 ---@class (exact) limber.Socket: limber.Strict
----@field [1] string Its joint.
+---@field [1]? string Its joint.
+---@field joint? string The same.
 ---@field at? limber.Point
+---@field space? "figure"|"local" The axes of `at` and `rotation`: by default the figure's in `import`, and otherwise the joint's own.
 ---@field rotation? limber.Rotation A hand that rests on the socket faces against its +z.
 
 ---@class limber.RigOptions: limber.Strict
@@ -149,6 +151,7 @@ function mesh(options) end
 ---@field sockets? table<string, limber.Socket>
 ---@field expressions? table<string, table<string, table<string, number|limber.Rotation>>> By group, then by name.
 ---@field at_ease? boolean Whether a humanoid with nothing to play stands relaxed.
+---@field cartoon? number How much it takes of the swelling and stretching in a cartoon emote, from 0 to 2. By default 1 with a large head, and 0.1 with a small one.
 ---@field blink? string The dial (a named control, such as a blend shape) that blinks every few seconds.
 ---@field springs? limber.SpringBones Bones that lag and wobble by themselves.
 ---@field wear? limber.Things Cloth, hair, fur and particles that it has in every shot.

@@ -36,6 +36,8 @@
 ---@class (exact) limber.Hold: limber.Strict
 ---@field [1] string The name of the thing to hold.
 ---@field at string A joint or a socket.
+---@field space? "figure"|"local" `"local"` gives the thing the bone's own axes, as a prop made for that bone expects.
+---@field grip? boolean Whether the fingers close round the thing. By default they do, unless the figure has hand shapes of its own.
 ---@field offset? limber.Point
 ---@field rotation? limber.Rotation
 ---@field start? number When it is picked up.
@@ -100,6 +102,7 @@ function prop(options) end
 function text(options) end
 
 ---@class (exact) limber.GroundOptions: limber.Strict
+---@field [integer] limber.Things Props whose top surfaces are part of it, such as stairs.
 ---@field height? fun(x: number, z: number): number
 ---@field detail? number Meters between samples of the height; 0.04 by default.
 ---@field color? limber.Color

@@ -142,7 +142,7 @@ fn shape_alone_is_enough_whichever_way_it_stands() {
 fn missing_roles_are_named_and_can_be_given() {
     let mut rig = Rig::named(MIXAMO, ["Left", "Right"]);
     rig.joints.retain(|joint| !["m:RightForeArm", "m:RightHand"].contains(&joint.0.as_str()));
-    let script = "local r = import 'r.bvh'\nshot { actor { figure = r, play = retarget { emote {}, from = r } } }";
+    let script = "local r = import 'r.bvh'\nshot { actor { figure = require 'limber.humanoid' {}, play = retarget { emote {}, from = r } } }";
     assert_says(
         &rig.folder(script).fails(&["info", "main.lua"]),
         &["main.lua:2", "no joint for shoulder_R, elbow_R, wrist_R)"],

@@ -9,7 +9,7 @@ use crate::base::{Error, Notes, Result, limits};
 use crate::curve::{Ease, Space, Track};
 use crate::figure::{ClipData, ModelData};
 use crate::import::files::InputFile;
-use crate::motion::capture::LEAP;
+use crate::motion::detect::LEAP;
 use crate::motion::{RecordedTrack, TrackTarget};
 use crate::rig::{Joint, JointId, JointVertices, LimbJoints, PerDial, PerJoint, Roles, Skeleton, Transform};
 

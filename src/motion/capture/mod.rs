@@ -1,6 +1,5 @@
 //! Cleaning up a capture. The motion is sampled into tracks, which are worked on in the order of [`Cleanup`]'s fields.
 
-mod detect;
 mod edit;
 mod looping;
 
@@ -8,9 +7,9 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-pub use detect::{LEAP, largest_turn, lead_in, up_axis};
 pub use edit::{EDITABLE, Edit};
 
+use super::detect::{self, SWAY, lead_in, up_axis};
 use super::signal::{reduced, smoothed, smoothed_in};
 use super::{BindContext, Motion, RecordedTrack, Recording, Retime, Source, TrackTarget};
 use crate::base::{Origin, Result, bail, limits};
@@ -19,8 +18,6 @@ use crate::rig::{JointId, Pose, Rig};
 
 /// Samples a second of a motion that has no frames of its own.
 const RATE: f64 = 120.0;
-/// The width in seconds of the blur that tells travel from sway.
-pub const SWAY: f64 = 0.3;
 
 #[derive(Clone, Copy)]
 pub enum Loop {

@@ -120,8 +120,14 @@ impl Fitting {
         let scale = median(ratios.clone()).filter(|ratio| (ratio - 1.0).abs() > 1e-4).unwrap_or(1.0);
         let has_same_axes = median(cosines).is_none_or(|cosine| cosine > SAME_AXES);
         let alike = ratios.iter().filter(|&&ratio| (ratio / scale - 1.0).abs() < SAME_LENGTH).count();
-        // A file of motion alone may rest in any pose, so where the bones agree its rest is not gone by.
+        // A file of motion alone may rest in any pose. So where the bones agree, the hips go where it says.
         let has_same_build = has_same_axes && 10 * alike >= 9 * ratios.len();
+
+        let mut carried = rig.per_joint(1usize);
+        for (joint, parent) in rig.order().iter().rev().filter_map(|&joint| Some((joint, rig.parent(joint)?))) {
+            carried[parent] += carried[joint];
+        }
+        let carries_most = |joint: JointId| 2 * carried[joint] > ratios.len();
 
         let turn = |[joint, source]: [JointId; 2]| {
             let [rig, own] = [rig_rest[joint], own_rest[source]].map(|rest| math::rotation_of(&rest));
@@ -153,7 +159,7 @@ impl Fitting {
                 to_anchor,
                 anchor_turn,
                 own_turn: turn([joint, source]),
-                offset: if has_same_build { Vec3::ZERO } else { offset },
+                offset: if has_same_build && carries_most(joint) { Vec3::ZERO } else { offset },
                 growth: if growth.is_finite() { growth } else { Vec3::ONE },
             })
         };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::curve::{Curve, Ease, Space, Track, Value};
-use crate::motion::capture::{SWAY, largest_turn, lead_in, up_axis};
+use crate::motion::detect::{SWAY, largest_turn, lead_in, up_axis};
 use crate::motion::signal::smoothed;
 use crate::motion::{Mark, Motion, Scope, Timing};
 use crate::rig::{JointId, Pose, Rig};

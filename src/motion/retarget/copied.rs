@@ -34,10 +34,8 @@ impl Copied {
         let from_hips = |joint: JointId| skeleton.position(&pose.joints, joint) - target.hips(&pose);
         let tip =
             |side: usize| skeleton.rotation(&pose.joints, target.leg(side).end) * target.feet[side].flat.conjugate();
-        let underside = |volume: &Volume| {
-            let shape = skeleton.matrix(&pose.joints, volume.joint) * volume.shape;
-            shape.translation.y - shape.matrix3.row(1).length() - target.hips(&pose).y
-        };
+        let underside =
+            |volume: &Volume| volume.lowest(&skeleton.matrix(&pose.joints, volume.joint)) - target.hips(&pose).y;
         Self {
             hips: source_pose.hips,
             soles: source_pose.feet,

@@ -50,7 +50,7 @@ struct Humanoid {
 impl Humanoid {
     fn of(rig: &Arc<Rig>, which: &str) -> Result<Self> {
         let Some(roles) = rig.roles.clone() else {
-            if rig.legs().count() > 1 {
+            if rig.legs().count() > 2 {
                 let legs = rig.legs().count();
                 bail!("cannot retarget {which}: it is an animal with {legs} legs, and the other is a humanoid");
             }

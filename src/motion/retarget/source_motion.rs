@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Humanoid, SUPPORTS, TREMOR};
 use crate::base::math;
 use crate::curve::{Curve, Ease, Space, Track};
-use crate::motion::capture::{largest_turn, lead_in, up_axis};
+use crate::motion::detect::{largest_turn, lead_in, up_axis};
 use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::{despiked, median, smoothed};
 use crate::motion::{Mark, Motion, Timing};

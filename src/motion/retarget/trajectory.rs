@@ -13,16 +13,15 @@ use super::stances::Stances;
 use super::supports::{Pin, Rests};
 use super::transfer::Transfer;
 use crate::base::{Bounds, math};
-use crate::motion::Mark;
 use crate::motion::event::BuiltInEvent;
 use crate::motion::signal::{envelope, smoothed};
+use crate::motion::{Mark, detect};
 
 /// Hips that stay within this many leg lengths of one spot are swaying, not travelling.
 const SWAY: f32 = 1.0;
 /// Seconds of a cycle that are planned before and after it, so that its ends meet.
 const MARGIN: f64 = 1.5;
-/// Seconds of blur that tell travel from sway.
-const TRAVEL_BLUR: f64 = 0.3;
+
 /// Leg lengths above a hand or a knee at which feet are off the floor. Their thickness is only an estimate.
 const RAISED_FEET: f32 = 0.1;
 /// Seconds on either side over which an arm gives way.
@@ -138,7 +137,7 @@ fn open_travel(hips: &[Vec3], leg_length: f32, step: f64) -> Vec<Vec3> {
     if Bounds::around(on_ground.iter().copied()).size().length() < SWAY * leg_length {
         return vec![Vec3::ZERO; hips.len()];
     }
-    smoothed(&on_ground, TRAVEL_BLUR / step)
+    smoothed(&on_ground, detect::SWAY / step)
 }
 
 /// Every sample, starting from the origin, and the travel from the first to the last. A cycle has `margin` more on each

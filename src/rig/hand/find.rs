@@ -19,6 +19,8 @@ const PALM_WORDS: [&str; 2] = ["carpal", "palm"];
 const MARKER_WORDS: [&str; 8] = ["weapon", "prop", "item", "socket", "attach", "hold", "sword", "shield"];
 /// A finger that starts within this share of the others' distance from the wrist is a thumb.
 const THUMB_DISTANCE: f32 = 0.8;
+/// The length of a last bone that nothing ends, as a share of the one before.
+const LAST_BONE: f32 = 0.8;
 /// More branches than this are a wing's feathers or a rig's controls.
 const MOST_FINGERS: usize = 8;
 
@@ -156,16 +158,20 @@ fn find_thumb(topology: &Topology, wrist: JointId, chains: &mut [FingerChain]) {
     }
 }
 
-/// A last joint with no child goes on as the bone before it does. One that only marks the fingertip is left out.
+/// A last bone with no child lies along the same axis of its joint as the one before. One that only marks the fingertip is left out.
 fn phalanges(topology: &Topology, wrist: JointId, joints: &[JointId]) -> Vec<Phalanx> {
     let skeleton = topology.skeleton;
     let at = |joint: JointId| topology.positions[joint];
     let is_marker = |joint: JointId| topology.has_word(joint, &["end", "leaf", "nub"]) && joint != joints[0];
     let phalanx = |(index, &joint): (usize, &JointId)| {
         let next = joints.get(index + 1).or(topology.branches[joint].first());
-        let before = index.checked_sub(1).map_or(wrist, |before| joints[before]);
-        let bone = next.map_or(0.8 * (at(joint) - at(before)), |&next| at(next) - at(joint));
-        Phalanx { joint, bone: math::safe_inverse(&skeleton.matrix(skeleton.rest(), joint)).transform_vector3(bone) }
+        let to_own = math::safe_inverse(&skeleton.matrix(skeleton.rest(), joint));
+        let bone = match next {
+            Some(&next) => to_own.transform_point3(at(next)),
+            None if index > 0 => LAST_BONE * skeleton.rest()[joint].translation,
+            None => LAST_BONE * to_own.transform_vector3(at(joint) - at(wrist)),
+        };
+        Phalanx { joint, bone }
     };
     joints.iter().enumerate().filter(|(_, joint)| !is_marker(**joint)).take(3).map(phalanx).collect()
 }

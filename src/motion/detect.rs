@@ -9,6 +9,9 @@ use crate::rig::{JointId, Pose, Rig};
 /// Keys further apart than this many seconds were set by hand, not captured.
 const LONGEST_FRAME: f64 = 0.051;
 
+/// The width in seconds of the blur that tells travel from sway.
+pub const SWAY: f64 = 0.3;
+
 /// No body turns a joint by this many radians in one frame.
 pub const LEAP: f32 = 0.7;
 
