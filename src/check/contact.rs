@@ -8,7 +8,7 @@ use super::floor::{ActorFloor, Soles, spans};
 use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::Bounds;
-use crate::rig::JointId;
+use crate::rig::{JointId, LimbJoints};
 use crate::scene::Rule;
 
 const SLIDE: Threshold = Threshold {
@@ -43,6 +43,8 @@ const SIDESTEP: Threshold = Threshold {
 /// How much longer than a thrown thing a cartoon may stay in the air: a factor, and seconds on top.
 const HANG_FACTOR: f64 = 1.5;
 const HANG_SECONDS: f64 = 0.25;
+/// A figure with legs shorter than this is taken to be in other units than meters.
+const SHORTEST_LEG: f32 = 0.15;
 /// Meters a second squared.
 const GRAVITY: f64 = 9.81;
 /// Leg lengths by which drawn bones may sink: they are thicker than the lines that a capture stands on.
@@ -63,7 +65,7 @@ struct Bottom {
 
 pub(super) fn check(trace: &Trace) -> Vec<Finding> {
     let has_legs = trace.rig.legs().next().is_some() && !trace.actor.spec.figure.is_flat();
-    if !has_legs && trace.shot.spec().ground.is_none() {
+    if trace.actor.spec.is_ground || !has_legs && trace.shot.spec().ground.is_none() {
         return Vec::new();
     }
     let floor = ActorFloor::new(trace);
@@ -78,7 +80,11 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
 }
 
 fn bottom(trace: &Trace, floor: &ActorFloor, sample: usize) -> Bottom {
-    let points = trace.outline(sample).into_iter().map(|point| Bottom { height: floor.over(point).y, point });
+    let points = trace
+        .actor
+        .body_points(trace.posed(sample), trace.times[sample])
+        .into_iter()
+        .map(|point| Bottom { height: floor.over(point).y, point });
     points.min_by(|a, b| a.height.total_cmp(&b.height)).unwrap_or_default()
 }
 
@@ -135,7 +141,7 @@ fn floating(trace: &Trace, bottoms: &[Bottom]) -> Option<Measurement> {
     worst(spans(&airborne).into_iter().filter_map(|span| {
         let peak =
             worst(span.clone().map(|sample| Measurement { time: trace.times[sample], value: bottoms[sample].height }))?;
-        let flight = 2.0 * (2.0 * f64::from(peak.value * trace.unit.clamp(0.05, 3.0)) / GRAVITY).sqrt();
+        let flight = 2.0 * (2.0 * f64::from(peak.value * trace.unit.clamp(SHORTEST_LEG, 3.0)) / GRAVITY).sqrt();
         let never_lands = span.len() == bottoms.len();
         let hangs = span.len() as f64 * trace.step() > HANG_FACTOR * flight + HANG_SECONDS;
         (never_lands || hangs).then_some(peak)
@@ -159,6 +165,11 @@ fn sidestep(trace: &Trace, floor: &ActorFloor) -> Option<Measurement> {
         widest = worst([widest].into_iter().chain(trace.worst(|sample| offset(sample).x.abs())))?;
     }
     let both = ranges[0] + ranges[1];
-    (ranges[0].x.min(ranges[1].x) > LEAST_SIDESTEP)
+    // Hips that sway over planted feet take no steps.
+    let goes = |leg: &LimbJoints| {
+        Bounds::around(trace.samples().map(|sample| at(sample, leg.end).extend(0.0))).size().length()
+    };
+    let steps = trace.actor.spec.in_place || roles.legs.iter().all(|leg| goes(leg) > LEAST_SIDESTEP);
+    (steps && ranges[0].x.min(ranges[1].x) > LEAST_SIDESTEP)
         .then(|| Measurement { value: libm::atan2f(both.x, both.y).to_degrees(), ..widest })
 }

@@ -12,7 +12,8 @@ use super::paths::{Claims, relative_to};
 use crate::base::{Color, Error, Image, Notes, Origin, Reference, Result, bail, limits};
 use crate::export::{write_new, write_picture};
 use crate::figure::{
-    Figure, FoundJoint, GivenJoint, GivenPoint, MeshRigSpec, PICTURE_ROLES, PuppetSpec, RiggedMesh, rig_mesh,
+    Figure, FoundJoint, GivenJoint, GivenPoint, MeshRigSpec, ModelOptions, PICTURE_ROLES, PuppetSpec, RiggedMesh,
+    rig_mesh,
 };
 use crate::formats::{Cutout, Reader, Writer, read_art_cut_out, read_model, reader_for, writer_for};
 use crate::import::Files;
@@ -187,7 +188,7 @@ impl RigCommand {
             Ok(GivenPoint { role: joint.role.clone(), point })
         };
         let spec = MeshRigSpec { given: self.joints.iter().map(given).collect::<Result<_>>()?, height: None };
-        let mesh = rig_mesh(&read_model(&self.file, &[], files)?, &spec, &files.notes);
+        let mesh = rig_mesh(&read_model(&self.file, &ModelOptions::default(), files)?, &spec, &files.notes);
         mesh.and_then(|mesh| Rigged::of_mesh(&mesh)).map_err(|error| error.within(self.file.display().to_string()))
     }
 

@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use super::Figure;
+use super::{Figure, model_rig};
 use crate::base::{Bounds, Result, names};
 use crate::mesh::{Part, bone_parts, joint_vertices};
 use crate::rig::{
@@ -33,8 +33,11 @@ impl FigureBuilder {
     }
 
     pub fn joint(&self, name: &str) -> Result<JointId> {
-        let valid = self.skeleton.joints().iter().map(|joint| joint.name.as_str());
-        self.skeleton.find(name).ok_or_else(|| names::unknown("joint", name, valid))
+        let roles = self.rig.roles.iter().flat_map(|roles| roles.named());
+        let by_role = || roles.clone().find(|role| role.0 == name).map(|role| role.1);
+        let own = self.skeleton.joints().iter().map(|joint| joint.name.as_str());
+        let unknown = || names::unknown("joint", name, own.chain(roles.clone().map(|role| role.0)));
+        self.skeleton.find(name).or_else(by_role).ok_or_else(unknown)
     }
 
     /// The index of a dial, which is added if it is new.
@@ -56,5 +59,13 @@ impl FigureBuilder {
             rig.roles = Roles::detect(&skeleton, &vertices, &[]).ok();
         }
         Ok(Figure::new(Rig::new(skeleton, rig, &vertices)?, parts))
+    }
+
+    /// For a humanoid whose parts are a model's: its touches and its floor are measured on their real surface.
+    pub fn finish_as_model(self) -> Result<Figure> {
+        let Self { skeleton, parts, mut rig, .. } = self;
+        let vertices = joint_vertices(&parts, &skeleton);
+        rig.roles = Roles::detect(&skeleton, &vertices, &[]).ok();
+        Ok(Figure::new(model_rig::build(skeleton, rig, &parts, &vertices)?, parts))
     }
 }

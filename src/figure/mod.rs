@@ -6,13 +6,16 @@ mod colliders;
 mod declared;
 mod drawing;
 mod effects;
+mod extending;
 mod face;
 mod from_model;
 mod from_pieces;
+mod model_rig;
 mod piece;
 mod point;
 mod skin_cache;
 mod skin_matrices;
+mod standing;
 
 use std::sync::Arc;
 
@@ -38,13 +41,14 @@ pub use effects::{
     ParticleTrail, Pin, SpringSpec,
 };
 pub use face::{FaceControl, Feature};
-pub use from_model::{ClipData, GivenRole, ModelData};
+pub use from_model::{ClipData, GivenRole, ModelData, ModelOptions};
 pub use from_pieces::PieceOnJoint;
 pub use piece::{
     MaterialSpec, MeshSpec, MorphSpec, MorphTarget, Piece, PieceKind, ShapeEnd, ShapeSpan, ShapeSpec, SkinSpec,
 };
 pub use point::PointSpec;
 pub use skin_cache::SkinCache;
+pub use standing::FACINGS;
 
 pub struct Figure {
     pub rig: Arc<Rig>,
@@ -58,6 +62,8 @@ pub struct Figure {
     pub blink: Option<DialId>,
     pub face: Vec<FaceControl>,
 
+    /// The parts of a model that are held or worn, and are no part of its body.
+    pub accessories: Vec<usize>,
     /// For a prop: the shape of each part that is a plain one.
     pub shapes: Vec<Option<Solid>>,
     pub springs: Vec<SpringSpec>,
@@ -78,6 +84,7 @@ impl Figure {
             blink: None,
             face: Vec::new(),
 
+            accessories: Vec::new(),
             shapes: Vec::new(),
             springs: Vec::new(),
             chains: DeclaredChains::default(),

@@ -9,7 +9,7 @@ use super::Project;
 use super::rigging::rig_art;
 use super::settings::{Settings, ViewChoice};
 use crate::base::{Origin, Result, bail, names};
-use crate::figure::{Figure, MeshRigSpec, Puppet, PuppetSpec, rig_mesh};
+use crate::figure::{Figure, MeshRigSpec, ModelOptions, Puppet, PuppetSpec, rig_mesh};
 use crate::formats::{Cutout, read_art_cut_out, read_model};
 use crate::import::{Files, stem};
 use crate::motion::{Layers, Recording, Retime, Source};
@@ -20,13 +20,13 @@ pub type NamedMotion = (String, Arc<dyn Source>);
 
 /// `emotes` are the stock emotes that the settings ask for. A mesh with no bones is rigged to play them.
 pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
-    let mut figure = read_model(path, &[], files)?;
+    let mut figure = read_model(path, &ModelOptions::default(), files)?;
     if !emotes.is_empty() && figure.rig.roles.is_none() && !figure.has_bones() {
         let rigged = rig_mesh(&figure, &MeshRigSpec::default(), &files.notes);
         figure = rigged
             .map_err(|error| error.within(format!("{} cannot play an emote", path.display())))?
             .builder()
-            .finish()?;
+            .finish_as_model()?;
     }
     let figure = Arc::new(figure);
     if !emotes.is_empty() && figure.rig.roles.is_none() {

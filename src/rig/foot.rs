@@ -69,6 +69,18 @@ impl Foot {
         pivot - tip * pivot
     }
 
+    /// How far the ankle moves as the flat foot is tipped by a rotation, about whichever point is then lowest.
+    pub fn roll(&self, tip: Quat) -> Vec3 {
+        let lowest = self.sole.iter().copied().min_by(|&a, &b| (tip * a).y.total_cmp(&(tip * b).y));
+        let pivot = lowest.unwrap_or_default();
+        pivot.with_y(self.heel.y) - tip * pivot
+    }
+
+    /// How far behind and ahead of the ankle it reaches, with whatever overhangs its sole.
+    pub fn extent(&self) -> [f32; 2] {
+        self.sole.iter().fold([0.0; 2], |[back, front]: [f32; 2], point| [back.min(point.z), front.max(point.z)])
+    }
+
     pub fn length(&self) -> f32 {
         self.heel.distance(self.toe)
     }

@@ -1,64 +1,85 @@
 //! The last step of posing, after all layers: reach, body motion, then contacts and touches.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use super::pose::LimbState;
-use super::{Foot, JointId, JointSlice, Limb, Pose, Rig, Socket, Transform, TwoBone, Volume};
+use super::stiff_leg::StiffLeg;
+use super::{Foot, JointId, JointSlice, Limb, LimbId, Pose, Rig, Socket, Transform, TwoBone};
 use crate::base::math;
 
-/// How far a hand's joints stay from a volume, as a share of the arm's length.
-const HAND_CLEARANCE: f32 = 0.08;
 /// The share of its leg's length below which a hip is not brought down: a foot further off is let go instead.
 const LOWEST_HIP: f32 = 0.5;
 /// The wrist's turn moves the palm and the arm's move turns the wrist; this many rounds settle both.
 const PALM_ROUNDS: usize = 4;
-/// From the wrist to the fingertips, as a factor on the way to the middle of the palm.
-const FINGERTIPS: f32 = 1.8;
 
 impl Rig {
     /// Turns everything that a pose still asks for into joint angles.
     pub fn settle(&self, pose: &mut Pose) {
         for (limb, state) in self.limbs.iter().zip(&pose.limbs).filter(|(_, state)| state.reach != 1.0) {
-            for joint in self.skeleton.lineage(limb.end).take_while(|&joint| joint != limb.upper) {
-                pose.joints[joint].translation *= state.reach;
-            }
+            limb.lengthen(&self.skeleton, &mut pose.joints, state.reach);
         }
         // Squash scales figure space afterwards, and must not drag planted feet with it.
         for state in &mut pose.limbs {
             state.contact.position /= pose.body.scale().with_y(1.0);
         }
         self.move_body(pose);
-        for (limb, state) in self.limbs.iter().zip(&pose.limbs) {
-            if let Some(foot) = &limb.foot {
-                self.place_foot(&mut pose.joints, limb, foot, state);
+        let avoid = self.avoidance(pose);
+        for (index, limb) in self.limbs.iter_enumerated() {
+            self.plant(pose, index);
+            self.touch(&mut pose.joints, limb, &pose.limbs[index]);
+            self.keep_off_floor(pose, index, avoid);
+        }
+    }
+
+    /// The joints that move the whole body between them.
+    fn carriers(&self) -> impl Iterator<Item = JointId> {
+        let roots = self.skeleton.roots().filter(|_| self.roles.is_none());
+        roots.chain(self.roles.as_ref().map(|roles| roles.pelvis))
+    }
+
+    /// The point that body motion turns about, in figure space.
+    pub fn pivot_in(&self, locals: &JointSlice<Transform>) -> Vec3 {
+        self.skeleton.matrix(locals, self.trunk).transform_point3(self.pivot)
+    }
+
+    /// Moves the whole body by an offset in figure space.
+    pub fn shift_body(&self, locals: &mut JointSlice<Transform>, offset: Vec3) {
+        if offset != Vec3::ZERO {
+            self.carriers().for_each(|joint| self.skeleton.shift(locals, joint, offset));
+        }
+    }
+
+    /// Turns the whole body about its pivot.
+    pub fn turn_body(&self, locals: &mut JointSlice<Transform>, turn: Quat) {
+        let pivot = self.pivot_in(locals);
+        self.carriers().for_each(|joint| self.skeleton.turn(locals, joint, turn));
+        self.shift_body(locals, pivot - self.pivot_in(locals));
+    }
+
+    /// Solves a leg for its contact.
+    pub fn plant(&self, pose: &mut Pose, index: LimbId) {
+        let leg = &self.limbs[index];
+        match &leg.foot {
+            Some(foot) if leg.is_stiff => {
+                let stiff = StiffLeg { skeleton: &self.skeleton, leg, foot };
+                stiff.place(&mut pose.joints, &mut pose.limbs[index]);
             }
-            self.touch(&mut pose.joints, limb, state);
+            Some(foot) => self.place_foot(&mut pose.joints, leg, foot, &pose.limbs[index]),
+            None => {}
         }
     }
 
     fn move_body(&self, pose: &mut Pose) {
-        let skeleton = &self.skeleton;
         let shift = pose.body.shift * self.leg_length;
-        let roots = skeleton.order().iter().take_while(|&&joint| skeleton.parent(joint).is_none());
-        let carriers: Vec<JointId> = if self.roles.is_some() { vec![self.trunk] } else { roots.copied().collect() };
-        let move_all = |locals: &mut JointSlice<Transform>, offset: Vec3| {
-            if offset != Vec3::ZERO {
-                for &joint in &carriers {
-                    skeleton.shift(locals, joint, offset);
-                }
-            }
-        };
         if pose.body.angles != Vec3::ZERO {
-            for &joint in &carriers {
-                skeleton.turn(&mut pose.joints, joint, pose.body.rotation());
-            }
+            self.turn_body(&mut pose.joints, pose.body.rotation());
         }
         let descent = self.descent(pose, shift.y);
-        move_all(&mut pose.joints, shift.with_y(descent));
+        self.shift_body(&mut pose.joints, shift.with_y(descent));
 
         // Only lift may pull a foot off the ground: for tilt, roll and sway, the body comes down to it.
         let drop = self.drop_to_planted_feet(pose);
-        move_all(&mut pose.joints, Vec3::Y * (shift.y.max(0.0) - drop));
+        self.shift_body(&mut pose.joints, Vec3::Y * (shift.y.max(0.0) - drop));
 
         // A foot that lift takes off the ground goes straight up, rather than trailing toward where it stood.
         if shift.y > 0.0 {
@@ -70,12 +91,19 @@ impl Rig {
         }
     }
 
-    /// The downward part of a lift. A pose that keeps its hands out of its body keeps its body out of the floor too.
-    fn descent(&self, pose: &Pose, lift: f32) -> f32 {
+    /// A pose that keeps its hands out of its body keeps its body out of the floor too.
+    fn avoidance(&self, pose: &Pose) -> f32 {
         let arms = self.limbs.iter().zip(&pose.limbs).filter(|(limb, _)| !limb.is_leg);
-        let avoid = arms.map(|(_, state)| state.avoid).fold(0.0, f32::max);
-        let room = (self.skeleton.position(&pose.joints, self.trunk).y - self.seat_height).max(0.0);
-        math::lerp(lift, lift.max(-room), avoid).min(0.0)
+        arms.map(|(_, state)| state.avoid).fold(0.0, f32::max)
+    }
+
+    /// The downward part of a lift.
+    fn descent(&self, pose: &Pose, lift: f32) -> f32 {
+        let avoid = self.avoidance(pose);
+        if lift >= 0.0 || avoid == 0.0 {
+            return lift.min(0.0);
+        }
+        math::lerp(lift, lift.max(-self.room_to_sit(pose).max(0.0)), avoid).min(0.0)
     }
 
     /// How far the body must come down for every planted foot to be within reach.
@@ -161,44 +189,4 @@ impl Rig {
             }
         }
     }
-
-    fn keep_out(&self, locals: &mut JointSlice<Transform>, limb: &Limb) {
-        let skeleton = &self.skeleton;
-        let clearance = HAND_CLEARANCE * limb.length(skeleton, locals);
-        for volume in &self.volumes {
-            let carrier = skeleton.matrix(locals, volume.joint);
-            // Twice, because an arm near full reach slides along the surface rather than leaving it.
-            for _ in 0..2 {
-                let wrist = skeleton.position(locals, limb.end);
-                let middle = self.palm(limb).map(|palm| {
-                    let fingers = skeleton.rotation(locals, limb.end) * palm.local.rotation * Vec3::Y;
-                    wrist + (self.socket_position(locals, palm) - wrist).project_onto_normalized(fingers)
-                });
-                let points = [Some(wrist), middle, middle.map(|middle| wrist.lerp(middle, FINGERTIPS))];
-                let mut sum = Vec3::ZERO;
-                let mut total = 0.0;
-                let mut most = 0f32;
-                for point in points.into_iter().flatten() {
-                    let push = push_clear(volume, &carrier, point, clearance);
-                    sum += push;
-                    total += push.length();
-                    most = most.max(push.length());
-                }
-                // As far as the deepest point needs if the pushes agree, and less the more they oppose each other.
-                if most > 0.0 {
-                    let hand = skeleton.rotation(locals, limb.end);
-                    TwoBone::new(limb, wrist + sum * (most / total)).solve(skeleton, locals, None);
-                    skeleton.set_rotation(locals, limb.end, hand);
-                }
-            }
-        }
-    }
-}
-
-/// The offset that leaves a point at least `clearance` outside a volume. `carrier` is its joint in figure space.
-fn push_clear(volume: &Volume, carrier: &Affine3A, point: Vec3, clearance: f32) -> Vec3 {
-    let (way, is_inside) = volume.way_out(carrier, point);
-    let outward = way.normalize_or_zero() * if is_inside { 1.0 } else { -1.0 };
-    let depth = way.dot(outward);
-    outward * (depth + clearance).max(0.0)
 }

@@ -1,10 +1,10 @@
 //! `rig`, which makes a humanoid of one flat picture, or of a mesh with no bones.
 
 use crate::base::{Notes, Reference, Result};
-use crate::figure::{GivenJoint, GivenPoint, MeshRigSpec, Puppet, PuppetSpec};
+use crate::figure::{GivenJoint, GivenPoint, MeshRigSpec, ModelOptions, Puppet, PuppetSpec};
 use crate::formats::{Cutout, Reader, read_art_cut_out, reader_for};
 use crate::project::rig_art;
-use crate::script::readers::{figure_object, read_cutout, read_rig, read_secondary_motion};
+use crate::script::readers::{Axes, figure_object, read_cutout, read_rig, read_secondary_motion};
 use crate::script::runtime::{Host, ModelRequest};
 use crate::script::value::{Arg, Fields, ObjectRef};
 
@@ -33,13 +33,13 @@ fn rig_model(host: &Host, file: &Arg, fields: &Fields) -> Result<ObjectRef> {
         given: fields.entries("joints")?.iter().map(given).collect::<Result<_>>()?,
         height: fields.with("height", Arg::positive)?,
     };
-    let request = ModelRequest { path: host.path(file)?, roles: Vec::new() };
+    let request = ModelRequest { path: host.path(file)?, options: ModelOptions::default() };
     let model = file.blame(host.meter.unmetered(|| host.session.model(&request)))?;
     let notes = Notes::default();
     let mut builder = file.blame(host.rigs().humanoid(&model, &spec, &notes))?.builder();
     host.files().notes.extend(notes.about(file.text()?).list());
-    read_rig(fields, &mut builder)?;
-    let mut figure = fields.table.blame(builder.finish())?;
+    read_rig(fields, &mut builder, Axes::Figure)?;
+    let mut figure = fields.table.blame(builder.finish_as_model())?;
     read_secondary_motion(fields, &mut figure)?;
     Ok(figure_object(figure))
 }
@@ -56,7 +56,7 @@ fn rig_picture(host: &Host, file: &Arg, fields: &Fields) -> Result<ObjectRef> {
     let cutout = fields.with("cutout", |arg| read_cutout(host, arg))?.unwrap_or(Cutout::IfOpaque);
     let artwork = file.blame(read_art_cut_out(&host.path(file)?, &cutout, host.files()))?;
     let finish = |mut puppet: Puppet| {
-        read_rig(fields, &mut puppet.builder)?;
+        read_rig(fields, &mut puppet.builder, Axes::Local)?;
         let mut figure = puppet.finish()?;
         read_secondary_motion(fields, &mut figure)?;
         Ok(figure)
