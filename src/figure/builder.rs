@@ -53,7 +53,11 @@ impl FigureBuilder {
         let Self { skeleton, mut parts, mut rig, .. } = self;
         let vertices = if parts.is_empty() { JointVertices::default() } else { joint_vertices(&parts, &skeleton) };
         if parts.is_empty() {
-            parts = bone_parts(&skeleton, |joint| SIDES.iter().position(|side| skeleton.name(joint).ends_with(side)));
+            parts = bone_parts(
+                &skeleton,
+                |joint| SIDES.iter().position(|side| skeleton.name(joint).ends_with(side)),
+                |_| false,
+            );
         }
         if rig.limbs.iter().all(|limb| HUMANOID_LIMBS.contains(&limb.name.as_str())) {
             rig.roles = Roles::detect(&skeleton, &vertices, &[]).ok();

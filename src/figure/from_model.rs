@@ -10,7 +10,7 @@ use super::model_rig::{self, Anatomy};
 use super::standing::Placing;
 use crate::base::{Notes, Result, names};
 use crate::mesh;
-use crate::mesh::Part;
+use crate::mesh::{Binding, Part};
 use crate::motion::{RecordedTrack, Recording};
 use crate::rig::{Dial, JointId, PerDial, Rig, RigSpec, Skeleton};
 
@@ -75,9 +75,13 @@ impl ModelData {
             Err(_) if given.is_empty() => build(Anatomy { skeleton: skeleton.clone(), roles: None }, spec)?,
             rig => rig?,
         };
-        let accessories = rig.roles.as_ref().map(|roles| model_rig::accessories(&parts, &rig.skeleton, roles));
+        let mut accessories = rig.roles.as_ref().map(|roles| model_rig::accessories(&parts, &rig.skeleton, roles));
         if parts.is_empty() {
-            parts = mesh::bone_parts(&without_strays(&rig)?, |joint| side_of(&rig, joint));
+            parts =
+                mesh::bone_parts(&without_strays(&rig)?, |joint| side_of(&rig, joint), |joint| is_control(&rig, joint));
+            let is_drawn_control =
+                |&part: &usize| matches!(parts[part].binding, Binding::Rigid(joint) if is_control(&rig, joint));
+            accessories = Some((0..parts.len()).filter(is_drawn_control).collect());
         }
         let skeleton = Arc::new(skeleton);
         let dials: Arc<PerDial<String>> = Arc::new(dials.into_iter().map(|dial| dial.name).collect());
@@ -98,6 +102,12 @@ impl ModelData {
         figure.chains = declared.chains;
         Ok(figure)
     }
+}
+
+/// Whether a joint is beside a humanoid, and neither part of it nor carries it.
+fn is_control(rig: &Rig, joint: JointId) -> bool {
+    let is_apart = |pelvis| !rig.skeleton.is_within(joint, pelvis) && !rig.skeleton.is_within(pelvis, joint);
+    rig.roles.as_ref().is_some_and(|roles| is_apart(roles.pelvis))
 }
 
 /// The skeleton to draw. Beside a humanoid, a node that moves all by itself is a camera's stand or the like.

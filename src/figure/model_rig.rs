@@ -117,7 +117,9 @@ pub fn accessories(parts: &[Part], skeleton: &Skeleton, roles: &Roles) -> Vec<us
 pub fn build(skeleton: Skeleton, mut spec: RigSpec, parts: &[Part], vertices: &JointVertices) -> Result<Rig> {
     if let Some(roles) = &spec.roles {
         let worn = accessories(parts, &skeleton, roles);
-        let body = parts.iter().enumerate().filter(|(index, _)| !worn.contains(index));
+        let is_cape =
+            |part: &Part| matches!(part.binding, Binding::Rigid(node) if rig::cape_joint(&skeleton, node).is_some());
+        let body = parts.iter().enumerate().filter(|(index, part)| !worn.contains(index) || is_cape(part));
         spec.skin_points = body.flat_map(|(_, part)| part.skin_points()).collect();
         spec.surface = mesh::joint_surface(parts, &skeleton);
     }

@@ -163,7 +163,12 @@ const BONE_COLORS: [Color; 3] = [Color::hex(0xf4e9d8), Color::hex(0x6cb6ff), Col
 const JOINT_COLOR: Color = Color::hex(0xffb454);
 
 /// Visible bones for a skeleton that has no body. `side` says whether a joint is on the left (0) or right (1).
-pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(JointId) -> Option<usize>) -> Vec<Part> {
+/// No bone is drawn from the body out to a control.
+pub fn bone_parts(
+    skeleton: &Skeleton,
+    side: impl Fn(JointId) -> Option<usize>,
+    is_control: impl Fn(JointId) -> bool,
+) -> Vec<Part> {
     let matrices = skeleton.matrices(skeleton.rest());
     let extent = Bounds::around(near_bones(skeleton).map(|joint| matrices[joint].translation)).size().length();
     let extent = if extent > 0.0 { extent } else { 2.0 };
@@ -183,7 +188,7 @@ pub fn bone_parts(skeleton: &Skeleton, side: impl Fn(JointId) -> Option<usize>) 
         let longest = neighbors.map(|other| to(other).length()).fold(0.0, f32::max);
         let radius = if longest > 0.0 { thickest.min(0.3 * longest) } else { 0.5 * thickest };
         add(Shape::Ellipsoid { radii: Vec3::splat(radius) }, JOINT_COLOR, Affine3A::IDENTITY);
-        for &child in skeleton.children(joint) {
+        for &child in skeleton.children(joint).iter().filter(|&&child| is_control(joint) || !is_control(child)) {
             if let Some(along) = to(child).try_normalize() {
                 let shape = Shape::Capsule { length: to(child).length(), radii: [0.75 * radius, 0.4 * radius] };
                 let color = BONE_COLORS[side(child).map_or(0, |side| side + 1)];

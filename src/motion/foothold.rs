@@ -11,6 +11,8 @@ const POINTS: usize = 6;
 const SHIFTS: i16 = 10;
 /// Leg lengths that are left free before and behind a foot.
 const MARGIN: f32 = 0.03;
+/// And before it where the tread allows, so that the toe has room to rise before it meets the next step.
+const TOE_ROOM: f32 = 0.1;
 
 /// The share of a side slope that an animal's body rolls by. Its legs take up the rest.
 pub const SIDE_SLOPE_SHARE: f32 = 0.7;
@@ -44,10 +46,12 @@ impl Underfoot<'_> {
         let margin = ahead * MARGIN * self.leg_length;
         let (heel, toe) = (heel - margin, toe + margin);
         let shift = |step: i16| ahead * heel.distance(toe) * f32::from(step) / f32::from(SHIFTS);
-        let mut shifts = (0..=SHIFTS).flat_map(|step| [-step, step]).skip(1).map(shift);
+        let shifts = (0..=SHIFTS).flat_map(|step| [-step, step]).skip(1).map(shift);
         // On a tread that is shorter than the foot, the heel may overhang.
         let ball = heel.midpoint(toe);
-        let whole = shifts.clone().find(|&shift| !self.has_edge(heel + shift, toe + shift));
-        whole.or_else(|| shifts.find(|&shift| !self.has_edge(ball + shift, toe + shift))).unwrap_or_default()
+        let spans = [(heel, toe + ahead * TOE_ROOM * self.leg_length), (heel, toe), (ball, toe)];
+        let clear =
+            |(back, front): (Vec2, Vec2)| shifts.clone().find(|&shift| !self.has_edge(back + shift, front + shift));
+        spans.into_iter().find_map(clear).unwrap_or_default()
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::underside::{self, Underside};
-use super::{JointSlice, Limb, LimbId, Pose, Rig, Transform, TwoBone, Volume};
+use super::{Contact, JointSlice, Limb, LimbId, Pose, Rig, Transform, TwoBone, Volume};
 use crate::base::math;
 
 /// How far a hand's joints stay from a volume, as a share of the arm's length.
@@ -101,6 +101,10 @@ impl Rig {
         room
     }
 
+    pub(super) fn foot_clearance(&self, contact: &Contact) -> f32 {
+        FOOT_CLEARANCE * self.leg_length * math::smoothstep(8.0 * (1.0 - contact.weight))
+    }
+
     /// Raises a hand or a foot whose skin is under the floor. `amount` is from 0 to 1.
     pub(super) fn keep_off_floor(&self, pose: &mut Pose, index: LimbId, amount: f32) {
         let (Some(underside), Some(roles)) = (self.underside.as_deref(), &self.roles) else { return };
@@ -113,8 +117,7 @@ impl Rig {
             return;
         }
         let contact = pose.limbs[index].contact;
-        let clearance = FOOT_CLEARANCE * self.leg_length * math::smoothstep(8.0 * (1.0 - contact.weight));
-        let mut floor = contact.floor + clearance;
+        let mut floor = contact.floor + self.foot_clearance(&contact);
         if !limb.is_leg {
             // A hand slows as it nears the floor. Stopping it dead would be a pop.
             let free = underside::lowest(points, &skeleton.matrices(&pose.joints)).map_or(0.0, |point| point.y);

@@ -1,6 +1,7 @@
 //! Skeletons and what is known about them: limbs, sockets, dials, humanoid roles; poses; FK and IK.
 
 mod anatomy;
+mod cape;
 mod chain;
 mod creature;
 mod foot;
@@ -15,6 +16,7 @@ mod rejoin;
 mod roles;
 mod settle;
 mod skeleton;
+mod skin_point;
 mod stand_ins;
 mod stiff_leg;
 mod symmetry;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+pub use cape::cape_joint;
 pub use chain::{Chain, ChainSolver};
 pub use creature::{Creature, facing as creature_facing, with_whole_legs};
 pub use foot::Foot;
@@ -41,10 +44,10 @@ pub use pose::{BodyMotion, Contact, Pose, Touch, Travel};
 pub use rejoin::rejoined;
 pub use roles::Roles;
 pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Reparenting, Skeleton};
+pub use skin_point::{Influence, SkinPoint};
 pub use symmetry::counterparts;
 pub use transform::Transform;
 pub use two_bone::{Swivel, TwoBone};
-pub use underside::{Influence, SkinPoint};
 pub use volume::Volume;
 
 use crate::base::{Bounds, Error, Result, math, names, typed_index};

@@ -29,6 +29,9 @@ impl Rig {
             self.touch(&mut pose.joints, limb, &pose.limbs[index]);
             self.keep_off_floor(pose, index, avoid);
         }
+        for cape in self.underside.iter().flat_map(|underside| &underside.capes).filter(|_| avoid > 0.0) {
+            cape.keep_off_floor(&self.skeleton, pose, avoid);
+        }
     }
 
     /// The joints that move the whole body between them.
@@ -137,7 +140,8 @@ impl Rig {
         if contact.weight < 1.0 && state.avoid > 0.0 {
             let ankle = skeleton.position(locals, leg.end);
             let rotation = skeleton.rotation(locals, leg.end);
-            let sunk = contact.floor - foot.lowest(ankle, rotation);
+            let clearance = if foot.is_bare { self.foot_clearance(contact) } else { 0.0 };
+            let sunk = contact.floor + clearance - foot.lowest(ankle, rotation);
             if sunk > 1e-5 * self.leg_length {
                 put(locals, ankle + Vec3::Y * sunk, rotation);
             }

@@ -1,23 +1,15 @@
 //! The points of a humanoid's real skin that may meet the floor. Its joints and soles only say roughly where that is.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Vec3};
 
-use super::{JointId, JointSlice, Roles, Skeleton};
+use super::cape::{Cape, cape_joint};
+use super::skin_point::SkinPoint;
+use super::{JointId, JointSlice, PerJoint, Roles, Skeleton};
 
 /// Leg lengths under the hips beyond which what the pelvis carries is a long hem. Resting on that would be standing.
 const LOWEST_SEAT: f32 = 0.9;
-
-/// A vertex, as each joint that moves it has it. The heaviest comes first.
-#[derive(Clone, Debug)]
-pub struct SkinPoint(pub Vec<Influence>);
-
-#[derive(Clone, Copy, Debug)]
-pub struct Influence {
-    pub joint: JointId,
-    /// In the joint's own space.
-    pub point: Vec3,
-    pub weight: f32,
-}
 
 /// Pairs are left and right.
 #[derive(Clone, Debug, Default)]
@@ -25,15 +17,9 @@ pub struct Underside {
     pub seat: Vec<SkinPoint>,
     /// Down to the middle of the shin, above which raising the foot does not help.
     pub thighs: [Vec<SkinPoint>; 2],
-
     pub feet: [Vec<SkinPoint>; 2],
     pub arms: [Vec<SkinPoint>; 2],
-}
-
-impl SkinPoint {
-    fn at(&self, joints: &JointSlice<Affine3A>) -> Vec3 {
-        self.0.iter().map(|each| joints[each.joint].transform_point3(each.point) * each.weight).sum()
-    }
+    pub capes: Vec<Cape>,
 }
 
 /// The lowest of some points, with the joints in figure space.
@@ -49,6 +35,8 @@ impl Underside {
         let bone =
             |node: JointId| skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone).unwrap_or(node);
         let mut underside = Self::default();
+        let cape_of: PerJoint<Option<JointId>> = skeleton.ids().map(|joint| cape_joint(skeleton, joint)).collect();
+        let mut capes: BTreeMap<JointId, Vec<SkinPoint>> = BTreeMap::new();
         for point in points {
             let is_under = |top: JointId| skeleton.is_within(point.0[0].joint, top);
             let leg = roles.legs.iter().position(|leg| is_under(leg.upper));
@@ -58,10 +46,12 @@ impl Underside {
                     [roles.legs[side].lower, roles.legs[side].end].map(|joint| standing[joint].translation.y);
                 is_under(roles.legs[side].lower) && point.at(&standing).y < knee.midpoint(ankle)
             };
-            let list = match (leg, arm) {
-                (Some(side), _) if is_below_knee(side) => &mut underside.feet[side],
-                (Some(side), _) => &mut underside.thighs[side],
-                (_, Some(side)) => &mut underside.arms[side],
+            let cape = cape_of[point.0[0].joint].filter(|&cape| !torso.contains(&cape) && is_under(roles.pelvis));
+            let list = match (leg, arm, cape) {
+                (Some(side), ..) if is_below_knee(side) => &mut underside.feet[side],
+                (Some(side), ..) => &mut underside.thighs[side],
+                (_, Some(side), _) => &mut underside.arms[side],
+                (.., Some(cape)) => capes.entry(cape).or_default(),
                 _ if torso.contains(&bone(point.0[0].joint))
                     && point.at(&standing).y > hips - LOWEST_SEAT * leg_length =>
                 {
@@ -71,6 +61,7 @@ impl Underside {
             };
             list.push(point);
         }
+        underside.capes = capes.into_iter().map(|(joint, points)| Cape::new(skeleton, joint, points)).collect();
         underside
     }
 }

@@ -124,7 +124,7 @@ fn a_hat_is_rigid_a_skirt_goes_smoothly_from_leg_to_leg_and_a_cape_hangs_from_th
         [("body", &Statue::T_POSE.shell()), ("hood", &hood), ("skirt", &Shell::lathe(&rings)), ("cape", &cape)];
     let glb = Glb::of(&folder_with(&obj(&shells), RIGGED));
     assert_eq!(range(&glb.vertices("hood"), "head", |_| true)[0], 1.0);
-    assert_eq!(range(&glb.vertices("cape"), "_L", |_| true)[1], 0.0);
+    assert_eq!(range(&glb.vertices("cape"), "cape", |_| true)[0], 1.0);
     let skirt = glb.vertices("skirt");
     assert!(range(&skirt, "_L", |point| point.y < 0.7 && point.x > 0.25)[0] > 0.8);
     for (one, other) in skirt.iter().flat_map(|one| skirt.iter().map(move |other| (one, other))) {

@@ -249,6 +249,29 @@ fn knees_that_rest_in_the_source_rest_on_the_floor() {
 }
 
 #[test]
+fn a_long_cape_swings_out_of_the_floor_and_a_plank_does_not() {
+    let sitting = |name: &str| {
+        let mut model = Model::person();
+        model.add(name, "Chest", [0.0, 1.35, -0.15]).boxed([0.0, 0.75, -0.15], [0.15, 0.6, 0.01]);
+        model.acting("play = require 'limber.emotes'.sit")
+    };
+    sitting("Cape").ok(&["check", "main.lua"]);
+    assert_says(&sitting("Plank").fails(&["check", "main.lua"]), &["ground_penetration"]);
+}
+
+#[test]
+fn the_controls_of_a_skeleton_with_no_mesh_are_no_part_of_its_body() {
+    let mut model = Model::person();
+    model.has_no_mesh = true;
+    model.bone("Hips").parent = "Root".into();
+    model.add("Root", "", [0.0; 3]);
+    model.add("kneeIK", "Root", [0.1, -1.0, 1.0]);
+    model.bones.rotate_right(2);
+    let model = model.moving("rise", "kneeIK", &[(0.0, [0.1, -1.0, 1.0]), (1.0, [0.1, 0.0, 1.0])]);
+    model.acting("play = require 'limber.emotes'.nod").ok(&["check", "main.lua"]);
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn every_humanoid_of_the_corpus_passes_check_in_every_emote() {
     let models = [
@@ -261,6 +284,9 @@ fn every_humanoid_of_the_corpus_passes_check_in_every_emote() {
         "models/fbx/quaternius_skeleton.fbx",
         "models/fbx/max_skeleton_ascii.fbx",
         "models/gltf/godette_vrm1.vrm",
+        "models/bare/chibi_barbarian.glb",
+        "models/bare/fat_rabbit.glb",
+        "bvh/blender_knight_run.bvh",
     ];
     for model in models {
         Folder::new().ok(&["check", &corpus(model), "--emote", "*"]);

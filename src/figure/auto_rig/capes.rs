@@ -4,8 +4,8 @@ use super::surface::Surface;
 use super::weights::{Armature, Influences};
 
 /// A cape is a loose piece that reaches from above the chest to below the pelvis, and there is all behind the body.
-/// What a limb had of it goes to the joint of the trunk that carries that limb.
-pub fn free_capes(weights: &mut [Influences], surface: &Surface, armature: &Armature, names: &[String]) {
+/// It gets a joint of its own, `cape`, on the chest.
+pub fn free_capes(weights: &mut [Influences], surface: &Surface, armature: &mut Armature, names: &mut Vec<String>) {
     let joint = |name: &str| names.iter().position(|own| own == name).unwrap_or(0);
     let [pelvis, chest] = ["pelvis", "chest"].map(|name| armature.positions[joint(name)]);
     let pieces = surface.pieces(&surface.welded());
@@ -16,16 +16,20 @@ pub fn free_capes(weights: &mut [Influences], surface: &Surface, armature: &Arma
         span.is_low |= point.y < pelvis.y;
         span.is_ahead |= point.y < pelvis.y && point.z > pelvis.z;
     }
-    let is_in_trunk = |joint: &usize| !names[*joint].contains('_');
-    let carrier = |joint: usize| armature.lineage(joint).find(is_in_trunk);
-    for (influences, &piece) in weights.iter_mut().zip(&pieces) {
-        let Span { is_high, is_low, is_ahead } = spans[piece as usize];
-        if is_high && is_low && !is_ahead {
-            for influence in influences {
-                influence.0 = carrier(influence.0 as usize).unwrap_or(0) as u32;
-            }
-        }
+    let is_cape =
+        |&point: &usize| matches!(spans[pieces[point] as usize], Span { is_high: true, is_low: true, is_ahead: false });
+    let points: Vec<usize> = (0..pieces.len()).filter(is_cape).collect();
+    if points.is_empty() {
+        return;
     }
+    for &point in &points {
+        weights[point] = Influences::default();
+        weights[point][0] = (names.len() as u32, 1.0);
+    }
+    let top = points.iter().map(|&point| surface.points[point].y).fold(f32::MIN, f32::max);
+    armature.parents.push(Some(joint("chest")));
+    armature.positions.push(armature.positions[joint("neck")].with_y(top));
+    names.push("cape".into());
 }
 
 #[derive(Clone, Copy, Default)]

@@ -64,11 +64,11 @@ pub fn rig_mesh(model: &Figure, spec: &MeshRigSpec, notes: &Notes) -> Result<Rig
     let height = bounds.size().y;
     check_bones(&fit.joints, height)?;
 
-    let (armature, names) = humanoid_armature(fit, bounds.min.y, bounds.max.y);
+    let (mut armature, mut names) = humanoid_armature(fit, bounds.min.y, bounds.max.y);
     let weights = Volume::of(&surface).and_then(|volume| skin_weights(&surface, &volume, &armature));
     let mut weights =
         weights.ok_or_else(|| Error::new("no bone is inside the mesh; check the joints that are given"))?;
-    free_capes(&mut weights, &surface, &armature, &names);
+    free_capes(&mut weights, &surface, &mut armature, &mut names);
 
     let scale = spec.height.map_or(1.0, |wanted| wanted / height);
     meshes.transform(&Affine3A::from_scale_rotation_translation(Vec3::splat(scale), *turn, Vec3::ZERO));

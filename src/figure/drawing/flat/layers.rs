@@ -59,6 +59,27 @@ impl LayerPainter<'_> {
         paints
     }
 
+    /// The outline that an arm lacks where it was cut from the body. It lies behind both, and shows as the arm is raised.
+    pub fn paint_arm_line(&self, side: usize) -> Option<Grid<Paint>> {
+        let outline = self.picture.outline.as_ref()?;
+        let upper = self.anatomy.arms[side].bones()[0];
+        let is_arm = |cell: IVec2| self.regions[cell] == Some(Region::Arm(side));
+        let from_fill = self.picture.mask(|cell| is_arm(cell) && !outline.strokes[cell]).distances();
+        let is_line = |cell: IVec2| {
+            let is_past_shoulder = (center_of(cell) - upper.from).dot(upper.direction()) > 0.0;
+            self.regions[cell] == Some(Region::Body) && is_past_shoulder && from_fill[cell] <= outline.width
+        };
+        // It goes on a little under the arm, so that no crack opens.
+        let line = self.picture.mask(is_line);
+        let wider = line.grown(OVERLAP);
+        let is_inked = |cell: IVec2| line[cell] || wider[cell] && is_arm(cell);
+        Some(
+            self.picture
+                .mask(is_inked)
+                .map(|&is_inked| if is_inked { Paint::Filled(outline.color) } else { Paint::Clear }),
+        )
+    }
+
     /// The arm takes the shoulder's disk along, and fades out toward the disk's edge.
     fn add_shoulder(&self, paints: &mut Grid<Paint>, side: usize) {
         for cell in paints.cells().filter(|&cell| self.regions[cell] == Some(Region::Body)) {
@@ -109,14 +130,15 @@ impl LayerPainter<'_> {
         let notch = WIDEST_NOTCH * self.anatomy.arms[side].radii[0];
         let is_line = |cell: IVec2| picture.outline.as_ref().is_some_and(|outline| outline.strokes[cell]);
         // Measured from inside the outline, so that the new line carries on from the drawn one.
-        let closed = closed(&picture.mask(|cell| trunk[cell] && !is_line(cell)), notch).grown(line_width + 1.0);
+        let inside = picture.shape.shrunk(line_width);
+        let closed =
+            closed(&picture.mask(|cell| trunk[cell] && inside[cell] && !is_line(cell)), notch).grown(line_width + 1.0);
         let is_stump = |cell: IVec2| region == Region::Body && self.shoulder_distance(side, cell) < SOLID_SHOULDER;
         let whole = picture.mask(|cell| trunk[cell] || arm[cell] && (closed[cell] || is_stump(cell)));
         let beside = |cell: IVec2| regions[cell].is_some_and(|other| !other.is_arm());
         let depths = picture.mask(|cell| !whole[cell] && !beside(cell)).distances();
 
         // The cells next to the arm are tinged by its edge.
-        let inside = picture.shape.shrunk(line_width);
         let tinged = if picture.lattice.size.max_element() > 100 { 2.0 } else { 0.0 };
         let clean = picture.mask(|cell| trunk[cell] && inside[cell] && from_arm[cell] > tinged && !is_line(cell));
         let (Some(sources), Some(nearest)) = (clean.nearest(), trunk.nearest()) else { return };

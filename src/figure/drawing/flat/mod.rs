@@ -171,13 +171,24 @@ impl RiggedPicture {
         let trunk = TrunkSkin::new(picture, anatomy, &of_trunk);
         // Parallax would drop whole rows from a face of a few pixels.
         let dome = pixel_size.is_none().then(|| face_dome(found.head_center, found.head_radii));
-        for ((name, region), paints) in Region::ALL.into_iter().zip(&paints) {
-            let Some(layer) = painter.raster(raster, paints) else { continue };
-            let (attachment, dome) = match region {
-                Region::Arm(side) => (arm_attachment(&layer, picture.lattice, &anatomy.arms[side], side), None),
-                _ => (trunk.attachment(region), dome),
+        let cut = |((name, region), paints)| {
+            let layer = painter.raster(raster, paints)?;
+            let attachment = match region {
+                Region::Arm(side) => arm_attachment(&layer, picture.lattice, &anatomy.arms[side], side),
+                _ => trunk.attachment(region),
             };
-            self.add_layer(name, layer, attachment, dome);
+            Some((name, region, layer, attachment))
+        };
+        let layers: Vec<_> = Region::ALL.into_iter().zip(&paints).filter_map(cut).collect();
+        for (name, region, _, attachment) in &layers {
+            if let Region::Arm(side) = *region
+                && let Some(line) = painter.paint_arm_line(side).and_then(|paints| painter.raster(raster, &paints))
+            {
+                self.add_layer(&format!("{name}_line"), line, attachment.clone(), None);
+            }
+        }
+        for (name, region, layer, attachment) in layers {
+            self.add_layer(name, layer, attachment, dome.filter(|_| !region.is_arm()));
         }
         measured
     }
