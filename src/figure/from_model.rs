@@ -79,9 +79,9 @@ impl ModelData {
         if parts.is_empty() {
             parts =
                 mesh::bone_parts(&without_strays(&rig)?, |joint| side_of(&rig, joint), |joint| is_control(&rig, joint));
-            let is_drawn_control =
-                |&part: &usize| matches!(parts[part].binding, Binding::Rigid(joint) if is_control(&rig, joint));
-            accessories = Some((0..parts.len()).filter(is_drawn_control).collect());
+            let is_of_body = |part: &Part, pelvis| matches!(part.binding, Binding::Rigid(joint) if rig.skeleton.is_within(joint, pelvis));
+            let beside_body = |pelvis| (0..parts.len()).filter(|&part| !is_of_body(&parts[part], pelvis)).collect();
+            accessories = rig.roles.as_ref().map(|roles| beside_body(roles.pelvis));
         }
         let skeleton = Arc::new(skeleton);
         let dials: Arc<PerDial<String>> = Arc::new(dials.into_iter().map(|dial| dial.name).collect());

@@ -32,9 +32,17 @@ impl Placing<'_> {
         first_frames: impl Iterator<Item = PerJoint<Transform>>,
         notes: &Notes,
     ) -> Result<Option<Transform>> {
+        let seen = self.facing(first_frames).and_then(|way| FACINGS.iter().find(|(_, axis)| axis.dot(way) > ON_AXIS));
+        if let (Some(given), Some((name, axis)), Some(_)) = (facing, seen, &self.anatomy.roles)
+            && given != *axis
+            && given != Vec3::Z
+        {
+            notes.add(format!(
+                "its body faces {name}, so with this `facing` its own clips will face another way than emotes and gaits do"
+            ));
+        }
         let found = || {
-            let faced = self.facing(first_frames)?;
-            let (name, axis) = FACINGS[1..].iter().find(|(_, axis)| axis.dot(faced) > ON_AXIS)?;
+            let (name, axis) = seen.filter(|(_, axis)| *axis != Vec3::Z)?;
             notes.add(format!("it faces {name}, and is turned to face +z; import it with facing = \"+z\" to leave it"));
             Some(*axis)
         };

@@ -196,6 +196,9 @@ fn stand_in(rig: &Rig, role: &str) -> Option<JointId> {
 fn find_expression(rig: &Rig, group: &str, name: &str) -> Result<usize> {
     let in_group = || rig.expressions.iter().filter(|expression| expression.group == group);
     if in_group().next().is_none() {
+        if rig.roles.is_some() && ["hand_L", "hand_R"].contains(&group) {
+            return Err(Error::new(format!("'{group}' takes no shapes, since no fingers were found on that hand")));
+        }
         let mut groups: Vec<&str> = rig.expressions.iter().map(|expression| expression.group.as_str()).collect();
         groups.dedup();
         return Err(names::unknown("group of expressions", group, groups));

@@ -27,6 +27,8 @@ const BODY_EASE: f64 = 0.12;
 const LIFTING: f64 = 0.05;
 /// The share of its length that a leg may be straightened to.
 const STRAIGHTEST: f32 = 0.99;
+/// Shares of its standing height under which a head shows that a body lies on the ground, and over which it does not.
+const LOW_HEAD: [f32; 2] = [0.45, 0.7];
 
 /// What is added to a settled pose at each time. All is in figure space.
 pub struct Footing {
@@ -51,6 +53,8 @@ struct LegSample {
 pub struct FootingSample {
     legs: Vec<LegSample>,
     pivot: Vec3,
+    /// From 0 for a humanoid that stands to 1 for one that lies or crawls.
+    lying: f32,
     /// From figure space to that of the ground, and back.
     to_ground: Affine3A,
     to_figure: Affine3A,
@@ -68,7 +72,13 @@ impl FootingSample {
             LegSample { hip, ankle, ahead: across.cross(Vec3::Y).xz().normalize_or(Vec2::Y), sole, lowest, reach }
         };
         let legs = rig.legs().map(leg).collect();
-        Self { legs, pivot: rig.pivot_in(locals), to_ground, to_figure: math::safe_inverse(&to_ground) }
+        let pivot = rig.pivot_in(locals);
+        let rise = rig.roles.as_ref().map_or(1.0, |roles| {
+            let head = skeleton.position(locals, roles.head);
+            head.y / skeleton.position(&roles.canonical, roles.head).y.max(1e-9)
+        });
+        let lying = math::smoothstep((LOW_HEAD[1] - rise) / (LOW_HEAD[1] - LOW_HEAD[0]));
+        Self { legs, pivot, lying, to_ground, to_figure: math::safe_inverse(&to_ground) }
     }
 }
 
@@ -218,6 +228,14 @@ impl Walk<'_> {
         fit
     }
 
+    /// The turn that lays a lying body along the ground.
+    fn lying_tilt(&self, index: usize) -> Vec3 {
+        let FootingSample { pivot, lying, .. } = self.samples[index];
+        let fall = |way: Vec2| self.height(index, pivot.xz() - way) - self.height(index, pivot.xz() + way);
+        let [x, z] = Vec2::AXES.map(|axis| fall(axis * self.rig.leg_length));
+        math::rotation_vector(math::arc(Vec3::Y, Vec3::new(x, 2.0 * self.rig.leg_length, z).normalize())) * lying
+    }
+
     /// The body's rise and tilt. One with legs before and behind pitches and rolls with the ground under its hips.
     fn fit_body(&self, feet: &[FootFit]) -> (Vec<f32>, Vec<Vec3>) {
         let indices = 0..self.samples.len();
@@ -231,11 +249,15 @@ impl Walk<'_> {
                 spread += offset * offset;
             }
             let slope = (moment / spread).map(libm::atanf);
-            if feet.len() > 2 { Vec3::new(-slope.y, 0.0, SIDE_SLOPE_SHARE * slope.x) } else { Vec3::ZERO }
+            if feet.len() > 2 { Vec3::new(-slope.y, 0.0, SIDE_SLOPE_SHARE * slope.x) } else { self.lying_tilt(index) }
         };
         let tilts = smoothed(&indices.clone().map(tilt).collect::<Vec<_>>(), BODY_EASE / self.step);
         let mean = |index: usize| feet.iter().map(|foot| foot.moves[index].y).sum::<f32>() / feet.len() as f32;
-        let rises = smoothed(&indices.clone().map(mean).collect::<Vec<_>>(), BODY_EASE / self.step);
+        let rise = |index: usize| {
+            let FootingSample { pivot, lying, .. } = self.samples[index];
+            math::lerp(mean(index), self.height(index, pivot.xz()) - self.floor, lying)
+        };
+        let rises = smoothed(&indices.clone().map(rise).collect::<Vec<_>>(), BODY_EASE / self.step);
         let excess = |index: usize| {
             let sample = &self.samples[index];
             let of_leg = |(leg, foot): (&LegSample, &FootFit)| {

@@ -235,7 +235,8 @@ impl Rig {
     pub fn unknown_target(&self, name: &str) -> Error {
         let is_humanoid_name = Roles::all_names().iter().any(|role| role == name) || LimbKind::of_name(name).is_some();
         let valid = self.joint_names().map(|joint| joint.0).chain(self.limbs.iter().map(|limb| limb.name.as_str()));
-        match names::nearest(name, valid.clone()) {
+        let is_animal = self.creature.is_some() && self.legs().count() > 2;
+        match names::nearest(name, valid.clone()).filter(|_| !is_animal) {
             None if is_humanoid_name && self.roles.is_none() => {
                 Error::new(format!("'{name}' is part of a humanoid, and {}", self.why_not_humanoid()))
             }
@@ -248,6 +249,9 @@ impl Rig {
         // With two legs it may be a person whose arms were missed.
         if self.creature.is_some() && self.legs().count() > 2 {
             return format!("this figure is not a humanoid (it is an animal with {} legs)", self.legs().count());
+        }
+        if self.skeleton.joints().iter().all(|joint| !joint.is_bone) {
+            return "this figure is not a humanoid (it has no bones; rig { \"FILE\" } finds those of a mesh)".into();
         }
         let cause = Roles::detect(&self.skeleton, &JointVertices::default(), &[]).err();
         format!(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::top_surface::TopSurface;
-use crate::base::{Bounds, Color, Image, Result, limits};
+use crate::base::{Bounds, Color, Error, Image, Result, limits};
 use crate::frame::{Item, ItemKind};
 use crate::mesh::{Material, Mesh, Texture, Wrap};
 
@@ -25,7 +25,12 @@ impl Heightfield {
         let origin = ((area.min.xz() / cell).floor() - 2.0) * cell;
         let [columns, rows] =
             ((area.max.xz() - origin) / cell).to_array().map(|cells| (cells as usize).saturating_add(4));
-        limits::check(columns.saturating_mul(rows), limits::KEYS, "points of ground")?;
+        limits::check(columns.saturating_mul(rows), limits::KEYS, "points of ground").map_err(|error| {
+            Error::new(format!(
+                "{}; give it a larger `detail`, or import a huge model with a `height`",
+                error.message()
+            ))
+        })?;
         let along = |start: f32, index: usize| f64::from(start) + index as f64 * f64::from(cell);
         let heights =
             (0..rows * columns).map(|index| height(along(origin.x, index % columns), along(origin.y, index / columns)));

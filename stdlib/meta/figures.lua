@@ -220,6 +220,7 @@ function drawing(options) end
 ---@field height? number In meters, the height of a picture's canvas, which is 1 by default, or of a model, which by default keeps its own.
 ---@field origin? number[] The pixel at the figure's origin; by default on the floor under its pelvis.
 ---@field crisp? boolean Whether it is pixel art; by default that is told from the picture.
+---@field cartoon? number How much it takes of the swelling and stretching in a cartoon emote, from 0 to 2.
 ---@field sockets? table<string, limber.Socket>
 ---@field springs? limber.SpringBones Bones that lag and wobble by themselves.
 ---@field wear? limber.Things Cloth, hair, fur and particles that it has in every shot.

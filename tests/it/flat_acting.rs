@@ -84,3 +84,31 @@ fn a_limb_that_is_scaled_to_nothing_leaves_the_rest() {
     folder.ok(&["render", "main.lua", "--view", "front", "-o", "a.png"]);
     assert!(!points_of(&folder.picture("a.png"), SHIRT).is_empty());
 }
+
+#[test]
+fn a_raised_arm_has_an_outline_where_it_was_cut_from_the_body() {
+    const INK: [u8; 4] = [30, 20, 50, 255];
+    // The sleeves have the shirt's color, and a line 3 wide runs round the whole figure.
+    let fill = |x: i32, y: i32| match SPREAD.color_at(glam::ivec2(x, y).as_vec2() + 0.5) {
+        color if SLEEVES.contains(&color) => SHIRT,
+        color => color,
+    };
+    let near = || (-3..=3).flat_map(|x| (-3..=3).map(move |y| (x, y))).filter(|(x, y)| x * x + y * y <= 10);
+    let drawing = image::RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| match fill(x as i32, y as i32) {
+        [.., 0] if near().any(|(across, down)| fill(x as i32 + across, y as i32 + down)[3] > 0) => INK.into(),
+        color => color.into(),
+    });
+    let bare_edge = |hide: &str| {
+        let folder =
+            SPREAD.folder(&format!("{hide} play = emote {{ duration = 1, tracks = {{ arm_LR = {{ rz = 120 }} }} }}"));
+        drawing.save(folder.path("doll.png")).unwrap();
+        let picture = frame(&folder, 0.5);
+        let is_clear =
+            |x: f32, y: f32| picture.get_pixel_checked(x as u32, y as u32).is_some_and(|pixel| pixel[3] < 64);
+        let is_at_edge =
+            |at: &&glam::Vec2| is_clear(at.x, at.y + 2.0) || is_clear(at.x - 2.0, at.y) || is_clear(at.x + 2.0, at.y);
+        points_of(&picture, SHIRT).iter().filter(is_at_edge).count()
+    };
+    let [lined, unlined] = ["", "hide = { '*_line' },"].map(bare_edge);
+    assert!(2 * lined < unlined, "{lined} {unlined}");
+}

@@ -31,6 +31,8 @@ fn readers_files() -> Vec<(&'static str, Vec<u8>)> {
         ("avatar.vrm", Avatar::version_1().gltf.glb()),
         ("dance.vrma", folder.read("Knight.glb")),
         ("Knight.glb", folder.read("Knight.glb")),
+        ("moves.glb", folder.read("Knight.glb")),
+        ("sword.glb", folder.read("Knight.glb")),
         ("robot.bvh", robot.into()),
         ("robot.svg", kept("examples/art/robot.svg").into()),
         ("wren.psd", std::fs::read(project_file("examples/art/wren.psd")).unwrap()),

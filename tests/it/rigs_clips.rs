@@ -102,6 +102,46 @@ fn a_fall_is_no_travel() {
 }
 
 #[test]
+fn clips_that_sit_down_and_stay_seated_join_as_they_were_made() {
+    // The hips go back by 0.6, and the feet follow by a third of that.
+    let seat = [0.0, 0.85, -0.6];
+    let mut model = Model::person().moving("down", "Hips", &[(0.0, [0.0, 0.95, 0.0]), (1.0, seat)]);
+    model = model.moving("stay", "Hips", &[(0.0, seat), (1.0, seat)]);
+    for leg in ["LeftUpLeg", "RightUpLeg"] {
+        model = model.turning("down", leg, DVec3::X, &[(0.0, 0.0), (1.0, -25.0)]);
+    }
+    let poses = model.acting("play = sequence { m.clips.down, m.clips.stay }").sample(&["main.lua"], &[1.5]);
+    assert_at(poses[0].at("a.Hips"), seat.map(f64::from), 1e-4);
+}
+
+#[test]
+fn a_body_that_lies_down_lies_along_a_slope() {
+    let model = Model::person().turning("lie", "Hips", DVec3::X, &[(0.0, -90.0), (1.0, -90.0)]);
+    let model = model.moving("lie", "Hips", &[(0.0, [0.0, 0.1, 0.0]), (1.0, [0.0, 0.1, 0.0])]);
+    let script = "local m = import 'm.glb'
+        shot { ground { height = function(x, z) return -0.3 * z end }, actor { name = 'a', figure = m, play = m.clips.lie } }";
+    let pose = &model.folder(script).sample(&["main.lua"], &[0.5])[0];
+    let back = pose.at("a.Head") - pose.at("a.Hips");
+    assert_near(back.y / back.z, -0.3, 1e-3);
+}
+
+#[test]
+fn a_gait_clears_every_step_up_and_down() {
+    for heights in ["0.06 * i", "0.42 - 0.06 * i"] {
+        let script = format!(
+            "local stairs = {{}}
+             for i = 0, 6 do
+               local height = 0.1 + {heights}
+               stairs[i + 1] = prop {{ shape = box {{ size = {{ 1.5, height, 0.5 }} }}, position = {{ 0, height / 2, 0.5 * i }} }}
+             end
+             shot {{ duration = 3, ground {{ stairs }},
+               actor {{ figure = require 'limber.humanoid' {{}}, play = require 'limber.gait'.walk {{}} }} }}"
+        );
+        Folder::with_script(&script).ok(&["check", "main.lua"]);
+    }
+}
+
+#[test]
 fn a_models_clip_stands_on_a_slope() {
     let model = Model::person().moving("stand", "Hips", &[(0.0, [0.0, 0.95, 0.0]), (1.0, [0.0, 0.95, 0.0])]);
     let script = "local m = import 'm.glb'

@@ -249,6 +249,45 @@ fn knees_that_rest_in_the_source_rest_on_the_floor() {
 }
 
 #[test]
+fn a_thick_knee_that_is_near_the_floor_in_standing_is_not_knelt_on() {
+    let mut source = Model::person().moving("stand", "Hips", &[(0.0, [0.0, 0.95, 0.0]), (1.0, [0.0, 0.95, 0.0])]);
+    for (side, x) in [("Left", 0.1), ("Right", -0.1)] {
+        source.bone(&format!("{side}Leg")).at.y = 0.3;
+        source.bone(&format!("{side}Leg")).boxed([x, 0.3, 0.0], [0.2, 0.15, 0.2]);
+        source.bone(&format!("{side}UpLeg")).boxed([x, 0.6, 0.0], [0.2, 0.3, 0.2]);
+    }
+    let folder = Model::person().acting("play = retarget { import('s.glb').clips.stand, from = import 's.glb' }");
+    folder.write("s.glb", source.glb());
+    assert_near(folder.sample(&["main.lua"], &[0.5])[0].at("a.LeftLeg").y, 0.5, 0.02);
+}
+
+#[test]
+fn a_long_foot_that_trails_its_toe_does_not_pull_the_body_down() {
+    // With the shin level, the toe reaches from the height of the knee to the floor.
+    let mut source = Model::person().turning("trail", "LeftLeg", DVec3::X, &[(0.0, 90.0), (1.0, 90.0)]);
+    for (foot, x) in [("LeftFoot", 0.1), ("RightFoot", -0.1)] {
+        source.bone(foot).boxed([x, 0.05, 0.225], [0.05, 0.05, 0.275]);
+    }
+    let folder = Model::person().acting("play = retarget { import('s.glb').clips.trail, from = import 's.glb' }");
+    folder.write("s.glb", source.glb());
+    assert_near(folder.sample(&["main.lua"], &[0.5])[0].at("a.Hips").y, 0.95, 0.03);
+}
+
+#[test]
+fn options_that_contradict_the_body_are_named() {
+    let importing = |options: &str| {
+        let model = Model::person().with_fingers(FINGERS);
+        model.folder(&format!("shot {{ actor {{ figure = import('m.glb', {{ {options} }}) }} }}"))
+    };
+    let crossed = importing("roles = { wrist_L = 'RightHandIndex1' }").fails(&["info", "main.lua"]);
+    assert_says(&crossed, &["cannot be wrist_L", "shoulder_R"]);
+    let turned = importing("facing = '-x'").run(&["info", "main.lua"]);
+    assert_says(&String::from_utf8_lossy(&turned.stderr), &["its body faces +z"]);
+    let fingerless = Model::person().acting("play = clip { tracks = { hand_R = { { 0, 'fist' } } } }");
+    assert_says(&fingerless.fails(&["info", "main.lua"]), &["no fingers"]);
+}
+
+#[test]
 fn a_long_cape_swings_out_of_the_floor_and_a_plank_does_not() {
     let sitting = |name: &str| {
         let mut model = Model::person();

@@ -10,7 +10,7 @@ use super::joints::{Humanoid, Joints, ROLES, find_humanoid};
 use super::rest_meshes::{BoundParts, RestMeshes};
 use super::volume::Volume;
 use super::weights::{Armature, skin_weights};
-use crate::base::{Bounds, Error, Notes, Reference, Result, bail};
+use crate::base::{Bounds, Error, Notes, Reference, Result, bail, names};
 use crate::rig::{Joint, JointId, Skeleton, Transform};
 
 /// A joint that the user has placed, in the model's own units and axes.
@@ -101,7 +101,12 @@ fn given_joints(spec: &MeshRigSpec, bounds: Bounds) -> Result<Joints<Option<Vec3
     }
     let room = bounds.grown(0.25 * bounds.size().max_element());
     let mut given = [None; ROLES.len()];
-    for GivenPoint { role, point } in &spec.given {
+    for (index, GivenPoint { role, point }) in spec.given.iter().enumerate() {
+        let is_twin = |other: &&GivenPoint| names::other_side(&role.name).as_ref() == Some(&other.role.name);
+        if let Some(twin) = spec.given[..index].iter().filter(is_twin).find(|twin| twin.point == *point) {
+            let message = format!("{} and {} are at one point; is a minus sign missing?", twin.role.name, role.name);
+            return Err(Error::new(message).at(&role.origin));
+        }
         given[role.position("joint", ROLES.into_iter())?] = Some(*point);
         if point.clamp(room.min, room.max) != *point {
             let message = format!("{} is far outside the mesh, which goes {}", role.name, extent_text(bounds));

@@ -27,8 +27,9 @@ const RUN_LIFT: f32 = 0.3;
 const FLAT_AFTER: f64 = 0.22;
 const HEEL_OFF_BEFORE: f64 = 0.38;
 
-/// The share of a swing in which a foot climbs a stair, or comes down one.
-const STAIR_SHARE: f32 = 0.45;
+/// The share of a swing in which a foot climbs a stair or comes down one, and that for which it does nothing else.
+const STAIR_SHARE: f32 = 0.38;
+const STAIR_VERTICAL_SHARE: f32 = 0.14;
 /// The parts of a step that are each searched for an edge, since a flight of stairs as a whole is a slope.
 const EDGE_SEARCHES: u8 = 8;
 
@@ -65,7 +66,11 @@ impl FootPath<'_> {
         let [last, next] =
             steps.map(|step| Swing { from: self.off_edge(step.from), to: self.off_edge(step.to), ..step });
         let swing = ((time - next.lift) / (next.land - next.lift)).clamp(0.0, 1.0) as f32;
-        let along = smoothstep((swing - VERTICAL_SHARE) / (1.0 - 2.0 * VERTICAL_SHARE));
+        let stairs = if swing > 0.0 { self.stairs(&next) } else { None };
+        let [leaving, landing] = stairs.unwrap_or_default().map(|drop| {
+            math::lerp(VERTICAL_SHARE, STAIR_VERTICAL_SHARE, smoothstep(drop / (WALK_LIFT * self.leg_length)))
+        });
+        let along = smoothstep((swing - leaving) / (1.0 - (leaving + landing)));
         let spot = next.from.lerp(&next.to, along);
         let slope = math::slerp(self.slope(next.from), self.slope(next.to), along);
         let pitch = self.pitch(&last, &next, time);
@@ -76,14 +81,16 @@ impl FootPath<'_> {
         let lift = self.lift(&next, swing);
         if swing > 0.0 {
             // Over the straight line between its two ends, and clear of any bump between them.
-            let start = self.place(next.from, self.slope(next.from), self.pitch(&last, &next, next.lift), 1.0).0.y;
-            let end = self.place(next.to, self.slope(next.to), self.pitch(&last, &next, next.land), 0.0).0.y;
-            if self.crosses_edge(&next) {
-                // A stair is cleared by rising early or by falling late. Following the ground would jump at its edge.
-                let share = if end > start { swing / STAIR_SHARE } else { 1.0 - (1.0 - swing) / STAIR_SHARE };
-                ankle.y = math::lerp(start, end, smoothstep(share)) + lift;
+            let start = self.place(next.from, self.slope(next.from), self.pitch(&last, &next, next.lift), 1.0);
+            let end = self.place(next.to, self.slope(next.to), self.pitch(&last, &next, next.land), 0.0);
+            if let Some([rise, _]) = stairs {
+                // The sole rises early to the highest tread, and falls late. Following the ground would jump at its edges.
+                let [start, end] = [start, end].map(|(ankle, rotation)| self.foot.lowest(ankle, rotation));
+                let risen = start + rise * smoothstep(swing / STAIR_SHARE);
+                let sole = math::lerp(end, risen, smoothstep((1.0 - swing) / STAIR_SHARE)) + lift;
+                ankle.y = sole - self.foot.lowest(Vec3::ZERO, rotation);
             } else {
-                let arc = math::lerp(start, end, along) + lift;
+                let arc = math::lerp(start.0.y, end.0.y, along) + lift;
                 let clear = ankle.y + 0.4 * lift;
                 ankle.y = -soft_min(-arc, -clear, 0.5 * lift);
             }
@@ -126,10 +133,16 @@ impl FootPath<'_> {
         Spot { at: spot.at + self.with_ground(|ground| ground.shift_off_edge(heel, toe, ahead - spot.at)), ..spot }
     }
 
-    fn crosses_edge(&self, step: &Swing) -> bool {
+    /// If a step crosses an edge: how far its start and its end are below the highest ground on its way.
+    fn stairs(&self, step: &Swing) -> Option<[f32; 2]> {
+        self.terrain?;
         let at = |part: u8| step.from.at.lerp(step.to.at, f32::from(part) / f32::from(EDGE_SEARCHES));
-        self.terrain.is_some()
-            && self.with_ground(|ground| (0..EDGE_SEARCHES).any(|part| ground.has_edge(at(part), at(part + 1))))
+        self.with_ground(|ground| (0..EDGE_SEARCHES).find(|&part| ground.has_edge(at(part), at(part + 1))))?;
+        // The ball of a foot may be on a higher tread than its ankle is over.
+        let tread = |spot: Spot| self.height(spot.at).max(self.height(spot.beside(Vec2::Y * self.foot.toe.z).at));
+        let ends = [step.from, step.to].map(tread);
+        let highest = (0..=EDGE_SEARCHES).map(|part| self.height(at(part))).chain(ends).fold(f32::MIN, f32::max);
+        Some(ends.map(|end| highest - end))
     }
 
     /// How far the foot must rise for its lowest point to be on the ground.

@@ -50,12 +50,10 @@ fn way(motion: &dyn Motion, rig: &Rig) -> Option<Curve<Vec3>> {
     let is_body = rig.legs().next().is_some() || bones().count() >= FEWEST_BONES;
     let slides = |&joint: &JointId| first.joints[joint].translation != last.joints[joint].translation;
     let body = pelvis.or_else(|| bones().find(slides)).filter(|body| is_body && goes(body))?;
-    // A figure that falls over moves its hips, and has gone nowhere: its feet tell.
+    // A figure that falls over or sits down moves its hips, and has gone nowhere: its feet tell.
     let whole = gone(body);
     let feet: Vec<f32> = rig.legs().map(|(_, leg, _)| gone(leg.end).dot(whole) / whole.length_squared()).collect();
-    let share = if feet.is_empty() { 1.0 } else { feet.iter().sum::<f32>() / feet.len() as f32 };
-    let share = if share > WHOLE_WAY { 1.0 } else { share };
-    if share * whole.length() < LEAST_TRAVEL * rig.leg_length {
+    if feet.iter().sum::<f32>() < WHOLE_WAY * feet.len() as f32 {
         return None;
     }
     let root = skeleton.lineage(body).skip(1).find(goes);
@@ -66,9 +64,9 @@ fn way(motion: &dyn Motion, rig: &Rig) -> Option<Curve<Vec3>> {
     let points: Vec<Vec3> = match root {
         Some(root) => path(root),
         None if largest_turn(&first, &last) < SAME_POSE => {
-            (0..=steps).map(|step| whole * share * step as f32 / steps as f32).collect()
+            (0..=steps).map(|step| whole * step as f32 / steps as f32).collect()
         }
-        None => smoothed(&path(body), SWAY * RATE).into_iter().map(|point: Vec3| point * share).collect(),
+        None => smoothed(&path(body), SWAY * RATE),
     };
     Some(Curve::new(Track::uniform(times, points.into_iter().map(Value::pack).collect(), Space::Linear, Ease::Linear)))
 }

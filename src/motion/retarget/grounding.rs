@@ -19,6 +19,8 @@ const USUAL_FOOT: f32 = 0.2;
 const HEEL_RAISE: f32 = 0.6;
 /// The share of its leg's reach below which a hip is not brought down.
 const LOWEST_HIP: f32 = 0.5;
+/// Leg lengths by which two feet may differ in the height that they ask for. From there to twice that, the lower gives way.
+const DISAGREEMENT: f32 = 0.12;
 /// Seconds of blur on the height that the feet ask of the hips.
 const HEIGHT_BLUR: f64 = 0.05;
 /// Seconds on either side over which a raised heel is eased, and a sunk or lifted body.
@@ -85,12 +87,18 @@ impl<'a> Grounding<'a> {
         copied.ankles[side].distance(copied.hip_joints[side]).max(STRAIGHTEST * self.lengths[side])
     }
 
-    /// Each foot, and each hand or knee that rests, asks for the height at which its leg keeps the copied shape. One that bears weight counts most.
+    /// Each foot, and each hand or knee that rests, asks for the height at which its limb keeps the copied shape. One that
+    /// bears weight counts most.
     fn stand_on_feet(&mut self) {
         let rises = self.each(|index| {
             let weight = |stances: &Stances| 0.01 + 0.1 * stances.nearness(index, ALOFT) + stances.support(index, EASE);
             let wanted = |side: usize| self.feet[side][index].ankle.y - self.copied[index].ankles[side].y;
-            let [left, right] = self.stances.each_ref().map(weight);
+            let [left, right] = [0, 1].map(|side| {
+                // A long foot may trail its toe from a folded leg. That must not bring the other leg to its knee.
+                let lower = (wanted(1 - side) - wanted(side)) / self.target.rig.leg_length;
+                let other_is_down = (2.0 * self.stances[1 - side].nearness(index, ALOFT)).min(1.0);
+                weight(&self.stances[side]) * (1.0 - smoothstep(lower / DISAGREEMENT - 1.0) * other_is_down)
+            });
             let mut sum = left * wanted(0) + right * wanted(1);
             let mut total = left + right;
             for (support, (_, radius)) in self.target.supports().into_iter().enumerate() {

@@ -115,7 +115,8 @@ impl Retarget {
             return animal::retargeted(self.source.bind(&on_source)?, &self.from, &context.rig);
         }
         let (from, to) = (Humanoid::of(&self.from, "from this figure")?, Humanoid::of(&context.rig, "to this figure")?);
-        let motion = self.source.bind(&BindContext { mirror: false, root_motion: false, ..on_source })?;
+        let motion = self.source.bind(&BindContext { mirror: false, root_motion: false, ..on_source });
+        let motion = motion.map_err(|error| error.within("on the figure that `from` names"))?;
         let source = SourceMotion::new(from, motion, context.mirror);
         let transfer = Transfer::new(&source, to);
         let trajectory = Trajectory::new(&source, &transfer, self.avoid);

@@ -21,6 +21,8 @@ const RATE: f64 = 120.0;
 const PROBES: u32 = 400;
 /// Leg lengths a second under which a foot is at rest, for finding how it lies when flat.
 const AT_REST: f32 = 0.15;
+/// The most leg lengths from a wrist or a knee to its underside. That of a short, thick leg is near the floor as it walks.
+const THICKEST: f32 = 0.12;
 /// A motion closes if no joint ends more than this many radians from how it began.
 const SAME_POSE: f32 = 0.02;
 /// The length of the mean of its facings, from 0 to 1, above which a performer faces one way throughout.
@@ -106,7 +108,7 @@ impl SourceMotion {
             self.sole(side, &pose, rotations[end], up, place)
         });
         let underside = |(joint, radius): (JointId, f32)| {
-            place(rig.skeleton.position(&pose.joints, joint)) - Vec3::Y * radius / rig.leg_length
+            place(rig.skeleton.position(&pose.joints, joint)) - Vec3::Y * (radius / rig.leg_length).min(THICKEST)
         };
         let mut supports = humanoid.supports().map(underside);
         if self.mirror {

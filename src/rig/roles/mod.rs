@@ -175,6 +175,11 @@ fn check(skeleton: &Skeleton, named: &[(String, JointId)], pelvis: JointId) -> R
         }
         if !LOOSE_ROLES.contains(&without_side(role)) {
             skeleton.path(pelvis, *joint).map_err(|error| error.within(format!("the pelvis must carry {role}")))?;
+        } else if let Some((other, _)) = named.iter().find(|(other, top)| {
+            let is_opposite = SIDES.iter().any(|side| other.ends_with(side) && !role.ends_with(side));
+            is_opposite && skeleton.is_within(*joint, *top)
+        }) {
+            bail!("'{}' cannot be {role}, since it hangs from {other}", skeleton.name(*joint));
         }
     }
     Ok(())

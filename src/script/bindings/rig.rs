@@ -8,7 +8,7 @@ use crate::script::readers::{Axes, figure_object, read_cutout, read_rig, read_se
 use crate::script::runtime::{Host, ModelRequest};
 use crate::script::value::{Arg, Fields, ObjectRef};
 
-const FIELDS: [&str; 8] = ["joints", "cutout", "height", "origin", "crisp", "sockets", "springs", "wear"];
+const FIELDS: [&str; 9] = ["joints", "cartoon", "cutout", "height", "origin", "crisp", "sockets", "springs", "wear"];
 
 pub fn rig(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let fields = arg.options(&FIELDS)?;

@@ -64,9 +64,11 @@ impl LayerPainter<'_> {
         let outline = self.picture.outline.as_ref()?;
         let upper = self.anatomy.arms[side].bones()[0];
         let is_arm = |cell: IVec2| self.regions[cell] == Some(Region::Arm(side));
-        let from_fill = self.picture.mask(|cell| is_arm(cell) && !outline.strokes[cell]).distances();
+        let is_solid = |cell: IVec2| is_arm(cell) || self.shoulder_distance(side, cell) < SOLID_SHOULDER;
+        let from_fill = self.picture.mask(|cell| is_solid(cell) && !outline.strokes[cell]).distances();
         let is_line = |cell: IVec2| {
-            let is_past_shoulder = (center_of(cell) - upper.from).dot(upper.direction()) > 0.0;
+            let is_past_shoulder =
+                (center_of(cell) - upper.from).dot(upper.direction()) > -self.anatomy.arms[side].radii[0];
             self.regions[cell] == Some(Region::Body) && is_past_shoulder && from_fill[cell] <= outline.width
         };
         // It goes on a little under the arm, so that no crack opens.
