@@ -93,7 +93,13 @@ fn penetration(trace: &Trace, bottoms: &[Bottom]) -> Option<Finding> {
     let sample = trace.sample_of(&deepest);
     let joint = trace.nearest_joint(sample, bottoms[sample].point);
     let stands_on_lines = trace.is_recorded || trace.rig.legs().any(|(_, _, foot)| foot.is_bare);
-    let allowance = if stands_on_lines { BONE_THICKNESS } else { 0.0 };
+    let is_in_bare_foot = |&joint: &JointId| {
+        trace.rig.legs().any(|(_, leg, foot)| foot.is_bare && trace.rig.skeleton.is_within(joint, leg.end))
+    };
+    // On a short leg, the ball that is drawn for a toe is thicker still.
+    let under_joint = |joint: JointId| (trace.position(sample, joint).y - bottoms[sample].point.y) / trace.unit;
+    let ball = joint.filter(is_in_bare_foot).map_or(0.0, under_joint);
+    let allowance = if stands_on_lines { BONE_THICKNESS.max(ball) } else { 0.0 };
     trace.judge(&Threshold { limit: PENETRATION.limit + allowance, ..PENETRATION }, joint, Some(deepest))
 }
 

@@ -35,7 +35,7 @@ pub struct ExportCommand {
 impl ExportCommand {
     pub fn run(&self) -> Result<()> {
         let format = bake_format(self.output.as_ref())?;
-        let project = self.input.load()?;
+        let project = self.input.load_as_data()?;
         let own_file = |shot| (self.output.replace("{shot}", &file_safe(Shot::name(shot))).into(), vec![shot]);
         let files: Vec<(PathBuf, Vec<&Shot>)> = if self.output.contains("{shot}") {
             project.shots.iter().map(own_file).collect()

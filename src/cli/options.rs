@@ -91,6 +91,7 @@ impl LoadArgs {
             clips: own.clips,
             emotes: own.emotes,
             rest: own.rest,
+            keeps_axes: false,
             cutout: own.cutout.chosen(),
             hide: own.hide,
             params: own.params,
@@ -119,6 +120,11 @@ impl CutoutArgs {
 }
 
 impl InputArgs {
+    /// For a command that gives data and no picture.
+    pub fn load_as_data(&self) -> Result<Project> {
+        load(&self.file, &Settings { keeps_axes: true, ..self.options.settings() })
+    }
+
     pub fn load(&self) -> Result<Project> {
         load(&self.file, &self.options.settings())
     }

@@ -51,7 +51,7 @@ fn simulated(effect: &Effect, shot: &Shot, state: &ShotState, time: f64) -> Valu
 
 impl SampleCommand {
     pub fn run(&self) -> Result<()> {
-        let project = self.input.load()?;
+        let project = self.input.load_as_data()?;
         let [shot] = &project.shots[..] else {
             let names: Vec<&str> = project.shots.iter().take(12).map(|shot| shot.name()).collect();
             let option = match project.model {

@@ -20,7 +20,8 @@ pub type NamedMotion = (String, Arc<dyn Source>);
 
 /// `emotes` are the stock emotes that the settings ask for. A mesh with no bones is rigged to play them.
 pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
-    let mut figure = read_model(path, &ModelOptions::default(), files)?;
+    let facing = (settings.keeps_axes && emotes.is_empty()).then_some(Vec3::Z);
+    let mut figure = read_model(path, &ModelOptions { facing, ..ModelOptions::default() }, files)?;
     if !emotes.is_empty() && figure.rig.roles.is_none() && !figure.has_bones() {
         let rigged = rig_mesh(&figure, &MeshRigSpec::default(), &files.notes);
         figure = rigged

@@ -18,6 +18,8 @@ pub struct Settings {
     pub emotes: Vec<String>,
     /// Whether a model is shown with no clip.
     pub rest: bool,
+    /// Whether a model that plays only its own clips keeps the facing that it has in its file, as data should.
+    pub keeps_axes: bool,
     /// What is done with a picture's background, if that was chosen.
     pub cutout: Option<Cutout>,
     /// Patterns of parts to leave out.

@@ -185,6 +185,9 @@ fn a_model_that_faces_away_is_turned_with_its_clips() {
     };
     assert_at(hand(""), [0.8, 1.35, 2.0], 1e-4);
     assert_at(hand("facing = '+z'"), [-0.8, 1.35, -2.0], 1e-4);
+    let as_data = |more: &[&str]| model.folder("").sample(&[&["m.glb"], more].concat(), &[0.0])[0].at("m.LeftFoot").x;
+    assert_near(as_data(&[]), -0.1, 1e-4);
+    assert_near(as_data(&["--emote", "nod"]), 0.1, 0.02);
     assert_at(hand("facing = '-z', height = 0.9"), [0.4, 0.675, 1.0], 1e-4);
 }
 
