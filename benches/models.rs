@@ -94,11 +94,11 @@ fn best_load(script: &Path) -> f64 {
 fn time_rigging(folder: &Path) {
     let slim = Statue::T_POSE.capsules();
     let stout = [&slim[..], &[Capsule::ball(DVec3::Y * 0.98, 0.4), Capsule::ball(DVec3::Y * 1.85, 0.3)]].concat();
-    let stout = Shell::around(&stout, 0.0162);
+    let stout = Shell::around(&stout, 0.0153);
     let lying = stout.moved(DAffine3::from_rotation_x(FRAC_PI_2));
     let script = folder.join("rig.lua");
     std::fs::write(&script, "rig { 'bare.obj' } shot {}").unwrap();
-    for (name, shell) in [("slim", Shell::around(&slim, 0.0108)), ("stout", stout), ("stout, z up", lying)] {
+    for (name, shell) in [("slim", Shell::around(&slim, 0.01)), ("stout", stout), ("stout, z up", lying)] {
         std::fs::write(folder.join("bare.obj"), obj(&[("body", &shell)])).unwrap();
         println!("Rigging {} triangles, {name}: {:.2} s   (target 2 s)", shell.triangles.len(), best_load(&script));
     }
