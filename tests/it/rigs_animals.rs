@@ -21,7 +21,7 @@ fn legs_back_neck_and_tail_are_found_whichever_way_it_faces() {
     for quarters in 0..4 {
         let mut model = dog();
         model.turn = DQuat::from_rotation_y(FRAC_PI_2 * f64::from(quarters));
-        let folder = model.folder("");
+        let folder = model.acting("");
         let report = folder.json(&["info", "m.glb", "--json"]);
         assert_eq!(
             report["limbs"][3],
@@ -31,7 +31,7 @@ fn legs_back_neck_and_tail_are_found_whichever_way_it_faces() {
             report["animal_roles"],
             json!({ "pelvis": "s1", "chest": "s0", "neck": "n", "head": "head", "tail": "t1" })
         );
-        assert_at(folder.sample(&["m.glb"], &[0.0])[0].at("m.head"), [0.0, 1.0, 0.75], 1e-5);
+        assert_at(folder.sample(&["main.lua"], &[0.0])[0].at("a.head"), [0.0, 1.0, 0.75], 1e-5);
     }
 }
 
