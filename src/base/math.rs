@@ -38,6 +38,13 @@ pub fn lerp(from: f32, to: f32, amount: f32) -> f32 {
     from + (to - from) * amount
 }
 
+/// The upper of the two middle values if their number is even, and nothing if there are none.
+pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
 /// Turns about the fixed x, then y, then z.
 pub fn from_degrees(angles: Vec3) -> Quat {
     let radians = angles * 1f32.to_radians();

@@ -7,7 +7,7 @@ use super::Finding;
 use super::floor::{ActorFloor, Soles, spans};
 use super::threshold::{LEG_LENGTHS, Measurement, Threshold, worst};
 use super::trace::Trace;
-use crate::base::Bounds;
+use crate::base::{Bounds, math};
 use crate::rig::{JointId, LimbJoints};
 use crate::scene::Rule;
 
@@ -133,12 +133,7 @@ fn belt_slip(trace: &Trace, floor: &ActorFloor, soles: &[Soles]) -> Vec2 {
         .iter()
         .flat_map(|sole| sole.stances(trace.is_recorded).flatten().map(|sample| sole.slip(sample)))
         .collect();
-    Vec2::from([0, 1].map(|axis| median(slips.iter().map(|slip| slip[axis]).collect())))
-}
-
-fn median(mut values: Vec<f32>) -> f32 {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
+    Vec2::from([0, 1].map(|axis| math::median(slips.iter().map(|slip| slip[axis])).unwrap_or_default()))
 }
 
 /// The least height of any stay in the air that lasts longer than gravity allows.

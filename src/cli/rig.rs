@@ -12,14 +12,14 @@ use super::paths::{Claims, relative_to};
 use crate::base::{Color, Error, Image, Notes, Origin, Reference, Result, bail, limits};
 use crate::export::{write_new, write_picture};
 use crate::figure::{
-    Figure, FoundJoint, GivenJoint, GivenPoint, MeshRigSpec, ModelOptions, PICTURE_ROLES, PuppetSpec, RiggedMesh,
-    rig_mesh,
+    Figure, FoundJoint, GivenJoint, GivenPoint, MeshRigSpec, ModelOptions, PuppetSpec, RiggedMesh, rig_mesh,
 };
 use crate::formats::{Cutout, Reader, Writer, read_art_cut_out, read_model, reader_for, writer_for};
 use crate::import::Files;
 use crate::overlay::found_joint_strokes;
 use crate::project::{Settings, ViewChoice, canvas_shot, rig_art};
 use crate::render::render;
+use crate::rig::FOUND_ROLES;
 use crate::scene::{ActorSpec, Shot, ShotSpec};
 use crate::script::{RigScript, rig_script_text};
 
@@ -86,7 +86,7 @@ impl Rigged {
             let position = skeleton.position(skeleton.rest(), figure.rig.roles.as_ref()?.find(role)?);
             Some((role, rounded(&figure.drawing.as_ref()?.canvas.point_of(position).to_array(), 2)))
         };
-        let joints = PICTURE_ROLES.into_iter().filter_map(point).collect();
+        let joints = FOUND_ROLES.into_iter().filter_map(point).collect();
         let picture = figure.drawing.as_ref().and_then(|drawing| drawing.picture.as_ref());
         let unsure = picture.map(|picture| picture.unsure.clone()).unwrap_or_default();
         Self { figure: Arc::new(figure), joints, unsure }

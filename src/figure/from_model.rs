@@ -75,14 +75,16 @@ impl ModelData {
             Err(_) if given.is_empty() => build(Anatomy { skeleton: skeleton.clone(), roles: None }, spec)?,
             rig => rig?,
         };
-        let mut accessories = rig.roles.as_ref().map(|roles| model_rig::accessories(&parts, &rig.skeleton, roles));
-        if parts.is_empty() {
+        let has_no_mesh = parts.is_empty();
+        if has_no_mesh {
             parts =
                 mesh::bone_parts(&without_strays(&rig)?, |joint| side_of(&rig, joint), |joint| is_control(&rig, joint));
-            let is_of_body = |part: &Part, pelvis| matches!(part.binding, Binding::Rigid(joint) if rig.skeleton.is_within(joint, pelvis));
-            let beside_body = |pelvis| (0..parts.len()).filter(|&part| !is_of_body(&parts[part], pelvis)).collect();
-            accessories = rig.roles.as_ref().map(|roles| beside_body(roles.pelvis));
         }
+        let accessories = match &rig.roles {
+            Some(roles) if has_no_mesh => beside_body(&parts, &rig.skeleton, roles.pelvis),
+            Some(roles) => model_rig::accessories(&parts, &rig.skeleton, roles),
+            None => Vec::new(),
+        };
         let skeleton = Arc::new(skeleton);
         let dials: Arc<PerDial<String>> = Arc::new(dials.into_iter().map(|dial| dial.name).collect());
         let recording = |ClipData { name, duration, tracks }| Recording {
@@ -94,7 +96,7 @@ impl ModelData {
         };
         let mut figure = Figure::new(rig, parts);
         figure.clips = clips.into_iter().map(recording).collect();
-        figure.accessories = accessories.unwrap_or_default();
+        figure.accessories = accessories;
         figure.loops = declared.loops;
         figure.face = declared.face;
         figure.blink = declared.blink;
@@ -102,6 +104,12 @@ impl ModelData {
         figure.chains = declared.chains;
         Ok(figure)
     }
+}
+
+/// Those of a skeleton's drawn bones that its pelvis does not carry.
+fn beside_body(parts: &[Part], skeleton: &Skeleton, pelvis: JointId) -> Vec<usize> {
+    let is_of_body = |part: &Part| matches!(part.binding, Binding::Rigid(joint) if skeleton.is_within(joint, pelvis));
+    (0..parts.len()).filter(|&part| !is_of_body(&parts[part])).collect()
 }
 
 /// Whether a joint is beside a humanoid, and neither part of it nor carries it.

@@ -33,8 +33,8 @@ pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
 pub use declared::{DeclaredBone, DeclaredChains};
 pub use drawing::{
-    Attachment, Canvas, Drawing, GivenJoint, LayerSettings, LayerSpec, LayerStack, PICTURE_ROLES, Planes, Puppet,
-    PuppetSpec, Warp, WarpPin, names_a_head, rig_picture,
+    Attachment, Canvas, Drawing, GivenJoint, LayerSettings, LayerSpec, LayerStack, Planes, Puppet, PuppetSpec, Warp,
+    WarpPin, names_a_head, rig_picture,
 };
 pub use effects::{
     Burst, ClothFit, ClothSpec, EffectKind, EffectSpec, Facing, FurSpec, Gravity, HairSpec, Hanger, ParticleSpec,
@@ -96,11 +96,6 @@ impl Figure {
 
     pub fn is_flat(&self) -> bool {
         self.drawing.is_some()
-    }
-
-    /// A model's file may have only nodes that hold its meshes.
-    pub fn has_bones(&self) -> bool {
-        self.rig.skeleton.joints().iter().any(|joint| joint.is_bone)
     }
 
     /// For each part, a stand-in with about the same extent in any pose. A layer that shows only on others has none.

@@ -84,7 +84,7 @@ impl Part {
         let vertices = self.deform(matrices, &no_dials, &Affine3A::IDENTITY, Skinning::Linear, false);
         let points = vertices.positions.into_iter().map(Vec3::from);
         match &self.binding {
-            &Binding::Rigid(node) => points.zip(std::iter::repeat(bone_of(node, skeleton))).collect(),
+            &Binding::Rigid(node) => points.zip(std::iter::repeat(skeleton.bone_of(node))).collect(),
             Binding::Skin { joints, .. } => {
                 points.zip(self.mesh.weights.iter().map(|weights| joints[weights[0].0 as usize])).collect()
             }
@@ -139,14 +139,9 @@ pub fn weighted_joints(parts: &[Part], skeleton: &Skeleton) -> PerJoint<bool> {
 /// The joints to which [`joint_vertices`] gives any of a part's vertices.
 pub fn carrying_joints(part: &Part, skeleton: &Skeleton) -> BTreeSet<JointId> {
     match &part.binding {
-        &Binding::Rigid(node) => BTreeSet::from([bone_of(node, skeleton)]),
+        &Binding::Rigid(node) => BTreeSet::from([skeleton.bone_of(node)]),
         Binding::Skin { joints, .. } => part.mesh.weights.iter().map(|weights| joints[weights[0].0 as usize]).collect(),
     }
-}
-
-/// The nearest bone at or above a node, or else the node.
-fn bone_of(node: JointId, skeleton: &Skeleton) -> JointId {
-    skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone).unwrap_or(node)
 }
 
 /// The bones, and the joints above and below them. A file's cameras and lights stand far off.

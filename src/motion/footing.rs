@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::foothold::{SIDE_SLOPE_SHARE, Underfoot};
-use super::signal::{bridge, envelope, runs, smoothed};
+use super::signal::{bridge, envelope, runs, samples_away, smoothed};
 use crate::base::math;
 use crate::curve::{Curve, Ease, Track, Value};
 use crate::rig::{Contact, Limb, LimbId, Pose, Rig};
@@ -218,10 +218,7 @@ impl Walk<'_> {
         };
         let lifts = envelope(&(0..count).map(lacking).collect::<Vec<_>>(), (FOOT_EASE / self.step) as usize);
         for (index, lift) in lifts.into_iter().enumerate() {
-            let next = stances.partition_point(|stance| stance.end <= index);
-            let before = next.checked_sub(1).map(|last| index + 1 - stances[last].end);
-            let away =
-                stances.get(next).map(|stance| stance.start.saturating_sub(index)).into_iter().chain(before).min();
+            let away = samples_away(&stances, index);
             fit.moves[index].y +=
                 lift * away.map_or(1.0, |away| math::smoothstep((away as f64 * self.step / LIFTING) as f32));
         }
@@ -236,21 +233,25 @@ impl Walk<'_> {
         math::rotation_vector(math::arc(Vec3::Y, Vec3::new(x, 2.0 * self.rig.leg_length, z).normalize())) * lying
     }
 
-    /// The body's rise and tilt. One with legs before and behind pitches and rolls with the ground under its hips.
+    /// A body with legs before and behind pitches and rolls with the ground under its hips.
+    fn tilt_under_hips(&self, index: usize) -> Vec3 {
+        let sample = &self.samples[index];
+        let under_pivot = self.height(index, sample.pivot.xz());
+        let mut moment = Vec2::ZERO;
+        let mut spread = Vec2::splat(1e-12);
+        for leg in &sample.legs {
+            let offset = (leg.hip - sample.pivot).xz();
+            moment += offset * (self.height(index, leg.hip.xz()) - under_pivot);
+            spread += offset * offset;
+        }
+        let slope = (moment / spread).map(libm::atanf);
+        Vec3::new(-slope.y, 0.0, SIDE_SLOPE_SHARE * slope.x)
+    }
+
+    /// The body's rise and tilt.
     fn fit_body(&self, feet: &[FootFit]) -> (Vec<f32>, Vec<Vec3>) {
         let indices = 0..self.samples.len();
-        let tilt = |index: usize| {
-            let sample = &self.samples[index];
-            let mut moment = Vec2::ZERO;
-            let mut spread = Vec2::splat(1e-12);
-            for leg in &sample.legs {
-                let offset = (leg.hip - sample.pivot).xz();
-                moment += offset * (self.height(index, leg.hip.xz()) - self.height(index, sample.pivot.xz()));
-                spread += offset * offset;
-            }
-            let slope = (moment / spread).map(libm::atanf);
-            if feet.len() > 2 { Vec3::new(-slope.y, 0.0, SIDE_SLOPE_SHARE * slope.x) } else { self.lying_tilt(index) }
-        };
+        let tilt = |index: usize| if feet.len() > 2 { self.tilt_under_hips(index) } else { self.lying_tilt(index) };
         let tilts = smoothed(&indices.clone().map(tilt).collect::<Vec<_>>(), BODY_EASE / self.step);
         let mean = |index: usize| feet.iter().map(|foot| foot.moves[index].y).sum::<f32>() / feet.len() as f32;
         let rise = |index: usize| {

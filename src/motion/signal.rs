@@ -71,6 +71,14 @@ pub fn runs(flags: &[bool]) -> Vec<Range<usize>> {
     flags.chunk_by(|a, b| a == b).filter_map(run).collect()
 }
 
+/// The number of samples from one to the nearest of some runs, which are in order.
+pub fn samples_away(runs: &[Range<usize>], index: usize) -> Option<usize> {
+    let next = runs.partition_point(|run| run.end <= index);
+    let ahead = runs.get(next).map(|run| run.start.saturating_sub(index));
+    let behind = next.checked_sub(1).map(|last| index + 1 - runs[last].end);
+    ahead.into_iter().chain(behind).min()
+}
+
 /// The first or the last sample of a known run.
 #[derive(Clone, Copy)]
 struct RunEnd {
@@ -133,9 +141,4 @@ pub fn reduced(space: Space, times: &[f64], values: &[Vec4], tolerance: f32) -> 
 pub fn dead_zone(value: f32, width: f32) -> f32 {
     let beyond = (value.abs() - width).max(0.0);
     value.signum() * if beyond < width { beyond * beyond / (2.0 * width) } else { beyond - width / 2.0 }
-}
-
-pub fn median(mut values: Vec<f32>) -> Option<f32> {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }

@@ -22,7 +22,7 @@ pub type NamedMotion = (String, Arc<dyn Source>);
 pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
     let facing = (settings.keeps_axes && emotes.is_empty()).then_some(Vec3::Z);
     let mut figure = read_model(path, &ModelOptions { facing, ..ModelOptions::default() }, files)?;
-    if !emotes.is_empty() && figure.rig.roles.is_none() && !figure.has_bones() {
+    if !emotes.is_empty() && figure.rig.roles.is_none() && !figure.rig.skeleton.has_bones() {
         let rigged = rig_mesh(&figure, &MeshRigSpec::default(), &files.notes);
         figure = rigged
             .map_err(|error| error.within(format!("{} cannot play an emote", path.display())))?

@@ -123,9 +123,8 @@ fn radius(skeleton: &Skeleton, limb: &Limb, vertices: &JointVertices) -> f32 {
     let [middle, tip] = [limb.lower, limb.end].map(|joint| skeleton.position(skeleton.rest(), joint));
     let along = (tip - middle).normalize_or_zero();
     let points = vertices.of(if limb.is_stiff { limb.upper } else { limb.lower });
-    let mut distances: Vec<f32> = points.iter().map(|point| (point - middle).cross(along).length()).collect();
-    distances.sort_by(f32::total_cmp);
-    distances.get(distances.len() / 2).copied().unwrap_or(BARE_RADIUS * limb.length(skeleton, skeleton.rest()))
+    let distances = points.iter().map(|point| (point - middle).cross(along).length());
+    math::median(distances).unwrap_or(BARE_RADIUS * limb.length(skeleton, skeleton.rest()))
 }
 
 /// Finds the fingers, and gives them the stock shapes that the figure does not declare.

@@ -102,7 +102,7 @@ impl Rig {
     }
 
     pub(super) fn foot_clearance(&self, contact: &Contact) -> f32 {
-        FOOT_CLEARANCE * self.leg_length * math::smoothstep(8.0 * (1.0 - contact.weight))
+        FOOT_CLEARANCE * self.leg_length * contact.freedom()
     }
 
     /// Raises a hand or a foot whose skin is under the floor. `amount` is from 0 to 1.

@@ -42,7 +42,7 @@ pub use limit::Limit;
 pub use look_at::LookAt;
 pub use pose::{BodyMotion, Contact, Pose, Touch, Travel};
 pub use rejoin::rejoined;
-pub use roles::Roles;
+pub use roles::{FOUND_ROLES, Roles};
 pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Reparenting, Skeleton};
 pub use skin_point::{Influence, SkinPoint};
 pub use symmetry::counterparts;
@@ -235,8 +235,7 @@ impl Rig {
     pub fn unknown_target(&self, name: &str) -> Error {
         let is_humanoid_name = Roles::all_names().iter().any(|role| role == name) || LimbKind::of_name(name).is_some();
         let valid = self.joint_names().map(|joint| joint.0).chain(self.limbs.iter().map(|limb| limb.name.as_str()));
-        let is_animal = self.creature.is_some() && self.legs().count() > 2;
-        match names::nearest(name, valid.clone()).filter(|_| !is_animal) {
+        match names::nearest(name, valid.clone()).filter(|_| !self.is_surely_animal()) {
             None if is_humanoid_name && self.roles.is_none() => {
                 Error::new(format!("'{name}' is part of a humanoid, and {}", self.why_not_humanoid()))
             }
@@ -244,13 +243,17 @@ impl Rig {
         }
     }
 
+    /// With two legs it may be a person whose arms were missed.
+    fn is_surely_animal(&self) -> bool {
+        self.creature.is_some() && self.legs().count() > 2
+    }
+
     /// Says which roles a rig that is not a humanoid lacks.
     pub fn why_not_humanoid(&self) -> String {
-        // With two legs it may be a person whose arms were missed.
-        if self.creature.is_some() && self.legs().count() > 2 {
+        if self.is_surely_animal() {
             return format!("this figure is not a humanoid (it is an animal with {} legs)", self.legs().count());
         }
-        if self.skeleton.joints().iter().all(|joint| !joint.is_bone) {
+        if !self.skeleton.has_bones() {
             return "this figure is not a humanoid (it has no bones; rig { \"FILE\" } finds those of a mesh)".into();
         }
         let cause = Roles::detect(&self.skeleton, &JointVertices::default(), &[]).err();

@@ -121,6 +121,11 @@ impl LimbState {
 const STEP_OVER: f32 = 0.25;
 
 impl Contact {
+    /// Rises from 0 to 1 as the foot is first let go, which is when it must come clear of the floor.
+    pub(super) fn freedom(&self) -> f32 {
+        math::smoothstep(8.0 * (1.0 - self.weight))
+    }
+
     pub fn blend(&self, other: &Self, amount: f32) -> Self {
         let weight = math::lerp(self.weight, other.weight, amount);
         let share = if weight > 0.0 { other.weight * amount / weight } else { amount };

@@ -27,7 +27,9 @@ impl Rig {
         for (index, limb) in self.limbs.iter_enumerated() {
             self.plant(pose, index);
             self.touch(&mut pose.joints, limb, &pose.limbs[index]);
-            self.keep_off_floor(pose, index, avoid);
+            if avoid > 0.0 {
+                self.keep_off_floor(pose, index, avoid);
+            }
         }
         for cape in self.underside.iter().flat_map(|underside| &underside.capes).filter(|_| avoid > 0.0) {
             cape.keep_off_floor(&self.skeleton, pose, avoid);

@@ -242,6 +242,25 @@ impl Skeleton {
         name
     }
 
+    /// A model's file may have only nodes that hold its meshes.
+    pub fn has_bones(&self) -> bool {
+        self.joints.iter().any(|joint| joint.is_bone)
+    }
+
+    /// The nearest bone at or above a node, or the node itself if there is none.
+    pub fn bone_of(&self, node: JointId) -> JointId {
+        self.lineage(node).find(|&joint| self.joints[joint].is_bone).unwrap_or(node)
+    }
+
+    /// For each joint, how many there are at or below it.
+    pub fn subtree_sizes(&self) -> PerJoint<usize> {
+        let mut sizes = self.per_joint(1);
+        for (joint, parent) in self.order.iter().rev().filter_map(|&joint| Some((joint, self.parent(joint)?))) {
+            sizes[parent] += sizes[joint];
+        }
+        sizes
+    }
+
     /// The joints that have no parent.
     pub fn roots(&self) -> impl Iterator<Item = JointId> {
         self.order.iter().copied().take_while(|&joint| self.parent(joint).is_none())

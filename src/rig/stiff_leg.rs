@@ -39,7 +39,7 @@ impl StiffLeg<'_> {
         let length = hip.distance(ankle).max(1e-9);
         let mut factor = math::lerp(1.0, hip.distance(target) / length, contact.weight);
         if contact.weight < 1.0 && state.avoid > 0.0 {
-            let floor = contact.floor + CLEARANCE * length * math::smoothstep(8.0 * (1.0 - contact.weight));
+            let floor = contact.floor + CLEARANCE * length * contact.freedom();
             let sunk = floor - foot.lowest(ankle, skeleton.rotation(locals, leg.end));
             // Shortening raises a foot less the more the leg is held out, and at last not at all.
             let steepness = (hip.y - ankle.y) / length;

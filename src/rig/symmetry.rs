@@ -13,11 +13,10 @@ const MOST_CHILDREN: usize = 64;
 pub fn counterparts(skeleton: &Skeleton, neutral: &JointSlice<Transform>) -> PerJoint<JointId> {
     // Joints that start at one point differ in where their branches lie.
     let mut sums: PerJoint<Vec3> = skeleton.matrices(neutral).iter().map(|joint| joint.translation.into()).collect();
-    let mut sizes = skeleton.per_joint(1usize);
+    let sizes = skeleton.subtree_sizes();
     for &joint in skeleton.order().iter().rev() {
         if let Some(parent) = skeleton.parent(joint) {
             sums[parent] = sums[parent] + sums[joint];
-            sizes[parent] += sizes[joint];
         }
     }
     let mut others: PerJoint<JointId> = skeleton.ids().collect();

@@ -32,8 +32,7 @@ impl Underside {
         let standing = skeleton.matrices(&roles.canonical);
         let hips = standing[roles.legs[0].upper].translation.y;
         let torso = roles.torso(skeleton);
-        let bone =
-            |node: JointId| skeleton.lineage(node).find(|&joint| skeleton.joints()[joint].is_bone).unwrap_or(node);
+
         let mut underside = Self::default();
         let cape_of: PerJoint<Option<JointId>> = skeleton.ids().map(|joint| cape_joint(skeleton, joint)).collect();
         let mut capes: BTreeMap<JointId, Vec<SkinPoint>> = BTreeMap::new();
@@ -52,7 +51,7 @@ impl Underside {
                 (Some(side), ..) => &mut underside.thighs[side],
                 (_, Some(side), _) => &mut underside.arms[side],
                 (.., Some(cape)) => capes.entry(cape).or_default(),
-                _ if torso.contains(&bone(point.0[0].joint))
+                _ if torso.contains(&skeleton.bone_of(point.0[0].joint))
                     && point.at(&standing).y > hips - LOWEST_SEAT * leg_length =>
                 {
                     &mut underside.seat

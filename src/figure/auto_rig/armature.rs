@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::joints::Fit;
 use super::weights::{Armature, Bone};
+use crate::rig::SIDES;
 
 /// The shares of the way from the pelvis to the neck at which the back bends.
 const SPINE: f32 = 0.25;
@@ -27,7 +28,7 @@ pub fn humanoid_armature(fit: &Fit, floor: f32, top: f32) -> (Armature, Vec<Stri
     let neck = add("neck".into(), Some(chest), joints.neck);
     let head = add("head".into(), Some(neck), joints.head);
     let mut ends = vec![Bone { joint: head, from: joints.head, to: joints.head.with_y(top) }];
-    for (side, suffix) in ["_L", "_R"].into_iter().enumerate() {
+    for (side, suffix) in SIDES.into_iter().enumerate() {
         let mut add_limb = |trunk: usize, roles: [&str; 3], points: [Vec3; 3]| {
             let links = roles.into_iter().zip(points);
             links.fold(trunk, |parent, (role, point)| add(format!("{role}{suffix}"), Some(parent), point))

@@ -6,12 +6,12 @@ use super::super::Figure;
 use super::super::builder::FigureBuilder;
 use super::armature::humanoid_armature;
 use super::capes::free_capes;
-use super::joints::{Humanoid, Joints, ROLES, find_humanoid};
+use super::joints::{Humanoid, Joints, find_humanoid};
 use super::rest_meshes::{BoundParts, RestMeshes};
 use super::volume::Volume;
 use super::weights::{Armature, skin_weights};
 use crate::base::{Bounds, Error, Notes, Reference, Result, bail, names};
-use crate::rig::{Joint, JointId, Skeleton, Transform};
+use crate::rig::{FOUND_ROLES, Joint, JointId, Skeleton, Transform};
 
 /// A joint that the user has placed, in the model's own units and axes.
 #[derive(Clone, PartialEq)]
@@ -76,7 +76,7 @@ pub fn rig_mesh(model: &Figure, spec: &MeshRigSpec, notes: &Notes) -> Result<Rig
     let parts = meshes.bind(&weights, &skeleton.matrices(skeleton.rest()));
     let points = fit.joints.zip(given).map(|(found, given)| given.unwrap_or(turn.conjugate() * found));
     let found = |(role, (point, is_guess))| FoundJoint { role, point, is_guess };
-    let joints: Vec<FoundJoint> = ROLES.into_iter().zip(points.zip(fit.unsure).into_list()).map(found).collect();
+    let joints: Vec<FoundJoint> = FOUND_ROLES.into_iter().zip(points.zip(fit.unsure).into_list()).map(found).collect();
     note_doubts(&humanoid, &joints, spec, notes);
     Ok(RiggedMesh { skeleton, parts, joints, height })
 }
@@ -100,14 +100,14 @@ fn given_joints(spec: &MeshRigSpec, bounds: Bounds) -> Result<Joints<Option<Vec3
         bail!("the model has no triangles to rig");
     }
     let room = bounds.grown(0.25 * bounds.size().max_element());
-    let mut given = [None; ROLES.len()];
+    let mut given = [None; FOUND_ROLES.len()];
     for (index, GivenPoint { role, point }) in spec.given.iter().enumerate() {
         let is_twin = |other: &&GivenPoint| names::other_side(&role.name).as_ref() == Some(&other.role.name);
         if let Some(twin) = spec.given[..index].iter().filter(is_twin).find(|twin| twin.point == *point) {
             let message = format!("{} and {} are at one point; is a minus sign missing?", twin.role.name, role.name);
             return Err(Error::new(message).at(&role.origin));
         }
-        given[role.position("joint", ROLES.into_iter())?] = Some(*point);
+        given[role.position("joint", FOUND_ROLES.into_iter())?] = Some(*point);
         if point.clamp(room.min, room.max) != *point {
             let message = format!("{} is far outside the mesh, which goes {}", role.name, extent_text(bounds));
             return Err(Error::new(message).at(&role.origin));
@@ -117,7 +117,7 @@ fn given_joints(spec: &MeshRigSpec, bounds: Bounds) -> Result<Joints<Option<Vec3
 }
 
 fn check_bones(joints: &Joints<Vec3>, height: f32) -> Result<()> {
-    let named = Joints::from_list(ROLES).zip(*joints);
+    let named = Joints::from_list(FOUND_ROLES).zip(*joints);
     for chain in [[named.pelvis, named.neck, named.head]].into_iter().chain(named.arms).chain(named.legs) {
         for [(upper, from), (lower, to)] in [[chain[0], chain[1]], [chain[1], chain[2]]] {
             if from.distance(to) <= 1e-5 * height || height == 0.0 {

@@ -31,7 +31,7 @@ impl<'a> RestMeshes<'a> {
             bail!("a drawing has no volume to weight; give it joints with `drawing` or `rig`");
         }
         limits::check(model.parts.iter().map(|part| part.mesh.positions.len()).sum(), limits::VERTICES, "vertices")?;
-        if model.has_bones() {
+        if model.rig.skeleton.has_bones() {
             notes.add("the model's own bones, and the clips that move them, are left out of its new rig");
         }
         let skeleton = &model.rig.skeleton;

@@ -30,7 +30,7 @@ use crate::base::{Notes, Result, bail};
 use crate::motion::Recording;
 use crate::rig::{JointSlice, PerJoint, Pose, Rig};
 pub use auto_rig::names_a_head;
-pub use flat::{PICTURE_ROLES, rig_picture};
+pub use flat::rig_picture;
 use pixel_grid::PixelGrid;
 pub use puppet::Puppet;
 use spec::PictureRig;

@@ -7,7 +7,6 @@ use glam::{Affine3A, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::base::{Notes, Result, bail, math, names};
-use crate::motion::signal::median;
 use crate::rig::{JointId, JointSlice, PerJoint, Skeleton, Transform};
 
 /// The least share of the bones that a clip moves which a figure must have.
@@ -117,16 +116,13 @@ impl Fitting {
                 .then(|| (lengths[0] / lengths[1], ways[0].normalize().dot(ways[1].normalize())))
         };
         let (ratios, cosines): (Vec<f32>, Vec<f32>) = rig.ids().filter_map(pair).filter_map(bone).unzip();
-        let scale = median(ratios.clone()).filter(|ratio| (ratio - 1.0).abs() > 1e-4).unwrap_or(1.0);
-        let has_same_axes = median(cosines).is_none_or(|cosine| cosine > SAME_AXES);
+        let scale = math::median(ratios.iter().copied()).filter(|ratio| (ratio - 1.0).abs() > 1e-4).unwrap_or(1.0);
+        let has_same_axes = math::median(cosines).is_none_or(|cosine| cosine > SAME_AXES);
         let alike = ratios.iter().filter(|&&ratio| (ratio / scale - 1.0).abs() < SAME_LENGTH).count();
         // A file of motion alone may rest in any pose. So where the bones agree, the hips go where it says.
         let has_same_build = has_same_axes && 10 * alike >= 9 * ratios.len();
 
-        let mut carried = rig.per_joint(1usize);
-        for (joint, parent) in rig.order().iter().rev().filter_map(|&joint| Some((joint, rig.parent(joint)?))) {
-            carried[parent] += carried[joint];
-        }
+        let carried = rig.subtree_sizes();
         let carries_most = |joint: JointId| 2 * carried[joint] > ratios.len();
 
         let turn = |[joint, source]: [JointId; 2]| {

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{EulerRot, Quat, Vec3};
 
 use super::stances::{Stances, mean};
-use crate::base::math::{self, smoothstep};
-use crate::motion::signal::{bridge, dead_zone, median};
+use crate::base::math::{self, median, smoothstep};
+use crate::motion::signal::{bridge, dead_zone};
 use crate::rig::Foot;
 
 /// Radians of pitch within which a foot lies flat, and of turn within which it does not swivel.

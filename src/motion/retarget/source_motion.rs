@@ -7,11 +7,11 @@ use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
 use super::{Humanoid, SUPPORTS, TREMOR};
-use crate::base::math;
+use crate::base::math::{self, median};
 use crate::curve::{Curve, Ease, Space, Track};
 use crate::motion::detect::{largest_turn, lead_in, up_axis};
 use crate::motion::event::BuiltInEvent;
-use crate::motion::signal::{despiked, median, smoothed};
+use crate::motion::signal::{despiked, smoothed};
 use crate::motion::{Mark, Motion, Timing};
 use crate::rig::{JointId, LimbJoints, PerJoint, Pose};
 
@@ -212,7 +212,7 @@ impl SourceMotion {
                 (time + MOMENT <= self.timing.duration && speed < AT_REST && up.y > 0.85).then_some(up)
             };
             let ups: Vec<Vec3> = times.iter().zip(probes).zip(&later).filter_map(resting).collect();
-            let up = Vec3::from([0, 1, 2].map(|axis| median(ups.iter().map(|up| up[axis]).collect()).unwrap_or(0.0)));
+            let up = Vec3::from([0, 1, 2].map(|axis| median(ups.iter().map(|up| up[axis])).unwrap_or(0.0)));
             self.neutral[end] = math::arc(up.normalize_or(Vec3::Y), Vec3::Y) * self.neutral[end];
         }
     }
@@ -220,7 +220,7 @@ impl SourceMotion {
     /// Nobody goes along looking at the sky, so a bare skeleton that does has its head marked askew.
     fn level_gaze(&mut self, probes: &[SourcePose]) {
         let head = self.humanoid.roles.head;
-        let rise = median(probes.iter().map(|probe| (probe.turns[head] * Vec3::Z).y).collect()).unwrap_or(0.0);
+        let rise = median(probes.iter().map(|probe| (probe.turns[head] * Vec3::Z).y)).unwrap_or(0.0);
         let travels = probes[0].hips.distance(probes[probes.len() - 1].hips) > 1.0;
         if self.humanoid.feet[0].is_bare && travels && (0.0..0.5).contains(&rise) {
             self.neutral[head] = Quat::from_rotation_x(-libm::asinf(rise)) * self.neutral[head];

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::source_motion::Sole;
 use crate::base::math;
-use crate::motion::signal::{bridge, dead_zone, despiked, runs, smoothed};
+use crate::motion::signal::{bridge, dead_zone, despiked, runs, samples_away, smoothed};
 
 /// Leg lengths a second that a planted foot may creep at, and the share of the body's speed that adds to that.
 const CREEP: f32 = 0.35;
@@ -121,10 +121,7 @@ fn slides(soles: &[Sole], spans: &[Range<usize>], step: f64) -> Vec<Vec3> {
 }
 
 pub fn seconds_away(spans: &[Range<usize>], index: usize, step: f64) -> f32 {
-    let next = spans.partition_point(|span| span.end <= index);
-    let ahead = spans.get(next).map(|span| span.start.saturating_sub(index));
-    let behind = next.checked_sub(1).map(|last| index + 1 - spans[last].end);
-    ahead.into_iter().chain(behind).min().map_or(f32::INFINITY, |samples| samples as f32 * step as f32)
+    samples_away(spans, index).map_or(f32::INFINITY, |samples| samples as f32 * step as f32)
 }
 
 /// Summed as offsets from the first, which keeps their precision far from the origin.

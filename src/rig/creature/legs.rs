@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::{Bounds, Result};
+use crate::base::{Bounds, Result, math};
 use crate::rig::topology::Topology;
 use crate::rig::{JointId, JointVertices, Limb, LimbJoints, LimbKind, LimbSpec, SIDES, Skeleton, stand_ins};
 
@@ -42,9 +42,7 @@ impl<'a> Standing<'a> {
         let joints = Bounds::around(bones().map(|joint| topology.positions[joint]));
         let surface = Bounds::around(bones().flat_map(|joint| topology.vertices.of(joint).iter().copied()));
         let bounds = if surface.is_empty() { joints } else { surface };
-        let mut offsets: Vec<f32> = bones().map(|joint| topology.positions[joint].dot(left)).collect();
-        offsets.sort_by(f32::total_cmp);
-        let middle = left * offsets.get(offsets.len() / 2).copied().unwrap_or_default();
+        let middle = left * math::median(bones().map(|joint| topology.positions[joint].dot(left))).unwrap_or_default();
         Self { topology, left, middle, floor: bounds.min.y, bounds }
     }
 

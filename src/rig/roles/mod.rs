@@ -2,7 +2,6 @@
 
 mod by_name;
 mod by_shape;
-
 mod trunk;
 
 use glam::{Quat, Vec3};
@@ -11,6 +10,24 @@ use super::topology::Topology;
 use super::{JointId, JointVertices, LimbJoints, LimbKind, PerJoint, SIDES, Skeleton, Transform, stand_ins};
 use crate::base::{Result, bail, names};
 
+/// The roles that are found in a picture or a bare mesh, and that can be given there. `_L` is the figure's own left.
+pub const FOUND_ROLES: [&str; 15] = [
+    "pelvis",
+    "neck",
+    "head",
+    "shoulder_L",
+    "elbow_L",
+    "wrist_L",
+    "shoulder_R",
+    "elbow_R",
+    "wrist_R",
+    "hip_L",
+    "knee_L",
+    "ankle_L",
+    "hip_R",
+    "knee_R",
+    "ankle_R",
+];
 const ARM_ROLES: [&str; 3] = ["shoulder", "elbow", "wrist"];
 const LEG_ROLES: [&str; 3] = ["hip", "knee", "ankle"];
 const TRUNK_ROLES: [&str; 5] = ["pelvis", "spine", "chest", "neck", "head"];

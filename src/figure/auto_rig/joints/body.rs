@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::super::volume::Volume;
-use crate::base::Bounds;
+use crate::base::{Bounds, math};
 
 /// In grid space, with y up and the sides along x.
 pub struct Body<'a> {
@@ -59,12 +59,10 @@ impl<'a> Body<'a> {
 
 /// It is 0 for no values.
 pub fn median(values: impl IntoIterator<Item = f32>) -> f32 {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
+    math::median(values).unwrap_or(0.0)
 }
 
 /// Rises smoothly from 0 to 1 as a value goes from `low` to `high`, either of which may be the greater.
 pub fn ramp(value: f32, low: f32, high: f32) -> f32 {
-    crate::base::math::smoothstep((value - low) / (high - low))
+    math::smoothstep((value - low) / (high - low))
 }

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use super::surface::Surface;
 use super::volume::Volume;
 use facing::faces_back;
-pub use roles::{Joints, ROLES};
+pub use roles::Joints;
 pub use upright::Fit;
 use upright::fit_upright;
 

@@ -1,28 +1,11 @@
 //! A value for each joint of a humanoid that is found in a mesh, or can be given.
 
-/// In the order of [`Joints::into_list`].
-pub const ROLES: [&str; 15] = [
-    "pelvis",
-    "neck",
-    "head",
-    "shoulder_L",
-    "elbow_L",
-    "wrist_L",
-    "shoulder_R",
-    "elbow_R",
-    "wrist_R",
-    "hip_L",
-    "knee_L",
-    "ankle_L",
-    "hip_R",
-    "knee_R",
-    "ankle_R",
-];
+use crate::rig::FOUND_ROLES;
 
 /// Along x, the way to the left side and to the right.
 pub const OUTWARD: [f32; 2] = [1.0, -1.0];
 
-/// The left side comes first, and a limb's joints go from the trunk outward.
+/// The left side comes first, and a limb's joints go from the trunk outward. As a list it is in the order of [`FOUND_ROLES`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Joints<T> {
     pub pelvis: T,
@@ -33,12 +16,12 @@ pub struct Joints<T> {
 }
 
 impl<T: Copy> Joints<T> {
-    pub fn from_list(list: [T; ROLES.len()]) -> Self {
+    pub fn from_list(list: [T; FOUND_ROLES.len()]) -> Self {
         let limb = |first: usize| [list[first], list[first + 1], list[first + 2]];
         Self { pelvis: list[0], neck: list[1], head: list[2], arms: [3, 6].map(limb), legs: [9, 12].map(limb) }
     }
 
-    pub fn into_list(self) -> [T; ROLES.len()] {
+    pub fn into_list(self) -> [T; FOUND_ROLES.len()] {
         std::array::from_fn(|role| match role {
             0 => self.pelvis,
             1 => self.neck,

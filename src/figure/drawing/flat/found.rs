@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use super::joints::{FoundJoints, ROLES};
+use super::joints::FoundJoints;
 use crate::art::Raster;
 use crate::base::{Result, bail};
+use crate::rig::FOUND_ROLES;
 
-/// A point of the canvas for some of [`ROLES`], in their order.
-pub type GivenJoints = [Option<Vec2>; ROLES.len()];
+/// A point of the canvas for some of [`FOUND_ROLES`], in their order.
+pub type GivenJoints = [Option<Vec2>; FOUND_ROLES.len()];
 
 impl FoundJoints {
     pub fn pelvis(&self) -> Vec2 {
@@ -44,7 +45,7 @@ impl FoundJoints {
     pub fn check(&self) -> Result<()> {
         for first in [3, 4, 6, 7, 9, 10, 12, 13] {
             if self.points[first] == self.points[first + 1] {
-                bail!("{} and {} are at one point; move one of them", ROLES[first], ROLES[first + 1]);
+                bail!("{} and {} are at one point; move one of them", FOUND_ROLES[first], FOUND_ROLES[first + 1]);
             }
         }
         Ok(())

@@ -18,10 +18,9 @@ use glam::Vec2;
 use super::spec::{Attachment, Dome, GivenJoint, LayerSettings, LayerSpec, PictureRig, PuppetSpec};
 use crate::art::{ArtLayer, Artwork, LayerContent, Raster};
 use crate::base::{Error, Notes, Reference, Result, bail};
-use crate::rig::{Joint, PerJoint, SIDES, Transform};
+use crate::rig::{FOUND_ROLES, Joint, PerJoint, SIDES, Transform};
 use anatomy::{Anatomy, Region};
 use found::GivenJoints;
-pub use joints::ROLES as PICTURE_ROLES;
 use joints::{FoundJoints, find_joints};
 use layers::LayerPainter;
 use reduced::ReducedPicture;
@@ -88,7 +87,7 @@ fn given_joints(artwork: &Artwork, spec: &PuppetSpec) -> Result<GivenJoints> {
             let message = format!("{} is far outside the picture, which is {width} by {height} pixels", role.name);
             return Err(Error::new(message).at(&role.origin));
         }
-        given[role.position("joint", PICTURE_ROLES.into_iter())?] = Some(*pivot);
+        given[role.position("joint", FOUND_ROLES.into_iter())?] = Some(*pivot);
     }
     Ok(given)
 }

@@ -34,25 +34,7 @@ use self::canvas::{Canvas, SIZE};
 use self::evidence::Evidence;
 use self::fit::Fit;
 use crate::base::Image;
-
-/// The joints that are found, by role. `_L` is the figure's own left, which is the picture's right.
-pub const ROLES: [&str; 15] = [
-    "pelvis",
-    "neck",
-    "head",
-    "shoulder_L",
-    "elbow_L",
-    "wrist_L",
-    "shoulder_R",
-    "elbow_R",
-    "wrist_R",
-    "hip_L",
-    "knee_L",
-    "ankle_L",
-    "hip_R",
-    "knee_R",
-    "ankle_R",
-];
+use crate::rig::FOUND_ROLES;
 
 /// In the canvas's cells.
 const SHORTEST_BONE: f32 = 1.0;
@@ -60,7 +42,7 @@ const SHORTEST_BONE: f32 = 1.0;
 /// A humanoid in a picture, in pixels from its top left.
 #[derive(Clone, Debug)]
 pub struct FoundJoints {
-    /// In the order of [`ROLES`]. `neck` is the base of the neck, and `head` is the point that the head turns about.
+    /// In the order of [`FOUND_ROLES`]. `neck` is the base of the neck, and `head` is the point that the head turns about.
     pub points: [Vec2; 15],
     /// The middle of the head, and half its width and height, without hats, ears or loose hair.
     pub head_center: Vec2,
@@ -70,7 +52,7 @@ pub struct FoundJoints {
 }
 
 /// Nothing for a picture with no limbs, unless joints of limbs are given; and nothing for a clear picture.
-/// `given` is in the order of [`ROLES`].
+/// `given` is in the order of [`FOUND_ROLES`].
 pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoints> {
     let given = given.map(|point| point.filter(|point| point.is_finite()));
     let canvas = Canvas::of(image)?;
@@ -96,7 +78,10 @@ pub fn find_joints(image: &Image, given: &[Option<Vec2>; 15]) -> Option<FoundJoi
         points,
         head_center: canvas.to_picture(head.center),
         head_radii: head.radii * canvas.pixels_per_cell(),
-        unsure: (0..ROLES.len()).filter(|&role| is_doubtful[role] && !is_given[role]).map(|role| ROLES[role]).collect(),
+        unsure: (0..FOUND_ROLES.len())
+            .filter(|&role| is_doubtful[role] && !is_given[role])
+            .map(|role| FOUND_ROLES[role])
+            .collect(),
     })
 }
 

@@ -2,9 +2,10 @@
 
 use glam::{IVec2, Vec2, vec2};
 
-use super::{FoundJoints, ROLES, find_joints};
+use super::{FoundJoints, find_joints};
 use crate::art::grid::{Grid, center_of};
 use crate::base::Image;
+use crate::rig::FOUND_ROLES;
 
 type Color = [u8; 4];
 
@@ -154,7 +155,7 @@ impl Figure {
 }
 
 fn role(name: &str) -> usize {
-    ROLES.iter().position(|&role| role == name).unwrap()
+    FOUND_ROLES.iter().position(|&role| role == name).unwrap()
 }
 
 #[track_caller]
