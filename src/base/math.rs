@@ -97,6 +97,16 @@ pub fn angle_about(from: Vec3, to: Vec3, axis: Vec3) -> f32 {
     libm::atan2f(from.cross(to).dot(axis), from.dot(to))
 }
 
+/// The radians, from -π to π, that a rotation turns about a unit axis, once the swing of that axis is taken out.
+pub fn twist_angle(rotation: Quat, axis: Vec3) -> f32 {
+    2.0 * libm::atan2f(rotation.xyz().dot(axis) * rotation.w.signum(), rotation.w.abs())
+}
+
+/// An angle in degrees, with the whole turns that bring it nearest to another.
+pub fn nearest_turn(degrees: f32, near: f32) -> f32 {
+    degrees + 360.0 * ((near - degrees) / 360.0).round()
+}
+
 /// The unsigned angle between two vectors, in radians.
 pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
     libm::atan2f(a.cross(b).length(), a.dot(b))

@@ -25,6 +25,11 @@ impl Reference {
     }
 
     /// Its index among `valid`.
+    /// Looks the name up in some way, and blames the place where it was written if that fails.
+    pub fn find<T>(&self, look_up: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        look_up(&self.name).map_err(|error| error.at(&self.origin))
+    }
+
     pub fn position<'a>(&self, kind: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
         position(kind, &self.name, valid).map_err(|error| error.at(&self.origin))
     }

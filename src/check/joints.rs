@@ -166,7 +166,7 @@ fn targets(trace: &Trace) -> Vec<Finding> {
         trace.shot.world().constraints.iks.iter().enumerate().filter(|(_, constraint)| constraint.actor == trace.index);
     own.filter_map(|(index, constraint)| {
         let softening = match constraint.spec.kind {
-            IkKind::Look { .. } => return None,
+            IkKind::Look { .. } | IkKind::Spline(_) => return None,
             // A softened limb falls short of a target at full reach by this much on purpose.
             IkKind::TwoBone { soften, .. } => soften / std::f32::consts::E,
             IkKind::Chain(_) => 0.0,

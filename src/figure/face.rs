@@ -42,6 +42,26 @@ impl FaceControl {
         if self.is_binary { f32::from(weight > 0.5) } else { weight }
     }
 
+    /// Sets a dial of a pose on which [`Self::apply_all`] has been at work already.
+    pub fn set(controls: &[Self], pose: &mut Pose, dial: DialId, value: f32) {
+        let own = || controls.iter().filter(|control| control.dial == dial);
+        own().for_each(|control| control.add(pose, -control.weight(pose)));
+        pose.dials[dial] = value;
+        own().for_each(|control| control.add(pose, control.weight(pose)));
+    }
+
+    fn add(&self, pose: &mut Pose, weight: f32) {
+        for &(dial, amount) in &self.shapes {
+            // A blink on top of a wink shuts that eye only once.
+            let own = pose.dials[dial];
+            pose.dials[dial] = (own + amount * weight).min(own.max(1.0));
+        }
+        if let Some((joint, turn)) = self.turn {
+            let rotation = &mut pose.joints[joint].rotation;
+            *rotation = Quat::from_scaled_axis(turn * weight) * *rotation;
+        }
+    }
+
     /// Works the blend shapes and joints of a pose whose layers have all been mixed.
     pub fn apply_all(controls: &[Self], pose: &mut Pose) {
         let mut taken = Vec3::ZERO;
@@ -50,16 +70,7 @@ impl FaceControl {
         }
         for control in controls {
             let left = control.feature.map_or(1.0, |feature| (1.0 - taken[feature as usize]).max(0.0));
-            let weight = control.weight(pose) * left;
-            for &(dial, amount) in &control.shapes {
-                // A blink on top of a wink shuts that eye only once.
-                let own = pose.dials[dial];
-                pose.dials[dial] = (own + amount * weight).min(own.max(1.0));
-            }
-            if let Some((joint, turn)) = control.turn {
-                let rotation = &mut pose.joints[joint].rotation;
-                *rotation = Quat::from_scaled_axis(turn * weight) * *rotation;
-            }
+            control.add(pose, control.weight(pose) * left);
         }
     }
 }

@@ -226,10 +226,5 @@ pub(super) fn limb_base(rig: &Rig, basis: &Basis, limb: &Limb) -> LimbBase {
 
 pub(super) fn add_to_body(body: &mut BodyMotion, channel: usize, value: f32, mirror: bool) {
     let sideways = matches!(BODY_CHANNELS[channel], "turn" | "roll" | "sway");
-    let value = if mirror && sideways { -value } else { value };
-    match channel {
-        0..3 => body.angles[channel] += value,
-        3..6 => body.shift[channel - 3] += value,
-        _ => body.squash += value,
-    }
+    *body.channel(channel) += if mirror && sideways { -value } else { value };
 }

@@ -2,6 +2,7 @@
 
 use super::{Mark, MarkKind};
 use crate::base::math;
+use crate::curve::Curve;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
@@ -27,6 +28,11 @@ impl Span {
             if fade > 0.0 { math::smoothstep((seconds / (fade * squeeze)) as f32) } else { 1.0 }
         };
         ramp(time - self.start, self.fade[0]).min(ramp(stop - time, self.fade[1]))
+    }
+
+    /// The same times a keyed weight, kept from 0 to 1.
+    pub fn weigh(&self, weight: &Curve<f32>, time: f64) -> f32 {
+        (self.weight(time) * weight.at(time)).clamp(0.0, 1.0)
     }
 
     /// The ends that have no fade.

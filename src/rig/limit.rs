@@ -28,7 +28,7 @@ impl Limit {
                 // Measured from the middle of the range, so that an angle outside it goes to the nearer end.
                 let middle = (min + max) / 2.0;
                 let turn = Quat::from_axis_angle(axis, -middle) * turn;
-                let angle = 2.0 * libm::atan2f(turn.xyz().dot(axis) * turn.w.signum(), turn.w.abs());
+                let angle = math::twist_angle(turn, axis);
                 Quat::from_axis_angle(axis, (middle + angle).clamp(min, max)) * rest
             }
             Self::Cone { axis, angle } => {

@@ -11,12 +11,14 @@ mod keep_out;
 mod limb;
 mod limit;
 mod look_at;
+mod mass;
 mod pose;
 mod rejoin;
 mod roles;
 mod settle;
 mod skeleton;
 mod skin_point;
+mod spline_chain;
 mod stand_ins;
 mod stiff_leg;
 mod symmetry;
@@ -26,6 +28,7 @@ mod transform;
 mod two_bone;
 mod underside;
 mod volume;
+mod whole_body;
 
 use std::sync::Arc;
 
@@ -45,10 +48,12 @@ pub use rejoin::rejoined;
 pub use roles::{FOUND_ROLES, Roles};
 pub use skeleton::{Joint, JointId, JointSlice, PerJoint, Reparenting, Skeleton};
 pub use skin_point::{Influence, SkinPoint};
+pub use spline_chain::SplineChain;
 pub use symmetry::counterparts;
 pub use transform::Transform;
 pub use two_bone::{Swivel, TwoBone};
 pub use volume::Volume;
+pub use whole_body::{Lean, Reach, WholeBody};
 
 use crate::base::{Bounds, Error, Result, math, names, typed_index};
 

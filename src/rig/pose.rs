@@ -1,6 +1,6 @@
 //! Everything that motion can say about a figure at one instant.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use typed_index_collections::ti_vec;
 
 use super::{Dial, DialSlice, PerDial, PerJoint, PerLimb, Skeleton, Transform};
@@ -150,6 +150,15 @@ impl BodyMotion {
         }
     }
 
+    /// The angles, the shifts and then the squash, by number.
+    pub fn channel(&mut self, index: usize) -> &mut f32 {
+        match index {
+            0..3 => &mut self.angles[index],
+            3..6 => &mut self.shift[index - 3],
+            _ => &mut self.squash,
+        }
+    }
+
     /// Tilts and rolls first, so that both keep their meaning however far the figure has turned.
     pub fn rotation(&self) -> Quat {
         Quat::from_rotation_y(self.angles.y.to_radians()) * math::from_degrees(self.angles.with_y(0.0))
@@ -165,5 +174,10 @@ impl BodyMotion {
 impl Travel {
     pub fn rotation(&self) -> Quat {
         Quat::from_rotation_y(self.heading)
+    }
+
+    /// From figure space to the actor's box.
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.rotation(), self.position)
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::ground::GroundSpec;
 use super::look::Look;
-use super::spec::ActorSpec;
+use super::spec::{ActorSpec, DriverSpec};
 use crate::base::{Lazy, Result, math, noise, typed_index};
 use crate::figure::{FaceControl, JointCollider, Planes};
 use crate::frame::Item;
@@ -81,6 +81,10 @@ impl Actor {
         if ground.uneven_area().is_none() || !self.motion.scope().is_level || self.rig().legs().next().is_none() {
             return;
         }
+        // Where its steps fall is then not known before the shot is evaluated.
+        if self.spec.drivers.iter().any(DriverSpec::sets_own_time) {
+            return;
+        }
         let steps = (end * FOOTING_RATE).ceil().clamp(1.0, MOST_FOOTING_STEPS);
         let step = (end / steps).max(1e-3);
         let sample = |index: usize| {
@@ -100,8 +104,11 @@ impl Actor {
         let mut marks = self.motion.marks(end);
         marks.extend(self.spec.box_tracks().flat_map(Mark::of_track));
         for ik in &self.spec.iks {
-            let points = [&ik.target, &ik.pole].into_iter().flatten().map(|point| point.offset.track());
+            let points = ik.target.iter().chain(&ik.pole).chain(ik.through()).map(|point| point.offset.track());
             marks.extend(points.chain([ik.weight.track()]).flat_map(Mark::of_track));
+        }
+        for driver in &self.spec.drivers {
+            marks.extend(Mark::of_track(driver.weight.track()).chain(driver.span.jumps()));
         }
         marks.sort_by(|a, b| a.time.total_cmp(&b.time));
         marks.dedup_by(|a, b| a.kind == b.kind && (a.time - b.time).abs() < 1e-6);
@@ -123,12 +130,13 @@ impl Actor {
             pose.dials[dial] = pose.dials[dial].max(self.blink(time, end));
         }
         FaceControl::apply_all(&self.spec.figure.face, &mut pose);
-        let carried = if self.spec.in_place {
-            Affine3A::IDENTITY
-        } else {
-            Affine3A::from_rotation_translation(pose.travel.rotation(), pose.travel.position)
-        };
-        ActorState { pose, placement: self.spec.placement(time) * carried, is_limp: false }
+        let placement = self.spec.placement(time) * self.carried(&pose);
+        ActorState { pose, placement, is_limp: false }
+    }
+
+    /// Where root motion has taken the figure within the actor's box.
+    pub fn carried(&self, pose: &Pose) -> Affine3A {
+        if self.spec.in_place { Affine3A::IDENTITY } else { pose.travel.matrix() }
     }
 
     fn look<'a>(&'a self, posed: &'a ActorState, time: f64, with_normals: bool) -> Look<'a> {

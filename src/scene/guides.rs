@@ -124,7 +124,8 @@ impl BoundGuide {
 /// For each of an actor's IK chains, or with none each of its limbs, the circle that it reaches at full stretch.
 pub fn reach_circles(world: &World, state: &ShotState, actor: ActorId, time: f64, facing: Quat) -> Vec<Vec<Vec3>> {
     let rig = world.actors[actor].rig();
-    let reaches = |ik: &&IkSpec| ik.weight_at(time) > 0.0 && !matches!(ik.kind, IkKind::Look { .. });
+    let reaches =
+        |ik: &&IkSpec| ik.weight_at(time) > 0.0 && !matches!(ik.kind, IkKind::Look { .. } | IkKind::Spline(_));
     let mut chains: Vec<Vec<JointId>> =
         world.actors[actor].spec.iks.iter().filter(reaches).map(|ik| ik.joints.clone()).collect();
     if chains.is_empty() {

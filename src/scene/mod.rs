@@ -31,8 +31,9 @@ pub use guides::{BoundGuide, circle, polyline, reach_circles, tip_trails};
 pub use place::Place;
 pub use shot::Shot;
 pub use spec::{
-    ActorSpec, Appearance, CameraSpec, FRAMINGS, FollowSpec, Framing, Guide, GuideKind, HoldSpec, IkKind, IkSpec,
-    LinkSpec, OVERLAYS, Output, Overlay, RULES, RagdollSpec, RigidSpec, Rule, SceneSpec, ShotSpec, VIEWS,
+    ActorSpec, Appearance, CameraSpec, DriverInput, DriverMap, DriverSpec, DriverTarget, FRAMINGS, FollowSpec, Framing,
+    Guide, GuideKind, HoldSpec, IkKind, IkSpec, LinkSpec, OVERLAYS, Output, Overlay, RULES, RagdollSpec, RigidSpec,
+    Rule, SceneSpec, ShotSpec, SplineSpec, VIEWS,
 };
 pub use state::ShotState;
 pub use timeline::Timeline;

@@ -16,6 +16,12 @@ pub struct Place {
     pub socket: Option<Socket>,
 }
 
+/// The actor that a name starts with, if any, and what follows the dot.
+pub fn split_actor<'a>(actors: &ActorSlice<Actor>, name: &'a str) -> Option<(ActorId, &'a str)> {
+    let (first, rest) = name.split_once('.').unwrap_or((name, ""));
+    Some((actors.position(|actor| actor.spec.name == first)?, rest))
+}
+
 impl Place {
     /// `name` or `name.joint`, split at the first dot.
     pub fn find(actors: &ActorSlice<Actor>, name: &str) -> Result<Self> {
@@ -23,6 +29,15 @@ impl Place {
         let valid = actors.iter().map(|actor| actor.spec.name.as_str());
         let actor = ActorId::from(names::position("thing in the shot", name, valid)?);
         Ok(Self { actor, socket: joint.map(|joint| actors[actor].rig().place(joint)).transpose()? })
+    }
+
+    /// The same, except that a joint or a socket of the actor `own` needs no actor in front.
+    pub fn find_from(actors: &ActorSlice<Actor>, own: ActorId, name: &str) -> Result<Self> {
+        match actors[own].rig().place(name) {
+            Ok(socket) => Ok(Self { actor: own, socket: Some(socket) }),
+            Err(_) if split_actor(actors, name).is_some() => Self::find(actors, name),
+            Err(error) => Err(error),
+        }
     }
 
     pub fn position(&self, actors: &ActorSlice<Actor>, state: &ShotState) -> Vec3 {

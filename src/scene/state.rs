@@ -1,9 +1,9 @@
 //! Everything in a shot at one time.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::actor::{ActorState, PerActor};
-use crate::rig::Swivel;
+use crate::rig::{Lean, Swivel};
 
 #[derive(Clone)]
 pub struct ShotState {
@@ -12,6 +12,10 @@ pub struct ShotState {
     pub iks: Vec<IkState>,
     /// One for each hold in the shot.
     pub holds: Vec<HoldState>,
+    /// One for each driver in the shot.
+    pub drivers: Vec<DriverState>,
+    /// One for each actor that reaches with its whole body, while it does.
+    pub leans: Vec<Option<Lean>>,
 }
 
 /// Points are in the shot's space.
@@ -19,8 +23,26 @@ pub struct ShotState {
 pub struct IkState {
     pub target: Option<Vec3>,
     pub pole: Option<Vec3>,
+    pub memory: Option<IkMemory>,
+}
+
+/// What a chain keeps from one tick to the next, so that it goes on the way it has been.
+#[derive(Clone, Copy)]
+pub enum IkMemory {
     /// The plane in which a two-bone limb was bent.
-    pub swivel: Option<Swivel>,
+    Swivel(Swivel),
+    /// The local rotation of a spline's first bone.
+    Roll(Quat),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct DriverState {
+    /// The number that it read, before its map.
+    pub input: f32,
+    /// The number that it gave its channel.
+    pub output: f32,
+    /// Where the thing is whose speed or travel it reads, in the shot.
+    pub point: Vec3,
 }
 
 /// The socket and the thing in the shot's space, as they were just before the hold applied.

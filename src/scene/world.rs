@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::actor::{Actor, ActorId, PerActor};
 use super::constraints;
 use super::constraints::Constraints;
-use super::graph::{GraphInputs, Overrides};
+use super::graph::{GraphInputs, Overrides, TICK_RATE};
 use super::ground::GroundSpec;
 use super::holding::is_ever_held;
 use super::spec::{ActorSpec, SceneSpec};
@@ -76,7 +77,20 @@ impl World {
 
     /// Whether an actor's pose or place can depend on another actor's.
     pub fn is_led(&self, actor: ActorId) -> bool {
-        !self.actors[actor].spec.iks.is_empty() || is_ever_held(&self.constraints.holds, actor)
+        let is_driven = self.constraints.drivers.iter().any(|driver| driver.actor == actor);
+        is_driven || !self.actors[actor].spec.iks.is_empty() || is_ever_held(&self.constraints.holds, actor)
+    }
+
+    /// For each driver, in the order of the actors that list them, the least and the most that it reads.
+    pub fn driver_inputs(&self) -> Vec<[f32; 2]> {
+        let ticks = (self.duration * TICK_RATE).ceil() as usize;
+        let read = |tick: usize| self.state((tick as f64 / TICK_RATE).min(self.duration)).drivers;
+        let states: Vec<_> = (0..=ticks).into_par_iter().map(read).collect();
+        let range = |driver: usize| {
+            let inputs = states.iter().map(|drivers| drivers[driver].input);
+            inputs.fold([f32::MAX, f32::MIN], |[least, most], input| [least.min(input), most.max(input)])
+        };
+        (0..self.constraints.drivers.len()).map(range).collect()
     }
 
     /// What is needed to bind more motion for an actor, on level ground.

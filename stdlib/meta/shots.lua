@@ -10,24 +10,45 @@
 ---A point, `"thing"`, `"thing.joint"`, or one of those names with an offset.
 ---@alias limber.Target limber.AnimatedPoint|string|{ [1]: string, offset: limber.AnimatedPoint }
 
+---A thing where its holder has carried it. The offset, and the chain's `rotation`, are in the thing's own axes.
+---@alias limber.HeldTarget { [1]: string, held: boolean, offset?: limber.AnimatedPoint }
+
 ---@class (exact) limber.Ik: limber.Strict
 ---@field limb? string A limb to solve, in place of `from` and `to`.
 ---@field from? string The chain's first joint.
 ---@field to? string The chain's last joint.
 ---@field look? string A joint that faces the target. With `from`, the joints between them share the turn.
----@field target? limber.Target
+---@field target? limber.Target|limber.HeldTarget
+---@field whole_body? boolean Lets a humanoid's hips, knees and spine help a limb that falls short.
 ---@field offset? limber.AnimatedPoint An offset from a named target.
 ---@field pole? limber.Target What the chain bends toward.
 ---@field freeze? boolean Keeps the end in the position and orientation that it has at `start`.
 ---@field rotation? limber.AnimatedRotation The end bone's orientation.
 ---@field space? "shot"|"actor" The space that points are measured in; the shot's by default.
----@field solver? "two_bone"|"ccd"|"jacobian" By default `two_bone` for two bones, and else `jacobian`.
+---@field solver? "two_bone"|"ccd"|"jacobian"|"spline" By default `two_bone` for two bones, and else `jacobian`.
+---@field through? limber.Target[] The points that a spline passes through.
+---@field along? limber.AnimatedNumber Meters from a spline's first point to the top of the chain, which is moved there.
+---@field twist? limber.AnimatedNumber Degrees that the end of a spline is turned about it.
 ---@field soften? boolean|number The share of full reach over which two bones slow before locking.
 ---@field bend? limber.Point The way that the middle joint points.
 ---@field hinge? limber.Point The axis that it bends about.
 ---@field limits? table<string, limber.Limit> Limits by joint, in place of the skeleton's.
 ---@field forward? limber.Point The way a looking joint faces at rest; +z by default.
 ---@field cone? number The most degrees that a look turns.
+---@field weight? limber.AnimatedNumber From 0 to 1.
+---@field start? number
+---@field stop? number
+---@field fade? limber.Fade
+
+---A channel or a joint, or a measure of things in the shot.
+---@alias limber.DriverInput string|{ distance: string[] }|{ speed: string }|{ travel: string }
+
+---@class (exact) limber.Driver: limber.Strict
+---@field [1]? string What is driven, such as `"wheel.rz"`, `"morphs.bulge"`, `"x"`, `"time"` or `"head"`.
+---@field twist? string[] In place of that, joints that share out the twist of the one in `by`.
+---@field by limber.DriverInput What it follows.
+---@field map? limber.AnimatedNumber A function or keys, over the value that is read instead of time.
+---@field space? "local"|"shot" `"shot"` copies a rotation as it is in the shot, and not as a turn from rest.
 ---@field weight? limber.AnimatedNumber From 0 to 1.
 ---@field start? number
 ---@field stop? number
@@ -65,6 +86,7 @@
 ---@field layers? (limber.Layer|limber.Clip)[] Motion on top of `play`, applied in order.
 ---@field emotes? table<string, limber.Clip> What the digits play when performing in the preview.
 ---@field ik? limber.Ik[] Solved after all layers.
+---@field drive? limber.Driver[] Channels that follow other things in the shot.
 ---@field hold? limber.Hold[] Things that it carries.
 ---@field in_place? boolean Keeps a gait on the spot.
 ---@field skinning? limber.Skinning Overrides its figure's skinning method.
@@ -88,6 +110,17 @@ function actor(options) end
 ---@param options limber.PropOptions
 ---@return limber.Thing
 function prop(options) end
+
+---@class (exact) limber.LocateOptions: limber.Strict
+---@field [1] string A joint or a socket.
+---@field figure limber.Figure
+---@field play? limber.Clip
+---@field time? number Without it, the result is a function of time.
+
+---Where a joint is when its figure plays a clip at the origin.
+---@param options limber.LocateOptions
+---@return any point A `vec3`, or a function that gives one for a time.
+function locate(options) end
 
 ---@class (exact) limber.TextOptions: limber.Placement
 ---@field [1] string

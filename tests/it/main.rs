@@ -24,6 +24,7 @@ mod curves;
 mod cutout;
 mod drawings;
 mod drawn_faces;
+mod drivers;
 mod errors;
 mod examples;
 mod fbx;
@@ -46,6 +47,7 @@ mod gltf_support;
 mod graph;
 mod hidden_parts;
 mod ik;
+mod ik_body;
 mod ik_degenerate;
 #[cfg(unix)]
 mod interruptions;

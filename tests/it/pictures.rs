@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::support::{Folder, decode, project_file, project_files};
 
 /// An example, one of its shots, a time at which it shows its point, and a size.
-const EXAMPLES: [(&str, &str, &str, &str); 40] = [
+const EXAMPLES: [(&str, &str, &str, &str); 44] = [
     ("angles", "angles", "0.5", "216x114"),
     ("blend_shapes", "blend_shapes", "0.75", "112"),
     ("capture", "capture", "0.3", "192x120"),
@@ -19,6 +19,7 @@ const EXAMPLES: [(&str, &str, &str, &str); 40] = [
     ("cloth", "skirt", "0.7", "112"),
     ("dog", "trot", "0.3", "112"),
     ("dog", "walk", "0.3", "112"),
+    ("drivers", "drivers", "1", "192x108"),
     ("easing", "easing", "0.45", "192x132"),
     ("frozen_foot", "frozen_foot", "1.3", "112"),
     ("hair", "fur", "0.4", "112"),
@@ -45,9 +46,12 @@ const EXAMPLES: [(&str, &str, &str, &str); 40] = [
     ("rigid", "throw", "1.3", "112"),
     ("rotations", "rotations", "0.7", "216x108"),
     ("skinning", "skinning", "2.4", "216x96"),
+    ("spline", "spline", "0.75", "112"),
     ("springs", "springs", "0.4", "112"),
     ("states", "states", "3.2", "112"),
     ("tentacle", "tentacle", "0.8", "160x120"),
+    ("two_hands", "two_hands", "0.5", "112"),
+    ("whole_body", "whole_body", "1.1", "112"),
     ("wobble", "wobble", "0.25", "112"),
 ];
 const STYLES: [&str; 4] = ["toon", "smooth", "flat", "pixel"];

@@ -20,6 +20,7 @@ const PLACES: &[(&str, &str)] = &[
     ("BlendPoint", "blend { x = 0, { 0, still, @ = 1 } }"),
     ("Camera", "shot { camera = { @ = 1 } }"),
     ("CaptureChannels", "clean { still, offset = { a = { @ = 1 } } }"),
+    ("Driver", "actor { figure = bone, drive = { { @ = 1 } } }"),
     ("DrawingJoint", "drawing { svg = svg, joints = { { 'a', @ = 1 } } }"),
     ("DrawingLayer", "drawing { svg = svg, layers = { a = { @ = 1 } } }"),
     ("Warp", "drawing { svg = svg, layers = { a = { morphs = { b = { @ = 1 } } } } }"),

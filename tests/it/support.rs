@@ -181,3 +181,29 @@ pub fn assert_says(message: &str, parts: &[&str]) {
         assert!(message.contains(part), "expected {part:?} in: {message}");
     }
 }
+
+/// An expression for a humanoid 1.7 tall with legs of 0.84, who stands with the arms down and faces +z.
+pub const PERSON: &str = "(function()
+    local function limb(radius) return capsule { radius = radius } end
+    local joints = {
+      { 'pelvis', offset = { 0, 0.97, 0 }, shape = ellipsoid { radius = { 0.15, 0.11, 0.1 } } },
+      { 'spine', parent = 'pelvis', offset = { 0, 0.12, 0 }, shape = limb(0.11) },
+      { 'chest', parent = 'spine', offset = { 0, 0.18, 0 }, shape = ellipsoid { radius = { 0.15, 0.17, 0.11 } } },
+      { 'neck', parent = 'chest', offset = { 0, 0.2, 0 }, shape = limb(0.04) },
+      { 'head', parent = 'neck', offset = { 0, 0.08, 0 }, shape = sphere { radius = 0.11, at = { 0, 0.08, 0 } } },
+      at_ease = true,
+    }
+    for _, side in ipairs { { '_L', 1 }, { '_R', -1 } } do
+      local s, x = side[1], side[2]
+      for _, joint in ipairs {
+        { 'shoulder' .. s, parent = 'chest', offset = { 0.2 * x, 0.15, 0 }, shape = limb(0.04) },
+        { 'elbow' .. s, parent = 'shoulder' .. s, offset = { 0.29 * x, 0, 0 }, shape = limb(0.035) },
+        { 'wrist' .. s, parent = 'elbow' .. s, offset = { 0.27 * x, 0, 0 }, shape = sphere { radius = 0.04, at = { 0.05 * x, 0, 0 } } },
+        { 'hip' .. s, parent = 'pelvis', offset = { 0.1 * x, -0.05, 0 }, shape = limb(0.06) },
+        { 'knee' .. s, parent = 'hip' .. s, offset = { 0, -0.42, 0 }, shape = limb(0.05) },
+        { 'ankle' .. s, parent = 'knee' .. s, offset = { 0, -0.42, 0 }, shape = box { size = { 0.09, 0.08, 0.26 }, at = { 0, -0.04, 0.06 } } },
+        { 'toe' .. s, parent = 'ankle' .. s, offset = { 0, -0.06, 0.17 } },
+      } do joints[#joints + 1] = joint end
+    end
+    return skeleton(joints)
+  end)()";

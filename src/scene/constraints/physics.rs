@@ -5,7 +5,7 @@ use crate::scene::actor::{Actor, ActorSlice};
 use crate::scene::graph::{Access, GraphInputs, Node, NodeContext, Slot};
 use crate::scene::holding::Holding;
 use crate::scene::physics::Physics;
-use crate::scene::place::Place;
+
 use crate::scene::state::ShotState;
 
 pub struct PhysicsNode {
@@ -24,10 +24,9 @@ impl PhysicsNode {
 impl Node for PhysicsNode {
     /// Each step sees the actors as they react to the step before, so it needs nothing of the same instant.
     fn access(&self, _: &ActorSlice<Actor>) -> Access {
-        let slot = |place: Place| Slot::joint(place.actor, place.socket.map(|socket| socket.joint));
         Access {
             label: "the rigid bodies".to_owned(),
-            reads_earlier: self.physics.attachments().map(slot).collect(),
+            reads_earlier: self.physics.attachments().map(|place| Slot::of(&place)).collect(),
             writes: self.physics.actors().map(Slot::placement).collect(),
             ..Access::default()
         }

@@ -3,6 +3,7 @@
 mod access;
 mod node;
 mod order;
+mod ticks;
 
 use glam::Quat;
 
@@ -11,8 +12,9 @@ use crate::base::Result;
 use crate::rig::Transform;
 pub use access::{Access, Extent, NodeKind, Slot};
 use node::Replay;
-pub use node::{Cue, GraphInputs, Node, NodeContext, Overrides, TICK_RATE};
+pub use node::{Cue, GraphInputs, Node, NodeContext, Overrides};
 pub use order::{Scheduled, schedule};
+pub use ticks::{TICK_RATE, last_tick};
 
 pub struct ConstraintGraph {
     nodes: Vec<Box<dyn Node>>,

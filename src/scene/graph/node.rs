@@ -8,9 +8,6 @@ use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::spec::SceneSpec;
 use crate::scene::state::ShotState;
 
-/// Ticks a second at which a node can record what it needs of the past.
-pub const TICK_RATE: f64 = 120.0;
-
 pub trait Node: Send + Sync {
     fn access(&self, actors: &ActorSlice<Actor>) -> Access;
 
@@ -21,7 +18,7 @@ pub trait Node: Send + Sync {
         Vec::new()
     }
 
-    /// Whether it needs a [`Cue::Tick`] at [`TICK_RATE`] from time 0.
+    /// Whether it needs a [`Cue::Tick`] at [`super::TICK_RATE`] from time 0.
     fn wants_ticks(&self) -> bool {
         false
     }
@@ -73,4 +70,14 @@ pub struct NodeContext<'a> {
     pub time: f64,
     pub overrides: Overrides<'a>,
     pub replay: &'a dyn Replay,
+}
+
+impl NodeContext<'_> {
+    /// An actor's pose as its motion asks for it, with its contacts not yet solved. `time` is that of the motion.
+    pub fn asked_pose(&self, actor: ActorId, time: f64) -> Pose {
+        match self.overrides.pose {
+            Some((overridden, pose)) if overridden == actor => pose.clone(),
+            _ => self.inputs.actors[actor].motion.pose(time),
+        }
+    }
 }

@@ -72,6 +72,10 @@ impl<'a> Dependencies<'a> {
         for (node, access) in nodes.iter().enumerate() {
             let (mut lagging, mut needs): (Vec<_>, Vec<_>) = movers(&access.reads).into_iter().partition(is_lagging);
             lagging.extend(movers(&access.reads_earlier).into_iter().filter(is_lagging));
+            if access.reads_before_writing {
+                let comes_after = |other: usize| nodes[other].writes.iter().any(|slot| access.writes.contains(slot));
+                needs.retain(|&other| other < node || !comes_after(other));
+            }
             for slot in &access.writes {
                 let earlier = writers[slot.actor].iter().filter(|(other, written)| *other < node && written == slot);
                 needs.extend(earlier.map(|(other, _)| *other));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::driver::DriverSpec;
 use super::hold::HoldSpec;
 use super::ik::IkSpec;
 use super::physics::{RagdollSpec, RigidSpec};
@@ -52,6 +53,7 @@ pub struct ActorSpec {
     pub skinning: Option<Skinning>,
     pub iks: Vec<IkSpec>,
     pub holds: Vec<HoldSpec>,
+    pub drivers: Vec<DriverSpec>,
     /// Whether simulated things collide with it.
     pub is_solid: bool,
     /// Whether it is part of the ground.
@@ -82,6 +84,7 @@ impl ActorSpec {
             skinning: None,
             iks: Vec::new(),
             holds: Vec::new(),
+            drivers: Vec::new(),
             is_solid: true,
             is_ground: false,
             springs: figure.springs.clone(),

@@ -15,11 +15,23 @@ pub enum IkKind {
         soften: f32,
     },
     Chain(ChainSolver),
+    Spline(Box<SplineSpec>),
     /// `forward` is in the last joint's own space; `cone` is in radians.
     Look {
         forward: Vec3,
         cone: f32,
     },
+}
+
+/// A curve that a chain lies along. It ends at the chain's target.
+#[derive(Clone)]
+pub struct SplineSpec {
+    /// The points before the target.
+    pub through: Vec<PointSpec>,
+    /// Meters from the first point to the top of the chain. With none, the curve starts where that top is.
+    pub along: Option<Curve<f32>>,
+    /// Degrees by which the end is turned about the curve.
+    pub twist: Curve<f32>,
 }
 
 #[derive(Clone)]
@@ -31,6 +43,10 @@ pub struct IkSpec {
     pub limits: Vec<Option<Limit>>,
     /// With none, the end is frozen where it is when the span starts.
     pub target: Option<PointSpec>,
+    /// Whether the target is a thing as it is held. Its offset and the rotation are then in the thing's own axes.
+    pub is_target_held: bool,
+    /// Whether the hips and the spine go along when the limb falls short.
+    pub whole_body: bool,
     pub pole: Option<PointSpec>,
     /// Whether points are in the actor's box rather than the shot.
     pub in_actor_space: bool,
@@ -75,6 +91,11 @@ impl IkKind {
 }
 
 impl IkSpec {
+    /// The points of a spline before its target.
+    pub fn through(&self) -> &[PointSpec] {
+        if let IkKind::Spline(spline) = &self.kind { &spline.through } else { &[] }
+    }
+
     pub fn top(&self) -> JointId {
         self.joints[0]
     }
@@ -84,6 +105,6 @@ impl IkSpec {
     }
 
     pub fn weight_at(&self, time: f64) -> f32 {
-        (self.span.weight(time) * self.weight.at(time)).clamp(0.0, 1.0)
+        self.span.weigh(&self.weight, time)
     }
 }

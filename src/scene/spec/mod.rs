@@ -2,6 +2,7 @@
 
 mod actor;
 mod camera;
+mod driver;
 mod guide;
 mod hold;
 mod ik;
@@ -11,9 +12,10 @@ mod shot;
 
 pub use actor::{ActorSpec, Appearance};
 pub use camera::{CameraSpec, FRAMINGS, FollowSpec, Framing, VIEWS};
+pub use driver::{DriverInput, DriverMap, DriverSpec, DriverTarget};
 pub use guide::{Guide, GuideKind, OVERLAYS, Overlay};
 pub use hold::HoldSpec;
-pub use ik::{IkKind, IkSpec};
+pub use ik::{IkKind, IkSpec, SplineSpec};
 pub use physics::{LinkSpec, RagdollSpec, RigidSpec};
 pub use rule::{RULES, Rule};
 pub use shot::{Output, SceneSpec, ShotSpec};

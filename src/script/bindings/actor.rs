@@ -6,15 +6,15 @@ use crate::base::Result;
 use crate::figure::Figure;
 use crate::scene::ActorSpec;
 use crate::script::readers::{
-    PLACE_FIELDS, SKINNINGS, Timebase, placed, read_appearances, read_hold, read_ik, read_layer, read_ragdoll,
-    read_springs, read_wear, thing_from_table,
+    PLACE_FIELDS, SKINNINGS, Timebase, placed, read_appearances, read_driver, read_hold, read_ik, read_layer,
+    read_ragdoll, read_springs, read_wear, thing_from_table,
 };
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, ObjectRef};
 
-const ACTOR_FIELDS: [&str; 14] = [
-    "color", "parts", "hide", "play", "layers", "emotes", "ik", "hold", "in_place", "skinning", "solid", "springs",
-    "wear", "ragdoll",
+const ACTOR_FIELDS: [&str; 15] = [
+    "color", "parts", "hide", "play", "layers", "emotes", "ik", "drive", "hold", "in_place", "skinning", "solid",
+    "springs", "wear", "ragdoll",
 ];
 
 pub fn actor(_: &Host, arg: &Arg) -> Result<ObjectRef> {
@@ -38,10 +38,15 @@ fn with_figure(arg: &Arg, kind: &'static str, figure_field: &'static str) -> Res
             read_simulation(&mut actor, &fields, timebase)?;
             Ok(actor)
         };
-        let actor = match (read(&figure), figure.drawing.as_ref().and_then(|drawing| drawing.rigged.as_ref())) {
+        let mut actor = match (read(&figure), figure.drawing.as_ref().and_then(|drawing| drawing.rigged.as_ref())) {
             (plain, Some(rigged)) if !plain.as_ref().is_ok_and(ActorSpec::can_play) => read(rigged),
             (plain, _) => plain,
         }?;
+        for driver in fields.list("drive")? {
+            let (driver, map) = read_driver(&driver, timebase)?;
+            actor.drivers.push(driver);
+            builder.maps.push(map);
+        }
         builder.spec.actors.push(actor);
         Ok(())
     })

@@ -10,6 +10,7 @@ mod gait;
 mod hair;
 mod helpers;
 mod import;
+mod locate;
 mod mesh;
 mod param;
 mod particles;
@@ -90,5 +91,6 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     import::install(lua, host)?;
     param::install(lua, host)?;
     helpers::install(lua, host)?;
+    locate::install(lua, host)?;
     seal(lua, host)
 }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use crate::base::{Color, Result, limits};
 use crate::import::stem;
-use crate::scene::{Heightfield, OVERLAYS, Output, RULES, Shot, ShotSpec};
-use crate::script::readers::{FUNCTION_SECONDS, HeightFunction, ShotBuilder, Timebase, read_camera, read_style};
+use crate::scene::{DriverMap, Heightfield, OVERLAYS, Output, RULES, SceneSpec, Shot, ShotSpec, World};
+use crate::script::readers::{
+    FUNCTION_SECONDS, HeightFunction, MapFunction, ShotBuilder, Timebase, read_camera, read_style,
+};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Fields, memory};
 
@@ -61,6 +63,7 @@ pub fn shot(host: &Host, arg: &Arg) -> Result<()> {
         builder = read_scene(&name, &fields, &Timebase::lasting(duration).looping(loops), duration)?;
     }
     let mut shot = ShotSpec { scene: builder.spec, output };
+    sample_maps(host, &mut shot.scene, &builder.maps)?;
     if let Some(height) = &builder.height {
         sample_ground(host, &mut shot, height)?;
     }
@@ -98,6 +101,27 @@ fn read_size(arg: &Arg) -> Result<[usize; 2]> {
         [width, height] => Ok([side(width)?, side(height)?]),
         _ => Err(arg.expected("pixels, or { width, height }")),
     }
+}
+
+/// Samples each driver's function over what the driver reads. That may depend on the others, so the shot is played
+/// until none reads anything new. No driver depends on itself, so each round settles at least one.
+fn sample_maps(host: &Host, scene: &mut SceneSpec, maps: &[Option<MapFunction>]) -> Result<()> {
+    for _ in maps.iter().flatten() {
+        let ranges = host.meter.unmetered(|| World::new(scene.clone()).map(|world| world.driver_inputs()))?;
+        let drivers = scene.actors.iter_mut().flat_map(|actor| &mut actor.drivers);
+        let mut is_settled = true;
+        for ((driver, function), range) in drivers.zip(maps).zip(ranges) {
+            let is_covered = matches!(driver.map, DriverMap::Sampled(sampled, _) if sampled == range);
+            if let Some(function) = function.as_ref().filter(|_| !is_covered) {
+                driver.map = function.sample(range)?;
+                is_settled = false;
+            }
+        }
+        if is_settled {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Samples the height function under the action. Where that is comes from playing the shot on flat ground.

@@ -26,11 +26,16 @@ impl Object for PathObject {
 impl Arg<'_> {
     /// An animatable point, a name, or `{ name, offset = point }`.
     pub fn point(&self, timebase: &Timebase) -> Result<PointSpec> {
+        self.point_with(timebase, &[])
+    }
+
+    /// The same, where the last form may have other fields too.
+    pub fn point_with(&self, timebase: &Timebase, others: &[&str]) -> Result<PointSpec> {
         let named = |name: &Arg, offset| Ok(PointSpec { of: Some(name.to()?), offset, origin: self.origin() });
         match self.data {
             Data::Text(_) => named(self, Curve::constant(Vec3::ZERO)),
             Data::Table(table) if matches!(table.items.first(), Some(Data::Text(_))) => {
-                let ([name], fields) = self.tuple("{ \"name\", offset = point }", &["offset"])?;
+                let ([name], fields) = self.tuple("{ \"name\", offset = point }", &[&["offset"], others].concat())?;
                 named(&name, fields.curve_or("offset", timebase, Vec3::ZERO)?)
             }
             _ => Ok(PointSpec { of: None, offset: self.curve(timebase)?, origin: self.origin() }),

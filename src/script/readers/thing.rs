@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::driver::MapFunction;
 use super::timebase::Timebase;
 use crate::base::{Origin, Result};
 use crate::scene::SceneSpec;
@@ -26,6 +27,8 @@ pub struct ShotBuilder {
     pub spec: SceneSpec,
     /// Kept until the action's extent is known.
     pub height: Option<HeightFunction>,
+    /// For each driver, in the order of the actors, its map if that is a function.
+    pub maps: Vec<Option<MapFunction>>,
     names: FxHashSet<String>,
     /// For each kind, the last number that was tried for a thing with no name.
     numbers: FxHashMap<String, usize>,
@@ -58,6 +61,7 @@ impl ShotBuilder {
         Self {
             spec: SceneSpec::new(name, origin),
             height: None,
+            maps: Vec::new(),
             names: FxHashSet::default(),
             numbers: FxHashMap::default(),
         }
