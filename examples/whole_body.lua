@@ -7,7 +7,7 @@ local hero = humanoid { preset = "juno" }
 -- `locate` gives a joint's place, so the targets suit a figure of any size.
 local rest = locate { "wrist_R", figure = hero, time = 0 }
 local size = locate({ "shoulder_R", figure = hero, time = 0 }).y
-local low, aside = vec3(-0.2, 0.12, 0.4) * size, vec3(-0.85, 0.9, 0.1) * size
+local low, aside = vec3(-0.2, 0.2, 0.4) * size, vec3(-0.7, 0.85, 0.2) * size
 
 shot {
   loop = true,

@@ -34,6 +34,7 @@ mod overlay;
 mod preview;
 mod project;
 mod render;
+mod repair;
 mod rig;
 mod scene;
 mod script;

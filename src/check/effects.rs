@@ -8,6 +8,7 @@ use crate::scene::{Rule, Shot};
 const SEAM: Threshold = Threshold {
     rule: Rule::LoopSeam,
     limit: 0.005,
+    minor: 0.0,
     unit: "of the largest thing's size",
     fault: "cannot close its loop: it, or what it is tied to, ends away from where it began by",
     cure: "pin loose cloth, and bring its position, its pins and the joint that it is on back to where they start",

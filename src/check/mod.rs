@@ -1,12 +1,22 @@
 //! Faults in motion, measured: each with its joint, its time, its size and a likely cure.
+//!
+//! The modules that are public also tell `repair` where each fault lies.
 
-mod contact;
-mod continuity;
+mod body;
 mod effects;
-mod floor;
+pub mod feet;
+pub mod flight;
+pub mod floor;
+pub mod ground;
+mod intersection;
+pub mod jitter;
 mod joints;
+pub mod limbs;
+mod path;
 mod picture;
-
+pub mod pops;
+pub mod range;
+pub mod seam;
 mod threshold;
 mod trace;
 
@@ -14,9 +24,17 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::base::Result;
-use crate::scene::{Rule, Shot};
+use crate::scene::{ActorJoint, Rule, Shot};
 pub use picture::flashing;
-use trace::Trace;
+pub use trace::{Trace, sample_times};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Real, but slight. It does not fail a run.
+    Minor,
+    Fault,
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
@@ -31,34 +49,61 @@ pub struct Finding {
     /// What `value` and `limit` are in.
     pub unit: &'static str,
     pub message: String,
+    pub severity: Severity,
+    /// Where to point in a picture.
+    #[serde(skip)]
+    pub place: Option<ActorJoint>,
+}
+
+impl Finding {
+    pub fn is_fault(&self) -> bool {
+        self.severity == Severity::Fault
+    }
+
+    /// Its rule, and whether it is minor.
+    pub fn label(&self) -> String {
+        format!("{}{}", self.rule.name(), if self.is_fault() { "" } else { " (minor)" })
+    }
 }
 
 /// The worst case of each fault at each joint, in time order, without those that the shot waives.
 pub fn check(shot: &Shot) -> Result<Vec<Finding>> {
-    let mut findings = picture::flashing(shot)?.into_iter().collect::<Vec<_>>();
-    let times = trace::times(shot);
+    let mut findings = Vec::from_iter(picture::flashing(shot)?);
+    let times = sample_times(shot.duration(), trace::MOST_SAMPLES);
     let states: Vec<_> = times.par_iter().map(|&time| shot.state(time)).collect();
-    for actor in shot.actors().keys() {
-        let spec = &shot.actors()[actor].spec;
-        let whole = Trace::new(shot, actor, &times, &states);
-        let is_simulated = spec.rigid.is_some() || spec.ragdoll.is_some();
-        // A collision is rightly sudden.
-        findings.extend(
-            continuity::check(&whole)?
-                .into_iter()
-                .filter(|found| !(found.rule == Rule::Jump && spec.is_loose(found.t))),
-        );
+    for (index, actor) in shot.actors().iter_enumerated() {
+        let whole = Trace::new(shot, index, &times, &states);
         findings.extend(picture::out_of_frame(&whole)?);
-        // Feet and hinges are the animator's only until physics takes over.
-        let animated = times.partition_point(|&time| !spec.is_loose(time));
-        let trace = if is_simulated { Trace::new(shot, actor, &times[..animated], &states[..animated]) } else { whole };
-        if animated > 0 {
-            findings.extend(contact::check(&trace));
-            findings.extend(joints::check(&trace));
+        findings.extend(seam::check(&whole)?);
+        // The motion is the animator's only until physics takes over. A collision is rightly sudden.
+        match times.partition_point(|&time| !actor.spec.is_loose(time)) {
+            0 => {}
+            all if all == times.len() => findings.extend(check_body(&whole)),
+            some => findings.extend(check_body(&Trace::new(shot, index, &times[..some], &states[..some]))),
         }
     }
+    findings.extend(intersection::check(shot, &times, &states));
     findings.extend(effects::check(shot)?);
-    findings.retain(|finding| !shot.spec().waived.contains(&finding.rule));
+    findings.retain(|finding| !finding.rule.is_among(&shot.spec().waived));
     findings.sort_by(|a, b| a.t.total_cmp(&b.t));
     Ok(findings)
+}
+
+/// The faults that a clip has by itself, wherever it is played and however it is framed.
+pub fn check_motion(trace: &Trace) -> Result<Vec<Finding>> {
+    Ok([seam::check(trace)?, check_body(trace)].concat())
+}
+
+fn check_body(trace: &Trace) -> Vec<Finding> {
+    let rules = [
+        pops::check,
+        jitter::check,
+        ground::check,
+        flight::check,
+        feet::check,
+        joints::check,
+        range::check,
+        limbs::check,
+    ];
+    rules.into_iter().flat_map(|check| check(trace)).collect()
 }

@@ -9,11 +9,13 @@ use super::trace::Trace;
 use crate::base::{Color, Image, Result, limits};
 use crate::overlay::Overlaid;
 use crate::render::render;
+use crate::rig::JointId;
 use crate::scene::{Framing, Rule, Shot};
 
 const OUT_OF_FRAME: Threshold = Threshold {
     rule: Rule::OutOfFrame,
     limit: 0.005,
+    minor: 0.0,
     unit: "picture heights",
     fault: "leaves the frame by",
     cure: "move the camera back, let it follow, or leave the framing to Limber",
@@ -21,6 +23,7 @@ const OUT_OF_FRAME: Threshold = Threshold {
 const FLASHING: Threshold = Threshold {
     rule: Rule::Flashing,
     limit: 3.0,
+    minor: 0.0,
     unit: "times a second",
     fault: "flashes",
     cure: "this can cause seizures; slow it down, lower its contrast or make it smaller",
@@ -51,7 +54,8 @@ pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
         let camera = shot.camera(&trace.states[sample], trace.times[sample])?;
         let beyond = |point: Vec3| camera.project(point).map_or(1.0, |seen| (seen.abs() - corner).max_element() / 2.0);
         Ok(trace
-            .outline(sample)
+            .actor
+            .hull_points(trace.posed(sample), trace.times[sample])
             .into_iter()
             .map(|point| (beyond(point), point))
             .max_by(|a, b| a.0.total_cmp(&b.0))
@@ -61,8 +65,14 @@ pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
     let measurement = trace.worst(|sample| farthest[sample].0);
     let joint = measurement
         .map(|measurement| trace.sample_of(&measurement))
-        .and_then(|sample| trace.nearest_joint(sample, farthest[sample].1));
+        .and_then(|sample| nearest_joint(trace, sample, farthest[sample].1));
     Ok(trace.judge(&OUT_OF_FRAME, joint, measurement))
+}
+
+/// The nearest to a point of the bones that move the surface.
+fn nearest_joint(trace: &Trace, sample: usize, point: Vec3) -> Option<JointId> {
+    let distance = |joint: JointId| trace.position(sample, joint).distance(point);
+    trace.body.deforming.iter().copied().min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
 }
 
 fn luminance(pixel: [u8; 4], backdrop: Color) -> f32 {

@@ -1,6 +1,6 @@
 //! Measurements, and the limits that turn them into findings.
 
-use super::Finding;
+use super::{Finding, Severity};
 use crate::scene::{Rule, Shot};
 
 /// One measurement of one rule.
@@ -16,9 +16,12 @@ pub fn worst(measurements: impl IntoIterator<Item = Measurement>) -> Option<Meas
 }
 
 /// A limit, and what to say when it is passed.
+#[derive(Clone, Copy)]
 pub struct Threshold {
     pub rule: Rule,
+    /// Up to the first nothing is said, and up to the second it is minor.
     pub limit: f32,
+    pub minor: f32,
     pub unit: &'static str,
     /// Goes between the joint's name and the amount.
     pub fault: &'static str,
@@ -28,6 +31,11 @@ pub struct Threshold {
 pub const LEG_LENGTHS: &str = "leg lengths";
 
 impl Threshold {
+    /// The same for motion that is known less exactly, or that is stylised.
+    pub fn eased(self, slack: f32, minor: f32) -> Self {
+        Self { limit: self.limit + slack, minor, ..self }
+    }
+
     pub fn judge(
         &self,
         shot: &Shot,
@@ -35,7 +43,20 @@ impl Threshold {
         joint: Option<&str>,
         measurement: Option<Measurement>,
     ) -> Option<Finding> {
+        self.judge_as(self.fault, shot, actor, joint, measurement)
+    }
+
+    /// The same, with other words for the fault.
+    pub fn judge_as(
+        &self,
+        fault: &str,
+        shot: &Shot,
+        actor: Option<&str>,
+        joint: Option<&str>,
+        measurement: Option<Measurement>,
+    ) -> Option<Finding> {
         let Measurement { time, value } = measurement.filter(|measurement| measurement.value > self.limit)?;
+        let severity = if value > self.minor { Severity::Fault } else { Severity::Minor };
         let rounded = |value: f64| (value * 1e4).round() / 1e4;
         let value = rounded(value.into());
         let limit = rounded(self.limit.into());
@@ -49,7 +70,9 @@ impl Threshold {
             value,
             limit,
             unit: self.unit,
-            message: format!("{subject} {} {value:.3} {} (limit {limit}); {}", self.fault, self.unit, self.cure),
+            message: format!("{subject} {fault} {value:.3} {} (limit {limit}); {}", self.unit, self.cure),
+            severity,
+            place: None,
         })
     }
 }

@@ -4,25 +4,28 @@ use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
 use super::Finding;
+use super::body::Body;
+use super::floor::{Floor, Played};
 use super::threshold::{Measurement, Threshold, worst};
-use crate::frame::Item;
-use crate::mesh::carrying_joints;
+use crate::base::Lazy;
+use crate::motion::MarkKind;
 use crate::rig::{JointId, PerJoint, Rig};
-use crate::scene::{Actor, ActorId, ActorState, Shot, ShotState};
+use crate::scene::{Actor, ActorId, ActorJoint, ActorState, Rule, Shot, ShotState};
 
 /// Samples a second, and the most in all.
 const RATE: f64 = 120.0;
-const MOST_SAMPLES: f64 = 30_000.0;
+pub(super) const MOST_SAMPLES: f64 = 30_000.0;
+
+/// Leg lengths above its foot under which a hip bears no weight on it.
+const SEATED: f32 = 0.45;
 
 /// Evenly spaced. The last is just before the end, where a repeating clip has not yet started over.
-pub(super) fn times(shot: &Shot) -> Vec<f64> {
-    let steps = (shot.duration() * RATE).ceil().min(MOST_SAMPLES);
-    (0..=steps as usize)
-        .map(|step| (shot.duration() * step as f64 / steps.max(1.0)).min(shot.duration() - 1e-5).max(0.0))
-        .collect()
+pub fn sample_times(duration: f64, most: f64) -> Vec<f64> {
+    let steps = (duration * RATE - 1e-3).ceil().min(most);
+    (0..=steps as usize).map(|step| (duration * step as f64 / steps.max(1.0)).min(duration - 1e-5).max(0.0)).collect()
 }
 
-pub(super) struct Trace<'a> {
+pub struct Trace<'a> {
     pub shot: &'a Shot,
     pub index: ActorId,
     pub actor: &'a Actor,
@@ -31,10 +34,14 @@ pub(super) struct Trace<'a> {
     pub states: &'a [ShotState],
     /// At each time, every joint in the shot's space.
     pub joints: Vec<PerJoint<Affine3A>>,
+    pub body: Body,
+    /// For each sample, whether a jump that the script asks for comes before the next.
+    pub is_cut: Vec<bool>,
     /// The length of a leg in the shot's space.
     pub unit: f32,
     /// Whether it plays a file's own motion, whose floor and hinges are known less exactly.
     pub is_recorded: bool,
+    floor: Lazy<Floor<'a>>,
 }
 
 impl<'a> Trace<'a> {
@@ -58,9 +65,33 @@ impl<'a> Trace<'a> {
             times,
             states,
             joints,
+            body: Body::new(actor),
+            is_cut: cuts(shot, index, times),
             unit: rig.leg_length * scale,
             is_recorded: scope.travels && !(scope.standing && has_contacts),
+            floor: Lazy::default(),
         }
+    }
+
+    /// Nothing for an actor that stands on none: a drawing, or a thing with no legs in a shot with no ground.
+    pub fn floor(&self) -> Option<&Floor<'a>> {
+        let ground = self.shot.spec().ground.as_ref();
+        let make = || {
+            let Self { actor, ref body, unit, is_recorded, .. } = *self;
+            let states = self.samples().map(|sample| (self.times[sample], self.posed(sample))).collect();
+            Floor::new(&Played { actor, body, states, unit, is_recorded }, ground)
+        };
+        (!self.actor.spec.is_ground && (self.has_legs() || ground.is_some())).then(|| self.floor.get_or_make(make))
+    }
+
+    /// Whether its hips are up, and it has not sat down or fallen.
+    pub fn is_on_feet(&self, sample: usize) -> bool {
+        let height = |joint| self.floor().map_or(0.0, |floor| floor.over(self.position(sample, joint)).y);
+        self.rig.legs().all(|(_, leg, _)| height(leg.upper) - height(leg.end) > SEATED)
+    }
+
+    pub fn has_legs(&self) -> bool {
+        self.rig.legs().next().is_some() && !self.actor.spec.figure.is_flat()
     }
 
     pub fn samples(&self) -> std::ops::Range<usize> {
@@ -80,27 +111,18 @@ impl<'a> Trace<'a> {
         self.joints[sample][joint].translation.into()
     }
 
-    /// About the outermost points of its surface.
-    pub fn outline(&self, sample: usize) -> Vec<Vec3> {
-        self.actor
-            .items(self.posed(sample), self.times[sample], self.actor.spec.figure.hull(), false)
-            .iter()
-            .flat_map(Item::points)
-            .collect()
+    /// A threshold as it is for a script's motion. A file's has the `slack`, and is minor up to `minor` for a person.
+    pub fn threshold(&self, threshold: Threshold, slack: f32, minor: f32) -> Threshold {
+        if self.is_recorded { threshold.eased(slack, minor * self.body.stature) } else { threshold }
     }
 
-    /// The nearest to a point of the bones that move the surface.
-    pub fn nearest_joint(&self, sample: usize, point: Vec3) -> Option<JointId> {
-        let parts = self.actor.spec.figure.hull().iter();
-        let bones = parts.flat_map(|part| carrying_joints(part, &self.rig.skeleton));
-        bones.min_by(|&a, &b| {
-            self.position(sample, a).distance(point).total_cmp(&self.position(sample, b).distance(point))
-        })
+    pub fn shows(&self, sample: usize) -> bool {
+        self.actor.spec.visible.at(self.times[sample])
     }
 
     /// The worst of a measure over the times at which the actor shows.
     pub fn worst(&self, measure: impl Fn(usize) -> f32) -> Option<Measurement> {
-        let shown = self.samples().filter(|&sample| self.actor.spec.visible.at(self.times[sample]));
+        let shown = self.samples().filter(|&sample| self.shows(sample));
         worst(shown.map(|sample| Measurement { time: self.times[sample], value: measure(sample) }))
     }
 
@@ -116,8 +138,25 @@ impl<'a> Trace<'a> {
         measurement: Option<Measurement>,
     ) -> Option<Finding> {
         let skeleton = &self.rig.skeleton;
+        // The end of a chain is named as the script named it.
+        let shown =
+            |joint| if threshold.rule == Rule::OutOfReach { joint } else { self.body.shown_for(skeleton, joint) };
         // A thing of one joint goes by its own name.
-        let joint = if skeleton.len() > 1 { joint.map(|joint| skeleton.name(joint)) } else { None };
-        threshold.judge(self.shot, Some(&self.actor.spec.name), joint, measurement)
+        let name = joint.filter(|_| skeleton.len() > 1).map(|joint| skeleton.name(shown(joint)));
+        let finding = threshold.judge(self.shot, Some(&self.actor.spec.name), name, measurement)?;
+        Some(Finding { place: joint.map(|joint| ActorJoint { actor: self.index, joint }), ..finding })
     }
+}
+
+fn cuts(shot: &Shot, actor: ActorId, times: &[f64]) -> Vec<bool> {
+    let all = &shot.actors().raw;
+    let leaders = if shot.world().is_led(actor) { all } else { std::slice::from_ref(&shot.actors()[actor]) };
+    let mut is_cut = vec![false; times.len()];
+    for mark in leaders.iter().flat_map(|actor| actor.marks(shot.duration())).filter(|mark| mark.kind == MarkKind::Jump)
+    {
+        // Rounding may put a jump on either side of a sample that is at its time.
+        let [first, last] = [-1e-4, 1e-4].map(|slack| times.partition_point(|&time| time < mark.time + slack));
+        is_cut[first.saturating_sub(1)..last].fill(true);
+    }
+    is_cut
 }

@@ -1,12 +1,16 @@
 //! `limber check`.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 use serde_json::json;
 
 use super::choices::among;
-use super::options::InputArgs;
+use super::options::{InputArgs, make_loops};
+use super::paths::{Claims, file_safe};
 use crate::base::{Result, bail, say};
-use crate::check::check;
+use crate::check::{Finding, check};
+use crate::export::write_finding;
 use crate::scene::{RULES, Rule};
 
 #[derive(Args)]
@@ -19,36 +23,69 @@ pub struct CheckCommand {
     /// A rule to ignore; repeats
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = among("rule", RULES))]
     waive: Vec<Rule>,
+    /// Shots or clips whose end must meet their start, beside those that say so; repeats, and takes commas, * and ?
+    #[arg(long = "loop", value_name = "GLOB")]
+    loops: Vec<String>,
+    /// Fail on minor findings too
+    #[arg(long)]
+    strict: bool,
+    /// Write a picture of each finding into this folder
+    #[arg(long, value_name = "DIR")]
+    pictures: Option<PathBuf>,
 }
 
 impl CheckCommand {
     pub fn run(&self) -> Result<()> {
-        let project = self.input.load()?;
-        let mut findings = project.shots.iter().map(check).collect::<Result<Vec<_>>>()?.concat();
-        findings.retain(|finding| !self.waive.contains(&finding.rule));
-        if self.json {
-            super::print(json!({ "findings": findings }))?;
-        } else {
-            findings.iter().try_for_each(|finding| {
-                super::print(format_args!(
-                    "{} at {:.2} s: {}: {}",
-                    finding.shot,
-                    finding.t,
-                    finding.rule.name(),
-                    finding.message
-                ))
-            })?;
+        let mut project = self.input.load()?;
+        make_loops(&self.loops, &mut project.shots)?;
+        let mut claims = Claims::default();
+        claims.protect(&project.files);
+        let (mut findings, mut reports) = (Vec::new(), Vec::new());
+        for shot in &project.shots {
+            for finding in check(shot)?.into_iter().filter(|finding| !finding.rule.is_among(&self.waive)) {
+                let mut report = json!(finding);
+                let mut line =
+                    format!("{} at {:.2} s: {}: {}", finding.shot, finding.t, finding.label(), finding.message);
+                if let Some(path) =
+                    self.pictures.as_deref().map(|folder| picture_path(folder, findings.len(), &finding))
+                {
+                    claims.claim(&path)?;
+                    write_finding(shot, &finding, &path)?;
+                    report["picture"] = json!(path.to_string_lossy());
+                    line += &format!("; see {}", path.display());
+                }
+                if !self.json {
+                    super::print(line)?;
+                }
+                reports.push(report);
+                findings.push(finding);
+            }
         }
-        let plural = |count: usize| if count == 1 { "" } else { "s" };
-        if !findings.is_empty() {
+        if self.json {
+            super::print(json!({ "findings": reports }))?;
+        }
+        self.conclude(&findings, project.shots.len())
+    }
+
+    fn conclude(&self, findings: &[Finding], shots: usize) -> Result<()> {
+        let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let (faults, minor): (Vec<&Finding>, Vec<_>) =
+            findings.iter().partition(|found| found.is_fault() || self.strict);
+        let others =
+            if minor.is_empty() { String::new() } else { format!(", and {}", counted(minor.len(), "minor finding")) };
+        if let Some(first) = faults.first() {
             bail!(
-                "{} fault{} found; a shot that means one can say waive = {{ \"{}\" }}",
-                findings.len(),
-                plural(findings.len()),
-                findings[0].rule.name()
+                "{} found{others}; limber fix mends many, and a shot that means one can say waive = {{ \"{}\" }}",
+                counted(faults.len(), "fault"),
+                first.rule.name()
             );
         }
-        say!("no faults in {} shot{}", project.shots.len(), plural(project.shots.len()));
+        say!("no faults in {}{others}", counted(shots, "shot"));
         Ok(())
     }
+}
+
+/// The number keeps the pictures in the report's order, and apart.
+fn picture_path(folder: &Path, index: usize, finding: &Finding) -> PathBuf {
+    folder.join(format!("{:03}-{}-{}.png", index + 1, file_safe(&finding.shot), finding.rule.name()))
 }

@@ -1,12 +1,10 @@
 //! `limber export`.
 
-use std::path::PathBuf;
-
 use clap::Args;
 
-use super::options::InputArgs;
-use super::paths::{Claims, file_safe};
-use crate::base::{Notes, Result, names};
+use super::options::{InputArgs, named_shots};
+use super::paths::{Claims, files_for};
+use crate::base::{Notes, Result};
 use crate::export::{BakeOptions, bake};
 use crate::formats::bake_format;
 use crate::scene::Shot;
@@ -36,12 +34,7 @@ impl ExportCommand {
     pub fn run(&self) -> Result<()> {
         let format = bake_format(self.output.as_ref())?;
         let project = self.input.load_as_data()?;
-        let own_file = |shot| (self.output.replace("{shot}", &file_safe(Shot::name(shot))).into(), vec![shot]);
-        let files: Vec<(PathBuf, Vec<&Shot>)> = if self.output.contains("{shot}") {
-            project.shots.iter().map(own_file).collect()
-        } else {
-            vec![(self.output.as_str().into(), project.shots.iter().collect())]
-        };
+        let files = files_for(&self.output, &project.shots);
         let mut claims = Claims::default();
         claims.protect(&project.files);
         files.iter().try_for_each(|(path, _)| claims.claim(path))?;
@@ -56,12 +49,7 @@ impl ExportCommand {
     }
 
     fn options(&self, shots: &[Shot]) -> Result<BakeOptions> {
-        let all = shots.iter().map(Shot::name);
-        let mut loops = Vec::new();
-        for pattern in names::split_lists(&self.loops, all.clone()) {
-            let found = names::matching("shot or clip", pattern, all.clone())?;
-            loops.extend(found.into_iter().map(|shot| shots[shot].name().to_owned()));
-        }
+        let loops = named_shots(&self.loops, shots)?;
         let Self { animation_only, legacy_names, .. } = *self;
         Ok(BakeOptions { actor: self.actor.clone(), animation_only, loops, legacy_names })
     }

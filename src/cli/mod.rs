@@ -7,6 +7,7 @@ mod completions;
 mod encoding;
 mod export;
 mod filmstrip;
+mod fix;
 mod info;
 mod init;
 mod interrupt;
@@ -59,6 +60,8 @@ enum Command {
     Batch(batch::BatchCommand),
     /// Measure faults in the motion, such as sliding feet
     Check(check::CheckCommand),
+    /// Mend what check finds in the clips of a model, a capture or a script, and write them out
+    Fix(fix::FixCommand),
     /// List shots, clips, joints, parts and parameters
     Info(info::InfoCommand),
     /// Print world positions at exact times, as JSON
@@ -87,6 +90,7 @@ pub fn main() -> ExitCode {
         Command::Filmstrip(command) => command.run(),
         Command::Batch(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Fix(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Completions(command) => command.run(),

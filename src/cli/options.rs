@@ -9,7 +9,7 @@ use crate::base::{Color, Error, Result, bail, limits, names};
 use crate::formats::Cutout;
 use crate::frame::{ANTIALIASING, SHADINGS, Shading};
 use crate::project::{Project, Settings, ViewChoice};
-use crate::scene::{FRAMINGS, OVERLAYS, Overlay, VIEWS};
+use crate::scene::{FRAMINGS, OVERLAYS, Overlay, Shot, VIEWS};
 use crate::script;
 use crate::script::Session;
 
@@ -140,6 +140,28 @@ pub fn load(file: &Path, settings: &Settings) -> Result<Project> {
     // Shown after a failure too, which they may explain.
     session.files.notes.show();
     project
+}
+
+/// The names of the shots that some patterns choose.
+pub fn named_shots(patterns: &[String], shots: &[Shot]) -> Result<Vec<String>> {
+    let all = shots.iter().map(Shot::name);
+    let mut named = Vec::new();
+    for pattern in names::split_lists(patterns, all.clone()) {
+        let found = names::matching("shot or clip", pattern, all.clone())?;
+        named.extend(found.into_iter().map(|shot| shots[shot].name().to_owned()));
+    }
+    Ok(named)
+}
+
+/// Has the shots that some patterns choose say that they loop.
+pub fn make_loops(patterns: &[String], shots: &mut [Shot]) -> Result<()> {
+    let named = named_shots(patterns, shots)?;
+    for shot in shots.iter_mut().filter(|shot| named.iter().any(|name| name == shot.name())) {
+        let mut spec = shot.to_spec();
+        spec.scene.looping = Some(true);
+        *shot = Shot::new(spec)?;
+    }
+    Ok(())
 }
 
 pub fn number(text: &str, least: f64, most: f64) -> Result<f64> {

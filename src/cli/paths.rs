@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::base::{Result, bail, names};
 use crate::export::follow_links;
+use crate::scene::Shot;
 
 /// In bytes; file systems take 255, and a file's name may have several parts.
 const LONGEST_NAME: usize = 100;
@@ -95,5 +96,14 @@ impl Claims {
             bail!("two results would be written to {}; rename a shot, or put more fields in the path", path.display());
         }
         Ok(key)
+    }
+}
+
+/// One file for all the shots, or one for each if the path has `{shot}` in it.
+pub fn files_for<'a>(path: &str, shots: &'a [Shot]) -> Vec<(PathBuf, Vec<&'a Shot>)> {
+    if path.contains("{shot}") {
+        shots.iter().map(|shot| (path.replace("{shot}", &file_safe(shot.name())).into(), vec![shot])).collect()
+    } else {
+        vec![(path.into(), shots.iter().collect())]
     }
 }

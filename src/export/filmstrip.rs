@@ -5,20 +5,15 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Progress;
-use super::color::pixel::over;
 use super::encode::png;
 use super::file::write_file;
-use crate::art::text;
-use crate::base::{Color, Image, Result, bail, limits};
+use super::paper::{CARD, GAP, PAPER, label, stamp};
+use crate::base::{Image, Result, bail, limits};
 use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::scene::Shot;
 
-const PAPER: Color = Color::hex(0xffffff);
-const CARD: Color = Color::hex(0xe9e7ef);
-const INK: Color = Color::hex(0x2b1d3a);
-/// In pixels: the space around a frame, the band that holds a row's title, and the sizes of type.
-const GAP: usize = 4;
+/// In pixels: the band that holds a row's title, and the sizes of type.
 const HEADING: usize = 26;
 const TITLE_TYPE: f32 = 15.0;
 const TIME_TYPE: f32 = 11.0;
@@ -60,24 +55,8 @@ pub fn write_filmstrip(shots: &[Shot], path: &Path, count: usize, side: usize, p
 fn card(shot: &Overlaid, time: f64, size: [usize; 2]) -> Result<Image> {
     let mut card = Image::filled(size[0], size[1], CARD.to_bytes());
     stamp(&mut card, &render(&shot.frame(time)?, size), [0, 0]);
-    let time = text::draw(&format!("{time:.2}"), TIME_TYPE, INK, None, None)?;
+    let time = label(&format!("{time:.2}"), TIME_TYPE)?;
     stamp(&mut card, &Image::filled(time.width + GAP, time.height, CARD.to_bytes()), [0, 0]);
     stamp(&mut card, &time, [GAP / 2, 0]);
     Ok(card)
-}
-
-/// With a question mark for each letter that the font lacks.
-fn label(words: &str, height: f32) -> Result<Image> {
-    let draw = |words: &str| text::draw(words, height, INK, None, None);
-    let is_known = |letter: char| letter == ' ' || !letter.is_control() && draw(&letter.to_string()).is_ok();
-    draw(&words.chars().map(|letter| if is_known(letter) { letter } else { '?' }).collect::<String>())
-}
-
-/// Blends a picture onto an opaque one, as far as it fits.
-fn stamp(paper: &mut Image, picture: &Image, [left, top]: [usize; 2]) {
-    for (row, pixels) in paper.pixels.chunks_mut(paper.width).skip(top).zip(picture.pixels.chunks(picture.width)) {
-        for (below, &pixel) in row.iter_mut().skip(left).zip(pixels) {
-            *below = over(pixel, *below);
-        }
-    }
 }

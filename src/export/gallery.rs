@@ -92,8 +92,14 @@ fn figure(outcome: &Outcome) -> String {
     }
     lines.extend(outcome.notes.iter().map(|note| paragraph("note", note)));
     let text = |finding: &Value, field: &str| finding[field].as_str().unwrap_or_default().to_owned();
-    let findings =
-        outcome.findings.iter().map(|finding| format!("{}: {}", text(finding, "rule"), text(finding, "message")));
+    let findings = outcome.findings.iter().map(|finding| {
+        format!(
+            "{}{}: {}",
+            text(finding, "rule"),
+            if finding["severity"] == "minor" { " (minor)" } else { "" },
+            text(finding, "message")
+        )
+    });
     lines.extend(findings.map(|finding| paragraph("finding", &finding)));
     lines.extend(outcome.error.iter().map(|error| paragraph("error", error)));
     let pictures = match &outcome.path {

@@ -22,6 +22,7 @@ mod span;
 pub mod states;
 pub mod take;
 
+use std::any::Any;
 use std::sync::Arc;
 
 pub use blend::{Blend, BlendPoint};
@@ -67,6 +68,8 @@ pub type Terrain = Arc<dyn Fn(f32, f32) -> f32 + Send + Sync>;
 #[derive(Clone)]
 pub struct BindContext {
     pub rig: Arc<Rig>,
+    /// The figure that plays, for the sources that are defined above this module and need its surface.
+    pub figure: Option<Arc<dyn Any + Send + Sync>>,
     /// The frame rate that the script gives its shot.
     pub fps: f64,
     /// The length of the shot, if it must loop.
@@ -176,7 +179,16 @@ fn joints_under(rig: &Rig, name: &str) -> Result<Vec<JointId>> {
 impl BindContext {
     /// For a motion played once by itself on level ground, with nobody to read its notes.
     pub fn new(rig: Arc<Rig>, fps: f64) -> Self {
-        Self { rig, fps, period: None, terrain: None, mirror: false, root_motion: false, notes: Notes::default() }
+        Self {
+            rig,
+            figure: None,
+            fps,
+            period: None,
+            terrain: None,
+            mirror: false,
+            root_motion: false,
+            notes: Notes::default(),
+        }
     }
 
     /// The name that stands in for `name` in this context.

@@ -113,6 +113,25 @@ pub fn bridge<T: Value>(values: &mut [T], known: &[Range<usize>], ease: f32) {
     }
 }
 
+/// The signal as a loop. The difference between its ends is spread over the whole, and that between their slopes over
+/// `ease` samples beside them.
+pub fn closed(space: Space, values: &[Vec4], ease: f64) -> Vec<Vec4> {
+    let last = values.len() - 1;
+    if last < 2 {
+        return values.to_vec();
+    }
+    let ease = (ease as f32).min(last as f32 / 2.0);
+    let gap = space.difference(values[last], values[0]);
+    let joined: Vec<Vec4> =
+        (0..=last).map(|index| space.advance(values[index], gap * index as f32 / last as f32)).collect();
+    let kink = space.difference(joined[0], joined[1]) - space.difference(joined[last - 1], joined[last]);
+    let bump = |away: usize| {
+        let left = (1.0 - away as f32 / ease).max(0.0);
+        away as f32 * left * left
+    };
+    (0..=last).map(|index| space.advance(joined[index], -kink / 2.0 * (bump(index) + bump(last - index)))).collect()
+}
+
 /// The keys that straight lines need to pass within `tolerance` of all the others (Douglas and Peucker's method).
 pub fn reduced(space: Space, times: &[f64], values: &[Vec4], tolerance: f32) -> Vec<usize> {
     let apart = |a: Vec4, b: Vec4| space.difference(a, b).length();

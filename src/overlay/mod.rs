@@ -2,6 +2,7 @@
 
 mod contours;
 mod curves;
+mod pointer;
 mod rigging;
 
 use glam::Quat;
@@ -12,6 +13,7 @@ use crate::scene::{BoundGuide, Overlay, Shot, ShotState, tip_trails};
 pub use contours::ghost_strokes;
 use contours::onion_strokes;
 pub use curves::JointCurves;
+pub use pointer::pointer_strokes;
 use rigging::ActorOverlay;
 pub use rigging::found_joint_strokes;
 

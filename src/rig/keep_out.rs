@@ -22,7 +22,8 @@ const HAND_CUSHION: f32 = 0.15;
 const FLOOR_ROUNDS: usize = 3;
 
 impl Rig {
-    pub(super) fn keep_out(&self, locals: &mut JointSlice<Transform>, limb: &Limb) {
+    /// Moves a hand out of the head and the torso.
+    pub fn keep_out(&self, locals: &mut JointSlice<Transform>, limb: &Limb) {
         let skeleton = &self.skeleton;
         let clearance = HAND_CLEARANCE * limb.length(skeleton, locals);
         for volume in &self.volumes {

@@ -177,12 +177,11 @@ impl Actor {
         self.items(posed, time, self.spec.figure.hull(), false).iter().flat_map(Item::points).collect()
     }
 
-    /// Those of its body, without what a model holds or wears.
-    pub fn body_points(&self, posed: &ActorState, time: f64) -> Vec<Vec3> {
+    /// Those of its body, part by part, without what a model holds or wears.
+    pub fn body_hull(&self, posed: &ActorState, time: f64) -> Vec<(usize, Item)> {
         let figure = &self.spec.figure;
         let look = self.look(posed, time, false);
-        let body = look.shown(figure.hull()).filter(|(part, _)| !figure.accessories.contains(part));
-        body.flat_map(|(_, item)| item.vertices.positions).map(Vec3::from).collect()
+        look.shown(figure.hull()).filter(|(part, _)| !figure.accessories.contains(part)).collect()
     }
 
     /// Those of the parts that a joint carries, itself or by the joints under it.

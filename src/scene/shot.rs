@@ -94,6 +94,11 @@ impl Shot {
         self.composition.get_or_make(make).as_ref().map_err(|error| self.placed(error))
     }
 
+    /// Whether the model's file says that the clip which this shot is named after repeats.
+    pub fn plays_declared_loop(&self, actor: &Actor) -> bool {
+        actor.spec.figure.loops.iter().any(|name| name == self.name())
+    }
+
     pub fn timeline(&self, fps: f64) -> Result<Timeline> {
         let closed = self.spec().looping == Some(true) || self.composition()?.closes;
         Timeline::new(self.duration(), fps, closed)

@@ -95,7 +95,7 @@ impl World {
 
     /// What is needed to bind more motion for an actor, on level ground.
     pub fn bind_context(&self, actor: ActorId) -> BindContext {
-        BindContext::new(self.actors[actor].spec.figure.rig.clone(), self.spec.own_fps)
+        self.actors[actor].spec.bind_context(self.spec.own_fps)
     }
 
     /// When each of an actor's layers starts and stops.
@@ -123,7 +123,7 @@ fn bind_actors(spec: &SceneSpec, notes: &Notes) -> Result<PerActor<Actor>> {
             terrain,
             root_motion: actor.in_place,
             notes: notes.clone(),
-            ..BindContext::new(actor.figure.rig.clone(), spec.own_fps)
+            ..actor.bind_context(spec.own_fps)
         };
         actors.push(Actor::new(actor.clone(), &context)?);
     }

@@ -50,3 +50,13 @@ function retarget(options) end
 ---@param options limber.CleanOptions
 ---@return limber.Clip
 function clean(options) end
+
+---@class (exact) limber.FixOptions: limber.Strict
+---@field [1] limber.Clip
+---@field loop? boolean Whether its end must meet its start. By default it must if it repeats, or fills a shot that loops.
+---@field waive? limber.Rule[] Faults that are meant, and are left as they are.
+
+---Mends what `check` finds in a clip, for the figure that plays it. A sound clip is left as it is.
+---@param options limber.FixOptions
+---@return limber.Clip
+function fix(options) end

@@ -204,7 +204,7 @@ function trail(options) end
 ---@field framing? limber.Framing
 ---@field margin? number The share of the picture left clear on each side.
 
----@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"
+---@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"|"joint_range"|"spin"|"jitter"|"crossed_legs"|"intersection"|"flight"
 
 ---@class (exact) limber.ShotOptions: limber.Strict
 ---@field [integer] limber.Things What is in it.

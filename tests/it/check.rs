@@ -9,12 +9,12 @@ const PRELUDE: &str = "local gait, pip = require 'limber.gait', require 'limber.
     local function posed(figure, tracks) return actor { figure = figure, play = clip { duration = 1, tracks = tracks } } end\n";
 
 fn findings(shot: &str) -> Vec<Value> {
-    let output =
-        Folder::with_script(&format!("{PRELUDE}shot {{ name = 's', {shot} }}")).run(&["check", "main.lua", "--json"]);
+    let script = format!("local person = {PERSON}\n{PRELUDE}shot {{ name = 's', {shot} }}");
+    let output = Folder::with_script(&script).run(&["check", "main.lua", "--json"]);
     let report: Value = serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
     let findings = report["findings"].as_array().unwrap().clone();
-    assert_eq!(output.status.code(), Some(i32::from(!findings.is_empty())));
+    assert_eq!(output.status.code(), Some(i32::from(findings.iter().any(|finding| finding["severity"] == "fault"))));
     findings
 }
 
@@ -137,4 +137,140 @@ fn flashing() {
 fn a_shot_can_waive_a_rule_by_its_right_name() {
     assert!(findings("waive = { 'floating' }, actor { figure = pip, position = { 0, 1, 0 } }").is_empty());
     assert_says(&error_of("shot { waive = { 'foot_slid' } }"), &["did you mean 'foot_slide'"]);
+}
+
+#[test]
+fn what_is_slight_is_minor_and_fails_only_a_strict_run() {
+    let folder = Folder::with_script(&format!(
+        "{PRELUDE}shot {{ actor {{ figure = pip, position = {{ 0, -0.03 * 0.42, 0 }} }} }}"
+    ));
+    assert_says(&folder.ok(&["check", "main.lua"]), &["ground_penetration (minor)", "sinks"]);
+    assert_says(&folder.fails(&["check", "main.lua", "--strict"]), &["1 fault"]);
+}
+
+#[test]
+fn joint_range() {
+    let sound = "posed(person, { head = { ry = 70 }, wrist_L = { rx = 50 } })";
+    let finding = assert_tells("joint_range", "posed(person, { head = { ry = 150 } })", sound);
+    assert_eq!(finding["joint"], "head");
+    assert_near(finding["value"].as_f64().unwrap(), 150.0, 0.1);
+    assert_eq!(assert_tells("joint_range", "posed(person, { wrist_R = { rx = 150 } })", sound)["joint"], "wrist_R");
+    assert_eq!(assert_tells("joint_range", "posed(person, { ankle_L = { ry = 120 } })", sound)["joint"], "ankle_L");
+}
+
+#[test]
+fn a_spin_that_ends_where_it_began() {
+    let broken = "posed(arm, { b = { rx = { { 0.5, 179 }, { 0.54, -179 } } } })";
+    let finding = assert_tells("spin", broken, "posed(arm, { b = { rx = { { 0, 179 }, { 1, -179 } } } })");
+    assert_eq!(finding["joint"], "b");
+    assert_near(finding["t"].as_f64().unwrap(), 0.52, 0.03);
+    assert!(findings(&format!("waive = {{ 'jump' }}, {broken}")).is_empty());
+}
+
+#[test]
+fn jitter() {
+    let shaking = |hertz| {
+        format!(
+            "posed(person, {{ elbow_L = {{ rx = function(t) return -30 + 5 * math.sin(2 * math.pi * {hertz} * t) end }} }})"
+        )
+    };
+    assert_eq!(assert_tells("jitter", &shaking(13), &shaking(4))["joint"], "elbow_L");
+}
+
+#[test]
+fn legs_that_cross_through_each_other_and_not_one_before_the_other() {
+    let crossed = |forward| {
+        format!(
+            "waive = {{ 'floating' }}, posed(person, {{ hip_L = {{ rz = -22, rx = {forward} }}, hip_R = {{ rz = 4 }} }})"
+        )
+    };
+    assert_eq!(assert_tells("crossed_legs", &crossed(0), &crossed(-35))["joint"], "knee_L");
+}
+
+#[test]
+fn a_body_inside_another_or_inside_a_prop() {
+    let pair = |x| {
+        format!(
+            "actor {{ name = 'a', figure = person }}, actor {{ name = 'b', figure = person, position = {{ {x}, 0, 0 }} }}"
+        )
+    };
+    assert_says(
+        assert_tells("intersection", &pair(0.05), &pair(0.8))["message"].as_str().unwrap(),
+        &["of 'a' is inside 'b'"],
+    );
+    let wall = |fields| {
+        format!(
+            "actor {{ figure = person }}, prop {{ name = 'wall', shape = box {{ size = {{ 2, 4, 0.2 }} }}, {fields} }}"
+        )
+    };
+    assert_eq!(assert_tells("intersection", &wall(""), &wall("position = { 0, 0, -0.4 }"))["severity"], "fault");
+    assert!(findings(&wall("solid = false")).is_empty());
+}
+
+#[test]
+fn the_air_between_the_walls_of_a_mesh_is_no_obstacle() {
+    let corridor = |x: f64| {
+        format!(
+            "actor {{ figure = person, position = {{ {x}, 0, 0 }} }}, prop {{ shape = mesh {{ faces = {{ {{ 1, 2, 3, 4 }}, {{ 8, 7, 6, 5 }} }}, vertices = {{
+               {{ -1, 0, -1 }}, {{ -1, 3, -1 }}, {{ -1, 3, 1 }}, {{ -1, 0, 1 }}, {{ 1, 0, -1 }}, {{ 1, 3, -1 }}, {{ 1, 3, 1 }}, {{ 1, 0, 1 }} }} }} }}"
+        )
+    };
+    assert_tells("intersection", &corridor(1.0), &corridor(0.0));
+}
+
+#[test]
+fn a_flight_that_is_no_parabola() {
+    let jump = |up, down| {
+        format!(
+            "duration = 1.4, actor {{ figure = person, position = {{ {{ 0.3, {{ 0, 0, 0 }}, ease = '{up}' }}, {{ 0.7, {{ 0, 0.8, 0 }}, ease = '{down}' }}, {{ 1.1, {{ 0, 0, 0 }} }} }} }}"
+        )
+    };
+    let finding = assert_tells("flight", &jump("linear", "linear"), &jump("out_quad", "in_quad"));
+    assert_eq!(finding["severity"], "fault");
+    assert_near(finding["t"].as_f64().unwrap(), 0.7, 0.02);
+}
+
+#[test]
+fn standing_on_a_prop_is_not_floating() {
+    let on_box = "actor { figure = person, position = { 0, 0.5, 0 } }, prop { shape = box { size = 1 }, position = { X, 0, 0 } }";
+    assert_tells("floating", &on_box.replace('X', "3"), &on_box.replace('X', "0"));
+}
+
+#[test]
+fn an_animals_feet_slide_too() {
+    let folder = Folder::new();
+    folder.ok(&["export", &project_file("examples/dog.lua"), "--shot", "walk", "-o", "dog.glb"]);
+    folder.write(
+        "main.lua",
+        "shot { actor { figure = import 'dog.glb', position = { { 0, { 0, 0, 0 } }, { 1, { 0.3, 0, 0 } } } } }",
+    );
+    assert_says(&String::from_utf8(folder.run(&["check", "main.lua"]).stdout).unwrap(), &["foot_slide: front_"]);
+}
+
+#[test]
+fn a_bone_that_moves_nothing_and_a_steady_offset_are_not_blamed() {
+    let rig = "skeleton { { 'a', shape = box { size = 0.5 } }, { 'b', parent = 'a', offset = { 1, 0, 0 }, shape = box { size = 0.5 } },
+        { 'control', parent = 'a', offset = { 0, 2, 0 } } }";
+    assert!(
+        findings(&format!(
+            "posed({rig}, {{ b = {{ x = 0.3 }}, control = {{ x = {{ {{ 0.5, 0 }}, {{ 0.51, 3 }} }} }} }})"
+        ))
+        .is_empty()
+    );
+}
+
+#[test]
+fn a_picture_of_a_finding_has_a_ring_round_its_joint() {
+    let folder = Folder::with_script(&format!(
+        "{PRELUDE}shot {{ size = 200, camera = {{ view = 'front', target = {{ 0, 0, 0 }}, height = 8 }}, posed(arm, {{ c = {{ x = {{ {{ 0, 0 }}, {{ 1, 1 }} }} }} }}) }}"
+    ));
+    let report: Value =
+        serde_json::from_slice(&folder.run(&["check", "main.lua", "--json", "--pictures", "seen"]).stdout).unwrap();
+    let picture = folder.picture(report["findings"][0]["picture"].as_str().unwrap());
+    let red = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[0] > 240 && pixel[1] < 90);
+    let ring: Vec<glam::DVec2> = red.map(|(x, y, _)| glam::DVec2::new(x.into(), y.into()) + 0.5).collect();
+    // The joint is then 3 to the right of the middle, at 25 pixels to the meter.
+    let middle = ring.iter().sum::<glam::DVec2>() / ring.len() as f64
+        - glam::DVec2::new(f64::from(picture.width()) / 2.0, 100.0);
+    assert!(middle.distance(glam::DVec2::new(75.0, 0.0)) < 1.5, "{middle}");
 }

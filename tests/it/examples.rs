@@ -16,7 +16,7 @@ fn every_example_draws_something_and_passes_check() {
         if example.ends_with("angles.lua") {
             assert_says(&report, &["bone_length"])
         } else {
-            assert_eq!(report, "", "{example}")
+            assert!(report.lines().all(|line| line.contains("(minor)")), "{example}: {report}")
         }
     }
 }

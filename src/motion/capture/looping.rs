@@ -1,10 +1,11 @@
 //! Finding a cycle in a capture, and making its end meet its start.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::Frames;
 use crate::base::{Result, bail};
 use crate::motion::TrackTarget;
+use crate::motion::signal::closed;
 
 /// The most frames that are each compared with every other.
 const CANDIDATES: usize = 500;
@@ -47,26 +48,10 @@ pub(super) fn find(frames: &Frames, shortest: f64) -> Result<(usize, usize)> {
     Ok(best(near(from).flat_map(|from| near(to).map(move |to| (from, to))).collect()))
 }
 
-/// Spreads the difference between the ends over the whole, and that between their velocities over the moments beside them.
 pub(super) fn close(frames: &mut Frames) {
-    let last = frames.poses.len() - 1;
-    if last < 2 {
-        return;
-    }
-    let ease = ((2.0 * MOMENT / frames.step) as f32).min(last as f32 / 2.0);
-    frames.filter(|target, values| {
-        if target == TrackTarget::Travel {
-            return values.to_vec();
-        }
-        let space = target.space();
-        let gap = space.difference(values[last], values[0]);
-        let joined: Vec<Vec4> =
-            (0..=last).map(|frame| space.advance(values[frame], gap * frame as f32 / last as f32)).collect();
-        let kink = space.difference(joined[0], joined[1]) - space.difference(joined[last - 1], joined[last]);
-        let bump = |away: usize| {
-            let left = (1.0 - away as f32 / ease).max(0.0);
-            away as f32 * left * left
-        };
-        (0..=last).map(|frame| space.advance(joined[frame], -kink / 2.0 * (bump(frame) + bump(last - frame)))).collect()
+    let ease = 2.0 * MOMENT / frames.step;
+    frames.filter(|target, values| match target {
+        TrackTarget::Travel => values.to_vec(),
+        _ => closed(target.space(), values, ease),
     });
 }

@@ -58,21 +58,14 @@ impl Frames<'_> {
     }
 
     fn targets(&self) -> impl Iterator<Item = TrackTarget> + use<> {
-        let joints = self.rig.skeleton.ids().flat_map(|joint| {
-            [TrackTarget::Translation(joint), TrackTarget::Rotation(joint), TrackTarget::Scale(joint)]
-        });
+        let joints = self.rig.skeleton.ids().flat_map(TrackTarget::of_joint);
         joints.chain(self.rig.dials.keys().map(TrackTarget::Dial)).chain([TrackTarget::Travel])
     }
 
     /// Runs a filter over every channel that moves.
     fn filter(&mut self, filter: impl Fn(TrackTarget, &[Vec4]) -> Vec<Vec4>) {
         for target in self.targets() {
-            let values = self.values(target);
-            if values.iter().any(|&value| value != values[0]) {
-                for (pose, value) in self.poses.iter_mut().zip(filter(target, &values)) {
-                    target.write(pose, value);
-                }
-            }
+            target.filter(&mut self.poses, |values| filter(target, values));
         }
     }
 

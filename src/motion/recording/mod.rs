@@ -24,7 +24,19 @@ pub enum TrackTarget {
 }
 
 impl TrackTarget {
-    pub(super) fn space(self) -> Space {
+    pub fn of_joint(joint: JointId) -> [Self; 3] {
+        [Self::Translation(joint), Self::Rotation(joint), Self::Scale(joint)]
+    }
+
+    /// Runs a filter over this channel of some poses, if it moves.
+    pub fn filter(self, poses: &mut [Pose], filter: impl FnOnce(&[Vec4]) -> Vec<Vec4>) {
+        let values: Vec<Vec4> = poses.iter().map(|pose| self.read(pose)).collect();
+        if values.iter().any(|&value| value != values[0]) {
+            poses.iter_mut().zip(filter(&values)).for_each(|(pose, value)| self.write(pose, value));
+        }
+    }
+
+    pub fn space(self) -> Space {
         if matches!(self, Self::Rotation(_)) { Space::Rotation } else { Space::Linear }
     }
 

@@ -73,7 +73,7 @@ impl Screen {
             for finding in &state.background.findings {
                 let center = Vec2::new(axis.x(finding.t), findings.center().y);
                 self.framebuffer.disc(center, 4.5, ALARM);
-                self.tip_near(center, || format!("{}: {}", finding.rule.name(), finding.message));
+                self.tip_near(center, || format!("{}: {}", finding.label(), finding.message));
             }
         }
         if let Some(graph) = state.graph() {

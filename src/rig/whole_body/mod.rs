@@ -13,8 +13,8 @@ use super::{JointSlice, Limb, Rig, Roles, Transform, TwoBone};
 use model::{Body, FREEDOMS};
 
 /// The rounds of Levenberg and Marquardt's method, and the step under which it has arrived.
-const MOST_ROUNDS: usize = 40;
-const ARRIVED: f64 = 1e-5;
+const MOST_ROUNDS: usize = 80;
+const ARRIVED: f64 = 1e-4;
 /// The step of the finite differences.
 const NUDGE: f64 = 1e-6;
 /// The most that a lean changes in a second. Only a change from one way of reaching to another is as fast.

@@ -17,8 +17,10 @@ const STIFFNESS: [f64; FREEDOMS] = [0.8, 1.1, 2.0, 0.9, 0.8, 1.3, 1.6, 3.0, 3.0]
 const HIP_LIMITS: [[f64; 2]; 3] = [[-0.15, 1.25], [-0.7, 0.7], [-0.35, 0.35]];
 const SPINE_LIMITS: [[f64; 2]; 3] = [[-0.4, 0.9], [-0.8, 0.8], [-0.7, 0.7]];
 /// How far the hips come down, and how far they do so anyway for each radian that they tilt forward.
-const CROUCH_LIMITS: [f64; 2] = [-0.005, 0.58];
+const CROUCH_LIMITS: [f64; 2] = [-0.01, 0.58];
 const CROUCH_WITH_TILT: f64 = 0.08;
+/// About how far a leaning body keeps its legs from locking straight.
+const KNEE_SLACK: f64 = 0.03;
 /// How far the center of mass may go: all the way to the middle of a foot, and this share of the way to a toe or a heel.
 const SUPPORT: f64 = 0.7;
 /// How far it may always move.
@@ -228,11 +230,12 @@ impl Body {
             following += leg.knee_mass / 2.0;
         }
         let leaning = lean.iter().map(|value| value * value).sum::<f64>();
+        let involvement = leaning / (leaning + 0.1);
         for goal in &self.goals {
             let out = (goal.target - posture.turned(goal.root)).normalize_or_zero() * goal.lever;
             let carried = if goal.root.is_on_chest { posture.chest * goal.moment } else { goal.moment };
             // A limb that reaches its target by itself leaves the body as it is.
-            moved += (out - carried) * leaning / (leaning + 0.1);
+            moved += (out - carried) * involvement;
         }
         let wanted = self.weight_shift + self.stance_line * value(7) + self.stance_line.cross(DVec3::Y) * value(8);
         let level = ((wanted - moved) / following).with_y(0.0);
@@ -241,7 +244,9 @@ impl Body {
         let needed = |leg: &StandingLeg| {
             let span = hips * leg.hip + level - leg.ankle;
             let length = leg.length.max(leg.hip.distance(leg.ankle));
-            (span.y - (length * length - span.with_y(0.0).length_squared()).max(0.04).sqrt()).max(0.0)
+            let drop = span.y - (length * length - span.with_y(0.0).length_squared()).max(0.04).sqrt();
+            // Never under the drop or under zero, and rounded between them once the body leans.
+            (drop + (drop * drop + KNEE_SLACK * KNEE_SLACK * involvement).sqrt()) / 2.0
         };
         let drop = self.legs.iter().map(needed).map(|drop| drop * drop).sum::<f64>().sqrt();
         posture.shift = level.with_y(-drop - crouch);

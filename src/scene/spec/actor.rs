@@ -107,9 +107,14 @@ impl ActorSpec {
         Affine3A::from_scale_rotation_translation(self.scale.at(time) * mirror, self.turn(time), self.position.at(time))
     }
 
+    /// For its figure, on level ground.
+    pub fn bind_context(&self, fps: f64) -> BindContext {
+        BindContext { figure: Some(self.figure.clone()), ..BindContext::new(self.figure.rig.clone(), fps) }
+    }
+
     /// Whether its figure has all that its motion and emotes move.
     pub fn can_play(&self) -> bool {
-        let context = BindContext::new(self.figure.rig.clone(), 1.0);
+        let context = self.bind_context(1.0);
         self.motion.bind(&context).is_ok() && self.emotes.iter().all(|(_, emote)| emote.bind(&context).is_ok())
     }
 

@@ -18,9 +18,15 @@ pub enum Rule {
     OutOfReach,
     OutOfFrame,
     Flashing,
+    JointRange,
+    Spin,
+    Jitter,
+    CrossedLegs,
+    Intersection,
+    Flight,
 }
 
-pub const RULES: [(&str, Rule); 13] = [
+pub const RULES: [(&str, Rule); 19] = [
     ("bone_length", Rule::BoneLength),
     ("foot_slide", Rule::FootSlide),
     ("ground_penetration", Rule::GroundPenetration),
@@ -34,9 +40,20 @@ pub const RULES: [(&str, Rule); 13] = [
     ("out_of_reach", Rule::OutOfReach),
     ("out_of_frame", Rule::OutOfFrame),
     ("flashing", Rule::Flashing),
+    ("joint_range", Rule::JointRange),
+    ("spin", Rule::Spin),
+    ("jitter", Rule::Jitter),
+    ("crossed_legs", Rule::CrossedLegs),
+    ("intersection", Rule::Intersection),
+    ("flight", Rule::Flight),
 ];
 
 impl Rule {
+    /// A spin is a kind of jump, so a script that allows jumps allows it.
+    pub fn is_among(self, waived: &[Self]) -> bool {
+        waived.contains(&self) || self == Self::Spin && waived.contains(&Self::Jump)
+    }
+
     pub fn name(self) -> &'static str {
         RULES.iter().find(|(_, rule)| *rule == self).map_or("", |(name, _)| name)
     }

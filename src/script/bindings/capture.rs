@@ -1,10 +1,12 @@
-//! `retarget` and `clean`.
+//! `retarget`, `clean` and `fix`.
 
 use std::sync::Arc;
 
 use crate::base::Result;
 use crate::motion::Retarget;
 use crate::motion::capture::{Cleanup, EDITABLE, Edit, Loop};
+use crate::repair::Fix;
+use crate::scene::RULES;
 use crate::script::readers::{MotionObject, RETIME_FIELDS, Timebase, motion_from_table, read_retime};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, ObjectRef};
@@ -50,6 +52,18 @@ pub fn clean(_: &Host, arg: &Arg) -> Result<ObjectRef> {
             root_motion: fields.or("root_motion", false)?,
             edits: edits.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(),
             reduce: fields.with("reduce", |degrees| degrees.within(0.0, 90.0))?.unwrap_or(0.0) as f32,
+            origin: arg.origin(),
+        }))
+    })
+}
+
+pub fn fix(_: &Host, arg: &Arg) -> Result<ObjectRef> {
+    motion_from_table(arg, |arg, timebase| {
+        let ([clip], fields) = arg.tuple("one clip, as in fix { take.clips[1] }", &["loop", "waive"])?;
+        Ok(Arc::new(Fix {
+            source: clip.motion(timebase)?,
+            looping: fields.maybe("loop")?,
+            waived: fields.list("waive")?.iter().map(|rule| rule.choice("rule", &RULES)).collect::<Result<_>>()?,
             origin: arg.origin(),
         }))
     })

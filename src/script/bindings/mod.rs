@@ -57,6 +57,7 @@ const CONSTRUCTORS: &[(&str, Constructor)] = &[
     ("sequence", clip::sequence),
     ("retarget", capture::retarget),
     ("clean", capture::clean),
+    ("fix", capture::fix),
     ("blend", blending::blend),
     ("states", blending::states),
     ("actor", actor::actor),

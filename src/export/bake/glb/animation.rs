@@ -43,8 +43,7 @@ pub fn add_all(glb: &mut Glb, shots: &[&Shot], glb_actors: &[GlbActor], options:
 
 /// As in a sprite sheet, a shot that merely ends as it begins does not repeat: an attack does that too.
 fn repeats(shot: &Shot) -> bool {
-    let goes_on =
-        |actor: &Actor| actor.motion.timing().endless || actor.spec.figure.loops.iter().any(|name| name == shot.name());
+    let goes_on = |actor: &Actor| actor.motion.timing().endless || shot.plays_declared_loop(actor);
     shot.spec().looping.unwrap_or_else(|| shot.actors().iter().any(goes_on))
 }
 
