@@ -9,6 +9,10 @@ use crate::scene::Actor;
 /// The share of a person's height that a leg is.
 const USUAL_LEG: f32 = 0.47;
 
+/// The leg lengths that a person's head, hand or foot reaches from its joint.
+const HEAD: f32 = 0.35;
+const HAND_OR_FOOT: f32 = 0.2;
+
 /// It leaves out what a model holds or wears, the controls beside a skeleton, and parts that never show.
 pub struct Body {
     /// The joints that move any of it, parents first.
@@ -72,6 +76,12 @@ impl Body {
         for joint in rig.role_names().map(|role| role.1).chain(rig.limbs.iter().flat_map(|limb| limb.joints())) {
             carries[joint] |= !extents[joint].is_empty();
         }
+        // A capture's head or hand may be a bare point, but that of whoever plays it will not be.
+        let mut levers: PerJoint<f32> = extents.iter_enumerated().map(lever).collect();
+        for roles in rig.roles.iter().filter(|_| rig.legs().any(|(_, _, foot)| foot.is_bare)) {
+            let ends = roles.arms.iter().chain(&roles.legs).map(|limb| (limb.end, HAND_OR_FOOT));
+            ends.chain([(roles.head, HEAD)]).for_each(|(joint, least)| levers[joint] = levers[joint].max(least));
+        }
         let size = skeleton.roots().map(|root| extents[root]).reduce(Bounds::union).filter(|all| !all.is_empty());
         let size = size
             .map_or(0.0, |all| if rig.roles.is_some() { all.size().y } else { all.size().y.max(all.size().z / 2.0) });
@@ -82,7 +92,7 @@ impl Body {
             animated: deforming.iter().copied().filter(|&joint| !is_springy(joint)).collect(),
             deforming,
             carriers,
-            levers: extents.iter_enumerated().map(lever).collect(),
+            levers,
             centers: extents.iter_enumerated().map(center).collect(),
             stature: (USUAL_LEG * size / rig.leg_length).max(1.0),
         }

@@ -1,9 +1,12 @@
 //! Where the floor is under an actor, and how far above it the feet and the rest of the body are.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
 use super::body::Body;
+use crate::base::Lazy;
 use crate::motion::detect::up_axis;
 use crate::rig::{Foot, JointId, Limb, PerJoint};
 use crate::scene::{Actor, ActorState, GroundSpec};
@@ -23,8 +26,8 @@ pub struct Floor<'a> {
     unit: f32,
     /// For each leg, at each time, the points of the foot that can be lowest.
     pub soles: Vec<Vec<Vec<Vec3>>>,
-    /// At each time, the height of the lowest point that each joint carries; infinite if it carries none.
-    pub heights: Vec<PerJoint<f32>>,
+    played: Played<'a>,
+    heights: Lazy<Vec<PerJoint<f32>>>,
 }
 
 pub fn lowest(points: &[Vec3]) -> f32 {
@@ -32,17 +35,17 @@ pub fn lowest(points: &[Vec3]) -> f32 {
 }
 
 /// An actor at the times of a trace.
-pub(super) struct Played<'a, 'b> {
+pub(super) struct Played<'a> {
     pub actor: &'a Actor,
-    pub body: &'b Body,
+    pub body: Arc<Body>,
     pub states: Vec<(f64, &'a ActorState)>,
     pub unit: f32,
     pub is_recorded: bool,
 }
 
 impl<'a> Floor<'a> {
-    pub(super) fn new(played: &Played<'a, '_>, ground: Option<&'a GroundSpec>) -> Self {
-        let Played { actor, unit, is_recorded, .. } = *played;
+    pub(super) fn new(played: Played<'a>, ground: Option<&'a GroundSpec>) -> Self {
+        let Played { actor, unit, is_recorded, .. } = played;
         // A capture may have z up.
         let up = played.states[0].1.placement.transform_vector3(up_axis(actor.rig(), &*actor.motion));
         let tilt = if is_recorded && up.normalize_or_zero().z > 0.9 { -std::f32::consts::FRAC_PI_2 } else { 0.0 };
@@ -52,20 +55,27 @@ impl<'a> Floor<'a> {
             level: 0.0,
             unit,
             soles: Vec::new(),
-            heights: Vec::new(),
+            played,
+            heights: Lazy::default(),
         };
-        floor.soles = actor.rig().legs().map(|(_, leg, foot)| floor.sole(played, leg, foot)).collect();
+        floor.soles = actor.rig().legs().map(|(_, leg, foot)| floor.sole(leg, foot)).collect();
         if is_recorded && !floor.soles.is_empty() {
-            let level = floor.recorded_level(played);
+            let level = floor.recorded_level();
             floor.level = level * unit;
             floor.soles.iter_mut().flatten().flatten().for_each(|point| point.y -= level);
         }
-        floor.heights = played.states.par_iter().map(|&(time, posed)| floor.heights_at(played, posed, time)).collect();
         floor
     }
 
+    /// At each time, the height of the lowest point that each joint carries; infinite if it carries none.
+    pub fn heights(&self) -> &[PerJoint<f32>] {
+        self.heights
+            .get_or_make(|| self.played.states.par_iter().map(|&(time, posed)| self.heights_at(posed, time)).collect())
+    }
+
     /// A recording's floor is where its feet mostly are, if that is anywhere near zero. In leg lengths.
-    fn recorded_level(&self, played: &Played) -> f32 {
+    fn recorded_level(&self) -> f32 {
+        let played = &self.played;
         let mut heights: Vec<f32> = (0..played.states.len()).map(|sample| self.lowest_foot(sample)).collect();
         heights.sort_by(f32::total_cmp);
         let lower_quartile = heights[heights.len() / 4];
@@ -80,7 +90,7 @@ impl<'a> Floor<'a> {
 
     /// The joint that carries the body's lowest point, and its height.
     pub fn bottom(&self, sample: usize) -> Option<(JointId, f32)> {
-        let heights = self.heights[sample].iter_enumerated().map(|(joint, &height)| (joint, height));
+        let heights = self.heights()[sample].iter_enumerated().map(|(joint, &height)| (joint, height));
         heights.filter(|(_, height)| height.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
@@ -95,7 +105,8 @@ impl<'a> Floor<'a> {
         self.upright.conjugate() * offset * self.unit
     }
 
-    fn sole(&self, played: &Played, leg: &Limb, foot: &Foot) -> Vec<Vec<Vec3>> {
+    fn sole(&self, leg: &Limb, foot: &Foot) -> Vec<Vec<Vec3>> {
+        let played = &self.played;
         let (spec, skeleton) = (&played.actor.spec, &played.actor.rig().skeleton);
         let is_carried = !spec.position.track().is_constant();
         let sole = |&(_, posed): &(f64, &ActorState)| {
@@ -112,7 +123,8 @@ impl<'a> Floor<'a> {
         played.states.par_iter().map(sole).collect()
     }
 
-    fn heights_at(&self, played: &Played, posed: &ActorState, time: f64) -> PerJoint<f32> {
+    fn heights_at(&self, posed: &ActorState, time: f64) -> PerJoint<f32> {
+        let played = &self.played;
         let rig = played.actor.rig();
         let mut heights = rig.skeleton.per_joint(f32::INFINITY);
         for (part, item) in played.actor.body_hull(posed, time) {

@@ -29,6 +29,8 @@ const OVERTONES: f32 = 0.25;
 /// Seconds for most of which the shaking must last, and the share of them that is.
 const SPAN: f64 = 0.4;
 const MOST: f32 = 0.6;
+/// The samples that share one level.
+const STRIDE: usize = 6;
 
 pub struct Jitter {
     pub joint: JointId,
@@ -65,7 +67,9 @@ fn levels(trace: &Trace, signal: &[Vec3A], size: f32, least: f32) -> Option<Vec<
         *sizes[start..start + span].to_vec().select_nth_unstable_by(rank, f32::total_cmp).1
     };
     let acted = quick(2.0 * BLUR);
-    Some(trace.samples().map(|sample| level(&sizes, sample) - OVERTONES * level(&acted, sample)).collect())
+    let held =
+        |sample: usize| [level(&sizes, sample + STRIDE / 2) - OVERTONES * level(&acted, sample + STRIDE / 2); STRIDE];
+    Some(trace.samples().step_by(STRIDE).flat_map(held).take(sizes.len()).collect())
 }
 
 /// The greater at each sample.
@@ -74,7 +78,7 @@ fn highest(all: impl Iterator<Item = Vec<f32>>) -> Option<Vec<f32>> {
 }
 
 pub fn find(trace: &Trace) -> Vec<Jitter> {
-    let threshold = trace.threshold(JITTER, JITTER.limit * (trace.body.stature - 1.0), JITTER.minor);
+    let threshold = trace.threshold(JITTER, JITTER.limit * (trace.body.stature - 1.0), 0.03);
     let of_joint = |&joint: &JointId| {
         let path = JointPath::new(trace, joint);
         let own = highest(path.signals().filter_map(|(signal, size)| levels(trace, signal, size, threshold.limit)))?;

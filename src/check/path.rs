@@ -75,7 +75,7 @@ pub fn probes(trace: &Trace, joint: JointId, samples: std::ops::Range<usize>) ->
     let is_in_limb = trace.rig.limbs.iter().any(|limb| joint != limb.end && limb.joints().any(|own| own == joint));
     let mut points: Vec<(JointId, Vec3)> = Vec::new();
     if !is_in_limb {
-        let reach = 0.5 * trace.body.levers[joint] * trace.rig.leg_length / rest.matrix3.y_axis.length().max(1e-9);
+        let reach = 0.8 * trace.body.levers[joint] * trace.rig.leg_length / rest.matrix3.y_axis.length().max(1e-9);
         points.extend(Vec3::AXES.map(|axis| (joint, axis * reach)));
         points.push((joint, 2.0 * center));
     }

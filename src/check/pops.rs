@@ -43,6 +43,8 @@ const STANDS_OUT: f32 = 2.5;
 /// A strike or a recoil is nearly as sudden. A pop is a fault only if it stands out by this much.
 const STANDS_ALONE: f32 = 7.0;
 
+/// Degrees in one frame that no strike accounts for.
+const FLIP: f32 = 115.0;
 /// Leg lengths under which what a joint moves is too small for its spin to show.
 const SHORTEST_LEVER: f32 = 0.1;
 /// Samples within which pops are one event.
@@ -106,8 +108,14 @@ impl Window {
     /// Those ways are a cubic through both sides, either side going on by itself, and any pace between the two sides'.
     /// So neither a smooth peak, a hard start, nor a bounce counts.
     fn excess(self, signal: &[Vec3A], least: f32) -> Option<Outlier> {
-        let [before, after] = self.neighbors(signal)?;
         let first = signal[self.start + self.width] - signal[self.start];
+        // Nearly every frame is much like the one before it.
+        if self.start >= self.width
+            && first.distance_squared(signal[self.start] - signal[self.start - self.width]) <= least * least
+        {
+            return None;
+        }
+        let [before, after] = self.neighbors(signal)?;
         let excess = if self.frames == 1 {
             let between = distance_to_segment(first, before[0], after[0]);
             if between <= least {
@@ -189,9 +197,10 @@ fn pops_of(trace: &Trace, joint: JointId, widths: &[usize], leads_with_pose: boo
     let mut pops = Vec::new();
     if path.lever > SHORTEST_LEVER * trace.body.stature {
         let spins = outliers(&path.turned, widths, SPIN.limit.to_radians());
-        pops.extend(
-            spins.into_iter().map(|spin| pop(Outlier { prominence: f32::MAX, ..spin }, SPIN, spin.excess.to_degrees())),
-        );
+        for spin in spins {
+            let prominence = if spin.excess.to_degrees() > FLIP { f32::MAX } else { spin.prominence };
+            pops.push(pop(Outlier { prominence, ..spin }, SPIN, spin.excess.to_degrees()));
+        }
     }
     let jump = trace.threshold(JUMP, JUMP.limit * (trace.body.stature - 1.0), JUMP.minor);
     for (signal, size) in path.signals() {

@@ -1,5 +1,7 @@
 //! One actor's motion, sampled densely for the rules to measure.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
@@ -34,7 +36,7 @@ pub struct Trace<'a> {
     pub states: &'a [ShotState],
     /// At each time, every joint in the shot's space.
     pub joints: Vec<PerJoint<Affine3A>>,
-    pub body: Body,
+    pub body: Arc<Body>,
     /// For each sample, whether a jump that the script asks for comes before the next.
     pub is_cut: Vec<bool>,
     /// The length of a leg in the shot's space.
@@ -65,7 +67,7 @@ impl<'a> Trace<'a> {
             times,
             states,
             joints,
-            body: Body::new(actor),
+            body: Arc::new(Body::new(actor)),
             is_cut: cuts(shot, index, times),
             unit: rig.leg_length * scale,
             is_recorded: scope.travels && !(scope.standing && has_contacts),
@@ -79,7 +81,7 @@ impl<'a> Trace<'a> {
         let make = || {
             let Self { actor, ref body, unit, is_recorded, .. } = *self;
             let states = self.samples().map(|sample| (self.times[sample], self.posed(sample))).collect();
-            Floor::new(&Played { actor, body, states, unit, is_recorded }, ground)
+            Floor::new(Played { actor, body: body.clone(), states, unit, is_recorded }, ground)
         };
         (!self.actor.spec.is_ground && (self.has_legs() || ground.is_some())).then(|| self.floor.get_or_make(make))
     }

@@ -22,6 +22,12 @@ pub fn smoothed_in(space: Space, values: &[Vec4], sigma: f64) -> Vec<Vec4> {
     let kernel: Vec<f32> = (-radius..=radius).map(weight).collect();
     let total: f32 = kernel.iter().sum();
     let blur = |center: isize| {
+        if space == Space::Linear && (radius..=last - radius).contains(&center) {
+            let own = values[center as usize];
+            let near = &values[(center - radius) as usize..];
+            return own
+                + near.iter().zip(&kernel).map(|(value, weight)| (*value - own) * *weight).sum::<Vec4>() / total;
+        }
         let to = |index: isize| space.difference(values[center as usize], values[index as usize]);
         let change = |index: isize| match index.clamp(0, last) {
             end if end == index => to(index),
@@ -120,7 +126,7 @@ pub fn closed(space: Space, values: &[Vec4], ease: f64) -> Vec<Vec4> {
     if last < 2 {
         return values.to_vec();
     }
-    let ease = (ease as f32).min(last as f32 / 2.0);
+    let ease = (ease as f32).clamp(1.0, last as f32 / 2.0);
     let gap = space.difference(values[last], values[0]);
     let joined: Vec<Vec4> =
         (0..=last).map(|index| space.advance(values[index], gap * index as f32 / last as f32)).collect();

@@ -10,7 +10,7 @@ use crate::check::{jitter, pops, seam};
 use crate::curve::Space;
 use crate::motion::TrackTarget;
 use crate::motion::signal::{closed, envelope, smoothed_in};
-use crate::rig::Transform;
+use crate::rig::{Pose, Rig, Transform};
 
 /// Seconds on each side of a pop over which a lasting change is spread.
 const SPREAD: f64 = 0.15;
@@ -19,6 +19,8 @@ const BLUR: f64 = 0.033;
 const BLUR_FADE: f64 = 0.1;
 /// Seconds beside a loop's seam over which a change of velocity is eased.
 const SEAM_EASE: f64 = 0.2;
+/// Leg lengths within which a joint ends where it began.
+const SAME_PLACE: f32 = 0.005;
 /// Leg lengths between a loop's ends from which the figure is going somewhere, and is not brought back.
 const TRAVELLING: f32 = 0.5;
 
@@ -94,10 +96,33 @@ pub fn remove_jitter(edit: &mut Edit) -> Result<bool> {
 }
 
 pub fn close_loop(edit: &mut Edit) -> Result<bool> {
-    let trace = edit.trace;
-    if seam::check(trace)?.is_empty() {
-        return Ok(false);
+    let is_open = !seam::check(edit.trace)?.is_empty();
+    if is_open {
+        join_ends(edit, SEAM_EASE);
     }
+    Ok(is_open)
+}
+
+/// Other stages may have moved one end of a cycle a little more than the other.
+pub fn keep_cycle(edit: &mut Edit) -> Result<bool> {
+    let has_opened = !ends_as_it_began(edit.trace.rig, edit.poses);
+    if has_opened {
+        join_ends(edit, 0.0);
+    }
+    Ok(has_opened)
+}
+
+pub fn ends_as_it_began(rig: &Rig, poses: &[Pose]) -> bool {
+    let [first, last] = [0, poses.len() - 1].map(|end| rig.skeleton.matrices(&poses[end].joints));
+    first
+        .iter()
+        .zip(last)
+        .all(|(first, last)| first.translation.distance(last.translation) < SAME_PLACE * rig.leg_length)
+}
+
+/// `ease` is in seconds.
+fn join_ends(edit: &mut Edit, ease: f64) {
+    let trace = edit.trace;
     let last = edit.poses.len() - 1;
     let hips = |sample: usize| trace.rig.pivot_in(&edit.poses[sample].joints);
     let up = trace.floor().map_or(Vec3::Y, |floor| floor.in_shot(Vec3::Y).normalize());
@@ -109,11 +134,10 @@ pub fn close_loop(edit: &mut Edit) -> Result<bool> {
         }
     };
     carry(edit, -way);
-    let ease = edit.samples_in(SEAM_EASE);
+    let ease = edit.samples_in(ease);
     let joints = trace.rig.skeleton.ids().flat_map(TrackTarget::of_joint);
     for target in joints.chain(trace.rig.dials.keys().map(TrackTarget::Dial)) {
         target.filter(edit.poses, |values| closed(target.space(), values, ease));
     }
     carry(edit, way);
-    Ok(true)
 }

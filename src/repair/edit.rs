@@ -11,6 +11,8 @@ pub struct Edit<'a, 'b> {
     pub trace: &'a Trace<'b>,
     /// One for each of the trace's samples.
     pub poses: &'a mut [Pose],
+    /// Whether the clip ended as it began. It may be played as a loop, so it must go on doing so.
+    pub is_cycle: bool,
 }
 
 impl Edit<'_, '_> {

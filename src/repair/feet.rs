@@ -16,6 +16,8 @@ use crate::rig::Limb;
 const FURTHEST_PIN: f32 = 0.25;
 /// Leg lengths a second over which a foot is on its way somewhere.
 const MOVING: f32 = 0.1;
+/// A person's leg lengths a second over which sliding is a dash that the figure means to make.
+const DASH: f32 = 1.5;
 /// A person's leg lengths that a step rises, and the seconds that it takes to.
 const STEP_HEIGHT: f32 = 0.06;
 const STEP_RISE: f64 = 0.06;
@@ -32,7 +34,7 @@ fn level(offset: Vec2) -> Vec3 {
     Vec3::new(offset.x, 0.0, offset.y)
 }
 
-/// Lifts a foot that goes a long way over the ground while another holds.
+/// Lifts a foot that goes a long way over the ground while another holds. In a dash, all the feet hop.
 pub fn step(edit: &mut Edit) -> Result<bool> {
     let trace = edit.trace;
     let Some(floor) = trace.floor().filter(|_| trace.has_legs()) else { return Ok(false) };
@@ -40,11 +42,15 @@ pub fn step(edit: &mut Edit) -> Result<bool> {
     let mut has_stepped = false;
     for ((_, leg, _), foot) in trace.rig.legs().zip(&feet).filter(|((_, leg, _), _)| !leg.is_stiff) {
         let is_firm = |sample: usize| foot.firm.iter().any(|stance| stance.contains(&sample));
-        let moves = |sample: usize| {
-            foot.slips[sample].length() > MOVING * trace.step() as f32 && foot.is_relieved(&feet, sample)
-        };
+        let speed = |sample: usize| foot.slips[sample].length() / trace.step() as f32;
+        let mut moves: Vec<bool> = (0..foot.slips.len()).map(|sample| speed(sample) > MOVING).collect();
+        for run in runs(&moves) {
+            if !run.clone().any(|sample| is_firm(sample) && speed(sample) > DASH * trace.body.stature) {
+                run.for_each(|sample| moves[sample] = foot.is_relieved(&feet, sample));
+            }
+        }
         let mut lifts = vec![0.0; trace.times.len()];
-        for run in runs(&(0..foot.slips.len()).map(moves).collect::<Vec<_>>()) {
+        for run in runs(&moves) {
             let way: Vec2 = run.clone().filter(|&sample| is_firm(sample)).map(|sample| foot.slips[sample]).sum();
             if way.length() > FURTHEST_PIN {
                 run.filter(|&sample| foot.is_down(sample))
@@ -66,7 +72,7 @@ pub fn pin(edit: &mut Edit) -> Result<bool> {
     if feet.iter().all(|foot| (0..foot.firm.len()).all(|stance| foot.slide(stance).is_none())) {
         return Ok(false);
     }
-    let loops = seam::loops(trace)?;
+    let loops = edit.is_cycle || seam::loops(trace)?;
     let mut body = if is_on_treadmill { vec![Vec2::ZERO; trace.times.len()] } else { against_skating(edit, &feet) };
     let last = body.len() - 1;
     let end = if loops { body[last] } else { Vec2::ZERO };

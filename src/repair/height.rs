@@ -63,7 +63,7 @@ fn covering(edit: &Edit, depths: &[f32]) -> Vec<f32> {
 
 /// At each sample, how deep the lowest of some joints' surface is.
 fn depths(floor: &Floor, joints: &[JointId]) -> Vec<f32> {
-    floor.heights.iter().map(|heights| joints.iter().map(|&joint| -heights[joint]).fold(0.0, f32::max)).collect()
+    floor.heights().iter().map(|heights| joints.iter().map(|&joint| -heights[joint]).fold(0.0, f32::max)).collect()
 }
 
 /// A hand or a foot that dips is lifted by itself. The body is lifted for the rest, and when nothing stands on the floor.

@@ -59,6 +59,7 @@ struct Subject {
     shot: ShotSpec,
     actor: ActorId,
     original: Samples,
+    is_cycle: bool,
 }
 
 impl Repair {
@@ -87,17 +88,22 @@ impl Repair {
         let mut findings = self.before.clone();
         let mut used = Vec::new();
         for _ in 0..MOST_ROUNDS {
-            let mut has_changed = false;
+            let earlier_uses = used.len();
             for (index, (rules, stage)) in STAGES.iter().enumerate().filter(|(index, _)| Some(*index) != skipped) {
-                let is_wanted = !rules[0].is_among(&subject.shot.scene.waived);
-                let may_be_needed = has_changed || findings.iter().any(|finding| rules.contains(&finding.rule));
-                if is_wanted && may_be_needed && subject.edit(&mut samples, *stage)? {
-                    has_changed = true;
+                let is_found = findings.iter().any(|finding| rules.contains(&finding.rule));
+                // Nearly any change can leave a foot sliding.
+                let follows = used.len() > earlier_uses
+                    && rules[0] == Rule::FootSlide
+                    && !rules[0].is_among(&subject.shot.scene.waived);
+                if (is_found || follows) && subject.edit(&mut samples, *stage)? {
                     used.push(index);
                 }
             }
-            if !has_changed {
+            if used.len() == earlier_uses {
                 break;
+            }
+            if subject.is_cycle {
+                subject.edit(&mut samples, continuity::keep_cycle)?;
             }
             let earlier = std::mem::replace(&mut findings, subject.findings(&subject.playing(&samples))?);
             if self.score(&findings) < self.score(&self.after) {
@@ -137,7 +143,9 @@ impl Subject {
             actor.springs.clear();
             actor.wear.clear();
         }
-        Ok(Self { shot, actor, original: Samples::of(&whole.actors()[actor], whole.duration())? })
+        let original = Samples::of(&whole.actors()[actor], whole.duration())?;
+        let is_cycle = continuity::ends_as_it_began(whole.actors()[actor].rig(), &original.poses);
+        Ok(Self { shot, actor, original, is_cycle })
     }
 
     fn playing(&self, samples: &Samples) -> ShotSpec {
@@ -161,7 +169,9 @@ impl Subject {
 
     fn edit(&self, samples: &mut Samples, stage: fn(&mut Edit) -> Result<bool>) -> Result<bool> {
         let mut poses: Vec<Pose> = samples.poses.to_vec();
-        let has_changed = self.traced(&self.playing(samples), |trace| stage(&mut Edit { trace, poses: &mut poses }))?;
+        let has_changed = self.traced(&self.playing(samples), |trace| {
+            stage(&mut Edit { trace, poses: &mut poses, is_cycle: self.is_cycle })
+        })?;
         if has_changed {
             samples.poses = poses.into();
         }

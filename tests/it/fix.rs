@@ -137,3 +137,15 @@ fn the_command_prints_each_size_before_and_after_and_spares_its_input() {
     assert!(changes["changes"][0]["before"]["value"] == 0.25 && changes["changes"][0]["after"].is_null(), "{changes}");
     folder.fails(&["fix", "dip.glb", "-o", "dip.glb"]);
 }
+
+#[test]
+fn a_dash_keeps_its_way_and_a_cycle_stays_closed() {
+    let dash = "moving { pelvis = { x = { interpolate = 'bezier', { 0.8, 0 }, { 1.1, 0.6 } } } }";
+    let [before, after] = before_and_after(dash, "", &[0.95, 2.0]);
+    assert!(after[0].at("a.toe_L").y > before[0].at("a.toe_L").y + 0.02);
+    assert_at(after[1].at("a.head"), before[1].at("a.head"), 0.03);
+
+    let swaying = "moving { pelvis = { x = function(t) return 0.08 * math.sin(math.pi * t + 1) end } }";
+    let [_, after] = before_and_after(swaying, "", &[0.0, 2.0]);
+    assert_at(after[1].at("a.knee_L"), after[0].at("a.knee_L"), 0.005);
+}

@@ -104,7 +104,9 @@ fn ramp(value: f64) -> f64 {
 
 /// Tilts and rolls, and then turns.
 fn rotation([tilt, turn, roll]: [f64; 3]) -> DQuat {
-    DQuat::from_rotation_y(turn) * DQuat::from_scaled_axis(DVec3::new(tilt, 0.0, roll))
+    // A unit quaternion is along (axis tan(angle / 2), 1). Two terms of the tangent's series are within 2% here.
+    let about = |axis: DVec3| DQuat::from_vec4((axis * (0.5 + axis.length_squared() / 24.0)).extend(1.0));
+    (about(DVec3::Y * turn) * about(DVec3::new(tilt, 0.0, roll))).normalize()
 }
 
 impl Posture {
