@@ -44,6 +44,8 @@ const BEARING: f32 = 0.02;
 /// Leg lengths of travel under which a figure that steps is on a treadmill, and a second under which its belt is still.
 const TREADMILL_TRAVEL: f32 = 0.5;
 const SLOWEST_BELT: f32 = 0.2;
+/// The most of its time that a foot which steps is down.
+const LONGEST_DUTY: f32 = 0.9;
 /// A person's leg lengths a second over which a foot that moves while another holds is a shuffle, and not a slip.
 const SHUFFLE: f32 = 0.8;
 
@@ -154,7 +156,9 @@ fn local_levels(trace: &Trace, floor: &Floor) -> Vec<f32> {
 /// In leg lengths a sample.
 fn belt_slip(trace: &Trace, floor: &Floor, feet: &[Footfall]) -> Option<Vec2> {
     let path = trace.samples().map(|sample| floor.over(trace.position(sample, trace.rig.trunk)));
-    let steps = |foot: &Footfall| foot.stances.first().is_none_or(|stance| stance.len() < foot.slips.len());
+    let steps = |foot: &Footfall| {
+        foot.stances.iter().map(Range::len).sum::<usize>() as f32 <= LONGEST_DUTY * foot.slips.len() as f32
+    };
     if !feet.iter().all(steps) || Bounds::around(path).size().xz().length() > TREADMILL_TRAVEL * trace.body.stature {
         return None;
     }

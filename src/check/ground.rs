@@ -3,6 +3,7 @@
 use super::Finding;
 use super::threshold::{LEG_LENGTHS, Threshold};
 use super::trace::Trace;
+use crate::base::math;
 use crate::scene::Rule;
 
 const PENETRATION: Threshold = Threshold {
@@ -11,7 +12,7 @@ const PENETRATION: Threshold = Threshold {
     minor: 0.04,
     unit: LEG_LENGTHS,
     fault: "sinks into the ground by",
-    cure: "raise the actor, flatten a foot's sole, or crouch with body lift, which keeps the feet planted",
+    cure: "raise that part or the actor, or crouch with body lift, which keeps the feet planted",
 };
 
 /// Leg lengths by which a floor that is only estimated may be off, and by which drawn bones are thicker than lines.
@@ -40,7 +41,13 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
         let floor = trace.floor()?;
         let depth = trace.worst(|sample| floor.bottom(sample).map_or(0.0, |(_, height)| -height))?;
         let (joint, _) = floor.bottom(trace.sample_of(&depth))?;
-        let threshold = threshold(trace);
+        let mut threshold = threshold(trace);
+        // A foot that dips for a moment is style. Standing in the floor all along is not.
+        let standing_depth =
+            |sample| floor.bottom(sample).filter(|_| trace.is_on_feet(sample)).map_or(0.0, |(_, height)| -height);
+        if trace.is_recorded && math::median(trace.samples().map(standing_depth))? > 2.0 * threshold.limit {
+            threshold.minor = 0.0;
+        }
 
         trace.judge(
             &if is_on_seat(trace) { threshold.eased(0.0, f32::INFINITY) } else { threshold },

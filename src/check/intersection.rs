@@ -47,6 +47,11 @@ fn balls(actor: &Actor, posed: &ActorState, time: f64) -> Vec<Ball> {
         let ball = |share: f32| Ball { joint: collider.joint, center: place.transform_point3(along * share), radius };
         balls.extend([-1.0, 0.0, 1.0].map(ball));
     }
+    // The colliders of a trunk are those of its short bones, and each is thinner than the trunk.
+    for volume in actor.rig().volumes.iter().filter(|_| !balls.is_empty()).collect::<Vec<_>>() {
+        let place = posed.to_shot() * actor.rig().skeleton.matrix(&posed.pose.joints, volume.joint) * volume.shape;
+        balls.push(Ball { joint: volume.joint, center: place.translation.into(), radius: least_scale(&place) });
+    }
     balls
 }
 

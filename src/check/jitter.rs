@@ -80,7 +80,7 @@ fn highest(all: impl Iterator<Item = Vec<f32>>) -> Option<Vec<f32>> {
 pub fn find(trace: &Trace) -> Vec<Jitter> {
     let threshold = trace.threshold(JITTER, JITTER.limit * (trace.body.stature - 1.0), 0.03);
     let of_joint = |&joint: &JointId| {
-        let path = JointPath::new(trace, joint);
+        let path = Some(JointPath::new(trace, joint)).filter(|_| !trace.is_in_gait(joint))?;
         let own = highest(path.signals().filter_map(|(signal, size)| levels(trace, signal, size, threshold.limit)))?;
         own.iter().find(|&&level| level > threshold.limit)?;
         let paths = probes(trace, joint, trace.samples());

@@ -50,6 +50,9 @@ pub struct Finding {
     pub unit: &'static str,
     pub message: String,
     pub severity: Severity,
+    /// The end of the message.
+    #[serde(skip)]
+    pub cure: &'static str,
     /// Where to point in a picture.
     #[serde(skip)]
     pub place: Option<ActorJoint>,

@@ -176,7 +176,11 @@ fn pops_of(trace: &Trace, joint: JointId, widths: &[usize], leads_with_pose: boo
     let pop = |Outlier { window, prominence, .. }: Outlier, threshold: Threshold, size: f32| {
         // A game's clip for a hit or a dodge snaps into its pose, so that it answers at once.
         let is_start = window.start < window.width;
-        let is_style = if is_start && trace.is_recorded { !leads_with_pose } else { prominence < STANDS_ALONE };
+        let is_style = if is_start && trace.is_recorded {
+            !leads_with_pose
+        } else {
+            prominence < STANDS_ALONE || trace.is_in_gait(joint)
+        };
         // A script's keys are exact, so they show every bounce, and every knee that unlocks as its foot lands.
         let is_knee = trace.rig.legs().any(|(_, leg, _)| joint == leg.upper || joint == leg.lower);
         let slack = if !trace.is_recorded && threshold.rule == Rule::Jump && (is_style || is_knee) {

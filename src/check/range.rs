@@ -14,10 +14,10 @@ const TWISTED: Threshold = Threshold {
     limit: 0.0,
     minor: 0.0,
     unit: "degrees",
-    fault: "is twisted further than a body allows, by",
+    fault: "is twisted further than a body allows, to",
     cure: "share the turn with the joints above it, and look for a key that is a half turn off",
 };
-const BENT: Threshold = Threshold { fault: "is bent further than a body allows, by", ..TWISTED };
+const BENT: Threshold = Threshold { fault: "is bent further than a body allows, to", ..TWISTED };
 
 /// The degrees of twist and of bend that are a finding, against the joint above. Each is a supple person's range and
 /// some more. The wrist's twist includes the forearm's, and the way that a palm faces at rest is not known.

@@ -72,6 +72,7 @@ impl Threshold {
             unit: self.unit,
             message: format!("{subject} {fault} {value:.3} {} (limit {limit}); {}", self.unit, self.cure),
             severity,
+            cure: self.cure,
             place: None,
         })
     }

@@ -118,6 +118,12 @@ impl<'a> Trace<'a> {
         if self.is_recorded { threshold.eased(slack, minor * self.body.stature) } else { threshold }
     }
 
+    /// Whether a joint is in a leg that a gait moves. A cartoon's sprint is a blur, and rightly so.
+    pub fn is_in_gait(&self, joint: JointId) -> bool {
+        let is_in_leg = self.rig.legs().any(|(_, leg, _)| self.rig.skeleton.is_within(joint, leg.upper));
+        is_in_leg && !self.is_recorded && self.actor.motion.scope().travels
+    }
+
     pub fn shows(&self, sample: usize) -> bool {
         self.actor.spec.visible.at(self.times[sample])
     }

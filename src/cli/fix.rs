@@ -62,6 +62,13 @@ impl FixCommand {
         let mut spec = shot.to_spec();
         spec.scene.waived.extend(&self.waive);
         spec.scene.duration = Some(shot.duration());
+        // Part of a cycle would be written as a loop, and then have a seam.
+        if spec.scene.looping.is_none()
+            && shot.actors().iter().any(|actor| actor.motion.timing().endless)
+            && !shot.composition()?.closes
+        {
+            spec.scene.looping = Some(false);
+        }
         if self.input.options.settings().fps.is_none() {
             // A multiple of the clip's own rate keeps each of its keys.
             let own = shot.actors().iter().find_map(|actor| frame_time(&*actor.motion)).map_or(LEAST_RATE, f64::recip);
@@ -104,9 +111,9 @@ fn line(&Change { before, after }: &Change) -> Option<String> {
     let size =
         |side: Option<&Finding>| side.map_or(format!("under {}", finding.limit), |found| format!("{:.3}", found.value));
     let verdict = match after {
-        None => "mended",
-        Some(left) if left.is_fault() => "NOT MENDED",
-        Some(_) => "minor",
+        None => "mended".to_owned(),
+        Some(left) if left.is_fault() => format!("NOT MENDED; {}", left.cure),
+        Some(_) => "minor".to_owned(),
     };
     let subject = finding.joint.as_deref().or(finding.actor.as_deref()).unwrap_or_default();
     let Finding { shot, t, unit, .. } = finding;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::base::{Result, limits};
 use crate::check::sample_times;
 use crate::motion::{BindContext, Mark, MarkKind, Motion, Scope, Source, Timing};
-use crate::rig::{BodyMotion, Pose, Rig};
+use crate::rig::{Pose, Rig};
 use crate::scene::Actor;
 
 #[derive(Clone)]
@@ -59,7 +59,6 @@ impl Samples {
     /// Makes a finished pose ask for just what it has, so that solving it again changes nothing.
     fn unsettle(&self, pose: &mut Pose) {
         let skeleton = &self.rig.skeleton;
-        pose.body = BodyMotion { squash: pose.body.squash, ..BodyMotion::default() };
         for (limb, state) in self.rig.limbs.iter().zip(&mut pose.limbs) {
             state.touches.clear();
             state.avoid = 0.0;
@@ -70,6 +69,11 @@ impl Samples {
             if state.reach != 1.0 && state.reach > 0.0 {
                 limb.lengthen(skeleton, &mut pose.joints, 1.0 / state.reach);
             }
+        }
+        // Body motion stays what it was, since as a layer only that lifts the feet of the motion below.
+        self.rig.shift_body(&mut pose.joints, -pose.body.shift * self.rig.leg_length);
+        if pose.body.angles != Vec3::ZERO {
+            self.rig.turn_body(&mut pose.joints, pose.body.rotation().conjugate());
         }
     }
 }
@@ -82,7 +86,7 @@ impl Source for Samples {
 
 impl Motion for Samples {
     fn pose(&self, time: f64) -> Pose {
-        let repeats = self.source.timing().endless && self.duration > 0.0;
+        let repeats = self.source.timing().endless && self.duration > 0.0 && !(0.0..=self.duration).contains(&time);
         let cycles = if repeats { (time / self.duration).floor() } else { 0.0 };
         let mut pose = self.settled(time - cycles * self.duration);
         if cycles != 0.0 {
@@ -103,6 +107,9 @@ impl Motion for Samples {
         for joint in self.rig.limbs.iter().flat_map(|limb| limb.joints()).chain([self.rig.trunk]) {
             let untouched = scope.basis(&self.rig).pose.joints[joint];
             scope.joints[joint] |= self.poses.iter().any(|pose| pose.joints[joint] != untouched);
+        }
+        for (index, limb) in self.rig.limbs.iter_enumerated() {
+            scope.limbs[index] |= !limb.is_leg && scope.joints[limb.upper];
         }
         scope
     }

@@ -10,6 +10,8 @@ use crate::base::math;
 const HAND_CLEARANCE: f32 = 0.08;
 /// From the wrist to the fingertips, as a factor on the way to the middle of the palm.
 const FINGERTIPS: f32 = 1.8;
+/// The same for fingers that are held straight.
+const OUTSTRETCHED: f32 = 2.3;
 /// Leg lengths that a hand may be inside a volume before its whole arm gives way, and the rounds in which that does.
 const SLIGHT_DEPTH: f32 = 0.01;
 const SWINGS: usize = 12;
@@ -19,6 +21,8 @@ const LARGEST_SWING: f32 = 0.15;
 const FOOT_CLEARANCE: f32 = 0.025;
 /// Leg lengths above the floor from which a hand is slowed.
 const HAND_CUSHION: f32 = 0.15;
+/// Leg lengths from the last joint of a finger to its skin.
+const FINGER_CLEARANCE: f32 = 0.03;
 const FLOOR_ROUNDS: usize = 3;
 
 impl Rig {
@@ -100,6 +104,28 @@ impl Rig {
             }
         }
         room
+    }
+
+    /// Tips a hand that points into the floor away from its shoulder, until its fingers lie on the floor.
+    pub fn bend_wrist_off_floor(&self, locals: &mut JointSlice<Transform>, arm: &Limb) {
+        let Some(palm) = self.palm(arm) else { return };
+        let skeleton = &self.skeleton;
+        let wrist = skeleton.position(locals, arm.end);
+        let to_palm = self.socket_position(locals, palm) - wrist;
+        let fingers = skeleton.rotation(locals, arm.end) * palm.local.rotation * Vec3::Y;
+        let to_tips = to_palm.project_onto_normalized(fingers) * OUTSTRETCHED;
+        let thickness = to_palm.reject_from_normalized(fingers).length() + FINGER_CLEARANCE * self.leg_length;
+        let away = wrist - skeleton.position(locals, self.trunk);
+        let knuckles = skeleton.subtree(arm.end).into_iter();
+        let levers = knuckles.map(|joint| skeleton.position(locals, joint) - wrist).chain([to_tips]);
+        let swings = levers.filter_map(|lever| {
+            let rise = (thickness - (wrist + lever).y).min(-lever.y);
+            (rise > 0.0).then(|| swing_up(lever, away, rise))
+        });
+        // All are about one axis, so the largest clears every finger.
+        if let Some(swing) = swings.min_by(|a, b| a.w.total_cmp(&b.w)) {
+            skeleton.turn(locals, arm.end, swing);
+        }
     }
 
     pub(super) fn foot_clearance(&self, contact: &Contact) -> f32 {

@@ -41,7 +41,7 @@ pub struct DriverState {
     pub input: f32,
     /// The number that it gave its channel.
     pub output: f32,
-    /// Where the thing is whose speed or travel it reads, in the shot.
+    /// Where the thing is whose speed or travel it reads; or if it reads an angle, all three.
     pub point: Vec3,
 }
 

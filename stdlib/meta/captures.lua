@@ -51,12 +51,11 @@ function retarget(options) end
 ---@return limber.Clip
 function clean(options) end
 
----@class (exact) limber.FixOptions: limber.Strict
+---@class (exact) limber.FixOptions: limber.Playback
 ---@field [1] limber.Clip
----@field loop? boolean Whether its end must meet its start. By default it must if it repeats, or fills a shot that loops.
 ---@field waive? limber.Rule[] Faults that are meant, and are left as they are.
 
----Mends what `check` finds in a clip, for the figure that plays it. A sound clip is left as it is.
+---Mends what `check` finds in a clip, for the figure that plays it. A sound clip is left as it is. `loop` closes it too.
 ---@param options limber.FixOptions
 ---@return limber.Clip
 function fix(options) end

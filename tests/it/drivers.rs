@@ -163,3 +163,13 @@ fn a_script_can_ask_where_a_joint_is() {
     ));
     assert_eq!(said, "0.866 0.500 2.000 1.000");
 }
+
+#[test]
+fn three_angles_at_once_are_read_as_they_were_keyed() {
+    let drive = "play = clip { tracks = { a = { rx = 20, ry = { { 0, 0 }, { 2, 180 } }, rz = 10 } } },
+        drive = { { 'c.x', by = 'a.rx' }, { 'c.y', by = 'a.ry' }, { 'c.z', by = 'a.rz' } }";
+    let times = [0.9, 1.0, 1.5, 2.0];
+    for (sample, time) in driven(drive, &times).iter().zip(times) {
+        assert_at(sample.at("m.c"), [20.0, 90.0 * time, 13.0], 0.05);
+    }
+}

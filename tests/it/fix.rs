@@ -149,3 +149,11 @@ fn a_dash_keeps_its_way_and_a_cycle_stays_closed() {
     let [_, after] = before_and_after(swaying, "", &[0.0, 2.0]);
     assert_at(after[1].at("a.knee_L"), after[0].at("a.knee_L"), 0.005);
 }
+
+#[test]
+fn a_mended_jump_still_lifts_the_motion_under_it() {
+    let jump = "emote { poses = { { 0.3, {} }, { 0.7, { body = { lift = 1 } } }, { 1.1, {} }, { 2, {} } } }";
+    let layered =
+        sample(&script(&format!("gait.walk {{}}, layers = {{ fix {{ {jump} }} }}"), "duration = 2,"), &[0.1, 0.7]);
+    assert!(layered[1].at("a.pelvis").y > layered[0].at("a.pelvis").y + 0.5);
+}

@@ -158,3 +158,10 @@ fn the_other_hand_follows_a_thing_that_is_held() {
     assert_at(samples[1].at("a.wrist_L"), [0.2, 1.1, 0.3], 1e-3);
     assert_says(&error_of(&script("")), &["nobody holds 'staff'"]);
 }
+
+#[test]
+fn a_hand_near_the_floor_keeps_its_fingers_out_of_it() {
+    let script = "shot { actor { name = 'a', figure = require 'limber.humanoid' {},
+        ik = { { limb = 'arm_R', target = { -0.2, 0.08, 0.3 }, whole_body = true }, { limb = 'arm_L', target = 'a.knee_L', whole_body = true } } } }";
+    assert!(sample(script, &[0.0])[0].bounds("a")[0].y > -0.008);
+}

@@ -12,10 +12,10 @@ use crate::rig::{JointId, JointSlice, Rig, Roles, Skeleton, Transform};
 /// along the line between the feet and across it.
 pub const FREEDOMS: usize = 9;
 /// The cost of each freedom. A body leans and turns before it crouches, and rolls last.
-const STIFFNESS: [f64; FREEDOMS] = [0.8, 1.1, 2.0, 0.9, 0.8, 1.3, 1.6, 3.0, 3.0];
+const STIFFNESS: [f64; FREEDOMS] = [0.8, 0.9, 2.0, 0.9, 0.7, 1.3, 1.6, 3.0, 3.0];
 /// Radians back and forward, and to each side.
-const HIP_LIMITS: [[f64; 2]; 3] = [[-0.15, 1.25], [-0.7, 0.7], [-0.35, 0.35]];
-const SPINE_LIMITS: [[f64; 2]; 3] = [[-0.4, 0.9], [-0.8, 0.8], [-0.7, 0.7]];
+const HIP_LIMITS: [[f64; 2]; 3] = [[-0.08, 1.25], [-0.85, 0.85], [-0.35, 0.35]];
+const SPINE_LIMITS: [[f64; 2]; 3] = [[-0.2, 0.9], [-0.9, 0.9], [-0.7, 0.7]];
 /// How far the hips come down, and how far they do so anyway for each radian that they tilt forward.
 const CROUCH_LIMITS: [f64; 2] = [-0.01, 0.58];
 const CROUCH_WITH_TILT: f64 = 0.08;

@@ -59,13 +59,15 @@ pub fn clean(_: &Host, arg: &Arg) -> Result<ObjectRef> {
 
 pub fn fix(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     motion_from_table(arg, |arg, timebase| {
-        let ([clip], fields) = arg.tuple("one clip, as in fix { take.clips[1] }", &["loop", "waive"])?;
-        Ok(Arc::new(Fix {
+        let ([clip], fields) =
+            arg.tuple("one clip, as in fix { take.clips[1] }", &[&["waive"][..], &RETIME_FIELDS].concat())?;
+        let fix = Fix {
             source: clip.motion(timebase)?,
             looping: fields.maybe("loop")?,
             waived: fields.list("waive")?.iter().map(|rule| rule.choice("rule", &RULES)).collect::<Result<_>>()?,
             origin: arg.origin(),
-        }))
+        };
+        Ok(Arc::new(read_retime(Arc::new(fix), &fields)?))
     })
 }
 

@@ -10,6 +10,9 @@ use crate::scene::actor::{Actor, ActorId, ActorSlice, ActorState};
 use crate::scene::graph::{Extent, Slot};
 use crate::scene::place::split_actor;
 
+/// The cosine of the turn about y under which the other two angles are lost in rounding.
+const GIMBAL_LOCK: f32 = 3e-3;
+
 /// Where a joint is `None`, the channel is that of the actor as a whole.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Property {
@@ -85,21 +88,28 @@ impl Property {
     }
 }
 
-/// Degrees about x, y and z. Every rotation has two such triples; this is the one with the least about the other axes.
-fn angles_for(rotation: Quat, axis: usize) -> Vec3 {
-    // Turns about one axis alone are read exactly, even at the quarter turn about y where x and z cannot be told apart.
-    if rotation.xyz().reject_from_normalized(Vec3::AXES[axis]).length() < 1e-5 {
-        return math::rotation_vector(rotation) * 1f32.to_degrees();
+/// Degrees about x, y and z. Every rotation has two such triples, give or take whole turns. This is the one that is
+/// nearest to `last`, or with none the one that has the least about the other axes.
+fn angles_for(rotation: Quat, axis: usize, last: Option<Vec3>) -> Vec3 {
+    let near = last.unwrap_or_default();
+    let unwrapped = |angles: Vec3| Vec3::from([0, 1, 2].map(|axis| math::nearest_turn(angles[axis], near[axis])));
+    // At a quarter turn about y, x and z cannot be told apart, so x stays as it was.
+    let pointing = rotation * Vec3::X;
+    if pointing.truncate().length() < GIMBAL_LOCK {
+        let rest = rotation * Quat::from_rotation_x(-near.x.to_radians());
+        let z = math::twist_angle(rest, Vec3::Z);
+        let y = math::twist_angle(Quat::from_rotation_z(-z) * rest, Vec3::Y);
+        return unwrapped(Vec3::new(near.x, y.to_degrees(), z.to_degrees()));
     }
-    let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
-    let first = Vec3::new(x, y, z) * 1f32.to_degrees();
-    let second = (first * Vec3::new(1.0, -1.0, 1.0) + 180.0).map(|angle| math::nearest_turn(angle, 0.0));
-    let others = |angles: Vec3| angles.abs().element_sum() - angles[axis].abs();
-    if others(second) < others(first) { second } else { first }
+    let (z, _, x) = rotation.to_euler(EulerRot::ZYX);
+    let first = Vec3::new(x, libm::atan2f(-pointing.z, pointing.truncate().length()), z) * 1f32.to_degrees();
+    let counts = if last.is_some() { Vec3::ONE } else { Vec3::ONE - Vec3::AXES[axis] };
+    let [first, second] = [first, first * Vec3::new(1.0, -1.0, 1.0) + 180.0].map(unwrapped);
+    if (second - near).abs().dot(counts) < (first - near).abs().dot(counts) { second } else { first }
 }
 
 fn with_angle(rotation: Quat, axis: usize, degrees: f32) -> Quat {
-    let mut angles = angles_for(rotation, axis);
+    let mut angles = angles_for(rotation, axis, None);
     angles[axis] = degrees;
     math::from_degrees(angles)
 }
@@ -172,6 +182,17 @@ impl Channel {
         limb.write(&rig.skeleton, &mut posed.pose.joints, limb.aimed(self.basis(rig), aim, stretch));
     }
 
+    /// If it is an angle: its value, and all three angles. `last` is what those were a moment before.
+    pub fn angles(&self, rig: &Rig, posed: &ActorState, last: Option<Vec3>) -> Option<(f32, Vec3)> {
+        let (rotation, axis) = match self.property {
+            Property::LimbAngle(limb, axis) => (self.aim(rig, posed, limb).0, axis),
+            Property::Angle(joint, axis) => (self.change(rig, posed, joint).rotation, axis),
+            _ => return None,
+        };
+        let angles = angles_for(rotation, axis, last);
+        Some((angles[axis], angles))
+    }
+
     /// Its value, if it is one number. `time` is the shot's.
     pub fn read(&self, rig: &Rig, posed: &ActorState, time: f64) -> f32 {
         match self.property {
@@ -179,8 +200,9 @@ impl Channel {
             Property::Body(index) => *{ posed.pose.body }.channel(index),
             Property::Dial(dial) => posed.pose.dials[dial],
             Property::Stretch(limb) => self.aim(rig, posed, limb).1,
-            Property::LimbAngle(limb, axis) => angles_for(self.aim(rig, posed, limb).0, axis)[axis],
-            Property::Angle(joint, axis) => angles_for(self.change(rig, posed, joint).rotation, axis)[axis],
+            Property::LimbAngle(..) | Property::Angle(..) => {
+                self.angles(rig, posed, None).map_or(0.0, |(angle, _)| angle)
+            }
             Property::Offset(joint, axis) => self.change(rig, posed, joint).translation[axis],
             Property::Scale(joint) => self.change(rig, posed, joint).scale.y,
             Property::Rotation(_) | Property::Position(_) => 0.0,

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::channel::Channel;
+use super::channel::{Channel, Property};
 use crate::base::{Error, Reference, Result, math};
 use crate::scene::actor::{Actor, ActorId, ActorSlice};
 use crate::scene::graph::{Slot, TICK_RATE, last_tick};
@@ -19,9 +19,9 @@ enum Measure {
 
 pub struct Input {
     measure: Measure,
-    /// At each tick, the angle with its whole turns, or the length of the way so far.
+    /// At each tick, the three angles or the position; and the length of the way so far.
+    points: Vec<Vec3>,
     totals: Vec<f32>,
-    last_point: Option<Vec3>,
 }
 
 impl Input {
@@ -39,7 +39,7 @@ impl Input {
             DriverInput::Speed(name) => Measure::Speed(place(name)?),
             DriverInput::Travel(name) => Measure::Travel(place(name)?),
         };
-        Ok(Self { measure, totals: Vec::new(), last_point: None })
+        Ok(Self { measure, totals: Vec::new(), points: Vec::new() })
     }
 
     pub fn reads(&self, actors: &ActorSlice<Actor>) -> Vec<Slot> {
@@ -62,8 +62,15 @@ impl Input {
         let position = |place: &Place| place.position(actors, state);
         let (input, point) = match &self.measure {
             Measure::Channel(channel) => {
-                let value = channel.read(actors[channel.actor].rig(), &state.actors[channel.actor], time);
-                (last_tick(&self.totals, time).map_or(value, |(last, _)| math::nearest_turn(value, last)), Vec3::ZERO)
+                let (actor, posed) = (&actors[channel.actor], &state.actors[channel.actor]);
+                // An actor's own keys say how many turns it starts with.
+                let is_own = matches!(channel.property, Property::Angle(None, _));
+                let keyed = Some(Vec3::from([0, 1, 2].map(|axis| actor.spec.angles[axis].at(0.0))))
+                    .filter(|&keyed| is_own && keyed != Vec3::ZERO);
+                let last = last_tick(&self.points, time).map(|(angles, _)| angles).or(keyed);
+                channel
+                    .angles(actor.rig(), posed, last)
+                    .unwrap_or_else(|| (channel.read(actor.rig(), posed, time), Vec3::ZERO))
             }
             Measure::Distance([from, to]) => (position(from).distance(position(to)), Vec3::ZERO),
             Measure::Travel(place) => (self.travel(time), position(place)),
@@ -83,16 +90,14 @@ impl Input {
         math::lerp(self.totals[start], self.totals[start + 1], (ticks - start as f64) as f32)
     }
 
-    pub fn record(&mut self, DriverState { input, point, .. }: DriverState) {
-        let step = self.last_point.replace(point).map_or(0.0, |last| last.distance(point));
-        self.totals.push(match self.measure {
-            Measure::Channel(_) => input,
-            _ => self.totals.last().map_or(0.0, |total| total + step),
-        });
+    pub fn record(&mut self, DriverState { point, .. }: DriverState) {
+        let earlier = self.points.last().zip(self.totals.last());
+        self.totals.push(earlier.map_or(0.0, |(last, total)| total + last.distance(point)));
+        self.points.push(point);
     }
 
     pub fn forget(&mut self) {
         self.totals.clear();
-        self.last_point = None;
+        self.points.clear();
     }
 }

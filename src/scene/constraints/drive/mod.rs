@@ -54,6 +54,9 @@ impl Driver {
     fn node(&self, earlier: &[Self], actors: &ActorSlice<Actor>) -> Result<Box<dyn Node>> {
         let DriverSpec { target, by, map, .. } = &self.spec;
         if let Some(channel) = self.channel.filter(|channel| channel.property.is_number()) {
+            if self.spec.in_shot_space {
+                return Err(Error::new("space is for a whole rotation, and not for one channel"));
+            }
             let input = Input::find(by, actors, self.owner)?;
             let sets_pose = |other: &Self| {
                 let property = other.channel.filter(|other| other.actor == channel.actor)?.property;

@@ -52,6 +52,12 @@ impl Goal {
         moving.map(Slot::position_of).chain(self.held_target.iter().map(Slot::of)).collect()
     }
 
+    /// Whether it goes wherever the actor's own body goes.
+    pub fn is_on_own_body(&self) -> bool {
+        let is_carried = self.held_target.as_ref().is_some_and(|place| self.held.contains(&place.actor));
+        is_carried || self.target.iter().flat_map(|target| &target.place).any(|place| place.actor == self.actor)
+    }
+
     /// The placement of the target, if it is a thing as it is held.
     pub fn held_placement(&self, context: &NodeContext, state: &ShotState) -> Option<Affine3A> {
         Some(self.held_target.as_ref()?.placement(context.inputs.actors, state))

@@ -158,6 +158,8 @@ impl Node for IkNode {
         state.iks[self.index].memory = self.solve(actor.rig(), locals, aim, context.time);
         if let Some(rotation) = self.end_rotation(actor, &posed.placement, held, context.time) {
             actor.rig().skeleton.set_rotation(locals, spec.end(), rotation);
+        } else if let (true, IkKind::TwoBone { limb, .. }) = (spec.whole_body, &spec.kind) {
+            actor.rig().bend_wrist_off_floor(locals, limb);
         }
         if weight < 1.0 {
             for (&joint, before) in spec.joints.iter().zip(before) {

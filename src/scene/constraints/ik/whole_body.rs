@@ -17,9 +17,10 @@ pub struct WholeBodyNode {
 }
 
 impl WholeBodyNode {
-    /// One for each actor that has such limbs.
+    /// One for each actor that has such limbs. No lean brings a limb nearer to what the body itself carries.
     pub fn all(chains: &[IkChain]) -> Vec<Self> {
-        let reaching: Vec<IkChain> = chains.iter().filter(|chain| chain.spec.whole_body).cloned().collect();
+        let reaching: Vec<IkChain> =
+            chains.iter().filter(|chain| chain.spec.whole_body && !chain.goal.is_on_own_body()).cloned().collect();
         let node = |(index, chains): (usize, &[IkChain])| Self {
             index,
             actor: chains[0].actor,
