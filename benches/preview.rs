@@ -1,6 +1,7 @@
-//! Times the real window: from a save to new pixels, each frame with overlays on, and its use of CPU when paused.
+//! Times the real window: from a save or a drag to new pixels, each frame with overlays on, and its use of CPU when paused.
 //!
 //! Run with `cargo bench --bench preview`, or with no display, `xvfb-run -s '-screen 0 1280x900x24'` before that.
+//! The mouse is moved by xdotool.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -28,6 +29,13 @@ fn mascot(wave_start: f64, legs: f64) -> String {
         }}"#
     )
 }
+
+const JUMP: &str = r#"shot { actor { figure = require "limber.humanoid" {}, play = emote { poses = {
+  { 0, {} },
+  { 0.6, { body = { lift = -0.2, tilt = 12 }, arm_LR = { rx = 35 }, face = "determined" } },
+  { 1.2, { body = { lift = 0.5 }, arm_LR = { rz = 115 }, leg_LR = { rz = 25 }, face = "joy" } },
+  { 1.6, {} },
+} } } }"#;
 
 struct Preview {
     child: Child,
@@ -104,11 +112,41 @@ fn frames(script: &Path, overlays: &str) -> Vec<f64> {
     preview.pictures.iter().take(FRAMES).map(|(_, trace)| trace["milliseconds"].as_f64().unwrap()).collect()
 }
 
+fn xdotool(commands: &str) {
+    assert!(Command::new("xdotool").args(commands.split(' ')).status().expect("xdotool").success());
+}
+
+/// From before the mouse is moved to the first picture in which what it holds has moved. `keys` are pressed first.
+fn drags(script: &Path, keys: &str, thing: &str, way: [i64; 2]) -> Vec<f64> {
+    let preview = Preview::open(script, JUMP, &[]);
+    xdotool(&format!("search --name Limber mousemove --window %1 300 20 key {keys}"));
+    let latest = || {
+        std::thread::sleep(PAUSE);
+        preview.pictures.try_iter().last().map(|(_, trace)| trace["places"][thing].clone())
+    };
+    let mut place = latest().unwrap();
+    xdotool(&format!("search --name Limber mousemove --window %1 {} {} sleep 0.1 mousedown 1", place[0], place[1]));
+    let pull = |step: u32| {
+        place = latest().unwrap_or(place.take());
+        let (sign, moved) = (if step.is_multiple_of(2) { 1 } else { -1 }, Instant::now());
+        xdotool(&format!("mousemove_relative -- {} {}", sign * way[0] + i64::from(step == 0) * way[0], sign * way[1]));
+        let (shown, trace) = preview.pictures.iter().find(|(_, trace)| trace["places"][thing] != place).unwrap();
+        place = trace["places"][thing].clone();
+        (shown - moved).as_secs_f64() * 1e3
+    };
+    let times = (0..SAVES).map(pull).collect();
+    xdotool("mouseup 1");
+    times
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let script = &folder.path().join("main.lua");
     report("save to pixels, motion edited", saves(script, |edit| mascot(0.5 + edit, 1.0)), 50.0);
     report("save to pixels, body meshed again", saves(script, |edit| mascot(0.5, 1.0 + edit)), 150.0);
+    report("drag to pixels, a key", drags(script, "space u", "key 2 of all", [30, 0]), 33.0);
+    report("drag to pixels, the pelvis", drags(script, "Home j", "handle pelvis", [0, 20]), 33.0);
+    report("frame, curve editor open", frames(script, "curves"), 16.0);
     report("frame, five overlays of lines", frames(script, "bones,reach,targets,contacts,trails"), 16.7);
     report("frame, all eight overlays", frames(script, "bones,reach,targets,contacts,trails,onion,ghost,curves"), 16.7);
 

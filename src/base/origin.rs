@@ -13,11 +13,17 @@ pub struct SourceFile {
 }
 
 /// One step from a table to a value inside it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum PathStep {
     Field(String),
     /// Counted from 0.
     Item(usize),
+}
+
+impl From<&str> for PathStep {
+    fn from(name: &str) -> Self {
+        Self::Field(name.to_owned())
+    }
 }
 
 /// The line of a constructor call, and the way from its table to one value.

@@ -94,13 +94,13 @@ impl Window {
     /// The change in each frame before it and after it, outward. Beyond an end, it is taken to be as on the other side.
     fn neighbors(self, signal: &[Vec3A]) -> Option<[[Vec3A; NEIGHBORS]; 2]> {
         let change = |start: usize| Some(*signal.get(start + self.width)? - signal[start]);
-        let mut sides = [[Vec3A::ZERO; NEIGHBORS]; 2];
-        for away in 0..NEIGHBORS {
+        let [mut earlier, mut later] = [[Vec3A::ZERO; NEIGHBORS]; 2];
+        for (away, sides) in earlier.iter_mut().zip(&mut later).enumerate() {
             let before = self.start.checked_sub((away + 1) * self.width).and_then(change);
             let after = change(self.end() + away * self.width);
-            (sides[0][away], sides[1][away]) = (before.or(after)?, after.or(before)?);
+            (*sides.0, *sides.1) = (before.or(after)?, after.or(before)?);
         }
-        Some(sides)
+        Some([earlier, later])
     }
 
     /// How far the signal is from the nearest of the ways in which sound motion could go on.

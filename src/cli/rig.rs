@@ -1,7 +1,6 @@
 //! `limber rig`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 use glam::{Vec2, Vec3};
@@ -11,15 +10,12 @@ use super::options::{CutoutArgs, number};
 use super::paths::{Claims, relative_to};
 use crate::base::{Color, Error, Image, Notes, Origin, Reference, Result, bail, limits};
 use crate::export::{write_new, write_picture};
-use crate::figure::{
-    Figure, FoundJoint, GivenJoint, GivenPoint, MeshRigSpec, ModelOptions, PuppetSpec, RiggedMesh, rig_mesh,
-};
-use crate::formats::{Cutout, Reader, Writer, read_art_cut_out, read_model, reader_for, writer_for};
+use crate::figure::{GivenJoint, GivenPoint, ModelOptions};
+use crate::formats::{Cutout, Reader, Writer, read_model, reader_for, writer_for};
 use crate::import::Files;
 use crate::overlay::found_joint_strokes;
-use crate::project::{Settings, ViewChoice, canvas_shot, rig_art};
+use crate::project::{Rigged, Settings, ViewChoice, canvas_shot};
 use crate::render::render;
-use crate::rig::FOUND_ROLES;
 use crate::scene::{ActorSpec, Shot, ShotSpec};
 use crate::script::{RigScript, rig_script_text};
 
@@ -66,52 +62,18 @@ impl TypedJoint {
     }
 }
 
-struct Rigged {
-    figure: Arc<Figure>,
-    /// Each role with its point, as it would be given. A picture with no limbs has none.
-    joints: Vec<(&'static str, Vec<f64>)>,
-    unsure: Vec<&'static str>,
-}
+struct JointPicture<'a>(&'a Rigged);
 
-fn rounded(coordinates: &[f32], decimals: i32) -> Vec<f64> {
-    let steps = libm::pow(10.0, decimals.max(0).into());
-    coordinates.iter().map(|&coordinate| (f64::from(coordinate) * steps).round() / steps + 0.0).collect()
-}
-
-impl Rigged {
-    /// Points are on the canvas, to a hundredth of a pixel.
-    fn of_picture(figure: Figure) -> Self {
-        let skeleton = &figure.rig.skeleton;
-        let point = |role: &'static str| {
-            let position = skeleton.position(skeleton.rest(), figure.rig.roles.as_ref()?.find(role)?);
-            Some((role, rounded(&figure.drawing.as_ref()?.canvas.point_of(position).to_array(), 2)))
-        };
-        let joints = FOUND_ROLES.into_iter().filter_map(point).collect();
-        let picture = figure.drawing.as_ref().and_then(|drawing| drawing.picture.as_ref());
-        let unsure = picture.map(|picture| picture.unsure.clone()).unwrap_or_default();
-        Self { figure: Arc::new(figure), joints, unsure }
-    }
-
-    /// Points have as many decimals as give the mesh's height five digits.
-    fn of_mesh(mesh: &RiggedMesh) -> Result<Self> {
-        let decimals = 4 - libm::log10f(mesh.height).floor() as i32;
-        let point = |joint: &FoundJoint| (joint.role, rounded(&joint.point.to_array(), decimals));
-        Ok(Self {
-            figure: Arc::new(mesh.builder().finish()?),
-            joints: mesh.joints.iter().map(point).collect(),
-            unsure: mesh.joints.iter().filter(|joint| joint.is_guess).map(|joint| joint.role).collect(),
-        })
-    }
-
+impl JointPicture<'_> {
     fn draw(&self) -> Result<Image> {
         let settings = |size| Settings { size: Some(size), background: Some(BACKGROUND), ..Settings::default() };
-        if let Some(drawing) = &self.figure.drawing {
+        if let Some(drawing) = &self.0.figure.drawing {
             let pixels = drawing.canvas.pixels;
             let size = pixels.map(|side| (side * SIDE / pixels[0].max(pixels[1])).max(1));
-            return self.draw_over(&canvas_shot(self.figure.clone(), settings(size))?, size);
+            return self.draw_over(&canvas_shot(self.0.figure.clone(), settings(size))?, size);
         }
         let view = |(yaw, width): (f32, usize)| {
-            let actor = ActorSpec::new("mesh".to_owned(), self.figure.clone(), Origin::default());
+            let actor = ActorSpec::new("mesh".to_owned(), self.0.figure.clone(), Origin::default());
             let mut spec = ShotSpec::of("joints".to_owned(), actor);
             spec.scene.camera.orthographic = Some(true);
             let settings = Settings { view: Some(ViewChoice::From([yaw, 0.0])), ..settings([width, SIDE]) };
@@ -127,7 +89,7 @@ impl Rigged {
     fn draw_over(&self, shot: &Shot, size: [usize; 2]) -> Result<Image> {
         let state = shot.state(0.0);
         let camera = shot.camera(&state, 0.0)?;
-        let frame = shot.frame(camera, state, 0.0, |_| found_joint_strokes(&self.figure.rig, &self.unsure))?;
+        let frame = shot.frame(camera, state, 0.0, |_| found_joint_strokes(&self.0.figure.rig, &self.0.unsure))?;
         Ok(render(&frame, size))
     }
 }
@@ -149,7 +111,7 @@ impl RigCommand {
             claims.claim(path)?;
             match (reader_for(path), writer_for(path)) {
                 (Some(Reader::Script), _) => self.write_script(path, &rigged)?,
-                (_, Some(Writer::Still)) => drop(write_picture(path, &rigged.draw()?)?),
+                (_, Some(Writer::Still)) => drop(write_picture(path, &JointPicture(&rigged).draw()?)?),
                 _ => bail!("cannot tell the format of {}: end it with .lua or .png", path.display()),
             }
         }
@@ -173,10 +135,7 @@ impl RigCommand {
             Ok(GivenJoint { role: joint.role.clone(), pivot })
         };
         let given = self.joints.iter().map(given).collect::<Result<_>>()?;
-        let artwork = read_art_cut_out(&self.file, &self.cutout.chosen().unwrap_or(Cutout::IfOpaque), files)?;
-        let spec = PuppetSpec { given, ..PuppetSpec::plain(1.0, None) };
-        let figure = rig_art(&artwork, &spec, &files.notes, |puppet| puppet.finish());
-        figure.map(Rigged::of_picture).map_err(|error| error.within(self.file.display().to_string()))
+        Rigged::of_picture(&self.file, &self.cutout.chosen().unwrap_or(Cutout::IfOpaque), given, files)
     }
 
     fn rig_model(&self, files: &Files) -> Result<Rigged> {
@@ -187,9 +146,9 @@ impl RigCommand {
             let point = Vec3::from(joint.point("a point of a model is X,Y,Z")?);
             Ok(GivenPoint { role: joint.role.clone(), point })
         };
-        let spec = MeshRigSpec { given: self.joints.iter().map(given).collect::<Result<_>>()?, height: None };
-        let mesh = rig_mesh(&read_model(&self.file, &ModelOptions::default(), files)?, &spec, &files.notes);
-        mesh.and_then(|mesh| Rigged::of_mesh(&mesh)).map_err(|error| error.within(self.file.display().to_string()))
+        let given = self.joints.iter().map(given).collect::<Result<_>>()?;
+        let model = read_model(&self.file, &ModelOptions::default(), files)?;
+        Rigged::of_model(&model, given, &files.notes).map_err(|error| error.within(self.file.display().to_string()))
     }
 
     /// A script that is there may hold corrections, and so is never replaced.

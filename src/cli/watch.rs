@@ -11,8 +11,9 @@ use crate::scene::Shot;
 /// Calls `write` now and after every save, until the process is stopped. Errors are shown and outlived.
 pub fn watch(input: &InputArgs, write: impl Fn(&Project) -> Result<()>) -> Result<()> {
     let (sender, loads) = mpsc::channel();
-    let _reloader =
-        Reloader::start(&input.file, input.options.settings(), move |loaded| _ = sender.send(loaded.project))?;
+    let _reloader = Reloader::start(&input.file, input.options.settings(), Default::default(), move |loaded| {
+        _ = sender.send(loaded.project)
+    })?;
     say!("watching {}; press Ctrl+C to stop", input.file.display());
     let mut earlier: Vec<Shot> = Vec::new();
     while let Ok(next) = loads.recv() {

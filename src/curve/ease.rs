@@ -95,6 +95,10 @@ impl Ease {
         PLAIN.into_iter().map(|(name, ease)| (name.to_owned(), ease)).chain(families)
     }
 
+    pub fn names() -> impl Iterator<Item = String> {
+        Self::all().map(|(name, _)| name)
+    }
+
     pub fn named(name: &str) -> Result<Self> {
         static ALL: std::sync::LazyLock<Vec<(String, Ease)>> = std::sync::LazyLock::new(|| Ease::all().collect());
         Ok(ALL[names::position("ease", name, ALL.iter().map(|ease| ease.0.as_str()))?].1.clone())

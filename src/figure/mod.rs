@@ -28,7 +28,7 @@ use crate::mesh::{Binding, Part};
 use crate::motion::Recording;
 use crate::rig::{DialId, DialSlice, JointId, JointSlice, PerJoint, Pose, Rig};
 use crate::sim::Solid;
-pub use auto_rig::{FoundJoint, GivenPoint, MeshRigSpec, RigCache, RiggedMesh, rig_mesh};
+pub use auto_rig::{FoundJoint, GivenPoint, MeshRigSpec, RigCache, rig_mesh};
 pub use builder::FigureBuilder;
 pub use colliders::JointCollider;
 pub use declared::{DeclaredBone, DeclaredChains};

@@ -1,4 +1,6 @@
-//! Turns a file's bytes into text, for every format.
+//! Turns a file's bytes into text, for every format, and changes some of that text.
+
+use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -27,6 +29,37 @@ pub fn decode_text(bytes: &[u8], notes: &Notes) -> Result<String> {
         notes.add("it is read as Windows-1252; if its letters come out wrong, save it as UTF-8");
     }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
+}
+
+/// A file with some ranges of what [`decode_text`] gives for it replaced, and every other byte as it is. The ranges are
+/// in order. New text gets the file's encoding, and the line end of its first line.
+pub fn replace_text(bytes: &[u8], replacements: &[(Range<usize>, String)]) -> Result<Vec<u8>> {
+    let encoding = encoding(bytes);
+    let encode = |text: &str| match encoding {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => encoding.encode(text).0.into_owned(),
+    };
+    let (stored, ..) = encoding.decode(bytes);
+    let line_end = match stored.find(['\r', '\n']) {
+        Some(at) if stored[at..].starts_with("\r\n") => "\r\n",
+        Some(at) => &stored[at..=at],
+        None => "\n",
+    };
+    let mark = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
+    let stored_offset =
+        |offset: usize| stored.match_indices("\r\n").fold(offset, |offset, (at, _)| offset + usize::from(at < offset));
+    let (mut result, mut copied) = (Vec::new(), 0);
+    for (range, text) in replacements {
+        let [before, through] = [range.start, range.end].map(|offset| encode(&stored[..stored_offset(offset)]));
+        let new = encode(&text.replace('\n', line_end));
+        if !bytes[mark..].starts_with(&through) || encoding == WINDOWS_1252 && encoding.encode(text).2 {
+            bail!("its encoding cannot hold the change; save it as UTF-8");
+        }
+        result.extend([&bytes[copied..mark + before.len()], &new].concat());
+        copied = mark + through.len();
+    }
+    Ok([&result, &bytes[copied..]].concat())
 }
 
 /// Whether a file begins with more control characters than any text has.

@@ -9,6 +9,6 @@ pub mod model;
 mod picture;
 pub mod take;
 
-pub use encoding::is_binary;
+pub use encoding::{decode_text, is_binary, replace_text};
 pub use files::{Files, InputFile, stem};
 pub use picture::decode_picture;

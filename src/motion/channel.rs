@@ -186,8 +186,7 @@ impl JointChannels {
             || self.swivel != 0.0
             || self.angles.iter().any(Option::is_some)
         {
-            // An elbow points back and a knee forward, so "outward" is opposite turns for the two.
-            let swivel = Quat::from_rotation_y(self.swivel.to_radians() * limb.hanging_hinge.x.signum());
+            let swivel = limb.swivelling(self.swivel);
             let stretch = self.stretch.map_or(base.stretch, |stretch| stretch.over(base.stretch));
             let mut aim = self.turn(base.degrees) * swivel;
             // Where `rz` is left out, the base pose has the spread already.

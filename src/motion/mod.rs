@@ -61,6 +61,13 @@ pub trait Motion: Send + Sync {
     fn marks(&self, until: f64) -> Vec<Mark>;
 }
 
+/// A motion that is bound already, where a source is asked for.
+impl Source for Arc<dyn Motion> {
+    fn bind(&self, _: &BindContext) -> Result<Arc<dyn Motion>> {
+        Ok(self.clone())
+    }
+}
+
 /// The height of the ground at an x and a z of the actor's box.
 pub type Terrain = Arc<dyn Fn(f32, f32) -> f32 + Send + Sync>;
 

@@ -17,6 +17,8 @@ pub use pointer::pointer_strokes;
 use rigging::ActorOverlay;
 pub use rigging::found_joint_strokes;
 
+const MOST_TRAIL_DOTS: usize = 1000;
+
 /// Draws a shot's frames with the overlays that it asks for.
 pub struct Overlaid<'a> {
     shot: &'a Shot,
@@ -64,12 +66,20 @@ impl<'a> Overlaid<'a> {
     }
 }
 
-/// The trails overlay, for a shot that was built without it.
+/// The trails overlay, for a shot that was built without it, with a dot for each frame.
 pub fn trail_strokes(shot: &Shot) -> Result<Vec<Stroke>> {
     let state = shot.state(0.0);
     let mut strokes = Vec::new();
     for trail in BoundGuide::bind_all(tip_trails(shot.world()), shot.world())? {
         trail.draw(shot.world(), &state, 0.0, Quat::IDENTITY, &mut strokes);
+        let Some(&line) = strokes.last() else { continue };
+        let fps = shot.output().fps;
+        let frames = (0..=(shot.duration() * fps) as u32).take(MOST_TRAIL_DOTS);
+        strokes.extend(frames.map(|frame| Stroke {
+            ends: [trail.trail_at(f64::from(frame) / fps); 2],
+            width: 7.0,
+            ..line
+        }));
     }
     Ok(strokes)
 }

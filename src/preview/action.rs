@@ -1,48 +1,97 @@
 //! What a key or a click can ask for, and the one table of keys, from which the help is drawn too.
 
+use std::path::PathBuf;
+
+use glam::Vec2;
 use minifb::Key;
 
-use crate::scene::Overlay;
+use super::edit::{Edit, KeyId, Posture};
+use super::export::ExportChoice;
+use crate::rig::JointId;
+use crate::scene::{ActorId, Overlay};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PreviewMode {
     View,
     Perform,
     Pose,
+    Rig,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub enum Action {
     Play,
     /// Frames, or with `NextMark` keys, forward or back.
     Step(i32),
     NextMark(i32),
+    /// To the nearest frame, or to exactly a key's time.
     Seek(f64),
+    Place(f64),
+    Loop(Option<[f64; 2]>),
+    /// Over the selected keys, or no longer.
+    LoopSelection,
     Faster(i32),
     NextShot(i32),
     Shot(usize),
     NextActor,
+    Choose(ActorId, Option<JointId>),
+    /// An actor's name and a part's.
+    Hide(String, String),
+    /// In degrees, in half heights of the picture, and as a factor.
+    Orbit(Vec2),
+    Pan(Vec2),
+    Zoom(f32),
+    KeepView,
+    Pin,
     /// An index into the named views; with none, the shot's own camera.
     View(Option<usize>),
     NextFraming,
     Overlay(Overlay),
     Chat,
     Help,
+    DopeSheet,
+    Snap,
     Export,
+    ExportPanel,
+    ExportAs(ExportChoice),
     /// Enters a mode, or leaves it if it is the present one.
     Mode(PreviewMode),
     Back,
+    /// It asks first if there are edits.
     Quit,
-    /// A parameter's name and its value, as typed.
-    Set(String, String),
-    Type(String),
+    QuitNow {
+        keeps_edits: bool,
+    },
+    /// A parameter's name and its value as typed; with none, its default.
+    Set(String, Option<String>),
     Record,
     NewTake,
     Emote(usize),
     NextEmotes,
+    Take(PathBuf),
+    Select(Vec<KeyId>),
+    SelectAll,
+    Row(Option<String>),
+    Edit(Edit),
+    /// An edit that each later one takes the place of, until the drop.
+    Drag(Edit),
+    /// A pose that shows, and is written at the drop.
+    Posture(Posture),
+    /// The mouse has let go.
+    Drop,
+    /// Goes to the key or the frame that posing would change, and holds the camera still.
+    BeginPosing,
+    AddKey,
+    /// The selected keys, or else the frame's stored pose.
+    Delete,
+    CopyPose,
+    PastePose,
+    MirrorPose,
     Undo,
     Redo,
-    ClearPose,
+    Keep,
+    Reset,
+    Say(String),
 }
 
 pub const OVERLAY_KEYS: [(Key, Overlay); 8] = [
@@ -59,7 +108,7 @@ pub const OVERLAY_KEYS: [(Key, Overlay); 8] = [
 pub const DIGITS: [Key; 9] =
     [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5, Key::Key6, Key::Key7, Key::Key8, Key::Key9];
 
-pub const HELP: [(&str, &[(&str, &str)]); 4] = [
+pub const HELP: [(&str, &[(&str, &str)]); 6] = [
     (
         "Time",
         &[
@@ -69,7 +118,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             ("- =", "slower, faster"),
             ("Up Down", "another shot"),
             ("Tab", "another actor"),
-            ("E", "export the shot as a GIF"),
+            ("L", "loop the selected keys"),
         ],
     ),
     (
@@ -81,7 +130,8 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             ("0", "the shot's own camera"),
             ("F", "frame all, bust or face"),
             ("C", "at chat size"),
-            ("B M I K T O G U", "overlays"),
+            ("B M I K T O G", "overlays"),
+            ("V", "keep the view as the camera"),
         ],
     ),
     (
@@ -98,9 +148,30 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
         "Posing",
         &[
             ("J", "pose, or stop"),
-            ("drag a dot", "store it for this frame"),
+            ("drag a dot", "pose this frame"),
+            ("Ctrl+drag", "twist, or swivel a limb"),
+            ("Ctrl+C V M", "copy, paste, mirror"),
             ("Delete", "clear this frame's pose"),
+        ],
+    ),
+    (
+        "Keys",
+        &[
+            ("D U", "dope sheet, curves"),
+            ("drag a key", "move it; Shift selects more"),
+            ("double click", "add a key; Insert too"),
+            ("Delete", "delete the selected keys"),
+            ("wheel", "zoom; right drag pans"),
+            ("Y", "pin this version"),
+        ],
+    ),
+    (
+        "Keeping",
+        &[
+            ("Ctrl+S", "write the edits to the script"),
             ("Ctrl+Z", "undo; with Shift, redo"),
+            ("E", "export what is on screen"),
+            ("Ctrl+E", "platform, format and size"),
             ("Ctrl+Q", "quit"),
         ],
     ),
@@ -116,7 +187,18 @@ impl Action {
             Key::Z if control => Self::Undo,
             Key::Y if control => Self::Redo,
             Key::Q if control => Self::Quit,
+            Key::S if control => Self::Keep,
+            Key::A if control => Self::SelectAll,
+            Key::C if control => Self::CopyPose,
+            Key::V if control => Self::PastePose,
+            Key::M if control => Self::MirrorPose,
+            Key::E if control => Self::ExportPanel,
             _ if control => return None,
+            Key::D if emotes_from.is_none() => Self::DopeSheet,
+            Key::L => Self::LoopSelection,
+            Key::V => Self::KeepView,
+            Key::Y => Self::Pin,
+            Key::Insert => Self::AddKey,
             Key::Space => Self::Play,
             Key::Left => step(-1),
             Key::Right => step(1),
@@ -138,7 +220,7 @@ impl Action {
             Key::R => Self::Record,
             Key::N => Self::NewTake,
             Key::Escape => Self::Back,
-            Key::Delete | Key::Backspace => Self::ClearPose,
+            Key::Delete | Key::Backspace => Self::Delete,
             _ if digit.is_some() => {
                 emotes_from.zip(digit).map_or(Self::View(digit), |(first, digit)| Self::Emote(first + digit))
             }

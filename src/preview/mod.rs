@@ -1,14 +1,17 @@
 //! The live window, and the reloading that it shares with `render --watch`.
 //!
 //! [`state::PreviewState`] holds all state, and knows nothing of pixels or of the window system. Keys and clicks become
-//! [`action::Action`]s that change it, and `screen` draws it.
+//! [`action::Action`]s that change it, and `screen` draws it. `edit` turns a change into new text for a script,
+//! which the `document` holds until it is kept, and which is run in the place of the file.
 
 mod action;
 mod background;
-mod handles;
+mod clicks;
+mod document;
+mod edit;
+mod export;
 mod input;
 mod performance;
-mod posing;
 mod reload;
 mod screen;
 mod state;

@@ -10,7 +10,7 @@ use crate::base::{Bounds, Color, Result, math};
 use crate::export::write_new;
 use crate::formats::TAKE_ENDING;
 use crate::frame::Stroke;
-use crate::import;
+use crate::import::{self, Files};
 use crate::motion::gait::Intent;
 use crate::motion::states::States;
 use crate::motion::take::{LiveController, RATE, Take, TakeMapping, TakeSample};
@@ -40,6 +40,8 @@ pub struct Performance {
     stem: PathBuf,
     /// The latest take, and its file.
     pub take: Option<(Take, PathBuf)>,
+    /// The files of all the actor's takes, in order.
+    pub takes: Vec<PathBuf>,
     /// With none, the take is on show.
     live: Option<Live>,
     pub viewpoint: Viewpoint,
@@ -70,6 +72,12 @@ fn takes_of(stem: &Path) -> Vec<(u32, PathBuf)> {
     };
     let entries = stem.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     entries.filter_map(|entry| numbered(entry.path())).collect()
+}
+
+fn paths_in_order(stem: &Path) -> Vec<PathBuf> {
+    let mut takes = takes_of(stem);
+    takes.sort();
+    takes.into_iter().map(|take| take.1).collect()
 }
 
 /// Writes a take under the next number. No file is ever replaced, even by another window.
@@ -108,8 +116,21 @@ impl Performance {
         let viewpoint = Viewpoint::around(size.max(context.rig.leg_length), view);
         let take = take.filter(|(take, _)| take.bind(&context).is_ok());
         let fitting = TakeMapping::new(context.rig.clone());
-        let mut performance =
-            Self { context, fitting, machine, cues, emotes, bound, first_emote: 0, stem, take, live: None, viewpoint };
+        let takes = paths_in_order(&stem);
+        let mut performance = Self {
+            takes,
+            context,
+            fitting,
+            machine,
+            cues,
+            emotes,
+            bound,
+            first_emote: 0,
+            stem,
+            take,
+            live: None,
+            viewpoint,
+        };
         if performance.take.is_none() {
             performance.stand_ready()?;
         }
@@ -117,7 +138,15 @@ impl Performance {
     }
 
     pub fn latest_take(stem: &Path) -> Option<PathBuf> {
-        takes_of(stem).into_iter().max().map(|take| take.1)
+        paths_in_order(stem).pop()
+    }
+
+    /// Shows another take.
+    pub fn open(&mut self, path: PathBuf) -> Result<()> {
+        let take = Files::default().read(&path, import::take::read)?;
+        take.bind(&self.context)?;
+        (self.take, self.live) = (Some((take, path)), None);
+        Ok(())
     }
 
     /// Carries on from a performance of the figure as it was before a save.
@@ -226,6 +255,7 @@ impl Performance {
         let take = Take { humanoid: self.context.rig.roles.is_some(), samples: samples.into() };
         let path = save(&take, &self.stem)?;
         self.take = Some((take, path.clone()));
+        self.takes.push(path.clone());
         self.live = None;
         Ok(Some(path))
     }

@@ -11,9 +11,9 @@ use super::watcher::{Watcher, lock};
 use crate::base::{Error, Notes, Result};
 use crate::import::Files;
 use crate::project::{Project, Settings};
-use crate::scene::{Framing, Shot};
+use crate::scene::{Appearance, Framing, Shot};
 use crate::script;
-use crate::script::{LoadCache, Session};
+use crate::script::{Draft, LoadCache, Session};
 
 /// The quiet that ends a save. One that is slower than this is merely loaded twice.
 const QUIET: Duration = Duration::from_millis(3);
@@ -29,7 +29,17 @@ const HURRY: Duration = Duration::from_millis(150);
 pub struct WindowChoices {
     /// Names of parameters and their values, as typed.
     pub params: Vec<(String, String)>,
+    /// Whether those are all that there are, so that the command line's no longer count.
+    pub has_all_params: bool,
+    /// With none, nothing can be edited.
+    pub drafts: Option<Vec<Draft>>,
     pub framing: Option<Framing>,
+    /// Names of actors and of their parts.
+    pub hidden: Vec<(String, String)>,
+    /// While something is dragged, the version whose camera is kept.
+    pub framed_as: Option<Arc<Project>>,
+    /// It rises with each choice that needs a load.
+    pub edition: u64,
     /// The shot to have ready to draw; the first, if there is none of this name.
     pub shot: String,
 }
@@ -38,6 +48,8 @@ pub struct Loaded {
     pub project: Result<Project>,
     /// Whether a file has changed since the last good load, and not only a choice.
     pub is_saved: bool,
+    /// That of the choices with which it was loaded.
+    pub edition: u64,
 }
 
 enum Message {
@@ -56,6 +68,7 @@ pub struct Reloader {
 struct LoadInProgress {
     session: Session,
     started: Instant,
+    edition: u64,
 }
 
 struct Dispatcher {
@@ -77,7 +90,12 @@ struct Dispatcher {
 
 impl Reloader {
     /// `deliver` gets the outcome of the first load, and of each later one that nothing newer has overtaken.
-    pub fn start(path: &Path, settings: Settings, deliver: impl Fn(Loaded) + Send + 'static) -> Result<Self> {
+    pub fn start(
+        path: &Path,
+        settings: Settings,
+        overrides: WindowChoices,
+        deliver: impl Fn(Loaded) + Send + 'static,
+    ) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
         let from_watcher = sender.clone();
         let watcher = Watcher::new(move |file| _ = from_watcher.send(Message::Changed(file.to_owned())))?;
@@ -86,7 +104,7 @@ impl Reloader {
         let dispatcher = Dispatcher {
             path: path.to_owned(),
             settings,
-            overrides: WindowChoices::default(),
+            overrides,
             watcher: Arc::new(watcher),
             cache: Arc::default(),
             sender: sender.clone(),
@@ -104,6 +122,11 @@ impl Reloader {
     /// Whether a save is being loaded, and should have the processor to itself for a moment more.
     pub fn is_hurrying(&self) -> bool {
         lock(&self.saved_at).is_some_and(|saved| saved.elapsed() < HURRY)
+    }
+
+    /// Whether a save has been loading for so long that what was said of the one before may mislead.
+    pub fn is_slow(&self) -> bool {
+        lock(&self.saved_at).is_some_and(|saved| saved.elapsed() > TURN)
     }
 
     /// Loads again with other choices.
@@ -141,7 +164,7 @@ impl Dispatcher {
                     self.is_chosen |= needs_load;
                 }
                 Ok(Message::Finished { number, project, files }) if number == self.number && self.running.is_some() => {
-                    self.running = None;
+                    let edition = self.running.take().map_or(0, |running| running.edition);
                     let is_saved = self.is_saved;
                     // A broken script may not have reached all its files, so those of before stay watched.
                     if project.is_ok() {
@@ -149,8 +172,8 @@ impl Dispatcher {
                         self.cache.age();
                         self.is_saved = false;
                     }
-                    deliver(Loaded { project: project.map(|project| *project), is_saved });
                     *lock(&self.saved_at) = None;
+                    deliver(Loaded { project: project.map(|project| *project), is_saved, edition });
                 }
                 Ok(Message::Finished { .. }) => {}
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return self.cancel(),
@@ -191,11 +214,14 @@ impl Dispatcher {
             files: Files::with_listener(Arc::new(listener)),
             cache: Some(self.cache.clone()),
             params: self.overrides.params.clone(),
+            drafts: self.overrides.drafts.clone(),
             ..Session::default()
         };
-        self.running = Some(LoadInProgress { session: session.clone(), started: Instant::now() });
+        self.running =
+            Some(LoadInProgress { session: session.clone(), started: Instant::now(), edition: self.overrides.edition });
         let path = self.path.clone();
-        let settings = self.settings.clone();
+        let mut settings = self.settings.clone();
+        settings.params.retain(|_| !self.overrides.has_all_params);
         let overrides = self.overrides.clone();
         let number = self.number;
         let sender = self.sender.clone();
@@ -212,19 +238,29 @@ impl Dispatcher {
 
 fn load(path: &Path, settings: &Settings, session: &Session, overrides: &WindowChoices) -> Result<Project> {
     let mut project = script::load_in(path, settings, session)?;
-    if let Some(framing) = overrides.framing {
-        let reframed = |shot: Shot| {
-            let mut spec = shot.to_spec();
-            spec.scene.camera.framing = framing;
-            Shot::new(spec)
-        };
-        project.shots = project.shots.into_iter().map(reframed).collect::<Result<_>>()?;
+    if overrides.framing.is_some() || !overrides.hidden.is_empty() {
+        project.shots = project.shots.iter().map(|shot| as_chosen(shot, overrides)).collect::<Result<_>>()?;
     }
-    let shown = project.shots.iter().find(|shot| shot.name() == overrides.shot).or(project.shots.first());
-    if let Some(shot) = shown
+    let shown = project.shots.iter().position(|shot| shot.name() == overrides.shot).unwrap_or(0);
+    if let Some(shot) = project.shots.get_mut(shown)
         && !session.is_cancelled()
     {
+        let earlier =
+            overrides.framed_as.iter().flat_map(|earlier| &earlier.shots).find(|own| own.name() == shot.name());
+        earlier.into_iter().for_each(|earlier| shot.frame_as(earlier));
         shot.composition()?;
     }
     Ok(project)
+}
+
+fn as_chosen(shot: &Shot, overrides: &WindowChoices) -> Result<Shot> {
+    let mut spec = shot.to_spec();
+    spec.scene.camera.framing = overrides.framing.unwrap_or(spec.scene.camera.framing);
+    for actor in &mut spec.scene.actors {
+        let is_hidden =
+            |&part: &usize| overrides.hidden.contains(&(actor.name.clone(), actor.figure.parts[part].name.clone()));
+        let parts = (0..actor.figure.parts.len()).filter(is_hidden).collect();
+        actor.appearances.push(Appearance::hidden(parts));
+    }
+    Shot::new(spec)
 }

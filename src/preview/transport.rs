@@ -7,6 +7,8 @@ pub struct Transport {
     time: f64,
     pub is_playing: bool,
     speed: usize,
+    /// The stretch that is played over and over; by default, all.
+    pub looped: Option<[f64; 2]>,
 }
 
 /// The stretch of time that the playhead moves over.
@@ -33,7 +35,7 @@ impl TimeRange {
 
 impl Default for Transport {
     fn default() -> Self {
-        Self { time: 0.0, is_playing: true, speed: SPEEDS.partition_point(|&speed| speed < 1.0) }
+        Self { time: 0.0, is_playing: true, looped: None, speed: SPEEDS.partition_point(|&speed| speed < 1.0) }
     }
 }
 
@@ -56,6 +58,11 @@ impl Transport {
         self.is_playing = false;
     }
 
+    /// Pauses on a key, which may lie between two frames.
+    pub fn place(&mut self, time: f64) {
+        (self.time, self.is_playing) = (time.max(0.0), false);
+    }
+
     /// Past one end it comes round to the other.
     pub fn step(&mut self, frames: i32, range: TimeRange) {
         let frame =
@@ -68,8 +75,10 @@ impl Transport {
     }
 
     pub fn advance(&mut self, seconds: f64, range: TimeRange) {
-        if self.is_playing && range.duration > 0.0 {
-            self.time = (self.time(range) + seconds * self.speed()) % range.duration;
+        let looped = self.looped.map(|ends| ends.map(|end| end.min(range.duration)));
+        let [start, stop] = looped.filter(|[start, stop]| start < stop).unwrap_or([0.0, range.duration]);
+        if self.is_playing && start < stop {
+            self.time = start + ((self.time(range) - start).max(0.0) + seconds * self.speed()) % (stop - start);
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use glam::{EulerRot, Vec2, Vec3};
 
+use crate::curve::Curve;
 use crate::frame::{Camera, Lens};
+use crate::scene::{CameraSpec, FollowSpec};
+use crate::script::source::text::{number, quoted, table};
 
 /// How far a zoom can go each way, as a factor.
 const MOST_ZOOM: f32 = 200.0;
@@ -51,6 +54,24 @@ impl Viewpoint {
         Camera { eye: anchor + self.center + rotation * Vec3::Z * distance, rotation, lens, near: 0.005 * distance }
     }
 
+    /// As a shot's camera. `follow` names what the anchor goes with, if it moves.
+    pub fn to_spec(self, follow: Option<&str>) -> CameraSpec {
+        let Camera { eye, lens, .. } = self.camera(Vec3::ZERO);
+        let (fov, height) = match lens {
+            Lens::Perspective(slope) => (Some(2.0 * libm::atanf(slope).to_degrees()), None),
+            Lens::Orthographic(half) => (None, Some(2.0 * half)),
+        };
+        CameraSpec {
+            eye: Some(Curve::constant(eye)),
+            target: Some(Curve::constant(self.center)),
+            fov: fov.map(Curve::constant),
+            height: height.map(Curve::constant),
+            orthographic: Some(height.is_some()),
+            follow: follow.map_or(FollowSpec::Nothing, |name| FollowSpec::Named(name.to_owned())),
+            ..CameraSpec::default()
+        }
+    }
+
     pub fn face(&mut self, angles: [f32; 2]) {
         self.angles = angles.into();
     }
@@ -67,4 +88,21 @@ impl Viewpoint {
     pub fn zoom(&mut self, factor: f32) {
         self.zoom = (self.zoom * factor).clamp(1.0 / MOST_ZOOM, MOST_ZOOM);
     }
+}
+
+/// The Lua of a camera that [`Viewpoint::to_spec`] made.
+pub fn camera_text(camera: &CameraSpec) -> String {
+    let [eye, target] =
+        [&camera.eye, &camera.target].map(|point| point.as_ref().map_or(Vec3::ZERO, |point| point.at(0.0)));
+    // Four digits of the distance, whatever the scene's scale.
+    let decimals = (3 - libm::log10f(eye.distance(target).max(1e-6)).floor() as i32).max(0);
+    let point = |point: Vec3| table(point.to_array().map(|coordinate| number(coordinate.into(), decimals)));
+    let mut fields = vec![format!("eye = {}", point(eye)), format!("target = {}", point(target))];
+    fields.extend(camera.fov.iter().map(|fov| format!("fov = {}", number(fov.at(0.0).into(), 2))));
+    fields
+        .extend(camera.height.iter().map(|height| format!("height = {}", number(height.at(0.0).into(), decimals + 1))));
+    if let FollowSpec::Named(name) = &camera.follow {
+        fields.push(format!("follow = {}", quoted(name)));
+    }
+    table(fields)
 }

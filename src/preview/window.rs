@@ -1,5 +1,6 @@
 //! The window itself, and the loop that keeps it up to date.
 
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
@@ -8,15 +9,15 @@ use glam::Vec2;
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 use serde_json::{Map, Value, json};
 
+use super::clicks;
 use super::input::{InputState, KeyEvent, Mouse};
 use super::screen::Screen;
 use super::state::{PreviewState, Setup};
-use crate::base::{Error, Result};
+use crate::base::{Error, Notes, Result};
 
 const SIZE: (usize, usize) = (960, 720);
 const FRAME: Duration = Duration::from_micros(16_600);
-/// The window system is asked, not waited on. A click that falls between two polls is lost, so they come quickly
-/// for a while after the mouse has moved.
+/// The window system is asked, not waited on. Polls come quickly for a while after the mouse has moved.
 const QUICK_POLL: Duration = Duration::from_millis(2);
 const SLOW_POLL: Duration = Duration::from_millis(20);
 const QUICK_POLL_TIME: Duration = Duration::from_secs(2);
@@ -57,12 +58,12 @@ fn mouse(window: &Window) -> Mouse {
     }
 }
 
-fn report(state: &PreviewState, took: Duration) -> Value {
+fn report(state: &PreviewState, screen: &Screen, took: Duration) -> Value {
     let params = state.project.iter().flat_map(|project| &project.params);
     let params: Map<String, Value> = params.map(|param| (param.name.clone(), param.value.to_string().into())).collect();
     json!({
         "loads": state.loads,
-        "error": state.error.as_ref().map(Error::to_string),
+        "error": state.error().map(Error::to_string),
         "shot": state.shot().map(|shot| shot.name()),
         "params": params,
         "t": state.time(),
@@ -70,24 +71,55 @@ fn report(state: &PreviewState, took: Duration) -> Value {
         "mode": format!("{:?}", state.mode()).to_lowercase(),
         "recording": state.is_recording(),
         "notice": state.notice.as_ref().map(|notice| &notice.0),
+        "edited": !state.document.edits.is_empty(),
+        "tip": screen.tip,
+        "places": Map::from_iter(screen.places.iter().map(|(name, at)| (name.clone(), json!([at.x as i32, at.y as i32])))),
         "milliseconds": took.as_secs_f64() * 1e3,
+    })
+}
+
+fn new_window(file: &Path, (width, height): (usize, usize)) -> Result<Window> {
+    let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+    let file = file.display();
+    Window::new(&format!("{file} - Limber"), width, height, options).map_err(|_| {
+        let way_out = format!("to render on each save without one, run: limber render {file} --watch");
+        Error::new(format!("there is no display to open a window on; {way_out}"))
     })
 }
 
 /// Runs until the window is closed. `shown` hears of each new picture.
 pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
-    let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-    let file = setup.file.display();
-    let mut window = Window::new(&format!("{file} - Limber"), SIZE.0, SIZE.1, options).map_err(|_| {
-        let way_out = format!("to render on each save without one, run: limber render {file} --watch");
-        Error::new(format!("there is no display to open a window on; {way_out}"))
-    })?;
+    let mut window = new_window(&setup.file, SIZE)?;
+    let mut state = PreviewState::new(setup)?;
+    let mut screen = Screen::new();
+    let outcome = loop {
+        let outcome = run(&mut window, &mut state, &mut screen, &shown);
+        if outcome.is_err() || window.is_open() || state.document.edits.is_empty() || state.asks_to_quit {
+            break outcome;
+        }
+        // minifb cannot refuse to close a window, so another takes its place to ask the question.
+        state.asks_to_quit = true;
+        match new_window(&state.setup.file, window.get_size()) {
+            Ok(next) => window = next,
+            Err(error) => break Err(error),
+        }
+    };
+    if !state.document.edits.is_empty() {
+        Notes::from_iter(["the edits made in the window were not kept"]).show();
+    }
+    state.stop_performing().and(outcome)
+}
+
+fn run(
+    window: &mut Window,
+    state: &mut PreviewState,
+    screen: &mut Screen,
+    shown: &dyn Fn(Value) -> Result<()>,
+) -> Result<()> {
     let (typed, key_events) = mpsc::channel();
-    let (sent, events) = mpsc::channel();
     window.set_input_callback(Box::new(Listener(typed)));
     window.set_target_fps(0);
-    let mut state = PreviewState::new(setup, sent)?;
-    let mut screen = Screen::new()?;
+    let clicks = clicks::listen(window);
     let mut input = InputState::default();
     let [mut played, mut drawn, mut presented, mut touched] = [Instant::now(); 4];
     let mut size = (0, 0);
@@ -95,60 +127,49 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
     let mut was_active = false;
     let mut loads = 0;
     while window.is_open() && !state.is_done && !state.setup.is_interrupted.load(Ordering::Relaxed) {
+        let mut events = input.point(mouse(window), Vec2::new(size.0 as f32, size.1 as f32));
+        events.extend(clicks.try_iter().flat_map(|click| input.missed(click)));
+        // One at a time, so that each meets the panels as the one before has left them.
+        for event in events {
+            screen.respond(state, Some(event), input.modifiers());
+            (is_stale, touched) = (true, Instant::now());
+        }
         for key_event in key_events.try_iter() {
-            state.attempt(|state| input.key_event(key_event, state));
+            let is_typing = screen.takes(if let KeyEvent::Key(key, _) = key_event { Some(key) } else { None });
+            if let Some(event) = input.key_event(key_event, is_typing, state) {
+                screen.respond(state, Some(event), input.modifiers());
+            }
             is_stale = true;
         }
         if std::mem::replace(&mut was_active, window.is_active()) && !was_active {
             input.release_keys();
         }
-        let pointer = mouse(&window);
-        if input.has_moved(pointer) {
-            // Moves over other windows matter only as the mouse leaves this one.
-            let whole = Vec2::new(size.0 as f32, size.1 as f32);
-            let is_inside = |point: Vec2| point.cmpge(Vec2::ZERO).all() && point.cmplt(whole).all();
-            if is_inside(pointer.at) || is_inside(screen.mouse) || input.is_dragging() {
-                is_stale = true;
-                touched = Instant::now();
-            }
-            state.attempt(|state| input.point(pointer, state, &mut screen));
-        }
         let seconds = std::mem::replace(&mut played, Instant::now()).elapsed().as_secs_f64();
-        is_stale |= input.advance(seconds.min(LONGEST_TURN), &mut state) || size != window.get_size();
+        is_stale |= input.advance(seconds.min(LONGEST_TURN), state) || size != window.get_size();
 
-        // A save does not wait for its turn.
-        let is_due = is_stale && (drawn.elapsed() >= FRAME && !state.awaits_save() || loads != state.loads);
+        // A load does not wait for its turn.
+        let is_due = is_stale && (drawn.elapsed() >= FRAME && !state.awaits_load() || loads != state.loads);
         if is_due {
-            size = window.get_size();
-            drawn = Instant::now();
-            loads = state.loads;
-            is_stale = false;
-            screen.draw(&state, size);
+            (size, drawn, loads) = (window.get_size(), Instant::now(), state.loads);
+            is_stale = screen.draw(state, size, input.modifiers());
         }
         let presents = (is_due || presented.elapsed() >= REFRESH) && size.0 * size.1 > 0;
         if presents {
             let sent = window.update_with_buffer(screen.pixels(), size.0, size.1);
-            sent.or_else(|cause| {
-                state.stop_performing().and(Err(Error::new(format!("cannot draw the window: {cause:?}"))))
-            })?;
+            sent.map_err(|cause| Error::new(format!("cannot draw the window: {cause:?}")))?;
             presented = Instant::now();
             if is_due {
-                shown(report(&state, drawn.elapsed()))?;
+                shown(report(state, screen, drawn.elapsed()))?;
             }
         }
         let poll = if touched.elapsed() < QUICK_POLL_TIME { QUICK_POLL } else { SLOW_POLL };
         let wait =
-            if is_stale && !state.awaits_save() { poll.min(FRAME.saturating_sub(drawn.elapsed())) } else { poll };
-        for event in
-            events.recv_timeout(if presents { Duration::ZERO } else { wait }).into_iter().chain(events.try_iter())
-        {
-            state.receive(event);
-            is_stale = true;
-        }
+            if is_stale && !state.awaits_load() { poll.min(FRAME.saturating_sub(drawn.elapsed())) } else { poll };
+        is_stale |= state.receive(if presents { Duration::ZERO } else { wait });
         // Sending a picture reads the window's events too, and a second poll would lose the wheel's.
         if !presents {
             window.update();
         }
     }
-    state.stop_performing()
+    Ok(())
 }

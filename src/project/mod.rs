@@ -3,8 +3,10 @@
 mod direct;
 mod param;
 mod poses;
+mod rigged;
 mod rigging;
 mod settings;
+mod written;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,8 +18,10 @@ use crate::scene::{Shot, ShotSpec};
 pub use direct::{NamedMotion, SymbolPlace, load_art, load_model};
 pub use param::{Param, ParamValue};
 pub use poses::{POSE_FADE, PoseEntry, PoseFile};
+pub use rigged::Rigged;
 pub use rigging::{canvas_shot, rig_art};
 pub use settings::{Settings, ViewChoice};
+pub use written::{Call, ScriptText, TablePlace, Written, WrittenShot, WrittenTable};
 
 /// What a script or a model file holds.
 #[derive(Default)]
@@ -26,7 +30,10 @@ pub struct Project {
     pub params: Vec<Param>,
     /// The figure of a model that was used directly.
     pub model: Option<Arc<Figure>>,
-    pub poses: PoseFile,
+    /// These three are kept only for the preview: the scripts that were run, their shots, and the table of the side file.
+    pub scripts: Vec<Arc<ScriptText>>,
+    pub written: Vec<WrittenShot>,
+    pub written_poses: Written,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     /// A hash of what they held when they were read.

@@ -1,9 +1,10 @@
 //! Poses dragged in the preview, which are kept in a side file: `main.poses.lua` beside `main.lua`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::base::{Notes, Origin};
-use crate::motion::posing::{Angles, StoredPose};
+use crate::base::{Notes, Result, bail, names};
+use crate::motion::posing::StoredPose;
 use crate::scene::ShotSpec;
 
 /// Times closer than this are one frame's.
@@ -32,22 +33,21 @@ impl PoseFile {
         script.with_extension("poses.lua")
     }
 
-    /// Sets one joint or limb in the pose of a frame, which is made if need be.
-    pub fn store(&mut self, shot: &str, actor: &str, time: f64, target: &str, angles: Angles) {
-        let index = self.0.iter().position(|entry| entry.is_at(shot, actor, time)).unwrap_or_else(|| {
-            let pose = StoredPose { time, fade: POSE_FADE, targets: Default::default(), origin: Origin::default() };
-            self.0.push(PoseEntry { shot: shot.to_owned(), actor: actor.to_owned(), pose });
-            self.0.len() - 1
-        });
-        self.0[index].pose.targets.insert(target.to_owned(), angles);
-        self.0.sort_by(|a, b| (&a.shot, &a.actor).cmp(&(&b.shot, &b.actor)).then(a.pose.time.total_cmp(&b.pose.time)));
+    pub fn is_one(path: &Path) -> bool {
+        path.to_string_lossy().to_lowercase().ends_with(".poses.lua")
     }
 
-    /// Returns whether the frame had a pose.
-    pub fn remove(&mut self, shot: &str, actor: &str, time: f64) -> bool {
-        let before = self.0.len();
-        self.0.retain(|entry| !entry.is_at(shot, actor, time));
-        self.0.len() < before
+    /// The poses of one actor of one shot. Either may be left out where that leaves no doubt.
+    pub fn of(self, shot: Option<&str>, actor: Option<&str>) -> Result<Vec<StoredPose>> {
+        let label = |entry: &PoseEntry| format!("{{ shot = \"{}\", actor = \"{}\" }}", entry.shot, entry.actor);
+        let fits = |entry: &&PoseEntry| {
+            shot.is_none_or(|shot| shot == entry.shot) && actor.is_none_or(|actor| actor == entry.actor)
+        };
+        if BTreeSet::from_iter(self.0.iter().filter(fits).map(label)).len() != 1 {
+            let all = BTreeSet::from_iter(self.0.iter().map(label));
+            bail!("say whose poses to take, with one of {}", names::listed(all.iter().map(String::as_str)));
+        }
+        Ok(self.0.iter().filter(fits).map(|entry| entry.pose.clone()).collect())
     }
 
     /// Hands each pose to its actor. `path` is the side file's.

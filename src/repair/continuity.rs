@@ -64,11 +64,11 @@ fn bridge(values: &mut [Transform], pop: Range<usize>, spread: usize) {
         _ if end + 2 > last => 0.0,
         _ => math::smoothstep((index - from) as f32 / (to - from) as f32),
     };
-    for index in from..=to {
-        values[index] = match index {
-            _ if index <= start => values[index].plus(&reached, &arrival, share(index)),
+    for (index, value) in (from..).zip(&mut values[from..=to]) {
+        *value = match index {
+            _ if index <= start => value.plus(&reached, &arrival, share(index)),
             _ if index < end => carried(index - start).plus(&reached, &arrival, share(index)),
-            _ => values[index].plus(&reached, &arrival, share(index) - 1.0),
+            _ => value.plus(&reached, &arrival, share(index) - 1.0),
         };
     }
 }

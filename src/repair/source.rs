@@ -17,15 +17,6 @@ pub struct Fix {
     pub origin: Origin,
 }
 
-/// A motion that has been bound already.
-struct Bound(Arc<dyn Motion>);
-
-impl Source for Bound {
-    fn bind(&self, _: &BindContext) -> Result<Arc<dyn Motion>> {
-        Ok(self.0.clone())
-    }
-}
-
 /// The figure that has the context's rig. Under `retarget`, only the bones of that one are known.
 fn figure_of(context: &BindContext) -> Arc<Figure> {
     let playing = context.figure.clone().and_then(|figure| figure.downcast::<Figure>().ok());
@@ -41,7 +32,7 @@ impl Fix {
         let timing = motion.timing();
         let fills_loop = context.period.is_some_and(|period| (period - timing.duration).abs() < 1e-3);
         let mut actor = ActorSpec::new("the clip".to_owned(), figure_of(context), self.origin.clone());
-        actor.motion = Layers { bottom: Some(Arc::new(Bound(motion))), layers: Vec::new() };
+        actor.motion = Layers { bottom: Some(Arc::new(motion)), layers: Vec::new() };
         let mut shot = ShotSpec::of(String::new(), actor);
         shot.scene.looping = self.looping.or(fills_loop.then_some(true));
         shot.scene.waived.clone_from(&self.waived);

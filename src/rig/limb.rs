@@ -311,6 +311,12 @@ impl Limb {
         LimbPose::from_frame(basis.axes(self.upper).conjugate() * aim * self.hanging(), LimbPose::fold_for(stretch))
     }
 
+    /// The turn of an aim that swings the middle joint outward. An elbow points back and a knee forward, so that is
+    /// opposite turns for the two.
+    pub fn swivelling(&self, degrees: f32) -> Quat {
+        Quat::from_rotation_y(degrees.to_radians() * self.hanging_hinge.x.signum())
+    }
+
     /// The inverse of [`Self::aimed`].
     pub fn aim(&self, basis: &Basis, pose: &LimbPose) -> Quat {
         basis.axes(self.upper) * pose.frame() * self.hanging().conjugate()

@@ -77,6 +77,11 @@ impl BoundGuide {
         Ok(bound)
     }
 
+    /// Where a trail is at a time.
+    pub fn trail_at(&self, time: f64) -> Vec3 {
+        self.points[0].offset.at(time)
+    }
+
     /// A trail is not yet traced.
     fn new(guide: Guide, world: &World) -> Result<Self> {
         let bind = |point| BoundPoint::new(point, &world.actors);

@@ -43,6 +43,13 @@ impl Shot {
         Self { scene: scene.clone(), analysis: analysis.clone(), output, composition: Lazy::default(), earlier: None }
     }
 
+    /// Frames it as an earlier version was framed, which is quicker and keeps the camera still under an edit.
+    pub fn frame_as(&mut self, earlier: &Self) {
+        if earlier.actors().len() == self.actors().len() && earlier.effects().len() == self.effects().len() {
+            self.analysis = earlier.analysis.clone();
+        }
+    }
+
     /// Its description, from which to build a changed shot.
     pub fn to_spec(&self) -> ShotSpec {
         ShotSpec { scene: self.spec().clone(), output: self.output.clone() }

@@ -46,19 +46,20 @@ fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
         bail!("--clip, --emote and --rest are for models and drawings; choose among a script's shots with --shot");
     }
     let file = path.to_owned();
-    let (shots, params, poses) = run(settings, session, move |lua, host| {
+    let (shots, own) = run(settings, session, move |lua, host| {
         bindings::install(lua, host)?;
         run_file(lua, host, &file)?;
-        let poses = pose_file::load(lua, host, &file)?;
-        Ok((host.shots.take(), host.params.take(), poses))
+        let written_poses = pose_file::load(lua, host, &file)?;
+        Ok((host.shots.take(), (host.params.take(), host.sources.marked_scripts(), host.written.take(), written_poses)))
     })?;
+    let (params, scripts, written, written_poses) = own;
     for (name, _) in &settings.params {
         names::position("parameter", name, params.iter().map(|param| param.name.as_str()))?;
     }
     if shots.is_empty() {
         bail!("{} declares no shot; add one, as in shot {{ actor {{ figure = ... }} }}", path.display());
     }
-    Ok(Project { params, poses, ..Project::new(shots, settings, &session.files)? })
+    Ok(Project { params, scripts, written, written_poses, ..Project::new(shots, settings, &session.files)? })
 }
 
 /// The stock emotes whose names fit some patterns.

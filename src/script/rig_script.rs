@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::lua_text::quoted;
+use super::source::text::quoted;
 use crate::formats::Cutout;
 
 /// Paths are from the script's own folder.

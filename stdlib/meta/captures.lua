@@ -4,12 +4,14 @@
 ---@field facing? "+z"|"-z"|"+x"|"-x" The way that a model faces in its file. It is turned to face +z, with its clips.
 ---@field height? number The height that a model is scaled to.
 ---@field roles? table<string, string> The joint for each humanoid role that Limber misses or guesses wrongly.
+---@field shot? string Of a `.poses.lua` file, the shot whose poses are taken.
+---@field actor? string Of such a file, the actor whose poses are taken.
 ---@field cutout? boolean|string Removes a picture's background: true finds it, and a file's name gives a mask.
 
----What `import` returns: a figure, or a clip if the file is a .take.json.
+---What `import` returns: a figure, or a clip if the file is a .take.json or a .poses.lua.
 ---@class limber.Imported: limber.Figure, limber.Clip
 
----Reads a glTF, FBX, OBJ, VRM or BVH file, a skeleton sheet, a drawing or a take. The path is relative to the script.
+---Reads a glTF, FBX, OBJ, VRM or BVH file, a skeleton sheet, a drawing, a take or poses. The path is relative to the script.
 ---@param path string
 ---@param options? limber.ImportOptions
 ---@return limber.Imported

@@ -3,18 +3,12 @@
 ---What `NAME.poses.lua` returns. The preview writes it, and it is loaded with `NAME.lua`.
 ---@class (exact) limber.PoseFile: limber.Strict
 ---@field [integer] limber.StoredPose
----@field version 1
+---@field version 1|2
 
 ---@class (exact) limber.StoredPose: limber.Strict
 ---@field shot string
 ---@field actor string
 ---@field time number
----@field fade? number Seconds over which a moving figure goes into it and out again; 0.25 by default.
----@field pose table<string, limber.StoredAngles> By joint or limb.
-
----The numbers that an emote would give the same joint or limb.
----@class (exact) limber.StoredAngles: limber.Strict
----@field rx? number
----@field ry? number
----@field rz? number
----@field stretch? number Folds a limb: 0 is fully bent, and 1 is straight.
+---@field fade? number Seconds over which the figure goes into it and out again; 0.25 by default.
+---@field ease? limber.Ease How it goes on to the next pose; by default it starts and stops gently.
+---@field pose limber.Pose As in an emote. Version 1 has only `rx`, `ry`, `rz` and `stretch`.

@@ -25,6 +25,7 @@ mod cutout;
 mod drawings;
 mod drawn_faces;
 mod drivers;
+mod editor;
 mod errors;
 mod examples;
 mod fbx;

@@ -132,8 +132,11 @@ fn the_window_lives_through_a_broken_start_and_endless_loops() {
     for (endless, key, time) in
         [("while true do end", "End", 2.0), ("(('a'):rep(200)):find(('a*'):rep(40) .. 'b')", "Home", 0.0)]
     {
+        window.folder.write("main.lua", "shot { ] }");
+        window.until("the error", |state| state["error"].is_string());
         window.folder.write("main.lua", format!("print 'looping'; {endless}"));
         window.run.err.saying("looping");
+        window.until("the error to go while it runs", |state| state["error"].is_null());
         window.send(&format!("key {key}"));
         window.until("the key", |state| state["t"] == time && state["playing"] == false);
     }
@@ -154,9 +157,10 @@ fn the_playhead_camera_shot_and_parameters_outlast_a_save() {
     window.send("key Right Right Left");
     assert_near(window.state()["t"].as_f64().unwrap(), 1.64, 1e-9);
 
-    window.drag([852, 108], [955, 108]);
+    window.pull("slider height", [103, 0]);
+    window.send("key F9");
     window.until("the slider's end", |state| state["params"]["height"] == "1");
-    window.click([905, 85]);
+    window.press("param height");
     window.send("key 0 period 5 Return");
     window.shows("the typed height", |picture| is_at(picture, RED, pixel(0.64, 0.5)));
 
@@ -195,7 +199,7 @@ fn the_window_turns_zooms_resizes_exports_and_rests() {
     window.shows("both chat cards", |picture| {
         [[0x31, 0x33, 0x38], [255; 3]].iter().all(|&ground| patch(picture, ground).0 > 25_000)
     });
-    window.send("key c e");
+    window.send("key c 0 e");
     window.until("the export", |state| state["notice"].as_str().is_some_and(|notice| notice.starts_with("wrote")));
     window.folder.ok(&["render", "main.lua", "-o", "rendered.gif"]);
     assert_eq!(window.folder.read("out/one.gif"), window.folder.read("rendered.gif"));

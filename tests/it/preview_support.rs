@@ -12,9 +12,6 @@ use crate::support::Folder;
 /// The middle of the picture, and the pixels from there to the top of a square shot's frame.
 pub const CENTER: [i32; 2] = [372, 313];
 pub const HALF_HEIGHT: f64 = 262.08;
-/// The ends of the timeline's lanes, and a height on them.
-const LANES: [f64; 2] = [74.0, 942.0];
-const LANES_Y: i32 = 660;
 
 pub struct Window {
     pub run: Running,
@@ -25,11 +22,14 @@ pub struct Window {
 
 impl Window {
     pub fn open(script: &str) -> Self {
+        Self::on(Folder::with_script(script), &["main.lua"])
+    }
+
+    pub fn on(folder: Folder, arguments: &[&str]) -> Self {
         let server = ["-displayfd", "1", "-screen", "0", "960x720x24", "-nolisten", "tcp", "-terminate"];
         let server = Running::start(Command::new("Xvfb").args(server));
-        let (display, folder) =
-            (server.out.until("Xvfb", |number| Some(format!(":{number}"))), Folder::with_script(script));
-        let mut command = limber(&folder, &["preview", "main.lua", "--trace"]);
+        let display = server.out.until("Xvfb", |number| Some(format!(":{number}")));
+        let mut command = limber(&folder, &[&["preview", "--trace"], arguments].concat());
         let run = Running::start(command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY"));
         let window = Self { run, folder, display, _server: server };
         window.until("the first load", |state| state["loads"] == 1);
@@ -73,10 +73,57 @@ impl Window {
         self.mouse("mousemove 300 20");
     }
 
-    /// Drags the playhead to a share of the timeline.
-    pub fn scrub(&self, share: f64) {
-        self.drag([100, LANES_Y], [(LANES[0] + (LANES[1] - LANES[0]) * share).round() as i32, LANES_Y]);
+    /// Where something that the trace names is, once it shows.
+    #[track_caller]
+    pub fn place(&self, name: &str) -> [i32; 2] {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let places = self.state()["places"].take();
+            match serde_json::from_value(places[name].clone()) {
+                Ok(place) => return place,
+                Err(_) => assert!(Instant::now() < deadline, "no {name} among {places}"),
+            }
+        }
+    }
+
+    #[track_caller]
+    pub fn press(&self, name: &str) {
+        self.click(self.place(name));
+    }
+
+    #[track_caller]
+    pub fn pull(&self, name: &str, [right, down]: [i32; 2]) {
+        let [x, y] = self.place(name);
+        self.drag([x, y], [x + right, y + down]);
         self.mouse("mouseup 1");
+    }
+
+    /// The place on the ruler of a share of the shot.
+    pub fn ruler(&self, share: f64) -> [i32; 2] {
+        let [[start, y], [end, _]] = ["ruler start", "ruler end"].map(|name| self.place(name));
+        [start + (f64::from(end - start) * share).round() as i32, y]
+    }
+
+    pub fn scrub(&self, share: f64) {
+        self.drag(self.ruler(0.1), self.ruler(share));
+        self.mouse("mouseup 1");
+    }
+
+    /// Presses Ctrl+S, and returns what a file then holds.
+    #[track_caller]
+    pub fn keep(&self, file: &str) -> String {
+        self.mouse("key ctrl+s");
+        let state = self.state();
+        assert_eq!(state["edited"], false, "{}", state["notice"]);
+        String::from_utf8_lossy(&self.folder.read(file)).into_owned()
+    }
+
+    /// Waits for a notice that has some words in it.
+    #[track_caller]
+    pub fn says(&self, words: &str) -> String {
+        self.send("key F9");
+        let has = |state: &Value| state["notice"].as_str().is_some_and(|notice| notice.contains(words));
+        self.until(words, has)["notice"].as_str().unwrap().to_owned()
     }
 
     /// The state after everything sent so far.

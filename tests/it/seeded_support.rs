@@ -201,8 +201,9 @@ impl Stage {
                 seed(turned(&joint, axis, angle), &["loop_seam"], &[&joint], [duration; 2])
             }
             HandInside if self.is_humanoid() && !self.subject.file.ends_with(".bvh") => {
+                let chest = self.joint("chest").or_else(|| self.joint("spine"))?;
                 let reach = format!(
-                    "limb = 'arm{side}', target = 'a.chest', weight = function(t) return bump(t, {from}, {to}) end"
+                    "limb = 'arm{side}', target = 'a.{chest}', weight = function(t) return bump(t, {from}, {to}) end"
                 );
                 seed(
                     format!("ik = {{ {{ {reach} }} }}"),

@@ -46,7 +46,6 @@ const PLACES: &[(&str, &str)] = &[
     ("RigidJoint", "rigid { shape = box { size = 1 }, joints = { { @ = 1 } } }"),
     ("SpringBone", "actor { figure = bone, springs = { { 'a', @ = 1 } } }"),
     ("Socket", "skeleton { { 'a' }, sockets = { a = { @ = 1 } } }"),
-    ("StoredAngles", "return { version = 1, { time = 0, pose = { a = { @ = 1 } } } }"),
     ("StoredPose", "return { version = 1, { @ = 1 } }"),
     ("Transition", "states { clips = { a = still }, first = 'a', { @ = 1 } }"),
     ("ClothPlace", "cloth { pin = '@' }"),

@@ -15,4 +15,4 @@ mod volume;
 mod weights;
 
 pub use cache::RigCache;
-pub use humanoid::{FoundJoint, GivenPoint, MeshRigSpec, RiggedMesh, rig_mesh};
+pub use humanoid::{FoundJoint, GivenPoint, MeshRigSpec, rig_mesh};

@@ -1,153 +1,169 @@
-//! Draws the preview's state, and notes as it goes what each part of the window does when it is pressed.
+//! Draws the preview's state, and turns what the mouse does into actions.
+//!
+//! The panels are egui's, drawn on the CPU over the shot's picture. They are laid out for each event, which is quick, and
+//! painted only when a picture is due.
 
-mod framebuffer;
+mod backdrop;
+mod bar;
+mod export_panel;
 mod notices;
+mod outliner;
 mod params;
+mod pass;
+mod pictures;
+mod pose_panel;
+mod rig_stage;
 mod sidebar;
-mod text;
+mod stage;
+mod style;
 mod timeline;
 mod viewport;
 
-use framebuffer::Framebuffer;
-pub use framebuffer::ScreenRect;
-use glam::Vec2;
-pub use params::Slider;
-use text::{Face, Lettering};
-pub use viewport::Projection;
+use std::time::Instant;
 
-use super::action::{Action, PreviewMode};
+use backdrop::Backdrop;
+use egui::epaint::ClippedShape;
+use egui::{Context, Event, Modifiers, Pos2, RawInput, Rect, TexturesDelta, Ui, vec2};
+use egui_software_backend::{BufferMutRef, ColorFieldOrder, EguiSoftwareRender};
+use pass::Pass;
+use pictures::Pictures;
+use rig_stage::RigStage;
+use sidebar::Sidebar;
+use stage::Stage;
+use timeline::Timeline;
+use viewport::Viewport;
+
+use super::action::Action;
 use super::state::PreviewState;
-use crate::base::Result;
 
-const PANEL: u32 = 0x1f1d26;
-const RAISED: u32 = 0x2f2c3a;
-const HOVERED: u32 = 0x3f3b4e;
-const TEXT: u32 = 0xece9f4;
-const DIM: u32 = 0x9a94ab;
-const ACCENT: u32 = 0xffb454;
-const ALARM: u32 = 0xff5c72;
-/// What shows through a clear background: light, since outlines are dark.
-const BACKDROP: u32 = 0xe9e6f0;
-const SIDEBAR_WIDTH: i32 = 216;
-/// In a window narrower than this, the picture gets the sidebar's room.
-const NARROW: i32 = 560;
+const BAR_HEIGHT: f32 = 40.0;
+const SIDEBAR_WIDTH: f32 = 216.0;
+/// In a window narrower than this, the sidebar shows only when it is asked for.
+const NARROW: f32 = 640.0;
 
-/// What pressing on part of the window starts.
-#[derive(Clone)]
-pub enum Control {
-    Button(Action),
-    Slider(Slider),
-    /// The part of the timeline that time runs across.
-    Scrub(ScreenRect),
-    Viewport(Projection),
-    Sidebar,
+/// What the panels remember from one run to the next.
+#[derive(Default)]
+struct Panels {
+    sidebar: Sidebar,
+    wants_sidebar: bool,
+    timeline: Timeline,
+    viewport: Viewport,
+    rig_stage: RigStage,
+    pictures: Pictures,
+    /// Where the shot goes, and the figure that is being rigged.
+    shot_area: Option<Rect>,
+    rig_view: Option<Stage>,
 }
 
 pub struct Screen {
-    framebuffer: Framebuffer,
-    lettering: Lettering,
-    pub mouse: Vec2,
-    /// Later ones lie on top.
-    controls: Vec<(ScreenRect, Control)>,
-    /// Pixels by which the sidebar is scrolled.
-    pub scroll: i32,
-    /// What to say about the thing under the mouse.
-    tip: Option<String>,
+    context: Context,
+    renderer: EguiSoftwareRender,
+    started: Instant,
+    size: (usize, usize),
+    panels: Panels,
+    /// What the runs since the last picture have left to paint.
+    shapes: Vec<ClippedShape>,
+    textures: TexturesDelta,
+    backdrop: Backdrop,
+    pixels: Vec<u32>,
+    pub places: Vec<(String, Pos2)>,
+    pub tip: Option<String>,
+}
+
+impl Panels {
+    fn show(&mut self, ui: &mut Ui, pass: &mut Pass, whole: Rect) {
+        let (bar, rest) = whole.split_top_bottom_at_y(BAR_HEIGHT);
+        let (middle, timeline) =
+            rest.split_top_bottom_at_y((rest.bottom() - timeline::height(pass.state, rest.height())).round());
+        let is_narrow = whole.width() < NARROW;
+        let width = if is_narrow && !self.wants_sidebar { 0.0 } else { SIDEBAR_WIDTH.min(whole.width()) };
+        let (stage, sidebar) = middle.split_left_right_at_x(middle.right() - width);
+        bar::show(ui, pass, bar, is_narrow.then_some(&mut self.wants_sidebar));
+        if sidebar.is_positive() {
+            self.sidebar.show(ui, pass, sidebar, &mut self.pictures);
+        }
+        self.timeline.show(ui, pass, timeline);
+        (self.shot_area, self.rig_view) = (stage.is_positive().then_some(stage), None);
+        if let Some(view) = pass.state.rig_view().filter(|_| stage.height() > 0.0 && stage.width() > 4.0) {
+            let (left, right) = stage.split_left_right_at_x((0.55 * stage.width()).round());
+            (self.shot_area, self.rig_view) = (Some(right), Some(self.rig_stage.show(ui, pass, view, left)));
+        }
+        if let Some(area) = self.shot_area {
+            self.viewport.show(ui, pass, area, self.sidebar.shows_outliner);
+        }
+        export_panel::show(ui, pass, middle);
+        notices::show(ui, pass, stage);
+        // A field that was typed in has no release to end its change.
+        if ui.input(|input| input.pointer.any_released() || input.key_pressed(egui::Key::Enter)) {
+            pass.act(Action::Drop);
+        }
+    }
 }
 
 impl Screen {
-    pub fn new() -> Result<Self> {
-        let framebuffer = Framebuffer::default();
-        let lettering = Lettering::new()?;
-        Ok(Self { framebuffer, lettering, mouse: Vec2::NEG_ONE, controls: Vec::new(), scroll: 0, tip: None })
+    pub fn new() -> Self {
+        let context = Context::default();
+        style::apply(&context);
+        Self {
+            context,
+            // Nearly every picture differs from the last somewhere, and then its cache costs more than it saves.
+            renderer: EguiSoftwareRender::new(ColorFieldOrder::Bgra).with_caching(false),
+            started: Instant::now(),
+            size: (0, 0),
+            panels: Panels::default(),
+            shapes: Vec::new(),
+            textures: TexturesDelta::default(),
+            backdrop: Backdrop::default(),
+            pixels: Vec::new(),
+            places: Vec::new(),
+            tip: None,
+        }
     }
 
     pub fn pixels(&self) -> &[u32] {
-        &self.framebuffer.pixels
+        &self.pixels
     }
 
-    /// The controls under the mouse, the topmost first.
-    pub fn under_mouse(&self) -> impl Iterator<Item = &Control> {
-        self.controls.iter().rev().filter(|control| control.0.contains(self.mouse)).map(|control| &control.1)
+    /// A field that is typed in takes every key, and an open list takes the one that closes it.
+    pub fn takes(&self, key: Option<minifb::Key>) -> bool {
+        self.context.text_edit_focused() || key == Some(minifb::Key::Escape) && self.context.any_popup_open()
     }
 
-    pub fn draw(&mut self, state: &PreviewState, (width, height): (usize, usize)) {
-        self.framebuffer.resize(width, height);
-        self.controls.clear();
-        let mut rest = self.framebuffer.whole;
-        let bar = rest.cut_top(40);
-        let timeline = rest.cut_bottom(timeline::height(state));
-        let sidebar = rest.cut_right(if rest.width < NARROW { 0 } else { SIDEBAR_WIDTH });
-        self.part(rest, |screen| screen.viewport(state, rest));
-        self.part(rest, |screen| screen.notices(state, rest));
-        self.part(bar, |screen| screen.bar(state, bar));
-        self.part(sidebar, |screen| screen.sidebar(state, sidebar));
-        self.part(timeline, |screen| screen.timeline(state, timeline));
-        if state.shows_help {
-            self.help();
+    /// Runs the panels once, and does what they ask for. Returns whether they asked for anything.
+    pub fn respond(&mut self, state: &mut PreviewState, event: Option<Event>, modifiers: Modifiers) -> bool {
+        let whole = Rect::from_min_size(Pos2::ZERO, vec2(self.size.0 as f32, self.size.1 as f32));
+        let input = RawInput {
+            screen_rect: Some(whole),
+            time: Some(self.started.elapsed().as_secs_f64()),
+            events: event.into_iter().collect(),
+            modifiers,
+            ..RawInput::default()
+        };
+        let mut actions = Vec::new();
+        let output = self.context.run_ui(input, |ui| {
+            let mut pass = Pass::new(state);
+            self.panels.show(ui, &mut pass, whole);
+            actions.append(&mut pass.actions);
+            (self.places, self.tip) = (pass.places, (!pass.tips.is_empty()).then(|| pass.tips.join("\n")));
+        });
+        self.shapes = output.shapes;
+        self.textures.append(output.textures_delta);
+        let has_asked = !actions.is_empty();
+        actions.into_iter().for_each(|action| state.attempt(|state| state.act(action)));
+        has_asked
+    }
+
+    /// Returns whether another picture should follow.
+    pub fn draw(&mut self, state: &mut PreviewState, size: (usize, usize), modifiers: Modifiers) -> bool {
+        self.size = size;
+        let has_asked = self.respond(state, None, modifiers);
+        self.backdrop.update(state, size, self.panels.shot_area, self.panels.rig_view);
+        self.pixels.clone_from(&self.backdrop.pixels);
+        if size.0 * size.1 > 0 {
+            let jobs = self.context.tessellate(std::mem::take(&mut self.shapes), 1.0);
+            let mut buffer = BufferMutRef::new(bytemuck::cast_slice_mut(&mut self.pixels), size.0, size.1);
+            self.renderer.render(&mut buffer, &jobs, &std::mem::take(&mut self.textures), 1.0);
         }
-        self.show_tip();
+        has_asked || self.context.has_requested_repaint()
     }
-
-    fn part(&mut self, area: ScreenRect, draw: impl FnOnce(&mut Self)) {
-        let outer = self.framebuffer.clip();
-        self.framebuffer.set_clip(area.within(outer));
-        draw(self);
-        self.framebuffer.set_clip(outer);
-    }
-
-    fn bar(&mut self, state: &PreviewState, area: ScreenRect) {
-        self.framebuffer.fill(area, PANEL);
-        let mut row = area.inset(12, 7);
-        for (label, action) in [("Help", Action::Help), ("Export", Action::Export)] {
-            self.button(row.cut_right(64), label, false, action);
-            row.cut_right(6);
-        }
-        row.cut_right(66);
-        for (label, mode) in
-            [("Pose", PreviewMode::Pose), ("Perform", PreviewMode::Perform), ("View", PreviewMode::View)]
-        {
-            self.button(row.cut_right(72), label, mode == state.mode(), Action::Mode(mode));
-            row.cut_right(4);
-        }
-        self.framebuffer.disc(row.cut_left(10).center(), 4.0, if state.error.is_some() { ALARM } else { 0x3ecf8e });
-        row.cut_left(8);
-        let name = state.setup.file.file_name().unwrap_or_default().to_string_lossy();
-        self.words(&mut row, &name, Face::Title, TEXT);
-        if let Some(shot) = state.shot() {
-            self.words(&mut row, &format!("   {}", shot.name()), Face::Body, DIM);
-        }
-    }
-
-    fn text(&mut self, area: ScreenRect, text: &str, face: Face, color: u32) {
-        self.lettering.draw(&mut self.framebuffer, area, text, face, color);
-    }
-
-    /// Text that takes its width off the left of a row.
-    fn words(&mut self, row: &mut ScreenRect, text: &str, face: Face, color: u32) {
-        let width = self.lettering.width(text, face).min(row.width);
-        self.text(row.cut_left(width), text, face, color);
-    }
-
-    fn centered(&mut self, area: ScreenRect, text: &str, face: Face, color: u32) {
-        let width = self.lettering.width(text, face).min(area.width);
-        self.text(area.centered(width, area.height), text, face, color);
-    }
-
-    /// Returns whether the mouse is over it.
-    fn control(&mut self, area: ScreenRect, control: Control) -> bool {
-        let area = area.within(self.framebuffer.clip());
-        self.controls.push((area, control));
-        area.contains(self.mouse)
-    }
-
-    fn button(&mut self, area: ScreenRect, label: &str, is_on: bool, action: Action) {
-        let ground = if self.control(area, Control::Button(action)) { HOVERED } else { RAISED };
-        self.framebuffer.rounded(area, 5, if is_on { ACCENT } else { ground });
-        self.centered(area.inset(3, 0), label, Face::Body, if is_on { PANEL } else { TEXT });
-    }
-}
-
-fn packed(color: crate::base::Color) -> u32 {
-    u32::from_be_bytes(color.to_bytes()) >> 8
 }

@@ -1,77 +1,96 @@
-//! What is laid over the rest: the error, passing notices, tips and the help.
+//! What is laid over the rest: the error, passing notices, tips, the help and the question on quitting.
 
-use super::framebuffer::ScreenRect;
-use super::text::Face;
-use super::{ACCENT, ALARM, Control, DIM, HOVERED, PANEL, Screen, TEXT};
+use egui::{Align2, Area, Color32, FontId, Grid, Id, Modal, Rect, RichText, ScrollArea, Ui, Vec2, vec2};
+
+use super::pass::Pass;
+use super::style::{self, ACCENT, ALARM, CODE, DIM, HOVERED, PANEL, TEXT};
 use crate::preview::action::{Action, HELP};
-use crate::preview::state::PreviewState;
 
-const LINE: i32 = 18;
 const MOST_ERROR_LINES: usize = 10;
+const HELP_COLUMN: f32 = 300.0;
 
-impl Screen {
-    pub(super) fn notices(&mut self, state: &PreviewState, area: ScreenRect) {
-        let mut room = area.inset(12, 12);
-        if let Some(error) = &state.error {
-            let mut lines = self.lettering.wrap(&error.to_string(), Face::Code, room.width - 32);
-            lines.truncate(MOST_ERROR_LINES);
-            let mut card = room.cut_top(lines.len() as i32 * LINE + 20);
-            self.framebuffer.rounded(card, 6, PANEL);
-            self.framebuffer.rounded(card.cut_left(20).inset(8, 10), 2, ALARM);
-            self.lines(card.inset(0, 10), &lines, Face::Code);
-        } else if state.project.is_none() {
-            self.centered(area, "Loading…", Face::Title, HOVERED);
-        }
-        if let Some((text, _)) = &state.notice {
-            let (lines, width, height) = self.paragraph(text, room.width);
-            let card = room.cut_bottom(height).centered(width, height);
-            self.framebuffer.rounded(card, 6, PANEL);
-            self.lines(card.inset(10, 6), &lines, Face::Body);
-        }
+pub fn show(ui: &mut Ui, pass: &mut Pass, stage: Rect) {
+    let state = pass.state;
+    let room = stage.shrink(12.0);
+    let painter = ui.painter_at(stage);
+    if let Some(error) = state.error() {
+        let lines = Vec::from_iter(error.to_string().lines().take(MOST_ERROR_LINES).map(str::to_owned)).join("\n");
+        let text = painter.layout(lines, CODE, TEXT, (room.width() - 32.0).max(1.0));
+        let card = Rect::from_min_size(room.min, vec2(room.width(), text.size().y + 20.0));
+        painter.rect_filled(card, 6, PANEL);
+        painter.rect_filled(Rect::from_min_size(card.min + vec2(8.0, 10.0), vec2(4.0, text.size().y)), 2, ALARM);
+        painter.galley(card.min + vec2(20.0, 10.0), text, TEXT);
+    } else if state.project.is_none() {
+        painter.text(stage.center(), Align2::CENTER_CENTER, "Loading…", FontId::proportional(16.0), HOVERED);
     }
-
-    /// Text broken into lines, and the size of a card that holds them.
-    fn paragraph(&mut self, text: &str, widest: i32) -> (Vec<String>, i32, i32) {
-        let lines = self.lettering.wrap(text, Face::Body, widest - 20);
-        let width = lines.iter().map(|line| self.lettering.width(line, Face::Body)).max().unwrap_or(0);
-        let height = lines.len() as i32 * LINE + 12;
-        (lines, (width + 20).min(widest), height)
+    if let Some((text, _)) = &state.notice {
+        bubble(&painter, text, room.width(), PANEL, |size| Align2::CENTER_BOTTOM.align_size_within_rect(size, room));
     }
-
-    fn lines(&mut self, mut area: ScreenRect, lines: &[String], face: Face) {
-        for line in lines {
-            self.text(area.cut_top(LINE), line, face, TEXT);
-        }
+    if let Some(mouse) = ui.ctx().pointer_latest_pos().filter(|_| !pass.tips.is_empty()) {
+        let whole = ui.ctx().content_rect();
+        let place = |size: Vec2| {
+            let above = mouse - vec2(size.x / 2.0, size.y + 14.0);
+            Rect::from_min_size(above.min(whole.max - size).max(whole.min), size)
+        };
+        let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, Id::new("tip")));
+        bubble(&painter, &pass.tips.join("\n"), whole.width().min(440.0), HOVERED, place);
     }
-
-    pub(super) fn show_tip(&mut self) {
-        let Some(text) = self.tip.take() else { return };
-        let (lines, width, height) = self.paragraph(&text, self.framebuffer.whole.width.min(440));
-        let x = (self.mouse.x as i32 - width / 2).min(self.framebuffer.whole.width - width).max(0);
-        let card = ScreenRect::new(x, self.mouse.y as i32 - height - 12, width, height);
-        self.framebuffer.rounded(card, 6, HOVERED);
-        self.lines(card.inset(10, 6), &lines, Face::Body);
+    if state.asks_to_quit {
+        question(ui, pass);
+    } else if state.shows_help {
+        help(ui, pass);
     }
+}
 
-    pub(super) fn help(&mut self) {
-        let whole = self.framebuffer.whole;
-        self.framebuffer.paint(whole, 0, |_, _| 110);
-        self.control(whole, Control::Button(Action::Help));
-        let card = whole.centered(whole.width.min(680), 400);
-        self.framebuffer.rounded(card, 10, PANEL);
-        let mut room = card.inset(28, 20);
-        for pair in HELP.chunks(2) {
-            let mut band = room.cut_top(56 + 22 * pair[0].1.len() as i32);
-            let width = band.width / 2;
-            for (title, entries) in pair {
-                let mut column = band.cut_left(width);
-                self.text(column.cut_top(34), title, Face::Title, TEXT);
-                for (keys, meaning) in *entries {
-                    let mut row = column.cut_top(22);
-                    self.text(row.cut_left(118), keys, Face::Code, ACCENT);
-                    self.text(row, meaning, Face::Body, DIM);
-                }
+/// `place` says where a card of some size goes.
+fn bubble(painter: &egui::Painter, text: &str, widest: f32, ground: Color32, place: impl Fn(Vec2) -> Rect) {
+    let margin = vec2(10.0, 6.0);
+    let text = painter.layout(text.to_owned(), FontId::proportional(14.0), TEXT, (widest - 2.0 * margin.x).max(1.0));
+    let card = place(text.size() + 2.0 * margin);
+    painter.rect_filled(card, 6, ground);
+    painter.galley(card.min + margin, text, TEXT);
+}
+
+fn modal(name: &str) -> Modal {
+    let area = Area::new(Id::new(name)).anchor(Align2::CENTER_CENTER, Vec2::ZERO).order(egui::Order::Foreground);
+    Modal::new(Id::new(name)).area(area).frame(style::card().inner_margin(20))
+}
+
+fn question(ui: &Ui, pass: &mut Pass) {
+    modal("quit").show(ui.ctx(), |ui| {
+        ui.heading("Some edits are not kept");
+        ui.add_space(10.0);
+        ui.horizontal(|ui| {
+            pass.button(ui, "Keep and quit", true, Action::QuitNow { keeps_edits: true });
+            pass.button(ui, "Discard", false, Action::QuitNow { keeps_edits: false });
+            pass.button(ui, "Cancel", false, Action::Back);
+        });
+    });
+}
+
+fn help(ui: &Ui, pass: &mut Pass) {
+    let room = ui.ctx().content_rect().size() - Vec2::splat(56.0);
+    let columns = if room.x >= 2.0 * HELP_COLUMN { 2 } else { 1 };
+    let section = |ui: &mut Ui, (title, entries): &(&str, &[(&str, &str)])| {
+        ui.set_width(HELP_COLUMN.min(room.x.max(0.0)));
+        ui.heading(*title);
+        Grid::new(title).min_col_width(104.0).min_row_height(16.0).show(ui, |ui| {
+            for (keys, meaning) in *entries {
+                ui.label(RichText::new(*keys).font(CODE).color(ACCENT));
+                ui.label(RichText::new(*meaning).color(DIM));
+                ui.end_row();
             }
-        }
+        });
+        ui.add_space(12.0);
+    };
+    modal("help").show(ui.ctx(), |ui| {
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            for row in HELP.chunks(columns) {
+                ui.horizontal_top(|ui| row.iter().for_each(|own| _ = ui.vertical(|ui| section(ui, own))));
+            }
+        });
+    });
+    if ui.input(|input| input.pointer.any_click()) {
+        pass.act(Action::Help);
     }
 }

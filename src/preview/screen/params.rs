@@ -1,21 +1,20 @@
 //! A control for each of a script's parameters.
 
-use glam::Vec2;
+use egui::color_picker::{Alpha, color_picker_color32};
+use egui::{
+    Align, Button, Color32, ComboBox, DragValue, Label, Layout, Popup, PopupCloseBehavior, RichText, Slider,
+    SliderClamping, TextEdit, Ui,
+};
 
-use super::framebuffer::ScreenRect;
-use super::text::Face;
-use super::{ACCENT, Control, DIM, HOVERED, RAISED, Screen, TEXT, packed};
+use super::pass::{Pass, toggle};
+use super::style::{ACCENT, TEXT};
 use crate::base::Color;
 use crate::preview::action::Action;
-use crate::preview::state::PreviewState;
-use crate::project::{Param, ParamValue};
+use crate::preview::document::can_keep;
+use crate::project::{Param, ParamValue, Project};
 
-/// Goes through a number's range, or a color's hues.
-#[derive(Clone)]
-pub struct Slider {
-    param: Param,
-    track: ScreenRect,
-}
+const FIELD_WIDTH: f32 = 76.0;
+const PICKER_WIDTH: f32 = 180.0;
 
 /// A number's range. One that the script leaves open reaches as far again as its default is from zero.
 fn range(param: &Param) -> [f64; 2] {
@@ -24,89 +23,107 @@ fn range(param: &Param) -> [f64; 2] {
     [param.min.unwrap_or(default - room), param.max.unwrap_or(default + room)]
 }
 
-/// Degrees of hue, then saturation, lightness and alpha.
-fn hsla(text: &str) -> [f32; 4] {
-    csscolorparser::parse(text).map_or([0.0; 4], |color| color.to_hsla())
+/// Rounded, or three steps of 0.1 would print as 0.30000000000000004.
+fn number_text(value: f64) -> String {
+    ((value * 1e9).round() / 1e9 + 0.0).to_string()
 }
 
-/// A color with another hue, from 0 to 1. A grey gets enough color for the hue to show.
-fn with_hue(text: &str, share: f64) -> Color {
-    let [_, saturation, lightness, alpha] = hsla(text);
-    let color =
-        csscolorparser::Color::from_hsla(359.0 * share as f32, saturation.max(0.3), lightness.clamp(0.15, 0.9), alpha);
-    Color(color.to_array().into())
+/// Text that is typed into a copy, and given back when the typing ends.
+fn text_field(ui: &mut Ui, pass: &mut Pass, name: &str, value: &str) -> Option<String> {
+    let id = ui.id().with(name);
+    let mut text = ui.data(|data| data.get_temp(id)).unwrap_or(value.to_owned());
+    let response = ui.add(TextEdit::singleline(&mut text).desired_width(FIELD_WIDTH - 8.0));
+    pass.named(ui, &format!("param {name}"), &response);
+    let is_typing = response.has_focus();
+    ui.data_mut(|data| if is_typing { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) });
+    (response.lost_focus() && text != value).then_some(text)
 }
 
-impl Slider {
-    pub fn drag_to(&self, mouse: Vec2) -> Action {
-        let share = f64::from((mouse.x - self.track.x as f32) / self.track.width.max(1) as f32).clamp(0.0, 1.0);
-        let text = if let ParamValue::Color(color) = &self.param.value {
-            with_hue(color, share).to_hex()
-        } else {
-            let [low, high] = range(&self.param);
-            let step =
-                self.param.step.unwrap_or_else(|| libm::exp10(libm::log10((high - low).max(1e-6) / 100.0).floor()));
-            let value = low + (share * (high - low) / step).round() * step;
-            // Rounded again, or three steps of 0.1 would print as 0.30000000000000004.
-            ((value * 1e9).round() / 1e9).clamp(low, high).to_string()
-        };
-        Action::Set(self.param.name.clone(), text)
+/// A swatch that opens a picker.
+fn color_field(ui: &mut Ui, pass: &mut Pass, name: &str, text: &str) -> Option<String> {
+    let [red, green, blue, alpha] = Color::parse(text).unwrap_or(Color::WHITE).to_bytes();
+    let mut color = Color32::from_rgba_unmultiplied(red, green, blue, alpha);
+    let swatch = ui.add_sized([24.0, 22.0], Button::new("").fill(color));
+    pass.named(ui, &format!("color {name}"), &swatch);
+    let picker = Popup::from_toggle_button_response(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let shown = picker.show(|ui| {
+        // Its first row is cut off: the field beside the swatch takes numbers, and there is no clipboard to copy to.
+        ui.shrink_clip_rect(ui.clip_rect().with_min_y(ui.cursor().top()));
+        ui.add_space(-ui.spacing().interact_size.y - ui.spacing().item_spacing.y);
+        ui.spacing_mut().slider_width = PICKER_WIDTH;
+        color_picker_color32(ui, &mut color, if alpha < 255 { Alpha::OnlyBlend } else { Alpha::Opaque })
+    });
+    shown?.inner.then(|| Color::from_bytes(color.to_srgba_unmultiplied()).to_hex())
+}
+
+/// The control at the right of its name. It returns a new value, as it would be typed.
+fn field(ui: &mut Ui, pass: &mut Pass, param: &Param, value: &ParamValue) -> Option<String> {
+    let mut chosen = None;
+    let response = match value.clone() {
+        _ if !param.choices.is_empty() => {
+            let list = ComboBox::from_id_salt(&param.name).width(FIELD_WIDTH).selected_text(value.to_string());
+            let choose = |ui: &mut Ui| {
+                let names = param.choices.iter().map(ToString::to_string);
+                chosen = names.filter(|name| pass.is_clicked(ui, name, *name == value.to_string())).last();
+            };
+            list.show_ui(ui, choose).response
+        }
+        ParamValue::Bool(is_on) => {
+            let response = ui.add_sized([FIELD_WIDTH, 22.0], toggle(if is_on { "on" } else { "off" }, is_on));
+            chosen = response.clicked().then(|| (!is_on).to_string());
+            response
+        }
+        ParamValue::Number(mut number) => {
+            let [low, high] = range(param);
+            let field = DragValue::new(&mut number).speed((high - low) / 200.0).update_while_editing(false);
+            let response = ui.add_sized([FIELD_WIDTH, 22.0], field.custom_formatter(|value, _| number_text(value)));
+            let within = number.clamp(param.min.unwrap_or(f64::MIN), param.max.unwrap_or(f64::MAX));
+            chosen = response.changed().then(|| number_text(if response.dragged() { within } else { number }));
+            response
+        }
+        ParamValue::Color(text) => {
+            let typed = text_field(ui, pass, &param.name, &text);
+            return color_field(ui, pass, &param.name, &text).or(typed);
+        }
+        ParamValue::Text(text) => return text_field(ui, pass, &param.name, &text),
+    };
+    pass.named(ui, &format!("param {}", param.name), &response);
+    chosen
+}
+
+pub fn show(ui: &mut Ui, pass: &mut Pass, project: &Project, param: &Param) {
+    // What was chosen shows at once, before the script has run again.
+    let overridden = pass.state.document.edits.param(&param.name).and_then(|text| param.parse(text).ok());
+    let value = overridden.as_ref().unwrap_or(&param.default);
+    let mut chosen = None;
+    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 24.0), Layout::right_to_left(Align::Center), |ui| {
+        chosen = ui.push_id(&param.name, |ui| field(ui, pass, param, value)).inner;
+        if overridden.is_some() {
+            let reset = ui.small_button("×");
+            pass.tip(&reset, format!("back to {}", param.default));
+            if pass.named(ui, &format!("reset {}", param.name), &reset) {
+                pass.act(Action::Set(param.name.clone(), None));
+            }
+        }
+        let name = RichText::new(&param.name).color(if overridden.is_some() { ACCENT } else { TEXT });
+        let label =
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate())).inner;
+        if label.hovered() && !can_keep(project, param) {
+            pass.tip(&label, "locked: its default is computed, so a change cannot be kept");
+        }
+    });
+    let [low, high] = range(param);
+    if let (&ParamValue::Number(mut number), true) = (value, param.choices.is_empty() && low < high) {
+        let step = param.step.unwrap_or_else(|| libm::exp10(libm::log10((high - low) / 100.0).floor()));
+        ui.spacing_mut().slider_width = ui.available_width();
+        let slider =
+            Slider::new(&mut number, low..=high).show_value(false).smart_aim(false).clamping(SliderClamping::Never);
+        let response = ui.push_id(("slider", &param.name), |ui| ui.add(slider)).inner;
+        pass.named(ui, &format!("slider {}", param.name), &response);
+        let stepped = (low + ((number - low) / step).round() * step).clamp(low, high);
+        chosen = response.changed().then(|| number_text(stepped)).or(chosen);
     }
-}
-
-impl Screen {
-    pub(super) fn param(&mut self, state: &PreviewState, param: &Param, column: &mut ScreenRect) {
-        // What was chosen shows at once, before the script has run again.
-        let chosen = state.overrides.params.iter().find(|chosen| chosen.0 == param.name);
-        let value = chosen.and_then(|chosen| param.parse(&chosen.1).ok()).unwrap_or(param.value.clone());
-        let mut row = column.cut_top(26);
-        let field = row.cut_right(84).inset(0, 2);
-        self.text(row, &param.name, Face::Body, TEXT);
-        let set = |value: &ParamValue| Action::Set(param.name.clone(), value.to_string());
-        if !param.choices.is_empty() {
-            let next = param.choices.iter().position(|choice| *choice == value).map_or(0, |index| index + 1);
-            return self.button(field, &value.to_string(), false, set(&param.choices[next % param.choices.len()]));
-        }
-        if let ParamValue::Bool(is_on) = value {
-            return self.button(field, if is_on { "on" } else { "off" }, is_on, set(&ParamValue::Bool(!is_on)));
-        }
-        let typed = state.typing.as_ref().filter(|typing| typing.0 == param.name);
-        let is_hovered = self.control(field, Control::Button(Action::Type(param.name.clone())));
-        self.framebuffer.rounded(field, 5, if is_hovered || typed.is_some() { HOVERED } else { RAISED });
-        match typed {
-            Some((_, text)) => {
-                let shown: String = text.chars().skip(text.chars().count().saturating_sub(9)).collect();
-                self.centered(field.inset(4, 0), &format!("{shown}_"), Face::Code, ACCENT);
-            }
-            None => self.centered(field.inset(4, 0), &value.to_string(), Face::Code, TEXT),
-        }
-        if !matches!(value, ParamValue::Text(_)) {
-            self.slider(Param { value, ..param.clone() }, column.cut_top(20));
-        }
-    }
-
-    fn slider(&mut self, param: Param, row: ScreenRect) {
-        let track = row.inset(7, 8);
-        let [low, high] = range(&param);
-        let (share, knob) = match &param.value {
-            ParamValue::Color(text) => {
-                for x in 0..track.width {
-                    let hue = with_hue(text, f64::from(x) / f64::from(track.width));
-                    self.framebuffer.fill(ScreenRect { x: track.x + x, width: 1, ..track }, packed(hue));
-                }
-                (hsla(text)[0] / 360.0, Color::parse(text).map_or(DIM, packed))
-            }
-            &ParamValue::Number(number) if high > low => {
-                let share = ((number - low) / (high - low)).clamp(0.0, 1.0) as f32;
-                self.framebuffer.rounded(track, 2, HOVERED);
-                self.framebuffer.rounded(ScreenRect { width: (track.width as f32 * share) as i32, ..track }, 2, ACCENT);
-                (share, TEXT)
-            }
-            _ => return,
-        };
-        let center = Vec2::new(track.x as f32 + track.width as f32 * share, track.center().y);
-        self.framebuffer.disc(center, 7.0, TEXT);
-        self.framebuffer.disc(center, 5.5, knob);
-        self.control(row, Control::Slider(Slider { param, track }));
+    if chosen.is_some() {
+        pass.act(Action::Set(param.name.clone(), chosen));
     }
 }

@@ -1,156 +1,215 @@
-//! The side panel: parameters, overlays and shots, or while performing the emotes.
+//! The side panel: what the mode offers, parameters, overlays and shots; or the outliner.
 
-use super::framebuffer::ScreenRect;
-use super::text::Face;
-use super::{ACCENT, BACKDROP, Control, DIM, HOVERED, PANEL, RAISED, Screen, TEXT};
-use crate::preview::action::{Action, DIGITS, OVERLAY_KEYS};
+use egui::{Align, Align2, Layout, Rect, RichText, ScrollArea, Sense, TextEdit, Ui, pos2, vec2};
+
+use super::outliner::{self, is_found};
+use super::pass::{Pass, heading, within};
+use super::pictures::Pictures;
+use super::style::{ACCENT, BACKDROP, CODE, DIM, HOVERED, RAISED, SMALL, TEXT};
+use super::{params, pose_panel};
+use crate::preview::action::{Action, DIGITS, OVERLAY_KEYS, PreviewMode};
 use crate::preview::background::{ICON, POSTER};
 use crate::preview::performance::Performance;
-use crate::preview::state::PreviewState;
 use crate::scene::OVERLAYS;
 
 const POSTERS_ACROSS: usize = 3;
+/// Fewer shots than this need no search.
+const MANY_SHOTS: usize = 7;
 
-impl Screen {
-    pub(super) fn sidebar(&mut self, state: &PreviewState, area: ScreenRect) {
-        self.framebuffer.fill(area, PANEL);
-        self.control(area, Control::Sidebar);
-        let mut column = ScreenRect { y: area.y - self.scroll, height: i32::MAX / 2, ..area.inset(12, 0) };
-        if let Some(performance) = &state.performance {
-            self.performing(state, performance, &mut column);
-        }
-        let params = state.project.as_ref().map_or(&[][..], |project| &project.params);
-        if !params.is_empty() {
-            self.heading(&mut column, "Parameters");
-            for param in params {
-                self.param(state, param, &mut column);
-            }
-        }
-        if state.performance.is_none() {
-            self.overlays(state, &mut column);
-            self.shots(state, &mut column);
-        }
-        let whole = column.y + self.scroll - area.y + 8;
-        let overflow = (whole - area.height).max(0);
-        self.scroll = self.scroll.clamp(0, overflow);
-        if overflow > 0 {
-            let thumb = ScreenRect::new(
-                area.right() - 6,
-                area.y + self.scroll * area.height / whole,
-                3,
-                area.height * area.height / whole,
+#[derive(Default)]
+pub struct Sidebar {
+    pub shows_outliner: bool,
+    /// Among the shots, and in the outliner.
+    searches: [String; 2],
+}
+
+fn search_field(ui: &mut Ui, pass: &mut Pass, text: &mut String) {
+    let response = ui.add(TextEdit::singleline(text).hint_text("search").desired_width(f32::INFINITY));
+    pass.named(ui, "search", &response);
+}
+
+impl Sidebar {
+    pub fn show(&mut self, ui: &mut Ui, pass: &mut Pass, area: Rect, pictures: &mut Pictures) {
+        let inner = area.with_min_x(area.left() + 12.0).with_max_x(area.right() - 2.0);
+        within(ui, "sidebar", inner, Layout::top_down(Align::Min), |ui| {
+            ui.horizontal(|ui| {
+                self.shows_outliner &= !pass.is_clicked(ui, "Controls", !self.shows_outliner);
+                self.shows_outliner |= pass.is_clicked(ui, "Outliner", self.shows_outliner);
+            });
+            ScrollArea::vertical().id_salt(self.shows_outliner).auto_shrink(false).min_scrolled_height(0.0).show(
+                ui,
+                |ui| {
+                    ui.set_width((inner.width() - 10.0).max(0.0));
+                    if self.shows_outliner {
+                        search_field(ui, pass, &mut self.searches[1]);
+                        outliner::show(ui, pass, &self.searches[1]);
+                    } else {
+                        self.controls(ui, pass, pictures);
+                    }
+                },
             );
-            self.framebuffer.rounded(thumb, 1, HOVERED);
-        }
+        });
     }
 
-    fn heading(&mut self, column: &mut ScreenRect, title: &str) {
-        column.cut_top(6);
-        self.text(column.cut_top(26), title, Face::Small, DIM);
-    }
-
-    /// A button with its key at the right.
-    fn chip(&mut self, area: ScreenRect, label: &str, key: &str, is_on: bool, action: Action) {
-        let ground = if self.control(area, Control::Button(action)) { HOVERED } else { RAISED };
-        self.framebuffer.rounded(area, 5, if is_on { ACCENT } else { ground });
-        let mut row = area.inset(8, 0);
-        let width = self.lettering.width(key, Face::Code);
-        self.text(row.cut_right(width), key, Face::Code, if is_on { PANEL } else { DIM });
-        self.text(row, label, Face::Body, if is_on { PANEL } else { TEXT });
-    }
-
-    fn overlays(&mut self, state: &PreviewState, column: &mut ScreenRect) {
-        self.heading(column, "Overlays");
-        let half = column.width / 2 - 2;
-        for pair in OVERLAY_KEYS.chunks(2) {
-            let mut row = column.cut_top(28).inset(0, 2);
-            for (area, &(key, overlay)) in [row.cut_left(half), row.cut_right(half)].into_iter().zip(pair) {
-                let name = OVERLAYS.iter().find(|named| named.1 == overlay).map_or("", |named| named.0);
-                self.chip(area, name, &format!("{key:?}"), state.overlays.contains(&overlay), Action::Overlay(overlay));
-            }
-        }
-        self.chip(column.cut_top(28).inset(0, 2), "at chat size", "C", state.shows_chat, Action::Chat);
-    }
-
-    fn shots(&mut self, state: &PreviewState, column: &mut ScreenRect) {
+    fn controls(&mut self, ui: &mut Ui, pass: &mut Pass, pictures: &mut Pictures) {
+        let state = pass.state;
         let Some(project) = &state.project else { return };
-        self.heading(column, "Shots");
-        let width = column.width / POSTERS_ACROSS as i32;
-        let side = POSTER as i32;
-        let mut row = ScreenRect::default();
-        for (index, shot) in project.shots.iter().enumerate() {
-            if index % POSTERS_ACROSS == 0 {
-                row = column.cut_top(side + 26);
-            }
-            let mut cell = row.cut_left(width);
-            let is_shown = index == state.shot_index();
-            let is_hovered = self.control(cell, Control::Button(Action::Shot(index)));
-            let poster = cell.cut_top(side + 4).centered(side, side);
-            if is_shown || is_hovered {
-                self.framebuffer.rounded(poster.inset(-2, -2), 6, if is_shown { ACCENT } else { DIM });
-            }
-            self.framebuffer.rounded(poster, 4, BACKDROP);
-            if let Some(image) = state.background.posters.get(shot.name()) {
-                self.framebuffer.picture(poster, image, 1);
-            }
-            self.centered(cell.cut_top(18).inset(1, 0), shot.name(), Face::Small, if is_shown { TEXT } else { DIM });
-            if is_hovered && self.lettering.width(shot.name(), Face::Small) > width - 2 {
-                self.tip = Some(shot.name().to_owned());
-            }
+        match (&state.performance, state.mode()) {
+            (Some(performance), _) => performing(ui, pass, performance, pictures),
+            (_, PreviewMode::Pose) => pose_panel::show(ui, pass),
+            _ => {}
+        }
+        if !project.params.is_empty() {
+            heading(ui, "Parameters");
+            project.params.iter().for_each(|param| params::show(ui, pass, project, param));
+        }
+        if state.rig_view().is_some() {
+            self.shots(ui, pass, pictures);
+            heading(ui, "Layers");
+            state.subject().into_iter().for_each(|subject| outliner::parts(ui, pass, subject.actor(), ""));
+        } else if state.performance.is_none() {
+            overlays(ui, pass);
+            self.shots(ui, pass, pictures);
         }
     }
 
-    fn performing(&mut self, state: &PreviewState, performance: &Performance, column: &mut ScreenRect) {
-        self.heading(
-            column,
-            if performance.has_machine() {
-                "Hold a state's digit; A and D turn"
-            } else {
-                "W A S D to walk, Shift to run"
-            },
-        );
-        let record = if !performance.is_live() {
-            "punch in here"
-        } else if state.is_recording() {
-            "stop and save"
+    fn shots(&mut self, ui: &mut Ui, pass: &mut Pass, pictures: &mut Pictures) {
+        let state = pass.state;
+        let all = state.project.as_ref().map_or(&[][..], |project| &project.shots);
+        heading(ui, "Shots");
+        let search = &mut self.searches[0];
+        if all.len() >= MANY_SHOTS {
+            search_field(ui, pass, search)
         } else {
-            "record"
-        };
-        self.chip(column.cut_top(28).inset(0, 2), record, "R", state.is_recording(), Action::Record);
-        self.chip(column.cut_top(28).inset(0, 2), "new take", "N", false, Action::NewTake);
-        if performance.emotes.is_empty() {
-            return;
+            search.clear()
         }
-        self.heading(column, if performance.has_machine() { "States and emotes" } else { "Emotes" });
-        let playing = performance.sample(state.time()).and_then(|sample| sample.emotes.last());
-        let page = performance.emotes.iter().enumerate().skip(performance.first_emote).take(DIGITS.len());
-        for (digit, (index, (name, _))) in (1..).zip(page) {
-            let mut row = column.cut_top(ICON as i32 + 4).inset(0, 2);
-            let ground = if self.control(row, Control::Button(Action::Emote(index))) { HOVERED } else { RAISED };
-            self.framebuffer.rounded(row, 5, ground);
-            let icon = row.cut_left(ICON as i32);
-            self.framebuffer.rounded(icon, 5, BACKDROP);
-            if let Some(image) = state.background.icons.get(name) {
-                self.framebuffer.picture(icon, image, 1);
+        let found: Vec<_> = all.iter().enumerate().filter(|(_, shot)| is_found(shot.name(), search)).collect();
+        let (side, width) = (POSTER as f32, (ui.available_width() / POSTERS_ACROSS as f32).floor());
+        for row in found.chunks(POSTERS_ACROSS) {
+            let (_, strip) = ui.allocate_space(vec2(ui.available_width(), side + 22.0));
+            for (column, &(index, shot)) in row.iter().enumerate().filter(|_| ui.is_rect_visible(strip)) {
+                let cell =
+                    Rect::from_min_size(strip.min + vec2(column as f32 * width, 0.0), vec2(width, strip.height()));
+                let response = ui.interact(cell, ui.id().with(("shot", index)), Sense::click());
+                let is_shown = index == state.shot_index();
+                let poster =
+                    Rect::from_center_size(pos2(cell.center().x, cell.top() + side / 2.0 + 2.0), vec2(side, side));
+                if is_shown || response.hovered() {
+                    ui.painter().rect_filled(poster.expand(2.0), 6, if is_shown { ACCENT } else { DIM });
+                }
+                ui.painter().rect_filled(poster, 4, BACKDROP);
+                if let Some(image) = state.background.posters.get(shot.name()) {
+                    pictures.paint(ui, &format!("shot {}", shot.name()), image, poster.center());
+                }
+                let mut name = egui::text::LayoutJob::simple_singleline(
+                    shot.name().to_owned(),
+                    SMALL,
+                    if is_shown { TEXT } else { DIM },
+                );
+                name.wrap = egui::text::TextWrapping::truncate_at_width(width - 2.0);
+                let name = ui.painter().layout_job(name);
+                if name.elided {
+                    pass.tip(&response, shot.name());
+                }
+                ui.painter().galley(Align2::CENTER_BOTTOM.align_size_within_rect(name.size(), cell).min, name, TEXT);
+                if pass.named(ui, &format!("shot {}", shot.name()), &response) {
+                    pass.act(Action::Shot(index));
+                }
             }
-            let mut row = row.inset(8, 0);
-            if let Some(playing) = playing.filter(|playing| playing.name == *name) {
-                let done = (row.width as f32 * playing.progress.clamp(0.0, 1.0)) as i32;
-                self.framebuffer.fill(ScreenRect::new(row.x, row.bottom() - 6, done, 2), ACCENT);
+        }
+    }
+}
+
+fn overlays(ui: &mut Ui, pass: &mut Pass) {
+    let state = pass.state;
+    let (whole, half) = (ui.available_width(), (ui.available_width() / 2.0 - 2.0).floor());
+    heading(ui, "Overlays");
+    for pair in OVERLAY_KEYS.chunks(2) {
+        ui.horizontal(|ui| {
+            for &(key, overlay) in pair {
+                let name = OVERLAYS.iter().find(|named| named.1 == overlay).map_or("", |named| named.0);
+                pass.chip(
+                    ui,
+                    half,
+                    (name, &format!("{key:?}")),
+                    state.overlays.contains(&overlay),
+                    Action::Overlay(overlay),
+                );
             }
-            self.text(row.cut_right(8), &digit.to_string(), Face::Code, ACCENT);
-            self.text(row, name, Face::Body, TEXT);
+        });
+    }
+    ui.horizontal(|ui| {
+        pass.chip(ui, half, ("chat size", "C"), state.shows_chat, Action::Chat);
+        pass.chip(ui, half, ("pin", "Y"), state.pinned.is_some(), Action::Pin);
+    });
+    if state.has_own_view() {
+        heading(ui, "Camera");
+        pass.chip(ui, whole, ("keep this view", "V"), false, Action::KeepView);
+        pass.chip(ui, whole, ("back to the shot's", "0"), false, Action::View(None));
+    }
+}
+
+fn performing(ui: &mut Ui, pass: &mut Pass, performance: &Performance, pictures: &mut Pictures) {
+    let (state, width) = (pass.state, ui.available_width());
+    heading(
+        ui,
+        if performance.has_machine() { "Hold a state's digit; A and D turn" } else { "W A S D to walk, Shift to run" },
+    );
+    let record = match performance.is_live() {
+        false => "punch in here",
+        true if state.is_recording() => "stop and save",
+        true => "record",
+    };
+    pass.chip(ui, width, (record, "R"), state.is_recording(), Action::Record);
+    pass.chip(ui, width, ("new take", "N"), false, Action::NewTake);
+    if !performance.emotes.is_empty() {
+        heading(ui, if performance.has_machine() { "States and emotes" } else { "Emotes" });
+        emotes(ui, pass, performance, pictures);
+    }
+    if !performance.takes.is_empty() {
+        heading(ui, "Takes");
+    }
+    for path in performance.takes.iter().rev() {
+        let is_shown = !performance.is_live() && performance.take.as_ref().is_some_and(|take| take.1 == *path);
+        pass.chip(
+            ui,
+            width,
+            (&path.file_name().unwrap_or_default().to_string_lossy(), ""),
+            is_shown,
+            Action::Take(path.clone()),
+        );
+    }
+}
+
+fn emotes(ui: &mut Ui, pass: &mut Pass, performance: &Performance, pictures: &mut Pictures) {
+    let (state, width, side) = (pass.state, ui.available_width(), ICON as f32);
+    let playing = performance.sample(state.time()).and_then(|sample| sample.emotes.last());
+    let page = performance.emotes.iter().enumerate().skip(performance.first_emote).take(DIGITS.len());
+    for (digit, (index, (name, _))) in (1..).zip(page) {
+        let (row, response) = ui.allocate_exact_size(vec2(width, side), Sense::click());
+        let (icon, words) = row.split_left_right_at_x(row.left() + side);
+        let (painter, words) = (ui.painter(), words.shrink2(vec2(8.0, 4.0)));
+        painter.rect_filled(row, 5, if response.hovered() { HOVERED } else { RAISED });
+        painter.rect_filled(icon, 5, BACKDROP);
+        if let Some(image) = state.background.icons.get(name) {
+            pictures.paint(ui, &format!("emote {name}"), image, icon.center());
         }
-        if performance.emotes.len() > DIGITS.len() {
-            let [page, pages] =
-                [performance.first_emote + 1, performance.emotes.len()].map(|count| count.div_ceil(DIGITS.len()));
-            self.chip(
-                column.cut_top(28).inset(0, 2),
-                &format!("more ({page} of {pages})"),
-                "Tab",
-                false,
-                Action::NextEmotes,
-            );
+        if let Some(playing) = playing.filter(|playing| playing.name == *name) {
+            let done = vec2(words.width() * playing.progress.clamp(0.0, 1.0), 2.0);
+            painter.rect_filled(Rect::from_min_size(words.left_bottom(), done), 0, ACCENT);
         }
+        painter.text(words.right_center(), Align2::RIGHT_CENTER, digit, CODE, ACCENT);
+        let label = egui::Label::new(RichText::new(name)).truncate();
+        within(ui, name, words.with_max_x(words.right() - 12.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.add(label)
+        });
+        if pass.named(ui, &format!("emote {name}"), &response) {
+            pass.act(Action::Emote(index));
+        }
+    }
+    if performance.emotes.len() > DIGITS.len() {
+        let [page, pages] =
+            [performance.first_emote + 1, performance.emotes.len()].map(|count| count.div_ceil(DIGITS.len()));
+        pass.chip(ui, width, (&format!("more ({page} of {pages})"), "Tab"), false, Action::NextEmotes);
     }
 }

@@ -1,26 +1,41 @@
 //! What each action does.
 
-use super::{Event, PreviewState};
+use super::{Derived, PreviewState};
 use crate::base::{Result, bail};
-use crate::export;
-use crate::formats::{Reader, reader_for, write_pictures};
 use crate::motion::MarkKind;
 use crate::preview::action::{Action, DIGITS, PreviewMode};
+use crate::preview::edit::Edit;
 use crate::scene::{ActorId, Framing, Overlay, VIEWS};
 
 impl PreviewState {
     pub fn act(&mut self, action: Action) -> Result<()> {
+        self.revision += u64::from(!matches!(action, Action::Drag(_) | Action::Select(_) | Action::Row(_)));
         let range = self.time_range();
         let time = self.time();
         let moves_playhead = matches!(action, Action::Play | Action::Step(_) | Action::NextMark(_) | Action::Seek(_));
         if moves_playhead && self.performance.as_mut().is_some_and(|performance| !performance.review()) {
             return Ok(());
         }
+        if moves_playhead
+            || matches!(
+                action,
+                Action::Place(_) | Action::Mode(_) | Action::Back | Action::Export | Action::ExportPanel
+            )
+        {
+            self.release_view();
+        }
         match action {
             Action::Play => self.transport.toggle(range),
             Action::Step(frames) => self.transport.step(frames, range),
             Action::NextMark(way) => self.transport.seek(self.next_key(f64::from(way)), range),
             Action::Seek(time) => self.transport.seek(time, range),
+            Action::Place(time) => self.transport.place(time),
+            Action::Loop(ends) => self.transport.looped = ends,
+            Action::LoopSelection if self.transport.looped.is_some() => self.transport.looped = None,
+            Action::LoopSelection => match self.sheet().span(&self.selection) {
+                None => bail!("select the keys to loop over, or drag along the ruler with Shift"),
+                span => self.transport.looped = span,
+            },
             Action::Faster(steps) => self.transport.faster(steps),
             Action::NextShot(way) => {
                 let count = self.project.as_ref().map_or(1, |project| project.shots.len() as i32);
@@ -32,7 +47,20 @@ impl PreviewState {
                     .shot()
                     .zip(self.actor())
                     .and_then(|(shot, actor)| shot.actors().keys().find(|&other| other > actor));
-                self.select(next.unwrap_or(ActorId::FIRST), None);
+                self.choose(next.unwrap_or(ActorId::FIRST), None);
+            }
+            Action::Choose(actor, joint) => self.choose(actor, joint),
+            Action::Hide(actor, part) => {
+                toggle(&mut self.overrides.hidden, (actor, part));
+                self.reload();
+            }
+            Action::Orbit(degrees) => self.viewpoint().into_iter().for_each(|viewpoint| viewpoint.orbit(degrees)),
+            Action::Pan(by) => self.viewpoint().into_iter().for_each(|viewpoint| viewpoint.pan(by)),
+            Action::Zoom(factor) => self.viewpoint().into_iter().for_each(|viewpoint| viewpoint.zoom(factor)),
+            Action::KeepView => self.keep_view()?,
+            Action::Pin => {
+                self.pinned = self.project.clone().filter(|_| self.pinned.is_none());
+                self.derived.curves.take();
             }
             Action::View(None) => self.viewpoint = None,
             Action::View(Some(view)) => {
@@ -45,13 +73,27 @@ impl PreviewState {
             Action::Overlay(overlay) => self.toggle(overlay),
             Action::Chat => self.shows_chat ^= true,
             Action::Help => self.shows_help ^= true,
+            Action::DopeSheet => {
+                self.shows_dope_sheet = !self.shows_dope_sheet || self.shows_curves();
+                self.overlays.retain(|&overlay| overlay != Overlay::Curves);
+            }
+            Action::Snap => self.snaps ^= true,
             Action::Export => self.export()?,
+            Action::ExportPanel => self.shows_export ^= true,
+            Action::ExportAs(choice) => self.export_choice = choice,
             Action::Mode(mode) => self.enter(if mode == self.mode() { PreviewMode::View } else { mode })?,
-            Action::Back if self.shows_help => self.shows_help = false,
+            Action::Back if self.shows_help || self.asks_to_quit || self.shows_export => {
+                [self.shows_help, self.asks_to_quit, self.shows_export] = [false; 3]
+            }
+            Action::Back if !self.selection.is_empty() => self.selection.clear(),
             Action::Back => self.enter(PreviewMode::View)?,
+            Action::Quit if !self.document.edits.is_empty() => self.asks_to_quit = true,
             Action::Quit => self.is_done = true,
+            Action::QuitNow { keeps_edits } => {
+                self.asks_to_quit = false;
+                self.is_done = !keeps_edits || self.keep()?;
+            }
             Action::Set(name, text) => self.set(name, text)?,
-            Action::Type(name) => self.typing = Some((name, String::new())),
             Action::Record if self.is_recording() => self.stop_recording()?,
             Action::Record => self.performing()?.start_recording(time)?,
             Action::NewTake => self.stop_recording().and_then(|()| self.performing()?.stand_ready())?,
@@ -61,15 +103,30 @@ impl PreviewState {
                 let next = performance.first_emote + DIGITS.len();
                 performance.first_emote = if next < performance.emotes.len() { next } else { 0 };
             }
-            Action::Undo => self.posing.undo()?,
-            Action::Redo => self.posing.redo()?,
-            Action::ClearPose if self.is_posing => {
-                self.check_can_store()?;
-                if let (Some(project), Some(actor)) = (self.project.clone(), self.actor()) {
-                    self.posing.clear(&project.shots[self.shot_index()], actor, time)?;
-                }
+            Action::Take(path) => self.show_take(path)?,
+            Action::Select(keys) => self.selection = keys,
+            Action::SelectAll => {
+                self.selection = self.sheet().summary.iter().flat_map(|stack| stack.free.clone()).collect()
             }
-            Action::ClearPose => {}
+            Action::Row(row) => {
+                self.row = Some(row);
+                self.derived.curves.take();
+            }
+            Action::Edit(edit) => self.edit(&edit)?,
+            Action::Drag(edit) => self.drag(&edit)?,
+            Action::Posture(posture) => self.show_posture(posture),
+            Action::Drop => self.finish_gesture()?,
+            Action::BeginPosing => self.begin_posing()?,
+            Action::AddKey => self.edit(&Edit::Add { row: None, time })?,
+            Action::Delete => self.delete()?,
+            Action::CopyPose => self.copy_pose()?,
+            Action::PastePose => self.paste_pose()?,
+            Action::MirrorPose => self.mirror_pose()?,
+            Action::Undo => self.document.undo().map(|()| self.show_other_edits())?,
+            Action::Redo => self.document.redo().map(|()| self.show_other_edits())?,
+            Action::Keep => _ = self.keep()?,
+            Action::Reset => self.reset(),
+            Action::Say(text) => self.say(text),
         }
         Ok(())
     }
@@ -93,11 +150,13 @@ impl PreviewState {
         self.stop_performing()?;
         self.overrides.shot = shot.name().to_owned();
         self.viewpoint = None;
-        self.posing.posture = None;
+        self.posture = None;
+        self.selection.clear();
+        self.transport.looped = None;
         self.background.trails.clear();
         self.background.findings.clear();
         self.reloader.remember(&self.overrides);
-        self.forget();
+        self.derived = Derived::default();
         self.request_background(false);
         Ok(())
     }
@@ -111,71 +170,37 @@ impl PreviewState {
         };
         self.overrides.framing = framing;
         self.viewpoint = None;
-        self.reloader.choose(&self.overrides);
+        self.reload();
         self.say(format!("framing: {name}"));
     }
 
     fn toggle(&mut self, overlay: Overlay) {
-        match self.overlays.iter().position(|&shown| shown == overlay) {
-            Some(index) => _ = self.overlays.remove(index),
-            None => self.overlays.push(overlay),
-        }
+        toggle(&mut self.overlays, overlay);
         match overlay {
             Overlay::Trails => self.request_background(false),
-            Overlay::Ghost if self.earlier.is_none() => self.say("the ghost appears after the next save"),
+            Overlay::Ghost if self.before().is_none() => self.say("the ghost appears after the next save"),
             _ => {}
         }
     }
 
-    fn set(&mut self, name: String, text: String) -> Result<()> {
-        let params = self.project.iter().flat_map(|project| &project.params);
-        params.filter(|param| param.name == name).try_for_each(|param| param.parse(&text).map(drop))?;
-        if !self.overrides.params.iter().any(|param| param.0 == name && param.1 == text) {
-            self.overrides.params.retain(|param| param.0 != name);
-            self.overrides.params.push((name, text));
-            self.reloader.choose(&self.overrides);
-        }
-        Ok(())
-    }
-
-    fn export(&mut self) -> Result<()> {
-        let (Some(project), Some(shot)) = (self.project.clone(), self.shot()) else {
-            bail!("there is no shot to export yet")
-        };
-        let index = self.shot_index();
-        let path = (self.setup.export_path)(shot.name());
-        let events = self.events.clone();
-        self.say(format!("writing {}…", path.display()));
-        std::thread::spawn(move || {
-            let written = write_pictures(&project.shots[index], &path, &export::ExportOptions::default(), &|_, _| {});
-            let text = written.map(|written| {
-                let summary = format!("wrote {} ({} kB)", path.display(), written.bytes.div_ceil(1000));
-                [vec![summary], written.notes.list()].concat().join("; ")
-            });
-            _ = events.send(Event::Notice(text.unwrap_or_else(|error| error.to_string())));
-        });
-        Ok(())
-    }
-
-    /// The side file is written from what was last loaded, so that must be all that it holds.
-    pub fn check_can_store(&self) -> Result<()> {
-        match self.error {
-            Some(_) => bail!("poses cannot be stored until the error is mended"),
-            None => Ok(()),
-        }
-    }
-
     fn enter(&mut self, mode: PreviewMode) -> Result<()> {
-        if mode == PreviewMode::Pose && matches!(reader_for(&self.setup.file), Some(Reader::Model(_))) {
-            bail!("poses are kept beside a script; import this model in one");
+        if mode == PreviewMode::Pose && self.project.as_ref().is_some_and(|project| project.written.is_empty()) {
+            bail!("poses are kept beside a script; import this file in one");
         }
         self.stop_performing()?;
-        self.is_posing = mode == PreviewMode::Pose;
+        self.mode = if mode == PreviewMode::Perform { PreviewMode::View } else { mode };
         match mode {
-            PreviewMode::View => {}
+            PreviewMode::View | PreviewMode::Rig => {}
             PreviewMode::Pose => self.transport.seek(self.time(), self.time_range()),
             PreviewMode::Perform => self.perform().map(|()| self.request_background(false))?,
         }
         Ok(())
+    }
+}
+
+fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    match list.iter().position(|own| *own == item) {
+        Some(index) => _ = list.remove(index),
+        None => list.push(item),
     }
 }

@@ -1,32 +1,36 @@
 //! Everything that the window shows, and how loads and time change it.
 
 mod acting;
+mod derived;
+mod editing;
+mod exporting;
+mod loading;
 mod performing;
 mod view;
 
-use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::action::PreviewMode;
 use super::background;
 use super::background::{BackgroundResult, BackgroundResults, Request};
+use super::document::{Document, Edits};
+use super::edit::{KeyId, PoseValues, Posture, Subject, rig_draft};
+use super::export::{ExportChoice, ExportStatus};
 use super::performance::{Emotes, Performance};
-use super::posing::Posing;
 use super::reload::{Loaded, Reloader, WindowChoices};
 use super::transport::{TimeRange, Transport};
 use super::viewpoint::Viewpoint;
-use crate::base::{Error, Notes, Result, say};
-use crate::motion::Mark;
+use crate::base::{Error, Result};
 use crate::motion::gait::Intent;
 use crate::motion::take::RATE;
-use crate::overlay::JointCurves;
 use crate::project::{Project, Settings};
 use crate::rig::JointId;
-use crate::scene::{ActorId, ActorJoint, Overlay, Shot};
+use crate::scene::{ActorId, Overlay, Shot};
+use derived::Derived;
 pub use view::CurrentView;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
@@ -48,81 +52,135 @@ pub struct Setup {
 pub enum Event {
     Loaded(Box<Loaded>),
     Background(BackgroundResult),
-    Notice(String),
+    Export(ExportStatus),
+}
+
+/// What the mouse is in the middle of. Each is one step of the history.
+enum Gesture {
+    /// The load and the edits that it began with.
+    Drag(Subject, Edits),
+    Pose,
+    Param(String),
+    /// A save has come between, and the rest of it counts for nothing.
+    Broken,
 }
 
 pub struct PreviewState {
     pub setup: Setup,
     reloader: Reloader,
     requests: Sender<Request>,
-    events: Sender<Event>,
+    events: (Sender<Event>, Receiver<Event>),
     pub overrides: WindowChoices,
-    /// The last good load, and the last before the latest save.
+    /// When the last choice was made, until its load has come.
+    awaited: Option<Instant>,
+    /// The last good load, the last before the latest save, the last before the present edits, and the one pinned.
     pub project: Option<Arc<Project>>,
-    pub earlier: Option<Arc<Project>>,
-    pub error: Option<Error>,
+    earlier: Option<Arc<Project>>,
+    unedited: Option<Arc<Project>>,
+    pub pinned: Option<Arc<Project>>,
+    error: Option<Error>,
+    /// Whether a save is taking long to load.
+    pub is_running: bool,
     /// How many loads have ended, well or badly.
     pub loads: u64,
-    /// By name, so that they outlast edits.
+    /// It rises whenever the picture may have changed.
+    pub revision: u64,
+    pub document: Document,
+    gesture: Option<Gesture>,
+    /// Shown while it is dragged, and then until the load brings it.
+    pub posture: Option<Posture>,
+    pub copied_pose: Option<PoseValues>,
+    /// By name, so that they outlast edits. A row may be picked that is none, for the joint as it ends up.
     actor: Option<String>,
     joint: Option<String>,
+    row: Option<Option<String>>,
+    pub selection: Vec<KeyId>,
+    pub snaps: bool,
     pub transport: Transport,
     /// With none, the shot's own camera.
     pub viewpoint: Option<Viewpoint>,
+    /// Whether that is only the shot's, held still while one frame is posed.
+    is_view_held: bool,
     pub overlays: Vec<Overlay>,
     pub shows_chat: bool,
     pub shows_help: bool,
-    /// The parameter whose value is being typed, and the text so far.
-    pub typing: Option<(String, String)>,
-    pub is_posing: bool,
-    pub posing: Posing,
+    pub shows_dope_sheet: bool,
+    pub shows_export: bool,
+    pub asks_to_quit: bool,
+    /// Performing goes by `performance` instead.
+    mode: PreviewMode,
     pub performance: Option<Performance>,
+    pub export_choice: ExportChoice,
+    pub export_status: Option<ExportStatus>,
     pub background: BackgroundResults,
-    /// Of the chosen actor and joint.
-    marks: OnceCell<Vec<Mark>>,
-    layers: OnceCell<Vec<[f64; 2]>>,
-    graph: OnceCell<JointCurves>,
+    derived: Derived,
     stock_emotes: Option<Emotes>,
     pub notice: Option<(String, Instant)>,
     pub is_done: bool,
 }
 
 impl PreviewState {
-    pub fn new(mut setup: Setup, events: Sender<Event>) -> Result<Self> {
+    pub fn new(mut setup: Setup) -> Result<Self> {
         // These are the window's to turn off again, so the shots are built without them.
         let overlays = std::mem::take(&mut setup.settings.overlays);
-        let loads = events.clone();
-        let results = events.clone();
+        let mut document = Document::default();
+        let mut mode = PreviewMode::View;
+        if let Some(draft) = rig_draft(&setup.file, &setup.settings) {
+            (setup.file, mode) = (draft.path.clone(), PreviewMode::Rig);
+            document.edits.drafts.extend((draft.text != draft.kept).then_some(draft));
+        }
+        let overrides = WindowChoices { drafts: Some(document.edits.drafts.clone()), ..WindowChoices::default() };
+        let events = mpsc::channel();
+        let [loads, results] = [events.0.clone(), events.0.clone()];
         let deliver = move |loaded| _ = loads.send(Event::Loaded(Box::new(loaded)));
         Ok(Self {
-            reloader: Reloader::start(&setup.file, setup.settings.clone(), deliver)?,
+            reloader: Reloader::start(&setup.file, setup.settings.clone(), overrides.clone(), deliver)?,
             requests: background::start(move |result| _ = results.send(Event::Background(result))),
             events,
-            overrides: WindowChoices::default(),
+            overrides,
+            awaited: None,
             project: None,
             earlier: None,
+            unedited: None,
+            pinned: None,
             error: None,
+            is_running: false,
             loads: 0,
+            revision: 0,
+            document,
+            gesture: None,
+            posture: None,
+            copied_pose: None,
             actor: None,
             joint: None,
+            row: None,
+            selection: Vec::new(),
+            snaps: true,
             transport: Transport::default(),
             viewpoint: None,
+            is_view_held: false,
             overlays,
             shows_chat: false,
             shows_help: false,
-            typing: None,
-            is_posing: false,
-            posing: Posing::new(&setup.file),
+            shows_dope_sheet: false,
+            shows_export: false,
+            asks_to_quit: false,
+            mode,
             performance: None,
+            export_choice: ExportChoice::default(),
+            export_status: None,
             background: BackgroundResults::default(),
-            marks: OnceCell::new(),
-            layers: OnceCell::new(),
-            graph: OnceCell::new(),
+            derived: Derived::default(),
             stock_emotes: None,
             notice: None,
             is_done: false,
             setup,
         })
+    }
+
+    /// That of the last load, unless a newer save is still running.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref().filter(|_| !self.is_running)
     }
 
     pub fn shot_index(&self) -> usize {
@@ -148,26 +206,23 @@ impl PreviewState {
         self.shot()?.actors()[self.actor()?].rig().find_joint(self.joint.as_ref()?)
     }
 
-    pub fn select(&mut self, actor: ActorId, joint: Option<JointId>) {
+    fn choose(&mut self, actor: ActorId, joint: Option<JointId>) {
+        if Some(actor) != self.actor() {
+            self.selection.clear();
+        }
         let Some(actor) = self.shot().and_then(|shot| shot.actors().get(actor)) else { return };
-        let name = actor.spec.name.clone();
-        self.joint = joint.map(|joint| actor.rig().skeleton.name(joint).to_owned());
-        self.actor = Some(name);
-        self.forget();
-    }
-
-    fn forget(&mut self) {
-        self.marks.take();
-        self.layers.take();
-        self.graph.take();
+        let names = (Some(actor.spec.name.clone()), joint.map(|joint| actor.rig().skeleton.name(joint).to_owned()));
+        (self.actor, self.joint) = names;
+        self.row = None;
+        self.derived = Derived::default();
     }
 
     pub fn mode(&self) -> PreviewMode {
-        match self.performance {
-            Some(_) => PreviewMode::Perform,
-            None if self.is_posing => PreviewMode::Pose,
-            None => PreviewMode::View,
-        }
+        if self.performance.is_some() { PreviewMode::Perform } else { self.mode }
+    }
+
+    pub fn shows_curves(&self) -> bool {
+        self.overlays.contains(&Overlay::Curves) && self.performance.is_none()
     }
 
     pub fn time_range(&self) -> TimeRange {
@@ -175,15 +230,12 @@ impl PreviewState {
             (Some(performance), _) => TimeRange::new(performance.samples().len().saturating_sub(1) as f64 / RATE, RATE),
             (None, Some(shot)) => {
                 let range = TimeRange::new(shot.duration(), shot.output().fps);
-                let room = if self.is_posing && shot.spec().duration.is_none() { ROOM_TO_POSE } else { 0.0 };
+                let room =
+                    if self.mode == PreviewMode::Pose && shot.spec().duration.is_none() { ROOM_TO_POSE } else { 0.0 };
                 TimeRange { length: range.length + range.frame_at(room) * range.frame, ..range }
             }
             (None, None) => TimeRange::new(0.0, 1.0),
         }
-    }
-
-    pub fn awaits_save(&self) -> bool {
-        self.reloader.is_hurrying()
     }
 
     pub fn is_recording(&self) -> bool {
@@ -199,30 +251,6 @@ impl PreviewState {
             || self.transport.is_playing && self.time_range().duration > 0.0
     }
 
-    pub fn marks(&self) -> &[Mark] {
-        self.marks.get_or_init(|| {
-            self.shot()
-                .zip(self.actor())
-                .map_or(Vec::new(), |(shot, actor)| shot.actors()[actor].marks(shot.duration()))
-        })
-    }
-
-    /// When each of the actor's layers starts and stops.
-    pub fn layers(&self) -> &[[f64; 2]] {
-        self.layers.get_or_init(|| {
-            self.shot().zip(self.actor()).map_or(Vec::new(), |(shot, actor)| shot.world().layer_spans(actor))
-        })
-    }
-
-    pub fn graph(&self) -> Option<&JointCurves> {
-        if !self.overlays.contains(&Overlay::Curves) || self.performance.is_some() {
-            return None;
-        }
-        let shot = self.shot()?;
-        let chosen = || Some(ActorJoint { actor: self.actor()?, joint: self.joint()? });
-        Some(self.graph.get_or_init(|| JointCurves::new(shot, chosen())))
-    }
-
     pub fn say(&mut self, text: impl Into<String>) {
         self.notice = Some((text.into(), Instant::now()));
     }
@@ -232,50 +260,6 @@ impl PreviewState {
         if let Err(error) = work(self) {
             self.say(error.to_string());
         }
-    }
-
-    pub fn receive(&mut self, event: Event) {
-        match event {
-            Event::Loaded(loaded) => self.load(*loaded),
-            Event::Background(result) => {
-                let shot = self.shot().map_or("", Shot::name).to_owned();
-                self.background.add(result, &shot);
-            }
-            Event::Notice(text) => self.say(text),
-        }
-    }
-
-    fn load(&mut self, Loaded { project, is_saved }: Loaded) {
-        self.loads += 1;
-        self.error = project.as_ref().err().cloned();
-        let project = match project {
-            Ok(project) => project,
-            Err(error) => return say!("error: {error}"),
-        };
-        let known = self.project.as_ref().map(|before| before.notes.list()).unwrap_or_default();
-        let fresh: Vec<String> = project.notes.list().into_iter().filter(|note| !known.contains(note)).collect();
-        Notes::from_iter(&fresh).show();
-        if !fresh.is_empty() {
-            self.say(fresh.join("; "));
-        }
-        self.posing.reloaded(&project.poses);
-        let before = self.project.replace(Arc::new(project));
-        if is_saved {
-            self.earlier = before;
-        }
-        self.forget();
-        if self.performance.is_some() {
-            self.attempt(|state| state.perform().or_else(|error| state.stop_performing().and(Err(error))));
-        }
-        self.request_background(true);
-    }
-
-    fn request_background(&self, is_new: bool) {
-        let (Some(project), Some(shot)) = (self.project.clone(), self.shot()) else { return };
-        let figure = self.actor().map(|actor| shot.actors()[actor].spec.figure.clone());
-        let emotes = figure.zip(self.performance.as_ref().map(|performance| performance.emotes.clone()));
-        let wants_trails = self.overlays.contains(&Overlay::Trails);
-        _ = self.requests.send(Request { project, shot: self.shot_index(), wants_trails, is_new, emotes });
     }
 
     /// Returns whether the picture has changed.
@@ -290,6 +274,10 @@ impl PreviewState {
         if !self.performance.as_ref().is_some_and(Performance::is_live) {
             self.transport.advance(seconds, self.time_range());
         }
-        self.notice.take_if(|notice| notice.1.elapsed() > NOTICE_TIME).is_some() || self.is_moving()
+        self.revision += u64::from(self.is_moving());
+        let was_running = std::mem::replace(&mut self.is_running, self.reloader.is_slow());
+        self.notice.take_if(|notice| notice.1.elapsed() > NOTICE_TIME).is_some()
+            || self.is_moving()
+            || was_running != self.is_running
     }
 }

@@ -1,6 +1,6 @@
 //! Beginning and ending a performance: which emotes it has, and which take.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::PreviewState;
@@ -62,6 +62,14 @@ impl PreviewState {
         say!("{text}");
         self.say(text);
         self.transport.seek(f64::MAX, self.time_range());
+        Ok(())
+    }
+
+    pub(super) fn show_take(&mut self, path: PathBuf) -> Result<()> {
+        self.stop_recording()?;
+        self.performing()?.open(path)?;
+        self.transport.place(0.0);
+        self.transport.is_playing = true;
         Ok(())
     }
 

@@ -10,12 +10,15 @@ use mlua::{IntoLua, Lua, Value};
 use crate::base::Result;
 use crate::figure::{Drawing, FACINGS, GivenRole, ModelOptions, PuppetSpec, SpringSpec};
 use crate::formats::{Cutout, Reader, read_art_cut_out, reader_for};
+use crate::motion::posing::PoseClip;
+use crate::project::PoseFile;
 use crate::script::readers::{
-    Axes, RIG_FIELDS, figure_object, fixed_motion, read_cutout, read_rig, read_secondary_motion,
+    Axes, RIG_FIELDS, figure_object, fixed_motion, read_cutout, read_pose_file, read_rig, read_secondary_motion,
 };
 use crate::script::runtime::{Host, ModelRequest};
 use crate::script::value::{Arg, Data, Fields, ObjectRef, memory};
 
+const POSE_FIELDS: [&str; 2] = ["shot", "actor"];
 const MODEL_FIELDS: [&str; 3] = ["roles", "facing", "height"];
 
 pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
@@ -26,7 +29,12 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
         let origin = host.sources.caller(lua);
         let path = host.sources.beside(&origin, &name);
         let data = if options.is_nil() { Data::Table(Default::default()) } else { host.data(&options)? };
-        let fields = Arg::root(&data, origin).fields(&[&["cutout"][..], &MODEL_FIELDS, &RIG_FIELDS].concat())?;
+        let fields =
+            Arg::root(&data, origin).fields(&[&["cutout"][..], &POSE_FIELDS, &MODEL_FIELDS, &RIG_FIELDS].concat())?;
+        if PoseFile::is_one(&path) {
+            return poses(read_pose_file(lua, &host, &path)?.0, &fields)?.into_lua(lua);
+        }
+        fields.forbid(&POSE_FIELDS, "is for a file of poses")?;
         let request = read_request(&host, path, &fields)?;
         let is_extended = RIG_FIELDS.iter().any(|name| fields.get(name).is_some());
         if let Some((_, value)) = imported.borrow().iter().find(|(known, _)| !is_extended && *known == request) {
@@ -45,6 +53,13 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
         Ok(value)
     };
     lua.globals().set("import", lua.create_function(function)?)
+}
+
+fn poses(file: PoseFile, fields: &Fields) -> Result<ObjectRef> {
+    let [shot, actor] = POSE_FIELDS.map(|name| fields.with(name, Arg::text));
+    let poses = fields.table.blame(file.of(shot?, actor?))?;
+    let duration = poses.iter().map(|pose| pose.time).fold(0.0, f64::max);
+    Ok(fixed_motion(Arc::new(PoseClip(poses)), Some(duration)))
 }
 
 /// A file, and how it is to be read.

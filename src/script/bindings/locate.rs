@@ -47,7 +47,7 @@ fn locate(host: &Host, arg: &Arg, vec3: Function) -> Result<Located> {
 
 impl Located {
     fn at(&self, time: f64) -> mlua::Result<Value> {
-        let state = self.world.state(time.max(0.0).min(limits::SECONDS));
+        let state = self.world.state(if time > 0.0 { time.min(limits::SECONDS) } else { 0.0 });
         let point = self.place.position(&self.world.actors, &state);
         self.vec3.call((point.x, point.y, point.z))
     }

@@ -10,7 +10,7 @@ use crate::base::{Error, Origin, names};
 use crate::import::stem;
 use crate::script::readers::{MotionObject, Timebase, fixed_motion};
 use crate::script::runtime::{CachedEmote, Host, LIBRARY, run_file};
-use crate::script::value::{Arg, make_strict};
+use crate::script::value::{Arg, Data, make_strict};
 
 const EMOTES: &str = "limber.emotes";
 
@@ -71,8 +71,9 @@ impl Modules {
         let is_pristine = !self.host.holds_library_parts.get() && !self.loaded.contains_key("limber.acting")?;
         let (Some(cache), true) = (&self.host.session.cache, is_pristine) else { return build() };
         if let Some(emotes) = cache.emotes.get() {
-            let objects =
-                emotes.iter().map(|emote| (emote.name.as_str(), fixed_motion(emote.source.clone(), emote.duration)));
+            let objects = emotes.iter().map(|emote| {
+                (emote.name.as_str(), fixed_motion(emote.source.clone(), emote.duration).with_call(emote.call.clone()))
+            });
             return lua.create_table_from(objects).map(Value::Table);
         }
         let built = build()?;
@@ -80,7 +81,13 @@ impl Modules {
         let mut emotes = Vec::new();
         for (name, emote) in Arg::root(&data, Origin::default()).entries()? {
             let Some(&MotionObject { duration, .. }) = emote.object() else { return Ok(built) };
-            emotes.push(CachedEmote { name: name.to_owned(), source: emote.motion(&Timebase::measuring())?, duration });
+            let call = if let Data::Object(object) = emote.data { object.call().cloned() } else { None };
+            emotes.push(CachedEmote {
+                call,
+                name: name.to_owned(),
+                source: emote.motion(&Timebase::measuring())?,
+                duration,
+            });
         }
         cache.emotes.get_or_init(|| emotes);
         Ok(built)

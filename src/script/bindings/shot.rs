@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::{Color, Result, limits};
 use crate::import::stem;
+use crate::project::WrittenShot;
 use crate::scene::{DriverMap, Heightfield, OVERLAYS, Output, RULES, SceneSpec, Shot, ShotSpec, World};
 use crate::script::readers::{
     FUNCTION_SECONDS, HeightFunction, MapFunction, ShotBuilder, Timebase, read_camera, read_style,
@@ -68,6 +69,10 @@ pub fn shot(host: &Host, arg: &Arg) -> Result<()> {
         sample_ground(host, &mut shot, height)?;
     }
     scope.keep();
+    if host.session.drafts.is_some() {
+        let actors = shot.scene.actors.iter().map(|actor| actor.name.clone()).zip(builder.written).collect();
+        host.written.borrow_mut().push(WrittenShot { name, table: arg.data.to_written(), actors });
+    }
     host.shots.borrow_mut().push(shot);
     Ok(())
 }

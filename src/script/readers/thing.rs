@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::driver::MapFunction;
 use super::timebase::Timebase;
 use crate::base::{Origin, Result};
+use crate::project::Written;
 use crate::scene::SceneSpec;
 use crate::script::value::{Arg, Callback, Data, Fields, Object, ObjectRef, memory};
 
@@ -29,6 +30,8 @@ pub struct ShotBuilder {
     pub height: Option<HeightFunction>,
     /// For each driver, in the order of the actors, its map if that is a function.
     pub maps: Vec<Option<MapFunction>>,
+    /// For each actor, the thing that it came from.
+    pub written: Vec<Written>,
     names: FxHashSet<String>,
     /// For each kind, the last number that was tried for a thing with no name.
     numbers: FxHashMap<String, usize>,
@@ -62,6 +65,7 @@ impl ShotBuilder {
             spec: SceneSpec::new(name, origin),
             height: None,
             maps: Vec::new(),
+            written: Vec::new(),
             names: FxHashSet::default(),
             numbers: FxHashMap::default(),
         }
@@ -71,7 +75,9 @@ impl ShotBuilder {
     pub fn add(&mut self, things: &[Arg], timebase: &Timebase) -> Result<()> {
         things.iter().try_for_each(|thing| match (thing.object(), thing.data) {
             (Some(ThingObject(read)), _) => {
-                thing.blame(memory::charge_scope(THING_BYTES).and_then(|()| read(timebase, self)))
+                thing.blame(memory::charge_scope(THING_BYTES).and_then(|()| read(timebase, self)))?;
+                self.written.resize(self.spec.actors.len(), thing.data.to_written());
+                Ok(())
             }
             (None, Data::Table(_)) => self.add(&thing.list()?, timebase),
             _ => Err(thing.expected("an actor, a prop or other scenery, as in actor { figure = ... }")),

@@ -125,6 +125,14 @@ impl ChannelEntry<'_> {
         Ok(if self.mirrored { value * mirror } else { value })
     }
 
+    /// What it sets in a pose; nothing if it chooses no name.
+    fn in_pose(&self) -> Result<Option<(Property, Vec4)>> {
+        Ok(match &self.kind {
+            ChannelKind::Value(property) => Some((property.clone(), self.value(property, &self.arg)?)),
+            ChannelKind::Choice(property) => chosen(&self.arg)?.map(|name| (property(name), 1f32.pack())),
+        })
+    }
+
     fn channel(&self, property: Property, track: Track, presence: Option<Track>) -> Channel {
         Channel {
             target: self.target.clone(),
@@ -215,6 +223,17 @@ fn choice_weights(arg: &Arg, timebase: &Timebase) -> Result<Vec<(String, Track)>
         .collect()
 }
 
+/// One pose, as channels that keep their values.
+pub fn read_pose(pose: &Arg) -> Result<Vec<Channel>> {
+    let mut channels: Vec<Channel> = Vec::new();
+    for entry in entries(pose)? {
+        let Some((property, value)) = entry.in_pose()? else { continue };
+        channels.retain(|channel| channel.target != entry.target || channel.property != property);
+        channels.push(entry.channel(property.clone(), Track::constant(value, property.space()), None));
+    }
+    Ok(channels)
+}
+
 pub fn read_poses(poses: &Arg, timebase: &Timebase) -> Result<Vec<Channel>> {
     let mut timing = list_options(&poses.options(&LIST_OPTIONS)?)?;
     let items = poses.items()?;
@@ -225,13 +244,7 @@ pub fn read_poses(poses: &Arg, timebase: &Timebase) -> Result<Vec<Channel>> {
         let ([time, pose], options) = item.tuple("a pose, { time, { ... } }", &["ease"])?;
         timing.keys.push(Key { time: time.to()?, ease: options.maybe("ease")?.unwrap_or_default(), ..Key::default() });
         for entry in entries(&pose)? {
-            let (property, value) = match &entry.kind {
-                ChannelKind::Value(property) => (property.clone(), entry.value(property, &entry.arg)?),
-                ChannelKind::Choice(property) => match chosen(&entry.arg)? {
-                    Some(name) => (property(name), 1f32.pack()),
-                    None => continue,
-                },
-            };
+            let Some((property, value)) = entry.in_pose()? else { continue };
             let own_columns = columns_of.entry(entry.target.clone()).or_default();
             let known = own_columns.iter().copied().find(|&column| {
                 let (first, known, _) = &columns[column];
@@ -260,4 +273,20 @@ pub fn read_poses(poses: &Arg, timebase: &Timebase) -> Result<Vec<Channel>> {
         Ok(entry.channel(property.clone(), own, values.contains(&None).then_some(presence)))
     };
     columns.iter().map(channel).collect()
+}
+
+/// What a field of a target sets, unless that is a choice among names.
+pub fn property_of(target: &str, field: &str) -> Option<Property> {
+    if let Ok(ChannelKind::Value(property)) = kind(target, field) { Some(property) } else { None }
+}
+
+/// The field in which a property is written.
+pub fn field_of(property: &Property) -> &str {
+    match property {
+        Property::Touch(_) => "touch",
+        Property::Expression(_) => "expression",
+        Property::Body(index) => BODY_CHANNELS[*index],
+        Property::Dial(name) => name,
+        _ => PROPERTIES.iter().find(|own| own.1 == *property).map_or("", |own| own.0),
+    }
 }

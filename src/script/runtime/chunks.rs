@@ -9,12 +9,14 @@ use mlua::{Lua, Value};
 use super::host::Host;
 use super::pasted;
 use crate::base::Error;
+use crate::project::ScriptText;
+use crate::script::source::with_marks;
 
 /// The standard library, the editor stubs and the templates.
 pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/stdlib");
 
 pub fn run_file(lua: &Lua, host: &Host, path: &Path) -> mlua::Result<Value> {
-    let text = host.files().read(path, |file| file.text())?;
+    let text = host.session.script(path)?;
     if text.starts_with('\x1b') {
         return Err(Error::file("run", path, "it is compiled Lua, and only source text is run").into());
     }
@@ -32,6 +34,13 @@ pub fn run_file(lua: &Lua, host: &Host, path: &Path) -> mlua::Result<Value> {
             };
             let message = pasted::explain(&message, &label, &text, syntax_error).unwrap_or(message);
             Err(mlua::Error::SyntaxError { message, incomplete_input })
+        }
+        // A script at Lua's limits may not compile with marks. It then runs as it is, with all its values locked.
+        Ok(_)
+            if host.session.drafts.is_some()
+                && let Ok(marked) = compile(&with_marks(&text)) =>
+        {
+            marked.call(host.sources.marker(lua, ScriptText { path: path.to_owned(), text: text.into() })?)
         }
         function => function?.call(()),
     }

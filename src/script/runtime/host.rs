@@ -14,9 +14,9 @@ use crate::base::{AgedCache, Error, Result};
 use crate::figure::{Figure, RigCache};
 use crate::import::Files;
 use crate::mesh::MeshPool;
-use crate::project::{Param, Settings};
+use crate::project::{Call, Param, Settings, WrittenShot};
 use crate::scene::ShotSpec;
-use crate::script::value::{Arg, Data, Sources, memory};
+use crate::script::value::{Arg, Data, ObjectRef, Sources, memory};
 
 /// What calling a constructor counts as, before the copy of its table and whatever it builds.
 const CONSTRUCTOR_STEPS: u64 = 200;
@@ -32,6 +32,8 @@ pub struct Host {
     rigs: RigCache,
     pub shots: RefCell<Vec<ShotSpec>>,
     pub params: RefCell<Vec<Param>>,
+    /// For the preview.
+    pub written: RefCell<Vec<WrittenShot>>,
     /// Whether the script has required a part of a library, such as `limber.humanoid.face`, and so may have altered it.
     pub holds_library_parts: Cell<bool>,
 }
@@ -48,6 +50,7 @@ impl Host {
             rigs: RigCache::default(),
             shots: RefCell::default(),
             params: RefCell::default(),
+            written: RefCell::default(),
             holds_library_parts: Cell::new(false),
         }
     }
@@ -68,6 +71,16 @@ impl Host {
 
     pub fn data(&self, value: &Value) -> Result<Data> {
         Data::from_lua(value, &self.sources)
+    }
+
+    /// In the preview, has an object remember the table that it was made from. Of the library's, only motion does.
+    pub fn note_call(&self, lua: &Lua, made: &Value, constructor: &'static str, table: &Data) {
+        let Some(object) = made.as_userdata().filter(|_| self.session.drafts.is_some()) else { return };
+        let is_own = matches!(table, Data::Table(table) if table.is_in_script());
+        if let (Ok(object), true) = (object.borrow::<ObjectRef>(), is_own || ["clip", "emote"].contains(&constructor)) {
+            let call = Call { constructor, table: table.to_written(), line: self.sources.line_of_call(lua) };
+            object.clone().with_call(Some(Arc::new(call)));
+        }
     }
 
     /// The file that an argument names, from the folder of the script that wrote it.
@@ -95,9 +108,12 @@ pub fn register<T: IntoLua>(
             let _scope = memory::Scope::open();
             let data = host.data(value)?;
             let built = read(&host, &Arg::root(&data, origin.clone()))?;
-            memory::check().map(|()| built)
+            memory::check().map(|()| (built, data))
         };
-        Ok(build().map_err(|error| error.at(&origin))?)
+        let (built, data) = build().map_err(|error| error.at(&origin))?;
+        let built = built.into_lua(lua)?;
+        host.note_call(lua, &built, name, &data);
+        Ok(built)
     };
     table.raw_set(name.rsplit('.').next(), lua.create_function(call)?)
 }

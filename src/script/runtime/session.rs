@@ -1,6 +1,6 @@
 //! What a file that is loaded again and again needs: a way to stop, news of its files, and a memory of slow work.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
@@ -10,6 +10,8 @@ use crate::figure::{Figure, ModelOptions, RigCache, SkinCache};
 use crate::formats::read_model;
 use crate::import::Files;
 use crate::motion::Source;
+use crate::project::Call;
+use crate::script::source::merge;
 use crate::script::value::Literal;
 
 /// A file written this shortly before it was read may be written again under the same time stamp.
@@ -23,6 +25,17 @@ pub struct Session {
     pub cache: Option<Arc<LoadCache>>,
     /// Values of parameters, as typed. Unlike those of `--set`, they lapse if an edit leaves no place for them.
     pub params: Vec<(String, String)>,
+    /// In the preview, the scripts that have edits which are not kept yet. There, tables also remember their places.
+    pub drafts: Option<Vec<Draft>>,
+}
+
+/// A script as it is run in place of its file.
+#[derive(Clone, PartialEq)]
+pub struct Draft {
+    pub path: PathBuf,
+    /// The file's text when the edits were made; empty if there was no file.
+    pub kept: Arc<str>,
+    pub text: Arc<str>,
 }
 
 #[derive(Default)]
@@ -70,6 +83,7 @@ pub struct CachedEmote {
     pub name: String,
     pub source: Arc<dyn Source>,
     pub duration: Option<f64>,
+    pub call: Option<Arc<Call>>,
 }
 
 impl LoadCache {
@@ -91,6 +105,18 @@ fn stamps(files: &Files) -> Option<Vec<Stamp>> {
 }
 
 impl Session {
+    /// A script's text, with the edits of its draft that still apply.
+    pub fn script(&self, path: &Path) -> Result<String> {
+        let read = || self.files.read(path, |file| file.text());
+        let Some(draft) = self.draft(path) else { return read() };
+        let kept = if draft.kept.is_empty() && !self.files.exists(path) { String::new() } else { read()? };
+        Ok(merge(&draft.kept, &draft.text, &kept).text)
+    }
+
+    pub fn draft(&self, path: &Path) -> Option<&Draft> {
+        self.drafts.iter().flatten().find(|draft| draft.path == path)
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }

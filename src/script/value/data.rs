@@ -1,6 +1,7 @@
 //! A copy of a Lua value as plain data, so that nothing a script does later can change it.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::Value;
 
@@ -8,6 +9,7 @@ use super::memory::Charge;
 use super::object::{Object, ObjectRef};
 use super::sources::Sources;
 use crate::base::{Error, Result, bail, limits};
+use crate::project::{TablePlace, Written, WrittenTable};
 
 #[derive(Clone, Default)]
 pub enum Data {
@@ -27,10 +29,16 @@ pub struct Table {
     pub items: Vec<Data>,
     /// In the order of their names.
     pub fields: Vec<(String, Data)>,
+    /// Known only in the preview.
+    place: Option<TablePlace>,
     charge: Charge,
 }
 
 impl Table {
+    pub fn is_in_script(&self) -> bool {
+        self.place.is_some()
+    }
+
     /// Without the tables and objects in it, which count for themselves.
     fn bytes(&self) -> usize {
         let text = |value: &Data| if let Data::Text(text) = value { text.len() } else { 0 };
@@ -68,6 +76,37 @@ impl Data {
         Self::Table(Rc::new(Table { items, ..Table::default() }))
     }
 
+    pub fn to_written(&self) -> Written {
+        match self {
+            Self::Nil => Written::Nil,
+            &Self::Bool(value) => Written::Bool(value),
+            &Self::Number(number) => Written::Number(number),
+            Self::Text(text) => Written::Text(text.to_string()),
+            Self::Function(_) => Written::Function,
+            Self::Object(object) => Written::Object(object.call().cloned()),
+            Self::Table(table) => Written::Table(Arc::new(WrittenTable {
+                place: table.place.clone(),
+                items: table.items.iter().map(Self::to_written).collect(),
+                fields: table.fields.iter().map(|(name, value)| (name.clone(), value.to_written())).collect(),
+            })),
+        }
+    }
+
+    /// Functions and objects are lost.
+    pub fn from_written(written: &Written) -> Self {
+        match written {
+            Written::Nil | Written::Function | Written::Object(_) => Self::Nil,
+            &Written::Bool(value) => Self::Bool(value),
+            &Written::Number(number) => Self::Number(number),
+            Written::Text(text) => Self::Text(text.as_str().into()),
+            Written::Table(table) => Self::Table(Rc::new(Table {
+                items: table.items.iter().map(Self::from_written).collect(),
+                fields: table.fields.iter().map(|(name, value)| (name.clone(), Self::from_written(value))).collect(),
+                ..Table::default()
+            })),
+        }
+    }
+
     pub fn object<T: Object>(&self) -> Option<&T> {
         if let Self::Object(handle) = self { handle.get() } else { None }
     }
@@ -97,7 +136,7 @@ impl Data {
     }
 
     fn copy_table(source: &mlua::Table, sources: &Rc<Sources>, depth: usize, count: &mut usize) -> Result<Table> {
-        let mut table = Table::default();
+        let mut table = Table { place: sources.place_of(source), ..Table::default() };
         let length = source.raw_len();
         let mut add = |key: Value, value: Value| {
             *count += key.as_string().map_or(0, |name| name.as_bytes().len() / size_of::<Self>());

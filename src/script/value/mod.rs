@@ -7,7 +7,6 @@ mod literal;
 pub mod memory;
 mod object;
 mod read;
-mod source_line;
 mod sources;
 pub mod steps;
 mod strict;

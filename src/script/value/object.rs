@@ -1,12 +1,15 @@
 //! What constructors return. The kinds are defined where they are read, so that nothing here knows them.
 
 use std::any::Any;
+use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::{Lua, MetaMethod, UserData, UserDataMethods, Value};
 
 use super::memory::Charge;
 use crate::base::names;
+use crate::project::Call;
 
 /// About what any object takes, with the place in the script that it came from.
 const OBJECT_BYTES: usize = 512;
@@ -33,6 +36,8 @@ pub trait Object: Any {
 
 struct Charged<T: ?Sized> {
     _charge: Charge,
+    /// For the preview.
+    call: OnceCell<Arc<Call>>,
     object: T,
 }
 
@@ -42,7 +47,17 @@ pub struct ObjectRef(Rc<Charged<dyn Object>>);
 
 impl ObjectRef {
     pub fn new(object: impl Object) -> Self {
-        Self(Rc::new(Charged { _charge: Charge::new(OBJECT_BYTES + object.bytes()), object }))
+        Self(Rc::new(Charged { _charge: Charge::new(OBJECT_BYTES + object.bytes()), call: OnceCell::new(), object }))
+    }
+
+    /// The call that made it, if that was noted.
+    pub fn call(&self) -> Option<&Arc<Call>> {
+        self.0.call.get()
+    }
+
+    pub fn with_call(self, call: Option<Arc<Call>>) -> Self {
+        call.into_iter().for_each(|call| _ = self.0.call.set(call));
+        self
     }
 
     pub fn get<T: Object>(&self) -> Option<&T> {

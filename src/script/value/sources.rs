@@ -1,19 +1,23 @@
 //! The scripts that a run has loaded, and the places in them that Lua's errors and stack frames mean.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use mlua::Lua;
 
-use super::source_line::line_of_value;
 use crate::base::origin::SourceFile;
 use crate::base::{Error, Origin, limits};
+use crate::project::{ScriptText, TablePlace};
+use crate::script::source::line_of_value;
 
 /// What Lua calls the standard library's files begins with this.
 const LIBRARY_LABEL: &str = "limber/";
 /// Lua cuts longer names short in its messages.
 const LABEL_LENGTH: usize = 48;
+
+/// A mark is a script's number above these bits, and an offset in them.
+const OFFSET_BITS: u32 = 32;
 
 /// A user's script that has been loaded.
 struct Chunk {
@@ -26,6 +30,9 @@ struct Chunk {
 #[derive(Default)]
 pub struct Sources {
     chunks: RefCell<Vec<Chunk>>,
+    /// For the preview: the scripts that mark their tables, and a weak table from each of those to its place.
+    marked: RefCell<Vec<Arc<ScriptText>>>,
+    marks: OnceCell<mlua::Table>,
     /// Where the script was last seen running, for the errors that carry no place.
     pub last_seen: Arc<Mutex<Origin>>,
 }
@@ -43,7 +50,7 @@ impl From<Error> for mlua::Error {
 
 impl Sources {
     pub fn new(last_seen: Arc<Mutex<Origin>>) -> Self {
-        Self { chunks: RefCell::default(), last_seen }
+        Self { last_seen, ..Self::default() }
     }
 
     /// Keeps a script's text, and returns the name under which Lua is to load it.
@@ -55,6 +62,43 @@ impl Sources {
         let source = Arc::new(SourceFile { name, text: text.to_owned(), line_of_value });
         chunks.push(Chunk { label: label.clone(), path: path.to_owned(), source });
         label
+    }
+
+    /// The function that a script's text with marks is to be given.
+    pub fn marker(&self, lua: &Lua, script: ScriptText) -> mlua::Result<mlua::Function> {
+        const MARKER: &str =
+            "local marks, script = ...; return function(offset, made) marks[made] = script + offset; return made end";
+        if self.marks.get().is_none() {
+            let marks = lua.create_table()?;
+            marks.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+            _ = self.marks.set(marks);
+        }
+        let mut marked = self.marked.borrow_mut();
+        marked.push(Arc::new(script));
+        lua.load(MARKER).set_name("=marks").call((self.marks.get(), (marked.len() as i64 - 1) << OFFSET_BITS))
+    }
+
+    pub fn marked_scripts(&self) -> Vec<Arc<ScriptText>> {
+        self.marked.borrow().clone()
+    }
+
+    pub fn place_of(&self, table: &mlua::Table) -> Option<TablePlace> {
+        let mark: i64 = self.marks.get()?.raw_get::<Option<i64>>(table).ok()??;
+        let script = self.marked.borrow()[(mark >> OFFSET_BITS) as usize].clone();
+        Some(TablePlace { script, offset: (mark & ((1 << OFFSET_BITS) - 1)) as usize })
+    }
+
+    /// The file and the line that asks for something: in a user's script, or at the top level of a library's file.
+    pub fn line_of_call(&self, lua: &Lua) -> String {
+        let caller = self.caller(lua);
+        let in_library = |level| {
+            lua.inspect_stack(level, |frame| {
+                let source = frame.source();
+                Some(format!("{}:{}", source.short_src.filter(|_| source.what == "main")?, frame.current_line()?))
+            })
+        };
+        let own = caller.file().map(|file| format!("{file}:{}", caller.line()));
+        own.or_else(|| (0..).map_while(in_library).flatten().next()).unwrap_or_default()
     }
 
     pub fn source(&self, path: &Path) -> Option<Arc<SourceFile>> {
