@@ -119,7 +119,8 @@ fn xdotool(commands: &str) {
 /// From before the mouse is moved to the first picture in which what it holds has moved. `keys` are pressed first.
 fn drags(script: &Path, keys: &str, thing: &str, way: [i64; 2]) -> Vec<f64> {
     let preview = Preview::open(script, JUMP, &[]);
-    xdotool(&format!("search --name Limber mousemove --window %1 300 20 key {keys}"));
+    xdotool("search --name Limber mousemove --window %1 300 20");
+    xdotool(&format!("key {keys}"));
     let latest = || {
         std::thread::sleep(PAUSE);
         preview.pictures.try_iter().last().map(|(_, trace)| trace["places"][thing].clone())

@@ -11,7 +11,9 @@ for index = 1, 12 do
   }
 end
 
-local function orbit(t) return { 0.65 * math.cos(math.pi * t), 0.9 + 0.2 * math.sin(2 * math.pi * t), 0.65 * math.sin(math.pi * t) } end
+local function orbit(t)
+  return { 0.65 * math.cos(math.pi * t), 0.9 + 0.2 * math.sin(2 * math.pi * t), 0.65 * math.sin(math.pi * t) }
+end
 
 shot {
   duration = 2,

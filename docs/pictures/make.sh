@@ -46,5 +46,8 @@ xvfb-run -a -s '-screen 0 960x720x24' sh -c '
   "$0" preview main.lua & sleep 5
   xdotool mousemove 300 20 key Down b t Home $(yes Right | head -14) sleep 5
   import -window root window.png
+  xdotool key b t u sleep 1 mousemove 425 470 click 1 mousemove 300 20 sleep 3
+  import -window root editor.png
   xdotool key ctrl+q; wait' "$limber"
 keep window.png preview.png
+keep editor.png editor.png

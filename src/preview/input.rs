@@ -114,7 +114,13 @@ impl InputState {
             self.last_down = Some(Instant::now());
         }
         let counts = |own: Mouse| own.left || own.other || own.at.cmpge(Vec2::ZERO).all() && own.at.cmplt(size).all();
-        let mut events = Vec::new();
+        let buttons =
+            [(PointerButton::Primary, before.left, mouse.left), (PointerButton::Secondary, before.other, mouse.other)];
+        let changes = |is_down: bool| {
+            buttons.into_iter().filter(move |own| own.1 != is_down && own.2 == is_down).map(|own| own.0)
+        };
+        // A release counts from before the move and a press from after it, so that a hasty click stays on its button.
+        let mut events = Vec::from_iter(changes(false).map(|button| self.button(before.at, button, false)));
         if mouse.at != before.at && (counts(mouse) || counts(before)) {
             events.push(Event::PointerMoved(mouse.at.to_array().into()));
         }
@@ -122,10 +128,7 @@ impl InputState {
             let (unit, delta, phase) = (MouseWheelUnit::Line, egui::vec2(0.0, wheel), TouchPhase::Move);
             events.push(Event::MouseWheel { unit, delta, phase, modifiers: self.modifiers() });
         }
-        events.extend((mouse.left != before.left).then(|| self.button(mouse.at, PointerButton::Primary, mouse.left)));
-        events.extend(
-            (mouse.other != before.other).then(|| self.button(mouse.at, PointerButton::Secondary, mouse.other)),
-        );
+        events.extend(changes(true).map(|button| self.button(mouse.at, button, true)));
         events
     }
 

@@ -1,7 +1,10 @@
 //! Editing keys, parameters, the camera and rigs in the window, and what Ctrl+S then writes.
 
+use std::io::Cursor;
 use std::time::Duration;
 
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
 use proptest::prelude::*;
 
 use crate::preview_support::{FRONT, Window};
@@ -199,6 +202,45 @@ fn a_picture_opens_with_joints_to_drag_and_its_script_is_written() {
         assert_near(written.parse().unwrap(), before + pixels * scale, 0.3);
     }
     assert_says(&text, &[&format!("head = {{ {}, {} }}", point("head")[0], point("head")[1])]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn an_export_has_the_platform_the_hidden_parts_and_the_take_that_were_chosen() {
+    let script = |fields: &str| {
+        format!(
+            "shot {{ name = 'one', size = 48, duration = 0.2, actor {{ figure = require 'limber.humanoid' {{}}, {fields} }} }}"
+        )
+    };
+    let window = Window::open(&script(""));
+    window.press("Outliner");
+    let places = window.state()["places"].take();
+    let part = places.as_object().unwrap().keys().find_map(|name| name.strip_prefix("part ")).unwrap();
+    for name in [&format!("part {part}"), "Controls", "Export", "discord", "Write the file"] {
+        window.press(name);
+    }
+    assert_says(&window.says("wrote"), &["of 262 kB"]);
+    window.folder.write("hidden.lua", script(&format!("hide = '{part}'")));
+    window.folder.ok(&["render", "hidden.lua", "--for", "discord", "-o", "hidden.gif"]);
+    assert!(window.folder.read("out/one.gif") == window.folder.read("hidden.gif"));
+
+    window.send("key Escape p r keydown w sleep 1 keyup w key r");
+    window.press("actor_001.take.json");
+    let gif = window.exported();
+    let frames = GifDecoder::new(Cursor::new(gif)).unwrap().into_frames().count();
+    assert!(frames > 15, "a second of walking has more frames than the shot's five: {frames}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn playing_stays_inside_a_looped_range() {
+    let window = Window::open(&ball(KEYS));
+    window.mouse("keydown shift");
+    window.drag(window.ruler(0.5), window.ruler(0.6));
+    window.mouse("mouseup 1 keyup shift");
+    for _ in 0..8 {
+        assert_near(window.state()["t"].as_f64().unwrap(), 1.1, 0.11);
+    }
 }
 
 const BUSY: &str = "

@@ -110,6 +110,16 @@ fn a_stored_pose_holds_what_an_emote_does_and_can_be_played_as_a_clip() {
     }
 }
 
+#[test]
+fn a_posed_leg_goes_up_with_a_lifted_body() {
+    let ankle = |lift: f64| {
+        let pose = format!("body = {{ lift = {lift} }}, leg_L = {{ rx = -30, stretch = 0.6 }}");
+        let sample = mascot("", &[(1.0, &pose)]).sample(&["main.lua"], &[1.0]).remove(0);
+        sample.at("arm.ankle_L") - sample.at("arm.hip_L")
+    };
+    assert_at(ankle(0.5), ankle(0.0), 1e-3);
+}
+
 impl Window {
     fn kept_joint(&self, joint: &str, time: f64) -> DVec3 {
         self.keep("main.lua");

@@ -179,7 +179,8 @@ impl Stage {
                 )
             }
             Slide if self.is_planted(span) => {
-                let (heading, distance) = (random.between(0.0, 6.28), random.between(0.1, 0.25) * height);
+                let (heading, distance) =
+                    (random.between(0.0, std::f64::consts::TAU), random.between(0.1, 0.25) * height);
                 let way = format!(
                     "vec3({}, 0, {}) * share(t, {from}, {to})",
                     distance * heading.cos(),

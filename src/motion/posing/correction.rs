@@ -108,7 +108,8 @@ impl Motion for Corrected {
                 PoseTarget::Limb(limb) => {
                     let fold = (below.fold + fold).clamp(below.fold.min(0.0), PI);
                     rig.limbs[limb].write(&rig.skeleton, &mut pose.joints, LimbPose::from_frame(rotation, fold));
-                    pose.limbs[limb].contact.weight *= 1.0 - weight;
+                    // A foot with no contact at all would be pinned where it is by body motion from above.
+                    pose.limbs[limb].contact.weight *= (1.0 - weight).max(1e-6);
                     pose.limbs[limb].blend_touches(&[], 1.0 - weight, 0.0);
                 }
             }

@@ -12,7 +12,7 @@ use crate::curve::{Ease, Key, Keys, Space};
 use crate::motion::BODY_CHANNELS;
 use crate::motion::posing::StoredPose;
 use crate::overlay::JointCurves;
-use crate::project::Written;
+use crate::project::{POSE_FADE, Written};
 use crate::rig::Rig;
 use crate::scene::{ActorId, ActorJoint, Shot};
 use crate::script::source::text::{number, table};
@@ -234,8 +234,19 @@ fn of_poses(own: (usize, &KeyList), row: &str, rig: &Rig) -> Vec<ChannelCurve> {
                 ease: ease_of(list, item).unwrap_or_default(),
                 ..Key::default()
             };
-            let track =
-                Keys { keys: list.items.iter().map(key).collect(), ..Keys::default() }.build(Space::Linear).ok()?;
+            // The first pose fades in, and the last fades out.
+            let faded = |item: usize, way: f64| {
+                let fade = list.key(item).field("fade").and_then(Written::number).unwrap_or(POSE_FADE).max(1e-3);
+                Key {
+                    time: list.time(item) + way * fade,
+                    value: Vec4::splat(rest),
+                    ease: Ease::Bezier(StoredPose::GENTLE),
+                    ..Key::default()
+                }
+            };
+            let [first, last] = [faded(*list.items.first()?, -1.0), faded(*list.items.last()?, 1.0)];
+            let keys = [first].into_iter().chain(list.items.iter().map(key)).chain([last]).collect();
+            let track = Keys { keys, ..Keys::default() }.build(Space::Linear).ok()?;
             return Some(ChannelCurve::keyed(field.to_owned(), own, &path, move |time| track.at(time).x));
         }
         let (target, property) = (row.replace("_LR", "_L"), property_of(row, field)?);

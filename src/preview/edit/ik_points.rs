@@ -12,12 +12,12 @@ use crate::script::source::text::{number, table};
 
 pub fn set(patch: &mut Patch, subject: &Subject, chain: usize, field: &str, time: f64, point: Vec3) -> Result<()> {
     let chains = &subject.shot().world().constraints.iks;
-    let index = chains[..chain].iter().filter(|other| other.actor == subject.actor_id).count();
-    let Some(ik) = subject.sheet.actor.at(&["ik".into(), PathStep::Item(index)]) else {
+    let index = chains.iter().take(chain).filter(|other| other.actor == subject.actor_id).count();
+    let Some((ik, chain)) = subject.sheet.actor.at(&["ik".into(), PathStep::Item(index)]).zip(chains.get(chain)) else {
         bail!("locked: this chain is not written in a script");
     };
     let to_own = math::safe_inverse(&subject.actor().spec.placement(time));
-    let point = if chains[chain].spec.in_actor_space { to_own.transform_point3(point) } else { point };
+    let point = if chain.spec.in_actor_space { to_own.transform_point3(point) } else { point };
     let coordinates = point.to_array().map(|coordinate| number(coordinate.into(), VALUE_DECIMALS));
     let is_its = |written: &Written| {
         ik.field(field).and_then(Written::table).zip(written.table()).is_some_and(|(a, b)| std::ptr::eq(a, b))

@@ -7,8 +7,8 @@ use super::key_list::KeyId;
 use super::pose_values::PoseValues;
 use super::subject::Subject;
 use super::{ik_points, keys, posing, rigging};
-use crate::base::Result;
 use crate::base::origin::PathStep;
+use crate::base::{Result, bail};
 use crate::script::source::Patch;
 use crate::script::source::text::quoted;
 
@@ -73,6 +73,9 @@ impl Edit {
     pub fn patch(&self, subject: &Subject) -> Result<Patch> {
         let mut patch = Patch::default();
         let sheet = &*subject.sheet;
+        if !self.keys().iter().all(|&key| sheet.has(key)) {
+            bail!("the script has just changed; try again");
+        }
         let set = |patch: &mut Patch, key: KeyId, path: &[PathStep], text: String| {
             sheet.lists[key.list].place(key.item)?;
             patch.set(sheet.lists[key.list].key(key.item), path, text)
@@ -100,6 +103,18 @@ impl Edit {
             Self::Camera(text) => patch.set(&sheet.shot, &["camera".into()], text.clone())?,
         }
         Ok(patch)
+    }
+
+    fn keys(&self) -> &[KeyId] {
+        match self {
+            Self::Move { keys, .. }
+            | Self::MoveDot { keys, .. }
+            | Self::Scale { keys, .. }
+            | Self::Ease { keys, .. }
+            | Self::Remove(keys) => keys,
+            Self::SetField { key, .. } => std::slice::from_ref(key),
+            _ => &[],
+        }
     }
 
     /// Whether each key is still the same item of the same list afterwards.

@@ -58,11 +58,13 @@ fn contents(ui: &mut Ui, pass: &mut Pass) {
         });
     }
     pass.button(ui, "Write the file", true, Action::Export);
-    let bar = |share: f32| ProgressBar::new(share).desired_height(6.0);
+
     match &state.export_status {
-        Some(ExportStatus::Writing(share)) => _ = ui.add(bar(*share).fill(ACCENT)),
+        Some(ExportStatus::Writing(share)) => _ = ui.add(ProgressBar::new(*share).desired_height(6.0).fill(ACCENT)),
         Some(ExportStatus::Done { text, fullness }) => {
-            fullness.iter().for_each(|&share| _ = ui.add(bar(share).fill(GOOD)));
+            if let Some(share) = fullness {
+                ui.label(RichText::new(format!("{:.0}% of the limit", 100.0 * share)).color(GOOD));
+            }
             ui.label(text);
         }
         None => {}

@@ -2,8 +2,8 @@
 
 use egui::color_picker::{Alpha, color_picker_color32};
 use egui::{
-    Align, Button, Color32, ComboBox, DragValue, Label, Layout, Popup, PopupCloseBehavior, RichText, Slider,
-    SliderClamping, TextEdit, Ui,
+    Align, Button, Color32, ComboBox, DragValue, Label, Layout, Popup, PopupCloseBehavior, Rect, RichText, Slider,
+    SliderClamping, TextEdit, Ui, UiBuilder, vec2,
 };
 
 use super::pass::{Pass, toggle};
@@ -48,10 +48,15 @@ fn color_field(ui: &mut Ui, pass: &mut Pass, name: &str, text: &str) -> Option<S
     let picker = Popup::from_toggle_button_response(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let shown = picker.show(|ui| {
         // Its first row is cut off: the field beside the swatch takes numbers, and there is no clipboard to copy to.
-        ui.shrink_clip_rect(ui.clip_rect().with_min_y(ui.cursor().top()));
-        ui.add_space(-ui.spacing().interact_size.y - ui.spacing().item_spacing.y);
-        ui.spacing_mut().slider_width = PICKER_WIDTH;
-        color_picker_color32(ui, &mut color, if alpha < 255 { Alpha::OnlyBlend } else { Alpha::Opaque })
+        let (top, hidden) = (ui.cursor().min, ui.spacing().interact_size.y + ui.spacing().item_spacing.y);
+        let area = Rect::from_min_size(top - vec2(0.0, hidden), vec2(2.0, 2.0) * PICKER_WIDTH);
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(area));
+        inner.shrink_clip_rect(area.expand(20.0).with_min_y(top.y));
+        inner.spacing_mut().slider_width = PICKER_WIDTH;
+        let has_changed =
+            color_picker_color32(&mut inner, &mut color, if alpha < 255 { Alpha::OnlyBlend } else { Alpha::Opaque });
+        ui.allocate_space(vec2(PICKER_WIDTH, inner.min_rect().bottom() - top.y));
+        has_changed
     });
     shown?.inner.then(|| Color::from_bytes(color.to_srgba_unmultiplied()).to_hex())
 }
@@ -96,7 +101,7 @@ pub fn show(ui: &mut Ui, pass: &mut Pass, project: &Project, param: &Param) {
     let overridden = pass.state.document.edits.param(&param.name).and_then(|text| param.parse(text).ok());
     let value = overridden.as_ref().unwrap_or(&param.default);
     let mut chosen = None;
-    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 24.0), Layout::right_to_left(Align::Center), |ui| {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 24.0), Layout::right_to_left(Align::Center), |ui| {
         chosen = ui.push_id(&param.name, |ui| field(ui, pass, param, value)).inner;
         if overridden.is_some() {
             let reset = ui.small_button("×");

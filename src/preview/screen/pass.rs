@@ -33,7 +33,7 @@ impl<'a> Pass<'a> {
 
     /// Notes where a widget is, and returns whether it was clicked.
     pub fn named(&mut self, ui: &Ui, name: &str, response: &Response) -> bool {
-        if ui.clip_rect().contains(response.rect.center()) {
+        if ui.is_visible() && ui.clip_rect().contains(response.rect.center()) {
             self.place(name, response.rect.center());
         }
         response.clicked()

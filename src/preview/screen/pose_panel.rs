@@ -8,6 +8,7 @@ use crate::motion::BODY_CHANNELS;
 use crate::motion::posing::PoseTarget;
 use crate::preview::action::Action;
 use crate::preview::edit::{Edit, PoseValue, PoseValues, Posture, Subject, is_degrees};
+use crate::script::source::text;
 
 pub fn show(ui: &mut Ui, pass: &mut Pass) {
     let state = pass.state;
@@ -76,8 +77,8 @@ fn numbers(ui: &mut Ui, pass: &mut Pass, subject: &Subject, shown: PoseValues, g
             let mut number = value.number().unwrap_or_default();
             let (speed, decimals) = if is_degrees(field) { (0.5, 0) } else { (0.005, 2) };
             ui.label(RichText::new(field).small().color(DIM));
-            let response =
-                ui.add(DragValue::new(&mut number).speed(speed).fixed_decimals(decimals).update_while_editing(false));
+            let field_of_number = DragValue::new(&mut number).speed(speed).update_while_editing(false);
+            let response = ui.add(field_of_number.custom_formatter(|value, _| text::number(value, decimals)));
             pass.named(ui, &format!("{target}.{field}"), &response);
             if response.changed() {
                 let mut values = PoseValues::default();

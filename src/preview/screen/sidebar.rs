@@ -13,6 +13,7 @@ use crate::preview::performance::Performance;
 use crate::scene::OVERLAYS;
 
 const POSTERS_ACROSS: usize = 3;
+const TAKES_HEIGHT: f32 = 96.0;
 /// Fewer shots than this need no search.
 const MANY_SHOTS: usize = 7;
 
@@ -162,22 +163,22 @@ fn performing(ui: &mut Ui, pass: &mut Pass, performance: &Performance, pictures:
     };
     pass.chip(ui, width, (record, "R"), state.is_recording(), Action::Record);
     pass.chip(ui, width, ("new take", "N"), false, Action::NewTake);
+    if !performance.takes.is_empty() {
+        heading(ui, "Takes");
+        ScrollArea::vertical().id_salt("takes").max_height(TAKES_HEIGHT).show(ui, |ui| takes(ui, pass, performance));
+    }
     if !performance.emotes.is_empty() {
         heading(ui, if performance.has_machine() { "States and emotes" } else { "Emotes" });
         emotes(ui, pass, performance, pictures);
     }
-    if !performance.takes.is_empty() {
-        heading(ui, "Takes");
-    }
+}
+
+/// The latest first.
+fn takes(ui: &mut Ui, pass: &mut Pass, performance: &Performance) {
     for path in performance.takes.iter().rev() {
         let is_shown = !performance.is_live() && performance.take.as_ref().is_some_and(|take| take.1 == *path);
-        pass.chip(
-            ui,
-            width,
-            (&path.file_name().unwrap_or_default().to_string_lossy(), ""),
-            is_shown,
-            Action::Take(path.clone()),
-        );
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        pass.chip(ui, ui.available_width(), (&name, ""), is_shown, Action::Take(path.clone()));
     }
 }
 

@@ -50,7 +50,7 @@ impl Viewport {
         let Some(view) = state.view() else { return };
         let stage = Stage::new(area, view.camera, view.shot.output());
         let painter = ui.painter_at(area);
-        if state.viewpoint.is_none() && state.performance.is_none() || state.shows_export {
+        if !state.has_own_view() && state.performance.is_none() || state.shows_export {
             painter.rect_stroke(stage.picture, 0, Stroke::new(1.0, SHOT_EDGE), StrokeKind::Outside);
         }
         let are_shown = state.mode() == PreviewMode::Pose || state.shows_curves() || names_joints;

@@ -52,7 +52,7 @@ impl PreviewState {
     }
 
     pub(super) fn drag(&mut self, edit: &Edit) -> Result<()> {
-        if self.gesture.is_none() {
+        if matches!(self.gesture, None | Some(Gesture::Param(_))) {
             self.gesture = Some(Gesture::Drag(self.settled_subject()?, self.document.edits.clone()));
         }
         let Some(Gesture::Drag(subject, before)) = &self.gesture else { return Ok(()) };
@@ -77,6 +77,10 @@ impl PreviewState {
                 self.change(edits);
             }
             (Some(Gesture::Pose), Some(Posture { time, values, .. })) => {
+                // The body may have left the picture.
+                if values.0.contains_key("body") {
+                    self.release_view();
+                }
                 let outcome = self.edit(&Edit::Pose { time, values, is_whole: false });
                 return outcome.inspect_err(|_| self.posture = None);
             }
@@ -85,7 +89,7 @@ impl PreviewState {
         Ok(())
     }
 
-    /// Whether a key that is pressed now would pull the ground from under the mouse.
+    /// Keys do nothing meanwhile, since another shot or frame would get the edit.
     pub fn is_dragging(&self) -> bool {
         matches!(self.gesture, Some(Gesture::Drag(..) | Gesture::Pose))
     }
