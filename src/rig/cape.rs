@@ -51,7 +51,9 @@ impl Cape {
             let lever = point.at(&joints) - collar;
             let [behind, below] = [lever.dot(Vec3::Y.cross(left)), -lever.y];
             let height = collar.y.max(0.0) / libm::hypotf(behind, below).max(1e-9);
-            let least = if height < 1.0 { libm::acosf(height) } else { LEAD * (1.0 - height) };
+            // That is ever steeper toward h = r, so it goes on as its tangent of slope LEAD, which lies above it.
+            let joined = height.min((1.0 - 1.0 / (LEAD * LEAD)).sqrt());
+            let least = libm::acosf(joined) - LEAD * (height - joined);
             least - libm::atan2f(behind, below)
         };
         let upright = math::smoothstep(((body * Vec3::Y).y - LYING[0]) / (LYING[1] - LYING[0]));

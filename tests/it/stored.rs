@@ -33,7 +33,7 @@ fn poses_of_version_1_turn_a_limb_as_their_numbers_say() {
     let posed = &folder.sample(&["posed.lua", "--shot", "pose"], &[1.0])[0];
     let arm = posed.at("hero.wrist_L") - posed.at("hero.shoulder_L");
     assert_near(arm.x.atan2(-arm.y).to_degrees(), 90.0, 0.01);
-    folder.write("posed.poses.lua", kept("posed.poses.lua").replace("version = 1", "version = 2"));
+    folder.write("posed.poses.lua", kept("posed.poses.lua").replace("version = 1", "version = 3"));
     assert_says(&folder.fails(&["info", "posed.lua"]), &["version 1"]);
 }
 
