@@ -136,7 +136,7 @@ pub(super) fn check(trace: &Trace) -> Vec<Finding> {
         let threshold = threshold(trace);
         let minor = threshold.minor.max(if is_flat_topped { HANG_TIME * flight.peak.value } else { 0.0 });
         trace.judge(
-            &threshold.eased(0.0, minor),
+            &threshold.eased(0.0, minor.max(trace.emote_allowance())),
             Some(trace.rig.trunk),
             worst(flight.samples.clone().zip(&flight.to_arc).map(miss)),
         )

@@ -17,11 +17,13 @@ const PENETRATION: Threshold = Threshold {
 
 /// Leg lengths by which a floor that is only estimated may be off, and by which drawn bones are thicker than lines.
 const SLACK: f32 = 0.06;
+/// The depth up to which it is minor for either.
+const ROUGH_MINOR: f32 = 0.15;
 
 fn threshold(trace: &Trace) -> Threshold {
     let is_bare = trace.rig.legs().any(|(_, _, foot)| foot.is_bare);
-    let written = if is_bare { PENETRATION.eased(SLACK, PENETRATION.minor + SLACK) } else { PENETRATION };
-    trace.threshold(written, if is_bare { 0.0 } else { SLACK }, 0.15)
+    let written = if is_bare { PENETRATION.eased(SLACK, ROUGH_MINOR) } else { PENETRATION };
+    trace.threshold(written, if is_bare { 0.0 } else { SLACK }, ROUGH_MINOR)
 }
 
 /// The depth in leg lengths from which sinking is a finding.

@@ -188,7 +188,8 @@ fn pops_of(trace: &Trace, joint: JointId, widths: &[usize], leads_with_pose: boo
         } else {
             0.0
         };
-        let threshold = threshold.eased(slack, if is_style { f32::INFINITY } else { threshold.minor });
+        let threshold =
+            threshold.eased(slack, if is_style { f32::INFINITY } else { threshold.minor.max(trace.emote_allowance()) });
         Pop {
             joint,
             links: path.links.clone(),

@@ -14,6 +14,8 @@ use crate::motion::MarkKind;
 use crate::rig::{JointId, PerJoint, Rig};
 use crate::scene::{Actor, ActorId, ActorJoint, ActorState, Rule, Shot, ShotState};
 
+const EMOTE_ALLOWANCE: f32 = 0.25;
+
 /// Samples a second, and the most in all.
 const RATE: f64 = 120.0;
 pub(super) const MOST_SAMPLES: f64 = 30_000.0;
@@ -122,6 +124,11 @@ impl<'a> Trace<'a> {
     pub fn is_in_gait(&self, joint: JointId) -> bool {
         let is_in_leg = self.rig.legs().any(|(_, leg, _)| self.rig.skeleton.is_within(joint, leg.upper));
         is_in_leg && !self.is_recorded && self.actor.motion.scope().travels
+    }
+
+    /// Leg lengths up to which a snap or a hop is minor, since an emote is drawn to be snappy.
+    pub fn emote_allowance(&self) -> f32 {
+        if !self.is_recorded && self.actor.motion.scope().standing { EMOTE_ALLOWANCE } else { 0.0 }
     }
 
     pub fn shows(&self, sample: usize) -> bool {
