@@ -78,7 +78,7 @@ impl Body {
         }
         // A capture's head or hand may be a bare point, but that of whoever plays it will not be.
         let mut levers: PerJoint<f32> = extents.iter_enumerated().map(lever).collect();
-        for roles in rig.roles.iter().filter(|_| rig.legs().any(|(_, _, foot)| foot.is_bare)) {
+        for roles in rig.roles.iter().filter(|_| rig.has_bare_feet()) {
             let ends = roles.arms.iter().chain(&roles.legs).map(|limb| (limb.end, HAND_OR_FOOT));
             ends.chain([(roles.head, HEAD)]).for_each(|(joint, least)| levers[joint] = levers[joint].max(least));
         }

@@ -137,7 +137,7 @@ pub fn footfalls(trace: &Trace, floor: &Floor) -> (Vec<Footfall>, bool) {
 
 /// The height of the floor at each sample.
 fn local_levels(trace: &Trace, floor: &Floor) -> Vec<f32> {
-    if !trace.is_recorded || trace.rig.legs().all(|(_, _, foot)| !foot.is_bare) {
+    if !trace.is_recorded || !trace.rig.has_bare_feet() {
         return vec![0.0; trace.times.len()];
     }
     let heights: Vec<f32> = trace.samples().map(|sample| floor.lowest_foot(sample)).collect();

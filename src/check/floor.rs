@@ -79,7 +79,7 @@ impl<'a> Floor<'a> {
         let mut heights: Vec<f32> = (0..played.states.len()).map(|sample| self.lowest_foot(sample)).collect();
         heights.sort_by(f32::total_cmp);
         let lower_quartile = heights[heights.len() / 4];
-        let is_bare = played.actor.rig().legs().any(|(_, _, foot)| foot.is_bare);
+        let is_bare = played.actor.rig().has_bare_feet();
         let furthest = if is_bare { FURTHEST_LEVEL } else { FURTHEST_MODELLED_LEVEL } * played.body.stature;
         if lower_quartile.abs() < furthest { lower_quartile } else { 0.0 }
     }

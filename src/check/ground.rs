@@ -21,7 +21,7 @@ const SLACK: f32 = 0.06;
 const ROUGH_MINOR: f32 = 0.15;
 
 fn threshold(trace: &Trace) -> Threshold {
-    let is_bare = trace.rig.legs().any(|(_, _, foot)| foot.is_bare);
+    let is_bare = trace.rig.has_bare_feet();
     let written = if is_bare { PENETRATION.eased(SLACK, ROUGH_MINOR) } else { PENETRATION };
     trace.threshold(written, if is_bare { 0.0 } else { SLACK }, ROUGH_MINOR)
 }

@@ -5,7 +5,6 @@ use glam::{Vec2, Vec3};
 use crate::base::Color;
 use crate::frame::{Camera, Stroke};
 use crate::motion::posing::PoseTarget;
-use crate::rig::JointId;
 use crate::scene::{ActorJoint, Shot, ShotState};
 
 const STEPS: usize = 160;
@@ -94,14 +93,10 @@ impl JointCurves {
     }
 }
 
-/// Each actor's joints; of a humanoid, only those with roles.
 fn main_joints(shot: &Shot) -> Vec<ActorJoint> {
     let mut joints = Vec::new();
     for (index, actor) in shot.actors().iter_enumerated() {
-        let rig = actor.rig();
-        let is_main =
-            |joint: &JointId| rig.roles.as_ref().is_none_or(|roles| roles.named().any(|role| role.1 == *joint));
-        joints.extend(rig.skeleton.ids().filter(is_main).map(|joint| ActorJoint { actor: index, joint }));
+        joints.extend(actor.rig().main_joints().map(|joint| ActorJoint { actor: index, joint }));
     }
     joints
 }

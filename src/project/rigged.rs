@@ -29,9 +29,9 @@ impl Rigged {
         let spec = PuppetSpec { given, ..PuppetSpec::plain(1.0, None) };
         let figure = rig_art(&artwork, &spec, &files.notes, |puppet| puppet.finish());
         let figure = figure.map_err(|error| error.within(file.display().to_string()))?;
-        let skeleton = &figure.rig.skeleton;
+
         let point = |role: &'static str| {
-            let position = skeleton.position(skeleton.rest(), figure.rig.roles.as_ref()?.find(role)?);
+            let position = figure.rig.rest_position(role)?;
             Some((role, rounded(&figure.drawing.as_ref()?.canvas.point_of(position).to_array(), 2)))
         };
         let joints = FOUND_ROLES.into_iter().filter_map(point).collect();

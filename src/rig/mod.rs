@@ -306,6 +306,23 @@ impl Rig {
         self.limbs.iter_enumerated().filter_map(|(index, limb)| Some((index, limb, limb.foot.as_ref()?)))
     }
 
+    /// Whether any foot has no surface of its own, as in a capture.
+    pub fn has_bare_feet(&self) -> bool {
+        self.legs().any(|(_, _, foot)| foot.is_bare)
+    }
+
+    /// Of a humanoid, the joints that have roles; of any other figure, all.
+    pub fn main_joints(&self) -> impl Iterator<Item = JointId> {
+        let is_main =
+            |joint: &JointId| self.roles.as_ref().is_none_or(|roles| roles.named().any(|role| role.1 == *joint));
+        self.skeleton.ids().filter(is_main)
+    }
+
+    /// Where the joint that has a role is at rest, in figure space.
+    pub fn rest_position(&self, role: &str) -> Option<Vec3> {
+        Some(self.skeleton.position(self.skeleton.rest(), self.roles.as_ref()?.find(role)?))
+    }
+
     pub fn socket_position(&self, locals: &JointSlice<Transform>, socket: &Socket) -> Vec3 {
         self.skeleton.matrix(locals, socket.joint).transform_point3(socket.local.translation)
     }

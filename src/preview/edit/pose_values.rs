@@ -135,8 +135,8 @@ impl PoseValues {
         let mut asked = actor.motion.pose(time);
         let settled = actor.in_pose(asked.clone(), time, time).pose;
         let stance = &rig.stance.pose;
-        let is_main = |joint: &_| rig.roles.as_ref().is_none_or(|roles| roles.named().any(|role| role.1 == *joint));
-        for target in rig.skeleton.ids().filter(is_main).map(|joint| PoseTarget::turning(rig, joint)) {
+
+        for target in rig.main_joints().map(|joint| PoseTarget::turning(rig, joint)) {
             let joints = if let PoseTarget::Limb(limb) = target {
                 let [now, standing] = [&asked, stance].map(|pose| pose.limbs[limb].contact);
                 if now.weight > 0.99 && now.position.distance(standing.position) < 1e-3 * rig.leg_length {

@@ -58,11 +58,6 @@ fn rig_call(actor: &Written) -> Option<&Written> {
     actor.field("figure").filter(|figure| figure.call().is_some_and(|call| call.constructor == "rig"))
 }
 
-fn rest_position(figure: &Figure, role: &str) -> Option<Vec3> {
-    let skeleton = &figure.rig.skeleton;
-    Some(skeleton.position(skeleton.rest(), figure.rig.roles.as_ref()?.find(role)?))
-}
-
 /// A figure as it was drawn or modelled, with its joints.
 pub struct RigView {
     shot: Shot,
@@ -86,7 +81,7 @@ impl RigView {
         let bounds = Bounds::around(
             shot.actors().iter().zip(&posed.actors).flat_map(|(own, posed)| own.hull_points(posed, 0.0)),
         );
-        let joints = FOUND_ROLES.into_iter().filter_map(|role| Some((role, rest_position(figure, role)?))).collect();
+        let joints = FOUND_ROLES.into_iter().filter_map(|role| Some((role, figure.rig.rest_position(role)?))).collect();
         Ok(Self { shot, bounds, joints, is_flat: figure.is_flat() })
     }
 
@@ -119,7 +114,7 @@ fn body_axes(point: impl Fn(&str) -> Option<Vec3>) -> Option<Mat3> {
 
 pub fn move_joint(patch: &mut Patch, subject: &Subject, role: &str, offset: Vec3) -> Result<()> {
     let figure = &subject.actor().spec.figure;
-    let (Some(call), Some(position)) = (rig_call(&subject.sheet.actor), rest_position(figure, role)) else {
+    let (Some(call), Some(position)) = (rig_call(&subject.sheet.actor), figure.rig.rest_position(role)) else {
         bail!("this figure is not made by rig");
     };
     let written = |role: &str| {
@@ -129,7 +124,7 @@ pub fn move_joint(patch: &mut Patch, subject: &Subject, role: &str, offset: Vec3
     let coordinates = if let Some(drawing) = &figure.drawing {
         drawing.canvas.point_of(position + offset).to_array().map(|pixels| number(pixels.into(), 1)).to_vec()
     } else {
-        let axes = body_axes(written).zip(body_axes(|role| rest_position(figure, role)));
+        let axes = body_axes(written).zip(body_axes(|role| figure.rig.rest_position(role)));
         let Some(((model, own), from)) = axes.zip(written(role)) else {
             bail!(
                 "the joints of a mesh are dragged in the script that `limber rig` writes, which spells out all of them"

@@ -57,19 +57,23 @@ impl PreviewState {
 
     /// Those of that row: as they are, and as they were pinned.
     pub fn curves(&self) -> &[Vec<ChannelCurve>; 2] {
-        let of = |project: &Project| {
+        let of = |project: &Project, known: Option<&Sheet>| {
             let (name, actor) = (self.shot()?.name(), self.actor()?);
             let shot = project.shots.iter().find(|shot| shot.name() == name)?;
             let rig = shot.actors().get(actor)?.rig();
             let joint = self.joint.as_ref().and_then(|name| Some(ActorJoint { actor, joint: rig.find_joint(name)? }));
             Some(match self.row() {
-                Some(row) => ChannelCurve::of_row(&Sheet::new(project, shot, actor), row, rig),
+                Some(row) => match known {
+                    Some(sheet) => ChannelCurve::of_row(sheet, row, rig),
+                    None => ChannelCurve::of_row(&Sheet::new(project, shot, actor), row, rig),
+                },
                 None => ChannelCurve::evaluated(shot, actor, joint),
             })
         };
-        self.derived
-            .curves
-            .get_or_init(|| [&self.project, &self.pinned].map(|own| own.as_deref().and_then(of).unwrap_or_default()))
+        self.derived.curves.get_or_init(|| {
+            [(&self.project, Some(&**self.sheet())), (&self.pinned, None)]
+                .map(|(own, sheet)| own.as_deref().and_then(|own| of(own, sheet)).unwrap_or_default())
+        })
     }
 
     pub fn can_rig(&self) -> bool {

@@ -14,11 +14,10 @@ pub fn open(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
         let Some(request) = request(lua, &host, &options, &build) else {
             return build.call(options);
         };
-        let built: Value = match host.figures().get(&request) {
-            Some(figure) => figure_object(figure).into_lua(lua)?,
-            None => build.call(&options)?,
-        };
-        host.note_call(lua, &built, "figure", &host.data(&options)?);
+        if let Some(figure) = host.figures().get(&request) {
+            return figure_object(figure).into_lua(lua);
+        }
+        let built: Value = build.call(options)?;
         if let Some(FigureObject(figure)) = host.data(&built).ok().as_ref().and_then(Data::object) {
             host.figures().put(request, figure.clone());
         }

@@ -10,7 +10,7 @@ use crate::script::readers::{
     FUNCTION_SECONDS, HeightFunction, MapFunction, ShotBuilder, Timebase, read_camera, read_style,
 };
 use crate::script::runtime::Host;
-use crate::script::value::{Arg, Fields, memory};
+use crate::script::value::{Arg, Data, Fields, memory};
 
 const FIELDS: [&str; 18] = [
     "name",
@@ -70,7 +70,13 @@ pub fn shot(host: &Host, arg: &Arg) -> Result<()> {
     }
     scope.keep();
     if host.session.drafts.is_some() {
-        let actors = shot.scene.actors.iter().map(|actor| actor.name.clone()).zip(builder.written).collect();
+        let actors = shot
+            .scene
+            .actors
+            .iter()
+            .map(|actor| actor.name.clone())
+            .zip(builder.sources.iter().map(Data::to_written))
+            .collect();
         host.written.borrow_mut().push(WrittenShot { name, table: arg.data.to_written(), actors });
     }
     host.shots.borrow_mut().push(shot);

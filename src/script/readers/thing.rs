@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::driver::MapFunction;
 use super::timebase::Timebase;
 use crate::base::{Origin, Result};
-use crate::project::Written;
 use crate::scene::SceneSpec;
 use crate::script::value::{Arg, Callback, Data, Fields, Object, ObjectRef, memory};
 
@@ -31,7 +30,7 @@ pub struct ShotBuilder {
     /// For each driver, in the order of the actors, its map if that is a function.
     pub maps: Vec<Option<MapFunction>>,
     /// For each actor, the thing that it came from.
-    pub written: Vec<Written>,
+    pub sources: Vec<Data>,
     names: FxHashSet<String>,
     /// For each kind, the last number that was tried for a thing with no name.
     numbers: FxHashMap<String, usize>,
@@ -65,7 +64,7 @@ impl ShotBuilder {
             spec: SceneSpec::new(name, origin),
             height: None,
             maps: Vec::new(),
-            written: Vec::new(),
+            sources: Vec::new(),
             names: FxHashSet::default(),
             numbers: FxHashMap::default(),
         }
@@ -76,7 +75,7 @@ impl ShotBuilder {
         things.iter().try_for_each(|thing| match (thing.object(), thing.data) {
             (Some(ThingObject(read)), _) => {
                 thing.blame(memory::charge_scope(THING_BYTES).and_then(|()| read(timebase, self)))?;
-                self.written.resize(self.spec.actors.len(), thing.data.to_written());
+                self.sources.resize(self.spec.actors.len(), thing.data.clone());
                 Ok(())
             }
             (None, Data::Table(_)) => self.add(&thing.list()?, timebase),
