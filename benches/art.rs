@@ -1,4 +1,5 @@
-//! Times art: a flat picture and a 4,000-pixel PSD of 100 layers to an emote, and SVGs of 50 and 500 layers to a picture.
+//! Times art: a flat picture and a 4,000-pixel PSD of 100 layers to an emote, memes, a border, and SVGs of 50 and 500
+//! layers to a picture.
 //!
 //! Run with `cargo bench --bench art`. Peak memory is measured only on Linux.
 
@@ -171,6 +172,24 @@ fn main() {
         hero.resize_exact(width, height, image::imageops::Triangle).save(folder.join("a.png")).unwrap();
         let what = format!("Flat {width} by {height} to an emote");
         measure(&what, folder, "render a.png --emote dance --for discord", "(target 1 s)");
+    }
+
+    hero.save(folder.join("a.png")).unwrap();
+    for meme in ["petpet", "deal_with_it", "explode", "rain"] {
+        measure(
+            &format!("A picture to the meme {meme}"),
+            folder,
+            &format!("render a.png --meme {meme} --for discord"),
+            "(target 0.2 s)",
+        );
+    }
+    std::fs::write(folder.join("a.lua"), "shot { actor { figure = require 'limber.humanoid' {} } }").unwrap();
+    for size in [128, 512] {
+        let [plain, bordered] = ["", " --border"].map(|more| {
+            let arguments = format!("render a.lua --emote dance --duration 8 --size {size}{more}");
+            measure(&format!("A dance of {size} pixels{more}"), folder, &arguments, "")
+        });
+        println!("{:<34} {:6.2} times as long   (target 1.15)", "with a border", bordered / plain);
     }
 
     let psd = character();

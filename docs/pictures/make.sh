@@ -29,6 +29,19 @@ keep sheet.png directions.png
 
 "$limber" render "$root/scripts/emote_pack.lua" --size 110 -o 'pack/{shot}.png'
 montage pack/*.png -background none -tile 8x -geometry +0+0 pack.png && keep pack.png pack.png
+for meme in petpet bonk party deal_with_it melt fire rain dizzy; do
+  "$limber" render "$root/scripts/emote_pack.lua" --shot idle --set preset=miso --meme $meme --size 110 -o memes/$meme.png
+done
+convert memes/*.png +append +repage row.png && keep row.png memes.png
+cat >main.lua <<'LUA'
+local finishes = { { border = "black" }, { glow = true }, { shadow = true }, { hue = 120 }, { mask = "circle" }, { smear = true } }
+for index, finish in ipairs(finishes) do
+  local hero = actor { figure = require "limber.humanoid" {}, play = require("limber.emotes").jump }
+  shot { name = "f" .. index, poster = index == 6 and 0.46 or 0.68, finish = finish, camera = { zoom = index == 5 and 2.4 or 1 }, hero }
+end
+LUA
+"$limber" render main.lua --size 146 -o 'finish/{shot}.png'
+convert finish/*.png +append +repage row.png && keep row.png finish.png
 for preset in pip juno miso bruno clover nova; do
   "$limber" render "$root/scripts/emote_pack.lua" --shot wave --set preset=$preset --size 176 -o $preset.png
 done

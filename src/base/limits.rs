@@ -58,3 +58,5 @@ pub fn check_picture(width: usize, height: usize) -> Result<()> {
     check(width.max(height), PICTURE_SIDE, "pixels on a side")?;
     check(width * height, PICTURE_PIXELS, "pixels in a picture")
 }
+/// Of one caption.
+pub const TEXT_BYTES: usize = 10_000;

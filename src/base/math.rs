@@ -138,3 +138,8 @@ pub fn rotation_of(matrix: &Affine3A) -> Quat {
 pub fn safe_inverse(matrix: &Affine3A) -> Affine3A {
     Some(matrix.inverse()).filter(Affine3A::is_finite).unwrap_or(Affine3A::IDENTITY)
 }
+
+/// The time since a cycle last began. Rounding never puts the start of one at the end of the last.
+pub fn within_cycle(time: f64, period: f64) -> f64 {
+    (time - (time / period + 1e-9).floor() * period).max(0.0)
+}

@@ -3,6 +3,7 @@
 //! The modules that are public also tell `repair` where each fault lies.
 
 mod body;
+mod contrast;
 mod effects;
 pub mod feet;
 pub mod flight;
@@ -25,6 +26,7 @@ use serde::Serialize;
 
 use crate::base::Result;
 use crate::scene::{ActorJoint, Rule, Shot};
+pub use contrast::lost_in_chat;
 pub use picture::flashing;
 pub use trace::{Trace, sample_times};
 
@@ -72,15 +74,18 @@ impl Finding {
 /// The worst case of each fault at each joint, in time order, without those that the shot waives.
 pub fn check(shot: &Shot) -> Result<Vec<Finding>> {
     let mut findings = Vec::from_iter(picture::flashing(shot)?);
+    findings.extend(lost_in_chat(shot)?);
     let times = sample_times(shot.duration(), trace::MOST_SAMPLES);
     let states: Vec<_> = times.par_iter().map(|&time| shot.state(time)).collect();
-    for (index, actor) in shot.actors().iter_enumerated() {
+    for (index, actor) in shot.actors().iter_enumerated().filter(|(_, actor)| !actor.spec.is_decoration()) {
         let whole = Trace::new(shot, index, &times, &states);
         findings.extend(picture::out_of_frame(&whole)?);
         findings.extend(seam::check(&whole)?);
         // The motion is the animator's only until physics takes over. A collision is rightly sudden.
         match times.partition_point(|&time| !actor.spec.is_loose(time)) {
             0 => {}
+            // A stage throws its figure about as a picture, and shows no floor.
+            _ if actor.spec.cropped_stage().is_some() => {}
             all if all == times.len() => findings.extend(check_body(&whole)),
             some => findings.extend(check_body(&Trace::new(shot, index, &times[..some], &states[..some]))),
         }

@@ -4,13 +4,14 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::Finding;
+use super::contrast::BACKDROPS;
 use super::threshold::{Measurement, Threshold, worst};
 use super::trace::Trace;
 use crate::base::{Color, Image, Result, limits};
 use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::rig::JointId;
-use crate::scene::{Framing, Rule, Shot};
+use crate::scene::{Rule, Shot};
 
 const OUT_OF_FRAME: Threshold = Threshold {
     rule: Rule::OutOfFrame,
@@ -41,12 +42,10 @@ const GAMMA: f32 = 2.2;
 const LUMINANCE_WEIGHTS: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// Seconds of a shot that are searched for flashes.
 const LONGEST_SEARCH: f64 = 120.0;
-/// What shows through a clear picture: a chat window, dark and light.
-const BACKDROPS: [Color; 2] = [Color::hex(0x313338), Color::WHITE];
 
 pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
     let shot = trace.shot;
-    if shot.spec().camera.framing != Framing::Full || !shot.analysis()?.subjects[trace.index] {
+    if !shot.analysis()?.shows_whole(shot.spec(), trace.index) {
         return Ok(None);
     }
     let corner = Vec2::new(shot.output().size[0] as f32 / shot.output().size[1] as f32, 1.0);

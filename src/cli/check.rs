@@ -6,17 +6,20 @@ use clap::Args;
 use serde_json::json;
 
 use super::choices::among;
-use super::options::{InputArgs, make_loops};
+use super::options::{InputArgs, load, make_loops};
 use super::paths::{Claims, file_safe};
 use crate::base::{Result, bail, say};
-use crate::check::{Finding, check};
-use crate::export::write_finding;
+use crate::check::{Finding, Severity, check};
+use crate::export::{Platform, write_finding};
 use crate::scene::{RULES, Rule};
 
 #[derive(Args)]
 pub struct CheckCommand {
     #[command(flatten)]
     input: InputArgs,
+    /// Check what render would make for this platform, in which being lost on dark or light chat is a fault
+    #[arg(long = "for", value_name = "PLATFORM", value_parser = among("platform", Platform::by_name()))]
+    platform: Option<&'static Platform>,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -36,13 +39,16 @@ pub struct CheckCommand {
 
 impl CheckCommand {
     pub fn run(&self) -> Result<()> {
-        let mut project = self.input.load()?;
+        let mut project = load(&self.input.file, &self.input.options.settings_for(self.platform.is_some()))?;
         make_loops(&self.loops, &mut project.shots)?;
         let mut claims = Claims::default();
         claims.protect(&project.files);
         let (mut findings, mut reports) = (Vec::new(), Vec::new());
         for shot in &project.shots {
-            for finding in check(shot)?.into_iter().filter(|finding| !finding.rule.is_among(&self.waive)) {
+            for mut finding in check(shot)?.into_iter().filter(|finding| !finding.rule.is_among(&self.waive)) {
+                if finding.rule == Rule::LostInChat && self.platform.is_some() {
+                    finding.severity = Severity::Fault;
+                }
                 let mut report = json!(finding);
                 let mut line =
                     format!("{} at {:.2} s: {}: {}", finding.shot, finding.t, finding.label(), finding.message);

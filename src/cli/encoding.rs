@@ -4,6 +4,7 @@ use clap::{Args, value_parser};
 
 use crate::base::{Color, Error, Result};
 use crate::export::{self, Platform};
+use crate::formats::{Writer, ending_of, still_ending};
 
 #[derive(Args)]
 pub struct EncodingArgs {
@@ -16,6 +17,9 @@ pub struct EncodingArgs {
     /// The size of the palette, from 2 to 256; an APNG or WebP has none by default
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(2..=256))]
     colors: Option<u16>,
+    /// With --for, make the platform's static emote or sticker
+    #[arg(long)]
+    still: bool,
     /// Play once instead of repeating
     #[arg(long)]
     once: bool,
@@ -29,9 +33,14 @@ pub struct EncodingArgs {
 
 impl EncodingArgs {
     pub fn options(&self, platform: Option<&'static Platform>) -> export::ExportOptions {
-        let &Self { max_bytes, quality, colors, once, alpha_threshold, matte } = self;
+        let &Self { max_bytes, quality, colors, still, once, alpha_threshold, matte } = self;
         let colors = colors.map(usize::from);
-        export::ExportOptions { once, alpha_threshold, matte, at: None, colors, quality, platform, max_bytes }
+        export::ExportOptions { once, alpha_threshold, matte, at: None, still, colors, quality, platform, max_bytes }
+    }
+
+    /// Of the files for a platform.
+    pub fn ending(&self, platform: &Platform) -> &'static str {
+        if self.still { still_ending(platform.still.codecs[0]) } else { ending_of(Writer::Animation(platform.codec)) }
     }
 }
 

@@ -30,9 +30,24 @@ pub struct LoadArgs {
     /// A clip of the model, by name or by number from 1; repeats, and takes commas, * and ?
     #[arg(long = "clip", value_name = "NAME|N")]
     clips: Vec<String>,
-    /// A stock emote for the model or picture to play; repeats, and takes commas, * and ?
+    /// A stock emote for the model, the picture or the script's first actor to play; repeats, and takes commas, * and ?
     #[arg(long = "emote", value_name = "NAME", conflicts_with = "clips")]
     emotes: Vec<String>,
+    /// Crop an emote to the face and loop its held action, as --for does; --chat=false keeps the whole of it
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", requires = "emotes")]
+    chat: Option<bool>,
+    /// A meme to make of the picture or figure; repeats, and takes commas, * and ?
+    #[arg(long = "meme", value_name = "NAME", conflicts_with_all = ["clips", "emotes", "rest"])]
+    memes: Vec<String>,
+    /// Words for the bottom of the picture
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caption: Option<String>,
+    /// A TrueType or OpenType file for the caption, and for text whose own fonts lack a letter; repeats, in the order in which they are tried
+    #[arg(long = "font", value_name = "FILE")]
+    fonts: Vec<PathBuf>,
+    /// A sticker's border around the silhouette: white, or --border=COLOR
+    #[arg(long, value_name = "COLOR", num_args = 0..=1, require_equals = true, default_missing_value = "white", value_parser = Color::parse)]
+    border: Option<Color>,
     /// The model with no clip playing
     #[arg(long, conflicts_with_all = ["clips", "emotes"])]
     rest: bool,
@@ -75,7 +90,7 @@ pub struct LoadArgs {
 
 #[derive(Args, Clone)]
 pub struct CutoutArgs {
-    /// Remove a picture's background, as --emote and rig do for an opaque one; --cutout=false keeps it
+    /// Remove a picture's background, as --emote, --meme and rig do for an opaque one; --cutout=false keeps it
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     cutout: Option<bool>,
     /// Cut a picture out by another of the same size, which is white or opaque where it is kept
@@ -90,6 +105,11 @@ impl LoadArgs {
             shots: own.shots,
             clips: own.clips,
             emotes: own.emotes,
+            for_chat: own.chat == Some(true),
+            memes: own.memes,
+            caption: own.caption,
+            fonts: own.fonts,
+            border: own.border,
             rest: own.rest,
             keeps_axes: false,
             cutout: own.cutout.chosen(),
@@ -105,6 +125,11 @@ impl LoadArgs {
             overlays: own.overlays,
             confine: own.confine,
         }
+    }
+
+    /// Emotes are staged for chat if they go to a platform.
+    pub fn settings_for(&self, has_platform: bool) -> Settings {
+        Settings { for_chat: self.chat.unwrap_or(has_platform), ..self.settings() }
     }
 }
 

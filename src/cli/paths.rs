@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use crate::base::{Result, bail, names};
+use crate::base::{Notes, Result, bail, names};
 use crate::export::follow_links;
 use crate::scene::Shot;
 
@@ -106,4 +106,21 @@ pub fn files_for<'a>(path: &str, shots: &'a [Shot]) -> Vec<(PathBuf, Vec<&'a Sho
     } else {
         vec![(path.into(), shots.iter().collect())]
     }
+}
+
+/// The path that holds Limber's own file, or else the first that is free.
+pub fn own_or_free<'a>(paths: &'a [PathBuf; 2], is_own: impl Fn(&[u8]) -> bool, notes: &Notes) -> Result<&'a Path> {
+    let [usual, spare] = paths;
+    let own = paths.iter().find(|path| path.is_file() && std::fs::read(path).is_ok_and(|bytes| is_own(&bytes)));
+    let Some(chosen) = own.or_else(|| paths.iter().find(|path| !path.exists())) else {
+        bail!("{} and {} are not from a batch; move one, or choose another folder", usual.display(), spare.display());
+    };
+    if chosen == spare && usual.exists() {
+        notes.add(format!(
+            "{} is not from a batch, so it is kept, and {} is written",
+            usual.display(),
+            spare.display()
+        ));
+    }
+    Ok(chosen)
 }

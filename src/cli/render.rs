@@ -6,13 +6,13 @@ use clap::Args;
 
 use super::choices::among;
 use super::encoding::{EncodingArgs, sizes};
-use super::options::{InputArgs, number};
-use super::paths::{Claims, file_safe, fill, is_folder};
+use super::options::{InputArgs, load, number};
+use super::paths::{Claims, file_safe, fill, is_folder, own_or_free};
 use super::progress;
-use crate::base::{Result, bail, limits};
+use crate::base::{Notes, Result, bail, limits};
 use crate::export;
-use crate::export::Platform;
-use crate::formats::{Writer, ending_of, write_pictures};
+use crate::export::{Outcome, Platform, gallery, is_gallery, write_file};
+use crate::formats::write_pictures;
 use crate::project::Project;
 use crate::scene::Shot;
 
@@ -39,7 +39,7 @@ pub struct RenderCommand {
 
 impl RenderCommand {
     fn pattern(&self, has_one_shot: bool, has_one_size: bool) -> Result<String> {
-        let ending = self.platform.map_or("gif", |platform| ending_of(Writer::Animation(platform.codec)));
+        let ending = self.platform.map_or("gif", |platform| self.encoding.ending(platform));
         let size = if has_one_size { "" } else { "_{size}" };
         let within = |folder: &str| format!("{}/{{shot}}{size}.{ending}", folder.trim_end_matches('/'));
         let Some(output) = &self.output else { return Ok(within("out")) };
@@ -58,10 +58,11 @@ impl RenderCommand {
     }
 
     pub fn run(&self) -> Result<()> {
+        let settings = self.input.options.settings_for(self.platform.is_some());
         if self.watch {
-            super::watch::watch(&self.input, |project| self.render(project))
+            super::watch::watch(&self.input.file, &settings, |project| self.render(project))
         } else {
-            self.render(&self.input.load()?)
+            self.render(&load(&self.input.file, &settings)?)
         }
     }
 
@@ -79,16 +80,51 @@ impl RenderCommand {
                 results.push((shot, size, path));
             }
         }
-        results.iter().try_for_each(|(shot, size, path)| match self.platform {
+        let write = |(shot, size, path): &(&Shot, [usize; 2], PathBuf)| match self.platform {
             Some(_) => self.write(&Platform::resize(shot, *size), path),
             None => self.write(shot, path),
-        })
+        };
+        let outcomes = results.iter().map(write).collect::<Result<Vec<_>>>()?;
+        if project.shots.len() > 1 && !self.input.options.settings().memes.is_empty() {
+            write_page(&outcomes)?;
+        }
+        Ok(())
     }
 
-    fn write(&self, shot: &Shot, path: &Path) -> Result<()> {
+    /// The outcome has the path as it was given.
+    fn write(&self, shot: &Shot, path: &Path) -> Result<Outcome> {
         let options = export::ExportOptions { at: self.at, ..self.encoding.options(self.platform) };
         let written = progress::during(shot.name(), |progress| write_pictures(shot, path, &options, progress))?;
         written.notes.about(shot.name()).show();
-        super::print(path.display())
+        super::print(path.display())?;
+        Ok(Outcome {
+            file: self.input.file.display().to_string(),
+            shot: Some(shot.name().to_owned()),
+            platform: self.platform.map(|platform| platform.name.to_owned()),
+            path: Some(path.to_string_lossy().into_owned()),
+            size: Some(shot.output().size),
+            frames: Some(written.frames),
+            bytes: Some(written.bytes),
+            notes: written.notes.list(),
+            ..Outcome::default()
+        })
     }
+}
+
+/// A page to choose from, in the nearest folder that holds all the results.
+fn write_page(outcomes: &[Outcome]) -> Result<()> {
+    let paths: Vec<&Path> = outcomes.iter().filter_map(|outcome| outcome.path.as_deref()).map(Path::new).collect();
+    let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
+    let Some(folder) = paths.first().and_then(|first| first.ancestors().find(holds_all)) else { return Ok(()) };
+    let within = |(outcome, path): (&Outcome, &&Path)| {
+        let parts: Vec<_> = path.iter().skip(folder.iter().count()).map(|part| part.to_string_lossy()).collect();
+        Outcome { path: Some(parts.join("/")), ..outcome.clone() }
+    };
+    let outcomes: Vec<Outcome> = outcomes.iter().zip(&paths).map(within).collect();
+    let notes = Notes::default();
+    let names = ["index.html", "limber-index.html"].map(|name| folder.join(name));
+    let page = own_or_free(&names, is_gallery, &notes)?;
+    write_file(page, gallery(&outcomes).as_bytes())?;
+    notes.show();
+    super::print(page.display())
 }

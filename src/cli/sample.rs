@@ -55,8 +55,8 @@ impl SampleCommand {
         let [shot] = &project.shots[..] else {
             let names: Vec<&str> = project.shots.iter().take(12).map(|shot| shot.name()).collect();
             let option = match project.model {
-                Some(_) if self.input.options.settings().emotes.is_empty() => "--clip or --rest",
-                Some(_) => "--emote",
+                Some(_) if !self.input.options.settings().plays_stock() => "--clip or --rest",
+                Some(_) => "--emote or --meme",
                 None => "--shot",
             };
             bail!("there are {} to choose from; pick one with {option}: {}", project.shots.len(), names.join(", "));

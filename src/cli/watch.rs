@@ -1,20 +1,19 @@
 //! `limber render --watch`.
 
+use std::path::Path;
 use std::sync::mpsc;
 
-use super::options::InputArgs;
 use crate::base::{Result, say};
 use crate::preview::Reloader;
-use crate::project::Project;
+use crate::project::{Project, Settings};
 use crate::scene::Shot;
 
 /// Calls `write` now and after every save, until the process is stopped. Errors are shown and outlived.
-pub fn watch(input: &InputArgs, write: impl Fn(&Project) -> Result<()>) -> Result<()> {
+pub fn watch(file: &Path, settings: &Settings, write: impl Fn(&Project) -> Result<()>) -> Result<()> {
     let (sender, loads) = mpsc::channel();
-    let _reloader = Reloader::start(&input.file, input.options.settings(), Default::default(), move |loaded| {
-        _ = sender.send(loaded.project)
-    })?;
-    say!("watching {}; press Ctrl+C to stop", input.file.display());
+    let _reloader =
+        Reloader::start(file, settings.clone(), Default::default(), move |loaded| _ = sender.send(loaded.project))?;
+    say!("watching {}; press Ctrl+C to stop", file.display());
     let mut earlier: Vec<Shot> = Vec::new();
     while let Ok(next) = loads.recv() {
         // Of the saves made during a render, only the last matters.

@@ -11,6 +11,7 @@ mod value;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use crate::base::math;
 pub use ease::Ease;
 pub use keys::{Interpolation, Key, KeyHandle, Keys};
 pub use sampled::sample_function;
@@ -22,12 +23,18 @@ pub use value::{Space, Value};
 #[derive(Clone, Debug)]
 pub struct Curve<T> {
     track: Arc<Track>,
+    /// Seconds after which it starts again.
+    period: Option<f64>,
     value: PhantomData<T>,
 }
 
 impl<T: Value> Curve<T> {
     pub fn new(track: Track) -> Self {
-        Self { track: Arc::new(track), value: PhantomData }
+        Self { track: Arc::new(track), period: None, value: PhantomData }
+    }
+
+    pub fn repeating(self, period: Option<f64>) -> Self {
+        Self { period, ..self }
     }
 
     pub fn constant(value: T) -> Self {
@@ -36,7 +43,7 @@ impl<T: Value> Curve<T> {
 
     #[inline]
     pub fn at(&self, time: f64) -> T {
-        T::unpack(self.track.at(time))
+        T::unpack(self.track.at(self.period.map_or(time, |period| math::within_cycle(time, period))))
     }
 
     pub fn track(&self) -> &Track {

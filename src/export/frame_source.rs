@@ -32,6 +32,8 @@ pub struct FrameSource<'a> {
     timeline: Timeline,
     /// The frame of the timeline that comes first; those before it come last.
     first: usize,
+    /// The time of its only picture, if it is a still.
+    still: Option<f64>,
     /// Whether the timeline's only frame is given twice.
     is_doubled: bool,
     /// The first pictures asked for, up to `room` of them, so that probing renders nothing twice.
@@ -51,6 +53,7 @@ impl<'a> FrameSource<'a> {
             overlaid: Overlaid::new(shot),
             timeline,
             first: 0,
+            still: None,
             is_doubled: false,
             kept: Mutex::default(),
             room: 0,
@@ -69,6 +72,15 @@ impl<'a> FrameSource<'a> {
             source.antialias.get_or_insert(shot.output().style.supersampling(source.size()).max(2));
         }
         Ok(source)
+    }
+
+    /// One picture, to be written with no animation.
+    pub fn still(shot: &'a Shot, time: f64) -> Result<Self> {
+        Ok(Self { timeline: Timeline::new(0.0, 1.0, true)?, still: Some(time), ..Self::new(shot, shot.output().fps)? })
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.still.is_some()
     }
 
     /// Keeps as many pictures as memory allows, for encoding again and again.
@@ -133,7 +145,7 @@ impl<'a> FrameSource<'a> {
         if let Some(image) = kept().get(&frame) {
             return Ok(image.clone());
         }
-        let time = self.timeline.time((frame + self.first) % self.timeline.frames());
+        let time = self.still.unwrap_or(self.timeline.time((frame + self.first) % self.timeline.frames()));
         let mut scene = self.overlaid.frame(time)?;
         scene.style.antialias = self.antialias;
         let image = Arc::new(render(&scene, self.size()));

@@ -6,6 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::platform::Platform;
+
 /// One result of a batch, or one file that could not be loaded.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Outcome {
@@ -53,6 +55,10 @@ figure { margin: 0; width: min-content; min-width: 18em; background: white; bord
 .pair a { flex: 1; display: grid; place-items: center; padding: 8px; background: white }
 .pair a:first-child { background: #313338 }
 img, video { max-width: 256px; max-height: 256px }
+.chat { display: flex; font-size: 15px }
+.chat span { flex: 1; padding: 6px 8px; white-space: nowrap; color: #2e3338 }
+.chat span:first-child { background: #313338; color: #dbdee1 }
+.chat img, .chat video { vertical-align: middle; object-fit: contain }
 figcaption { padding: .6em .8em; overflow-wrap: anywhere; border-top: 1px solid #0002 }
 figcaption p { margin: .2em 0 0 }
 .finding { color: #9a5200 }
@@ -103,7 +109,7 @@ fn figure(outcome: &Outcome) -> String {
     lines.extend(findings.map(|finding| paragraph("finding", &finding)));
     lines.extend(outcome.error.iter().map(|error| paragraph("error", error)));
     let pictures = match &outcome.path {
-        Some(path) if outcome.error.is_none() => pair(path),
+        Some(path) if outcome.error.is_none() => pair(path) + &in_chat(outcome, path),
         _ => String::new(),
     };
     format!(
@@ -114,12 +120,26 @@ fn figure(outcome: &Outcome) -> String {
 }
 
 fn pair(path: &str) -> String {
+    let link = format!("<a href=\"{}\">{}</a>", utf8_percent_encode(path, ENCODED), picture(path, ""));
+    format!("<div class=\"pair\">{}</div>", link.repeat(2))
+}
+
+/// A line of chat on dark and on light, with the result as small as its platform shows it.
+fn in_chat(outcome: &Outcome, path: &str) -> String {
+    let platform = Platform::by_name().find(|(name, _)| Some(*name) == outcome.platform.as_deref());
+    let Some((_, Platform { shown_at, .. })) = platform else { return String::new() };
+    let line = format!("<span>hi {}</span>", picture(path, &format!(" width=\"{shown_at}\" height=\"{shown_at}\"")));
+    format!("<div class=\"chat\">{}</div>", line.repeat(2))
+}
+
+fn picture(path: &str, attributes: &str) -> String {
     let address = utf8_percent_encode(path, ENCODED);
-    let picture = match path.to_lowercase().rsplit('.').next() {
-        Some("webm" | "mp4") => format!("<video src=\"{address}\" autoplay loop muted playsinline></video>"),
-        _ => format!("<img src=\"{address}\" alt=\"\" loading=\"lazy\">"),
-    };
-    format!("<div class=\"pair\">{}</div>", format!("<a href=\"{address}\">{picture}</a>").repeat(2))
+    match path.to_lowercase().rsplit('.').next() {
+        Some("webm" | "mp4") => {
+            format!("<video src=\"{address}\"{attributes} autoplay loop muted playsinline></video>")
+        }
+        _ => format!("<img src=\"{address}\"{attributes} alt=\"\" loading=\"lazy\">"),
+    }
 }
 
 fn escaped(text: &str) -> String {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::codec::{Codec, Quality};
 use super::platform::Platform;
 use crate::base::Color;
+use crate::scene::Shot;
 
 #[derive(Clone, Serialize)]
 pub struct ExportOptions {
@@ -16,6 +17,8 @@ pub struct ExportOptions {
     pub matte: Option<Color>,
     /// The time of a still; by default the poster's.
     pub at: Option<f64>,
+    /// Whether a platform's static emote or sticker is wanted.
+    pub still: bool,
     /// The size of a palette, from 2 to 256.
     pub colors: Option<usize>,
     /// From 1 to 100; by default the format's own.
@@ -33,6 +36,7 @@ impl Default for ExportOptions {
             alpha_threshold: 128,
             matte: None,
             at: None,
+            still: false,
             colors: None,
             quality: None,
             platform: None,
@@ -43,7 +47,13 @@ impl Default for ExportOptions {
 
 impl ExportOptions {
     pub fn byte_limit(&self) -> Option<u64> {
-        self.max_bytes.or(self.platform.map(|platform| platform.bytes))
+        self.max_bytes.or(self.platform.map(|platform| if self.still { platform.still.bytes } else { platform.bytes }))
+    }
+
+    /// Whether a loop is turned to open on its poster, which then stands for it wherever it does not play.
+    pub(super) fn starts_on_poster(&self, shot: &Shot) -> bool {
+        let is_chat_loop = shot.output().style.is_for_chat && shot.spec().looping == Some(true);
+        !self.once && (is_chat_loop || self.platform.is_some_and(|platform| platform.shows_first_frame))
     }
 
     /// Whether it asks for something that an exact picture cannot give.

@@ -10,11 +10,8 @@ const INK: Color = Color::hex(0x2b1d3a);
 /// The space around a frame, in pixels.
 pub const GAP: usize = 4;
 
-/// With a question mark for each letter that the font lacks.
 pub fn label(words: &str, height: f32) -> Result<Image> {
-    let draw = |words: &str| text::draw(words, height, INK, None, None);
-    let is_known = |letter: char| letter == ' ' || !letter.is_control() && draw(&letter.to_string()).is_ok();
-    draw(&words.chars().map(|letter| if is_known(letter) { letter } else { '?' }).collect::<String>())
+    text::label(words, height, INK)
 }
 
 /// Blends a picture onto an opaque one, as far as it fits.

@@ -23,7 +23,24 @@ pub struct Platform {
     pub must_loop: bool,
     /// Whether it refuses an animation of one frame.
     pub needs_two_frames: bool,
+    pub still: Still,
+    /// The pixels on a side at which a message shows it.
+    pub shown_at: usize,
 }
+
+/// Its static emote or sticker, which has the same sizes.
+#[derive(Serialize)]
+pub struct Still {
+    /// The usual one first. [`Codec::Apng`] stands for PNG.
+    pub codecs: &'static [Codec],
+    pub bytes: u64,
+}
+
+const PNG: &[Codec] = &[Codec::Apng];
+const PNG_OR_WEBP: &[Codec] = &[Codec::Apng, Codec::Webp];
+/// The pixels at which an emote is shown in a line of chat, and a sticker.
+const EMOTE: usize = 28;
+const STICKER: usize = 160;
 
 #[derive(Serialize)]
 enum Sizes {
@@ -48,26 +65,56 @@ const fn platform(name: &'static str, codec: Codec, sizes: Sizes, bytes: u64) ->
         shows_first_frame: false,
         must_loop: false,
         needs_two_frames: false,
+        still: Still { codecs: PNG, bytes },
+        shown_at: EMOTE,
     }
 }
 
 static PLATFORMS: [Platform; 8] = [
-    platform("discord", Codec::Gif, Sizes::Squares(&[128]), 256 * KIB),
-    Platform { seconds: 5.0, ..platform("discord-sticker", Codec::Apng, Sizes::Squares(&[320]), 512 * KIB) },
-    Platform { frames: 50, ..platform("slack", Codec::Gif, Sizes::Squares(&[128]), 128_000) },
+    Platform {
+        still: Still { codecs: PNG_OR_WEBP, bytes: 256 * KIB },
+        shown_at: 22,
+        ..platform("discord", Codec::Gif, Sizes::Squares(&[128]), 256 * KIB)
+    },
+    Platform {
+        seconds: 5.0,
+        shown_at: STICKER,
+        ..platform("discord-sticker", Codec::Apng, Sizes::Squares(&[320]), 512 * KIB)
+    },
+    Platform { frames: 50, shown_at: 22, ..platform("slack", Codec::Gif, Sizes::Squares(&[128]), 128_000) },
     Platform {
         frames: 60,
         bans_flashing: true,
         shows_first_frame: true,
+        still: Still { codecs: PNG, bytes: 100_000 },
         ..platform("twitch", Codec::Gif, Sizes::Squares(&[112, 56, 28]), 512_000)
     },
-    Platform { frames: 1000, ..platform("7tv", Codec::Webp, Sizes::UpTo(1000), 7 * KIB * KIB) },
-    Platform { seconds: 3.0, fps: 30.0, ..platform("telegram", Codec::Webm, Sizes::LongerSide(512), 256_000) },
-    Platform { seconds: 3.0, must_loop: true, ..platform("signal", Codec::Apng, Sizes::Squares(&[512]), 300 * KIB) },
+    Platform {
+        frames: 1000,
+        still: Still { codecs: PNG_OR_WEBP, bytes: 7 * KIB * KIB },
+        shown_at: 32,
+        ..platform("7tv", Codec::Webp, Sizes::UpTo(1000), 7 * KIB * KIB)
+    },
+    Platform {
+        seconds: 3.0,
+        fps: 30.0,
+        still: Still { codecs: PNG_OR_WEBP, bytes: 512_000 },
+        shown_at: STICKER,
+        ..platform("telegram", Codec::Webm, Sizes::LongerSide(512), 256_000)
+    },
+    Platform {
+        seconds: 3.0,
+        must_loop: true,
+        still: Still { codecs: PNG_OR_WEBP, bytes: 300 * KIB },
+        shown_at: STICKER,
+        ..platform("signal", Codec::Apng, Sizes::Squares(&[512]), 300 * KIB)
+    },
     Platform {
         seconds: 10.0,
         shows_first_frame: true,
         needs_two_frames: true,
+        still: Still { codecs: &[Codec::Webp], bytes: 100 * KIB },
+        shown_at: STICKER,
         ..platform("whatsapp", Codec::Webp, Sizes::Squares(&[512]), 500 * KIB)
     },
 ];

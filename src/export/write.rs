@@ -9,6 +9,7 @@ use super::frame_source::FrameSource;
 use super::options::ExportOptions;
 use super::{Progress, Written, budget, file};
 use crate::base::{Image, Notes, Result, bail};
+use crate::check::lost_in_chat;
 use crate::overlay::Overlaid;
 use crate::render::render;
 use crate::scene::Shot;
@@ -68,7 +69,10 @@ pub fn write_animation(
         (encoded.frames, encoded.bytes.len() as u64)
     } else {
         let ceiling = budget::rate_ceiling(shot, codec, options, &notes)?;
-        let source = FrameSource::for_codec(shot, codec, shot.output().fps, ceiling)?;
+        let mut source = FrameSource::for_codec(shot, codec, shot.output().fps, ceiling)?;
+        if options.starts_on_poster(shot) {
+            source.start_on_poster()?;
+        }
         let bytes =
             file::write_with(path, |out| encode(codec, &source, options.quality(codec), options, out, progress))?;
         if codec == Codec::Gif {
@@ -76,6 +80,9 @@ pub fn write_animation(
         }
         (source.frames(), bytes)
     };
+    if options.platform.is_some() {
+        notes.extend(lost_in_chat(shot)?.map(|finding| finding.message));
+    }
     if codec == Codec::Mp4 {
         notes.extend(video::mp4_notes(shot, options));
     }

@@ -34,7 +34,7 @@ pub use colliders::JointCollider;
 pub use declared::{DeclaredBone, DeclaredChains};
 pub use drawing::{
     Attachment, Canvas, Drawing, GivenJoint, LayerSettings, LayerSpec, LayerStack, Planes, Puppet, PuppetSpec, Warp,
-    WarpPin, names_a_head, rig_picture,
+    WarpPin, find_face, names_a_head, rig_picture,
 };
 pub use effects::{
     Burst, ClothFit, ClothSpec, EffectKind, EffectSpec, Facing, FurSpec, Gravity, HairSpec, Hanger, ParticleSpec,
@@ -128,6 +128,16 @@ impl Figure {
         let mut parts: Vec<usize> = found.into_iter().map(|index| named[index].1).collect();
         parts.dedup();
         Ok(parts)
+    }
+
+    /// The parts of a model that it holds in its hands.
+    pub fn held_parts(&self) -> Vec<usize> {
+        let Some(roles) = &self.rig.roles else { return Vec::new() };
+        let is_held = |part: &usize| {
+            let mut carriers = self.rig.skeleton.lineage(self.parts[*part].binding.first_joint());
+            carriers.any(|joint| roles.arms.iter().any(|arm| arm.end == joint))
+        };
+        self.accessories.iter().copied().filter(is_held).collect()
     }
 
     /// What things collide with.

@@ -10,4 +10,4 @@ pub use read::{not_readable, read_model};
 pub use table::{
     FORMATS, Reader, TAKE_ENDING, Writer, ending_of, is_batched, is_known, list_endings, reader_for, writer_for,
 };
-pub use write::{bake_format, write_pictures};
+pub use write::{bake_format, still_ending, write_pictures};

@@ -4,27 +4,24 @@ use std::path::Path;
 
 use super::table::{Format, Writer, ending_of, list_endings, writer_for};
 use crate::base::{Result, bail};
-use crate::export::{BakeFormat, Codec, ExportOptions, Progress, Written, write_animation, write_frames, write_still};
+use crate::export::{
+    BakeFormat, Codec, ExportOptions, Platform, Progress, Written, write_animation, write_frames, write_still,
+};
 use crate::scene::Shot;
 
 /// Renders a shot to a file, or to numbered frames if `path` ends with a separator.
 pub fn write_pictures(shot: &Shot, path: &Path, options: &ExportOptions, progress: Progress) -> Result<Written> {
     let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     let writer = if is_folder { None } else { writer_for(path) };
-    if options.at.is_some() && options.platform.is_some() {
-        bail!("--at is the time of a still, and --for makes an animation: drop one of them");
+    if let Some(platform) = options.platform {
+        let (codec, still) = platform_file(platform, shot, path, writer, options)?;
+        return write_animation(shot, path, codec, &ExportOptions { still, ..options.clone() }, progress);
+    }
+    if options.still {
+        bail!("--still is for a platform's static emote, so it needs --for; any .png is a still");
     }
     if options.at.is_some() && writer != Some(Writer::Still) {
         bail!("--at is the time of a still: write a .png, or drop it");
-    }
-    if let Some(platform) = options.platform {
-        let wanted = Writer::Animation(platform.codec);
-        // Some upload forms take an APNG only under the ending of a still.
-        let is_apng_as_png = platform.codec == Codec::Apng && writer == Some(Writer::Still);
-        if writer != Some(wanted) && !is_apng_as_png {
-            bail!("{} takes .{} files, not {}", platform.name, ending_of(wanted), path.display());
-        }
-        return write_animation(shot, path, platform.codec, options, progress);
     }
     match writer {
         Some(Writer::Animation(codec)) => write_animation(shot, path, codec, options, progress),
@@ -39,6 +36,43 @@ pub fn write_pictures(shot: &Shot, path: &Path, options: &ExportOptions, progres
         _ if is_folder => write_frames(shot, path, progress),
         _ => write_still(shot, path, options.at),
     }
+}
+
+/// The codec that a path calls for on a platform, and whether it is to be a still.
+fn platform_file(
+    platform: &Platform,
+    shot: &Shot,
+    path: &Path,
+    writer: Option<Writer>,
+    options: &ExportOptions,
+) -> Result<(Codec, bool)> {
+    let codec = match writer {
+        // Some upload forms take an APNG only under the ending of a still.
+        Some(Writer::Still) => Some(Codec::Apng),
+        Some(Writer::Animation(codec)) => Some(codec),
+        _ => None,
+    };
+    let as_still =
+        codec.filter(|codec| platform.still.codecs.contains(codec) && writer != Some(Writer::Animation(Codec::Apng)));
+    let is_asked = options.still || options.at.is_some();
+    match as_still {
+        Some(codec) if is_asked || codec != platform.codec || shot.duration() == 0.0 => Ok((codec, true)),
+        _ if codec == Some(platform.codec) && !is_asked => Ok((platform.codec, false)),
+        _ => {
+            let stills: Vec<&str> = platform.still.codecs.iter().map(|&codec| still_ending(codec)).collect();
+            let moving = ending_of(Writer::Animation(platform.codec));
+            bail!(
+                "{} takes .{moving} files, and .{} for a still, not {}",
+                platform.name,
+                stills.join(" or ."),
+                path.display()
+            )
+        }
+    }
+}
+
+pub fn still_ending(codec: Codec) -> &'static str {
+    ending_of(if codec == Codec::Apng { Writer::Still } else { Writer::Animation(codec) })
 }
 
 pub fn bake_format(path: &Path) -> Result<BakeFormat> {

@@ -40,6 +40,19 @@ impl Camera {
         }
     }
 
+    /// Half the picture's height in meters, as deep in it as a point.
+    pub fn half_height(&self, beside: Vec3) -> f32 {
+        match self.lens {
+            Lens::Perspective(slope) => slope * self.depth(beside),
+            Lens::Orthographic(half) => half,
+        }
+    }
+
+    /// How far a point is in front of the eye.
+    pub fn depth(&self, point: Vec3) -> f32 {
+        -(self.rotation.conjugate() * (point - self.eye)).z
+    }
+
     /// The direction of the line of sight through a point.
     pub fn toward(&self, point: Vec3) -> Vec3 {
         match self.lens {
@@ -50,11 +63,6 @@ impl Camera {
 
     /// The point that [`Self::project`] puts at `seen`, as deep in the picture as `beside`.
     pub fn unproject(&self, seen: Vec2, beside: Vec3) -> Vec3 {
-        let depth = (self.rotation.conjugate() * (beside - self.eye)).z;
-        let scale = match self.lens {
-            Lens::Perspective(slope) => slope * -depth,
-            Lens::Orthographic(half) => half,
-        };
-        self.eye + self.rotation * (seen * scale).extend(depth)
+        self.eye + self.rotation * (seen * self.half_height(beside)).extend(-self.depth(beside))
     }
 }

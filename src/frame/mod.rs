@@ -2,6 +2,7 @@
 
 mod blend;
 mod camera;
+mod finish;
 mod group;
 mod item;
 mod style;
@@ -9,6 +10,7 @@ mod style;
 use crate::base::Color;
 pub use blend::{BLEND_MODES, BlendMode};
 pub use camera::{Camera, Lens};
+pub use finish::{DropShadow, Finish, FinishedLayer, Halo, Mask, MaskShape, Square, Warp};
 pub use group::{Composite, Group};
 pub use item::{Item, ItemKind, Stroke};
 pub use style::{ANTIALIASING, SHADINGS, Shading, Style};
@@ -19,4 +21,14 @@ pub struct Frame {
     pub camera: Camera,
     pub background: Color,
     pub style: Style,
+    /// Any two are apart or nested, and an inner one comes first. Around them, items are painted in order.
+    pub layers: Vec<FinishedLayer>,
+    /// Of all but the background.
+    pub finish: Option<Finish>,
+}
+
+impl Frame {
+    pub fn empty(camera: Camera, background: Color, style: Style) -> Self {
+        Self { items: Vec::new(), strokes: Vec::new(), camera, background, style, layers: Vec::new(), finish: None }
+    }
 }

@@ -45,6 +45,8 @@ pub struct Style {
     pub antialias: Option<usize>,
     /// Whether surfaces show their normals, in the camera's axes, in place of their colors.
     pub normals: bool,
+    /// Whether it will be seen at the size of a word, whatever its pixels, and so needs bolder lines and less detail.
+    pub is_for_chat: bool,
 }
 
 impl Style {
@@ -74,10 +76,16 @@ impl Style {
 
     /// In pixels, for a picture whose shorter side is `side`. Small pictures get relatively more, to stay legible.
     pub fn outline_width(&self, side: usize) -> f32 {
+        let usual = if self.is_for_chat { 0.75 + side as f32 / 110.0 } else { 0.6 + side as f32 / 200.0 };
         match self.shading {
             Shading::Pixel => self.outline.unwrap_or(1.0),
-            shading => self.outline.unwrap_or(f32::from(shading == Shading::Toon)) * (0.6 + side as f32 / 200.0),
+            shading => self.outline.unwrap_or(f32::from(shading == Shading::Toon)) * usual,
         }
+    }
+
+    /// Whether a picture with this shorter side leaves out specks and shallow creases, which would only muddy it.
+    pub fn drops_detail(&self, side: usize) -> bool {
+        self.is_for_chat && side <= 64
     }
 }
 
@@ -94,6 +102,7 @@ impl Default for Style {
             palette: None,
             antialias: None,
             normals: false,
+            is_for_chat: false,
         }
     }
 }

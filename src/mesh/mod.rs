@@ -108,6 +108,15 @@ impl Mesh {
     }
 
     /// Moves the geometry itself, blend shapes included.
+    /// Smooth normals for some deformed `positions` of its vertices, which are the same on both sides of a seam.
+    pub fn seamless_normals(&self, positions: &[Vec3], is_mirrored: bool) -> Vec<Vec3> {
+        let welded = edges::weld(&self.positions);
+        let triangles: Vec<[u32; 3]> =
+            self.triangles.iter().map(|corners| corners.map(|corner| welded[corner as usize])).collect();
+        let normals = smooth_normals(positions, &triangles);
+        welded.iter().map(|&first| normals[first as usize] * if is_mirrored { -1.0 } else { 1.0 }).collect()
+    }
+
     pub fn transform(&mut self, matrix: &Affine3A) {
         let normal_matrix = vertices::normal_matrix(matrix);
         for position in &mut self.positions {

@@ -83,10 +83,16 @@ impl Part {
         let no_dials = ti_vec![0.0; self.dials.iter().max().map_or(0, |&last| usize::from(last) + 1)];
         let vertices = self.deform(matrices, &no_dials, &Affine3A::IDENTITY, Skinning::Linear, false);
         let points = vertices.positions.into_iter().map(Vec3::from);
+        let bone = |joint| if matches!(self.binding, Binding::Rigid(_)) { skeleton.bone_of(joint) } else { joint };
+        points.zip(self.main_joints().into_iter().map(bone)).collect()
+    }
+
+    /// For each vertex, the joint that moves it most.
+    pub fn main_joints(&self) -> Vec<JointId> {
         match &self.binding {
-            &Binding::Rigid(node) => points.zip(std::iter::repeat(skeleton.bone_of(node))).collect(),
+            &Binding::Rigid(joint) => vec![joint; self.mesh.positions.len()],
             Binding::Skin { joints, .. } => {
-                points.zip(self.mesh.weights.iter().map(|weights| joints[weights[0].0 as usize])).collect()
+                self.mesh.weights.iter().map(|weights| joints[weights[0].0 as usize]).collect()
             }
         }
     }

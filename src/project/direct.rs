@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::Project;
 use super::rigging::rig_art;
@@ -18,11 +18,21 @@ use crate::scene::{ActorSpec, Framing, ShotSpec};
 /// A motion, and what its shot is called.
 pub type NamedMotion = (String, Arc<dyn Source>);
 
-/// `emotes` are the stock emotes that the settings ask for. A mesh with no bones is rigged to play them.
-pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, files: &Files) -> Result<Project> {
-    let facing = (settings.keeps_axes && emotes.is_empty()).then_some(Vec3::Z);
+/// A figure that is to play the stock emotes or memes that the settings ask for.
+pub struct Cast {
+    pub name: String,
+    pub figure: Arc<Figure>,
+}
+
+/// Gives a shot of each of those.
+pub type StockShots<'a> = &'a dyn Fn(Cast) -> Result<Vec<ShotSpec>>;
+
+/// A mesh with no bones is rigged if it is to play emotes.
+pub fn load_model(path: &Path, settings: &Settings, stock: StockShots, files: &Files) -> Result<Project> {
+    let plays_emotes = !settings.emotes.is_empty();
+    let facing = (settings.keeps_axes && !settings.plays_stock()).then_some(Vec3::Z);
     let mut figure = read_model(path, &ModelOptions { facing, ..ModelOptions::default() }, files)?;
-    if !emotes.is_empty() && figure.rig.roles.is_none() && !figure.rig.skeleton.has_bones() {
+    if plays_emotes && figure.rig.roles.is_none() && !figure.rig.skeleton.has_bones() {
         let rigged = rig_mesh(&figure, &MeshRigSpec::default(), &files.notes);
         figure = rigged
             .map_err(|error| error.within(format!("{} cannot play an emote", path.display())))?
@@ -30,59 +40,40 @@ pub fn load_model(path: &Path, settings: &Settings, emotes: Vec<NamedMotion>, fi
             .finish_as_model()?;
     }
     let figure = Arc::new(figure);
-    if !emotes.is_empty() && figure.rig.roles.is_none() {
+    if plays_emotes && figure.rig.roles.is_none() {
         bail!("{} cannot play an emote: {}", path.display(), figure.rig.why_not_humanoid());
     }
-    let motions = if emotes.is_empty() { chosen_clips(&figure, path, settings)? } else { emotes };
-    let shots = shots(&figure, path, motions, settings, "model")?;
+    refuse_params(settings, "model")?;
+    let shots = if settings.plays_stock() {
+        stock(Cast { name: actor_name(path), figure: figure.clone() })?
+    } else {
+        shots(&figure, path, chosen_clips(&figure, path, settings)?, settings)
+    };
     Ok(Project { model: Some(figure), ..Project::new(shots, settings, files)? })
 }
 
-/// Where the symbols of an emote go, for a face that cannot act: beside a head with this center and half width.
-#[derive(Clone, Copy)]
-pub struct SymbolPlace {
-    pub center: Vec3,
-    pub radius: f32,
-    /// A factor on the size that they have beside the built-in character.
-    pub size: f32,
-}
-
 /// The canvas view of an animated drawing shows all its frames, unless clips are chosen.
-///
-/// `symbols` gives a shot of the comic-strip symbols for each of some emotes.
-pub fn load_art(
-    path: &Path,
-    settings: &Settings,
-    emotes: Vec<NamedMotion>,
-    symbols: impl FnOnce(Vec<String>, SymbolPlace) -> Result<Vec<ShotSpec>>,
-    files: &Files,
-) -> Result<Project> {
-    let plays_emotes = !emotes.is_empty();
-    let usual_cutout = if plays_emotes { Cutout::IfOpaque } else { Cutout::Never };
+pub fn load_art(path: &Path, settings: &Settings, stock: StockShots, files: &Files) -> Result<Project> {
+    let usual_cutout = if settings.plays_stock() { Cutout::IfOpaque } else { Cutout::Never };
     let artwork = read_art_cut_out(path, settings.cutout.as_ref().unwrap_or(&usual_cutout), files)?;
     let is_canvas = settings.view == Some(ViewChoice::Framed(Framing::Canvas));
     let spec = PuppetSpec::plain(1.0, None);
-    let figure = if plays_emotes {
-        rig_art(&artwork, &spec, &files.notes, |puppet| puppet.finish())
-    } else {
+    let figure = if settings.emotes.is_empty() {
         Puppet::new(&artwork, &spec, !is_canvas, &files.notes).and_then(Puppet::finish)
+    } else {
+        rig_art(&artwork, &spec, &files.notes, |puppet| puppet.finish())
     };
     let figure = Arc::new(figure.map_err(|error| error.within(path.display().to_string()))?);
-    let timeline = figure.drawing.as_ref().and_then(|drawing| drawing.timeline.as_ref()).filter(|_| !plays_emotes);
+    refuse_params(settings, "drawing")?;
+    if settings.plays_stock() {
+        return Project::new(stock(Cast { name: actor_name(path), figure })?, settings, files);
+    }
+    let timeline = figure.drawing.as_ref().and_then(|drawing| drawing.timeline.as_ref());
     let motions = match timeline {
-        _ if plays_emotes => emotes,
         Some(all) if is_canvas && settings.clips.is_empty() => vec![(stem(path), Arc::new(all.clip.clone()) as _)],
         _ => chosen_clips(&figure, path, settings)?,
     };
-    let mut shots = shots(&figure, path, motions, settings, "drawing")?;
-    if let Some(place) = symbol_place(&figure) {
-        let names = shots.iter().map(|shot| shot.scene.name.clone()).collect();
-        for (shot, symbols) in shots.iter_mut().zip(symbols(names, place)?) {
-            shot.scene.actors.extend(symbols.scene.actors);
-            // A symbol that is scaled to nothing at the start is no seam.
-            shot.scene.looping = settings.duration.is_none().then_some(true);
-        }
-    }
+    let mut shots = shots(&figure, path, motions, settings);
     for ShotSpec { scene, output } in &mut shots {
         if let Some(timeline) = timeline.filter(|_| !settings.rest) {
             scene.looping = Some(true);
@@ -93,26 +84,16 @@ pub fn load_art(
     Project::new(shots, settings, files)
 }
 
-/// The half width of the built-in character's head, and its height, for which symbols are sized.
-const USUAL_HEAD: f32 = 0.27;
-const USUAL_HEIGHT: f32 = 1.45;
+/// `kind` is what the file is.
+fn refuse_params(settings: &Settings, kind: &str) -> Result<()> {
+    match settings.params.first() {
+        Some((param, _)) => bail!("a {kind} has no parameters, so there is no '{param}' to set"),
+        None => Ok(()),
+    }
+}
 
-/// Only a flat picture has one.
-fn symbol_place(figure: &Figure) -> Option<SymbolPlace> {
-    let drawing = figure.drawing.as_ref()?;
-    let picture = drawing.picture.as_ref()?;
-    let center = drawing.canvas.place(picture.head_center);
-    let radius = drawing.canvas.place(picture.head_center + Vec2::X * picture.head_radius).x - center.x;
-    let rig = &figure.rig;
-    let Some(roles) = &rig.roles else {
-        // They overlap a picture that is all head, so that it stays large.
-        let size = 0.75 * radius.min(center.y) / USUAL_HEAD;
-        return Some(SymbolPlace { center: center + Vec3::Y * 0.1 * center.y, radius: 0.65 * radius, size });
-    };
-    let [drawn, standing] =
-        [rig.skeleton.rest(), &rig.stance.pose.joints].map(|pose| rig.skeleton.position(pose, roles.head));
-    let center = center + standing - drawn;
-    Some(SymbolPlace { center, radius, size: (center.y + radius) / USUAL_HEIGHT })
+fn actor_name(path: &Path) -> String {
+    stem(path).replace('.', "_")
 }
 
 fn chosen_clips(figure: &Figure, path: &Path, settings: &Settings) -> Result<Vec<NamedMotion>> {
@@ -126,19 +107,9 @@ fn chosen_clips(figure: &Figure, path: &Path, settings: &Settings) -> Result<Vec
     Ok(chosen.into_iter().map(|clip| (names[clip].clone(), Arc::new(figure.clips[clip].clone()) as _)).collect())
 }
 
-/// A shot of each motion, or one of the figure at rest. `kind` is what the file is, for messages.
-fn shots(
-    figure: &Arc<Figure>,
-    path: &Path,
-    motions: Vec<NamedMotion>,
-    settings: &Settings,
-    kind: &str,
-) -> Result<Vec<ShotSpec>> {
-    if let Some((param, _)) = settings.params.first() {
-        bail!("a {kind} has no parameters, so there is no '{param}' to set");
-    }
-    let name = stem(path);
-    let actor = ActorSpec::new(name.replace('.', "_"), figure.clone(), Origin::default());
+/// A shot of each motion, or one of the figure at rest.
+fn shots(figure: &Arc<Figure>, path: &Path, motions: Vec<NamedMotion>, settings: &Settings) -> Vec<ShotSpec> {
+    let actor = ActorSpec::new(actor_name(path), figure.clone(), Origin::default());
     let mut shots = Vec::new();
     for (title, mut motion) in motions {
         if settings.duration.is_some() {
@@ -150,9 +121,9 @@ fn shots(
     if shots.is_empty() {
         // An avatar's springs would sag away from the rest pose.
         let springs = if figure.chains.bones.is_empty() { actor.springs.clone() } else { Vec::new() };
-        shots.push(ShotSpec::of(name, ActorSpec { springs, ..actor }));
+        shots.push(ShotSpec::of(stem(path), ActorSpec { springs, ..actor }));
     }
-    Ok(shots)
+    shots
 }
 
 /// A different name for each clip. One with none is named after the file.

@@ -1,7 +1,9 @@
 //! What a file holds once it is loaded, and what the command line chooses of it.
 
+mod caption;
 mod direct;
 mod param;
+mod portrait;
 mod poses;
 mod rigged;
 mod rigging;
@@ -15,8 +17,10 @@ use crate::base::{Notes, Result};
 use crate::figure::Figure;
 use crate::import::Files;
 use crate::scene::{Shot, ShotSpec};
-pub use direct::{NamedMotion, SymbolPlace, load_art, load_model};
+pub use caption::TextSpec;
+pub use direct::{Cast, NamedMotion, load_art, load_model};
 pub use param::{Param, ParamValue};
+pub use portrait::Portrait;
 pub use poses::{POSE_FADE, PoseEntry, PoseFile};
 pub use rigged::Rigged;
 pub use rigging::{canvas_shot, rig_art};
@@ -44,7 +48,9 @@ pub struct Project {
 impl Project {
     /// Builds the shots that the settings choose.
     pub fn new(shots: Vec<ShotSpec>, settings: &Settings, files: &Files) -> Result<Self> {
-        let shots: Vec<Shot> = settings.apply(shots)?.into_iter().map(Shot::new).collect::<Result<_>>()?;
+        let mut shots = settings.apply(shots)?;
+        settings.add_caption(&mut shots, files)?;
+        let shots: Vec<Shot> = shots.into_iter().map(Shot::new).collect::<Result<_>>()?;
         files.notes.extend(shots.iter().flat_map(|shot| shot.world().notes.list()));
         Ok(Self {
             shots,

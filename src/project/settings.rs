@@ -1,12 +1,17 @@
 //! What the command line chooses and overrides.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
-use crate::base::{Color, Result, names};
+use super::caption::TextSpec;
+use crate::art::text::{Font, Fonts};
+use crate::base::{Color, Origin, Result, limits, names};
 use crate::curve::Curve;
 use crate::formats::Cutout;
-use crate::frame::Shading;
-use crate::scene::{Appearance, CameraSpec, Framing, Overlay, ShotSpec};
+use crate::frame::{Halo, Shading};
+use crate::import::Files;
+use crate::scene::{ActorSpec, Appearance, CameraSpec, Framing, HaloSpec, Overlay, ShotSpec};
 
 #[derive(Clone, Default, Serialize)]
 pub struct Settings {
@@ -16,6 +21,15 @@ pub struct Settings {
     pub clips: Vec<String>,
     /// Patterns of stock emotes for a model to play instead of its clips.
     pub emotes: Vec<String>,
+    /// Whether those are staged for chat.
+    pub for_chat: bool,
+    /// Patterns of memes, likewise.
+    pub memes: Vec<String>,
+    /// Words for the bottom of each picture, and the files of the fonts to try for them.
+    pub caption: Option<String>,
+    pub fonts: Vec<PathBuf>,
+    /// The color of a sticker's border.
+    pub border: Option<Color>,
     /// Whether a model is shown with no clip.
     pub rest: bool,
     /// Whether a model that plays only its own clips keeps the facing that it has in its file, as data should.
@@ -50,6 +64,35 @@ impl Settings {
     /// Whether a picture was asked to be cut out, which no other kind of file can be.
     pub fn cuts_out(&self) -> bool {
         matches!(self.cutout, Some(Cutout::Always | Cutout::Mask(_)))
+    }
+
+    /// Whether the figure plays stock emotes or memes, in place of its own clips or shots.
+    pub fn plays_stock(&self) -> bool {
+        !self.emotes.is_empty() || !self.memes.is_empty()
+    }
+
+    pub fn read_fonts(&self, files: &Files) -> Result<Vec<Font>> {
+        let read = |path: &PathBuf| Font::new(files.bytes(path)?).map_err(|error| error.within(path.display()));
+        self.fonts.iter().map(read).collect()
+    }
+
+    /// At the bottom of each shot, unless a stage has shown it already.
+    pub fn add_caption(&self, shots: &mut [ShotSpec], files: &Files) -> Result<()> {
+        let Some(words) = &self.caption else { return Ok(()) };
+        limits::check(words.len(), limits::TEXT_BYTES, "bytes of --caption")?;
+        let fonts = Fonts::new(self.read_fonts(files)?, &files.notes);
+        let text = TextSpec::caption(words).build(fonts, &files.notes).map_err(|error| error.within("--caption"))?;
+        for ShotSpec { scene, .. } in shots {
+            if scene.actors.iter().any(|actor| actor.stage().is_some_and(|stage| stage.has_words)) {
+                continue;
+            }
+            let taken = scene.actors.iter().filter(|actor| actor.name.starts_with("caption")).count();
+            let mut actor =
+                ActorSpec::new(format!("caption{}", "_".repeat(taken)), text.figure.clone(), Origin::default());
+            text.perform(&mut actor, || 0.0);
+            scene.actors.push(actor);
+        }
+        Ok(())
     }
 
     /// Keeps the chosen shots, and overrides what they say.
@@ -91,6 +134,9 @@ impl Settings {
         scene.overlays.extend(&self.overlays);
         if let Some(background) = self.background {
             scene.background = Curve::constant(background);
+        }
+        if let Some(color) = self.border {
+            scene.finish.border = Some(HaloSpec::constant(Halo { color, ..HaloSpec::BORDER }));
         }
         match self.view {
             Some(ViewChoice::From([yaw, pitch])) => {

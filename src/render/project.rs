@@ -5,6 +5,7 @@ use glam::{IVec2, Vec4, Vec4Swizzles};
 use super::lanes::each;
 use super::lighting::{Lighting, LitMaterial, Tones};
 use super::view::View;
+use crate::base::Bounds;
 use crate::frame::{Item, ItemKind};
 use crate::mesh::{Alpha, Edge};
 
@@ -61,6 +62,11 @@ impl<'a> Projected<'a> {
         }
         projected.fronts = fronts;
         projected
+    }
+
+    /// The longer side of the box around it, in pixels.
+    pub fn span(&self) -> f32 {
+        Bounds::around(self.points.iter().map(|point| point.screen.xy().extend(0.0))).size().max_element()
     }
 
     /// Whether a triangle can be drawn with no clipping.

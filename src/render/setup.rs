@@ -16,6 +16,9 @@ use crate::mesh::{Alpha, Material};
 
 /// How far behind its surface an outline is drawn, in its own widths, so that shallow creases get none.
 const OUTLINE_SETBACK: f32 = 1.0;
+/// In a picture that drops detail: that distance, and the pixels across which an item must reach to be drawn.
+const PLAIN_SETBACK: f32 = 1.8;
+const LEAST_DETAIL: f32 = 1.5;
 /// Pixels: more than any picture has, and few enough to be snapped.
 const MOST_REACH: f32 = 65536.0;
 /// A stroke's width is in pixels of a picture this high.
@@ -94,14 +97,19 @@ impl DrawList {
         };
         let line_color = |color: Color| if frame.style.normals { FACING_THE_EYE } else { color.premultiplied() };
         let outline_ink = list.add_ink(line_color(frame.style.outline_color));
+        let drops_detail = frame.style.drops_detail(view.size[0].min(view.size[1]) / scale);
+        let setback = outline * if drops_detail { PLAIN_SETBACK } else { OUTLINE_SETBACK };
         let mut queued = 0;
         for (index, (item, materials)) in frame.items.iter().zip(&lighting.materials).enumerate() {
             let group = list.groups.solid_group(index);
             list.item = index as u32;
             list.is_grouped = group.is_some();
             let projected = Projected::new(item, materials, view, lighting, outline);
-            list.add_triangles(&projected, view);
-            if outline > 0.0 && (0..materials.len()).any(|material| projected.outline(material) > 0.0) {
+            let is_speck = drops_detail && projected.span() < LEAST_DETAIL * scale as f32;
+            if !is_speck {
+                list.add_triangles(&projected, view);
+            }
+            if !is_speck && outline > 0.0 && (0..materials.len()).any(|material| projected.outline(material) > 0.0) {
                 // A shot that chooses a color for outlines has the last word.
                 let has_say = !frame.style.normals && frame.style.outline_color == Style::OUTLINE;
                 let ink = |material: &Material| match material.outline_color {
@@ -109,7 +117,7 @@ impl DrawList {
                     _ => outline_ink,
                 };
                 let inks: Vec<Id> = item.mesh.materials.iter().map(ink).collect();
-                list.add_outline(&projected, view, outline, &inks);
+                list.add_outline(&projected, view, [outline, setback], &inks);
             }
             list.clips.push(projected.clips);
             if group.is_none() {
@@ -235,7 +243,7 @@ impl DrawList {
     /// A line along each edge where the surface turns away or ends. The surface itself hides the line's
     /// inner half, so what shows is equally wide everywhere, whatever the size of the triangles.
     /// `inks` has one for each material.
-    fn add_outline(&mut self, projected: &Projected, view: &View, width: f32, inks: &[Id]) {
+    fn add_outline(&mut self, projected: &Projected, view: &View, [width, setback]: [f32; 2], inks: &[Id]) {
         let mesh = &projected.item.mesh;
         let fronts = &projected.fronts;
         let edges = mesh.edges();
@@ -253,7 +261,7 @@ impl DrawList {
                 let [from, to, ..] = view.cut(&clips)[..] else { continue };
                 ends = [from, to];
             }
-            let ends = ends.map(|end| Vec3A::from_vec4(end.with_z(view.pushed_back(end.z, OUTLINE_SETBACK * width))));
+            let ends = ends.map(|end| Vec3A::from_vec4(end.with_z(view.pushed_back(end.z, setback))));
             self.add_line(ends, radius, inks[material]);
         }
     }

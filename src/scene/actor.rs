@@ -103,6 +103,7 @@ impl Actor {
     pub fn marks(&self, end: f64) -> Vec<Mark> {
         let mut marks = self.motion.marks(end);
         marks.extend(self.spec.box_tracks().flat_map(Mark::of_track));
+        marks.extend(self.spec.stage().iter().flat_map(|stage| stage.moves.box_tracks()).flat_map(Mark::of_track));
         for ik in &self.spec.iks {
             let points = ik.target.iter().chain(&ik.pole).chain(ik.through()).map(|point| point.offset.track());
             marks.extend(points.chain([ik.weight.track()]).flat_map(Mark::of_track));
@@ -184,14 +185,16 @@ impl Actor {
         look.shown(figure.hull()).filter(|(part, _)| !figure.accessories.contains(part)).collect()
     }
 
-    /// Those of the parts that a joint carries, itself or by the joints under it.
+    /// Those that a joint carries, itself or by the joints under it.
     pub fn hull_points_under(&self, joint: JointId, posed: &ActorState, time: f64) -> Vec<Vec3> {
         let hull = self.spec.figure.hull();
-        let is_carried =
-            |part: usize| self.rig().skeleton.lineage(hull[part].binding.first_joint()).any(|above| above == joint);
+        let is_below = |carrier: JointId| self.rig().skeleton.lineage(carrier).any(|above| above == joint);
         let look = self.look(posed, time, false);
-        let carried = look.shown(hull).filter(|(part, _)| is_carried(*part));
-        carried.flat_map(|(_, item)| item.vertices.positions).map(Vec3::from).collect()
+        let carried = |(part, item): (usize, Item)| {
+            let carriers = hull[part].main_joints().into_iter().zip(item.vertices.positions);
+            carriers.filter(|(carrier, _)| is_below(*carrier)).map(|(_, point)| Vec3::from(point))
+        };
+        look.shown(hull).flat_map(carried).collect()
     }
 
     /// Its figure's colliders, fitted to the parts that ever show.

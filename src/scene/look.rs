@@ -36,7 +36,7 @@ impl<'a> Look<'a> {
 
     /// Each of some parts that shows, with its index.
     pub fn shown(&self, parts: &[Part]) -> impl Iterator<Item = (usize, Item)> {
-        let parts = if self.spec.visible.at(self.time) { parts } else { &[] };
+        let parts = if self.spec.is_visible(self.time) { parts } else { &[] };
         parts.iter().enumerate().filter_map(|(index, part)| Some((index, self.item(index, part)?)))
     }
 

@@ -8,6 +8,7 @@ mod analysis;
 mod camera;
 mod constraints;
 mod contents;
+mod drawing_order;
 mod effects;
 mod graph;
 mod ground;
@@ -18,6 +19,7 @@ mod physics;
 mod place;
 mod shot;
 mod sim_space;
+mod smear;
 mod spec;
 mod state;
 mod timeline;
@@ -31,9 +33,10 @@ pub use guides::{BoundGuide, circle, polyline, reach_circles, tip_trails};
 pub use place::Place;
 pub use shot::Shot;
 pub use spec::{
-    ActorSpec, Appearance, CameraSpec, DriverInput, DriverMap, DriverSpec, DriverTarget, FRAMINGS, FollowSpec, Framing,
-    Guide, GuideKind, HoldSpec, IkKind, IkSpec, LinkSpec, OVERLAYS, Output, Overlay, RULES, RagdollSpec, RigidSpec,
-    Rule, SceneSpec, ShotSpec, SplineSpec, VIEWS,
+    ActorSpec, Appearance, CameraSpec, DriverInput, DriverMap, DriverSpec, DriverTarget, FRAMINGS, FinishSpec,
+    FollowSpec, Framing, Guide, GuideKind, HaloSpec, HoldSpec, IkKind, IkSpec, LinkSpec, MaskSpec, OVERLAYS, Output,
+    Overlay, Pin, RULES, RagdollSpec, RigidSpec, Rule, SceneSpec, ShadowSpec, ShotSpec, Shown, SplineSpec, Stage,
+    StageRole, VIEWS, WarpSpec,
 };
 pub use state::ShotState;
 pub use timeline::Timeline;

@@ -8,6 +8,7 @@ use super::actor::{Actor, ActorSlice};
 use super::analysis::{Analysis, Composition};
 use super::camera::fit_canvas;
 use super::contents::Scene;
+use super::drawing_order::{Earlier, draw_things, smear_time};
 use super::effects::Effect;
 use super::spec::{Framing, Output, SceneSpec, ShotSpec};
 use super::state::ShotState;
@@ -32,6 +33,8 @@ impl Shot {
         if scene.camera.framing == Framing::Canvas {
             fit_canvas(&scene, &mut output).map_err(|error| error.at(&scene.camera.origin).at(&origin))?;
         }
+        output.style.is_for_chat =
+            scene.actors.iter().any(|actor| actor.stage().is_some_and(|stage| stage.is_for_chat));
         let scene = limits::check_picture(output.size[0], output.size[1]).and_then(|()| Scene::new(scene));
         let scene = Arc::new(scene.map_err(|error| error.at(&origin))?);
         Ok(Self { scene, analysis: Arc::default(), output, composition: Lazy::default(), earlier: None })
@@ -129,19 +132,33 @@ impl Shot {
         overlays: impl FnOnce(&ShotState) -> Vec<Stroke>,
     ) -> Result<Frame> {
         let world = self.world();
-        let mut items = Vec::from_iter(self.composition()?.floor(world, self.analysis()?, &state, time));
+        let composition = self.composition()?;
+        let items = Vec::from_iter(composition.floor(world, self.analysis()?, &state, time));
+        let earlier = self.smeared_from(&state, time, camera)?;
         world.face_camera(&mut state, time, camera.rotation);
-        for (actor, posed) in world.actors.iter().zip(&state.actors) {
-            items.extend(actor.draw(posed, time));
-        }
+        composition.pin_captions(world, &camera, time, &mut state);
         let mut strokes = self.scene.guide_strokes(&state, time, camera.rotation);
         strokes.extend(overlays(&state));
         let shadow = world.spec.has_shadow().then(|| self.output.style.shadow.unwrap_or(Style::SHADOW));
-        let style = Style { shadow, ..self.output.style.clone() };
-        let mut frame = Frame { items, strokes, camera, background: world.spec.background.at(time), style };
-        for effect in self.effects() {
-            effect.draw(world, &state, time, &mut frame);
-        }
+        let mut frame = Frame {
+            items,
+            strokes,
+            camera,
+            background: world.spec.background.at(time),
+            style: Style { shadow, ..self.output.style.clone() },
+            layers: Vec::new(),
+            finish: world.spec.finish.at(time),
+        };
+        draw_things(&self.scene, &state, time, earlier, &mut frame);
         Ok(frame)
+    }
+
+    fn smeared_from(&self, state: &ShotState, time: f64, camera: Camera) -> Result<Option<Earlier>> {
+        let loops = self.spec().looping == Some(true) || self.composition()?.closes;
+        let Some(then) = smear_time(&self.scene, time, loops) else { return Ok(None) };
+        let mut earlier = self.state(then);
+        let carried = self.followed(state, time)? - self.followed(&earlier, then)?;
+        self.world().face_camera(&mut earlier, then, camera.rotation);
+        Ok(Some(Earlier { state: earlier, time: then, carried }))
     }
 }

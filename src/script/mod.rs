@@ -10,12 +10,14 @@ mod readers;
 mod rig_script;
 mod runtime;
 pub mod source;
+mod stock;
 mod value;
 mod written_keys;
 
-pub use entry::{load, load_in, stock_emotes};
+pub use entry::{load, load_in};
 pub use pose_file::blank_pose_file;
 pub use readers::{POSE_FILE_VERSION, field_of, property_of};
 pub use rig_script::{RigScript, rig_script_text};
 pub use runtime::{Draft, LIBRARY, LoadCache, Session};
+pub use stock::stock_emotes;
 pub use written_keys::{pose_channels, track_of};

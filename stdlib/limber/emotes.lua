@@ -3,6 +3,7 @@
 local gestures = require "limber.emotes.gestures"
 local feelings = require "limber.emotes.feelings"
 local moves = require "limber.emotes.moves"
+local streams = require "limber.emotes.streams"
 
 ---@class limber.Emotes
 local emotes = {
@@ -30,6 +31,14 @@ local emotes = {
   kick = moves.kick,
   sit = moves.sit,
   sleep = moves.sleep,
+
+  hype = streams.hype,
+  gg = streams.gg,
+  lurk = streams.lurk,
+  sip = streams.sip,
+  popcorn = streams.popcorn,
+  salute = streams.salute,
+  sign = streams.sign,
 }
 
 return emotes

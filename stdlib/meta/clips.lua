@@ -57,6 +57,41 @@
 ---@field loop? boolean Repeats it, instead of holding its ends.
 ---@field step? number Frames that each pose is held for: 2 is on twos.
 
+---A figure, measured for a stage. On the stage its portrait fills a square from -0.5 to 0.5, with z toward the viewer.
+---@class limber.Subject
+---@field figure limber.Figure
+---@field kind "humanoid"|"bust"|"animation"|"still" A humanoid's portrait is its head and shoulders, and any other's is all of it.
+---@field is_flat boolean Whether it is a drawing.
+---@field head number[] The middle of its head.
+---@field radius number[] Half the width and height of its head.
+---@field top number The height of the top of its head.
+---@field front number The z of its nearest point.
+---@field back number The z of its farthest point.
+---@field arm? number The length of a humanoid's arm.
+---@field eyes number[] The x and y between its eyes, and the distance from one to the other.
+---@field origin number[] The middle of the square, in the figure's own space.
+---@field size number The side of the square in meters.
+---@field words? string The actor's `words`, or else `--caption`. A stage that reads them must show them.
+
+---Its fields move the figure on the stage, within its actor's box. It keeps the clip's own time.
+---@class (exact) limber.Stage: limber.Strict
+---@field [integer] limber.Things Props and text, placed on the stage.
+---@field position? limber.AnimatedPoint
+---@field rotation? limber.AnimatedRotation
+---@field rx? limber.AnimatedNumber
+---@field ry? limber.AnimatedNumber
+---@field rz? limber.AnimatedNumber
+---@field scale? limber.AnimatedScale
+---@field flip? limber.AnimatedBoolean
+---@field visible? limber.AnimatedBoolean
+---@field tint? limber.AnimatedText
+---@field pivot? limber.Point What it turns and scales about; by default the middle of the square's bottom edge.
+---@field finish? limber.Finish For the figure alone. A mask is measured on the stage.
+---@field warp? fun(x: number, y: number, t: number): number, number For a point of the square, the point that it takes its color from.
+---@field play? limber.Clip What the figure plays, in place of the clip's own keys.
+---@field show? (string|limber.Point)[] What the camera takes in, from the front: points, joints with all below them, and `"face"`.
+---@field chat? boolean Gives the shot bolder lines, and starts its loop on the poster.
+
 ---@class (exact) limber.ClipOptions: limber.Playback
 ---@field [1]? limber.Clip A clip to play differently, instead of tracks or poses.
 ---@field duration? number Seconds; by default, until the last key.
@@ -66,6 +101,7 @@
 ---@field sustain? { start: number, stop: number } The section that repeats when the clip is made to last longer.
 ---@field lag? table<string, number> Seconds by which a target trails the rest.
 ---@field poster? number The time used for a still picture of the clip.
+---@field stage? fun(subject: limber.Subject): limber.Stage Moves the whole figure and sets props around it, when the clip is an actor's `play`.
 ---@field optional? boolean Skips anything that the humanoid lacks, instead of raising an error.
 
 ---Keyed motion, from tracks or poses; or another clip, played differently.

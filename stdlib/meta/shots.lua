@@ -65,6 +65,29 @@
 ---@field stop? number When it is put down.
 ---@field fade? limber.Fade
 
+---A band around the silhouette: `true`, its color, its width, or both.
+---@alias limber.Halo boolean|limber.Color|limber.AnimatedNumber|{ width?: limber.AnimatedNumber, color?: limber.AnimatedText }
+
+---Points and sizes are in shares of the picture's shorter side, from its middle, with y up.
+---@class (exact) limber.Mask: limber.Strict
+---@field [1] "circle"|"box"|limber.Figure A shape, or an imported picture whose opaque part is the shape.
+---@field at? limber.AnimatedPoint Its middle, as x and y.
+---@field size? limber.AnimatedScale One number, or its width and height. By default it fills the picture.
+---@field round? limber.AnimatedNumber The radius of a box's corners.
+---@field invert? limber.AnimatedBoolean Keeps what is outside it.
+
+---Widths are shares of the picture's shorter side. The steps apply in this order.
+---@class (exact) limber.Finish: limber.Strict
+---@field smear? boolean|limber.AnimatedNumber Pulls the trailing side of what moves fast into streaks. A number is a factor on their length.
+---@field mask? "circle"|"box"|limber.Figure|limber.Mask|false
+---@field hue? limber.AnimatedNumber Degrees, as CSS's `hue-rotate`.
+---@field saturation? limber.AnimatedNumber A factor; 0 is gray.
+---@field brightness? limber.AnimatedNumber A factor.
+---@field blur? limber.AnimatedNumber The standard deviation.
+---@field border? limber.Halo As on a sticker; white and 0.035 wide by default.
+---@field glow? limber.Halo Golden and 0.08 wide by default.
+---@field shadow? boolean|limber.Color|{ offset?: limber.AnimatedPoint, blur?: limber.AnimatedNumber, color?: limber.AnimatedText } A drop shadow. Its offset is to the right and up.
+
 ---@class limber.Placement: limber.Strict
 ---@field name? string The name by which IK, `hold` and `sample` refer to it.
 ---@field position? limber.AnimatedPoint
@@ -77,6 +100,7 @@
 ---@field visible? limber.AnimatedBoolean
 ---@field tint? limber.AnimatedText A color that multiplies its own; alpha fades it.
 ---@field billboard? boolean Turns it to face the camera.
+---@field finish? limber.Finish What is done to its picture, with all that it holds and wears.
 
 ---@class limber.Performance: limber.Placement
 ---@field color? limber.AnimatedText Takes the place of its own colors.
@@ -93,6 +117,7 @@
 ---@field solid? boolean Whether simulated things collide with it; true by default.
 ---@field springs? limber.SpringBones|false Added to its figure's own; `false` for none at all.
 ---@field wear? limber.Things|false Cloth, hair, fur and particles, added to its figure's own; `false` for none at all.
+---@field words? string For a `play` that has a place for them, as the emotes `sign` and `gg` have.
 ---@field ragdoll? number|{ start?: number, push?: limber.Point } When it goes limp, and a velocity that it gains then.
 
 ---@class (exact) limber.ActorOptions: limber.Performance
@@ -123,11 +148,15 @@ function prop(options) end
 function locate(options) end
 
 ---@class (exact) limber.TextOptions: limber.Placement
----@field [1] string
----@field size? number The font size (one em) in meters; 0.2 by default.
+---@field [1] string|[number, string][] The words, or keys of them.
+---@field size? number The font size (one em) in meters; 0.2 by default. With `width`, it is the most that the size may be.
+---@field width? number Meters that its widest line is made to fit.
 ---@field color? limber.Color
----@field outline? limber.Color|boolean
----@field font? string A TrueType or OpenType file.
+---@field outline? limber.Color|boolean|number|{ width?: number, color?: limber.Color } A number is a factor on its width.
+---@field font? string|string[] TrueType or OpenType files, which are tried in order for each letter.
+---@field arc? number Degrees that its line is bent through; positive is a hill.
+---@field letters? "pop"|"wave" Moves the letters one by one.
+---@field pin? "top"|"middle"|"bottom" Fixes it in the picture. Its lengths are then shares of the picture's shorter side.
 
 ---A caption, centered on its position and facing the camera.
 ---@param options limber.TextOptions
@@ -204,7 +233,7 @@ function trail(options) end
 ---@field framing? limber.Framing
 ---@field margin? number The share of the picture left clear on each side.
 
----@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"|"joint_range"|"spin"|"jitter"|"crossed_legs"|"intersection"|"flight"
+---@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"|"joint_range"|"spin"|"jitter"|"crossed_legs"|"intersection"|"flight"|"lost_in_chat"
 
 ---@class (exact) limber.ShotOptions: limber.Strict
 ---@field [integer] limber.Things What is in it.
@@ -217,6 +246,7 @@ function trail(options) end
 ---@field background? limber.AnimatedText A color; transparent by default.
 ---@field style? "toon"|"smooth"|"flat"|"pixel" `toon` by default.
 ---@field camera? limber.Camera|limber.View|limber.Framing By default the whole motion is framed.
+---@field finish? limber.Finish What is done to the picture of all but the background.
 ---@field light? { from?: limber.Point, color?: limber.Color, shade?: limber.Color }
 ---@field outline? boolean|number|{ width?: number, color?: limber.Color } A number is a factor on its width.
 ---@field shadow? boolean|limber.Color Shadows fall only on the ground.

@@ -10,7 +10,6 @@ use crate::base::{Result, bail, names};
 use crate::cli::encoding::sizes;
 use crate::cli::paths::{Claims, file_safe, fill, is_folder};
 use crate::export::Platform;
-use crate::formats::{Writer, ending_of};
 use crate::project::{Param, Project};
 use crate::script;
 
@@ -57,7 +56,7 @@ pub struct BatchPlan {
 }
 
 pub fn load(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<Project> {
-    let mut settings = batch.options.settings();
+    let mut settings = batch.options.settings_for(!batch.platforms.is_empty());
     settings.params.extend(variant.iter().cloned());
     contained(|| script::load(file, &settings))
 }
@@ -130,8 +129,7 @@ fn runs(batch: &BatchCommand) -> Result<Vec<FileRun>> {
 }
 
 fn outputs(batch: &BatchCommand, run: &FileRun, claims: &mut Claims) -> Result<Vec<PlannedOutput>> {
-    let platforms =
-        batch.platforms.iter().map(|&platform| (Some(platform), ending_of(Writer::Animation(platform.codec))));
+    let platforms = batch.platforms.iter().map(|&platform| (Some(platform), batch.encoding.ending(platform)));
     let mut kinds: Vec<_> = platforms.chain(batch.endings.iter().map(|&ending| (None, ending))).collect();
     if kinds.is_empty() {
         kinds.push((None, "gif"));

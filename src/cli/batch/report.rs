@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Shard, cache};
-use crate::base::{Notes, Result, bail};
+use crate::base::{Notes, Result};
+use crate::cli::paths::own_or_free;
 use crate::export::{Outcome, Status, gallery, is_gallery, write_file};
 
 /// Each count is of the results with that status.
@@ -61,7 +62,7 @@ impl<'a> ReportFiles<'a> {
     /// The paths of the report and the gallery.
     pub fn choose(&self, notes: &Notes) -> Result<[&Path; 2]> {
         let is_report = |bytes: &[u8]| Report::parse(bytes).is_some();
-        Ok([choose(&self.report, is_report, notes)?, choose(&self.gallery, is_gallery, notes)?])
+        Ok([own_or_free(&self.report, is_report, notes)?, own_or_free(&self.gallery, is_gallery, notes)?])
     }
 
     /// Returns the report, and the paths of both files.
@@ -97,21 +98,4 @@ impl<'a> ReportFiles<'a> {
         });
         earlier.into_iter().map(|outcome| Outcome { status: Status::Earlier, ..outcome }).collect()
     }
-}
-
-/// The path that holds Limber's own file, or else the first that is free.
-fn choose<'a>(paths: &'a [PathBuf; 2], is_own: impl Fn(&[u8]) -> bool, notes: &Notes) -> Result<&'a Path> {
-    let [usual, spare] = paths;
-    let own = paths.iter().find(|path| path.is_file() && fs::read(path).is_ok_and(|bytes| is_own(&bytes)));
-    let Some(chosen) = own.or_else(|| paths.iter().find(|path| !path.exists())) else {
-        bail!("{} and {} are not from a batch; move one, or choose another folder", usual.display(), spare.display());
-    };
-    if chosen == spare && usual.exists() {
-        notes.add(format!(
-            "{} is not from a batch, so it is kept, and {} is written",
-            usual.display(),
-            spare.display()
-        ));
-    }
-    Ok(chosen)
 }

@@ -38,6 +38,7 @@ pub fn psnr(bytes: &[u8], format: Codec, film: &FrameSource, options: &ExportOpt
         frames.try_for_each(|frame| compare(frame.map_err(unwritten)?.buffer().as_chunks().0))
     };
     match format {
+        _ if film.is_still() => compare(image::load_from_memory(bytes).map_err(unwritten)?.into_rgba8().as_chunks().0),
         Codec::Apng => compare_all(
             PngDecoder::new(Cursor::new(bytes)).and_then(PngDecoder::apng).map_err(unwritten)?.into_frames(),
         ),

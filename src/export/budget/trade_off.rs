@@ -41,12 +41,12 @@ pub fn encode_within(
     progress: Progress,
 ) -> Result<Encoded> {
     let limit = options.byte_limit().unwrap_or(u64::MAX);
-    let ceiling = rate_ceiling(shot, codec, options, notes)?;
-    if let Some(platform) = options.platform {
+    let ceiling = if options.still { codec.max_fps() } else { rate_ceiling(shot, codec, options, notes)? };
+    if let (Some(platform), false) = (options.platform, options.still) {
         platform.check_flashes(shot)?;
     }
     let first_rate = shot.output().fps.min(ceiling);
-    let lower_rates = LOWER_RATES.into_iter().filter(|&fps| fps < NOTABLY_LOWER * first_rate);
+    let lower_rates = LOWER_RATES.into_iter().filter(|&fps| fps < NOTABLY_LOWER * first_rate && !options.still);
 
     // The rate falls until the picture is good, or until falling gains nothing.
     let mut search = Search::new(codec, options, limit, progress);
@@ -69,7 +69,7 @@ pub fn encode_within(
         let smallest = search.least_over;
         bail!(
             "the smallest {} has {smallest} bytes, {} over the limit of {limit}: make it shorter, smaller or plainer",
-            codec.name(),
+            if options.still { "still" } else { codec.name() },
             smallest - limit
         );
     };
@@ -111,18 +111,21 @@ fn frame_source<'a>(
     ceiling: f64,
     options: &ExportOptions,
 ) -> Result<FrameSource<'a>> {
+    if options.still {
+        return FrameSource::still(shot, options.at.unwrap_or(shot.analysis()?.poster));
+    }
     let mut source = FrameSource::for_codec(shot, codec, fps, ceiling)?;
     source.keep_pictures();
     if let Some(platform) = options.platform {
         if source.seconds() > platform.seconds {
             source.drop_closing_frame();
         }
-        if platform.shows_first_frame && !options.once {
-            source.start_on_poster()?;
-        }
         if platform.needs_two_frames && source.frames() == 1 {
             source.double_only_frame();
         }
+    }
+    if options.starts_on_poster(shot) {
+        source.start_on_poster()?;
     }
     Ok(source)
 }

@@ -31,12 +31,16 @@ pub fn encode(
     let posterizer = quality.colors.map(|colors| Posterizer::new(source, colors)).transpose()?;
     let mut writer = start(out, size, posterizer.as_ref().map(|posterizer| &posterizer.colors[..]))?;
     let counts = [source.frames() as u32, u32::from(options.once)].map(u32::to_be_bytes);
-    writer.write_chunk(acTL, counts.as_flattened()).map_err(unwritten)?;
+    if !source.is_still() {
+        writer.write_chunk(acTL, counts.as_flattened()).map_err(unwritten)?;
+    }
 
     // Every chunk of a frame has a number, but for the data of the first, which is also the plain picture.
     let emit = |frame: usize, patch: ApngPatch| {
         let number = (2 * frame as u32).saturating_sub(1);
-        writer.write_chunk(fcTL, &control(number, &patch, source.delay(frame, 1000.0))?).map_err(unwritten)?;
+        if !source.is_still() {
+            writer.write_chunk(fcTL, &control(number, &patch, source.delay(frame, 1000.0))?).map_err(unwritten)?;
+        }
         match frame {
             0 => writer.write_chunk(IDAT, &patch.data),
             _ => writer.write_chunk(fdAT, &[&(number + 1).to_be_bytes()[..], &patch.data].concat()),

@@ -37,11 +37,6 @@ pub fn encode(
     let size = source.size();
     limits::check(size[0].max(size[1]), LONGEST_SIDE, "pixels on a side of a WebP")?;
     let posterizer = quality.colors.map(|colors| Posterizer::new(source, colors)).transpose()?;
-    let canvas = [&[ANIMATED_WITH_ALPHA, 0, 0, 0][..], &numbers([size[0] - 1, size[1] - 1])].concat();
-    let head =
-        [b"RIFF\0\0\0\0WEBP", &chunk(b"VP8X", &canvas)[..], &chunk(b"ANIM", &[0, 0, 0, 0, options.once.into(), 0])];
-    out.write_all(&head.concat()).map_err(unwritten)?;
-
     let config = config(quality)?;
     let prepare = |image: Arc<Image>| match &posterizer {
         Some(posterizer) => {
@@ -51,6 +46,16 @@ pub fn encode(
         }
         None => image,
     };
+    if source.is_still() {
+        return out
+            .write_all(&whole_file(&prepare(source.image(0)?).pixels, PixelRect::of_size(size), &config)?)
+            .map_err(unwritten);
+    }
+    let canvas = [&[ANIMATED_WITH_ALPHA, 0, 0, 0][..], &numbers([size[0] - 1, size[1] - 1])].concat();
+    let head =
+        [b"RIFF\0\0\0\0WEBP", &chunk(b"VP8X", &canvas)[..], &chunk(b"ANIM", &[0, 0, 0, 0, options.once.into(), 0])];
+    out.write_all(&head.concat()).map_err(unwritten)?;
+
     let emit = |frame: usize, WebpPatch { area, flags, chunks }| {
         let delay = source.delay(frame, 1000.0) as usize;
         limits::check(delay, (1 << 24) - 1, "milliseconds for one frame of a WebP")?;
@@ -96,10 +101,14 @@ fn patch(before: Option<&Image>, now: &Image, config: &webp::WebPConfig) -> Resu
     Ok(if chunks.len() < whole.chunks.len() { WebpPatch { area, flags: 0, chunks } } else { whole })
 }
 
+fn whole_file(pixels: &[Rgba], area: PixelRect, config: &webp::WebPConfig) -> Result<webp::WebPMemory> {
+    let encoder = webp::Encoder::from_rgba(pixels.as_flattened(), area.width() as u32, area.height() as u32);
+    encoder.encode_advanced(config).map_err(|cause| unwritten(format!("libwebp says {cause:?}")))
+}
+
 /// The chunks of a still picture, without its headers.
 fn compress(pixels: &[Rgba], area: PixelRect, config: &webp::WebPConfig) -> Result<Vec<u8>> {
-    let encoder = webp::Encoder::from_rgba(pixels.as_flattened(), area.width() as u32, area.height() as u32);
-    let still = encoder.encode_advanced(config).map_err(|cause| unwritten(format!("libwebp says {cause:?}")))?;
+    let still = whole_file(pixels, area, config)?;
     let chunks = &still[HEADER..];
     Ok(chunks[if chunks.starts_with(b"VP8X") { EXTENDED_HEADER } else { 0 }..].to_vec())
 }

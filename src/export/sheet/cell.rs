@@ -4,6 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use crate::base::{Bounds, Result, bail, limits};
 use crate::frame::{Camera, Lens, Style};
+use crate::scene::Shot;
 
 pub struct SpriteCell {
     pub size: [usize; 2],
@@ -17,10 +18,13 @@ pub struct SpriteCell {
 
 impl SpriteCell {
     /// As large as fits in `size`. `extent` is in the camera's axes, from the pivot.
-    pub fn fitting(extent: Bounds, size: [usize; 2], looks: &[&Style]) -> Result<Self> {
+    pub fn fitting(extent: Bounds, size: [usize; 2], looks: &[&Shot]) -> Result<Self> {
         let outline_side = size[0].min(size[1]);
         // One pixel is spent on moving the pivot to a corner of pixels.
-        let room = Vec2::from(size.map(|side| side as f32)) - 2.0 * margin(looks, outline_side) - 1.0;
+        let room = Vec2::from(size.map(|side| side as f32))
+            - 2.0 * margin(looks, outline_side)
+            - 1.0
+            - finish_room(looks) * outline_side as f32;
         if room.min_element() <= 0.0 {
             bail!("a frame of {}x{} has no room inside its outline", size[0], size[1]);
         }
@@ -31,11 +35,15 @@ impl SpriteCell {
     }
 
     /// At a fixed scale, in `size` or in the least that holds it.
-    pub fn at_scale(extent: Bounds, scale: f32, size: Option<[usize; 2]>, looks: &[&Style]) -> Result<Self> {
+    pub fn at_scale(extent: Bounds, scale: f32, size: Option<[usize; 2]>, looks: &[&Shot]) -> Result<Self> {
         // By the scale and not by the cell, so that all characters of a game get the same line.
         let outline_side = (2.0 * scale) as usize;
         let needed = extent.size().truncate() * scale + 2.0 * margin(looks, outline_side) + 1.0;
-        let needed = needed.to_array().map(|side| (side.ceil() as usize).min(1 << 30).next_multiple_of(2));
+        let shorter =
+            size.map_or(needed.min_element() / (1.0 - finish_room(looks)), |size| size[0].min(size[1]) as f32);
+        let needed = (needed + finish_room(looks) * shorter)
+            .to_array()
+            .map(|side| (side.ceil() as usize).min(1 << 30).next_multiple_of(2));
         let size = size.unwrap_or(needed);
         if needed[0] > size[0] || needed[1] > size[1] {
             let [width, height] = needed;
@@ -68,6 +76,11 @@ impl SpriteCell {
 }
 
 /// Pixels that the outline and smoothing add on each side.
-fn margin(looks: &[&Style], side: usize) -> f32 {
-    0.5 + looks.iter().map(|style| 1.5 * style.outline_width(side)).fold(0.0, f32::max)
+fn margin(looks: &[&Shot], side: usize) -> f32 {
+    0.5 + looks.iter().map(|shot| 1.5 * shot.output().style.outline_width(side)).fold(0.0, f32::max)
+}
+
+/// The share of a cell's shorter side that finishes take, on both sides together.
+fn finish_room(looks: &[&Shot]) -> f32 {
+    2.0 * looks.iter().map(|shot| shot.spec().finish_reach(shot.duration())).fold(0.0, f32::max)
 }

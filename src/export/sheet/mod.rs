@@ -119,7 +119,7 @@ fn animation_names(sheet_shots: &[SheetShot]) -> Result<BTreeSet<String>> {
 fn cell(sheet_shots: &[SheetShot], options: &SheetOptions) -> Result<SpriteCell> {
     let Some(first) = sheet_shots.first() else { bail!("there are no shots for a sheet") };
     let extent = sheet_shots.par_iter().map(SheetShot::extent).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))?;
-    let looks: Vec<_> = sheet_shots.iter().map(|sheet_shot| &sheet_shot.shot().output().style).collect();
+    let looks: Vec<&Shot> = sheet_shots.iter().map(SheetShot::shot).collect();
     match options.pixels_per_meter {
         Some(scale) => SpriteCell::at_scale(extent, scale, options.size, &looks),
         None => SpriteCell::fitting(extent, options.size.unwrap_or(first.shot().output().size), &looks),

@@ -54,6 +54,8 @@ impl SheetShot {
         if let Some(ground) = &mut spec.ground {
             ground.visible = false;
         }
+        // A sprite has no edge of the picture to pin a caption to.
+        spec.actors.retain(|actor| actor.pin.is_none());
         for actor in &mut spec.actors {
             actor.in_place |= options.in_place;
         }
@@ -65,8 +67,7 @@ impl SheetShot {
         // Two directions are a side-scroller's: west and east.
         let point = |step: usize| step * COMPASS.len() / count + if count == 2 { COMPASS.len() / 4 } else { 0 };
         let turns: Vec<f32> = (0..count).map(|step| 360.0 * point(step) as f32 / COMPASS.len() as f32).collect();
-        let faces_camera =
-            !spec.guides.is_empty() || !shot.effects().is_empty() || spec.actors.iter().any(|actor| actor.billboard);
+        let faces_camera = !spec.guides.is_empty() || !shot.effects().is_empty() || spec.depends_on_view();
         let seen_from = |turn: &f32| {
             // Tied to the origin, this camera also finds that a walk on the spot ends as it began.
             let camera = CameraSpec {

@@ -30,7 +30,7 @@ use crate::base::{Notes, Result, bail};
 use crate::motion::Recording;
 use crate::rig::{JointSlice, PerJoint, Pose, Rig};
 pub use auto_rig::names_a_head;
-pub use flat::rig_picture;
+pub use flat::{find_face, rig_picture};
 use pixel_grid::PixelGrid;
 pub use puppet::Puppet;
 use spec::PictureRig;
@@ -84,10 +84,6 @@ impl Canvas {
     /// From figure space to the drawing's own units.
     pub fn point_of(&self, place: Vec3) -> Vec2 {
         (place - self.corners[0]).truncate() / (self.corners[1] - self.corners[0]).truncate() * self.size
-    }
-
-    pub fn place(&self, point: Vec2) -> Vec3 {
-        self.corners[0] + (self.corners[1] - self.corners[0]) * (point / self.size).extend(0.0)
     }
 }
 

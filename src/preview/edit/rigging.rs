@@ -23,8 +23,9 @@ use crate::script::{Draft, RigScript, rig_script_text};
 /// The script in which a still picture or a mesh with no bones is rigged, unless something else was asked of the file.
 /// Its text is that of the file, if an earlier one was kept.
 pub fn rig_draft(file: &Path, settings: &Settings) -> Option<Draft> {
-    let is_chosen =
-        [&settings.emotes, &settings.clips, &settings.shots, &settings.hide].iter().any(|list| !list.is_empty());
+    let is_chosen = [&settings.emotes, &settings.memes, &settings.clips, &settings.shots, &settings.hide]
+        .iter()
+        .any(|list| !list.is_empty());
     let reader = reader_for(file).filter(|reader| matches!(reader, Reader::Art(_) | Reader::Model(_)));
     let reader = reader.filter(|_| !is_chosen && !settings.rest && settings.view.is_none() && !settings.cuts_out())?;
     let files = Files::default();

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::motion::Analysis;
+use super::picture_frame::PictureFrame;
 use crate::base::Result;
 use crate::frame::{Camera, Item, Lens};
 use crate::scene::camera::{AutoCamera, TimedState};
@@ -17,6 +18,7 @@ const SAME_PICTURE: f32 = 1e-3;
 
 pub struct Composition {
     auto_camera: AutoCamera,
+    frame: PictureFrame,
     /// Whether the picture ends as it began.
     pub closes: bool,
     /// With the camera's offset in the middle of the shot, when the floor is where it was laid.
@@ -26,20 +28,29 @@ pub struct Composition {
 impl Composition {
     pub fn new(scene: &Scene, analysis: &Analysis, output: &Output) -> Result<Self> {
         let world = &scene.world;
-        let border = 2.0 * output.outline_width() / output.size[1] as f32;
+        let frame = PictureFrame::new(world, output);
         let auto_camera =
-            AutoCamera::new(&world.spec.camera, &analysis.cloud, analysis.subject, output.aspect(), border)?;
+            AutoCamera::new(&world.spec.camera, &analysis.cloud, analysis.subject, &frame.room(world, analysis))?;
         let [first, last] = [&analysis.first, &analysis.last].map(|end| {
             let camera = auto_camera.camera(end.time, analysis.follow.offset(&world.actors, &end.state, end.time));
             picture_summary(scene, end, &camera, analysis.unit)
         });
         let closes = first.len() == last.len() && first.iter().zip(&last).all(|(a, b)| a.distance(*b) < SAME_PICTURE);
-        Ok(Self { auto_camera, closes, scrolling: scrolling(world, analysis, closes) })
+        Ok(Self { auto_camera, frame, closes, scrolling: scrolling(world, analysis, closes) })
     }
 
     /// `followed` is where the camera has been carried.
     pub fn camera(&self, time: f64, followed: Vec3) -> Camera {
         self.auto_camera.camera(time, followed)
+    }
+
+    /// Puts the captions that are fixed in the picture in front of a camera.
+    pub fn pin_captions(&self, world: &World, camera: &Camera, time: f64, state: &mut ShotState) {
+        for (actor, posed) in world.actors.iter().zip(&mut state.actors) {
+            if let Some(pin) = actor.spec.pin {
+                posed.placement = self.frame.pinned(pin, camera) * actor.spec.placement(time);
+            }
+        }
     }
 
     pub fn floor(&self, world: &World, analysis: &Analysis, state: &ShotState, time: f64) -> Option<Item> {
@@ -56,7 +67,7 @@ fn picture_summary(scene: &Scene, TimedState { time, state }: &TimedState, camer
     let seen = |point: Vec3| (camera.rotation.conjugate() * (point - camera.eye) / unit).extend(0.0);
     let (Lens::Perspective(half_height) | Lens::Orthographic(half_height)) = camera.lens;
     let mut summary = vec![world.spec.background.at(*time).0, Vec4::splat(libm::logf(half_height))];
-    for (actor, posed) in world.actors.iter().zip(&state.actors) {
+    for (actor, posed) in world.actors.iter().zip(&state.actors).filter(|(actor, _)| actor.spec.pin.is_none()) {
         for item in actor.items(posed, *time, actor.spec.figure.hull(), false) {
             summary.extend([item.tint, item.color.map_or(Vec4::ZERO, |color| color.0)]);
             summary.extend(item.points().map(seen));

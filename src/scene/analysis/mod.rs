@@ -2,6 +2,7 @@
 
 mod composition;
 mod motion;
+mod picture_frame;
 mod poster;
 mod sampling;
 

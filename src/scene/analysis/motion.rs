@@ -6,8 +6,8 @@ use super::poster::poster;
 use super::sampling::{Extremes, Sampling};
 use crate::base::{Bounds, Result, bail};
 use crate::frame::{Item, Style};
-use crate::scene::actor::{Actor, PerActor};
-use crate::scene::camera::{Follow, Subject, TimedState, canvas_corners, framed_points};
+use crate::scene::actor::{Actor, ActorId, PerActor};
+use crate::scene::camera::{Follow, Subject, TimedState, canvas_corners, framed_points, staged_points};
 use crate::scene::contents::Scene;
 use crate::scene::ground::shadow_catcher;
 use crate::scene::guides::reach_circles;
@@ -21,6 +21,8 @@ pub struct Analysis {
     /// For each actor, whether the camera is meant to show all of it: not if it is following another.
     pub subjects: PerActor<bool>,
     pub subject: Subject,
+    /// Whether a stage says what shows of its figure.
+    pub is_cropped: bool,
     /// Every point that the camera must take in, relative to what it follows.
     pub cloud: Vec<Vec3>,
     /// Around everything at every time.
@@ -53,6 +55,8 @@ impl Analysis {
             subjects: follow.subjects(world.actors.len(), &world.constraints.holds),
             follow,
             subject: subject(scene, &sampling.extremes[0]),
+            is_cropped: !world.spec.camera.is_framing_chosen
+                && world.spec.actors.iter().any(|actor| actor.cropped_stage().is_some()),
             cloud: Vec::new(),
             action,
             unit,
@@ -80,6 +84,13 @@ impl Analysis {
         if self.action.is_empty() { Bounds::around([Vec3::ZERO]).grown(1.0) } else { self.action }
     }
 
+    /// Whether the camera is meant to show all of an actor.
+    pub fn shows_whole(&self, spec: &SceneSpec, actor: ActorId) -> bool {
+        let own = &spec.actors[usize::from(actor)];
+        let is_cut = own.cropped_stage().is_some() && (self.is_cropped || own.is_decoration());
+        self.subjects[actor] && spec.camera.framing == Framing::Full && !is_cut && own.pin.is_none()
+    }
+
     fn lay_floor(&self, spec: &SceneSpec) -> Option<Item> {
         let action = self.area();
         if let Some(ground) = spec.visible_ground() {
@@ -96,12 +107,19 @@ impl Analysis {
         let is_fixed = matches!(self.follow, Follow::Nothing);
         let mut points = Vec::new();
         for (effect, own) in scene.effects.iter().zip(extremes.effects) {
-            if framing == Framing::Full && effect.owner().map_or(is_fixed, |owner| self.subjects[owner]) {
+            if framing == Framing::Full && effect.owner().map_or(is_fixed, |owner| self.shows_whole(&world.spec, owner))
+            {
                 points.extend(own);
             }
         }
         for (actor, own) in extremes.actors.into_iter_enumerated().filter(|(actor, _)| self.subjects[*actor]) {
-            points.extend(framed_points(framing, &world.actors[actor], &state.actors[actor], *time, own));
+            let posed = &state.actors[actor];
+            let actor = &world.actors[actor];
+            match actor.spec.cropped_stage() {
+                Some(_) if actor.spec.is_decoration() => {}
+                Some(stage) if self.is_cropped => points.extend(staged_points(stage, actor, posed, *time, &own)),
+                _ => points.extend(framed_points(framing, actor, posed, *time, own)),
+            }
         }
         if is_fixed && world.spec.overlays.contains(&Overlay::Reach) {
             for actor in world.actors.keys().filter(|&actor| world.actors[actor].spec.visible.at(*time)) {
@@ -125,7 +143,7 @@ impl Analysis {
 
     /// Adds a slab that was cut to the action, or where each point's shadow falls.
     fn take_in_floor(&mut self, spec: &SceneSpec) {
-        let (Some(floor), Framing::Full) = (&self.floor, spec.camera.framing) else { return };
+        let (Some(floor), Framing::Full, false) = (&self.floor, spec.camera.framing, self.is_cropped) else { return };
         match spec.visible_ground() {
             Some(ground) if ground.size.is_none() && matches!(self.follow, Follow::Nothing) => {
                 self.cloud.extend(floor.points());
@@ -146,7 +164,11 @@ fn subject(scene: &Scene, start: &Extremes) -> Subject {
     let only_effects = actors.is_empty() && !scene.effects.is_empty();
     // Props go along with a drawing, which any other view would skew. A caption turns to the camera by itself.
     let has_artwork = actors.iter().any(|actor| actor.spec.figure.is_flat() && !actor.spec.billboard);
-    let suits_front = |actor: &Actor| actor.spec.figure.is_flat() || has_artwork && actor.rig().skeleton.len() == 1;
+    let suits_front = |actor: &Actor| {
+        actor.spec.figure.is_flat()
+            || actor.spec.cropped_stage().is_some()
+            || has_artwork && actor.rig().skeleton.len() == 1
+    };
     if actors.iter().all(suits_front) && !only_effects {
         return Subject::Drawing;
     }

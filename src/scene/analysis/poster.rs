@@ -20,10 +20,12 @@ const CLEARLY_MORE: f32 = 1.001;
 /// The time that the shot or a clip declares, or else that of the most unusual pose.
 pub fn poster(scene: &Scene, samples: &[TimedState]) -> f64 {
     let world = &scene.world;
+    let staged = world.spec.actors.iter().find_map(|actor| Some(actor.cropped_stage()?.poster));
     let declared = || world.marks().find(|mark| mark.kind == MarkKind::Poster).map(|mark| mark.time);
     world
         .spec
         .poster
+        .or(staged)
         .unwrap_or_else(|| beside_blinks(world, declared().unwrap_or_else(|| most_unusual(scene, samples))))
 }
 

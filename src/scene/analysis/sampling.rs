@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::motion::{Mark, MarkKind};
-use crate::scene::actor::PerActor;
+use crate::scene::actor::{Actor, PerActor};
 use crate::scene::camera::TimedState;
 use crate::scene::contents::Scene;
 use crate::scene::effects::Effect;
@@ -49,7 +49,10 @@ impl Sampling {
         let samples: Vec<TimedState> =
             times.par_iter().map(|&time| TimedState { time, state: world.state(time) }).collect();
         let of_actors = |TimedState { time, state }: &TimedState| {
-            let actors = world.actors.iter().zip(&state.actors).map(|(actor, posed)| actor.hull_points(posed, *time));
+            let in_scene = |(actor, posed): (&Actor, _)| {
+                if actor.spec.pin.is_some() { Vec::new() } else { actor.hull_points(posed, *time) }
+            };
+            let actors = world.actors.iter().zip(&state.actors).map(in_scene);
             Extremes { actors: actors.collect(), effects: Vec::new() }
         };
         let mut extremes: Vec<Extremes> = samples.par_iter().map(of_actors).collect();

@@ -19,6 +19,18 @@ pub enum Subject {
     Drawing,
 }
 
+/// What a picture leaves for the action. Lengths are in half its height.
+pub struct Room {
+    pub aspect: f32,
+    /// What must stay clear on each side.
+    pub border: f32,
+    /// What must stay clear beside that, at the bottom and at the top.
+    pub captions: [f32; 2],
+    /// Whether the action is meant to fill it, and whether a body runs out of it below.
+    pub is_cropped: bool,
+    pub is_bust: bool,
+}
+
 /// A camera with everything that its script left out decided.
 pub struct AutoCamera {
     spec: CameraSpec,
@@ -31,9 +43,24 @@ pub struct AutoCamera {
     half_height: f32,
 }
 
+impl Room {
+    /// Half the width and height of what is left.
+    fn free(&self, spec: &CameraSpec) -> Vec2 {
+        let whole = Vec2::new(self.aspect, 1.0);
+        let (margin, taken) = match spec.framing {
+            Framing::Canvas => (0.0, Vec2::ZERO),
+            _ => {
+                let captions = Vec2::Y * (self.captions[0] + self.captions[1]) / 2.0;
+                (if self.is_cropped { 0.0 } else { DEFAULT_MARGIN }, captions + self.border)
+            }
+        };
+        (whole - (2.0 * spec.margin.unwrap_or(margin) * whole.min_element() + taken)).max(Vec2::splat(0.05))
+    }
+}
+
 impl AutoCamera {
-    /// `cloud` is every point that must show, relative to what is followed. `border` is in half heights of the picture.
-    pub fn new(spec: &CameraSpec, cloud: &[Vec3], subject: Subject, aspect: f32, border: f32) -> Result<Self> {
+    /// `cloud` is every point that must show, relative to what is followed.
+    pub fn new(spec: &CameraSpec, cloud: &[Vec3], subject: Subject, room: &Room) -> Result<Self> {
         if spec.eye.is_some() && (spec.yaw.is_some() || spec.pitch.is_some()) {
             bail!("give either an eye, or a view, yaw and pitch");
         }
@@ -58,10 +85,7 @@ impl AutoCamera {
         if bounds.size() == Vec3::ZERO {
             return Ok(camera);
         }
-        let (margin, border) = if spec.framing == Framing::Canvas { (0.0, 0.0) } else { (DEFAULT_MARGIN, border) };
-        let clear = 2.0 * spec.margin.unwrap_or(margin) * aspect.min(1.0) + border;
-        let room = (Vec2::new(aspect, 1.0) - clear).max(Vec2::splat(0.05));
-        let slopes = room * if orthographic { 1.0 } else { camera.slope(0.0) };
+        let slopes = room.free(spec) * if orthographic { 1.0 } else { camera.slope(0.0) };
         let turning: Vec<&Track> = [&spec.yaw, &spec.pitch]
             .into_iter()
             .flatten()
@@ -69,7 +93,10 @@ impl AutoCamera {
             .filter(|track| !track.is_constant())
             .collect();
         if turning.is_empty() && spec.target.is_none() && spec.eye.is_none() {
-            camera.fit_tightly(cloud, slopes, spec.framing == Framing::Bust);
+            camera.fit_tightly(cloud, slopes, room.is_bust);
+            let lowered =
+                if spec.framing == Framing::Canvas { 0.0 } else { (room.captions[0] - room.captions[1]) / 2.0 };
+            camera.aim -= camera.rotation(0.0) * Vec3::Y * lowered * camera.half_height;
         } else {
             let end = turning.iter().map(|track| track.end()).fold(0.0, f64::max);
             let steps = if turning.is_empty() { 0 } else { 48 };

@@ -41,7 +41,10 @@ impl Follow {
                 place => return Ok(Self::Places(vec![place])),
             },
             FollowSpec::Automatic if spec.eye.is_none() && spec.target.is_none() && spec.framing != Framing::Canvas => {
-                actors.keys().filter(|&actor| actors[actor].rig().skeleton.len() > 1).collect()
+                actors
+                    .keys()
+                    .filter(|&actor| actors[actor].rig().skeleton.len() > 1 && !actors[actor].spec.is_decoration())
+                    .collect()
             }
             _ => return Ok(Self::Nothing),
         };

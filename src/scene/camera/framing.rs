@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::scene::actor::{Actor, ActorState};
-use crate::scene::spec::Framing;
+use crate::scene::spec::{Framing, Shown, Stage};
 
 /// The points of an actor that a framing takes in.
 pub fn framed_points(
@@ -34,4 +34,14 @@ pub fn framed_points(
         }
     }
     points
+}
+
+/// The points that a stage shows of its figure, whose own are `points`.
+pub fn staged_points(stage: &Stage, actor: &Actor, posed: &ActorState, time: f64, points: &[Vec3]) -> Vec<Vec3> {
+    let of = |shown: &Shown| match *shown {
+        Shown::Point(point) => vec![actor.spec.stage_placement(time).transform_point3(point)],
+        Shown::Joint(joint) => actor.hull_points_under(joint, posed, time),
+        Shown::Face => framed_points(Framing::Face, actor, posed, time, points.to_vec()),
+    };
+    stage.shown.iter().flat_map(of).collect()
 }

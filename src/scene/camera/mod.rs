@@ -5,7 +5,7 @@ mod canvas;
 mod follow;
 mod framing;
 
-pub use auto::{AutoCamera, Subject};
+pub use auto::{AutoCamera, Room, Subject};
 pub use canvas::{canvas_corners, fit_canvas};
 pub use follow::{Follow, TimedState};
-pub use framing::framed_points;
+pub use framing::{framed_points, staged_points};

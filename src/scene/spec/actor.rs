@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::driver::DriverSpec;
+use super::finish::FinishSpec;
 use super::hold::HoldSpec;
 use super::ik::IkSpec;
 use super::physics::{RagdollSpec, RigidSpec};
@@ -15,6 +16,7 @@ use crate::figure::{EffectSpec, Figure, SpringSpec};
 use crate::mesh::Skinning;
 use crate::motion::posing::StoredPose;
 use crate::motion::{BindContext, Layers, Source};
+use crate::rig::JointId;
 
 /// Changes to how some parts look.
 #[derive(Clone)]
@@ -28,6 +30,46 @@ pub struct Appearance {
     pub tint: Option<Curve<Color>>,
     /// In a drawing, higher is nearer the viewer.
     pub order: Option<Curve<f32>>,
+}
+
+/// What a clip does with its actor beside posing it: it moves it as a whole, and sets things around it.
+pub struct Stage {
+    /// From the stage's space, in which the figure's portrait is one unit square about the origin, to the figure's.
+    pub square: Affine3A,
+    /// Its box moves the figure on the stage, about `pivot`. Its finish is the figure's alone.
+    pub moves: ActorSpec,
+    pub pivot: Vec3,
+    /// What the camera takes in, unless the shot chooses a framing. With nothing, it is the whole figure and its props.
+    pub shown: Vec<Shown>,
+    pub is_for_chat: bool,
+    /// Whether it has a place for words of the user's.
+    pub has_words: bool,
+    pub poster: f64,
+}
+
+#[derive(Clone)]
+pub enum Shown {
+    /// On the stage.
+    Point(Vec3),
+    /// With all below it.
+    Joint(JointId),
+    /// A head without what stands far out from it, such as long ears.
+    Face,
+}
+
+#[derive(Clone)]
+pub enum StageRole {
+    Figure(Arc<Stage>),
+    /// On the stage of this actor.
+    Prop(Arc<ActorSpec>),
+}
+
+/// The place of a caption that is fixed in the picture. Its box is then in shares of the picture's shorter side.
+#[derive(Clone, Copy)]
+pub struct Pin {
+    /// -1 for the bottom edge, 0 for the middle and 1 for the top.
+    pub edge: f32,
+    pub height: f32,
 }
 
 #[derive(Clone)]
@@ -50,6 +92,9 @@ pub struct ActorSpec {
     pub in_place: bool,
     /// Whether it turns to face the camera, as captions do.
     pub billboard: bool,
+    pub pin: Option<Pin>,
+    pub stage_role: Option<StageRole>,
+    pub finish: FinishSpec,
     pub skinning: Option<Skinning>,
     pub iks: Vec<IkSpec>,
     pub holds: Vec<HoldSpec>,
@@ -81,6 +126,9 @@ impl ActorSpec {
             appearances: Vec::new(),
             in_place: false,
             billboard: false,
+            pin: None,
+            stage_role: None,
+            finish: FinishSpec::NONE,
             skinning: None,
             iks: Vec::new(),
             holds: Vec::new(),
@@ -103,6 +151,49 @@ impl ActorSpec {
 
     /// The actor's box in the shot.
     pub fn placement(&self, time: f64) -> Affine3A {
+        let own = self.own_box(time);
+        match &self.stage_role {
+            None => own,
+            Some(StageRole::Figure(stage)) => {
+                let pivot = Affine3A::from_translation(stage.pivot);
+                own * stage.square * pivot * stage.moves.own_box(time) * (stage.square * pivot).inverse()
+            }
+            Some(StageRole::Prop(figure)) => figure.stage_placement(time) * own,
+        }
+    }
+
+    /// From its stage's space to the shot's.
+    pub fn stage_placement(&self, time: f64) -> Affine3A {
+        self.own_box(time) * self.stage().map_or(Affine3A::IDENTITY, |stage| stage.square)
+    }
+
+    /// The stage that it is the figure of.
+    pub fn stage(&self) -> Option<&Stage> {
+        if let Some(StageRole::Figure(stage)) = &self.stage_role { Some(stage) } else { None }
+    }
+
+    /// The stage that it is on, if the camera shows only part of that.
+    pub fn cropped_stage(&self) -> Option<&Stage> {
+        let figure = if let Some(StageRole::Prop(figure)) = &self.stage_role { figure } else { self };
+        figure.stage().filter(|stage| !stage.shown.is_empty())
+    }
+
+    /// Whether it is a caption or a prop on a stage, which no rule of bodies is about.
+    pub fn is_decoration(&self) -> bool {
+        self.pin.is_some() || matches!(self.stage_role, Some(StageRole::Prop(_)))
+    }
+
+    pub fn is_visible(&self, time: f64) -> bool {
+        self.visible.at(time)
+            && match &self.stage_role {
+                None => true,
+                Some(StageRole::Figure(stage)) => stage.moves.visible.at(time),
+                Some(StageRole::Prop(figure)) => figure.visible.at(time),
+            }
+    }
+
+    /// The box as its own fields have it.
+    fn own_box(&self, time: f64) -> Affine3A {
         let mirror = if self.flip.at(time) { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
         Affine3A::from_scale_rotation_translation(self.scale.at(time) * mirror, self.turn(time), self.position.at(time))
     }

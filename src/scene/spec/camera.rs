@@ -58,6 +58,8 @@ pub struct CameraSpec {
     pub zoom: Option<Curve<f32>>,
     pub follow: FollowSpec,
     pub framing: Framing,
+    /// Whether a script or an option gave the framing.
+    pub is_framing_chosen: bool,
     /// The share of the picture left clear on each side.
     pub margin: Option<f32>,
     pub origin: Origin,
@@ -65,6 +67,6 @@ pub struct CameraSpec {
 
 impl CameraSpec {
     pub fn framing(framing: Framing) -> Self {
-        Self { framing, ..Self::default() }
+        Self { framing, is_framing_chosen: true, ..Self::default() }
     }
 }

@@ -3,6 +3,7 @@
 mod actor;
 mod camera;
 mod driver;
+mod finish;
 mod guide;
 mod hold;
 mod ik;
@@ -10,9 +11,10 @@ mod physics;
 mod rule;
 mod shot;
 
-pub use actor::{ActorSpec, Appearance};
+pub use actor::{ActorSpec, Appearance, Pin, Shown, Stage, StageRole};
 pub use camera::{CameraSpec, FRAMINGS, FollowSpec, Framing, VIEWS};
 pub use driver::{DriverInput, DriverMap, DriverSpec, DriverTarget};
+pub use finish::{FinishSpec, HaloSpec, MaskSpec, ShadowSpec, WarpSpec};
 pub use guide::{Guide, GuideKind, OVERLAYS, Overlay};
 pub use hold::HoldSpec;
 pub use ik::{IkKind, IkSpec, SplineSpec};

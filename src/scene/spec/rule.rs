@@ -24,9 +24,10 @@ pub enum Rule {
     CrossedLegs,
     Intersection,
     Flight,
+    LostInChat,
 }
 
-pub const RULES: [(&str, Rule); 19] = [
+pub const RULES: [(&str, Rule); 20] = [
     ("bone_length", Rule::BoneLength),
     ("foot_slide", Rule::FootSlide),
     ("ground_penetration", Rule::GroundPenetration),
@@ -46,6 +47,7 @@ pub const RULES: [(&str, Rule); 19] = [
     ("crossed_legs", Rule::CrossedLegs),
     ("intersection", Rule::Intersection),
     ("flight", Rule::Flight),
+    ("lost_in_chat", Rule::LostInChat),
 ];
 
 impl Rule {

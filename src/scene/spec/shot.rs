@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::actor::ActorSpec;
 use super::camera::CameraSpec;
+use super::finish::FinishSpec;
 use super::guide::{Guide, Overlay};
 use super::rule::Rule;
 use crate::base::{Color, Origin};
@@ -45,6 +46,7 @@ pub struct SceneSpec {
     /// Whether there is a shadow; by default, if there is a ground or a solid background to take it.
     pub shadow: Option<bool>,
     pub camera: CameraSpec,
+    pub finish: FinishSpec,
     pub actors: Vec<ActorSpec>,
     pub effects: Vec<EffectSpec>,
     pub gravity: Vec3,
@@ -58,6 +60,8 @@ pub struct SceneSpec {
 }
 
 const DEFAULT_FPS: f64 = 25.0;
+/// Beyond this a finish is cut off, or no room would be left for what it finishes.
+const MOST_FINISH_REACH: f32 = 0.35;
 
 impl ShotSpec {
     /// A shot of one actor, with every default.
@@ -102,6 +106,7 @@ impl SceneSpec {
             background: Curve::constant(Color::CLEAR),
             shadow: None,
             camera: CameraSpec::default(),
+            finish: FinishSpec::NONE,
             actors: Vec::new(),
             effects: Vec::new(),
             gravity: Vec3::new(0.0, -9.81, 0.0),
@@ -117,6 +122,25 @@ impl SceneSpec {
     /// Whether anything shows through the background at any time.
     pub fn has_clear_background(&self) -> bool {
         self.background.track().values().iter().any(|color| color.w < 1.0)
+    }
+
+    /// The share of the picture's shorter side that must stay clear on each side, for the finishes.
+    pub fn finish_reach(&self, duration: f64) -> f32 {
+        let of_actor = |actor: &ActorSpec| {
+            actor.finish.reach(duration) + actor.stage().map_or(0.0, |stage| stage.moves.finish.reach(duration))
+        };
+        (self.finish.reach(duration) + self.actors.iter().map(of_actor).fold(0.0, f32::max)).min(MOST_FINISH_REACH)
+    }
+
+    /// Whether its actors are drawn differently for another camera: turned, smeared, or in another order.
+    pub fn depends_on_view(&self) -> bool {
+        let depends = |actor: &ActorSpec| {
+            actor.billboard
+                || actor.stage_role.is_some()
+                || actor.finish.smear.is_some()
+                || actor.finish.at(0.0).is_some()
+        };
+        self.finish.smear.is_some() || self.actors.iter().any(depends)
     }
 
     pub fn visible_ground(&self) -> Option<&GroundSpec> {

@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 use crate::base::{Error, Result, limits, names};
 use crate::motion::{Channel, Clip, Emote, Property, Sequence};
 use crate::script::readers::{
-    FUNCTION_SECONDS, RETIME_FIELDS, Timebase, charge_channels, fixed_motion, motion_from_table, read_poses,
-    read_retime, read_tracks, sides,
+    FUNCTION_SECONDS, RETIME_FIELDS, StageFunction, Timebase, charge_channels, fixed_motion, motion_from_table,
+    read_poses, read_retime, read_tracks, sides, staged_motion,
 };
 use crate::script::runtime::Host;
-use crate::script::value::{Arg, Fields, ObjectRef};
+use crate::script::value::{Arg, Data, Fields, ObjectRef};
 
-const CLIP_FIELDS: [&str; 8] = ["poster", "duration", "tracks", "poses", "events", "sustain", "lag", "optional"];
+const CLIP_FIELDS: [&str; 9] =
+    ["stage", "poster", "duration", "tracks", "poses", "events", "sustain", "lag", "optional"];
 
 pub fn clip(_: &Host, arg: &Arg) -> Result<ObjectRef> {
     if arg.table()?.items.is_empty() {
@@ -93,7 +94,29 @@ fn written(fields: &Fields, emote: Option<Emote>) -> Result<ObjectRef> {
 
     let keeps_length = ["trim", "speed", "ping_pong", "times"].iter().all(|field| fields.get(field).is_none());
     let duration = keeps_length.then_some(clip.duration);
-    Ok(fixed_motion(Arc::new(read_retime(Arc::new(clip), fields)?), duration))
+    let stage = fields.with("stage", |stage| read_stage(stage, &clip, fields))?;
+    let source = Arc::new(read_retime(Arc::new(clip), fields)?);
+    Ok(match stage {
+        Some(stage) => staged_motion(source, stage),
+        None => fixed_motion(source, duration),
+    })
+}
+
+fn read_stage(arg: &Arg, clip: &Clip, fields: &Fields) -> Result<StageFunction> {
+    let Data::Function(function) = arg.data else { return Err(arg.expected("a function of the subject")) };
+    let retimings: Vec<&str> = RETIME_FIELDS.into_iter().filter(|&field| field != "loop").collect();
+    fields.forbid(&retimings, "cannot go with a stage, which keeps its own time")?;
+    if clip.duration <= 0.0 {
+        return Err(arg.error("a clip with a stage needs a duration"));
+    }
+    Ok(StageFunction {
+        function: function.clone(),
+        duration: clip.duration,
+        poster: clip.poster.unwrap_or(0.0),
+        loops: clip.cyclic,
+        is_all: clip.channels.is_empty(),
+        origin: arg.origin(),
+    })
 }
 
 pub fn sequence(_: &Host, arg: &Arg) -> Result<ObjectRef> {

@@ -6,13 +6,10 @@ use include_dir::Dir;
 use mlua::chunk::ChunkMode;
 use mlua::{Lua, Table, Value};
 
-use crate::base::{Error, Origin, names};
+use crate::base::{Error, names};
 use crate::import::stem;
-use crate::script::readers::{MotionObject, Timebase, fixed_motion};
-use crate::script::runtime::{CachedEmote, Host, LIBRARY, run_file};
-use crate::script::value::{Arg, Data, make_strict};
-
-const EMOTES: &str = "limber.emotes";
+use crate::script::runtime::{Host, LIBRARY, run_file};
+use crate::script::value::make_strict;
 
 /// A module of the standard library that is written in Rust.
 pub struct NativeModule {
@@ -51,8 +48,7 @@ impl Modules {
         let module = if let Some(native) = self.native.iter().find(|module| module.name == name) {
             Value::Table((native.open)(lua, &self.host)?)
         } else if let Some(file) = LIBRARY.get_file(&path) {
-            let run = || lua.load(file.contents()).set_name(format!("={path}")).set_mode(ChunkMode::Text).call(());
-            if name == EMOTES { self.emotes(lua, run)? } else { run()? }
+            lua.load(file.contents()).set_name(format!("={path}")).set_mode(ChunkMode::Text).call(())?
         } else {
             let files = LIBRARY.get_dir("limber").into_iter().flat_map(Dir::files);
             let scripted = files.map(|file| format!("limber.{}", stem(file.path())));
@@ -63,34 +59,6 @@ impl Modules {
             make_strict(lua, table, format!("name in {name}:"))?;
         }
         Ok(module)
-    }
-
-    /// The table of stock emotes that `build` gives, or that it gave in an earlier load.
-    fn emotes(&self, lua: &Lua, build: impl FnOnce() -> mlua::Result<Value>) -> mlua::Result<Value> {
-        // A script that already holds their helpers may have altered them.
-        let is_pristine = !self.host.holds_library_parts.get() && !self.loaded.contains_key("limber.acting")?;
-        let (Some(cache), true) = (&self.host.session.cache, is_pristine) else { return build() };
-        if let Some(emotes) = cache.emotes.get() {
-            let objects = emotes.iter().map(|emote| {
-                (emote.name.as_str(), fixed_motion(emote.source.clone(), emote.duration).with_call(emote.call.clone()))
-            });
-            return lua.create_table_from(objects).map(Value::Table);
-        }
-        let built = build()?;
-        let data = self.host.data(&built)?;
-        let mut emotes = Vec::new();
-        for (name, emote) in Arg::root(&data, Origin::default()).entries()? {
-            let Some(&MotionObject { duration, .. }) = emote.object() else { return Ok(built) };
-            let call = if let Data::Object(object) = emote.data { object.call().cloned() } else { None };
-            emotes.push(CachedEmote {
-                call,
-                name: name.to_owned(),
-                source: emote.motion(&Timebase::measuring())?,
-                duration,
-            });
-        }
-        cache.emotes.get_or_init(|| emotes);
-        Ok(built)
     }
 }
 

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use crate::base::{Color, Result, limits};
 use crate::import::stem;
 use crate::project::WrittenShot;
-use crate::scene::{DriverMap, Heightfield, OVERLAYS, Output, RULES, SceneSpec, Shot, ShotSpec, World};
+use crate::scene::{
+    ActorSpec, DriverMap, FinishSpec, Heightfield, OVERLAYS, Output, RULES, SceneSpec, Shot, ShotSpec, World,
+};
 use crate::script::readers::{
-    FUNCTION_SECONDS, HeightFunction, MapFunction, ShotBuilder, Timebase, read_camera, read_style,
+    FUNCTION_SECONDS, HeightFunction, MapFunction, ShotBuilder, Timebase, read_camera, read_finish, read_style,
 };
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, memory};
 
-const FIELDS: [&str; 18] = [
+const FIELDS: [&str; 19] = [
     "name",
     "duration",
     "fps",
@@ -23,6 +25,7 @@ const FIELDS: [&str; 18] = [
     "style",
     "antialias",
     "camera",
+    "finish",
     "light",
     "outline",
     "shadow",
@@ -89,7 +92,13 @@ fn read_scene(name: &str, fields: &Fields, timebase: &Timebase, duration: Option
     let spec = &mut builder.spec;
     spec.duration = duration;
     spec.own_fps = fields.with("fps", |fps| fps.within(0.01, limits::FPS))?.unwrap_or(spec.own_fps);
-    spec.looping = fields.maybe("loop")?;
+    // What is on a cropped stage is a loop, and so is a shot of nothing else.
+    let is_staged = |actor: &ActorSpec| actor.cropped_stage().is_some() || actor.pin.is_some();
+    let is_stage = fields.get("duration").is_none()
+        && spec.actors.iter().all(is_staged)
+        && spec.actors.iter().any(|actor| actor.stage().is_some());
+    spec.looping = fields.maybe("loop")?.or(is_stage.then_some(true));
+    spec.finish = fields.with("finish", |finish| read_finish(finish, timebase))?.unwrap_or(FinishSpec::NONE);
     spec.poster = fields.with("poster", Arg::seconds)?;
     spec.background = fields.curve_or("background", timebase, Color::CLEAR)?;
     spec.shadow = fields.with("shadow", |shadow| if shadow.text().is_ok() { Ok(true) } else { shadow.to() })?;

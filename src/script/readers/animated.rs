@@ -31,7 +31,7 @@ impl Arg<'_> {
     }
 
     pub fn curve_with<T: Value>(&self, timebase: &Timebase, read: impl Fn(&Arg) -> Result<T>) -> Result<Curve<T>> {
-        Ok(Curve::new(self.track(timebase, T::SPACE, &|arg| Ok(read(arg)?.pack()))?))
+        Ok(Curve::new(self.track(timebase, T::SPACE, &|arg| Ok(read(arg)?.pack()))?).repeating(timebase.period))
     }
 
     pub fn is_keys(&self) -> bool {

@@ -58,6 +58,7 @@ pub fn read_camera(arg: &Arg, timebase: &Timebase) -> Result<CameraSpec> {
             })?
             .unwrap_or_default(),
         framing: fields.with("framing", |framing| framing.choice("framing", &FRAMINGS))?.unwrap_or_default(),
+        is_framing_chosen: fields.get("framing").is_some(),
         margin: fields.with("margin", |margin| margin.within(0.0, 0.45))?.map(|margin| margin as f32),
         origin: arg.origin(),
     })

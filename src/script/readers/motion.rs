@@ -6,9 +6,9 @@ use std::sync::Arc;
 use mlua::{IntoLua, Lua, Value};
 
 use super::timebase::Timebase;
-use crate::base::{Result, limits};
+use crate::base::{Origin, Result, limits};
 use crate::motion::Source;
-use crate::script::value::{Arg, Object, ObjectRef};
+use crate::script::value::{Arg, Callback, Object, ObjectRef};
 
 type MotionReader = dyn Fn(&Timebase) -> Result<Arc<dyn Source>>;
 
@@ -16,6 +16,19 @@ type MotionReader = dyn Fn(&Timebase) -> Result<Arc<dyn Source>>;
 pub struct MotionObject {
     read: Box<MotionReader>,
     pub duration: Option<f64>,
+    pub stage: Option<StageFunction>,
+}
+
+/// A clip's `stage`.
+#[derive(Clone)]
+pub struct StageFunction {
+    pub function: Callback,
+    pub duration: f64,
+    pub poster: f64,
+    pub loops: bool,
+    /// Whether the clip has no keys of its own.
+    pub is_all: bool,
+    pub origin: Origin,
 }
 
 impl Object for MotionObject {
@@ -34,7 +47,13 @@ impl Object for MotionObject {
 
 /// Motion that is the same in every shot.
 pub fn fixed_motion(source: Arc<dyn Source>, duration: Option<f64>) -> ObjectRef {
-    ObjectRef::new(MotionObject { read: Box::new(move |_| Ok(source.clone())), duration })
+    ObjectRef::new(MotionObject { read: Box::new(move |_| Ok(source.clone())), duration, stage: None })
+}
+
+/// The same, for a clip with a stage.
+pub fn staged_motion(source: Arc<dyn Source>, stage: StageFunction) -> ObjectRef {
+    let duration = Some(stage.duration);
+    ObjectRef::new(MotionObject { read: Box::new(move |_| Ok(source.clone())), duration, stage: Some(stage) })
 }
 
 /// Motion that each shot reads from a table. It is read once now, so that mistakes show at once.
@@ -46,7 +65,7 @@ pub fn motion_from_table(
     let data = arg.data.clone();
     let origin = arg.origin();
     let read = Box::new(move |timebase: &Timebase| read(&Arg::root(&data, origin.clone()), timebase));
-    Ok(ObjectRef::new(MotionObject { read, duration: None }))
+    Ok(ObjectRef::new(MotionObject { read, duration: None, stage: None }))
 }
 
 /// Reads one clip within the limits, counting it and those inside it toward the outermost.
@@ -68,6 +87,9 @@ fn nested<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
 impl Arg<'_> {
     pub fn motion(&self, timebase: &Timebase) -> Result<Arc<dyn Source>> {
         let motion: &MotionObject = self.object().ok_or_else(|| self.expected("a clip, an emote or a gait"))?;
+        if motion.stage.as_ref().is_some_and(|stage| stage.is_all) {
+            return Err(self.error("this clip is all stage, as a meme is, so it can only be an actor's play"));
+        }
         self.blame(nested(|| (motion.read)(timebase)))
     }
 }

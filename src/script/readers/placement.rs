@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+use super::finish::read_finish;
 use super::timebase::Timebase;
 use crate::base::Result;
 use crate::curve::Curve;
 use crate::figure::Figure;
-use crate::scene::{ActorSpec, Appearance};
+use crate::scene::{ActorSpec, Appearance, FinishSpec};
 use crate::script::value::{Arg, Fields, factors};
 
 /// The fields of anything that has a place in a shot.
-pub const PLACE_FIELDS: [&str; 11] =
-    ["name", "position", "rotation", "rx", "ry", "rz", "scale", "flip", "visible", "tint", "billboard"];
+pub const PLACE_FIELDS: [&str; 12] =
+    ["name", "position", "rotation", "rx", "ry", "rz", "scale", "flip", "visible", "tint", "billboard", "finish"];
 
 /// An actor with the fields in [`PLACE_FIELDS`].
 pub fn placed(fields: &Fields, name: String, figure: Arc<Figure>, timebase: &Timebase) -> Result<ActorSpec> {
@@ -34,6 +35,7 @@ pub fn placed(fields: &Fields, name: String, figure: Arc<Figure>, timebase: &Tim
         flip: fields.curve_or("flip", timebase, false)?,
         visible: fields.curve_or("visible", timebase, true)?,
         billboard: fields.or("billboard", false)?,
+        finish: fields.with("finish", |finish| read_finish(finish, timebase))?.unwrap_or(FinishSpec::NONE),
         appearances: tint.into_iter().collect(),
         ..ActorSpec::new(name, figure, fields.table.origin())
     })

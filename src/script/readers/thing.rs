@@ -94,7 +94,7 @@ impl ShotBuilder {
     }
 
     /// The first of `prop`, `prop_2`, `prop_3` and so on that is free.
-    fn unused_name(&mut self, kind: &str) -> String {
+    pub fn unused_name(&mut self, kind: &str) -> String {
         let number = self.numbers.entry(kind.to_owned()).or_default();
         loop {
             *number += 1;

@@ -11,6 +11,8 @@ pub struct Timebase {
     duration: Option<f64>,
     /// Whether its end runs into its start, so that springs must close.
     pub loops: bool,
+    /// The seconds after which what is read starts again, if it repeats by itself.
+    pub period: Option<f64>,
     last_time: Cell<f64>,
     met_function: Cell<bool>,
 }
@@ -21,7 +23,11 @@ impl Timebase {
     }
 
     pub fn lasting(duration: Option<f64>) -> Self {
-        Self { duration, loops: false, last_time: Cell::new(0.0), met_function: Cell::new(false) }
+        Self { duration, loops: false, period: None, last_time: Cell::new(0.0), met_function: Cell::new(false) }
+    }
+
+    pub fn repeating(period: f64) -> Self {
+        Self { loops: true, period: Some(period), ..Self::lasting(Some(period)) }
     }
 
     pub fn looping(self, loops: bool) -> Self {

@@ -1,16 +1,14 @@
 //! What a file that is loaded again and again needs: a way to stop, news of its files, and a memory of slow work.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use crate::base::{AgedCache, Result};
 use crate::figure::{Figure, ModelOptions, RigCache, SkinCache};
 use crate::formats::read_model;
 use crate::import::Files;
-use crate::motion::Source;
-use crate::project::Call;
 use crate::script::source::merge;
 use crate::script::value::Literal;
 
@@ -44,7 +42,6 @@ pub struct LoadCache {
     pub rigs: RigCache,
     models: AgedCache<ModelRequest, CachedModel>,
     pub figures: AgedCache<FigureRequest, Arc<Figure>>,
-    pub emotes: OnceLock<Vec<CachedEmote>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -77,13 +74,6 @@ pub struct FigureRequest {
     pub line: usize,
     pub line_text: Option<String>,
     pub options: Literal,
-}
-
-pub struct CachedEmote {
-    pub name: String,
-    pub source: Arc<dyn Source>,
-    pub duration: Option<f64>,
-    pub call: Option<Arc<Call>>,
 }
 
 impl LoadCache {

@@ -61,6 +61,13 @@ impl Callback {
         let result = self.function.call(arguments).map_err(|error| self.sources.explain(&error))?;
         Data::from_lua(&result, &self.sources)
     }
+
+    /// For a function that is called very often, and gives a point as two numbers.
+    pub fn call_for_point(&self, arguments: impl mlua::IntoLuaMulti) -> Result<Option<glam::Vec2>> {
+        let (x, y): (Value, Value) = self.function.call(arguments).map_err(|error| self.sources.explain(&error))?;
+        let number = |value: Value| value.as_f32().or(value.as_integer().map(|whole| whole as f32));
+        Ok(number(x).zip(number(y)).map(glam::Vec2::from).filter(|point| point.is_finite()))
+    }
 }
 
 /// The most nils in a row that count as holes in a list rather than as a misused table.

@@ -21,6 +21,7 @@ use crate::base::{Error, Notes, Reference, Result, bail};
 use crate::rig::{FOUND_ROLES, Joint, PerJoint, SIDES, Transform};
 use anatomy::{Anatomy, Region};
 use found::GivenJoints;
+pub use joints::find_face;
 use joints::{FoundJoints, find_joints};
 use layers::LayerPainter;
 use reduced::ReducedPicture;

@@ -32,12 +32,16 @@ use glam::Vec2;
 use self::body::Pins;
 use self::canvas::{Canvas, SIZE};
 use self::evidence::Evidence;
+use self::eyes::{Eyes, find_eyes};
 use self::fit::Fit;
+use self::shape::ramp;
 use crate::base::Image;
 use crate::rig::FOUND_ROLES;
 
 /// In the canvas's cells.
 const SHORTEST_BONE: f32 = 1.0;
+/// The least score of a pair of spots that is taken for eyes.
+const LIKELY_EYES: f32 = 0.12;
 
 /// A humanoid in a picture, in pixels from its top left.
 #[derive(Clone, Debug)]
@@ -49,6 +53,24 @@ pub struct FoundJoints {
     pub head_radii: Vec2,
     /// The roles that may well be wrong.
     pub unsure: Vec<&'static str>,
+}
+
+/// The middle of the eyes and the distance between them, in a picture whose head has about this middle and these radii.
+pub fn find_face(image: &Image, center: Vec2, radii: Vec2) -> Option<(Vec2, f32)> {
+    let canvas = Canvas::of(image)?;
+    let pixels = canvas.pixels_per_cell();
+    // A whole figure may have been taken for the head, so eyes may be high in it, but seldom low or to one side.
+    let score = |eyes: &Eyes| {
+        let place = (canvas.to_picture(eyes.middle) - center) / radii;
+        let span = eyes.span * pixels / radii.x;
+        eyes.strength
+            * ramp(place.x.abs(), [0.6, 0.1])
+            * ramp(place.y, [0.7, 0.2])
+            * ramp(span, [0.1, 0.5])
+            * ramp(span, [1.5, 1.1])
+    };
+    let best = find_eyes(&canvas).into_iter().max_by(|a, b| score(a).total_cmp(&score(b)))?;
+    (score(&best) > LIKELY_EYES).then(|| (canvas.to_picture(best.middle), best.span * pixels))
 }
 
 /// Nothing for a picture with no limbs, unless joints of limbs are given; and nothing for a clear picture.

@@ -1,0 +1,60 @@
+//! Draws a frame's items and strokes, tile by tile.
+
+use std::cell::RefCell;
+
+use fearless_simd::dispatch;
+use glam::IVec2;
+use rayon::prelude::*;
+
+use super::TILE;
+use super::lighting::Lighting;
+use super::pattern::SamplePattern;
+use super::setup::DrawList;
+use super::shade::Shader;
+use super::shadow::ShadowMask;
+use super::tile::{RenderContext, Tile};
+use super::view::View;
+use crate::base::{Color, Image, simd};
+use crate::frame::{Frame, Shading};
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Tile>> = RefCell::default();
+}
+
+/// With no finish. Shadows are cast by the items of `whole`, of which `frame` may have only some.
+pub(super) fn draw(frame: &Frame, whole: &Frame, background: Color, size: [usize; 2]) -> Image {
+    let scale = frame.style.supersampling(size);
+    let view = View::new(&frame.camera, size.map(|side| side * scale));
+    let outline = frame.style.outline_width(size[0].min(size[1])) * scale as f32;
+    let lighting = Lighting::new(frame);
+    let list = DrawList::new(frame, &view, &lighting, outline, scale);
+    let shader = Shader::new(frame, &list, &lighting, ShadowMask::new(whole, view.size));
+
+    let background = background.to_bytes();
+    let context = RenderContext {
+        list: &list,
+        shader,
+        pattern: SamplePattern::new(frame.style.shading == Shading::Pixel),
+        background: Color::from_bytes(background).premultiplied(),
+        scale,
+    };
+
+    let mut image = Image::filled(size[0], size[1], background);
+    let side = TILE / scale;
+    let columns = view.size[0].div_ceil(TILE);
+    image.pixels.par_chunks_mut(size[0] * side).enumerate().with_max_len(1).for_each(|(row, pixels)| {
+        SCRATCH.with_borrow_mut(|tile| {
+            for column in 0..columns {
+                let Some(bin) = &list.bins.get(row * columns + column) else { continue };
+                let origin = IVec2::new(column as i32, row as i32) * TILE as i32;
+                dispatch!(simd::level(), simd => tile.draw(simd, origin, bin, &context));
+                let left = column * side;
+                let width = side.min(size[0] - column * side);
+                for (to, from) in pixels.chunks_mut(size[0]).zip(&tile.pixels) {
+                    to[left..left + width].copy_from_slice(&from[..width]);
+                }
+            }
+        });
+    });
+    image
+}
