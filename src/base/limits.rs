@@ -60,3 +60,5 @@ pub fn check_picture(width: usize, height: usize) -> Result<()> {
 }
 /// Of one caption.
 pub const TEXT_BYTES: usize = 10_000;
+/// Beside the key light and the rim.
+pub const LIGHTS: usize = 8;

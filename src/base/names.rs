@@ -127,3 +127,13 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         _ => names.concat(),
     }
 }
+
+/// In bytes; file systems take 255, and a file's name may have several parts.
+const LONGEST_NAME: usize = 100;
+
+/// A name as part of a file's name.
+pub fn file_safe(name: &str) -> String {
+    let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
+    let safe = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
+    if safe.is_empty() || safe.starts_with('.') { format!("_{safe}") } else { safe }
+}

@@ -45,11 +45,13 @@ const LONGEST_SEARCH: f64 = 120.0;
 
 pub(super) fn out_of_frame(trace: &Trace) -> Result<Option<Finding>> {
     let shot = trace.shot;
-    if !shot.analysis()?.shows_whole(shot.spec(), trace.index) {
-        return Ok(None);
-    }
+    let analysis = shot.analysis()?;
     let corner = Vec2::new(shot.output().size[0] as f32 / shot.output().size[1] as f32, 1.0);
     let farthest = |sample: usize| {
+        let time = trace.times[sample];
+        if !analysis.views[analysis.view_at(time)].shows_whole(shot.world(), trace.index, time) {
+            return Ok(Default::default());
+        }
         let camera = shot.camera(&trace.states[sample], trace.times[sample])?;
         let beyond = |point: Vec3| camera.project(point).map_or(1.0, |seen| (seen.abs() - corner).max_element() / 2.0);
         Ok(trace

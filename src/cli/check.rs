@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::choices::among;
 use super::options::{InputArgs, load, make_loops};
-use super::paths::{Claims, file_safe};
-use crate::base::{Result, bail, say};
+use super::paths::Claims;
+use crate::base::{Result, bail, names, say};
 use crate::check::{Finding, Severity, check};
 use crate::export::{Platform, write_finding};
 use crate::scene::{RULES, Rule};
@@ -93,5 +93,5 @@ impl CheckCommand {
 
 /// The number keeps the pictures in the report's order, and apart.
 fn picture_path(folder: &Path, index: usize, finding: &Finding) -> PathBuf {
-    folder.join(format!("{:03}-{}-{}.png", index + 1, file_safe(&finding.shot), finding.rule.name()))
+    folder.join(format!("{:03}-{}-{}.png", index + 1, names::file_safe(&finding.shot), finding.rule.name()))
 }

@@ -26,6 +26,9 @@ pub struct SheetArgs {
     /// A fixed scale, so that characters match; the frame is then as large as it must be
     #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 1e-3, 1e6))]
     pixels_per_meter: Option<f64>,
+    /// Fit each frame by itself into the size, in place of the whole motion; the JSON says where in its cell each lies
+    #[arg(long, conflicts_with = "pixels_per_meter")]
+    tight: bool,
     /// Trim frames, merge duplicates and pack them, in place of a grid
     #[arg(long)]
     pack: bool,
@@ -47,6 +50,12 @@ pub struct SheetArgs {
     /// Also write a normal map, PATH_n.png
     #[arg(long)]
     normals: bool,
+    /// Also write a map of depth, PATH_d.png
+    #[arg(long)]
+    depth: bool,
+    /// A part or prop to draw by itself, in PATH_part_NAME.png, with what hides it cut out; repeats, and takes commas, * and ?
+    #[arg(long = "part", value_name = "GLOB")]
+    parts: Vec<String>,
     /// Also write a Godot SpriteFrames resource, PATH.tres
     #[arg(long)]
     godot: bool,
@@ -69,6 +78,9 @@ impl SheetArgs {
             max_page: self.max_page.map_or(4096, usize::from),
             sockets: self.sockets.clone(),
             normals: self.normals,
+            depth: self.depth,
+            parts: self.parts.clone(),
+            tight: self.tight,
             godot: self.godot,
         }
     }

@@ -74,6 +74,12 @@ pub struct LoadArgs {
     /// How surfaces are shaded
     #[arg(long, value_parser = among("style", SHADINGS))]
     style: Option<Shading>,
+    /// Let things shade themselves and each other
+    #[arg(long)]
+    cast_shadows: bool,
+    /// Add a rim light
+    #[arg(long)]
+    rim: bool,
     /// Draw so many times larger, and average down [default: 4 up to 64 pixels; 2 up to 256, and for video; else 1]
     #[arg(long, value_name = "N", value_parser = among("factor", ANTIALIASING))]
     antialias: Option<usize>,
@@ -120,6 +126,8 @@ impl LoadArgs {
             duration: own.duration,
             background: own.background,
             shading: own.style,
+            cast_shadows: own.cast_shadows,
+            rim: own.rim,
             antialias: own.antialias,
             view: own.view,
             overlays: own.overlays,

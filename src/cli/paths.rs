@@ -7,16 +7,6 @@ use crate::base::{Notes, Result, bail, names};
 use crate::export::follow_links;
 use crate::scene::Shot;
 
-/// In bytes; file systems take 255, and a file's name may have several parts.
-const LONGEST_NAME: usize = 100;
-
-/// A name as part of a file's name.
-pub fn file_safe(name: &str) -> String {
-    let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
-    let safe = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
-    if safe.is_empty() || safe.starts_with('.') { format!("_{safe}") } else { safe }
-}
-
 /// A pattern with each `{field}` replaced. Braces in the values mean nothing.
 pub fn fill(pattern: &str, fields: &[(&str, String)]) -> Result<String> {
     let mut filled = String::new();
@@ -102,7 +92,7 @@ impl Claims {
 /// One file for all the shots, or one for each if the path has `{shot}` in it.
 pub fn files_for<'a>(path: &str, shots: &'a [Shot]) -> Vec<(PathBuf, Vec<&'a Shot>)> {
     if path.contains("{shot}") {
-        shots.iter().map(|shot| (path.replace("{shot}", &file_safe(shot.name())).into(), vec![shot])).collect()
+        shots.iter().map(|shot| (path.replace("{shot}", &names::file_safe(shot.name())).into(), vec![shot])).collect()
     } else {
         vec![(path.into(), shots.iter().collect())]
     }

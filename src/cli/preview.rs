@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::InputArgs;
-use super::paths::file_safe;
-use crate::base::Result;
+use crate::base::{Result, names};
 use crate::preview::{self, Setup};
 
 #[derive(Args)]
@@ -23,8 +22,8 @@ impl PreviewCommand {
         let setup = Setup {
             file: self.input.file.clone(),
             settings: self.input.options.settings(),
-            export_path: |shot| PathBuf::from(format!("out/{}.gif", file_safe(shot))),
-            file_safe,
+            export_path: |shot| PathBuf::from(format!("out/{}.gif", names::file_safe(shot))),
+            file_safe: names::file_safe,
             is_interrupted: &super::interrupt::IS_INTERRUPTED,
         };
         let outcome = preview::open(setup, |report| if self.trace { super::print(report) } else { Ok(()) });

@@ -7,9 +7,9 @@ use clap::Args;
 use super::choices::among;
 use super::encoding::{EncodingArgs, sizes};
 use super::options::{InputArgs, load, number};
-use super::paths::{Claims, file_safe, fill, is_folder, own_or_free};
+use super::paths::{Claims, fill, is_folder, own_or_free};
 use super::progress;
-use crate::base::{Notes, Result, bail, limits};
+use crate::base::{Notes, Result, bail, limits, names};
 use crate::export;
 use crate::export::{Outcome, Platform, gallery, is_gallery, write_file};
 use crate::formats::write_pictures;
@@ -74,8 +74,10 @@ impl RenderCommand {
             let sizes = sizes(shot.output().size, self.platform, self.input.options.settings().size.is_some());
             let pattern = self.pattern(project.shots.len() == 1, sizes.len() == 1)?;
             for size in sizes {
-                let path =
-                    PathBuf::from(fill(&pattern, &[("shot", file_safe(shot.name())), ("size", size[0].to_string())])?);
+                let path = PathBuf::from(fill(
+                    &pattern,
+                    &[("shot", names::file_safe(shot.name())), ("size", size[0].to_string())],
+                )?);
                 claims.claim(&path)?;
                 results.push((shot, size, path));
             }

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::layout::SheetArgs;
 use super::options::InputArgs;
-use super::paths::{Claims, file_safe, is_folder};
+use super::paths::{Claims, is_folder};
 use super::progress;
-use crate::base::{Result, bail};
+use crate::base::{Result, bail, names};
 use crate::export::write_sheet;
 
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub struct SheetCommand {
 impl SheetCommand {
     pub fn run(&self) -> Result<()> {
         let project = self.input.load()?;
-        let stem = file_safe(&self.input.file.file_stem().unwrap_or_default().to_string_lossy());
+        let stem = names::file_safe(&self.input.file.file_stem().unwrap_or_default().to_string_lossy());
         let output = self.output.clone().unwrap_or_else(|| "out/".into());
         let text = output.to_string_lossy();
         if text.contains("{shot}") {

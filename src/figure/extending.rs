@@ -40,6 +40,7 @@ impl Figure {
             blink: self.blink,
             face: self.face.clone(),
             accessories: self.accessories.clone(),
+            reaches: Lazy::default(),
             shapes: self.shapes.clone(),
             springs: self.springs.clone(),
             chains: self.chains.clone(),

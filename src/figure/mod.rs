@@ -71,6 +71,7 @@ pub struct Figure {
     pub wear: Vec<EffectSpec>,
     hull: Lazy<Vec<Part>>,
     colliders: Lazy<Vec<JointCollider>>,
+    reaches: Lazy<PerJoint<f32>>,
 }
 
 impl Figure {
@@ -91,6 +92,7 @@ impl Figure {
             wear: Vec::new(),
             hull: Lazy::default(),
             colliders: Lazy::default(),
+            reaches: Lazy::default(),
         }
     }
 
@@ -107,6 +109,19 @@ impl Figure {
             _ => part.hull(),
         };
         self.hull.get_or_make(|| self.parts.par_iter().enumerate().map(hull).collect())
+    }
+
+    /// For each bone, how far from it the surface that it carries lies.
+    pub fn reaches(&self) -> &JointSlice<f32> {
+        self.reaches.get_or_make(|| {
+            let skeleton = &self.rig.skeleton;
+            let joints = skeleton.matrices(skeleton.rest());
+            let mut reaches = skeleton.per_joint(0f32);
+            for (point, joint) in self.hull().iter().flat_map(|part| part.carried_vertices(skeleton, &joints)) {
+                reaches[joint] = reaches[joint].max(point.distance(joints[joint].translation.into()));
+            }
+            reaches
+        })
     }
 
     /// What a part answers to: its name, and in a drawing its path and its groups.

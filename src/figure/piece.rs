@@ -34,6 +34,7 @@ pub struct MaterialSpec {
     pub unlit: Option<bool>,
     pub outline: Option<f32>,
     pub shine: Option<f32>,
+    pub sheen: Option<f32>,
 }
 
 /// One end of a long shape: a point in its joint's space, or another joint.
@@ -95,6 +96,7 @@ impl MaterialSpec {
             unlit: self.unlit.or(fallback.unlit).unwrap_or(false),
             outline: self.outline.or(fallback.outline).unwrap_or(1.0),
             shine: self.shine.or(fallback.shine).unwrap_or(0.0),
+            sheen: self.sheen.or(fallback.sheen).unwrap_or(0.0),
             ..Material::colored(self.color.or(fallback.color).unwrap_or(Material::DEFAULT_COLOR))
         }
     }

@@ -19,6 +19,8 @@ pub struct Camera {
     pub lens: Lens,
     /// A perspective camera clips what is nearer.
     pub near: f32,
+    /// How far ahead that is which it looks at.
+    pub focus: f32,
 }
 
 impl Camera {
@@ -46,6 +48,11 @@ impl Camera {
             Lens::Perspective(slope) => slope * self.depth(beside),
             Lens::Orthographic(half) => half,
         }
+    }
+
+    /// The picture's height in meters, at what it looks at.
+    pub fn height_at_focus(&self) -> f32 {
+        2.0 * self.half_height(self.eye + self.rotation * Vec3::NEG_Z * self.focus)
     }
 
     /// How far a point is in front of the eye.

@@ -19,6 +19,14 @@ pub enum ItemKind {
     ShadowCatcher,
 }
 
+/// Whether an item is drawn. A holdout is clear, and hides what is behind it all the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Drawn,
+    Holdout,
+    Absent,
+}
+
 /// A mesh with its vertices in the shot's space.
 #[derive(Clone)]
 pub struct Item {
@@ -31,7 +39,12 @@ pub struct Item {
     /// Takes the place of the materials' colors.
     pub color: Option<Color>,
     pub tint: Vec4,
+    /// The strength of a band of shine as on hair, if that is more than its materials have.
+    pub sheen: f32,
     pub kind: ItemKind,
+    pub presence: Presence,
+    /// If it is a part of an actor: the actor's place in its shot, and the part's in its figure.
+    pub part: Option<[usize; 2]>,
     /// The innermost group that it is drawn in.
     pub group: Option<Arc<Group>>,
 }
@@ -46,7 +59,10 @@ impl Item {
             partly_mirrored: false,
             color: None,
             tint: Vec4::ONE,
+            sheen: 0.0,
             kind,
+            presence: Presence::Drawn,
+            part: None,
             group: None,
         }
     }
@@ -65,6 +81,11 @@ impl Item {
     /// Its tint's alpha, with that of its groups.
     pub fn opacity(&self) -> f32 {
         self.groups().fold(self.tint.w, |opacity, group| opacity * group.opacity)
+    }
+
+    /// Whether it is only painted on a solid, as the features of a face are.
+    pub fn is_decal(&self) -> bool {
+        self.kind == ItemKind::Solid && self.mesh.materials.iter().all(|own| own.unlit && own.outline == 0.0)
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {

@@ -12,8 +12,8 @@ pub use blend::{BLEND_MODES, BlendMode};
 pub use camera::{Camera, Lens};
 pub use finish::{DropShadow, Finish, FinishedLayer, Halo, Mask, MaskShape, Square, Warp};
 pub use group::{Composite, Group};
-pub use item::{Item, ItemKind, Stroke};
-pub use style::{ANTIALIASING, SHADINGS, Shading, Style};
+pub use item::{Item, ItemKind, Presence, Stroke};
+pub use style::{ANTIALIASING, Light, Pass, Rim, SHADINGS, Shading, Style};
 
 pub struct Frame {
     pub items: Vec<Item>,

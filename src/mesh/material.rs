@@ -1,6 +1,6 @@
 //! How a surface looks.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{SourceMaterial, Texture};
 use crate::base::Color;
@@ -21,6 +21,26 @@ pub struct Glow {
     pub texture: Option<Arc<Texture>>,
 }
 
+/// Normals in the axes of the texture: red along u, green against v, and blue out of the surface.
+pub struct NormalMap {
+    /// Decoded when it is first drawn, since most styles never draw it. Nothing if that fails.
+    pub texture: LazyLock<Option<Arc<Texture>>, Box<dyn FnOnce() -> Option<Arc<Texture>> + Send>>,
+    /// A factor on the slopes.
+    pub scale: f32,
+}
+
+impl PartialEq for NormalMap {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for NormalMap {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("NormalMap")
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     pub color: Color,
@@ -38,6 +58,9 @@ pub struct Material {
     pub outline_color: Option<Color>,
     /// The strength of the highlight, from 0 to 1.
     pub shine: f32,
+    /// That of the band of shine that hair has.
+    pub sheen: f32,
+    pub normal_map: Option<Arc<NormalMap>>,
     /// If it came from a model's file.
     pub source: Option<Arc<SourceMaterial>>,
 }
@@ -58,6 +81,8 @@ impl Material {
             outline: 1.0,
             outline_color: None,
             shine: 0.0,
+            sheen: 0.0,
+            normal_map: None,
             source: None,
         }
     }

@@ -27,7 +27,7 @@ use std::sync::OnceLock;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 pub use edges::Edge;
-pub use material::{Alpha, Glow, Material};
+pub use material::{Alpha, Glow, Material, NormalMap};
 pub use melt::{Blob, Combine, melt};
 pub use morph::{Morph, MorphMode};
 pub use part::{Binding, Part, bone_parts, carrying_joints, joint_vertices, weighted_joints};

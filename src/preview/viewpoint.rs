@@ -51,7 +51,13 @@ impl Viewpoint {
             Lens::Perspective(_) => (self.distance / self.zoom, self.lens),
             Lens::Orthographic(half) => (self.distance, Lens::Orthographic(half / self.zoom)),
         };
-        Camera { eye: anchor + self.center + rotation * Vec3::Z * distance, rotation, lens, near: 0.005 * distance }
+        Camera {
+            eye: anchor + self.center + rotation * Vec3::Z * distance,
+            rotation,
+            lens,
+            near: 0.005 * distance,
+            focus: distance,
+        }
     }
 
     /// As a shot's camera. `follow` names what the anchor goes with, if it moves.

@@ -111,9 +111,11 @@ impl Portrait {
             rotation: Quat::IDENTITY,
             lens: Lens::Orthographic(side / 2.0),
             near: 0.0,
+            focus: 0.0,
         };
         let style = Style { shading: Shading::Flat, antialias: Some(1), ..Style::default() };
-        let frame = Frame { items: self.actor.draw(&self.posed, 0.0), ..Frame::empty(camera, Color::CLEAR, style) };
+        let frame =
+            Frame { items: self.actor.draw(&self.posed, 0.0, None), ..Frame::empty(camera, Color::CLEAR, style) };
         let pixels = Vec2::new(1.0, -1.0) * EYE_PICTURE as f32;
         let middle = EYE_PICTURE as f32 / 2.0;
         let picture = render(&frame, [EYE_PICTURE; 2]);

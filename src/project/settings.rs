@@ -45,6 +45,8 @@ pub struct Settings {
     pub duration: Option<f64>,
     pub background: Option<Color>,
     pub shading: Option<Shading>,
+    pub cast_shadows: bool,
+    pub rim: bool,
     pub antialias: Option<usize>,
     pub view: Option<ViewChoice>,
     pub overlays: Vec<Overlay>,
@@ -130,6 +132,11 @@ impl Settings {
         output.fps = self.fps.unwrap_or(output.fps);
         output.style.antialias = self.antialias.or(output.style.antialias);
         output.style.shading = self.shading.unwrap_or(output.style.shading);
+        output.style.cast_shadows |= self.cast_shadows;
+        output.style.shadow_follows_light |= self.cast_shadows;
+        if self.rim {
+            scene.lighting.rim.get_or_insert_default();
+        }
         scene.duration = self.duration.or(scene.duration);
         scene.overlays.extend(&self.overlays);
         if let Some(background) = self.background {
@@ -144,6 +151,8 @@ impl Settings {
                 scene.camera.pitch = Some(Curve::constant(pitch));
                 scene.camera.eye = None;
                 scene.camera.target = None;
+                scene.camera.aim = None;
+                scene.camera.cuts.clear();
             }
             Some(ViewChoice::Framed(framing)) => scene.camera = CameraSpec::framing(framing),
             None => {}

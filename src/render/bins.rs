@@ -8,13 +8,13 @@ use super::TILE;
 
 /// In the order in which a tile draws them.
 #[derive(Clone, Copy)]
-pub(super) enum Pass {
+pub(super) enum BinList {
     Solid,
     Lines,
     Painted,
 }
 
-const PASSES: usize = 3;
+const LISTS: usize = 3;
 
 /// The indices of what touches one tile, each list in the order of arrival.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(super) struct Sorter {
 
 #[derive(Default)]
 pub(super) struct Bins {
-    /// Where each pass of each tile starts among `indices`, and where the last ends.
+    /// Where each list of each tile starts among `indices`, and where the last ends.
     starts: Vec<u32>,
     indices: Vec<u32>,
 }
@@ -55,12 +55,12 @@ impl Sorter {
 
     /// Returns whether any of the box is in the picture.
     #[inline(always)]
-    pub fn add(&mut self, pass: Pass, bounds: (IVec2, IVec2), index: u32) -> bool {
+    pub fn add(&mut self, kind: BinList, bounds: (IVec2, IVec2), index: u32) -> bool {
         let Some((low, high)) = self.clamp(bounds) else { return false };
         let first = low >> TILE.ilog2();
         let more = (high >> TILE.ilog2()) - first;
-        let (across, down) = (PASSES as i32, PASSES as i32 * self.columns);
-        let list = first.x * across + first.y * down + pass as i32;
+        let (across, down) = (LISTS as i32, LISTS as i32 * self.columns);
+        let list = first.x * across + first.y * down + kind as i32;
         if more.x | more.y > 1 {
             for row in 0..=more.y {
                 self.entries.extend((0..more.x + 1).map(|column| (list + column * across + row * down, index)));
@@ -83,7 +83,7 @@ impl Sorter {
     /// By counting.
     pub fn sort(&self) -> Bins {
         let tiles = self.columns as usize * (self.size.y as usize).div_ceil(TILE);
-        let mut starts = vec![0; tiles * PASSES + 1];
+        let mut starts = vec![0; tiles * LISTS + 1];
         for &(list, _) in &self.entries {
             starts[list as usize] += 1;
         }
@@ -104,10 +104,10 @@ impl Sorter {
 impl Bins {
     /// Tiles are counted row by row. An empty one has no bin.
     pub fn get(&self, tile: usize) -> Option<Bin<'_>> {
-        let starts = &self.starts[tile * PASSES..][..=PASSES];
+        let starts = &self.starts[tile * LISTS..][..=LISTS];
         let [solid, lines, painted] =
-            [0, 1, 2].map(|pass| &self.indices[starts[pass] as usize..starts[pass + 1] as usize]);
-        (starts[0] < starts[PASSES]).then_some(Bin { solid, lines, painted })
+            [0, 1, 2].map(|list| &self.indices[starts[list] as usize..starts[list + 1] as usize]);
+        (starts[0] < starts[LISTS]).then_some(Bin { solid, lines, painted })
     }
 }
 
@@ -124,7 +124,7 @@ mod tests {
             let corners = |&[x, y, width, height]: &[i32; 4]| (IVec2::new(x, y), IVec2::new(x + width, y + height));
             let mut sorter = Sorter::new(size, 0);
             for (index, one) in (0..).zip(&boxes) {
-                sorter.add(Pass::Lines, corners(one), index);
+                sorter.add(BinList::Lines, corners(one), index);
             }
             let bins = sorter.sort();
             for tile in 0..12 {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::bins::Bin;
-use crate::frame::{BlendMode, Composite, Frame, Group, ItemKind};
+use crate::frame::{BlendMode, Composite, Frame, Group, ItemKind, Pass};
 
 pub(super) struct ListedGroup {
     pub parent: Option<usize>,
@@ -88,8 +88,8 @@ impl GroupList {
     fn add(&mut self, group: &Group, parent: Option<usize>, frame: &Frame) -> usize {
         // Normals are no colors to be mixed.
         let composite = match group.composite {
-            Composite::Over(_) if frame.style.normals => Composite::Over(BlendMode::Normal),
-            Composite::Atop(_) if frame.style.normals => Composite::Atop(BlendMode::Normal),
+            Composite::Over(_) if frame.style.pass == Pass::Normals => Composite::Over(BlendMode::Normal),
+            Composite::Atop(_) if frame.style.pass == Pass::Normals => Composite::Atop(BlendMode::Normal),
             composite => composite,
         };
         if let (Some(parent), Composite::Reveal) = (parent, composite) {

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use super::finish::{apply, over};
-use super::picture;
+use super::{picture, pixel_art};
 use crate::base::{Color, Image};
-use crate::frame::{FinishedLayer, Frame};
+use crate::frame::{FinishedLayer, Frame, Shading};
 
 pub(super) fn draw(frame: &Frame, size: [usize; 2]) -> Image {
     if frame.layers.is_empty() && frame.finish.is_none() {
-        return picture::draw(frame, frame, frame.background, size);
+        return draw_plain(frame, frame, frame.background, size);
     }
     let mut image = if frame.layers.is_empty() {
-        picture::draw(frame, frame, Color::CLEAR, size)
+        draw_plain(frame, frame, Color::CLEAR, size)
     } else {
         let mut stack = Stack { frame, size, image: None };
         stack.add_items(0..frame.items.len(), &frame.layers);
@@ -29,6 +29,11 @@ pub(super) fn draw(frame: &Frame, size: [usize; 2]) -> Image {
         image.pixels.iter_mut().for_each(|pixel| *pixel = over(*pixel, background));
     }
     image
+}
+
+fn draw_plain(frame: &Frame, whole: &Frame, background: Color, size: [usize; 2]) -> Image {
+    let draw = if frame.style.shading == Shading::Pixel { pixel_art::draw } else { picture::draw };
+    draw(frame, whole, background, size)
 }
 
 /// Pictures laid on each other, from the back.
@@ -59,7 +64,7 @@ impl Stack<'_> {
     }
 
     fn add_part(&mut self, part: &Frame) {
-        self.add(picture::draw(part, self.frame, Color::CLEAR, self.size));
+        self.add(draw_plain(part, self.frame, Color::CLEAR, self.size));
     }
 
     fn add(&mut self, mut top: Image) {

@@ -151,6 +151,7 @@ impl Raster {
         let [low, high] = self.window(line.pixels);
         let mut won = Blocks::default();
         let toward = along * (1.0 / (along.x * along.x + along.y * along.y).max(1e-12));
+        let fall = line.fall / (line.radius * line.radius).max(1e-12);
         let from_origin = self.origin.as_vec2() - start.truncate();
         for block in open.common(Blocks::between(low, high)) {
             let corner = from_origin + block_corner(block).as_vec2();
@@ -159,8 +160,8 @@ impl Raster {
                 // The nearest point of the segment, as a share of the way along it; the clamp rounds its ends.
                 let share = (x * toward.x + y * toward.y).max(0.0).min(1.0);
                 let (off_x, off_y) = (x - share * along.x, y - share * along.y);
-                let covered = (off_x * off_x + off_y * off_y).simd_le(line.radius * line.radius);
-                covered.select(share * along.z + start.z, f32x16::splat(simd, f32::NEG_INFINITY))
+                let squared = off_x * off_x + off_y * off_y;
+                squared.simd_le(line.radius * line.radius).select(share * along.z + start.z - squared * fall, f32x16::splat(simd, f32::NEG_INFINITY))
             });
             won.add_if(block, self.claim::<S, true>(simd, block, depths, line.id));
         }
@@ -180,6 +181,13 @@ impl Raster {
             wins
         });
         (a | b).any_true()
+    }
+
+    /// The nearest depth among the samples of a pixel of the tile.
+    pub fn nearest_at(&self, pixel: IVec2) -> f32 {
+        let lane = (pixel.y % BLOCK.y * BLOCK.x + pixel.x % BLOCK.x) as usize;
+        let samples = &self.depths.0[block_at(pixel.x / BLOCK.x, pixel.y / BLOCK.y)];
+        samples.iter().map(|depths| depths[lane]).fold(f32::MIN, f32::max)
     }
 
     /// The samples of a block that show something.

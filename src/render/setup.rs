@@ -4,20 +4,18 @@ use std::hint::select_unpredictable;
 
 use glam::{IVec2, Vec3A, Vec4};
 
-use super::bins::{Bins, Pass, Sorter};
+use super::bins::{BinList, Bins, Sorter};
 use super::groups::{GroupList, PaintStep, Primitive};
 use super::lanes::each;
 use super::lighting::Lighting;
+use super::outline::Pen;
 use super::project::{Projected, SUBPIXELS, snap};
 use super::view::View;
 use crate::base::Color;
-use crate::frame::{Frame, ItemKind, Style};
+use crate::frame::{Frame, ItemKind, Pass, Presence, Style};
 use crate::mesh::{Alpha, Material};
 
-/// How far behind its surface an outline is drawn, in its own widths, so that shallow creases get none.
-const OUTLINE_SETBACK: f32 = 1.0;
-/// In a picture that drops detail: that distance, and the pixels across which an item must reach to be drawn.
-const PLAIN_SETBACK: f32 = 1.8;
+/// In a picture that drops detail, the pixels across which an item must reach to be drawn.
 const LEAST_DETAIL: f32 = 1.5;
 /// Pixels: more than any picture has, and few enough to be snapped.
 const MOST_REACH: f32 = 65536.0;
@@ -57,6 +55,8 @@ pub(super) struct Triangle {
 pub(super) struct Line {
     pub ends: [Vec3A; 2],
     pub radius: f32,
+    /// The depth by which its sides lie behind its middle.
+    pub fall: f32,
     pub id: Id,
     /// The first and last that it can touch.
     pub pixels: (IVec2, IVec2),
@@ -95,10 +95,17 @@ impl DrawList {
             item: 0,
             is_grouped: false,
         };
-        let line_color = |color: Color| if frame.style.normals { FACING_THE_EYE } else { color.premultiplied() };
-        let outline_ink = list.add_ink(line_color(frame.style.outline_color));
-        let drops_detail = frame.style.drops_detail(view.size[0].min(view.size[1]) / scale);
-        let setback = outline * if drops_detail { PLAIN_SETBACK } else { OUTLINE_SETBACK };
+        let style = &frame.style;
+        let line_color = |color: Color| match style.pass {
+            Pass::Normals => FACING_THE_EYE,
+            Pass::Tone => Vec4::W,
+            Pass::Color | Pass::Albedo => color.with_alpha(1.0).0,
+        };
+        let drops_detail = style.drops_detail(view.size[0].min(view.size[1]) / scale);
+        let pen = Pen::new(view, style, outline, drops_detail);
+        let outline_ink = list.add_ink(line_color(style.outline_color));
+        // A shot that chooses a color for outlines has the last word.
+        let has_own_inks = style.pass == Pass::Color && style.outline_color == Style::OUTLINE;
         let mut queued = 0;
         for (index, (item, materials)) in frame.items.iter().zip(&lighting.materials).enumerate() {
             let group = list.groups.solid_group(index);
@@ -106,18 +113,20 @@ impl DrawList {
             list.is_grouped = group.is_some();
             let projected = Projected::new(item, materials, view, lighting, outline);
             let is_speck = drops_detail && projected.span() < LEAST_DETAIL * scale as f32;
-            if !is_speck {
-                list.add_triangles(&projected, view);
+            let is_drawn = !is_speck && item.presence != Presence::Absent;
+            if is_drawn {
+                list.add_triangles(&projected, view, lighting);
             }
-            if !is_speck && outline > 0.0 && (0..materials.len()).any(|material| projected.outline(material) > 0.0) {
-                // A shot that chooses a color for outlines has the last word.
-                let has_say = !frame.style.normals && frame.style.outline_color == Style::OUTLINE;
+            if is_drawn && outline > 0.0 && (0..materials.len()).any(|material| projected.outline(material) > 0.0) {
                 let ink = |material: &Material| match material.outline_color {
-                    Some(color) if has_say => list.add_ink(color.0),
+                    _ if item.presence == Presence::Holdout => list.add_ink(Vec4::ZERO),
+                    Some(color) if has_own_inks => list.add_ink(line_color(color)),
                     _ => outline_ink,
                 };
                 let inks: Vec<Id> = item.mesh.materials.iter().map(ink).collect();
-                list.add_outline(&projected, view, [outline, setback], &inks);
+                pen.draw(&projected, |stroke| {
+                    list.add_line(stroke.ends, [stroke.radius, stroke.fall], inks[stroke.material])
+                });
             }
             list.clips.push(projected.clips);
             if group.is_none() {
@@ -132,9 +141,9 @@ impl DrawList {
             let radius = (stroke.width * view.size[1] as f32 / STROKE_HEIGHT).max(scale as f32) / 2.0;
             if let [from, to, ..] | [from @ to] = view.cut(&stroke.ends.map(|end| view.clip(end.into())))[..] {
                 let ends = [from, to].map(|end| Vec3A::from_vec4(if stroke.on_top { end.with_z(ON_TOP) } else { end }));
-                let color = line_color(stroke.color.with_alpha(1.0));
+                let color = line_color(stroke.color);
                 let id = if list.inks.last() == Some(&color) { -(list.inks.len() as i32) } else { list.add_ink(color) };
-                list.add_line(ends, radius, id);
+                list.add_line(ends, [radius, 0.0], id);
             }
         }
         list.queue.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -143,7 +152,7 @@ impl DrawList {
                 Primitive::Line => list.lines[step.index as usize].pixels,
                 _ => list.triangles[step.index as usize].pixel_bounds(),
             };
-            list.sorter.add(Pass::Painted, bounds, list.groups.enlist(step));
+            list.sorter.add(BinList::Painted, bounds, list.groups.enlist(step));
         }
         list.bins = list.sorter.sort();
         list
@@ -166,11 +175,11 @@ impl DrawList {
     }
 
     fn add_ink(&mut self, color: Vec4) -> Id {
-        self.inks.push(color.with_w(1.0));
+        self.inks.push(color);
         !(self.inks.len() as i32 - 1)
     }
 
-    fn add_triangles(&mut self, projected: &Projected, view: &View) {
+    fn add_triangles(&mut self, projected: &Projected, view: &View, lighting: &Lighting) {
         let Projected { item, materials, clips, points, fronts, .. } = projected;
         let mesh = &item.mesh;
         let first_ink = !(self.inks.len() as i32);
@@ -180,16 +189,21 @@ impl DrawList {
             ItemKind::ShadowCatcher => Some(f32::MIN / 2.0),
             _ => None,
         };
+        let patches = lighting.patches(self.item as usize, item);
         for face in projected.faces_in_sight() {
             let corners = mesh.triangles[face as usize];
             let is_front = fronts[face as usize];
             let slot = mesh.triangle_materials[face as usize];
             let material = &materials[usize::from(slot)];
-            if !(is_front | material.double_sided) {
+            if !(is_front | material.double_sided) | material.is_skipped {
                 continue;
             }
             let [a, b, c] = each!(at in ..3 => &points[corners[at] as usize]);
-            let is_shaded = material.is_shaded((a.tones & b.tones & c.tones) * u8::from(is_front));
+            let mut is_shaded = material.is_shaded((a.tones & b.tones & c.tones) * u8::from(is_front));
+            if is_shaded == Some(false) && patches.as_ref().is_some_and(|patches| patches.may_touch(corners, material))
+            {
+                is_shaded = None;
+            }
             // Each material has two inks, lit then shaded, and the ids of inks count downward.
             let ink = first_ink - 2 * i32::from(slot) - i32::from(is_shaded == Some(true));
             let whole = Triangle {
@@ -221,7 +235,7 @@ impl DrawList {
         let bounds = triangle.pixel_bounds();
         let is_seen = area != 0
             && match alpha {
-                Alpha::Opaque if !self.is_grouped => self.sorter.add(Pass::Solid, bounds, id),
+                Alpha::Opaque if !self.is_grouped => self.sorter.add(BinList::Solid, bounds, id),
                 _ => self.sorter.clamp(bounds).is_some(),
             };
         if !is_seen {
@@ -240,44 +254,18 @@ impl DrawList {
         }
     }
 
-    /// A line along each edge where the surface turns away or ends. The surface itself hides the line's
-    /// inner half, so what shows is equally wide everywhere, whatever the size of the triangles.
-    /// `inks` has one for each material.
-    fn add_outline(&mut self, projected: &Projected, view: &View, [width, setback]: [f32; 2], inks: &[Id]) {
-        let mesh = &projected.item.mesh;
-        let fronts = &projected.fronts;
-        let edges = mesh.edges();
-        for edge in projected.silhouette().into_iter().map(|place| &edges[place as usize]) {
-            let [first, second] = each!(side in ..2 => edge.faces[side] as usize);
-            let face = select_unpredictable(fronts[first], first, second);
-            let material = usize::from(mesh.triangle_materials[face]);
-            let radius = width * projected.outline(material);
-            if radius <= 0.0 || !(fronts[face] | projected.materials[material].double_sided) {
-                continue;
-            }
-            let mut ends = edge.ends.map(|end| projected.points[end as usize].screen);
-            if ends[0].w * ends[1].w == 0.0 {
-                let clips = edge.ends.map(|end| projected.clips[end as usize]);
-                let [from, to, ..] = view.cut(&clips)[..] else { continue };
-                ends = [from, to];
-            }
-            let ends = ends.map(|end| Vec3A::from_vec4(end.with_z(view.pushed_back(end.z, setback))));
-            self.add_line(ends, radius, inks[material]);
-        }
-    }
-
     #[inline(always)]
-    fn add_line(&mut self, ends: [Vec3A; 2], radius: f32, id: Id) {
+    fn add_line(&mut self, ends: [Vec3A; 2], [radius, fall]: [f32; 2], id: Id) {
         let reach = radius.min(MOST_REACH);
         let corners = [ends[0].min(ends[1]) - reach, ends[0].max(ends[1]) + reach];
         let [low, high] = each!(end in ..2 => snap(corners[end].extend(0.0)) >> SUBPIXELS.ilog2());
         let index = self.lines.len() as u32;
         if self.is_grouped {
             self.enqueue(0.0, Primitive::Line, index);
-        } else if !self.sorter.add(Pass::Lines, (low, high), index) {
+        } else if !self.sorter.add(BinList::Lines, (low, high), index) {
             return;
         }
-        self.lines.push(Line { ends, radius, id, pixels: (low, high) });
+        self.lines.push(Line { ends, radius, fall, id, pixels: (low, high) });
     }
 }
 

@@ -4,19 +4,28 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec2, Vec3A, Vec4};
 
+use super::cast_shadows::ShadowMap;
+use super::gradient::{Gradient, areas, mapped};
 use super::lanes::{Colors, dot, each, lerp, saturate, smoothstep, splat};
-use super::lighting::{HIGHLIGHT, Lighting, LitMaterial, TERMINATOR, takes_shadow};
+use super::lighting::{Fill, HIGHLIGHT, Lighting, LitMaterial, TERMINATOR, takes_shadow};
 use super::sampler::TextureSampler;
 use super::setup::DrawList;
 use super::shadow::ShadowMask;
+use super::sheen::Sheen;
 use crate::base::Color;
-use crate::frame::{Frame, Item, Shading};
-use crate::mesh::{Alpha, Mesh, Texture};
+use crate::frame::{Frame, Item, Pass, Shading};
+use crate::mesh::Alpha;
 
 /// A sharpness at which a border between tones has no width.
 const HARD_EDGE: f32 = 1e6;
 /// How far up the smooth style's ramp a surface is that the light only grazes.
 const AMBIENT: f32 = 0.36;
+/// The most of that ramp that a surface gets in a cast shadow.
+const IN_SHADOW: f32 = 0.2;
+/// The texels of the map of shadows over which their edge fades.
+const SHADOW_EDGE: f32 = 1.6;
+/// How far toward white the fullest sheen is.
+const SHEEN_WHITE: f32 = 0.5;
 
 pub(super) struct Shader<'a> {
     frame: &'a Frame,
@@ -32,6 +41,7 @@ pub(super) struct Interpolants<'a> {
     /// In proportion to the corners' weights: at `pixel`, and the change for a pixel across and down.
     areas: [Vec3A; 3],
     light: Light,
+    extras: Option<Extras<'a>>,
     colors: Option<[Vec3A; 4]>,
     texture: Option<(TextureSampler<'a>, [Vec3A; 2])>,
     glow_texture: Option<(TextureSampler<'a>, [Vec3A; 2])>,
@@ -50,9 +60,25 @@ enum Light {
     },
 }
 
+/// What only some shots and materials add to the light.
+struct Extras<'a> {
+    /// The change in the normal for a pixel across, and for one down.
+    turns: [Vec3A; 2],
+    /// With the x, y and z of the corners in it, and the pixels that a texel spans.
+    cast: Option<(&'a ShadowMap, [Vec3A; 3], f32)>,
+    /// The corners' two coordinates in it, and the pixels in a unit of the second.
+    sheen: Option<([Vec3A; 2], f32)>,
+    /// With the corners' u and v, and the ways that its red and its green tilt the normal.
+    bumps: Option<(TextureSampler<'a>, [Vec3A; 2], [Vec3A; 2])>,
+}
+
 impl Interpolants<'_> {
     pub fn alpha(&self) -> Alpha {
         self.material.alpha
+    }
+
+    pub fn is_holdout(&self) -> bool {
+        self.material.is_holdout
     }
 }
 
@@ -77,6 +103,12 @@ impl<'a> Shader<'a> {
             Some(is_shaded) => Light::Even(if is_shaded { material.shaded } else { material.lit }),
             None => self.varying_light(material, corner_normals(item, corners, triangle.is_front), &gradient),
         };
+        let extras = match light {
+            Light::Varying { normals, .. } if self.has_extras(material, mesh.materials[slot].normal_map.is_some()) => {
+                Some(self.extras(triangle.item as usize, slot, corners, normals, &gradient))
+            }
+            _ => None,
+        };
         let ramp = mesh.ramp(triangle.face as usize);
         let texture = match &mesh.materials[slot].texture {
             Some(texture) if ramp.is_none() && !mesh.uvs.is_empty() => Some(mapped(texture, mesh, corners, &gradient)),
@@ -94,14 +126,64 @@ impl<'a> Shader<'a> {
             each!(channel in ..4 => Vec3A::from(each!(at in ..3 => colors[at][channel])))
         });
         let colors = ramp.map(|&[red, green, blue]| [red, green, blue, Vec3A::ONE]).or(colors);
+        let is_tone = self.frame.style.pass == Pass::Tone;
+        let colors = colors.filter(|_| !is_tone);
         let shadow = match &self.shadow {
-            Some(mask) if takes_shadow(item) => {
+            Some(mask) if takes_shadow(item) && !is_tone => {
                 let places = each!(at in ..3 => mask.place(item.vertices.positions[corners[at]]));
                 Some((mask, each!(axis in ..2 => Vec3A::from(each!(at in ..3 => places[at][axis])))))
             }
             _ => None,
         };
-        Interpolants { material, pixel, areas, light, colors, texture, glow_texture, shadow }
+        Interpolants { material, pixel, areas, light, extras, colors, texture, glow_texture, shadow }
+    }
+
+    #[inline(always)]
+    fn has_extras(&self, material: &LitMaterial, has_normal_map: bool) -> bool {
+        let Lighting { fills, rim, shadows, .. } = self.lighting;
+        !fills.is_empty()
+            || rim.is_some()
+            || shadows.is_some()
+            || material.sheen > 0.0
+            || has_normal_map && material.shading == Shading::Smooth
+    }
+
+    /// For a triangle of the frame's item with this `index`, which has the material in `slot`.
+    fn extras(
+        &self,
+        index: usize,
+        slot: usize,
+        corners: [usize; 3],
+        normals: [Vec3A; 3],
+        gradient: &Gradient,
+    ) -> Extras<'_> {
+        let item = &self.frame.items[index];
+        let mesh = &*item.mesh;
+        let material = &self.lighting.materials[index][slot];
+        let pixels_in = |values: Vec3A| {
+            if material.shading == Shading::Pixel { HARD_EDGE } else { 1.0 / gradient.of(values).length().max(1e-6) }
+        };
+        let cast = self.lighting.shadows.as_ref().filter(|_| material.takes_cast_shadows).map(|map| {
+            let places = corners.map(|corner| map.place(item, corner));
+            let [x, y, z] = each!(axis in ..3 => Vec3A::from(places.map(|place| place[axis])));
+            (map, [x, y, z], pixels_in(x).min(pixels_in(y)))
+        });
+        let sheen = self.lighting.sheens[index].as_ref().filter(|_| material.sheen > 0.0).map(|sheen| {
+            let places = corners.map(|corner| sheen.place(item, corner));
+            let [across, rise] = each!(axis in ..2 => Vec3A::from(places.map(|place| place[axis])));
+            ([across, rise], if material.shading == Shading::Smooth { 12.0 } else { 0.7 * pixels_in(rise) })
+        });
+        let map = mesh.materials[slot]
+            .normal_map
+            .as_ref()
+            .filter(|_| material.shading == Shading::Smooth && !mesh.uvs.is_empty());
+        let bumps = map.and_then(|map| {
+            let (sampler, uvs) = mapped(map.texture.as_deref()?, mesh, corners, gradient);
+            let tangents = tangents(corners.map(|corner| item.vertices.positions[corner]), uvs);
+            Some((sampler, uvs, tangents.map(|tangent| tangent * map.scale)))
+        });
+        let turns = normals.map(|axis| gradient.of(axis));
+        Extras { turns: [0, 1].map(|way| Vec3A::from(turns.map(|turn| turn[way]))), cast, sheen, bumps }
     }
 
     #[inline(always)]
@@ -126,19 +208,38 @@ impl<'a> Shader<'a> {
         let areas = each!(corner in ..3 => x * across[corner] + y * down[corner] + here[corner]);
         // The center of an edge pixel may be well outside a sliver of a triangle.
         let weights = shares(each!(corner in ..3 => areas[corner].max(0.0)));
-        let (mut color, normal, sharpness) = match interpolants.light {
-            Light::Even(color) => (splat(simd, color), [f32x8::splat(simd, 0.0); 3], None),
+        let extras = interpolants.extras.as_ref();
+        let (mut color, normal, light, sharpness) = match interpolants.light {
+            Light::Even(color) => (splat(simd, color), [f32x8::splat(simd, 0.0); 3], f32x8::splat(simd, 0.0), None),
             Light::Varying { normals, sharpness } => {
-                let [x, y, z] = each!(axis in ..3 => dot(weights, normals[axis]));
-                let per_length = (x * x + y * y + z * z + 1e-20).sqrt().recip();
-                let normal = [x * per_length, y * per_length, z * per_length];
-                let light = match material.shading {
+                let mut normal = unit(each!(axis in ..3 => dot(weights, normals[axis])));
+                if let Some((sampler, uvs, [along_u, against_v])) = extras.and_then(|extras| extras.bumps.as_ref()) {
+                    let texel = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
+                    let [x, y, z] = each!(channel in ..3 => texel[channel] * 2.0 - 1.0);
+                    normal = unit(each!(axis in ..3 => normal[axis] * z + x * along_u[axis] + y * against_v[axis]));
+                }
+                let mut light = match material.shading {
                     Shading::Smooth => smoothstep(dot(normal, self.lighting.glow) + AMBIENT),
                     _ => saturate((dot(normal, self.lighting.light) - TERMINATOR) * sharpness[0] + 0.5),
                 };
+                if let Some((map, places, pixels)) = extras.and_then(|extras| extras.cast.as_ref()) {
+                    let reached = map.light(simd, each!(axis in ..3 => dot(weights, places[axis])));
+                    light = match material.shading {
+                        Shading::Smooth => lerp(light.min(IN_SHADOW), light, reached),
+                        _ => light.min(saturate((reached - 0.5) * (SHADOW_EDGE * pixels).max(1.0) + 0.5)),
+                    };
+                }
                 let shaded = splat(simd, material.shaded);
                 let lit = splat(simd, material.lit);
-                (each!(channel in ..4 => lerp(shaded[channel], lit[channel], light)), normal, Some(sharpness[1]))
+                let mut color = each!(channel in ..4 => lerp(shaded[channel], lit[channel], light));
+                if let Some(extras) = extras {
+                    for fill in &self.lighting.fills {
+                        let added = material.own * fill.color;
+                        let share = reach_of(fill, normal, extras, material.shading);
+                        color = each!(channel in ..4 => color[channel] + share * added[channel]);
+                    }
+                }
+                (color, normal, light, Some(sharpness[1]))
             }
         };
         if let Some(colors) = &interpolants.colors {
@@ -171,6 +272,15 @@ impl<'a> Shader<'a> {
             };
             color = each!(channel in ..4 => lerp(color[channel], color[3], gleam * material.shine));
         }
+        if let Some((places, sharpness)) = extras.and_then(|extras| extras.sheen.as_ref()) {
+            let cover = Sheen::cover(each!(axis in ..2 => dot(weights, places[axis])), *sharpness) * light;
+            color = each!(channel in ..4 => lerp(color[channel], color[3], cover * (material.sheen * SHEEN_WHITE)));
+        }
+        if let (Some(rim), Some(extras)) = (&self.lighting.rim, extras) {
+            // As in the blend mode screen, so that the surface keeps its hue.
+            let share = reach_of(rim, normal, extras, material.shading) * rim.color.w;
+            color = each!(channel in ..4 => lerp(color[channel], color[3], share * rim.color[channel]));
+        }
         if let Some((mask, places)) = &interpolants.shadow {
             let cover = mask.cover(simd, each!(axis in ..2 => dot(weights, places[axis])));
             let through = cover * -mask.color.w + 1.0;
@@ -179,7 +289,7 @@ impl<'a> Shader<'a> {
         if material.alpha == Alpha::Opaque {
             color[3] = f32x8::splat(simd, 1.0);
         }
-        if self.frame.style.normals {
+        if self.frame.style.pass == Pass::Normals {
             let [x, y, z] = each!(axis in ..3 => (dot(normal, self.lighting.axes.col(axis)) * 0.5 + 0.5) * color[3]);
             color = [x, y, z, color[3]];
         }
@@ -187,17 +297,32 @@ impl<'a> Shader<'a> {
     }
 }
 
-/// A texture at the detail that a triangle needs, with the u and v of the corners.
+/// How much of a light some normals take, from 0 to 1.
 #[inline(always)]
-fn mapped<'a>(
-    texture: &'a Texture,
-    mesh: &Mesh,
-    corners: [usize; 3],
-    gradient: &Gradient,
-) -> (TextureSampler<'a>, [Vec3A; 2]) {
-    let uvs = each!(axis in ..2 => Vec3A::from(each!(at in ..3 => mesh.uvs[corners[at]][axis])));
-    let detail = level_of_detail(gradient.of(uvs[0]) * texture.size().x, gradient.of(uvs[1]) * texture.size().y);
-    (TextureSampler::new(texture, detail), uvs)
+fn reach_of<S: Simd>(fill: &Fill, normal: [f32x8<S>; 3], extras: &Extras, shading: Shading) -> f32x8<S> {
+    let beyond = dot(normal, fill.toward) - fill.edge;
+    match shading {
+        Shading::Smooth => {
+            saturate(beyond * (1.0 / (1.0 - fill.edge).max(0.05) * if fill.color.w > 0.0 { 2.0 } else { 1.0 }))
+        }
+        Shading::Pixel => saturate(beyond * HARD_EDGE),
+        _ => saturate(
+            beyond * (1.0 / Vec2::from(extras.turns.map(|turn| turn.dot(fill.toward))).length().max(1e-6)) + 0.5,
+        ),
+    }
+}
+
+#[inline(always)]
+fn unit<S: Simd>([x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
+    let per_length = (x * x + y * y + z * z + 1e-20).sqrt().recip();
+    [x * per_length, y * per_length, z * per_length]
+}
+
+/// The unit vectors along which u grows and v falls. They solve side = T Δu + B Δv for two sides of the triangle.
+fn tangents([a, b, c]: [Vec3A; 3], [u, v]: [Vec3A; 2]) -> [Vec3A; 2] {
+    let [u, v] = [u - u.x, v - v.x];
+    let sign = (u.y * v.z - u.z * v.y).signum();
+    [(b - a) * v.z - (c - a) * v.y, (b - a) * u.z - (c - a) * u.y].map(|way| way.normalize_or_zero() * sign)
 }
 
 /// Light adds up linearly, and the square of an sRGB value is close to linear. The glow takes the color's alpha.
@@ -209,24 +334,6 @@ fn with_glow<S: Simd>(color: Colors<S>, glow: Colors<S>) -> Colors<S> {
         (color[channel] * color[channel] + added * added).sqrt().min(color[3])
     });
     [red, green, blue, color[3]]
-}
-
-/// The change in each corner's weight for a pixel across, and for one down.
-struct Gradient([Vec3A; 2]);
-
-impl Gradient {
-    /// A weight is an area a over the total t, so by the quotient rule its change is (a′ − a t′ / t) / t.
-    #[inline(always)]
-    fn new(areas: [Vec3A; 3]) -> Self {
-        let per_total = 1.0 / areas[0].element_sum();
-        Self(each!(axis in [1, 2] => (areas[axis] - areas[0] * (areas[axis].element_sum() * per_total)) * per_total))
-    }
-
-    /// Of something that has a value at each corner.
-    #[inline(always)]
-    fn of(&self, values: Vec3A) -> Vec2 {
-        Vec2::new(self.0[0].dot(values), self.0[1].dot(values))
-    }
 }
 
 /// Unit normals on the side that is seen. A faceted mesh has that of the triangle's plane at all three.
@@ -241,42 +348,9 @@ fn corner_normals(item: &Item, corners: [usize; 3], is_front: bool) -> [Vec3A; 3
     }
 }
 
-/// Log₂ of the texels that a pixel spans, from the gradients of u and v in texels.
-/// It goes by area, which keeps a slanted surface sharp, but stays within one level of the longer side.
-#[inline(always)]
-fn level_of_detail(u: Vec2, v: Vec2) -> f32 {
-    let longest_squared = (u * u + v * v).max_element();
-    let area = u.perp_dot(v).abs().max(longest_squared / 4.0).max(1e-12);
-    0.5 * rough_log2(area)
-}
-
 /// Scaled to sum to 1.
 #[inline(always)]
 fn shares<S: Simd>(parts: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
     let per_total = (parts[0] + parts[1] + parts[2]).max(1e-30).recip();
     each!(corner in ..3 => parts[corner] * per_total)
-}
-
-/// Perspective-correct barycentric weights up to a positive factor, and their changes across and down.
-/// Working from clip space needs no special case for a clipped triangle.
-///
-/// With x and y counted from the pixel, the weights that land on it have weights · x = 0 and weights · y = 0, so they
-/// lie along x × y. A pixel across takes w from x, which adds y × w; one down likewise adds w × x.
-#[inline(always)]
-fn areas([a, b, c]: [Vec4; 3], pixel: Vec2) -> [Vec3A; 3] {
-    let w = Vec3A::new(a.w, b.w, c.w);
-    let (x, y) = (Vec3A::new(a.x, b.x, c.x) - w * pixel.x, Vec3A::new(a.y, b.y, c.y) - w * pixel.y);
-    let here = x.cross(y);
-    match 1.0 / here.dot(w) {
-        scale if scale.is_finite() => [here * scale, y.cross(w) * scale, w.cross(x) * scale],
-        _ => [Vec3A::ONE, Vec3A::ZERO, Vec3A::ZERO],
-    }
-}
-
-/// Within 0.01, for a positive number: its exponent, and a parabola in its mantissa.
-#[inline(always)]
-fn rough_log2(value: f32) -> f32 {
-    let exponent = value.to_bits() >> 23;
-    let mantissa = (value.to_bits() & 0x7f_ffff) as f32 / (1 << 23) as f32;
-    exponent as f32 - 127.0 + mantissa * (1.3466 - 0.3466 * mantissa)
 }

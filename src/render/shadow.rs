@@ -5,18 +5,20 @@ use fearless_simd::{f32x8, i32x8};
 use glam::{Vec2, Vec3A, Vec4};
 
 use super::lanes::{each, lerp, smoothstep};
-use crate::frame::{Frame, Item, ItemKind, Style};
+use crate::frame::{Frame, Item, ItemKind, Presence};
 use crate::mesh::Alpha;
 
 /// Clear cells around the mask, for its blur to spread into.
 const BORDER: usize = 4;
+const MOST_CELLS: f32 = 1536.0;
 /// A cell deep in the shadow, after the blur.
 const FULL_COVER: f32 = 81.0;
 
 pub(super) struct ShadowMask {
-    /// The ground position of the first cell's center, and cells per unit.
+    /// The first cell, counted from the origin of the shot, and cells per unit.
     origin: Vec2,
     density: f32,
+    slant: Vec2,
     width: usize,
     height: usize,
     /// From 0 to 81: two passes of a 3 × 3 sum.
@@ -25,8 +27,8 @@ pub(super) struct ShadowMask {
     pub color: Vec4,
 }
 
-fn cast(point: Vec3A) -> Vec2 {
-    Vec2::new(point.x, point.z) + Style::SHADOW_SLANT * point.y
+fn cast(point: Vec3A, slant: Vec2) -> Vec2 {
+    Vec2::new(point.x, point.z) + slant * point.y
 }
 
 impl ShadowMask {
@@ -34,26 +36,33 @@ impl ShadowMask {
         let color = frame.style.shadow?.premultiplied();
         let casts = |item: &&Item| {
             item.kind == ItemKind::Solid
+                && item.presence != Presence::Absent
                 && item.opacity() > 0.5
                 && item.mesh.materials.iter().any(|material| material.alpha != Alpha::Blend)
         };
+        let slant = frame.style.shadow_slant(frame.camera.rotation);
         let casters: Vec<(&Item, Vec<Vec2>)> = frame
             .items
             .iter()
             .filter(casts)
-            .map(|item| (item, item.vertices.positions.iter().copied().map(cast).collect()))
+            .map(|item| (item, item.vertices.positions.iter().map(|&point| cast(point, slant)).collect()))
             .collect();
         let (low, high) = casters
             .iter()
             .flat_map(|(_, points)| points)
             .fold((Vec2::MAX, Vec2::MIN), |(low, high), &point| (low.min(point), high.max(point)));
-        let density = (picture[0].max(picture[1]) / 3).clamp(48, 512) as f32 / (high - low).max_element();
-        if !(density.is_finite() && density > 0.0) {
+        // The grid goes by the camera and not by the casters, so that one that moves leaves the others' shadows still.
+        let mut density = (picture[1] / 2).clamp(64, 768) as f32 / frame.camera.height_at_focus();
+        if !(density > 0.0 && ((high - low) * density).is_finite()) {
             return None;
         }
-        let [width, height] = ((high - low) * density).to_array().map(|cells| cells as usize + 2 * BORDER + 1);
+        while (high - low).max_element() * density > MOST_CELLS {
+            density /= 2.0;
+        }
+        let [width, height] = ((high - low) * density).to_array().map(|cells| cells as usize + 2 * BORDER + 2);
         let mut mask = Self {
-            origin: low - BORDER as f32 / density,
+            origin: (low * density).floor() - BORDER as f32,
+            slant,
             density,
             width,
             height,
@@ -62,7 +71,7 @@ impl ShadowMask {
         };
         for (item, points) in &casters {
             for triangle in &item.mesh.triangles {
-                mask.fill(triangle.map(|corner| (points[corner as usize] - mask.origin) * density));
+                mask.fill(triangle.map(|corner| points[corner as usize] * density - mask.origin));
             }
         }
         for stride in [1, width, 1, width] {
@@ -91,7 +100,7 @@ impl ShadowMask {
 
     /// Where a point of the ground lies among the cells.
     pub fn place(&self, point: Vec3A) -> Vec2 {
-        (cast(point) - self.origin) * self.density
+        cast(point, self.slant) * self.density - self.origin
     }
 
     /// How deep in the shadow some places are, from 0 to 1.

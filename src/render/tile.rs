@@ -42,7 +42,7 @@ pub(super) struct RenderContext<'a> {
 
 #[derive(Default)]
 pub(super) struct Tile {
-    raster: Raster,
+    pub raster: Raster,
     colors: ColorBuffer,
     stack: GroupStack,
     segments: Segments,
@@ -173,7 +173,7 @@ impl Tile {
             let shown = self.raster.showing(simd, block, id);
             match interpolants.alpha() {
                 Alpha::Opaque => self.put(simd, block, shown, pack(color)),
-                Alpha::Mask(cutoff) => self.cut_out(simd, block, shown, color, cutoff),
+                Alpha::Mask(cutoff) => self.cut_out(simd, block, shown, color, cutoff, interpolants.is_holdout()),
                 Alpha::Blend => self.blend(simd, block, shown, pack(color)),
             }
         }
@@ -197,10 +197,11 @@ impl Tile {
         shown: [mask32x8<S>; SAMPLES],
         color: Colors<S>,
         cutoff: f32,
+        is_holdout: bool,
     ) {
         let shown = each!(sample in ..4 => shown[sample] & color[3].simd_ge(cutoff));
         let [red, green, blue] = each!(channel in ..3 => color[channel] / color[3].max(1e-6));
-        self.put(simd, block, shown, pack([red, green, blue, f32x8::splat(simd, 1.0)]));
+        self.put(simd, block, shown, pack([red, green, blue, f32x8::splat(simd, f32::from(!is_holdout))]));
         let Raster { depths, pending, .. } = &mut self.raster;
         for ((depths, pending), shown) in depths.0[block].iter_mut().zip(pending.0[block]).zip(shown) {
             shown.select(f32x8::load_array(simd, pending), f32x8::load_array(simd, *depths)).store_array(depths);

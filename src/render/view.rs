@@ -62,6 +62,11 @@ impl View {
         if self.is_perspective { depth / (1.0 + pixels / self.focal) } else { depth - pixels / self.focal }
     }
 
+    /// How far in front of the eye a depth is.
+    pub fn meters(&self, depth: f32) -> f32 {
+        if self.is_perspective { 1.0 / depth } else { -depth }
+    }
+
     /// The part of a polygon, or of a line given by its two ends, that can be drawn, as screen points.
     pub fn cut(&self, points: &[Vec4]) -> Vec<Vec4> {
         let mut points = points.to_vec();

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::ground::GroundSpec;
 use super::look::Look;
+use super::pixel_snap::PixelSnap;
 use super::spec::{ActorSpec, DriverSpec};
 use crate::base::{Lazy, Result, math, noise, typed_index};
 use crate::figure::{FaceControl, JointCollider, Planes};
@@ -162,8 +163,8 @@ impl Actor {
     }
 
     /// What a frame draws of it.
-    pub fn draw(&self, posed: &ActorState, time: f64) -> Vec<Item> {
-        let items = self.look(posed, time, true).draw();
+    pub fn draw(&self, posed: &ActorState, time: f64, snap: Option<&PixelSnap>) -> Vec<Item> {
+        let items = self.look(posed, time, true).snapped(snap).draw();
         match self.spec.figure.drawing.as_ref().and_then(|drawing| drawing.pixel_grid) {
             Some(grid) => {
                 let placement = self.unturned_placement(posed).unwrap_or(posed.placement);

@@ -5,7 +5,7 @@ use glam::Quat;
 use super::effects::{Effect, bind_effects};
 use super::guides::{BoundGuide, bind_guides};
 use super::place::Place;
-use super::spec::{FollowSpec, SceneSpec};
+use super::spec::SceneSpec;
 use super::state::ShotState;
 use super::world::World;
 use crate::base::Result;
@@ -22,8 +22,10 @@ impl Scene {
         let world = World::new(spec)?;
         let guides = bind_guides(&world)?;
         let effects = bind_effects(&world)?;
-        if let FollowSpec::Named(name) = &world.spec.camera.follow {
-            Place::find(&world.actors, name).map_err(|error| error.at(&world.spec.camera.origin))?;
+        for (_, camera) in world.spec.camera.sequence() {
+            for name in camera.names() {
+                Place::find(&world.actors, name).map_err(|error| error.at(&camera.origin))?;
+            }
         }
         Ok(Self { world, effects, guides })
     }

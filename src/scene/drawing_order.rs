@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::actor::{ActorId, PerActor};
 use super::contents::Scene;
+use super::pixel_snap::PixelSnap;
 use super::smear::{SMEAR_SECONDS, smear};
 use super::spec::{FinishSpec, StageRole};
 use super::state::ShotState;
@@ -50,12 +51,22 @@ fn smear_of(scene: &Scene, actor: ActorId) -> Option<&Curve<f32>> {
     spec.finish.smear.as_ref().or(of_stage).or(scene.world.spec.finish.smear.as_ref()).filter(|_| spec.pin.is_none())
 }
 
-pub fn draw_things(scene: &Scene, state: &ShotState, time: f64, earlier: Option<Earlier>, frame: &mut Frame) {
+pub fn draw_things(
+    scene: &Scene,
+    state: &ShotState,
+    time: f64,
+    earlier: Option<Earlier>,
+    snap: Option<&PixelSnap>,
+    frame: &mut Frame,
+) {
     let actors = &scene.world.actors;
     let draw = |actor: ActorId| {
-        let mut items = actors[actor].draw(&state.actors[actor], time);
+        let mut items = actors[actor].draw(&state.actors[actor], time, snap);
+        for [owner, _] in items.iter_mut().filter_map(|item| item.part.as_mut()) {
+            *owner = actor.into();
+        }
         if let (Some(earlier), Some(amount)) = (&earlier, smear_of(scene, actor)) {
-            let before = actors[actor].draw(&earlier.state.actors[actor], earlier.time);
+            let before = actors[actor].draw(&earlier.state.actors[actor], earlier.time, snap);
             smear(&mut items, &before, earlier.carried, &frame.camera, amount.at(time));
         }
         items

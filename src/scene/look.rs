@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Vec4};
 
+use super::pixel_snap::PixelSnap;
 use super::spec::ActorSpec;
 use crate::figure::{Drawing, LayerStack, Planes};
 use crate::frame::{BlendMode, Composite, Group, Item, ItemKind};
@@ -32,6 +33,14 @@ impl<'a> Look<'a> {
         let joints = spec.figure.rig.skeleton.matrices(&pose.joints);
         let matrices = spec.figure.skin_matrices(pose, &joints, planes);
         Self { spec, dials: &pose.dials, joints, matrices, placement, time, with_normals }
+    }
+
+    /// Moves the joints of a solid figure onto a picture's pixels.
+    pub fn snapped(mut self, grid: Option<&PixelSnap>) -> Self {
+        if let (Some(grid), false) = (grid, self.spec.figure.is_flat()) {
+            grid.snap(&self.spec.figure, &self.placement, &mut self.matrices);
+        }
+        self
     }
 
     /// Each of some parts that shows, with its index.
@@ -82,7 +91,9 @@ impl<'a> Look<'a> {
         let tints = self.spec.appearances_of(index).filter_map(|appearance| appearance.tint.as_ref());
         let tint = tints.fold(Vec4::ONE, |tint, curve| tint * curve.at(self.time).0);
         let color = self.spec.appearances_of(index).filter_map(|appearance| appearance.color.as_ref()).last();
-        (tint.w > 0.0).then(|| Item { color: color.map(|color| color.at(self.time)), tint, ..self.deformed(part) })
+        let color = color.map(|color| color.at(self.time));
+        let sheen = self.spec.appearances_of(index).map(|appearance| appearance.sheen).fold(0.0, f32::max);
+        (tint.w > 0.0).then(|| Item { color, tint, sheen, part: Some([0, index]), ..self.deformed(part) })
     }
 
     fn deformed(&self, part: &Part) -> Item {

@@ -16,6 +16,7 @@ mod guides;
 mod holding;
 mod look;
 mod physics;
+mod pixel_snap;
 mod place;
 mod shot;
 mod sim_space;
@@ -34,9 +35,9 @@ pub use place::Place;
 pub use shot::Shot;
 pub use spec::{
     ActorSpec, Appearance, CameraSpec, DriverInput, DriverMap, DriverSpec, DriverTarget, FRAMINGS, FinishSpec,
-    FollowSpec, Framing, Guide, GuideKind, HaloSpec, HoldSpec, IkKind, IkSpec, LinkSpec, MaskSpec, OVERLAYS, Output,
-    Overlay, Pin, RULES, RagdollSpec, RigidSpec, Rule, SceneSpec, ShadowSpec, ShotSpec, Shown, SplineSpec, Stage,
-    StageRole, VIEWS, WarpSpec,
+    FollowSpec, Framing, Guide, GuideKind, HaloSpec, HoldSpec, IkKind, IkSpec, LightSpec, LightingSpec, LinkSpec,
+    MaskSpec, OVERLAYS, Output, Overlay, Pin, RULES, RagdollSpec, RigidSpec, RimSpec, Rule, SceneSpec, ShadowSpec,
+    ShotSpec, Shown, SplineSpec, Stage, StageRole, VIEWS, WarpSpec,
 };
 pub use state::ShotState;
 pub use timeline::Timeline;

@@ -10,12 +10,13 @@ use super::camera::fit_canvas;
 use super::contents::Scene;
 use super::drawing_order::{Earlier, draw_things, smear_time};
 use super::effects::Effect;
+use super::pixel_snap::PixelSnap;
 use super::spec::{Framing, Output, SceneSpec, ShotSpec};
 use super::state::ShotState;
 use super::timeline::Timeline;
 use super::world::World;
 use crate::base::{Error, Lazy, Result, limits};
-use crate::frame::{Camera, Frame, Stroke, Style};
+use crate::frame::{Camera, Frame, Shading, Stroke, Style};
 
 pub struct Shot {
     scene: Arc<Scene>,
@@ -48,7 +49,8 @@ impl Shot {
 
     /// Frames it as an earlier version was framed, which is quicker and keeps the camera still under an edit.
     pub fn frame_as(&mut self, earlier: &Self) {
-        if earlier.actors().len() == self.actors().len() && earlier.effects().len() == self.effects().len() {
+        let counts = |shot: &Self| [shot.actors().len(), shot.effects().len(), shot.spec().camera.cuts.len()];
+        if counts(earlier) == counts(self) {
             self.analysis = earlier.analysis.clone();
         }
     }
@@ -116,11 +118,11 @@ impl Shot {
 
     /// Where the camera has been carried by what it follows.
     pub fn followed(&self, state: &ShotState, time: f64) -> Result<Vec3> {
-        Ok(self.analysis()?.follow.offset(self.actors(), state, time))
+        Ok(self.analysis()?.followed(self.world(), state, time))
     }
 
     pub fn camera(&self, state: &ShotState, time: f64) -> Result<Camera> {
-        Ok(self.composition()?.camera(time, self.followed(state, time)?))
+        Ok(self.composition()?.camera(self.world(), self.analysis()?, state, time))
     }
 
     /// What a camera sees of a state. `overlays` gives lines to draw with the shot's own guides.
@@ -145,11 +147,19 @@ impl Shot {
             strokes,
             camera,
             background: world.spec.background.at(time),
-            style: Style { shadow, ..self.output.style.clone() },
+            style: Style { shadow, ..world.spec.lighting.lit(&self.output.style, time) },
             layers: Vec::new(),
             finish: world.spec.finish.at(time),
         };
-        draw_things(&self.scene, &state, time, earlier, &mut frame);
+        let snap = PixelSnap { camera, half_height: self.output.size[1] as f32 / 2.0 };
+        draw_things(
+            &self.scene,
+            &state,
+            time,
+            earlier,
+            (frame.style.shading == Shading::Pixel).then_some(&snap),
+            &mut frame,
+        );
         Ok(frame)
     }
 

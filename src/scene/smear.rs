@@ -22,11 +22,8 @@ const RAGGEDNESS: f32 = 0.45;
 
 /// `earlier` is the same actor [`SMEAR_SECONDS`] before, and `carried` is how far the camera has gone since.
 pub fn smear(items: &mut [Item], earlier: &[Item], carried: Vec3, camera: &Camera, amount: f32) {
-    // What is painted on a solid, as the features of a face are, would come off it.
-    let is_decal = |item: &Item| {
-        item.kind == ItemKind::Solid && item.mesh.materials.iter().all(|own| own.unlit && own.outline == 0.0)
-    };
-    for item in items.iter_mut().filter(|item| !is_decal(item)) {
+    // A decal would come off its surface.
+    for item in items.iter_mut().filter(|item| !item.is_decal()) {
         if let Some(before) = earlier.iter().find(|before| Arc::ptr_eq(&before.mesh, &item.mesh)) {
             smear_item(item, before, carried.into(), camera, amount);
         }

@@ -23,6 +23,7 @@
 ---@field unlit? boolean
 ---@field outline? boolean|number A factor on the outline's width.
 ---@field shine? boolean|number A highlight, from 0 to 1.
+---@field sheen? boolean|number The jagged band of shine that hair has, from 0 to 1.
 ---@field morphs? table<string, limber.MorphTarget>|{ [1]: string, [2]: limber.MorphTarget, replace?: boolean }[]
 
 ---@class limber.ShapeOptions: limber.PieceOptions

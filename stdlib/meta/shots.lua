@@ -104,7 +104,7 @@
 
 ---@class limber.Performance: limber.Placement
 ---@field color? limber.AnimatedText Takes the place of its own colors.
----@field parts? table<string, { visible?: limber.AnimatedBoolean, color?: limber.AnimatedText, tint?: limber.AnimatedText, order?: limber.AnimatedNumber }> By name, or by a drawing's groups and paths; `*` and `?` match.
+---@field parts? table<string, { visible?: limber.AnimatedBoolean, color?: limber.AnimatedText, tint?: limber.AnimatedText, sheen?: boolean|number, order?: limber.AnimatedNumber }> By name, or by a drawing's groups and paths; `*` and `?` match.
 ---@field hide? string|string[] Parts to leave out; `*` and `?` match.
 ---@field play? limber.Clip Its main motion.
 ---@field layers? (limber.Layer|limber.Clip)[] Motion on top of `play`, applied in order.
@@ -224,14 +224,35 @@ function trail(options) end
 ---@field yaw? limber.AnimatedNumber Degrees toward the figure's left.
 ---@field pitch? limber.AnimatedNumber Degrees looking down.
 ---@field eye? limber.AnimatedPoint Where it is.
----@field target? limber.AnimatedPoint What it looks at.
+---@field target? limber.Target What it looks at: a point, or a thing or joint that it then keeps in the middle.
 ---@field fov? limber.AnimatedNumber Degrees from bottom to top; 24 by default.
 ---@field projection? "perspective"|"orthographic"
 ---@field height? limber.AnimatedNumber The height of an orthographic picture, in meters.
 ---@field zoom? limber.AnimatedNumber A factor.
----@field follow? string|false A thing or joint to follow. `eye` and `target` are then relative to it.
+---@field roll? limber.AnimatedNumber Degrees that the camera turns anticlockwise, so that the picture turns clockwise.
+---@field shake? boolean|limber.AnimatedNumber The share of the picture's height by which it shakes; `true` is 0.02.
+---@field follow? string|false|[number, string][] A thing or joint to follow, or keys of them. `eye` and `target` are then relative to it.
 ---@field framing? limber.Framing
 ---@field margin? number The share of the picture left clear on each side.
+
+---@alias limber.AnyCamera limber.Camera|limber.View|limber.Framing
+
+---A light beside the key light. It adds to that one, and casts no shadow.
+---@class (exact) limber.Light: limber.Strict
+---@field from limber.AnimatedPoint The direction toward it.
+---@field color? limber.AnimatedText A dim white by default.
+
+---A light from behind, which catches one edge of things.
+---@class (exact) limber.Rim: limber.Strict
+---@field from? limber.AnimatedPoint The direction of that edge; by default the upper one away from the key light.
+---@field color? limber.AnimatedText Its alpha is its strength.
+---@field width? limber.AnimatedNumber The share of a ball's radius that it covers; 0.13 by default.
+
+---@class (exact) limber.Outline: limber.Strict
+---@field width? number A factor.
+---@field color? limber.Color
+---@field creases? boolean|number Draws a thin line along each fold of more than 50 degrees, or of more than this many.
+---@field borders? boolean Draws a thin line between colors.
 
 ---@alias limber.Rule "bone_length"|"foot_slide"|"ground_penetration"|"floating"|"jump"|"loop_seam"|"off_hinge"|"bent_backward"|"sidestep"|"hand_inside"|"out_of_reach"|"out_of_frame"|"flashing"|"joint_range"|"spin"|"jitter"|"crossed_legs"|"intersection"|"flight"|"lost_in_chat"
 
@@ -245,11 +266,14 @@ function trail(options) end
 ---@field poster? number The time used for a still picture of the shot.
 ---@field background? limber.AnimatedText A color; transparent by default.
 ---@field style? "toon"|"smooth"|"flat"|"pixel" `toon` by default.
----@field camera? limber.Camera|limber.View|limber.Framing By default the whole motion is framed.
+---@field camera? limber.AnyCamera|[number, limber.AnyCamera][] One camera, or keys at which to cut to others. By default the whole motion is framed.
 ---@field finish? limber.Finish What is done to the picture of all but the background.
----@field light? { from?: limber.Point, color?: limber.Color, shade?: limber.Color }
----@field outline? boolean|number|{ width?: number, color?: limber.Color } A number is a factor on its width.
----@field shadow? boolean|limber.Color Shadows fall only on the ground.
+---@field light? { from?: limber.AnimatedPoint, color?: limber.AnimatedText, shade?: limber.AnimatedText } The key light.
+---@field lights? limber.Light[] Up to eight more.
+---@field rim? boolean|limber.Color|limber.AnimatedNumber|limber.Rim `true`, its color or its width.
+---@field cast_shadows? boolean Lets things shade themselves and each other from the key light.
+---@field outline? boolean|number|limber.Outline A number is a factor on its width.
+---@field shadow? boolean|limber.Color|{ color?: limber.Color, from_light?: boolean } The shadow on the ground. It falls away from the key light if `from_light` or `cast_shadows` is set, and else under the feet.
 ---@field antialias? 1|2|4 The supersampling factor. By default, small pictures and videos get more.
 ---@field palette? limber.Color[] The colors of the pixel style.
 ---@field overlays? string[] "bones", "reach", "targets", "contacts", "trails", "onion", "curves".

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result, bail, limits};
-use crate::cli::paths::file_safe;
+use crate::base::{Error, Result, bail, limits, names};
 use crate::formats::{is_batched, list_endings};
 use crate::project::{Param, ParamValue};
 
@@ -54,7 +53,7 @@ fn visit(
     input_files: &mut Vec<BatchInput>,
     seen: &mut BTreeSet<PathBuf>,
 ) -> Result<()> {
-    let part = |part: Option<&std::ffi::OsStr>| file_safe(&part.unwrap_or_default().to_string_lossy());
+    let part = |part: Option<&std::ffi::OsStr>| names::file_safe(&part.unwrap_or_default().to_string_lossy());
 
     let is_wanted = prefix.is_none() || path.is_dir() || is_batched(path);
     if !is_wanted || !seen.insert(path.canonicalize().unwrap_or(path.to_owned())) {

@@ -8,7 +8,7 @@ use super::workers::{contained, each};
 use super::{BatchCommand, SHEET, WHOLE, cache, inputs};
 use crate::base::{Result, bail, names};
 use crate::cli::encoding::sizes;
-use crate::cli::paths::{Claims, file_safe, fill, is_folder};
+use crate::cli::paths::{Claims, fill, is_folder};
 use crate::export::Platform;
 use crate::project::{Param, Project};
 use crate::script;
@@ -146,14 +146,15 @@ fn outputs(batch: &BatchCommand, run: &FileRun, claims: &mut Claims) -> Result<V
             for size in sizes {
                 let mut fields = vec![
                     ("file", run.name.clone()),
-                    ("shot", shot.map_or(SHEET.to_owned(), |shot| file_safe(shot))),
-                    ("variant", file_safe(&variant.join(","))),
+                    ("shot", shot.map_or(SHEET.to_owned(), |shot| names::file_safe(shot))),
+                    ("variant", names::file_safe(&variant.join(","))),
                     ("platform", platform.map_or(format, |platform| platform.name).to_owned()),
                     ("size", size[0].to_string()),
                     ("ext", ending.to_owned()),
                 ];
                 let value = |name: &str| run.variant.iter().find(|set| set.0 == name).map_or("", |set| &set.1);
-                fields.extend(batch.vary.iter().map(|axis| (axis_name(axis), file_safe(value(axis_name(axis))))));
+                fields
+                    .extend(batch.vary.iter().map(|axis| (axis_name(axis), names::file_safe(value(axis_name(axis))))));
                 let path = fill(&pattern, &fields)?;
                 let path = claims.claim(&batch.folder().join(&path)).map(|()| path);
                 outputs.push(PlannedOutput { shot: shot.cloned(), size, platform, path });

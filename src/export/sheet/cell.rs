@@ -2,12 +2,17 @@
 
 use glam::{Quat, Vec2, Vec3};
 
+use super::extent::Extent;
 use crate::base::{Bounds, Result, bail, limits};
 use crate::frame::{Camera, Lens, Style};
 use crate::scene::Shot;
 
 pub struct SpriteCell {
     pub size: [usize; 2],
+    /// What a grid holds of each frame: all of the cell, or in a tight sheet the part of it around the sprite.
+    pub slot: [usize; 2],
+    /// The meters before and behind the pivot that a map of depth spans.
+    pub depth: f32,
     /// Pixels a meter.
     pub scale: f32,
     /// The shot's origin, in whole pixels from the top left.
@@ -34,6 +39,20 @@ impl SpriteCell {
         Ok(Self::centered(extent, size, scale, outline_side))
     }
 
+    /// As large as lets each frame by itself fit in `slot`. The cell is then as large as the whole motion needs.
+    pub fn tight(extent: Extent, slot: [usize; 2], looks: &[&Shot]) -> Result<Self> {
+        if finish_room(looks) > 0.0 {
+            bail!("a finish is measured by the frame, which --tight enlarges: drop one of them");
+        }
+        let Self { scale, outline_side, .. } =
+            Self::fitting(Bounds::around([Vec3::ZERO, extent.largest.extend(0.0)]), slot, looks)?;
+        let more = (extent.whole.size().truncate() - extent.largest) * scale;
+        let size = [0, 1].map(|axis| slot[axis] + (more[axis].ceil() as usize).min(1 << 30).next_multiple_of(2));
+        limits::check_picture(size[0], size[1])
+            .map_err(|error| error.within("the motion is too far-flung for --tight"))?;
+        Ok(Self { slot, ..Self::centered(extent.whole, size, scale, outline_side) })
+    }
+
     /// At a fixed scale, in `size` or in the least that holds it.
     pub fn at_scale(extent: Bounds, scale: f32, size: Option<[usize; 2]>, looks: &[&Shot]) -> Result<Self> {
         // By the scale and not by the cell, so that all characters of a game get the same line.
@@ -57,7 +76,8 @@ impl SpriteCell {
     fn centered(extent: Bounds, size: [usize; 2], scale: f32, outline_side: usize) -> Self {
         let middle = Vec2::from(size.map(|side| side as f32 / 2.0));
         let pivot = (middle - extent.center().truncate() * Vec2::new(scale, -scale)).round();
-        Self { size, scale, pivot, outline_side }
+        let depth = if extent.is_empty() { 1.0 } else { extent.min.z.abs().max(extent.max.z).max(1e-3) };
+        Self { size, slot: size, depth, scale, pivot, outline_side }
     }
 
     /// It shows `origin` at the pivot.
@@ -65,7 +85,7 @@ impl SpriteCell {
         let half = Vec2::from(self.size.map(|side| side as f32 / 2.0));
         let to_middle = (half - self.pivot) * Vec2::new(1.0, -1.0) / self.scale;
         let lens = Lens::Orthographic(half.y / self.scale);
-        Camera { eye: origin + rotation * to_middle.extend(0.0), rotation, lens, near: 0.0 }
+        Camera { eye: origin + rotation * to_middle.extend(0.0), rotation, lens, near: 0.0, focus: 0.0 }
     }
 
     /// The value of `style.outline` that draws the sheet's line in this cell.

@@ -1,6 +1,7 @@
 //! A `SpriteFrames` resource for Godot 4.
 
 use super::cell::SpriteCell;
+use super::layers::Layer;
 use super::pack::PageLayout;
 use super::page::{Page, PageFiles, Tag};
 
@@ -20,7 +21,7 @@ impl SpriteFrames {
             |name: &str, id: String| format!("[ext_resource type=\"Texture2D\" path={} id=\"{id}\"]\n", quoted(name));
         self.files += &file(&names.picture, format!("page_{id}"));
         let mut atlas = format!("ExtResource(\"page_{id}\")");
-        if let Some(normals) = &names.normals {
+        if let Some((_, normals)) = names.layers.iter().find(|(layer, _)| *layer == Layer::Normals) {
             self.files += &file(normals, format!("normals_{id}"));
             self.textures += &format!(
                 "[sub_resource type=\"CanvasTexture\" id=\"lit_{id}\"]\ndiffuse_texture = {atlas}\n\

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::cell::SpriteCell;
+use super::layers::Layer;
 use super::pack::PageLayout;
 use super::page::{Page, PageFiles, PageFrame, Tag};
 use crate::export::rect::PixelRect;
@@ -36,8 +37,15 @@ pub fn describe(page: &Page, layout: &PageLayout, cell: &SpriteCell, first: usiz
         "pixelsPerMeter": cell.scale,
         "frameTags": tags,
     });
-    if let Some(normals) = &names.normals {
-        meta["normalImage"] = json!(normals);
+    for (layer, file) in &names.layers {
+        match layer {
+            Layer::Normals => meta["normalImage"] = json!(file),
+            Layer::Depth => {
+                meta["depthImage"] = json!(file);
+                meta["depthRange"] = json!(cell.depth);
+            }
+            Layer::Part(name) => meta["partImages"][name] = json!(file),
+        }
     }
     Value::Object(Map::from_iter([
         ("frames".to_owned(), frames.into()),

@@ -2,8 +2,10 @@
 //! pages are written as they fill.
 
 mod cell;
+mod extent;
 mod godot;
 mod json;
+mod layers;
 mod pack;
 mod page;
 mod shot;
@@ -17,9 +19,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Progress, Written};
-use crate::base::{Bounds, Result, bail, limits, names};
+use crate::base::{Notes, Result, bail, limits, names};
 use crate::scene::Shot;
 use cell::SpriteCell;
+use extent::Extent;
+use layers::Layer;
 use page::Page;
 use shot::SheetShot;
 use writer::SheetWriter;
@@ -47,6 +51,11 @@ pub struct SheetOptions {
     /// The joints and sockets whose positions are listed; by default the first actor's sockets.
     pub sockets: Vec<String>,
     pub normals: bool,
+    pub depth: bool,
+    /// Patterns of the parts that get pictures of their own.
+    pub parts: Vec<String>,
+    /// Whether the size is that of the largest single frame, and not of the whole motion.
+    pub tight: bool,
     pub godot: bool,
 }
 
@@ -66,23 +75,25 @@ pub fn write_sheet(
     }
     let sheet_shots = sheet_shots(shots, options)?;
     let animation_names = animation_names(&sheet_shots)?;
-    let cell = cell(&sheet_shots, options)?;
+    let notes = Notes::default();
+    let cell = cell(&sheet_shots, options, &notes)?;
+    let layers = Layer::all(options, shots)?;
     let frames_of = |sheet_shot: &SheetShot| sheet_shot.timeline.frames() * sheet_shot.directions.len();
     let total = sheet_shots.iter().map(frames_of).sum();
     for sheet_shot in &sheet_shots {
         limits::check(
-            frames_of(sheet_shot) * cell.size[0] * cell.size[1],
+            frames_of(sheet_shot) * cell.slot[0] * cell.slot[1],
             SHOT_PIXELS,
             "pixels in one shot of a sheet",
         )?;
     }
 
-    let mut writer = SheetWriter::new(path, options, &cell, animation_names, announce);
-    let mut page = Page::new(options, cell.size);
+    let mut writer = SheetWriter::new(path, options, &cell, &layers, animation_names, announce);
+    let mut page = Page::new(options, &cell);
     let mut full = Vec::new();
     let mut done = 0;
     for sheet_shot in &sheet_shots {
-        let (written, rendered) = rayon::join(|| writer.write_pages(&full), || sheet_shot.render(&cell, options));
+        let (written, rendered) = rayon::join(|| writer.write_pages(&full), || sheet_shot.render(&cell, &layers));
         written?;
         full.clear();
         for animation in rendered? {
@@ -93,7 +104,7 @@ pub fn write_sheet(
     }
     full.push(page);
     writer.write_pages(&full)?;
-    writer.finish()
+    writer.finish().inspect(|written| written.notes.extend(notes.list()))
 }
 
 fn sheet_shots(shots: &[Shot], options: &SheetOptions) -> Result<Vec<SheetShot>> {
@@ -116,12 +127,19 @@ fn animation_names(sheet_shots: &[SheetShot]) -> Result<BTreeSet<String>> {
     Ok(names)
 }
 
-fn cell(sheet_shots: &[SheetShot], options: &SheetOptions) -> Result<SpriteCell> {
+fn cell(sheet_shots: &[SheetShot], options: &SheetOptions, notes: &Notes) -> Result<SpriteCell> {
     let Some(first) = sheet_shots.first() else { bail!("there are no shots for a sheet") };
-    let extent = sheet_shots.par_iter().map(SheetShot::extent).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))?;
+    let extents: Vec<(&str, Extent)> =
+        sheet_shots.par_iter().map(|own| Ok((own.shot().name(), own.extent()?))).collect::<Result<_>>()?;
+    let extent = extents.iter().map(|own| own.1).fold(Extent::EMPTY, Extent::union);
+    let size = options.size.unwrap_or(first.shot().output().size);
     let looks: Vec<&Shot> = sheet_shots.iter().map(SheetShot::shot).collect();
     match options.pixels_per_meter {
-        Some(scale) => SpriteCell::at_scale(extent, scale, options.size, &looks),
-        None => SpriteCell::fitting(extent, options.size.unwrap_or(first.shot().output().size), &looks),
+        Some(scale) => SpriteCell::at_scale(extent.whole, scale, options.size, &looks),
+        None if options.tight => SpriteCell::tight(extent, size, &looks),
+        None => {
+            notes.extend(extent::advice(&extents, size));
+            SpriteCell::fitting(extent.whole, size, &looks)
+        }
     }
 }

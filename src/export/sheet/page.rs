@@ -6,6 +6,8 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::SheetOptions;
+use super::cell::SpriteCell;
+use super::layers::Layer;
 use super::pack::{self, PageLayout};
 use super::sprite::Sprite;
 use crate::base::Result;
@@ -34,7 +36,8 @@ pub struct Tag {
 /// The files of one page.
 pub struct PageFiles {
     pub picture: String,
-    pub normals: Option<String>,
+    /// The picture of each layer.
+    pub layers: Vec<(Layer, String)>,
     pub description: String,
 }
 
@@ -55,7 +58,7 @@ pub struct PageFrame {
 
 pub struct Page<'a> {
     options: &'a SheetOptions,
-    cell: [usize; 2],
+    cell: &'a SpriteCell,
     sprites: Vec<Arc<Sprite>>,
     /// The first sprite with each hash of pixels.
     known: FxHashMap<u64, usize>,
@@ -63,12 +66,25 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(options: &'a SheetOptions, cell: [usize; 2]) -> Self {
+    pub fn new(options: &'a SheetOptions, cell: &'a SpriteCell) -> Self {
         Self { options, cell, sprites: Vec::new(), known: FxHashMap::default(), animations: Vec::new() }
     }
 
     fn area(&self, sprite: &Sprite) -> PixelRect {
-        if self.options.packed { sprite.area } else { PixelRect::of_size(self.cell) }
+        if self.options.packed {
+            return sprite.area;
+        }
+        let SpriteCell { size, slot, .. } = *self.cell;
+        let own = sprite.area;
+        let start = |axis: usize, ends: usize| (ends.saturating_sub(slot[axis]) / 2).min(size[axis] - slot[axis]);
+        let [left, top] = [start(0, own.left + own.right), start(1, own.top + own.bottom)];
+        // A sprite is larger than its slot only by a thick line, which is then kept.
+        PixelRect {
+            left: left.min(own.left),
+            top: top.min(own.top),
+            right: (left + slot[0]).max(own.right),
+            bottom: (top + slot[1]).max(own.bottom),
+        }
     }
 
     /// With the extruded border.
@@ -80,7 +96,7 @@ impl<'a> Page<'a> {
     fn limit(&self) -> [usize; 2] {
         let options = self.options;
         let side = self.options.max_page;
-        let pitch = self.cell[0] + 2 * options.extrude + options.padding;
+        let pitch = self.cell.slot[0] + 2 * options.extrude + options.padding;
         [options.columns.map_or(side, |columns| side.min(columns.saturating_mul(pitch) - options.padding)), side]
     }
 
@@ -141,7 +157,7 @@ impl<'a> Page<'a> {
         layout.places[entry.sprite].map(|side| side + self.options.extrude)
     }
 
-    /// A PNG of the colors (layer 0) or the normals.
+    /// A PNG of the colors (layer 0), or of one of the other layers.
     pub fn picture(&self, layout: &PageLayout, layer: usize) -> Result<Vec<u8>> {
         let extrude = self.options.extrude;
         png::encode_rows(layout.size, |y, row| {

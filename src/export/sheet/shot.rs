@@ -7,16 +7,17 @@ use rayon::prelude::*;
 
 use super::SheetOptions;
 use super::cell::SpriteCell;
+use super::extent::Extent;
+use super::layers::{self, Layer};
 use super::page::{FrameInfo, SheetAnimation, Tag};
 use super::sprite::Sprite;
-use crate::base::{Bounds, Color, Result, bail};
+use crate::base::{Bounds, Result, bail};
 use crate::curve::{Curve, Ease, Space, Track, Value};
-use crate::frame::{Camera, Frame, Item};
+use crate::frame::{Camera, Frame, Item, Shading, Style};
 use crate::motion::MarkKind;
 use crate::overlay::Overlaid;
-use crate::render::render;
 use crate::rig::JointId;
-use crate::scene::{ActorId, CameraSpec, FollowSpec, Place, SceneSpec, Shot, ShotSpec, Timeline};
+use crate::scene::{ActorId, CameraSpec, FollowSpec, Output, Place, SceneSpec, Shot, ShotSpec, Timeline};
 
 /// The way that a figure faces on the screen, clockwise from toward the viewer.
 const COMPASS: [&str; 16] =
@@ -35,6 +36,7 @@ pub struct SheetShot {
     sockets: Vec<(String, Place)>,
 }
 
+#[derive(Clone)]
 pub struct Direction {
     /// The animation's name in the sheet.
     pub name: String,
@@ -101,31 +103,56 @@ impl SheetShot {
         })
     }
 
+    fn with_size(&self, size: [usize; 2]) -> Result<Self> {
+        let shots: Vec<Shot> =
+            self.shots.iter().map(|shot| shot.with_output(Output { size, ..shot.output().clone() })).collect();
+        shots.iter().try_for_each(|shot| shot.composition().map(drop))?;
+        Ok(Self {
+            shots,
+            directions: self.directions.clone(),
+            origin: self.origin.clone(),
+            sockets: Vec::new(),
+            ..*self
+        })
+    }
+
     pub fn shot(&self) -> &Shot {
         &self.shots[0]
     }
 
-    /// Visits each view with the frame at a time, which is skinned once for all if it can be.
-    fn each_direction<T>(&self, time: f64, mut visit: impl FnMut(&Direction, &mut Frame) -> T) -> Result<Vec<T>> {
-        let mut frame = Overlaid::new(self.shot()).frame(time)?;
+    /// Visits each view with the frame at a time, which is skinned once for all if it can be. With a cell, the frame
+    /// has that cell's camera.
+    fn each_direction<T>(
+        &self,
+        time: f64,
+        cell: Option<&SpriteCell>,
+        mut visit: impl FnMut(&Direction, &mut Frame) -> T,
+    ) -> Result<Vec<T>> {
+        let mut shared: Option<Frame> = None;
         let mut results = Vec::new();
         for (index, direction) in self.directions.iter().enumerate() {
-            if index > 0
-                && let Some(shot) = self.shots.get(index)
-            {
-                frame = Overlaid::new(shot).frame(time)?;
-            }
+            let shot = self.shots.get(index).unwrap_or(self.shot());
+            let camera = cell.map(|cell| cell.camera(self.origin.at(time), direction.rotation));
+            // The pixel style snaps a figure to the pixels of one camera.
+            let is_snapped = cell.is_some() && shot.output().style.shading == Shading::Pixel;
+            let mut frame = match (shared.take().filter(|_| index >= self.shots.len() && !is_snapped), camera) {
+                (Some(frame), _) => frame,
+                (None, Some(camera)) => Overlaid::new(shot).frame_from(camera, shot.state(time), time)?,
+                (None, None) => Overlaid::new(shot).frame(time)?,
+            };
+            frame.camera = camera.unwrap_or(frame.camera);
             results.push(visit(direction, &mut frame));
+            shared = Some(frame);
         }
         Ok(results)
     }
 
     /// Around everything in every frame and view, in the camera's axes, from the pivot.
-    pub fn extent(&self) -> Result<Bounds> {
+    pub fn extent(&self) -> Result<Extent> {
         let at_frame = |frame: usize| {
             let time = self.timeline.time(frame);
             let origin = self.origin.at(time);
-            let directions = self.each_direction(time, |direction, frame| {
+            let directions = self.each_direction(time, None, |direction, frame| {
                 let to_view = glam::Mat3A::from_quat(direction.rotation.conjugate());
                 let around = |item: &Item| {
                     Bounds::around(item.vertices.positions.iter().map(|&point| to_view * (point - Vec3A::from(origin))))
@@ -133,16 +160,17 @@ impl SheetShot {
                 let ends = frame.strokes.iter().flat_map(|stroke| stroke.ends).map(|end| to_view * (end - origin));
                 frame.items.iter().map(around).fold(Bounds::around(ends), Bounds::union)
             })?;
-            Ok(directions.into_iter().fold(Bounds::EMPTY, Bounds::union))
+            Ok(directions.into_iter().map(Extent::of_frame).fold(Extent::EMPTY, Extent::union))
         };
-        (0..self.timeline.frames()).into_par_iter().map(at_frame).try_reduce(|| Bounds::EMPTY, |a, b| Ok(a.union(b)))
+        (0..self.timeline.frames()).into_par_iter().map(at_frame).try_reduce(|| Extent::EMPTY, |a, b| Ok(a.union(b)))
     }
 
     /// One animation for each direction.
-    pub fn render(&self, cell: &SpriteCell, options: &SheetOptions) -> Result<Vec<SheetAnimation>> {
+    pub fn render(&self, cell: &SpriteCell, layers: &[Layer]) -> Result<Vec<SheetAnimation>> {
+        let sized = self.with_size(cell.size)?;
         let timeline = self.timeline;
         let events = self.events();
-        let render = |frame| Ok((self.sprites(frame, cell, options)?, self.socket_offsets(frame)));
+        let render = |frame| Ok((sized.sprites(frame, cell, layers)?, self.socket_offsets(frame)));
         let frames: Vec<_> =
             (0..timeline.frames()).into_par_iter().with_max_len(1).map(render).collect::<Result<_>>()?;
         let mut animations: Vec<SheetAnimation> = self
@@ -174,20 +202,14 @@ impl SheetShot {
     }
 
     /// One frame from every direction.
-    fn sprites(&self, frame: usize, cell: &SpriteCell, options: &SheetOptions) -> Result<Vec<Sprite>> {
+    fn sprites(&self, frame: usize, cell: &SpriteCell, layers: &[Layer]) -> Result<Vec<Sprite>> {
         let time = self.timeline.time(frame);
         let style = &self.shot().output().style;
-        self.each_direction(time, |direction, frame| {
-            frame.camera = cell.camera(self.origin.at(time), direction.rotation);
-            frame.style.light = style.light.map(|light| direction.turn * light);
-            frame.style.outline = Some(cell.outline_factor(style));
-            frame.style.normals = false;
-            let image = render(frame, cell.size);
-            frame.style.normals = true;
-            frame.background = Color::CLEAR;
-            let normals = options.normals.then(|| render(frame, cell.size));
-            frame.background = self.shot().spec().background.at(time);
-            Sprite::trimmed(&image, normals.as_ref())
+        let lit = self.shot().spec().lighting.lit(style, time);
+        self.each_direction(time, Some(cell), |direction, frame| {
+            frame.style = Style { outline: Some(cell.outline_factor(style)), shadow: None, ..lit.clone() };
+            frame.style.turn_lights(direction.turn);
+            Sprite::trimmed(&layers::draw(frame, self.shot(), cell, layers))
         })
     }
 

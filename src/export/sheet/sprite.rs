@@ -12,18 +12,18 @@ use crate::export::rect::PixelRect;
 pub struct Sprite {
     /// Where the pixels lie in the cell.
     pub area: PixelRect,
-    /// The colors, then the normals if there are any.
+    /// The colors, and then the other layers.
     pub layers: Vec<Vec<Rgba>>,
     /// Of the colors.
     pub hash: u64,
 }
 
 impl Sprite {
-    pub fn trimmed(image: &Image, normals: Option<&Image>) -> Self {
+    pub fn trimmed(pictures: &[Image]) -> Self {
+        let drawn = |own: &Image| PixelRect::around(own.width, &own.pixels, &own.pixels, |pixel, _| pixel[3] != 0);
         let area =
-            PixelRect::around(image.width, &image.pixels, &image.pixels, |pixel, _| pixel[3] != 0).or_one_pixel();
-        let layers: Vec<_> =
-            [image].into_iter().chain(normals).map(|layer| cut(image.width, area, &layer.pixels)).collect();
+            pictures.iter().map(drawn).reduce(PixelRect::union).unwrap_or(PixelRect::of_size([1, 1])).or_one_pixel();
+        let layers: Vec<_> = pictures.iter().map(|layer| cut(layer.width, area, &layer.pixels)).collect();
         Self { area, hash: FxBuildHasher.hash_one(layers[0].as_flattened()), layers }
     }
 

@@ -7,18 +7,18 @@ use serde_json::Value;
 
 use super::cell::SpriteCell;
 use super::godot::SpriteFrames;
+use super::layers::Layer;
 use super::page::{Page, PageFiles, SheetAnimation};
 use super::{Announce, SheetOptions, json};
 use crate::base::{Notes, Result, bail};
 use crate::export::Written;
 use crate::export::file::PendingFiles;
 
-const NORMALS: &str = "_n";
-
 pub struct SheetWriter<'a> {
     path: &'a Path,
     options: &'a SheetOptions,
     cell: &'a SpriteCell,
+    layers: &'a [Layer],
     pages: usize,
     /// Of all animations, and of the further parts so far.
     taken_names: BTreeSet<String>,
@@ -35,6 +35,7 @@ impl<'a> SheetWriter<'a> {
         path: &'a Path,
         options: &'a SheetOptions,
         cell: &'a SpriteCell,
+        layers: &'a [Layer],
         animation_names: BTreeSet<String>,
         announce: Announce<'a>,
     ) -> Self {
@@ -43,6 +44,7 @@ impl<'a> SheetWriter<'a> {
             path,
             options,
             cell,
+            layers,
             pages: 0,
             taken_names: animation_names,
             first: Value::Null,
@@ -63,7 +65,7 @@ impl<'a> SheetWriter<'a> {
                 let counts: Vec<usize> = (1..rest.len()).collect();
                 let count = counts.partition_point(|&count| self.blank().add(&tag, &rest[..count]));
                 if count == 0 || !open.add(&tag, &rest[..count]) {
-                    let [width, height] = self.cell.size;
+                    let [width, height] = self.cell.slot;
                     let side = self.options.max_page;
                     bail!(
                         "a frame of {width}x{height} does not fit on a page of {side} pixels: raise --max-page, or lower --size"
@@ -92,7 +94,7 @@ impl<'a> SheetWriter<'a> {
     }
 
     fn blank(&self) -> Page<'a> {
-        Page::new(self.options, self.cell.size)
+        Page::new(self.options, self.cell)
     }
 
     fn stem(&self, page: usize) -> String {
@@ -107,7 +109,7 @@ impl<'a> SheetWriter<'a> {
     fn names(&self, page: usize) -> PageFiles {
         PageFiles {
             picture: self.picture_name(page, ""),
-            normals: self.options.normals.then(|| self.picture_name(page, NORMALS)),
+            layers: self.layers.iter().map(|layer| (layer.clone(), self.picture_name(page, &layer.suffix()))).collect(),
             description: format!("{}.json", self.stem(page)),
         }
     }
@@ -123,7 +125,9 @@ impl<'a> SheetWriter<'a> {
         for page in pages {
             let layout = page.layout();
             let names = self.names(self.pages);
-            for (layer, name) in [&names.picture].into_iter().chain(&names.normals).enumerate() {
+            for (layer, name) in
+                [&names.picture].into_iter().chain(names.layers.iter().map(|layer| &layer.1)).enumerate()
+            {
                 self.write(name, &page.picture(&layout, layer)?)?;
             }
             let description = json::describe(page, &layout, self.cell, self.written.frames, &names);
@@ -154,7 +158,8 @@ impl<'a> SheetWriter<'a> {
         // They may be left from an earlier run, or be the user's own, so they stay.
         let strays = [
             Some(self.names(self.pages).picture),
-            (!self.options.normals).then(|| self.picture_name(0, NORMALS)),
+            (!self.options.normals).then(|| self.picture_name(0, &Layer::Normals.suffix())),
+            (!self.options.depth).then(|| self.picture_name(0, &Layer::Depth.suffix())),
             (!self.options.godot).then_some(resource),
         ];
         let strays = strays.into_iter().flatten().filter(|name| self.path.with_file_name(name).exists());

@@ -96,6 +96,7 @@ impl RigView {
             rotation,
             lens: Lens::Orthographic(0.56 * size.y.max(size.x / aspect)),
             near: 1e-3 * size.length(),
+            focus: 2.0 * size.length(),
         }
     }
 

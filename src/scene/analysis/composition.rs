@@ -4,12 +4,13 @@ use glam::{Vec3, Vec4};
 
 use super::motion::Analysis;
 use super::picture_frame::PictureFrame;
+use super::view::View;
 use crate::base::Result;
-use crate::frame::{Camera, Item, Lens};
-use crate::scene::camera::{AutoCamera, TimedState};
+use crate::frame::{Camera, Item, Lens, Style};
+use crate::scene::camera::{AutoCamera, Room, Subject, TimedState};
 use crate::scene::contents::Scene;
 use crate::scene::ground::ScrollingGround;
-use crate::scene::spec::Output;
+use crate::scene::spec::{CameraSpec, Framing, Output};
 use crate::scene::state::ShotState;
 use crate::scene::world::World;
 
@@ -17,7 +18,8 @@ use crate::scene::world::World;
 const SAME_PICTURE: f32 = 1e-3;
 
 pub struct Composition {
-    auto_camera: AutoCamera,
+    /// One for each view.
+    cameras: Vec<AutoCamera>,
     frame: PictureFrame,
     /// Whether the picture ends as it began.
     pub closes: bool,
@@ -29,19 +31,23 @@ impl Composition {
     pub fn new(scene: &Scene, analysis: &Analysis, output: &Output) -> Result<Self> {
         let world = &scene.world;
         let frame = PictureFrame::new(world, output);
-        let auto_camera =
-            AutoCamera::new(&world.spec.camera, &analysis.cloud, analysis.subject, &frame.room(world, analysis))?;
+        let camera =
+            |(view, (_, spec))| auto_camera(world, analysis, (view, spec), &frame.room(world, view), &output.style);
+        let cameras = analysis.views.iter().zip(world.spec.camera.sequence()).map(camera).collect::<Result<_>>()?;
+        let mut composition = Self { cameras, frame, closes: false, scrolling: None };
         let [first, last] = [&analysis.first, &analysis.last].map(|end| {
-            let camera = auto_camera.camera(end.time, analysis.follow.offset(&world.actors, &end.state, end.time));
-            picture_summary(scene, end, &camera, analysis.unit)
+            picture_summary(scene, end, &composition.camera(world, analysis, &end.state, end.time), analysis.unit)
         });
-        let closes = first.len() == last.len() && first.iter().zip(&last).all(|(a, b)| a.distance(*b) < SAME_PICTURE);
-        Ok(Self { auto_camera, frame, closes, scrolling: scrolling(world, analysis, closes) })
+        composition.closes =
+            first.len() == last.len() && first.iter().zip(&last).all(|(a, b)| a.distance(*b) < SAME_PICTURE);
+        composition.scrolling = scrolling(world, analysis, composition.closes);
+        Ok(composition)
     }
 
-    /// `followed` is where the camera has been carried.
-    pub fn camera(&self, time: f64, followed: Vec3) -> Camera {
-        self.auto_camera.camera(time, followed)
+    pub fn camera(&self, world: &World, analysis: &Analysis, state: &ShotState, time: f64) -> Camera {
+        let view = analysis.view_at(time);
+        let aimed = analysis.views[view].aimed(world, state);
+        self.cameras[view].camera(time, analysis.followed(world, state, time), aimed, world.duration)
     }
 
     /// Puts the captions that are fixed in the picture in front of a camera.
@@ -56,9 +62,32 @@ impl Composition {
     pub fn floor(&self, world: &World, analysis: &Analysis, state: &ShotState, time: f64) -> Option<Item> {
         let slab = analysis.floor.as_ref()?;
         let Some((scrolling, laid)) = self.scrolling else { return Some(slab.clone()) };
-        let moved = (analysis.follow.offset(&world.actors, state, time) - laid).with_y(0.0);
+        let moved = (analysis.followed(world, state, time) - laid).with_y(0.0);
         Some(scrolling.carry(slab, moved, unseen_travel(world, state)))
     }
+}
+
+/// A view of whole things also takes in a slab that was cut to the action, or else where each point's shadow falls.
+fn auto_camera(
+    world: &World,
+    analysis: &Analysis,
+    (view, spec): (&View, &CameraSpec),
+    room: &Room,
+    style: &Style,
+) -> Result<AutoCamera> {
+    let subject = if view.framing == Framing::Canvas { Subject::Drawing } else { analysis.subject };
+    let fitted = |cloud: &[Vec3]| AutoCamera::new(spec, cloud, subject, room).map_err(|error| error.at(&spec.origin));
+    let more: Vec<Vec3> = match (analysis.floor.as_ref().filter(|_| view.is_full()), world.spec.visible_ground()) {
+        (Some(slab), Some(ground)) if ground.size.is_none() && view.is_fixed() => slab.points().collect(),
+        (Some(catcher), None) => {
+            let level = catcher.mesh.positions[0].y;
+            let rotation = fitted(&[])?.camera(0.0, Vec3::ZERO, None, 1.0).rotation;
+            let slant = world.spec.lighting.lit(style, 0.0).shadow_slant(rotation);
+            view.cloud.iter().map(|point| point + Vec3::new(slant.x, -1.0, slant.y) * (point.y - level)).collect()
+        }
+        _ => return fitted(&view.cloud),
+    };
+    fitted(&[&view.cloud[..], &more].concat())
 }
 
 /// Numbers that are about equal at two times if the pictures are: colors, the zoom, and points as the camera sees them.
@@ -87,7 +116,7 @@ fn unseen_travel(world: &World, state: &ShotState) -> Vec3 {
 fn scrolling(world: &World, analysis: &Analysis, closes: bool) -> Option<(ScrollingGround, Vec3)> {
     let ground = world.spec.visible_ground().filter(|ground| ground.uneven_area().is_none())?;
     let [first, middle, last] = [&analysis.first, &analysis.middle, &analysis.last]
-        .map(|sample| analysis.follow.offset(&world.actors, &sample.state, sample.time));
+        .map(|sample| analysis.followed(world, &sample.state, sample.time));
     let unseen = unseen_travel(world, &analysis.last.state) - unseen_travel(world, &analysis.first.state);
     let loops = world.spec.looping.unwrap_or(closes);
     let scrolls = if first == last { unseen != Vec3::ZERO && middle == first } else { loops };

@@ -5,6 +5,7 @@ mod motion;
 mod picture_frame;
 mod poster;
 mod sampling;
+mod view;
 
 pub use composition::Composition;
 pub use motion::Analysis;

@@ -1,30 +1,27 @@
 //! One pass over a shot's whole motion. Nothing that it finds depends on the size of the picture.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::poster::poster;
 use super::sampling::{Extremes, Sampling};
+use super::view::View;
 use crate::base::{Bounds, Result, bail};
-use crate::frame::{Item, Style};
-use crate::scene::actor::{Actor, ActorId, PerActor};
-use crate::scene::camera::{Follow, Subject, TimedState, canvas_corners, framed_points, staged_points};
+use crate::frame::Item;
+use crate::scene::actor::Actor;
+use crate::scene::camera::{Subject, TimedState};
 use crate::scene::contents::Scene;
 use crate::scene::ground::shadow_catcher;
-use crate::scene::guides::reach_circles;
-use crate::scene::spec::{Framing, Overlay, SceneSpec};
+use crate::scene::spec::SceneSpec;
+use crate::scene::state::ShotState;
+use crate::scene::world::World;
 
 /// A thing is seen from nearer its side if it is this many times as long as it is wide.
 const LONG: f32 = 1.6;
 
 pub struct Analysis {
-    pub follow: Follow,
-    /// For each actor, whether the camera is meant to show all of it: not if it is following another.
-    pub subjects: PerActor<bool>,
+    /// One for each camera that the shot cuts to, in order.
+    pub views: Vec<View>,
     pub subject: Subject,
-    /// Whether a stage says what shows of its figure.
-    pub is_cropped: bool,
-    /// Every point that the camera must take in, relative to what it follows.
-    pub cloud: Vec<Vec3>,
     /// Around everything at every time.
     pub action: Bounds,
     /// The size of the largest thing.
@@ -50,14 +47,12 @@ impl Analysis {
         let unit = if largest > 0.0 { largest } else { 1.0 };
 
         let grid = sampling.on_grid();
-        let follow = Follow::choose(&world.spec.camera, &world.actors, grid)?;
+        let cameras = &world.spec.camera;
+        let stops = cameras.cuts.iter().map(|cut| cut.0).chain([f64::INFINITY]);
+        let view = |((start, camera), stop)| View::new(scene, camera, [start, stop], &sampling);
         let mut analysis = Self {
-            subjects: follow.subjects(world.actors.len(), &world.constraints.holds),
-            follow,
+            views: cameras.sequence().zip(stops).map(view).collect::<Result<_>>()?,
             subject: subject(scene, &sampling.extremes[0]),
-            is_cropped: !world.spec.camera.is_framing_chosen
-                && world.spec.actors.iter().any(|actor| actor.cropped_stage().is_some()),
-            cloud: Vec::new(),
             action,
             unit,
             floor: None,
@@ -67,28 +62,22 @@ impl Analysis {
             last: grid[grid.len() - 1].clone(),
         };
         analysis.floor = analysis.lay_floor(&world.spec);
-        for (sample, extremes) in sampling.samples.iter().zip(sampling.extremes) {
-            analysis.take_in(scene, sample, extremes);
-        }
-        analysis.take_in_guides(scene, &sampling.samples);
-        analysis.take_in_floor(&world.spec);
-        if world.spec.camera.framing == Framing::Canvas {
-            analysis.cloud = canvas_corners(&world.spec)?.into();
-            analysis.subject = Subject::Drawing;
-        }
         Ok(analysis)
+    }
+
+    /// The index of the view that films a time.
+    pub fn view_at(&self, time: f64) -> usize {
+        self.views.partition_point(|view| view.start <= time + 1e-9).max(1) - 1
+    }
+
+    /// Where the camera has been carried by what it follows.
+    pub fn followed(&self, world: &World, state: &ShotState, time: f64) -> Vec3 {
+        self.views[self.view_at(time)].follow.offset(&world.actors, state, time)
     }
 
     /// The action, or some room around the origin if nothing shows.
     pub fn area(&self) -> Bounds {
         if self.action.is_empty() { Bounds::around([Vec3::ZERO]).grown(1.0) } else { self.action }
-    }
-
-    /// Whether the camera is meant to show all of an actor.
-    pub fn shows_whole(&self, spec: &SceneSpec, actor: ActorId) -> bool {
-        let own = &spec.actors[usize::from(actor)];
-        let is_cut = own.cropped_stage().is_some() && (self.is_cropped || own.is_decoration());
-        self.subjects[actor] && spec.camera.framing == Framing::Full && !is_cut && own.pin.is_none()
     }
 
     fn lay_floor(&self, spec: &SceneSpec) -> Option<Item> {
@@ -97,65 +86,7 @@ impl Analysis {
             let (area, tile) = ground.layout(action, self.unit);
             return Some(ground.slab(area, tile));
         }
-        spec.has_shadow().then(|| shadow_catcher(action.grown(action.size().y), action.min.y.min(0.0)))
-    }
-
-    /// Adds to the cloud what must show at one time.
-    fn take_in(&mut self, scene: &Scene, TimedState { time, state }: &TimedState, extremes: Extremes) {
-        let world = &scene.world;
-        let framing = world.spec.camera.framing;
-        let is_fixed = matches!(self.follow, Follow::Nothing);
-        let mut points = Vec::new();
-        for (effect, own) in scene.effects.iter().zip(extremes.effects) {
-            if framing == Framing::Full && effect.owner().map_or(is_fixed, |owner| self.shows_whole(&world.spec, owner))
-            {
-                points.extend(own);
-            }
-        }
-        for (actor, own) in extremes.actors.into_iter_enumerated().filter(|(actor, _)| self.subjects[*actor]) {
-            let posed = &state.actors[actor];
-            let actor = &world.actors[actor];
-            match actor.spec.cropped_stage() {
-                Some(_) if actor.spec.is_decoration() => {}
-                Some(stage) if self.is_cropped => points.extend(staged_points(stage, actor, posed, *time, &own)),
-                _ => points.extend(framed_points(framing, actor, posed, *time, own)),
-            }
-        }
-        if is_fixed && world.spec.overlays.contains(&Overlay::Reach) {
-            for actor in world.actors.keys().filter(|&actor| world.actors[actor].spec.visible.at(*time)) {
-                points.extend(reach_circles(world, state, actor, *time, Quat::IDENTITY).concat());
-            }
-        }
-        let followed = self.follow.offset(&world.actors, state, *time);
-        self.cloud.extend(points.iter().map(|point| point - followed));
-    }
-
-    /// Adds lines and trails, unless the camera is following something.
-    fn take_in_guides(&mut self, scene: &Scene, samples: &[TimedState]) {
-        if !matches!(self.follow, Follow::Nothing) {
-            return;
-        }
-        for guide in &scene.guides {
-            let samples = samples.iter().map(|sample| (sample.time, &sample.state));
-            self.cloud.extend(guide.points_during(&scene.world, samples));
-        }
-    }
-
-    /// Adds a slab that was cut to the action, or where each point's shadow falls.
-    fn take_in_floor(&mut self, spec: &SceneSpec) {
-        let (Some(floor), Framing::Full, false) = (&self.floor, spec.camera.framing, self.is_cropped) else { return };
-        match spec.visible_ground() {
-            Some(ground) if ground.size.is_none() && matches!(self.follow, Follow::Nothing) => {
-                self.cloud.extend(floor.points());
-            }
-            Some(_) => {}
-            None => {
-                let level = floor.mesh.positions[0].y;
-                let slant = Vec3::new(Style::SHADOW_SLANT.x, -1.0, Style::SHADOW_SLANT.y);
-                let shadows: Vec<Vec3> = self.cloud.iter().map(|point| point + slant * (point.y - level)).collect();
-                self.cloud.extend(shadows);
-            }
-        }
+        spec.has_shadow().then(|| shadow_catcher(action.grown(2.0 * action.size().y), action.min.y.min(0.0)))
     }
 }
 

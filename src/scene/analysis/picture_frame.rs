@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::motion::Analysis;
+use super::view::View;
 use crate::frame::{Camera, Lens};
 use crate::scene::camera::Room;
 use crate::scene::spec::{ActorSpec, Framing, Output, Pin, Shown};
@@ -38,7 +38,7 @@ impl PictureFrame {
         }
     }
 
-    pub fn room(&self, world: &World, analysis: &Analysis) -> Room {
+    pub fn room(&self, world: &World, view: &View) -> Room {
         let shows_face = |actor: &ActorSpec| {
             actor.figure.rig.roles.is_some()
                 && actor.stage().is_some_and(|stage| stage.shown.iter().any(|shown| matches!(shown, Shown::Face)))
@@ -47,9 +47,8 @@ impl PictureFrame {
             aspect: self.aspect,
             border: self.outline + self.finish,
             captions: self.captions.map(|height| CAPTION_ROOM * height),
-            is_cropped: analysis.is_cropped,
-            is_bust: world.spec.camera.framing == Framing::Bust
-                || analysis.is_cropped && world.spec.actors.iter().any(shows_face),
+            is_cropped: view.is_cropped,
+            is_bust: view.framing == Framing::Bust || view.is_cropped && world.spec.actors.iter().any(shows_face),
         }
     }
 

@@ -2,13 +2,15 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::base::{Bounds, Result, bail};
+use crate::base::{Bounds, Result, bail, math, noise};
 use crate::curve::{Curve, Track};
 use crate::frame::{Camera, Lens};
 use crate::scene::spec::{CameraSpec, Framing, VIEWS};
 
 const DEFAULT_FOV: f32 = 24.0;
 const DEFAULT_MARGIN: f32 = 0.04;
+/// Jolts a second.
+const SHAKE_RATE: f64 = 14.0;
 
 /// What is being filmed, which decides the view if the script does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,8 +52,10 @@ impl Room {
         let (margin, taken) = match spec.framing {
             Framing::Canvas => (0.0, Vec2::ZERO),
             _ => {
+                let shake =
+                    spec.shake.iter().flat_map(|shake| shake.track().values()).map(|value| value.x).fold(0.0, f32::max);
                 let captions = Vec2::Y * (self.captions[0] + self.captions[1]) / 2.0;
-                (if self.is_cropped { 0.0 } else { DEFAULT_MARGIN }, captions + self.border)
+                (if self.is_cropped { 0.0 } else { DEFAULT_MARGIN }, captions + self.border + 2.0 * shake)
             }
         };
         (whole - (2.0 * spec.margin.unwrap_or(margin) * whole.min_element() + taken)).max(Vec2::splat(0.05))
@@ -86,7 +90,7 @@ impl AutoCamera {
             return Ok(camera);
         }
         let slopes = room.free(spec) * if orthographic { 1.0 } else { camera.slope(0.0) };
-        let turning: Vec<&Track> = [&spec.yaw, &spec.pitch]
+        let turning: Vec<&Track> = [&spec.yaw, &spec.pitch, &spec.roll]
             .into_iter()
             .flatten()
             .map(Curve::track)
@@ -114,14 +118,19 @@ impl AutoCamera {
     }
 
     fn rotation(&self, time: f64) -> Quat {
+        self.rotation_toward(self.aim(time), time)
+    }
+
+    fn rotation_toward(&self, aim: Vec3, time: f64) -> Quat {
         let angle = |curve: &Option<Curve<f32>>, default| curve.as_ref().map_or(default, |curve| curve.at(time));
-        match &self.spec.eye {
-            Some(eye) => Camera::looking(eye.at(time), self.aim(time)),
+        let level = match &self.spec.eye {
+            Some(eye) => Camera::looking(eye.at(time), aim),
             None => Camera::orbit(
                 angle(&self.spec.yaw, self.default_view[0]),
                 angle(&self.spec.pitch, self.default_view[1]),
             ),
-        }
+        };
+        self.spec.roll.as_ref().map_or(level, |roll| level * math::from_degrees(Vec3::Z * roll.at(time)))
     }
 
     /// Slides the four sides of the view in until each touches the cloud. Room to spare goes below a bust, to show
@@ -166,9 +175,10 @@ impl AutoCamera {
         if self.orthographic { self.half_height = half_height } else { self.distance = distance }
     }
 
-    pub fn camera(&self, time: f64, followed: Vec3) -> Camera {
-        let rotation = self.rotation(time);
-        let aim = self.aim(time);
+    /// `aimed` is where the thing is that it turns to look at, if there is one. A shake closes over `duration`.
+    pub fn camera(&self, time: f64, followed: Vec3, aimed: Option<Vec3>, duration: f64) -> Camera {
+        let aim = self.aim(time) + aimed.map_or(Vec3::ZERO, |aimed| aimed - followed);
+        let rotation = self.rotation_toward(aim, time);
         let eye = self.spec.eye.as_ref().map_or(aim + rotation * Vec3::Z * self.distance, |eye| eye.at(time));
         let zoom = self.spec.zoom.as_ref().map_or(1.0, |zoom| zoom.at(time)).max(1e-3);
         let lens = if self.orthographic {
@@ -178,6 +188,13 @@ impl AutoCamera {
         } else {
             Lens::Perspective(self.slope(time) / zoom)
         };
-        Camera { eye: eye + followed, rotation, lens, near: 0.005 * eye.distance(aim).max(1e-4) }
+        let focus = eye.distance(aim).max(1e-4);
+        let mut camera = Camera { eye: eye + followed, rotation, lens, near: 0.005 * focus, focus };
+        if let Some(shake) = &self.spec.shake {
+            let jolts = (duration * SHAKE_RATE).round().max(1.0);
+            let noise = |seed| noise::smooth(seed, [time * jolts / duration.max(1e-3), 0.5], Some(jolts as i64)) as f32;
+            camera.eye += rotation * Vec3::new(noise(1), noise(2), 0.0) * shake.at(time) * camera.height_at_focus();
+        }
+        camera
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use typed_index_collections::ti_vec;
 
-use crate::base::{Bounds, Result};
+use crate::base::{Bounds, Result, math};
 use crate::curve::{Curve, Ease, Space, Track, Value};
 use crate::scene::actor::{Actor, ActorId, ActorSlice, PerActor};
 use crate::scene::holding::Holding;
@@ -16,6 +16,9 @@ const WANDER: f32 = 1.5;
 
 /// Seconds each way over which the path of the hips is smoothed, so that the camera does not sway with them.
 const STEADYING: f64 = 0.5;
+
+/// Seconds that the camera takes to go over to something else.
+const HANDOVER: f64 = 0.6;
 
 /// The shot at one of the times at which it is analysed.
 #[derive(Clone)]
@@ -30,6 +33,8 @@ pub enum Follow {
     Places(Vec<Place>),
     /// The smoothed path of one actor's hips.
     Hips(ActorId, Curve<Vec3>),
+    /// One after another, each from its time on.
+    Keyed(Vec<(f64, Follow)>),
 }
 
 impl Follow {
@@ -40,6 +45,13 @@ impl Follow {
                 Place { actor, socket: None } => vec![actor],
                 place => return Ok(Self::Places(vec![place])),
             },
+            FollowSpec::Keyed(keys) => {
+                let one = |(time, name): &(f64, String)| {
+                    let spec = CameraSpec { follow: FollowSpec::Named(name.clone()), ..CameraSpec::default() };
+                    Ok((*time, Self::choose(&spec, actors, samples)?))
+                };
+                return keys.iter().map(one).collect::<Result<_>>().map(Self::Keyed);
+            }
             FollowSpec::Automatic if spec.eye.is_none() && spec.target.is_none() && spec.framing != Framing::Canvas => {
                 actors
                     .keys()
@@ -76,6 +88,11 @@ impl Follow {
         match self {
             Self::Nothing => Vec3::ZERO,
             Self::Hips(_, path) => path.at(time),
+            Self::Keyed(keys) => {
+                keys[1..].iter().fold(keys[0].1.offset(actors, state, time), |offset, (start, next)| {
+                    offset.lerp(next.offset(actors, state, time), math::smoothstep(((time - start) / HANDOVER) as f32))
+                })
+            }
             Self::Places(places) => {
                 places.iter().map(|place| place.position(actors, state)).sum::<Vec3>() / places.len() as f32
             }
@@ -83,11 +100,15 @@ impl Follow {
     }
 
     /// For each actor, whether it must stay in the picture: all if nothing is followed, and else those that are,
-    /// with what they hold.
-    pub fn subjects(&self, actors: usize, holds: &[Holding]) -> PerActor<bool> {
+    /// with what they hold. None must while the camera goes from one to another.
+    pub fn subjects(&self, actors: usize, holds: &[Holding], time: f64) -> PerActor<bool> {
         let mut followed: PerActor<bool> = ti_vec![false; actors];
         match self {
             Self::Nothing => followed.fill(true),
+            Self::Keyed(keys) => match keys[1..].iter().rfind(|key| key.0 <= time) {
+                Some((start, _)) if time < start + HANDOVER => {}
+                key => return key.unwrap_or(&keys[0]).1.subjects(actors, holds, time),
+            },
             Self::Hips(actor, _) => followed[*actor] = true,
             Self::Places(places) => places.iter().for_each(|place| followed[place.actor] = true),
         }

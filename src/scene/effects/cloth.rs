@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
 
+use super::cloth_surface::ClothSurface;
 use super::context::{DrawContext, EffectContext};
 use crate::base::Result;
 use crate::figure::ClothSpec;
@@ -16,7 +17,7 @@ use crate::sim::{Cloth, Panel, SimCache, Solver};
 
 /// Seconds that pinned cloth hangs before the shot starts. Loose cloth starts where it is put.
 const SETTLE: f64 = 1.5;
-const FOLD_DEPTH: f32 = 4.0;
+const FOLD_DEPTH: f32 = 2.5;
 
 /// Pinned masses, as offsets in the anchor's space from what holds them.
 struct Held {
@@ -30,9 +31,8 @@ pub struct ClothInstance {
     held: Vec<Held>,
     /// The front and the back. They share triangles, so the back is drawn as if mirrored.
     sides: [Arc<Mesh>; 2],
-    /// For each vertex, its mass. A tube's seam has two vertices for each, where its picture starts over.
-    masses: Vec<usize>,
-    /// The triangles again, by mass.
+    surface: ClothSurface,
+    /// The triangles between the masses.
     faces: Vec<[u32; 3]>,
 }
 
@@ -59,30 +59,24 @@ impl ClothInstance {
         };
         let cache = SimCache::new(Cloth::new(*panel, spec.fabric, pinned, context.scale)?, schedule);
 
-        let across = panel.spans() + 1;
-        let cells =
-            (0..across * panel.rows).map(|vertex| Vec2::new((vertex % across) as f32, (vertex / across) as f32));
-        let masses: Vec<usize> =
-            cells.clone().map(|cell| cell.y as usize * panel.columns + cell.x as usize % panel.columns).collect();
-        let mut triangles = Vec::new();
-        for (row, column) in (0..panel.rows - 1).flat_map(|row| (0..panel.spans()).map(move |column| (row, column))) {
-            let [a, b, c, d] = [0, across, across + 1, 1].map(|step| (row * across + column + step) as u32);
-            triangles.extend(if (row + column) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] });
-        }
-        let faces = triangles.iter().map(|corners| corners.map(|corner| masses[corner as usize] as u32)).collect();
+        let surface = ClothSurface::new(panel);
+        let positions: Vec<Vec3> = surface
+            .through(&Vec::from_iter(rest.iter().map(|&point| point.into())))
+            .into_iter()
+            .map(Vec3::from)
+            .collect();
         let is_wrapped = panel.wrap > 0.0;
         let side = |is_lining: bool| {
             let material = match spec.lining {
                 Some(color) if is_lining => Material { outline: spec.material.outline, ..Material::colored(color) },
                 _ => spec.material.clone(),
             };
-            let mut mesh =
-                Mesh::new(masses.iter().map(|&mass| rest[mass].into()).collect(), triangles.clone(), material);
-            let shares = cells.clone().map(|cell| cell / Vec2::new(panel.spans() as f32, (panel.rows - 1) as f32));
-            mesh.uvs = shares.map(|uv| if is_wrapped { uv.with_x(1.0 - uv.x) } else { uv }).collect();
+            let mut mesh = Mesh::new(positions.clone(), surface.triangles(), material);
+            mesh.uvs = surface.shares().map(|uv| if is_wrapped { uv.with_x(1.0 - uv.x) } else { uv }).collect();
             Arc::new(mesh)
         };
-        Ok(Self { cache, panel: *panel, held, sides: [side(is_wrapped), side(!is_wrapped)], masses, faces })
+        let sides = [side(is_wrapped), side(!is_wrapped)];
+        Ok(Self { cache, panel: *panel, held, sides, faces: surface.coarse_triangles(), surface })
     }
 
     /// `state` and `anchor` are in the steady space, which `to_steady` takes the shot's points to.
@@ -128,12 +122,13 @@ impl ClothInstance {
         let positions: Vec<Vec3> = local.iter().map(|&point| view.anchor.transform_point3a(point).into()).collect();
         let normals = smooth_normals(&positions, &self.faces);
         let is_flipped = view.anchor.matrix3.determinant() < 0.0;
-        let normals = self.with_deeper_folds(normals);
+        let [positions, normals] =
+            [positions, self.with_deeper_folds(normals)].map(|masses| self.surface.through(&masses));
         for (mesh, mirrored) in self.sides.iter().zip([is_flipped, !is_flipped]) {
             let sign = if mirrored { -1.0 } else { 1.0 };
             let vertices = Vertices {
-                positions: self.masses.iter().map(|&mass| positions[mass].into()).collect(),
-                normals: self.masses.iter().map(|&mass| (normals[mass] * sign).into()).collect(),
+                positions: positions.clone(),
+                normals: normals.iter().map(|normal| normal * sign).collect(),
             };
             frame.items.push(Item { mirrored, ..Item::new(mesh.clone(), vertices, ItemKind::Solid) });
         }

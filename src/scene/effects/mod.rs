@@ -2,6 +2,7 @@
 
 mod cloth;
 mod cloth_fit;
+mod cloth_surface;
 mod context;
 mod fur;
 mod hair;

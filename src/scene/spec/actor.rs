@@ -28,6 +28,7 @@ pub struct Appearance {
     pub color: Option<Curve<Color>>,
     /// Multiplies them.
     pub tint: Option<Curve<Color>>,
+    pub sheen: f32,
     /// In a drawing, higher is nearer the viewer.
     pub order: Option<Curve<f32>>,
 }
@@ -267,7 +268,7 @@ impl Appearance {
     /// One that changes nothing yet.
     pub fn of(mut parts: Vec<usize>) -> Self {
         parts.sort_unstable();
-        Self { parts, visible: Curve::constant(true), color: None, tint: None, order: None }
+        Self { parts, visible: Curve::constant(true), color: None, tint: None, sheen: 0.0, order: None }
     }
 
     pub fn hidden(parts: Vec<usize>) -> Self {

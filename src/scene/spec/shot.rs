@@ -8,6 +8,7 @@ use super::actor::ActorSpec;
 use super::camera::CameraSpec;
 use super::finish::FinishSpec;
 use super::guide::{Guide, Overlay};
+use super::lighting::LightingSpec;
 use super::rule::Rule;
 use crate::base::{Color, Origin};
 use crate::curve::Curve;
@@ -46,6 +47,7 @@ pub struct SceneSpec {
     /// Whether there is a shadow; by default, if there is a ground or a solid background to take it.
     pub shadow: Option<bool>,
     pub camera: CameraSpec,
+    pub lighting: LightingSpec,
     pub finish: FinishSpec,
     pub actors: Vec<ActorSpec>,
     pub effects: Vec<EffectSpec>,
@@ -106,6 +108,7 @@ impl SceneSpec {
             background: Curve::constant(Color::CLEAR),
             shadow: None,
             camera: CameraSpec::default(),
+            lighting: LightingSpec::default(),
             finish: FinishSpec::NONE,
             actors: Vec::new(),
             effects: Vec::new(),

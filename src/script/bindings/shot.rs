@@ -9,12 +9,13 @@ use crate::scene::{
     ActorSpec, DriverMap, FinishSpec, Heightfield, OVERLAYS, Output, RULES, SceneSpec, Shot, ShotSpec, World,
 };
 use crate::script::readers::{
-    FUNCTION_SECONDS, HeightFunction, MapFunction, ShotBuilder, Timebase, read_camera, read_finish, read_style,
+    FUNCTION_SECONDS, HeightFunction, MapFunction, ShotBuilder, Timebase, read_camera, read_finish, read_lighting,
+    read_style,
 };
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, memory};
 
-const FIELDS: [&str; 19] = [
+const FIELDS: [&str; 22] = [
     "name",
     "duration",
     "fps",
@@ -27,6 +28,9 @@ const FIELDS: [&str; 19] = [
     "camera",
     "finish",
     "light",
+    "lights",
+    "rim",
+    "cast_shadows",
     "outline",
     "shadow",
     "palette",
@@ -101,7 +105,12 @@ fn read_scene(name: &str, fields: &Fields, timebase: &Timebase, duration: Option
     spec.finish = fields.with("finish", |finish| read_finish(finish, timebase))?.unwrap_or(FinishSpec::NONE);
     spec.poster = fields.with("poster", Arg::seconds)?;
     spec.background = fields.curve_or("background", timebase, Color::CLEAR)?;
-    spec.shadow = fields.with("shadow", |shadow| if shadow.text().is_ok() { Ok(true) } else { shadow.to() })?;
+    spec.shadow =
+        fields.with(
+            "shadow",
+            |shadow| if shadow.text().is_ok() || shadow.table().is_ok() { Ok(true) } else { shadow.to() },
+        )?;
+    spec.lighting = read_lighting(fields, timebase)?;
     spec.gravity = fields.with("gravity", Arg::motion_vector)?.unwrap_or(spec.gravity);
     if let Some(wind) = fields.get("wind") {
         spec.wind = wind.curve_with(timebase, |wind| wind.motion_vector())?;

@@ -58,16 +58,10 @@ fn read_words(arg: &Arg) -> Result<Vec<(f64, String)>> {
     if !arg.is_keys() {
         return Ok(vec![(0.0, words(arg)?)]);
     }
-    let mut keys: Vec<(f64, String)> = Vec::new();
-    for key in arg.list()? {
-        let ([time, text], _) = key.tuple("a key, { time, \"words\" }", &[])?;
-        let seconds = time.seconds()?;
-        if keys.last().is_some_and(|last| last.0 >= seconds) {
-            return Err(time.expected("a time after that of the key before"));
-        }
-        // Nothing shows before the first key.
-        keys.extend((keys.is_empty() && seconds > 0.0).then(|| (0.0, String::new())));
-        keys.push((seconds, words(&text)?));
+    let mut keys = arg.steps("a key, { time, \"words\" }", words)?;
+    // Nothing shows before the first key.
+    if keys[0].0 > 0.0 {
+        keys.insert(0, (0.0, String::new()));
     }
     Ok(keys)
 }

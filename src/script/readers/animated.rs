@@ -38,6 +38,20 @@ impl Arg<'_> {
         self.table().is_ok_and(|table| matches!(table.items.first(), Some(Data::Table(_))))
     }
 
+    /// Keys of things that have nothing between them. `form` says how one is written.
+    pub fn steps<T>(&self, form: &str, read: impl Fn(&Arg) -> Result<T>) -> Result<Vec<(f64, T)>> {
+        let mut keys: Vec<(f64, T)> = Vec::new();
+        for key in self.list()? {
+            let ([time, value], _) = key.tuple(form, &[])?;
+            let seconds = time.seconds()?;
+            if keys.last().is_some_and(|last| last.0 >= seconds) {
+                return Err(time.expected("a time after that of the key before"));
+            }
+            keys.push((seconds, read(&value)?));
+        }
+        Ok(keys)
+    }
+
     pub fn track(&self, timebase: &Timebase, space: Space, read: ValueReader) -> Result<Track> {
         let track = self.read_track(timebase, space, read)?;
         self.blame(memory::charge_scope(track.bytes()))?;

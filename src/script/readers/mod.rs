@@ -48,7 +48,7 @@ pub use retime::{RETIME_FIELDS, read_layer, read_retime};
 pub use rig::{Axes, RIG_FIELDS, read_limit, read_rig, read_secondary_motion, read_tree};
 pub use springs::read_springs;
 pub use stage::Staging;
-pub use style::read_style;
+pub use style::{read_lighting, read_style};
 pub use thing::{HeightFunction, ShotBuilder, thing_from_table};
 pub use timebase::{FUNCTION_SECONDS, Timebase};
 pub use tracks::{field_of, property_of, read_poses, read_tracks, sides};

@@ -14,7 +14,7 @@ use crate::script::value::{Arg, Data, Fields, Object, ObjectRef, Read, amount};
 pub const SKINNINGS: [(&str, Skinning); 2] =
     [("linear", Skinning::Linear), ("dual_quaternion", Skinning::DualQuaternion)];
 
-pub const PIECE_FIELDS: [&str; 8] = ["name", "joint", "color", "shade", "unlit", "outline", "shine", "morphs"];
+pub const PIECE_FIELDS: [&str; 9] = ["name", "joint", "color", "shade", "unlit", "outline", "shine", "sheen", "morphs"];
 
 pub struct PieceObject(Rc<Piece>);
 
@@ -47,6 +47,7 @@ pub fn piece(host: &Host, fields: &Fields, kind: PieceKind) -> Result<ObjectRef>
         unlit: fields.maybe("unlit")?,
         outline: fields.with("outline", |outline| amount(outline, 20.0))?,
         shine: fields.with("shine", |shine| amount(shine, 1.0))?,
+        sheen: fields.with("sheen", |sheen| amount(sheen, 1.0))?,
     };
     Ok(ObjectRef::new(PieceObject(Rc::new(Piece {
         material,

@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::curve::Curve;
 use crate::figure::Figure;
 use crate::scene::{ActorSpec, Appearance, FinishSpec};
-use crate::script::value::{Arg, Fields, factors};
+use crate::script::value::{Arg, Fields, amount, factors};
 
 /// The fields of anything that has a place in a shot.
 pub const PLACE_FIELDS: [&str; 12] =
@@ -52,7 +52,7 @@ pub fn read_appearances(actor: &mut ActorSpec, fields: &Fields, timebase: &Timeb
         actor.appearances.push(Appearance::hidden(parts(pattern.text()?, &pattern)?));
     }
     for (pattern, look) in fields.entries("parts")? {
-        let own = look.fields(&["visible", "color", "tint", "order"])?;
+        let own = look.fields(&["visible", "color", "tint", "sheen", "order"])?;
         if !actor.figure.is_flat() {
             own.forbid(&["order"], "is for the layers of a drawing")?;
         }
@@ -60,6 +60,7 @@ pub fn read_appearances(actor: &mut ActorSpec, fields: &Fields, timebase: &Timeb
             visible: own.curve_or("visible", timebase, true)?,
             color: own.curve("color", timebase)?,
             tint: own.curve("tint", timebase)?,
+            sheen: own.with("sheen", |sheen| amount(sheen, 1.0))?.unwrap_or(0.0),
             order: own.curve("order", timebase)?,
             parts: parts(pattern, &look)?,
         });

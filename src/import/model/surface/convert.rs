@@ -1,6 +1,6 @@
 //! A glTF material as one of Limber's.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use super::{Mapping, Surface, toon};
 use crate::base::{Color, Image, Result, bail};
 use crate::import::model::allowance::Allowance;
 use crate::import::model::properties::Unused;
-use crate::mesh::{Alpha, Glow, Material, SourceImage, SourceMaterial, SourceTexture};
+use crate::mesh::{Alpha, Glow, Material, NormalMap, SourceImage, SourceMaterial, SourceTexture};
 
 /// Converts the materials of one file, which share their textures.
 pub struct Surfaces<'a> {
@@ -20,6 +20,8 @@ pub struct Surfaces<'a> {
     unused: &'a Unused,
     /// By picture, sampler, and whether alpha is kept.
     textures: FxHashMap<(*const SourceImage, String, bool), TexturePair>,
+    /// By texture and scale.
+    normal_maps: FxHashMap<(*const SourceTexture, u32), Arc<NormalMap>>,
 }
 
 /// A material's color while it is worked out.
@@ -54,7 +56,7 @@ impl<'s> Paint<'s> {
 
 impl<'a> Surfaces<'a> {
     pub fn new(allowance: &'a Allowance, unused: &'a Unused) -> Self {
-        Self { allowance, unused, textures: FxHashMap::default() }
+        Self { allowance, unused, textures: FxHashMap::default(), normal_maps: FxHashMap::default() }
     }
 
     pub fn convert(&mut self, source: &Arc<SourceMaterial>) -> Result<Surface> {
@@ -90,10 +92,13 @@ impl<'a> Surfaces<'a> {
         // MToon is marked unlit only for programs that do not know it.
         let unlit = only_glows || (extensions.unlit.is_some() && extensions.toon.is_none());
         let glow = if unlit { None } else { self.glow(&mut paint, emission, given.emissive_texture.as_ref())? };
+        let normal_map =
+            given.normal_texture.as_ref().filter(|_| !unlit).and_then(|map| self.normal_map(&mut paint, map));
         let textures = self.color_textures(&mut paint, alpha != Alpha::Opaque)?;
         let mut material = Material {
             texture: textures.as_ref().map(|textures| textures.whole.clone()),
             glow,
+            normal_map,
             alpha,
             double_sided: given.double_sided,
             unlit,
@@ -173,6 +178,17 @@ impl<'a> Surfaces<'a> {
         // Scaled rather than clipped, so that a strong glow keeps its hue.
         let color = srgb(emission / emission.max_element().max(1.0));
         Ok(Some(Glow { color: Color(color.extend(1.0)), texture }))
+    }
+
+    fn normal_map(&mut self, paint: &mut Paint, map: &TextureUse) -> Option<Arc<NormalMap>> {
+        self.extra_map(paint, Some(map), "normal")?;
+        let source = paint.source.textures.get(&map.index)?.clone();
+        let scale = map.scale.unwrap_or(1.0);
+        let known = self.normal_maps.entry((Arc::as_ptr(&source), scale.to_bits()));
+        let decode = move || {
+            Some(TexturePair::new(decode(&source.images[0].1, &Allowance::default()).ok()?, &source, false).solid)
+        };
+        Some(known.or_insert_with(|| Arc::new(NormalMap { texture: LazyLock::new(Box::new(decode)), scale })).clone())
     }
 
     fn extra_map<'s>(&self, paint: &mut Paint<'s>, map: Option<&TextureUse>, kind: &str) -> Option<&'s SourceTexture> {

@@ -11,6 +11,7 @@ pub struct Material {
     pub pbr_metallic_roughness: BaseColor,
     pub emissive_factor: [f32; 3],
     pub emissive_texture: Option<TextureUse>,
+    pub normal_texture: Option<TextureUse>,
     pub alpha_mode: Option<String>,
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
@@ -86,6 +87,8 @@ pub struct Transmission {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TextureUse {
+    /// Only of a normal map.
+    pub scale: Option<f32>,
     pub index: usize,
     #[serde(default)]
     tex_coord: usize,

@@ -1,0 +1,100 @@
+//! The pixel style's colors, and for each of them a ramp of shades among the others.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::base::Color;
+use crate::frame::Style;
+
+/// How much a difference of hue or saturation counts, beside one of lightness.
+const CHROMA_WEIGHT: f32 = 1.7;
+/// The lightness of a line, a shade and a highlight, as factors on their color's.
+const STEPS: [f32; 3] = [0.52, 0.8, 1.14];
+/// How far a color may be from the ideal shade or highlight. With none so near, the tone is left out.
+const MOST_OFF: [f32; 3] = [f32::MAX, 0.2, 0.085];
+
+/// Ramps from dark to light, each shifting toward violet in its shadows: neutrals, skin and wood,
+/// red, orange and yellow, green, teal, blue, violet and pink.
+const BUILT_IN: [u32; 32] = [
+    0x2b1d3a, 0x4a4462, 0x777592, 0xa6a6bd, 0xd5cbdf, 0xffffff, 0x57302f, 0x8a5238, 0xbd7f57, 0xdba295, 0xffd6b3,
+    0xfff1d6, 0x8c2347, 0xd23f52, 0xff7a6e, 0xd9702f, 0xffa53f, 0xffdb5c, 0x25613f, 0x4a9c4a, 0x9bd86b, 0xc7e8b4,
+    0x22838c, 0x4fd1c0, 0x2c3a82, 0x3f6fd1, 0x74b8ff, 0xbfe6ff, 0x5d3591, 0x9a66db, 0xd6589f, 0xffa3c9,
+];
+
+/// An index into a palette.
+pub type Swatch = u16;
+
+/// The steps of a ramp.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tone {
+    Line,
+    Shade,
+    Base,
+    Highlight,
+}
+
+pub struct Palette {
+    colors: Vec<[u8; 4]>,
+    /// In Oklab.
+    places: Vec<Vec3>,
+    /// The way that the style's shade shifts a hue.
+    shift: Vec3,
+    nearest: FxHashMap<[u8; 3], Swatch>,
+    ramps: Vec<Option<[Swatch; 4]>>,
+}
+
+/// Lightness, and two axes of color weighted by [`CHROMA_WEIGHT`]. The matrices are Björn Ottosson's.
+fn oklab(color: Color) -> Vec3 {
+    let linear = color.to_linear().truncate();
+    let rows = |rows: [[f32; 3]; 3], of: Vec3| Vec3::from(rows.map(|row| Vec3::from(row).dot(of)));
+    let cones = rows([[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.63]], linear);
+    let place =
+        rows([[0.2105, 0.7936, -0.0041], [1.978, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]], cones.map(libm::cbrtf));
+    place * Vec3::new(1.0, CHROMA_WEIGHT, CHROMA_WEIGHT)
+}
+
+impl Palette {
+    pub fn new(style: &Style) -> Self {
+        let mut colors = style.palette.clone().unwrap_or_else(|| BUILT_IN.map(Color::hex).to_vec());
+        colors.truncate(Swatch::MAX.into());
+        Self {
+            places: colors.iter().map(|&color| oklab(color)).collect(),
+            ramps: vec![None; colors.len()],
+            colors: colors.iter().map(|color| color.with_alpha(1.0).to_bytes()).collect(),
+            shift: oklab(style.shade).with_x(0.0) * 0.5,
+            nearest: FxHashMap::default(),
+        }
+    }
+
+    pub fn color(&self, swatch: Swatch) -> [u8; 4] {
+        self.colors[usize::from(swatch)]
+    }
+
+    pub fn lightness(&self, swatch: Swatch) -> f32 {
+        self.places[usize::from(swatch)].x
+    }
+
+    pub fn nearest(&mut self, [red, green, blue, _]: [u8; 4]) -> Swatch {
+        let find = || closest(&self.places, oklab(Color::from_bytes([red, green, blue, 255])), |_| true).unwrap_or(0);
+        *self.nearest.entry([red, green, blue]).or_insert_with(find)
+    }
+
+    pub fn toned(&mut self, base: Swatch, tone: Tone) -> Swatch {
+        let own = self.places[usize::from(base)];
+        let step = |index: usize| {
+            let is_darker = STEPS[index] < 1.0;
+            let ideal = own.with_x(own.x * STEPS[index]) * if is_darker { Vec3::ONE } else { Vec3::new(1.0, 0.8, 0.8) };
+            let ideal = if is_darker { ideal + self.shift } else { ideal };
+            // At least a third of the way, or it would not be seen as a step.
+            let least = own.x + (ideal.x - own.x) / 3.0;
+            let suits = |other: Vec3| (other.x < least) == is_darker && other.distance(ideal) < MOST_OFF[index];
+            closest(&self.places, ideal, suits).unwrap_or(base)
+        };
+        self.ramps[usize::from(base)].get_or_insert_with(|| [step(0), step(1), base, step(2)])[tone as usize]
+    }
+}
+
+fn closest(places: &[Vec3], to: Vec3, suits: impl Fn(Vec3) -> bool) -> Option<Swatch> {
+    let suitable = (0..).zip(places).filter(|(_, place)| suits(**place));
+    suitable.min_by(|a, b| a.1.distance_squared(to).total_cmp(&b.1.distance_squared(to))).map(|(swatch, _)| swatch)
+}
