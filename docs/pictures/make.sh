@@ -47,6 +47,26 @@ for preset in pip juno miso bruno clover nova; do
 done
 convert pip.png juno.png miso.png bruno.png clover.png nova.png +append +repage row.png && keep row.png presets.png
 
+"$limber" render "$pictures/wardrobe.lua" --size 176 -o 'wardrobe/{shot}.png'
+montage wardrobe/*.png -background none -tile 6x -geometry +0+0 row.png && keep row.png wardrobe.png
+cat >main.lua <<'LUA'
+local looks = {
+  {},
+  { cast_shadows = true, rim = true },
+  { light = { color = "#b8c4ff" }, lights = { { from = { 1, 0, -0.3 }, color = "#a03040" } } },
+  { outline = { creases = true, borders = true } },
+  { style = "smooth", cast_shadows = true },
+  { style = "pixel", size = 44 },
+}
+for index, look in ipairs(looks) do
+  look.name, look.camera, look.size = "l" .. index, "bust", look.size or 176
+  look[1] = actor { figure = require "limber.humanoid" {}, play = require("limber.emotes").wave }
+  shot(look)
+end
+LUA
+"$limber" render main.lua -o 'look/{shot}.png'
+convert look/*.png -filter point -resize 176x176 +append +repage row.png && keep row.png look.png
+
 for take in cloth:cape:0.7 cloth:flag:0.3 hair:wind:1 hair:fur:0 particles:rain:1 rigid:push:1.3; do
   set -- $(echo $take | tr : ' ')
   "$limber" render "$root/examples/$1.lua" --shot $2 --at $3 --size 176 --background transparent -o sim/$2.png

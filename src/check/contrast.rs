@@ -52,5 +52,8 @@ fn lost_share(picture: &Image, backdrop: Color) -> f32 {
         (color.0 - backdrop.0).truncate().abs().max_element() * color.alpha() < ALIKE
     });
     let reached = is_alike.pieces(&SIDE_STEPS).into_iter().filter(|piece| !piece.iter().all(is_drawn));
-    reached.flatten().filter(is_drawn).count() as f32 / pixels.cells().filter(is_drawn).count().max(1) as f32
+    // A dark line round a light figure merges too, but nothing is lost with it.
+    let is_inner = |cell: &IVec2| SIDE_STEPS.iter().all(|step| is_alike.has(cell + step));
+    reached.flatten().filter(is_drawn).filter(is_inner).count() as f32
+        / pixels.cells().filter(is_drawn).count().max(1) as f32
 }

@@ -39,7 +39,7 @@ pub struct CheckCommand {
 
 impl CheckCommand {
     pub fn run(&self) -> Result<()> {
-        let mut project = load(&self.input.file, &self.input.options.settings_for(self.platform.is_some()))?;
+        let mut project = load(&self.input.file, &self.input.options.settings_for(self.platform.as_slice()))?;
         make_loops(&self.loops, &mut project.shots)?;
         let mut claims = Claims::default();
         claims.protect(&project.files);

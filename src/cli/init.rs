@@ -56,7 +56,19 @@ impl InitCommand {
         )
     }
 
+    fn write_stubs(&self) -> Result<()> {
+        let is_for_editor = |path: &Path| !path.starts_with("templates") && !INTERNAL.iter().any(|own| path == *own);
+        let mut files = files_under(&LIBRARY).into_iter().filter(|file| is_for_editor(file.path()));
+        files.try_for_each(|file| write_file(&self.dir.join(EDITOR_FOLDER).join(file.path()), file.contents()))
+    }
+
     pub fn run(&self) -> Result<()> {
+        let (script, stubs) = (self.dir.join("main.lua"), self.dir.join(EDITOR_FOLDER));
+        if script.exists() || stubs.is_dir() {
+            self.write_stubs()?;
+            say!("there is a project here already, so only its editor completion was refreshed");
+            return super::print(stubs.display());
+        }
         let folder = Path::new("templates").join(&self.template);
         let template =
             LIBRARY.get_dir(&folder).ok_or_else(|| Error::new(format!("there is no template '{}'", self.template)))?;
@@ -67,10 +79,7 @@ impl InitCommand {
         if let Some((path, _)) = own.iter().find(|(path, _)| path.exists()) {
             bail!("{} is there already, and is left as it is; start in another folder", path.display());
         }
-        let is_for_editor = |path: &Path| !path.starts_with("templates") && !INTERNAL.iter().any(|own| path == *own);
-        for file in files_under(&LIBRARY).into_iter().filter(|file| is_for_editor(file.path())) {
-            write_file(&self.dir.join(EDITOR_FOLDER).join(file.path()), file.contents())?;
-        }
+        self.write_stubs()?;
         match self.dir.join(".luarc.json") {
             path if path.exists() => {
                 let note = format!("{} is kept; add \"{EDITOR_FOLDER}\" to its workspace.library", path.display());
@@ -82,8 +91,7 @@ impl InitCommand {
         if self.template == "model" {
             self.bake_stand_in()?;
         }
-        let script = self.dir.join("main.lua");
-        say!("next: limber render {}", script.display());
+        say!("next: limber preview {0}, or limber render {0}", script.display());
         super::print(script.display())
     }
 }

@@ -22,7 +22,9 @@ mod sample;
 mod sheet;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -31,7 +33,11 @@ use crate::base::{Error, Result, say};
 
 /// Character animation from Lua scripts: GIFs, stickers and sprite sheets.
 #[derive(Parser)]
-#[command(name = "limber", version)]
+#[command(
+    name = "limber",
+    version,
+    after_help = "limber FILE opens a file in the window, as limber preview FILE does."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -42,7 +48,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Start a project: a working script, with editor completion set up
+    /// Start a project: a working script, with editor completion set up. In one that exists, refresh that completion
     Init(init::InitCommand),
     /// Open a window that shows each save at once
     Preview(preview::PreviewCommand),
@@ -74,7 +80,7 @@ enum Command {
 ///
 /// The status is 0 when done, 1 for bad input or faults found, 2 for wrong usage, and 130 after Ctrl+C.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     if let Some(jobs) = cli.jobs {
         // This fails only if a host program has made the pool already, and then that one serves.
         _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global();
@@ -102,6 +108,20 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// `limber FILE` stands for `limber preview FILE`, which is also how a file that is dropped on the program comes.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let is_file = |first: &&OsString| Path::new(first).is_file() && !Command::has_subcommand(&first.to_string_lossy());
+    if let Some(file) = arguments.get(1).filter(is_file).map(Path::new) {
+        // A program that is started by a drop is in no useful folder, and exports go to the current one.
+        if let (Some(folder), true) = (file.parent(), file.is_absolute() && arguments.len() == 2) {
+            _ = std::env::set_current_dir(folder);
+        }
+        arguments.insert(1, "preview".into());
+    }
+    arguments
 }
 
 /// Writes a result to standard output. A reader that has gone away is no error.

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::choices::among;
 use crate::base::{Color, Error, Result, bail, limits, names};
+use crate::export::Platform;
 use crate::formats::Cutout;
 use crate::frame::{ANTIALIASING, SHADINGS, Shading};
 use crate::project::{Project, Settings, ViewChoice};
@@ -112,6 +113,7 @@ impl LoadArgs {
             clips: own.clips,
             emotes: own.emotes,
             for_chat: own.chat == Some(true),
+            is_small: false,
             memes: own.memes,
             caption: own.caption,
             fonts: own.fonts,
@@ -136,8 +138,9 @@ impl LoadArgs {
     }
 
     /// Emotes are staged for chat if they go to a platform.
-    pub fn settings_for(&self, has_platform: bool) -> Settings {
-        Settings { for_chat: self.chat.unwrap_or(has_platform), ..self.settings() }
+    pub fn settings_for(&self, platforms: &[&Platform]) -> Settings {
+        let is_small = !platforms.is_empty() && platforms.iter().all(|platform| platform.is_small());
+        Settings { for_chat: self.chat.unwrap_or(!platforms.is_empty()), is_small, ..self.settings() }
     }
 }
 

@@ -23,7 +23,7 @@ impl PreviewCommand {
             file: self.input.file.clone(),
             settings: self.input.options.settings(),
             export_path: |shot| PathBuf::from(format!("out/{}.gif", names::file_safe(shot))),
-            file_safe: names::file_safe,
+
             is_interrupted: &super::interrupt::IS_INTERRUPTED,
         };
         let outcome = preview::open(setup, |report| if self.trace { super::print(report) } else { Ok(()) });

@@ -58,7 +58,7 @@ impl RenderCommand {
     }
 
     pub fn run(&self) -> Result<()> {
-        let settings = self.input.options.settings_for(self.platform.is_some());
+        let settings = self.input.options.settings_for(self.platform.as_slice());
         if self.watch {
             super::watch::watch(&self.input.file, &settings, |project| self.render(project))
         } else {

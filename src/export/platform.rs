@@ -135,6 +135,11 @@ impl Platform {
         }
     }
 
+    /// Whether none of its files is over 128 pixels.
+    pub fn is_small(&self) -> bool {
+        matches!(self.sizes, Sizes::Squares(sides) if sides.iter().all(|&side| side <= 128))
+    }
+
     /// A shot framed anew for a size. An outline under a pixel wide would break up, so it is widened.
     pub fn resize(shot: &Shot, size: [usize; 2]) -> Shot {
         let mut output = Output { size, is_size_chosen: true, ..shot.output().clone() };

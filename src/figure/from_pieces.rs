@@ -127,7 +127,7 @@ impl FigureBuilder {
         let Solid { shape, place } = self.place_shape(spec, joint)?;
         // A polygon strays from its circle by radius / segments², so segments grow as the root of the size.
         let share = (4.0 * shape.bounds().max.x / self.size).min(1.0).sqrt();
-        let segments = math::lerp(LEAST_SEGMENTS, MOST_SEGMENTS, share) as usize / 4 * 4;
+        let segments = spec.sides.unwrap_or(math::lerp(LEAST_SEGMENTS, MOST_SEGMENTS, share) as usize / 4 * 4);
         let mut mesh = shape.mesh(material.material(&MaterialSpec::default()), segments);
         mesh.transform(&place);
         Ok(mesh)

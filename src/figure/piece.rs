@@ -56,6 +56,8 @@ pub struct ShapeSpec {
     pub at: Vec3,
     pub rotation: Quat,
     pub span: Option<ShapeSpan>,
+    /// The segments in a circle of its mesh: a multiple of four.
+    pub sides: Option<usize>,
     pub blend: Option<f32>,
     pub combine: Combine,
 }

@@ -25,6 +25,8 @@ pub const ANTIALIASING: [(&str, usize); 3] = [("1", 1), ("2", 2), ("4", 4)];
 
 /// Toward the usual light, in the camera's axes.
 const KEY_LIGHT: Vec3 = Vec3::new(-0.46, 0.5, 0.74);
+/// The same where it casts shadows: higher, or they would hide behind what casts them.
+const HIGH_LIGHT: Vec3 = Vec3::new(-0.4, 0.64, 0.66);
 
 /// The longest that a shadow on the ground can be, in heights of what casts it.
 const LONGEST_SHADOW: f32 = 2.0;
@@ -108,7 +110,7 @@ impl Style {
 
     /// The unit vector toward the light, for a camera turned by `camera`.
     pub fn toward_light(&self, camera: Quat) -> Vec3 {
-        self.light.unwrap_or(camera * KEY_LIGHT).normalize_or(Vec3::Y)
+        self.light.unwrap_or(camera * if self.cast_shadows { HIGH_LIGHT } else { KEY_LIGHT }).normalize_or(Vec3::Y)
     }
 
     /// Turns the lights that were given a place in the shot.

@@ -21,10 +21,12 @@ pub struct Glow {
     pub texture: Option<Arc<Texture>>,
 }
 
+type DecodeTexture = Box<dyn FnOnce() -> Option<Arc<Texture>> + Send>;
+
 /// Normals in the axes of the texture: red along u, green against v, and blue out of the surface.
 pub struct NormalMap {
     /// Decoded when it is first drawn, since most styles never draw it. Nothing if that fails.
-    pub texture: LazyLock<Option<Arc<Texture>>, Box<dyn FnOnce() -> Option<Arc<Texture>> + Send>>,
+    pub texture: LazyLock<Option<Arc<Texture>>, DecodeTexture>,
     /// A factor on the slopes.
     pub scale: f32,
 }

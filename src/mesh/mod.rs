@@ -1,6 +1,7 @@
 //! Geometry and its surfaces: shapes, their smooth union, binding to joints, skinning and blend shapes.
 
 mod cutout;
+mod dual_quaternion;
 mod edges;
 mod hull;
 mod linear;

@@ -10,6 +10,8 @@ pub struct Weights {
     influences: Vec<(u32, f32)>,
     /// The same again, up to the first vertex that does not fit the form.
     fours: Vec<Four>,
+    /// Those that any vertex has, in order.
+    joints: Vec<usize>,
 }
 
 /// The usual case, which is skinned with no branch: up to four of the first 256 joints, padded with zero weights.
@@ -31,6 +33,11 @@ impl Weights {
         }
         self.influences[start..].sort_by(|a, b| b.1.total_cmp(&a.1));
         let own = &self.influences[start..];
+        for &(joint, _) in own {
+            if let Err(place) = self.joints.binary_search(&(joint as usize)) {
+                self.joints.insert(place, joint as usize);
+            }
+        }
         if self.fours.len() == self.ends.len() && own.len() <= 4 && own.iter().all(|influence| influence.0 < 256) {
             let four = [0, 1, 2, 3].map(|slot| own.get(slot).copied().unwrap_or((own[0].0, 0.0)));
             self.fours.push(Four { joints: four.map(|one| one.0 as u8), weights: four.map(|one| one.1) });
@@ -39,8 +46,19 @@ impl Weights {
     }
 
     /// If every vertex fits.
+    #[inline]
     pub(super) fn fours(&self) -> Option<&[Four]> {
         (self.fours.len() == self.ends.len()).then_some(&self.fours)
+    }
+
+    pub(super) fn joints(&self) -> &[usize] {
+        &self.joints
+    }
+
+    #[inline]
+    pub(super) fn of(&self, vertex: usize) -> &[(u32, f32)] {
+        let start = vertex.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.influences[start as usize..self.ends[vertex] as usize]
     }
 
     pub(super) fn bytes(&self) -> usize {

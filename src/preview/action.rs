@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use egui::Key;
 use glam::Vec2;
-use minifb::Key;
 
 use super::edit::{Edit, KeyId, Posture};
 use super::export::ExportChoice;
@@ -106,7 +106,7 @@ pub const OVERLAY_KEYS: [(Key, Overlay); 8] = [
 ];
 
 pub const DIGITS: [Key; 9] =
-    [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5, Key::Key6, Key::Key7, Key::Key8, Key::Key9];
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 pub const HELP: [(&str, &[(&str, &str)]); 6] = [
     (
@@ -200,17 +200,17 @@ impl Action {
             Key::Y => Self::Pin,
             Key::Insert => Self::AddKey,
             Key::Space => Self::Play,
-            Key::Left => step(-1),
-            Key::Right => step(1),
+            Key::ArrowLeft => step(-1),
+            Key::ArrowRight => step(1),
             Key::Home => Self::Seek(0.0),
             Key::End => Self::Seek(f64::MAX),
-            Key::Minus | Key::NumPadMinus => Self::Faster(-1),
-            Key::Equal | Key::NumPadPlus => Self::Faster(1),
-            Key::Up => Self::NextShot(-1),
-            Key::Down => Self::NextShot(1),
+            Key::Minus => Self::Faster(-1),
+            Key::Equals | Key::Plus => Self::Faster(1),
+            Key::ArrowUp => Self::NextShot(-1),
+            Key::ArrowDown => Self::NextShot(1),
             Key::Tab if emotes_from.is_some() => Self::NextEmotes,
             Key::Tab => Self::NextActor,
-            Key::Key0 => Self::View(None),
+            Key::Num0 => Self::View(None),
             Key::F => Self::NextFraming,
             Key::C => Self::Chat,
             Key::H | Key::F1 | Key::Slash => Self::Help,

@@ -6,12 +6,13 @@
 
 mod action;
 mod background;
-mod clicks;
+
 mod document;
 mod edit;
 mod export;
 mod input;
 mod performance;
+mod recovery;
 mod reload;
 mod screen;
 mod state;
@@ -19,6 +20,7 @@ mod transport;
 mod viewpoint;
 mod watcher;
 mod window;
+mod x11;
 
 pub use reload::Reloader;
 pub use state::Setup;

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 
 use super::viewpoint::Viewpoint;
 use crate::base::{Bounds, Color, Result, math};
-use crate::export::write_new;
+use crate::export::{write_file, write_new};
 use crate::formats::TAKE_ENDING;
 use crate::frame::Stroke;
 use crate::import::{self, Files};
@@ -20,6 +20,8 @@ use crate::scene::{ActorId, Shot, VIEWS};
 
 /// Seconds after which a recording that has been forgotten is ended and kept.
 const LONGEST_TAKE: f64 = 600.0;
+/// The least seconds between two writings of a recording that goes on.
+const SAFE_INTERVAL: f64 = 2.0;
 /// Lines of the floor's grid each way from the figure.
 const GRID: i32 = 5;
 
@@ -54,6 +56,9 @@ struct Live {
     /// The share of a tick that has passed since the first.
     share: f64,
     recorded: Option<Vec<TakeSample>>,
+    /// The file that has the recording so far, once one has, and how many samples were last written.
+    file: Option<PathBuf>,
+    written: usize,
 }
 
 /// The numbers and paths of the takes that there are.
@@ -159,7 +164,7 @@ impl Performance {
                 let mut own = self.live_from(Some(&live.last[1]))?;
                 own.last[0] = live.last[0].clone();
                 own.share = live.share;
-                own.recorded = live.recorded.take();
+                (own.recorded, own.file, own.written) = (live.recorded.take(), live.file.take(), live.written);
                 self.live = Some(own);
                 Ok(())
             }
@@ -171,7 +176,7 @@ impl Performance {
     fn live_from(&self, from: Option<&TakeSample>) -> Result<Live> {
         let performer = LiveController::new(self.context.clone(), self.machine.as_ref(), self.bound.clone(), from)?;
         let first = from.cloned().map_or_else(|| performer.sample(), Ok)?;
-        Ok(Live { performer, last: [first.clone(), first], share: 1.0, recorded: None })
+        Ok(Live { performer, last: [first.clone(), first], share: 1.0, recorded: None, file: None, written: 0 })
     }
 
     pub fn stand_ready(&mut self) -> Result<()> {
@@ -249,11 +254,32 @@ impl Performance {
         Ok(())
     }
 
+    /// Writes what has been recorded so far, always to the same new file.
+    fn write_recording(&mut self) -> Result<Option<(Take, PathBuf)>> {
+        let Some(Live { recorded: Some(samples), file, written, .. }) = &mut self.live else { return Ok(None) };
+        let take = Take { humanoid: self.context.rig.roles.is_some(), samples: samples[..].into() };
+        *written = samples.len();
+        let path = match file.clone() {
+            Some(path) => write_file(&path, import::take::to_json(&take)?.as_bytes()).map(|()| path)?,
+            None => save(&take, &self.stem)?,
+        };
+        Ok(Some((take, file.insert(path).clone())))
+    }
+
+    /// Writes a recording every few seconds, and less often as that comes to take longer.
+    pub fn safeguard(&mut self) -> Result<()> {
+        let is_due = |live: &Live| {
+            live.recorded.as_ref().is_some_and(|samples| {
+                samples.len() > live.written + live.written / 10 + (SAFE_INTERVAL * RATE) as usize
+            })
+        };
+        if self.live.as_ref().is_some_and(is_due) { self.write_recording().map(drop) } else { Ok(()) }
+    }
+
     /// Returns the new take's file. If that cannot be written, the recording goes on, so that nothing is lost.
     pub fn stop_recording(&mut self) -> Result<Option<PathBuf>> {
-        let Some(samples) = self.recorded() else { return Ok(None) };
-        let take = Take { humanoid: self.context.rig.roles.is_some(), samples: samples.into() };
-        let path = save(&take, &self.stem)?;
+        let Some((take, path)) = self.write_recording()? else { return Ok(None) };
+        self.takes.retain(|known| *known != path);
         self.take = Some((take, path.clone()));
         self.takes.push(path.clone());
         self.live = None;

@@ -38,6 +38,11 @@ fn anchors(file: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)> {
     anchor(file).into_iter().chain(target.and_then(|target| anchor(&target))).chain(inside)
 }
 
+/// On Windows and macOS, a file opens under any letter case, but is heard of under its own.
+fn is_same_name(a: &Path, b: &Path) -> bool {
+    a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
+}
+
 impl Watcher {
     /// `changed` is called on another thread with each watched file that may have changed.
     pub fn new(changed: impl Fn(&Path) + Send + 'static) -> Result<Self> {
@@ -55,7 +60,7 @@ impl Watcher {
                         // A folder of layers changes when a picture comes into it or leaves it.
                         let is_layer = path.parent() == Some(file)
                             && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-                        *file == path || moves_folders && (is_layer || file.starts_with(path))
+                        is_same_name(file, path) || moves_folders && (is_layer || file.starts_with(path))
                     })
             };
             for file in lock(&wanted).iter().filter(concerns) {

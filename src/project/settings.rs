@@ -23,6 +23,8 @@ pub struct Settings {
     pub emotes: Vec<String>,
     /// Whether those are staged for chat.
     pub for_chat: bool,
+    /// Whether all that is made of it will be as small as an emoji.
+    pub is_small: bool,
     /// Patterns of memes, likewise.
     pub memes: Vec<String>,
     /// Words for the bottom of each picture, and the files of the fonts to try for them.

@@ -214,7 +214,7 @@ impl<'a> Shader<'a> {
             Light::Varying { normals, sharpness } => {
                 let mut normal = unit(each!(axis in ..3 => dot(weights, normals[axis])));
                 if let Some((sampler, uvs, [along_u, against_v])) = extras.and_then(|extras| extras.bumps.as_ref()) {
-                    let texel = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
+                    let texel = seldom_sampled(simd, sampler, each!(axis in ..2 => dot(weights, uvs[axis])));
                     let [x, y, z] = each!(channel in ..3 => texel[channel] * 2.0 - 1.0);
                     normal = unit(each!(axis in ..3 => normal[axis] * z + x * along_u[axis] + y * against_v[axis]));
                 }
@@ -254,7 +254,7 @@ impl<'a> Shader<'a> {
         if let Some(glow) = material.glow {
             let mut glow = splat(simd, glow);
             if let Some((sampler, uvs)) = &interpolants.glow_texture {
-                let texels = sampler.at(simd, each!(axis in ..2 => dot(weights, uvs[axis])));
+                let texels = seldom_sampled(simd, sampler, each!(axis in ..2 => dot(weights, uvs[axis])));
                 glow = each!(channel in ..4 => glow[channel] * texels[channel]);
             }
             color = with_glow(color, glow);
@@ -295,6 +295,15 @@ impl<'a> Shader<'a> {
         }
         color
     }
+}
+
+/// Not inlined, so that rare maps do not each add a sampler to the shader.
+#[inline(never)]
+fn seldom_sampled<S: Simd>(simd: S, sampler: &TextureSampler, uvs: [f32x8<S>; 2]) -> Colors<S> {
+    simd.vectorize(
+        #[inline(always)]
+        || sampler.at(simd, uvs),
+    )
 }
 
 /// How much of a light some normals take, from 0 to 1.

@@ -2,16 +2,18 @@
 //!
 //! It goes mostly by where a point is on the head, and a little by its normal, so that each lock shifts its own piece.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use glam::{Mat3A, Vec2, Vec3A};
+use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles};
 
 use super::lanes::saturate;
 use crate::base::Bounds;
 use crate::frame::Item;
 
 /// The cosine to the ring's axis at its middle, and half its width in that measure.
-const RING: f32 = 0.83;
+const RING: f32 = 0.8;
 const HALF_WIDTH: f32 = 0.04;
 /// How far the ring's axis leans toward the camera, which bows it as the eye expects.
 const LEAN: f32 = 0.27;
@@ -33,7 +35,10 @@ impl Sheen {
     pub fn new(item: &Item, axes: &Mat3A, light: Vec3A) -> Self {
         let bounds = Bounds::around(item.vertices.positions.iter().copied());
         let radius = bounds.size().x.min(bounds.size().z) / 2.0;
-        let center = bounds.center().with_y(bounds.center().y.max(bounds.max.y - radius));
+        // The top is judged from where the ball is 45° steep, which leaves out a tuft or a knot.
+        let is_outer = |point: &&Vec3A| (point.xz() - bounds.center().xz()).length_squared() > 0.5 * radius * radius;
+        let slope = item.vertices.positions.iter().filter(is_outer).fold(bounds.min.y, |top, point| top.max(point.y));
+        let center = bounds.center().with_y(slope - FRAC_1_SQRT_2 * radius);
         let axis = (axes.y_axis + axes.z_axis * LEAN).normalize();
         Self { center: center.into(), axis, right: axes.x_axis, shift: TOWARD_LIGHT * light.dot(axes.x_axis) }
     }

@@ -162,7 +162,22 @@ impl Tile {
 
     #[inline(always)]
     fn shade<S: Simd>(&mut self, simd: S, id: Id, blocks: Blocks, shader: &Shader) {
-        let Some(first) = blocks.first() else { return };
+        if let Some(first) = blocks.first() {
+            self.shade_apart(simd, id, first, blocks, shader);
+        }
+    }
+
+    /// The shader is large. One copy of it, in a function of its own, saves minutes of compiling.
+    #[inline(never)]
+    fn shade_apart<S: Simd>(&mut self, simd: S, id: Id, first: usize, blocks: Blocks, shader: &Shader) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.shade_blocks(simd, id, first, blocks, shader),
+        );
+    }
+
+    #[inline(always)]
+    fn shade_blocks<S: Simd>(&mut self, simd: S, id: Id, first: usize, blocks: Blocks, shader: &Shader) {
         let lane = self.raster.showing_any(simd, first, id).to_bitmask().trailing_zeros() as usize % LANES;
         let pixel = self.raster.origin + block_corner(first) + IVec2::new(LANE_X[lane], LANE_Y[lane]);
         let interpolants = shader.interpolants(id as usize, pixel.as_vec2() + 0.5);

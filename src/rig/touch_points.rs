@@ -11,8 +11,10 @@ use crate::base::{Bounds, math, names};
 /// How the name of a socket that a limb touches things with begins.
 pub const PALM: &str = "palm";
 /// Words in the names of bones that hang from a head and are no part of the skull or the face.
-const LOOSE_WORDS: [&str; 12] =
-    ["hair", "ear", "tail", "horn", "hat", "antenna", "braid", "bang", "ribbon", "plume", "spring", "sec"];
+const LOOSE_WORDS: [&str; 15] = [
+    "beard", "glasses", "headwear", "hair", "ear", "tail", "horn", "hat", "antenna", "braid", "bang", "ribbon",
+    "plume", "spring", "sec",
+];
 /// The slices in which a head is measured, and the share of the largest one's area below which it has ended.
 const SLICES: usize = 16;
 const THINNEST_SLICE: f32 = 0.3;

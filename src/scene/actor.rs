@@ -7,14 +7,14 @@ use rayon::prelude::*;
 
 use super::ground::GroundSpec;
 use super::look::Look;
-use super::pixel_snap::PixelSnap;
+use super::pixel_hold::PixelHold;
 use super::spec::{ActorSpec, DriverSpec};
 use crate::base::{Lazy, Result, math, noise, typed_index};
 use crate::figure::{FaceControl, JointCollider, Planes};
 use crate::frame::Item;
 use crate::mesh::Part;
 use crate::motion::{BindContext, Footing, FootingSample, Layers, Mark, Motion, Source, posing};
-use crate::rig::{JointId, PerDial, PerJoint, PerLimb, Pose, Rig, Socket, Transform, Travel};
+use crate::rig::{JointId, JointSlice, PerDial, PerJoint, PerLimb, Pose, Rig, Socket, Transform, Travel};
 use crate::sim::Solid;
 
 typed_index!("actor of a shot", ActorId, PerActor, ActorSlice);
@@ -141,7 +141,7 @@ impl Actor {
         if self.spec.in_place { Affine3A::IDENTITY } else { pose.travel.matrix() }
     }
 
-    fn look<'a>(&'a self, posed: &'a ActorState, time: f64, with_normals: bool) -> Look<'a> {
+    pub(super) fn look<'a>(&'a self, posed: &'a ActorState, time: f64, with_normals: bool) -> Look<'a> {
         let to_shot = match self.unturned_placement(posed) {
             Some(placement) => placement * Affine3A::from_scale(posed.pose.body.scale()),
             None => posed.to_shot(),
@@ -163,8 +163,8 @@ impl Actor {
     }
 
     /// What a frame draws of it.
-    pub fn draw(&self, posed: &ActorState, time: f64, snap: Option<&PixelSnap>) -> Vec<Item> {
-        let items = self.look(posed, time, true).snapped(snap).draw();
+    pub fn draw(&self, posed: &ActorState, time: f64, hold: Option<(PixelHold, &JointSlice<Affine3A>)>) -> Vec<Item> {
+        let items = self.look(posed, time, true).held(hold).draw();
         match self.spec.figure.drawing.as_ref().and_then(|drawing| drawing.pixel_grid) {
             Some(grid) => {
                 let placement = self.unturned_placement(posed).unwrap_or(posed.placement);

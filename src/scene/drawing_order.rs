@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::actor::{ActorId, PerActor};
 use super::contents::Scene;
-use super::pixel_snap::PixelSnap;
+use super::pixel_hold::{FirstPoses, PixelHold};
 use super::smear::{SMEAR_SECONDS, smear};
 use super::spec::{FinishSpec, StageRole};
 use super::state::ShotState;
@@ -56,17 +56,18 @@ pub fn draw_things(
     state: &ShotState,
     time: f64,
     earlier: Option<Earlier>,
-    snap: Option<&PixelSnap>,
+    hold: Option<(PixelHold, &FirstPoses)>,
     frame: &mut Frame,
 ) {
     let actors = &scene.world.actors;
     let draw = |actor: ActorId| {
-        let mut items = actors[actor].draw(&state.actors[actor], time, snap);
+        let hold = hold.map(|(hold, first)| (hold, first[actor].as_slice()));
+        let mut items = actors[actor].draw(&state.actors[actor], time, hold);
         for [owner, _] in items.iter_mut().filter_map(|item| item.part.as_mut()) {
             *owner = actor.into();
         }
         if let (Some(earlier), Some(amount)) = (&earlier, smear_of(scene, actor)) {
-            let before = actors[actor].draw(&earlier.state.actors[actor], earlier.time, snap);
+            let before = actors[actor].draw(&earlier.state.actors[actor], earlier.time, hold);
             smear(&mut items, &before, earlier.carried, &frame.camera, amount.at(time));
         }
         items

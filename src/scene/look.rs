@@ -2,12 +2,12 @@
 
 use glam::{Affine3A, Vec4};
 
-use super::pixel_snap::PixelSnap;
+use super::pixel_hold::PixelHold;
 use super::spec::ActorSpec;
 use crate::figure::{Drawing, LayerStack, Planes};
 use crate::frame::{BlendMode, Composite, Group, Item, ItemKind};
 use crate::mesh::Part;
-use crate::rig::{DialSlice, PerJoint, Pose};
+use crate::rig::{DialSlice, JointSlice, PerJoint, Pose};
 
 pub struct Look<'a> {
     spec: &'a ActorSpec,
@@ -35,10 +35,15 @@ impl<'a> Look<'a> {
         Self { spec, dials: &pose.dials, joints, matrices, placement, time, with_normals }
     }
 
-    /// Moves the joints of a solid figure onto a picture's pixels.
-    pub fn snapped(mut self, grid: Option<&PixelSnap>) -> Self {
-        if let (Some(grid), false) = (grid, self.spec.figure.is_flat()) {
-            grid.snap(&self.spec.figure, &self.placement, &mut self.matrices);
+    /// Its joints in the shot's space.
+    pub fn placed_joints(&self) -> PerJoint<Affine3A> {
+        self.matrices.iter().map(|matrix| self.placement * *matrix).collect()
+    }
+
+    /// Holds the parts of a solid figure that stand still on their pixels, given its [`Self::placed_joints`] at first.
+    pub fn held(mut self, hold: Option<(PixelHold, &JointSlice<Affine3A>)>) -> Self {
+        if let (Some((hold, first)), false) = (hold, self.spec.figure.is_flat()) {
+            hold.hold(&self.spec.figure, first, &self.placement, &mut self.matrices);
         }
         self
     }

@@ -16,7 +16,7 @@ mod guides;
 mod holding;
 mod look;
 mod physics;
-mod pixel_snap;
+mod pixel_hold;
 mod place;
 mod shot;
 mod sim_space;

@@ -10,7 +10,7 @@ use super::camera::fit_canvas;
 use super::contents::Scene;
 use super::drawing_order::{Earlier, draw_things, smear_time};
 use super::effects::Effect;
-use super::pixel_snap::PixelSnap;
+use super::pixel_hold::{FirstPoses, PixelHold};
 use super::spec::{Framing, Output, SceneSpec, ShotSpec};
 use super::state::ShotState;
 use super::timeline::Timeline;
@@ -24,6 +24,8 @@ pub struct Shot {
     analysis: Arc<Lazy<Result<Analysis>>>,
     output: Output,
     composition: Lazy<Result<Composition>>,
+    /// What the camera follows in the first frame, and the poses then.
+    first: Lazy<(Vec3, FirstPoses)>,
     /// The version before the last save, for the ghost overlay.
     pub earlier: Option<Box<Shot>>,
 }
@@ -38,13 +40,27 @@ impl Shot {
             scene.actors.iter().any(|actor| actor.stage().is_some_and(|stage| stage.is_for_chat));
         let scene = limits::check_picture(output.size[0], output.size[1]).and_then(|()| Scene::new(scene));
         let scene = Arc::new(scene.map_err(|error| error.at(&origin))?);
-        Ok(Self { scene, analysis: Arc::default(), output, composition: Lazy::default(), earlier: None })
+        Ok(Self {
+            scene,
+            analysis: Arc::default(),
+            output,
+            composition: Lazy::default(),
+            first: Lazy::default(),
+            earlier: None,
+        })
     }
 
     /// The same scene for another output. Nothing is simulated or analysed again.
     pub fn with_output(&self, output: Output) -> Self {
         let Self { scene, analysis, .. } = self;
-        Self { scene: scene.clone(), analysis: analysis.clone(), output, composition: Lazy::default(), earlier: None }
+        Self {
+            scene: scene.clone(),
+            analysis: analysis.clone(),
+            output,
+            composition: Lazy::default(),
+            first: Lazy::default(),
+            earlier: None,
+        }
     }
 
     /// Frames it as an earlier version was framed, which is quicker and keeps the camera still under an edit.
@@ -151,16 +167,25 @@ impl Shot {
             layers: Vec::new(),
             finish: world.spec.finish.at(time),
         };
-        let snap = PixelSnap { camera, half_height: self.output.size[1] as f32 / 2.0 };
-        draw_things(
-            &self.scene,
-            &state,
-            time,
-            earlier,
-            (frame.style.shading == Shading::Pixel).then_some(&snap),
-            &mut frame,
-        );
+        let hold =
+            (frame.style.shading == Shading::Pixel).then(|| self.pixel_hold(&state, time, camera)).transpose()?;
+        draw_things(&self.scene, &state, time, earlier, hold, &mut frame);
         Ok(frame)
+    }
+
+    fn pixel_hold(&self, state: &ShotState, time: f64, camera: Camera) -> Result<(PixelHold, &FirstPoses)> {
+        let (followed, poses) = self.first.get_or_make(|| {
+            let first = self.state(0.0);
+            let pose = |(actor, posed): (&Actor, _)| actor.look(posed, 0.0, false).placed_joints();
+            (
+                self.followed(&first, 0.0).unwrap_or_default(),
+                self.actors().iter().zip(&first.actors).map(pose).collect(),
+            )
+        });
+        // A sheet's camera, or the window's, follows nothing.
+        let is_own = self.camera(state, time)?.eye == camera.eye;
+        let carried = if is_own { self.followed(state, time)? - followed } else { Vec3::ZERO };
+        Ok((PixelHold { camera, carried, half_height: self.output.size[1] as f32 / 2.0 }, poses))
     }
 
     fn smeared_from(&self, state: &ShotState, time: f64, camera: Camera) -> Result<Option<Earlier>> {

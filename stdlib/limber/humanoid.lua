@@ -9,6 +9,8 @@ local loose = require "limber.humanoid.loose"
 local presets = require "limber.humanoid.presets"
 local reuse = require "limber.reuse"
 local strict = require "limber.strict"
+local surface = require "limber.humanoid.surface"
+local wings = require "limber.humanoid.wings"
 
 ---@class limber.HumanoidColors: limber.Strict
 ---@field skin? limber.Color
@@ -19,6 +21,22 @@ local strict = require "limber.strict"
 ---@field shoes? limber.Color
 ---@field trim? limber.Color Soles, cuffs and stripes; an animal's muzzle and tail.
 ---@field cape? limber.Color
+---@field beard? limber.Color The hair's by default.
+---@field brows? limber.Color
+---@field freckles? limber.Color
+---@field glasses? limber.Color
+---@field hat? limber.Color
+---@field headset? limber.Color
+---@field horns? limber.Color
+---@field neckwear? limber.Color
+---@field wings? limber.Color
+
+---What an item of your own is fitted with.
+---@class limber.Fit
+---@field on_head fun(around: number, up: number, out?: number): limber.vec3 A point in the `head` joint's space, by degrees to the figure's left and up, and in radii of the skull.
+---@field head number The factor on the head's size.
+---@field girth number The factor on the body's width.
+---@field colors table<string, limber.Color>
 
 ---@class (exact) limber.HumanoidOptions: limber.Strict
 ---@field preset? "pip"|"juno"|"miso"|"bruno"|"clover"|"nova" The character that the other options start from.
@@ -28,10 +46,22 @@ local strict = require "limber.strict"
 ---@field head? number A factor on the default size.
 ---@field girth? number A factor on the default width of the body.
 ---@field colors? limber.HumanoidColors
----@field hair? "tuft"|"bob"|"spiky"|"buns"|"none"
+---@field hair? "tuft"|"bob"|"spiky"|"buns"|"buzz"|"parted"|"quiff"|"bowl"|"mohawk"|"mullet"|"curls"|"afro"|"topknot"|"long"|"wavy"|"locs"|"ponytail"|"pigtails"|"braid"|"braids"|"none"
+---@field eyes? "round"|"big"|"dot"|"lashes"|"narrow"|"sharp"|"sleepy"
+---@field brows? "arched"|"thick"|"thin"|"flat"|"fierce"|"worried"|"dots"|"none"
+---@field beard? "stubble"|"moustache"|"goatee"|"full"|"long"|"none"
+---@field glasses? "round"|"square"|"shades"|"eyepatch"|"none"
+---@field hat? "cap"|"beanie"|"top_hat"|"witch"|"cowboy"|"beret"|"crown"|"bow"|"none"
+---@field horns? "devil"|"ram"|"unicorn"|"antlers"|"none"
+---@field wings? "angel"|"bat"|"fairy"|"none"
+---@field neckwear? "scarf"|"tie"|"bow_tie"|"none"
 ---@field ears? "human"|"cat"|"bear"|"rabbit"|"none"
 ---@field tail? "cat"|"puff"|"none"
----@field outfit? "hoodie"|"tee"|"dress"|"overalls"
+---@field outfit? "hoodie"|"tee"|"dress"|"overalls"|"tank"|"sweater"|"jacket"|"suit"|"skirt"|"robe"|"armor"
+---@field emblem? string A picture file, printed on the chest.
+---@field items? limber.Shapes|fun(fit: limber.Fit): limber.Shapes Things of your own, each naming its `joint`.
+---@field freckles? boolean
+---@field headset? boolean
 ---@field muzzle? boolean
 ---@field cape? boolean
 ---@field blink? boolean Whether it blinks by itself.
@@ -48,14 +78,31 @@ local strict = require "limber.strict"
 ---@field ears string
 ---@field tail string
 ---@field outfit string
+---@field eyes string
+---@field brows string
+---@field beard string
+---@field glasses string
+---@field hat string
+---@field horns string
+---@field wings string
+---@field neckwear string
+---@field emblem? string
+---@field items? limber.Shapes|fun(fit: limber.Fit): limber.Shapes
+---@field freckles boolean
+---@field headset boolean
 ---@field muzzle boolean
 ---@field cape boolean
 ---@field blink boolean
 
 local FACTORS = { "legs", "arms", "torso", "head", "girth" }
-local OPTIONS =
-  { "preset", "colors", "hair", "ears", "tail", "outfit", "muzzle", "cape", "blink", table.unpack(FACTORS) }
-local COLORS = { "skin", "hair", "eyes", "top", "bottom", "shoes", "trim", "cape" }
+local OPTIONS = { "preset", "emblem", "items" }
+for name in pairs(presets.pip) do
+  OPTIONS[#OPTIONS + 1] = name
+end
+local COLORS = { "beard", "brows", "freckles", "glasses", "hat", "headset", "horns", "neckwear", "wings" }
+for name in pairs(presets.pip.colors) do
+  COLORS[#COLORS + 1] = name
+end
 
 ---@param options limber.HumanoidOptions
 ---@return limber.Character
@@ -83,6 +130,16 @@ local function decide(options)
 end
 
 ---@param character limber.Character
+---@param skull limber.Skull
+---@return limber.Shapes
+local function own_items(character, skull)
+  local items = character.items
+  if type(items) ~= "function" then return items or {} end
+  local function on_head(around, up, out) return skull.center + skull.radius * { surface.polar(around, up, out or 1) } end
+  return items { on_head = on_head, head = character.head, girth = character.girth, colors = character.colors }
+end
+
+---@param character limber.Character
 ---@return limber.Figure
 local function build(character)
   ---@type limber.SkeletonOptions
@@ -97,11 +154,17 @@ local function build(character)
   hands.add(figure, character)
   local skull = head.add(figure, character)
   face.add(figure, character, skull)
+  wings.add(figure, character)
   loose.add(figure, character, skull)
+  table.insert(figure.body, own_items(character, skull))
   return skeleton(figure)
 end
 
 ---The built-in character. The module is this function.
 ---@param options? limber.HumanoidOptions
 ---@return limber.Figure
-return function(options) return reuse.figure(decide(options or {}), build) end
+return function(options)
+  local character = decide(options or {})
+  -- An emblem's file may have changed since the last load.
+  return character.emblem and build(character) or reuse.figure(character, build)
+end

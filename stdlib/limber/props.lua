@@ -68,7 +68,6 @@ local ART = strict.table("prop", {
   ball = [[
     <circle fill="#fff" cx="50" cy="50" r="43"/>
     <path fill="#2b1d3a" stroke="none" d="M50 32L68 45L61 66H39L32 45ZM36 9H64L50 19ZM88 31L93 57L81 43ZM12 31L7 57L19 43ZM19 80L41 92L33 78ZM81 80L59 92L67 78Z"/>]],
-  
   cap = [[
     <path fill="#5f8f3e" stroke-width="6" d="M14 62L6 38Q50 8 94 38L86 62Z"/>
     <path fill="#33502a" stroke-width="6" d="M13 58H87Q90 76 50 78Q10 76 13 58Z"/>
@@ -87,9 +86,15 @@ end
 ---@param words string
 ---@return limber.TextOptions
 function props.sign_words(words)
-  local space = #words > 7 and words:find(" ", #words // 3, true)
+  local space = #words > 7 and words:find(" ", math.floor(#words / 3), true)
   local lines = space and words:sub(1, space - 1) .. "\n" .. words:sub(space + 1) or words
-  return { lines, width = 0.82, size = space and 0.23 or 0.5, color = "#e8304f", outline = { color = "#e8304f", width = 0.15 } }
+  return {
+    lines,
+    width = 0.82,
+    size = space and 0.23 or 0.5,
+    color = "#e8304f",
+    outline = { color = "#e8304f", width = 0.15 },
+  }
 end
 
 return props

@@ -43,8 +43,15 @@ function staging.prop(subject, seconds, figure, path, place)
   end
   if #position == 0 then return {} end
   ---@type table<any, any>
-  local options =
-    { position = position, scale = scale, rz = rz, visible = visible, tint = place.tint, flip = place.flip, billboard = true }
+  local options = {
+    position = position,
+    scale = scale,
+    rz = rz,
+    visible = visible,
+    tint = place.tint,
+    flip = place.flip,
+    billboard = true,
+  }
   if type(figure) ~= "table" then
     options.shape = figure
     return prop(options)
@@ -103,7 +110,13 @@ function staging.alive(subject, seconds, face, poses)
       or seconds * math.floor(frames.duration / seconds + 0.5)
     return clip { frames, speed = frames.duration / fitted, loop = true }
   end
-  return stock { loop = true, duration = seconds, lag = { ear_LR = seconds / 12 }, face = type(face) == "table" and face or { { 0, face } }, poses = poses or { { 0, {} }, { seconds, {} } } }
+  return stock {
+    loop = true,
+    duration = seconds,
+    lag = { ear_LR = seconds / 12 },
+    face = type(face) == "table" and face or { { 0, face } },
+    poses = poses or { { 0, {} }, { seconds, {} } },
+  }
 end
 
 ---Where a joint or a socket is on the stage, as its x, y and z for a time in a clip.

@@ -29,6 +29,7 @@
 ---@class limber.ShapeOptions: limber.PieceOptions
 ---@field at? limber.Point Its center, in its joint's space.
 ---@field rotation? limber.Rotation
+---@field sides? number The flat sides round a curved shape that is in no skin, to the nearest multiple of four. By default there are more on a large one.
 ---@field blend? number In a skin: the width of the fillet where it meets the shapes before it.
 ---@field carve? boolean In a skin: cuts into the shapes before it.
 ---@field paint? boolean In a skin: only colors the surface inside it.
@@ -109,6 +110,7 @@ function skin(options) end
 ---@field uvs? number[][] For each vertex.
 ---@field colors? limber.Color[] For each vertex.
 ---@field texture? string A picture file.
+---@field pad? boolean Pads the picture to a square, so that it keeps its proportions on a square mesh.
 ---@field smooth? boolean False shades each face flat.
 ---@field double_sided? boolean
 ---@field skinning? limber.Skinning Linear by default.

@@ -66,3 +66,51 @@ fn a_billboard_is_not_foreshortened() {
         assert_near(seen(camera, &card("red", &format!("billboard = {billboard}"))).area(), area, 0.005);
     }
 }
+
+#[test]
+fn a_named_target_stays_in_the_middle() {
+    let moving = card("red", "name = 'card', position = { { 0, { 0, 0, 0 } }, { 1, { 3, 1, 0 } } }");
+    for camera in ["eye = { 0, 0, 9 }, fov = 30, follow = false", "view = 'front', height = 4"] {
+        let plan = Plan::of_shot(&format!("style = 'flat', camera = {{ {camera}, target = 'card' }}, {moving}"), 1.0);
+        let [left, bottom, right, top] = plan.extent();
+        assert_near((left + right).hypot(bottom + top), 0.0, 0.03);
+    }
+}
+
+#[test]
+fn a_roll_turns_the_picture_clockwise() {
+    let plan =
+        seen("view = 'front', target = { 0, 0, 0 }, height = 4, roll = 90", &card("red", "position = { 0, 1, 0 }"));
+    plan.assert_extent([0.25, -0.25, 0.75, 0.25], 2.0 * PIXEL);
+}
+
+#[test]
+fn a_shake_moves_the_picture_within_its_share() {
+    let fields = format!(
+        "duration = 1, style = 'flat', camera = {{ view = 'front', target = {{ 0, 0, 0 }}, height = 4, shake = 0.05 }}, {}",
+        card("red", "")
+    );
+    let shifts = [0.1, 0.23, 0.41, 0.66, 0.87].map(|time| {
+        let [left, bottom, right, top] = Plan::of_shot(&fields, time).extent();
+        (left + right).abs().max((bottom + top).abs()) / 2.0
+    });
+    // The picture is 2 high.
+    assert!(shifts.iter().all(|&shift| shift <= 0.1 + PIXEL) && shifts.iter().any(|&shift| shift > 0.02), "{shifts:?}");
+}
+
+#[test]
+fn each_cut_is_framed_by_itself() {
+    let cuts = "camera = { { 0, { view = 'front', margin = 0.1 } }, { 0.5, { view = 'front', margin = 0.3 } } }";
+    let fields = format!("duration = 1, style = 'flat', {cuts}, {}", card("red", ""));
+    for (time, width) in [(0.49, 1.6), (0.5, 0.8)] {
+        assert_near(Plan::of_shot(&fields, time).width_of(RED), width, 2.0 * PIXEL);
+    }
+}
+
+#[test]
+fn keys_of_follow_go_from_one_thing_to_another() {
+    let cards = [card("red", "name = 'a'"), card("blue", "name = 'b', position = { 9, 0, 0 }")].join(", ");
+    let camera = "camera = { view = 'front', height = 4, target = { 0, 0, 0 }, follow = { { 0, 'a' }, { 1, 'b' } } }";
+    let fields = format!("duration = 3, style = 'flat', {camera}, {cards}");
+    assert_eq!([0.0, 3.0].map(|time| Plan::of_shot(&fields, time).at(0.0, 0.0)), [RED, BLUE]);
+}

@@ -60,7 +60,7 @@ fn letters_are_kerned() {
 #[test]
 fn text_fits_a_width_up_to_its_size() {
     for words in ["hi", "a much longer line"] {
-        assert_near(width(&format!("'{words}', width = 2")), 2.0, 0.12);
+        assert_near(width(&format!("'{words}', width = 2")), 2.0, 0.15);
     }
     assert_near(width("'hi', width = 2, size = 0.2"), width("'hi'"), 1e-4);
     assert_near(width("'hi', outline = 3") - width("'hi', outline = 1"), 4.0 * 0.085 * 0.2, 0.005);

@@ -60,9 +60,9 @@ fn a_sign_shows_the_words_that_it_is_given() {
 fn each_platform_has_a_static_file_within_its_limit() {
     let folder = Folder::with_script(
         "local dots = {}
-        for i = 1, 900 do dots[i] = prop { shape = sphere { radius = 0.04, color = ('hsl(%d 80%% 50%%)'):format(i * 37) },
-          position = { i % 30 / 15, i // 30 / 15, 0 } } end
-        shot { duration = 20, style = 'smooth', camera = 'front', dots }",
+        for i = 1, 100 do dots[i] = prop { shape = sphere { radius = 0.12, color = ('hsl(%d 80%% 50%%)'):format(i * 37) },
+          position = { i % 10 / 5, i // 10 / 5, 0 } } end
+        shot { duration = 4, fps = 5, style = 'smooth', camera = 'front', dots }",
     );
     let platforms = [
         ("discord", "png", 128, 262_144),

@@ -42,7 +42,14 @@ fn every_template_renders_and_init_overwrites_nothing() {
         assert!(!folder.ok(&["render", "new/main.lua", "--size", "32", "--fps", "5"]).is_empty());
         assert!(folder.path("new/.limber/meta/shots.lua").exists() && folder.path("new/.luarc.json").exists());
         folder.write("new/main.lua", "mine");
-        assert_says(&folder.fails(&["init", "new"]), &["main.lua is there already"]);
+        folder.write("new/.limber/meta/shots.lua", "old");
+        std::fs::remove_file(folder.path("new/.luarc.json")).unwrap();
+        folder.ok(&["init", "new"]);
+        assert_eq!(
+            folder.read("new/.limber/meta/shots.lua"),
+            std::fs::read(project_file("stdlib/meta/shots.lua")).unwrap()
+        );
+        assert!(!folder.path("new/.luarc.json").exists());
         assert_eq!(folder.read("new/main.lua"), b"mine");
     }
 }

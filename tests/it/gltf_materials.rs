@@ -75,13 +75,13 @@ fn any_property_that_is_not_used_is_reported_unless_it_is_harmless() {
     let plain = json!({ "name": "paint", "pbrMetallicRoughness": { "roughnessFactor": 0.5 }, "extras": { "a": 1 } });
     let mut gltf = halved(plain, [RED; 2]);
     assert_eq!(notes(&gltf.folder(), "m.gltf"), "");
-    gltf.json["materials"][0]["normalTexture"] = json!({ "index": 0 });
+    gltf.json["materials"][0]["occlusionTexture"] = json!({ "index": 0 });
     gltf.json["materials"][0]["extensions"] = json!({ "KHR_materials_sheen": {} });
     gltf.json["nodes"][0]["extensions"] = json!({ "ACME_sparkle": { "level": 3 } });
     gltf.json["nodes"][0]["wobble"] = json!(true);
     gltf.json["cameras"] = json!([{ "type": "perspective" }]);
     gltf.primitive()["attributes"]["COLOR_1"] = json!(0);
-    let lost = ["normalTexture", "KHR_materials_sheen", "ACME_sparkle", "nodes.wobble", "cameras", "COLOR_1"];
+    let lost = ["occlusionTexture", "KHR_materials_sheen", "ACME_sparkle", "nodes.wobble", "cameras", "COLOR_1"];
     assert_says(&notes(&gltf.folder(), "m.gltf"), &lost);
 }
 
@@ -91,4 +91,21 @@ fn a_missing_map_that_is_not_drawn_is_only_a_note() {
     gltf.push("images", json!({ "uri": "bumps.png" }));
     gltf.push("textures", json!({ "source": 0 }));
     assert_says(&notes(&gltf.folder(), "m.gltf"), &["texture 0 is left out", "bumps.png"]);
+}
+
+#[test]
+fn a_normal_map_tilts_the_surface_in_the_smooth_style() {
+    // These lean 45° toward +x, and toward -x.
+    let brightness = [218, 37].map(|red| {
+        let mut png = std::io::Cursor::new(Vec::new());
+        image::RgbaImage::from_pixel(2, 2, image::Rgba([red, 128, 218, 255])).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        let mut gltf = Gltf::square(json!({ "normalTexture": { "index": 0 } }));
+        gltf.texture(png.get_ref());
+        gltf.primitive()["attributes"]["NORMAL"] = json!(gltf.floats("VEC3", &[0.0, 0.0, 1.0].repeat(4)));
+        let folder = gltf.folder();
+        folder.write("main.lua", "shot { size = 32, style = 'smooth', camera = 'front', light = { from = { 1, 0, 1 } }, actor { figure = import 'm.gltf' } }");
+        folder.ok(&["render", "main.lua", "-o", "a.png"]);
+        folder.picture("a.png")[(16, 16)][1]
+    });
+    assert!(brightness[0] > brightness[1] + 30, "{brightness:?}");
 }

@@ -26,16 +26,28 @@ impl Window {
     }
 
     pub fn on(folder: Folder, arguments: &[&str]) -> Self {
+        Self::prepared(folder, arguments, |_, _| {})
+    }
+
+    /// `prepare` is given the command and the name of the display.
+    pub fn prepared(folder: Folder, arguments: &[&str], prepare: impl FnOnce(&mut Command, &str)) -> Self {
         let server = ["-displayfd", "1", "-screen", "0", "960x720x24", "-nolisten", "tcp", "-terminate"];
         let server = Running::start(Command::new("Xvfb").args(server));
         let display = server.out.until("Xvfb", |number| Some(format!(":{number}")));
         let mut command = limber(&folder, &[&["preview", "--trace"], arguments].concat());
+        prepare(&mut command, &display);
         let run = Running::start(command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY"));
         let window = Self { run, folder, display, _server: server };
-        window.until("the first load", |state| state["loads"] == 1);
-        // With no window manager, keys go to what is under the mouse.
+        window.until("the first load", |state| state["loads"].as_u64() >= Some(1));
+
         window.send("mousemove 300 20");
         window
+    }
+
+    pub fn use_layout(&self, layout: &str) {
+        // The server takes up the layout of xdotool's keyboard when that first types.
+        self.send("key F9");
+        assert!(Command::new("setxkbmap").arg(layout).env("DISPLAY", &self.display).status().unwrap().success());
     }
 
     /// Runs xdotool's commands.

@@ -56,7 +56,7 @@ pub struct BatchPlan {
 }
 
 pub fn load(batch: &BatchCommand, file: &Path, variant: &Variant) -> Result<Project> {
-    let mut settings = batch.options.settings_for(!batch.platforms.is_empty());
+    let mut settings = batch.options.settings_for(&batch.platforms);
     settings.params.extend(variant.iter().cloned());
     contained(|| script::load(file, &settings))
 }

@@ -116,7 +116,7 @@ fn make(
 
 /// Of everything that a result depends on, but for Limber itself.
 fn dependencies(batch: &BatchCommand, run: &FileRun, output: &PlannedOutput, fingerprint: [u8; 32]) -> Hash {
-    let settings = batch.options.settings_for(!batch.platforms.is_empty());
+    let settings = batch.options.settings_for(&batch.platforms);
     let name = run.file.file_name().map(OsStr::to_string_lossy);
     let common = (fingerprint, name, &run.variant, batch.encoding.options(output.platform), batch.no_check);
     match &output.shot {

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Rect};
 
-use super::stage::Stage;
+use super::stage::{Stage, in_pixels};
 use super::style::{BACKDROP, PANEL};
 use crate::base::Image;
 use crate::preview::state::PreviewState;
@@ -31,20 +31,32 @@ fn over_ground([red, green, blue, alpha]: [u8; 4]) -> u32 {
 }
 
 impl Backdrop {
-    pub fn update(&mut self, state: &PreviewState, size: (usize, usize), shot_area: Option<Rect>, rig: Option<Stage>) {
+    /// `size` is in pixels, and the areas are in points of `density` pixels.
+    pub fn update(
+        &mut self,
+        state: &PreviewState,
+        size: (usize, usize),
+        density: f32,
+        shot_area: Option<Rect>,
+        rig: Option<Stage>,
+    ) {
+        let (in_points, shot_area) = (shot_area.unwrap_or(Rect::ZERO), shot_area.map(|area| in_pixels(area, density)));
         if size != self.size || shot_area != self.shot.map(|shot| shot.1) {
             *self = Self { pixels: vec![packed(PANEL); size.0 * size.1], size, shot: None, rig: None };
         }
         if let Some(area) = shot_area.filter(|&area| self.shot.replace((state.revision, area)) != self.shot) {
             // Having a view means that the shot has been framed, which is all that can fail.
             let picture = state.view().and_then(|view| {
-                let stage = Stage::new(area, view.camera, view.shot.output());
+                let stage =
+                    Stage::new(in_points, view.camera, view.shot.output()).in_pixels(density, view.shot.output());
                 Some((render(&state.frame(&view, stage.wide_camera()).ok()?, stage.size), stage.scale))
             });
             self.lay(area, picture);
         }
         let is_new = |stage: &Stage| self.rig.replace((state.loads, stage.area, stage.camera.rotation)) != self.rig;
-        if let Some(stage) = rig.filter(is_new) {
+        if let Some(stage) =
+            rig.map(|stage| Stage::filling(in_pixels(stage.area, density), stage.camera)).filter(is_new)
+        {
             let frame = state.rig_view().and_then(|view| view.frame(stage.camera).ok());
             self.lay(stage.area, frame.map(|frame| (render(&frame, stage.size), 1)));
         }

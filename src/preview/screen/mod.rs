@@ -59,7 +59,9 @@ pub struct Screen {
     context: Context,
     renderer: EguiSoftwareRender,
     started: Instant,
+    /// In pixels, and the pixels in a point. The panels are laid out in points.
     size: (usize, usize),
+    density: f32,
     panels: Panels,
     /// What the runs since the last picture have left to paint.
     shapes: Vec<ClippedShape>,
@@ -110,6 +112,7 @@ impl Screen {
             renderer: EguiSoftwareRender::new(ColorFieldOrder::Bgra).with_caching(false),
             started: Instant::now(),
             size: (0, 0),
+            density: 1.0,
             panels: Panels::default(),
             shapes: Vec::new(),
             textures: TexturesDelta::default(),
@@ -125,20 +128,21 @@ impl Screen {
     }
 
     /// A field that is typed in takes every key, and an open list takes the one that closes it.
-    pub fn takes(&self, key: Option<minifb::Key>) -> bool {
-        self.context.text_edit_focused() || key == Some(minifb::Key::Escape) && self.context.any_popup_open()
+    pub fn takes(&self, key: Option<egui::Key>) -> bool {
+        self.context.text_edit_focused() || key == Some(egui::Key::Escape) && self.context.any_popup_open()
     }
 
     /// Runs the panels once, and does what they ask for. Returns whether they asked for anything.
     pub fn respond(&mut self, state: &mut PreviewState, event: Option<Event>, modifiers: Modifiers) -> bool {
-        let whole = Rect::from_min_size(Pos2::ZERO, vec2(self.size.0 as f32, self.size.1 as f32));
-        let input = RawInput {
+        let whole = Rect::from_min_size(Pos2::ZERO, vec2(self.size.0 as f32, self.size.1 as f32) / self.density);
+        let mut input = RawInput {
             screen_rect: Some(whole),
             time: Some(self.started.elapsed().as_secs_f64()),
             events: event.into_iter().collect(),
             modifiers,
             ..RawInput::default()
         };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(self.density);
         let mut actions = Vec::new();
         let output = self.context.run_ui(input, |ui| {
             let mut pass = Pass::new(state);
@@ -154,15 +158,15 @@ impl Screen {
     }
 
     /// Returns whether another picture should follow.
-    pub fn draw(&mut self, state: &mut PreviewState, size: (usize, usize), modifiers: Modifiers) -> bool {
-        self.size = size;
+    pub fn draw(&mut self, state: &mut PreviewState, size: (usize, usize), density: f32, modifiers: Modifiers) -> bool {
+        (self.size, self.density) = (size, density);
         let has_asked = self.respond(state, None, modifiers);
-        self.backdrop.update(state, size, self.panels.shot_area, self.panels.rig_view);
+        self.backdrop.update(state, size, density, self.panels.shot_area, self.panels.rig_view);
         self.pixels.clone_from(&self.backdrop.pixels);
         if size.0 * size.1 > 0 {
-            let jobs = self.context.tessellate(std::mem::take(&mut self.shapes), 1.0);
+            let jobs = self.context.tessellate(std::mem::take(&mut self.shapes), density);
             let mut buffer = BufferMutRef::new(bytemuck::cast_slice_mut(&mut self.pixels), size.0, size.1);
-            self.renderer.render(&mut buffer, &jobs, &std::mem::take(&mut self.textures), 1.0);
+            self.renderer.render(&mut buffer, &jobs, &std::mem::take(&mut self.textures), density);
         }
         has_asked || self.context.has_requested_repaint()
     }

@@ -34,12 +34,23 @@ impl Stage {
         if output.style.shading == Shading::Pixel {
             zoom = zoom.min(scale as f32);
         }
+        Self::covering(area, Rect::from_center_size(area.center(), own * zoom), camera, scale, output)
+    }
+
+    /// The same stage, for a screen with `density` pixels in each point.
+    pub fn in_pixels(&self, density: f32, output: &Output) -> Self {
+        let scale =
+            if output.style.shading == Shading::Pixel { (self.scale as f32 * density).round() as usize } else { 1 };
+        Self::covering(in_pixels(self.area, density), self.picture * density, self.camera, scale, output)
+    }
+
+    fn covering(area: Rect, picture: Rect, camera: Camera, scale: usize, output: &Output) -> Self {
         // An even margin keeps its pixels on the grid that an export has.
         let size = [0, 1].map(|axis| {
             let covering = (area.size()[axis] as usize).div_ceil(scale);
             covering + if scale > 1 { (covering + output.size[axis]) % 2 } else { 0 }
         });
-        Self { area, picture: Rect::from_center_size(area.center(), own * zoom), camera, size, scale }
+        Self { area, picture, camera, size, scale }
     }
 
     /// The camera that sees the whole area.
@@ -67,6 +78,11 @@ impl Stage {
     pub fn moved(&self, point: Vec3, pixels: egui::Vec2) -> Vec3 {
         self.pixel(point).map_or(point, |pixel| self.camera.unproject(self.seen(pixel + pixels), point))
     }
+}
+
+/// An area in points, as whole pixels.
+pub fn in_pixels(area: Rect, density: f32) -> Rect {
+    Rect::from_min_max((area.min * density).round(), (area.max * density).round())
 }
 
 /// The thing nearest to the mouse, if it is within reach. Of two at one place, it is the later.

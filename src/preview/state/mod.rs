@@ -1,6 +1,7 @@
 //! Everything that the window shows, and how loads and time change it.
 
 mod acting;
+mod closing;
 mod derived;
 mod editing;
 mod exporting;
@@ -21,6 +22,7 @@ use super::document::{Document, Edits};
 use super::edit::{KeyId, PoseValues, Posture, Subject, rig_draft};
 use super::export::{ExportChoice, ExportStatus};
 use super::performance::{Emotes, Performance};
+use super::recovery::Recovery;
 use super::reload::{Loaded, Reloader, WindowChoices};
 use super::transport::{TimeRange, Transport};
 use super::viewpoint::Viewpoint;
@@ -42,8 +44,6 @@ pub struct Setup {
     pub settings: Settings,
     /// From a shot's name.
     pub export_path: fn(&str) -> PathBuf,
-    /// Makes a name fit to be part of a file's.
-    pub file_safe: fn(&str) -> String,
     /// Once it is set, the window closes as if asked to.
     pub is_interrupted: &'static AtomicBool,
 }
@@ -86,6 +86,7 @@ pub struct PreviewState {
     /// It rises whenever the picture may have changed.
     pub revision: u64,
     pub document: Document,
+    recovery: Recovery,
     gesture: Option<Gesture>,
     /// Shown while it is dragged, and then until the load brings it.
     pub posture: Option<Posture>,
@@ -120,7 +121,8 @@ pub struct PreviewState {
 }
 
 impl PreviewState {
-    pub fn new(mut setup: Setup) -> Result<Self> {
+    /// `on_load` is called on another thread when there is a load to [`Self::receive`].
+    pub fn new(mut setup: Setup, on_load: impl Fn() + Send + 'static) -> Result<Self> {
         // These are the window's to turn off again, so the shots are built without them.
         let overlays = std::mem::take(&mut setup.settings.overlays);
         let mut document = Document::default();
@@ -132,8 +134,11 @@ impl PreviewState {
         let overrides = WindowChoices { drafts: Some(document.edits.drafts.clone()), ..WindowChoices::default() };
         let events = mpsc::channel();
         let [loads, results] = [events.0.clone(), events.0.clone()];
-        let deliver = move |loaded| _ = loads.send(Event::Loaded(Box::new(loaded)));
-        Ok(Self {
+        let deliver = move |loaded| {
+            _ = loads.send(Event::Loaded(Box::new(loaded)));
+            on_load();
+        };
+        let mut state = Self {
             reloader: Reloader::start(&setup.file, setup.settings.clone(), overrides.clone(), deliver)?,
             requests: background::start(move |result| _ = results.send(Event::Background(result))),
             events,
@@ -148,6 +153,7 @@ impl PreviewState {
             loads: 0,
             revision: 0,
             document,
+            recovery: Recovery::of(&setup.file),
             gesture: None,
             posture: None,
             copied_pose: None,
@@ -175,7 +181,9 @@ impl PreviewState {
             notice: None,
             is_done: false,
             setup,
-        })
+        };
+        state.attempt(Self::recover);
+        Ok(state)
     }
 
     /// That of the last load, unless a newer save is still running.

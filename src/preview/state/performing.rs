@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::PreviewState;
-use crate::base::{Error, Result, bail, say};
+use crate::base::{Error, Result, bail, names, say};
 use crate::formats::{Reader, reader_for};
 use crate::import::Files;
 use crate::motion::Source;
@@ -38,7 +38,7 @@ impl PreviewState {
             }));
         }
         let folder = self.setup.file.parent().unwrap_or(Path::new("")).join("takes");
-        let stem = folder.join(format!("{}_", (self.setup.file_safe)(&spec.name)));
+        let stem = folder.join(format!("{}_", names::file_safe(&spec.name)));
         let imported = project.files.iter().rfind(|file| matches!(reader_for(file), Some(Reader::Take(_)))).cloned();
         let take = match &self.performance {
             Some(before) => before.take.clone(),

@@ -9,7 +9,7 @@ use crate::frame::Style;
 /// How much a difference of hue or saturation counts, beside one of lightness.
 const CHROMA_WEIGHT: f32 = 1.7;
 /// The lightness of a line, a shade and a highlight, as factors on their color's.
-const STEPS: [f32; 3] = [0.52, 0.8, 1.14];
+const STEPS: [f32; 3] = [0.44, 0.8, 1.14];
 /// How far a color may be from the ideal shade or highlight. With none so near, the tone is left out.
 const MOST_OFF: [f32; 3] = [f32::MAX, 0.2, 0.085];
 

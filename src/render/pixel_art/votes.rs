@@ -9,6 +9,8 @@ use crate::base::Image;
 
 /// The share of a pixel that must be covered for it to be drawn. It is under a half, to keep thin things whole.
 const COVERED: f32 = 0.4;
+/// The most that a pixel can be covered and still be a slit between two fuller ones.
+const SLIT: f32 = 0.8;
 /// A feature is this much darker than what is around it, and needs only this share of a pixel.
 const FEATURE_CONTRAST: f32 = 0.3;
 const FEATURE_SHARE: f32 = 0.18;
@@ -99,9 +101,15 @@ impl<'a> Samples<'a> {
         let tallies = Grid::from_fn(size, |cell| self.tally(cell));
         let worth =
             |&(swatch, share): &(Swatch, f32)| share * (DARK_VOTE + (1.0 - DARK_VOTE) * palette.lightness(swatch));
-        let winners = tallies.map(|shares| {
-            let is_covered = shares.iter().map(|share| share.1).sum::<f32>() >= COVERED;
-            shares.iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).filter(|_| is_covered).map(|share| share.0)
+        let covers = tallies.map(|shares| shares.iter().map(|share| share.1).sum::<f32>());
+        // A slit between two legs is kept open, however narrow, so that the outline runs up it.
+        let is_slit = |cell: IVec2| {
+            let [left, right] = [IVec2::NEG_X, IVec2::X].map(|step| covers.get(cell + step).copied().unwrap_or(0.0));
+            covers[cell] <= SLIT && left > covers[cell].max(COVERED) && right >= covers[cell].max(COVERED)
+        };
+        let winners = Grid::from_fn(size, |cell| {
+            let winner = tallies[cell].iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
+            winner.filter(|_| covers[cell] >= COVERED && !is_slit(cell)).map(|share| share.0)
         });
         // A small dark spot may win no pixel at all. It is then given the one that it has most of.
         let feature = |cell: IVec2, winner: Swatch| {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
-use crate::base::{Color, Result, limits};
+use crate::art::grid::Grid;
+use crate::base::{Color, Image, Result, limits};
 use crate::figure::{MeshSpec, PieceKind};
 use crate::import::decode_picture;
 use crate::mesh::{Material, Mesh, Texture, Wrap};
@@ -13,7 +14,7 @@ use crate::script::runtime::Host;
 use crate::script::value::{Arg, ObjectRef, Read};
 
 pub fn mesh(host: &Host, arg: &Arg) -> Result<ObjectRef> {
-    let own = ["vertices", "faces", "weights", "uvs", "colors", "texture", "smooth", "double_sided", "skinning"];
+    let own = ["vertices", "faces", "weights", "uvs", "colors", "texture", "pad", "smooth", "double_sided", "skinning"];
     let fields = arg.fields(&[&own[..], &PIECE_FIELDS].concat())?;
     let positions: Vec<Vec3> = fields.need("vertices")?.list()?.iter().map(Vec3::read).collect::<Result<_>>()?;
     let count = positions.len();
@@ -34,6 +35,9 @@ pub fn mesh(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let texture = |name: &Arg| {
         fields.need("uvs")?;
         let picture = host.files().read(&host.path(name)?, |file| decode_picture(&file.bytes));
+        if fields.or("pad", false)? {
+            return Ok(Arc::new(Texture::new(name.blame(picture.and_then(squared))?, [Wrap::Clamp; 2], false)));
+        }
         Ok(Arc::new(Texture::new(name.blame(picture)?, [Wrap::Repeat; 2], false)))
     };
     let material = Material {
@@ -72,4 +76,13 @@ pub fn mesh(host: &Host, arg: &Arg) -> Result<ObjectRef> {
             skinning,
         })),
     )
+}
+
+/// The picture in the middle of a clear square.
+fn squared(picture: Image) -> Result<Image> {
+    let side = picture.width.max(picture.height);
+    limits::check_picture(side, side)?;
+    let (pixels, size) = (Grid::of_image(&picture), IVec2::splat(side as i32));
+    let margin = (size - pixels.size()) / 2;
+    Ok(Grid::from_fn(size, |cell| pixels.get(cell - margin).copied().unwrap_or_default()).into_image())
 }

@@ -1,4 +1,4 @@
-//! `limber.reuse`, with which a load skips the library's Lua that would build the same figure again.
+//! `limber.reuse`, with which the library skips work: building the same figure again, or finer than it will be seen.
 
 use std::rc::Rc;
 
@@ -8,7 +8,11 @@ use crate::script::readers::{FigureObject, figure_object};
 use crate::script::runtime::{FigureRequest, Host};
 use crate::script::value::{Data, Literal, is_library};
 
+/// At 128 pixels, triangles that are this much larger still stray from their shape by under a quarter of a pixel.
+const SMALL_COARSENESS: f64 = 1.8;
+
 pub fn open(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
+    let coarseness = if host.settings.is_small { SMALL_COARSENESS } else { 1.0 };
     let host = host.clone();
     let figure = move |lua: &Lua, (options, build): (Value, Function)| {
         let Some(request) = request(lua, &host, &options, &build) else {
@@ -23,7 +27,10 @@ pub fn open(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
         }
         Ok(built)
     };
-    lua.create_table_from([("figure", lua.create_function(figure)?)])
+    lua.create_table_from([
+        ("figure", lua.create_function(figure)?.into_lua(lua)?),
+        ("coarseness", coarseness.into_lua(lua)?),
+    ])
 }
 
 /// Nothing if a user's code may have a hand in the figure.

@@ -9,7 +9,7 @@ use crate::script::readers::{PIECE_FIELDS, SKINNINGS, piece};
 use crate::script::runtime::Host;
 use crate::script::value::{Arg, Data, Fields, ObjectRef, amount, factors};
 
-const SHAPE_FIELDS: [&str; 5] = ["at", "rotation", "blend", "carve", "paint"];
+const SHAPE_FIELDS: [&str; 6] = ["at", "rotation", "sides", "blend", "carve", "paint"];
 
 fn solid(host: &Host, arg: &Arg, own: &[&str], shape: impl FnOnce(&Fields) -> Result<Shape>) -> Result<ObjectRef> {
     let fields = arg.fields(&[own, &SHAPE_FIELDS, &PIECE_FIELDS].concat())?;
@@ -36,7 +36,12 @@ fn solid(host: &Host, arg: &Arg, own: &[&str], shape: impl FnOnce(&Fields) -> Re
     let at = fields.or("at", Vec3::ZERO)?;
     let rotation = fields.or("rotation", Quat::IDENTITY)?;
     let blend = fields.with("blend", |blend| amount(blend, 1e6))?;
-    piece(host, &fields, PieceKind::Shape(ShapeSpec { shape: shape(&fields)?, at, rotation, span, blend, combine }))
+    let sides = fields.with("sides", |sides| Ok((sides.within(4.0, 256.0)? / 4.0).round() as usize * 4))?;
+    piece(
+        host,
+        &fields,
+        PieceKind::Shape(ShapeSpec { shape: shape(&fields)?, at, rotation, span, sides, blend, combine }),
+    )
 }
 
 fn extents(arg: &Arg) -> Result<Vec3> {

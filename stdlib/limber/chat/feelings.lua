@@ -12,14 +12,23 @@ feelings.cheer = loop {
     head = { rx = -8 },
     body = { squash = -0.02 },
   },
-  other = { arm_LR = { rz = 100, stretch = 0.5, reach = 1 }, head = { rx = 2 }, body = { squash = 0.03 }, ear_LR = { rz = -20 } },
+  other = {
+    arm_LR = { rz = 100, stretch = 0.5, reach = 1 },
+    head = { rx = 2 },
+    body = { squash = 0.03 },
+    ear_LR = { rz = -20 },
+  },
   confetti = true,
 }
 
 feelings.laugh = loop {
   face = "laugh",
   beats = 3,
-  pose = { arm_LR = { touch = "belly", x = 0.2, y = -0.14, swivel = 60 }, head = { rx = -10, rz = 12 }, whole_body = { rz = 10 } },
+  pose = {
+    arm_LR = { touch = "belly", x = 0.2, y = -0.14, swivel = 60 },
+    head = { rx = -10, rz = 12 },
+    whole_body = { rz = 10 },
+  },
   other = { head = { rx = -2, rz = 9 }, body = { squash = 0.025 }, ear_LR = { rz = -18 } },
   marks = {
     { symbol = "ha", at = { 0.62, 0.78 }, size = 1.1, turn = -12 },
@@ -42,7 +51,12 @@ feelings.love = loop {
 feelings.cry = loop {
   face = "cry",
   beats = 3,
-  pose = { arm_LR = { touch = "cheek", x = 0.06, y = -0.25, z = 0.12, rx = -70, swivel = 0 }, hand_LR = "fist", head = { rx = -8 }, ear_LR = { rz = -40 } },
+  pose = {
+    arm_LR = { touch = "cheek", x = 0.06, y = -0.25, z = 0.12, rx = -70, swivel = 0 },
+    hand_LR = "fist",
+    head = { rx = -8 },
+    ear_LR = { rz = -40 },
+  },
   other = { head = { rx = -2, rz = 3 }, body = { squash = 0.025 }, ear_LR = { rz = -55 } },
   marks = {
     { symbol = "tear", at = { -0.92, -0.3 }, to = { -0.95, -0.6 }, size = 0.6, turn = { -40, -15 } },
@@ -53,7 +67,12 @@ feelings.cry = loop {
 feelings.angry = loop {
   face = "angry",
   beats = 4,
-  pose = { arm_LR = { rx = -50, rz = 88, swivel = -60, stretch = 0.42 }, hand_LR = "fist", head = { rx = 3, rz = 2.5 }, ear_LR = { rz = -35 } },
+  pose = {
+    arm_LR = { rx = -50, rz = 88, swivel = -60, stretch = 0.42 },
+    hand_LR = "fist",
+    head = { rx = 3, rz = 2.5 },
+    ear_LR = { rz = -35 },
+  },
   other = { head = { rz = -2.5 } },
   marks = { { symbol = "anger", at = { 0.68, 0.72 }, size = 1 } },
 }
@@ -79,7 +98,12 @@ feelings.facepalm = loop {
 feelings.shock = loop {
   face = "surprised",
   beats = 4,
-  pose = { arm_LR = { touch = "cheek", rx = -70, swivel = -10 }, hand_LR = "open", body = { squash = -0.03 }, head = { rz = 1.5 } },
+  pose = {
+    arm_LR = { touch = "cheek", rx = -70, swivel = -10 },
+    hand_LR = "open",
+    body = { squash = -0.03 },
+    head = { rz = 1.5 },
+  },
   other = { head = { rz = -1.5 } },
   marks = { { symbol = "exclamation", at = { 0.8, 0.68 }, size = 1.05, turn = -14 } },
 }

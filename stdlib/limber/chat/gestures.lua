@@ -15,7 +15,17 @@ gestures.wave = loop {
   },
   other = { arm_R = { rz = 114 }, wrist_R = { rx = 28 }, head = { rz = -6 }, whole_body = { rz = 3 } },
   show = { "wrist_R" },
-  marks = { { prop = "hand", at = { -1, 0.35 }, to = { -1.12, 0.25 }, size = 1.2, grow = 1, turn = { -5, 30 }, only = "handless" } },
+  marks = {
+    {
+      prop = "hand",
+      at = { -1, 0.35 },
+      to = { -1.12, 0.25 },
+      size = 1.2,
+      grow = 1,
+      turn = { -5, 30 },
+      only = "handless",
+    },
+  },
 }
 
 gestures.nod = loop {
@@ -44,8 +54,25 @@ gestures.clap = loop {
   other = { arm_LR = { x = 0.75, y = 0.3, z = -0.1 }, head = { rx = -12 }, ear_LR = { rz = -12 } },
   show = { "wrist_L", "wrist_R" },
   marks = {
-    { prop = "hand", at = { 0.22, -0.85 }, to = { 0.75, -0.85 }, size = 1.1, grow = 1, turn = { 15, -20 }, only = "handless" },
-    { prop = "hand", at = { -0.22, -0.85 }, to = { -0.75, -0.85 }, size = 1.1, grow = 1, turn = { -15, 20 }, flip = true, only = "handless" },
+    {
+      prop = "hand",
+      at = { 0.22, -0.85 },
+      to = { 0.75, -0.85 },
+      size = 1.1,
+      grow = 1,
+      turn = { 15, -20 },
+      only = "handless",
+    },
+    {
+      prop = "hand",
+      at = { -0.22, -0.85 },
+      to = { -0.75, -0.85 },
+      size = 1.1,
+      grow = 1,
+      turn = { -15, 20 },
+      flip = true,
+      only = "handless",
+    },
     { symbol = "sparkle", at = { -0.95, -0.85 }, size = 0.7, grow = 0.1 },
     { symbol = "sparkle", at = { 0.95, -0.85 }, size = 0.7, grow = 0.1 },
   },
@@ -53,7 +80,12 @@ gestures.clap = loop {
 
 gestures.thumbs_up = loop {
   face = "wink",
-  pose = { arm_R = { rx = -70, rz = 20, stretch = 0.5 }, hand_R = "fist", head = { rz = -10 }, whole_body = { rz = -5 } },
+  pose = {
+    arm_R = { rx = -70, rz = 20, stretch = 0.5 },
+    hand_R = "fist",
+    head = { rz = -10 },
+    whole_body = { rz = -5 },
+  },
   other = { head = { rz = -7, rx = 4 }, whole_body = { scale = 1.03 } },
   -- No hand of a figure's own would read at this size.
   marks = { { symbol = "thumb", at = { -0.8, -0.62 }, size = 1.45, turn = { 0, 10 } } },
@@ -61,7 +93,12 @@ gestures.thumbs_up = loop {
 
 gestures.point = loop {
   face = "determined",
-  pose = { arm_R = { rx = -80, ry = 40, stretch = 0.5 }, hand_R = "fist", head = { ry = -20, rz = -5 }, whole_body = { rz = 6 } },
+  pose = {
+    arm_R = { rx = -80, ry = 40, stretch = 0.5 },
+    hand_R = "fist",
+    head = { ry = -20, rz = -5 },
+    whole_body = { rz = 6 },
+  },
   other = { head = { ry = -24 }, whole_body = { rz = 9 } },
   marks = { { prop = "pointing_hand", at = { -0.95, -0.7 }, to = { -0.75, -0.7 }, size = 1.6, grow = 1 } },
 }
@@ -82,7 +119,16 @@ gestures.shrug = loop {
   show = { "wrist_L", "wrist_R" },
   marks = {
     { prop = "hand", at = { 1.15, -0.45 }, to = { 1.15, -0.7 }, size = 0.95, grow = 1, turn = -65, only = "handless" },
-    { prop = "hand", at = { -1.15, -0.45 }, to = { -1.15, -0.7 }, size = 0.95, grow = 1, turn = 65, flip = true, only = "handless" },
+    {
+      prop = "hand",
+      at = { -1.15, -0.45 },
+      to = { -1.15, -0.7 },
+      size = 0.95,
+      grow = 1,
+      turn = 65,
+      flip = true,
+      only = "handless",
+    },
   },
 }
 

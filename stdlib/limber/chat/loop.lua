@@ -52,10 +52,7 @@ end
 ---@param mark limber.ChatMark
 ---@param subject limber.Subject
 ---@return boolean
-local function is_needed(mark, subject)
-  return mark.only == nil or mark.only == (subject.arm and "handed" or "handless")
-
-end
+local function is_needed(mark, subject) return mark.only == nil or mark.only == (subject.arm and "handed" or "handless") end
 
 ---Adds a mark to a stage, and to what the camera shows.
 ---@param stage limber.Stage
@@ -106,7 +103,10 @@ local function confetti(subject, unit)
   return staging.crowd(subject, SECONDS, props.figure "paper", 10, function(age, index)
     local across = (index % 2 * 2 - 1) * (0.1 + 0.6 * staging.random(index, 2) + 0.25 * ease "out_cubic"(age))
     local size = 0.42 * unit * staging.swell(age, 0.12)
-    return subject.head[1] + across * unit, subject.head[2] + (0.95 - 1.2 * age ^ 2) * unit, size, 300 * age + 70 * index
+    return subject.head[1] + across * unit,
+      subject.head[2] + (0.95 - 1.2 * age ^ 2) * unit,
+      size,
+      300 * age + 70 * index
   end, function(index) return { tint = CONFETTI[index % #CONFETTI + 1] } end)
 end
 
@@ -119,7 +119,13 @@ return function(emote)
     local poses = { { 0, first }, { period / 2, drawn_in(with(emote.pose, emote.other), subject) }, { period, first } }
     ---@type limber.Stage
     local stage = {
-      play = stock { loop = true, owns = { "arm_LR" }, lag = { ear_LR = period / 5 }, face = { { 0, emote.face } }, poses = poses },
+      play = stock {
+        loop = true,
+        owns = { "arm_LR" },
+        lag = { ear_LR = period / 5 },
+        face = { { 0, emote.face } },
+        poses = poses,
+      },
       ry = not subject.is_flat and emote.turn or nil,
       show = { "face", table.unpack(subject.arm and emote.show or {}) },
       chat = true,

@@ -75,7 +75,12 @@ moves.kick = loop {
     head = { rx = 14, ry = -25 },
     whole_body = { rz = 20 },
   },
-  other = { leg_R = { rx = -55, stretch = 0.45, reach = 1 }, ankle_R = { scale = 1 }, body = { tilt = -14 }, whole_body = { rz = -4 } },
+  other = {
+    leg_R = { rx = -55, stretch = 0.45, reach = 1 },
+    ankle_R = { scale = 1 },
+    body = { tilt = -14 },
+    whole_body = { rz = -4 },
+  },
   show = { "pelvis" },
   marks = {
     { prop = "ball", on = "toe_R", at = { 0.9, 0.1 }, to = { 0.75, -0.7 }, size = 1.1, grow = 1, turn = { 0, 90 } },

@@ -7,7 +7,11 @@ local streams = {}
 streams.hype = loop {
   face = "laugh",
   beats = 3,
-  pose = { arm_LR = { rx = -50, rz = 115, swivel = -60, stretch = 0.65, reach = 1.15 }, hand_LR = "fist", head = { rx = -8 } },
+  pose = {
+    arm_LR = { rx = -50, rz = 115, swivel = -60, stretch = 0.65, reach = 1.15 },
+    hand_LR = "fist",
+    head = { rx = -8 },
+  },
   other = { arm_LR = { rz = 98, stretch = 0.5 }, head = { rx = 3 }, body = { squash = 0.04 }, ear_LR = { rz = -25 } },
   marks = { { words = "HYPE", at = { 0, -0.98 }, size = 2.6, grow = 0.92, color = "#ffd84d", turn = 4, height = 0.5 } },
 }
@@ -33,14 +37,22 @@ streams.lurk = loop {
 streams.sip = loop {
   face = "calm",
   beats = 1,
-  pose = { arm_L = { touch = "chin", x = 0.45, y = -0.1, z = 0.1, swivel = 10, rx = -60 }, hand_L = "grip", head = { rx = -5, rz = 5 } },
+  pose = {
+    arm_L = { touch = "chin", x = 0.45, y = -0.1, z = 0.1, swivel = 10, rx = -60 },
+    hand_L = "grip",
+    head = { rx = -5, rz = 5 },
+  },
   other = { head = { rx = -11 } },
   marks = { { prop = "cup", at = { 0.3, -0.85 }, to = { 0.3, -0.72 }, size = 1.4, grow = 1, turn = { 10, 24 } } },
 }
 
 streams.popcorn = loop {
   face = "surprised",
-  pose = { arm_R = { touch = "chin", x = 0.25, y = -0.05, z = 0.12, swivel = 10, rx = -60 }, hand_R = "grip", head = { ry = -6 } },
+  pose = {
+    arm_R = { touch = "chin", x = 0.25, y = -0.05, z = 0.12, swivel = 10, rx = -60 },
+    hand_R = "grip",
+    head = { ry = -6 },
+  },
   other = { arm_R = { x = 0.1, y = -0.4 }, head = { rx = 3 }, body = { squash = 0.02 } },
   marks = {
     { prop = "popcorn", at = { 0.68, -0.62 }, size = 1.55, grow = 1, turn = { -8, -4 } },
@@ -72,7 +84,7 @@ streams.sign = loop {
   other = { arm_R = { rz = 90 }, head = { rz = -4 } },
   marks = {
     { prop = "sign", words = "HI!", at = { -0.95, 0.15 }, to = { -0.95, 0.27 }, size = 2, grow = 1, turn = { 6, 1 } },
-    },
+  },
 }
 
 return streams

@@ -20,7 +20,9 @@ local function in_hand(subject, emote, figure, held)
   return staging.prop(subject, seconds, figure, function(share)
     local x, y = subject.head[1] + held.resting[1] * radius, subject.head[2] + held.resting[2] * radius
     local z = subject.front + 0.05
-    if palm then x, y, z = palm(share * seconds) end
+    if palm then
+      x, y, z = palm(share * seconds)
+    end
     local shown = size * staging.swell((share - 0.06) / 0.86, 0.12)
     local ahead = (subject.is_flat and subject.arm or 0) + 0.25 * radius + (type(figure) == "table" and 0.01 or 0)
     return x, y + held.rise * shown, shown, held.turn and held.turn(share * seconds), z + ahead
@@ -88,9 +90,19 @@ do
     },
     stage = function(subject)
       local radius = math.max(subject.radius[1], 0.4 * (subject.arm or 0))
-      local at = { subject.head[1] + (subject.arm and 1.5 or 0.6) * radius, subject.head[2] + 0.8 * radius, subject.front }
+      local at =
+        { subject.head[1] + (subject.arm and 1.5 or 0.6) * radius, subject.head[2] + 0.8 * radius, subject.front }
       local size = { { 0.3, 0, ease = "out_back" }, { 0.5, 1 }, { 1.45, 1, ease = "in_back" }, { 1.65, 0 } }
-      return { text { subject.words or "GG", position = at, size = (subject.arm and 1.1 or 0.7) * radius, color = "#ffd84d", rz = -10, scale = size } }
+      return {
+        text {
+          subject.words or "GG",
+          position = at,
+          size = (subject.arm and 1.1 or 0.7) * radius,
+          color = "#ffd84d",
+          rz = -10,
+          scale = size,
+        },
+      }
     end,
   }
 end
@@ -109,7 +121,15 @@ do
     sustain = { start = 0.64, stop = 1.44 },
     poster = 0.64,
     face = { { 0, "neutral" }, { 0.3, "unsure" }, { 1.8, "neutral" } },
-    poses = { { 0, {} }, { 0.36, low }, { 0.64, left }, { 1.04, right }, { 1.44, left }, { 1.78, { body = { lift = -0.03 } } }, { 2, {} } },
+    poses = {
+      { 0, {} },
+      { 0.36, low },
+      { 0.64, left },
+      { 1.04, right },
+      { 1.44, left },
+      { 1.78, { body = { lift = -0.03 } } },
+      { 2, {} },
+    },
     stage = function(subject)
       -- A wall that comes up to the nose.
       local floor, nose = -subject.origin[2] / subject.size, subject.head[2] - 0.55 * subject.radius[2]
@@ -153,7 +173,14 @@ do
     },
     stage = function(subject)
       local function tip(t) return -22 * staging.swell((t - 0.5) / 1, 0.35) end
-      return { in_hand(subject, streams.sip, props.figure "cup", { size = 0.95, rise = 0.1, resting = { -0.3, -0.65 }, turn = tip }) }
+      return {
+        in_hand(
+          subject,
+          streams.sip,
+          props.figure "cup",
+          { size = 0.95, rise = 0.1, resting = { -0.3, -0.65 }, turn = tip }
+        ),
+      }
     end,
   }
 end
@@ -173,7 +200,14 @@ do
     owns = { "arm_LR" },
     sustain = { start = 0.66, stop = 1.18 },
     poster = 0.66,
-    face = { { 0, "neutral" }, { 0.3, "surprised" }, { 0.8, "smile" }, { 1.05, "surprised" }, { 1.35, "content" }, { 1.9, "neutral" } },
+    face = {
+      { 0, "neutral" },
+      { 0.3, "surprised" },
+      { 0.8, "smile" },
+      { 1.05, "surprised" },
+      { 1.35, "content" },
+      { 1.9, "neutral" },
+    },
     poses = { { 0, {} }, { 0.4, dip }, { 0.66, bite }, { 0.92, dip }, { 1.18, bite }, { 1.5, dip }, { 1.96, {} } },
     stage = function(subject)
       local bucket = { size = 1.15, rise = 0.15, resting = { 0.35, -0.75 }, hand = "palm_L" }
@@ -199,7 +233,10 @@ do
     face = { { 0, "neutral" }, { 0.3, "determined" }, { 1.7, "neutral" } },
     poses = {
       { 0, {} },
-      { 0.26, { arm_R = { rx = -30, rz = 75, swivel = -50, stretch = 0.6 }, hand_R = "open", body = { lift = -0.04 } } },
+      {
+        0.26,
+        { arm_R = { rx = -30, rz = 75, swivel = -50, stretch = 0.6 }, hand_R = "open", body = { lift = -0.04 } },
+      },
       { 0.56, with(attention, { body = { squash = -0.05 } }) },
       { 0.76, attention },
       { 1.3, attention },

@@ -1,7 +1,11 @@
--- The character's skeleton, its one smooth body with the clothes painted on, its shoes and its tail.
+-- The character's skeleton, its smooth body with the clothes melted in, its shoes and its tail.
 -- At rest it stands straight with its arms down. The ankles and toes lie on the soles.
 
+local arms = require "limber.humanoid.arms"
+local chest = require "limber.humanoid.chest"
+local outfits = require "limber.humanoid.outfits"
 local strict = require "limber.strict"
+local surface = require "limber.humanoid.surface"
 
 local body = {}
 
@@ -19,6 +23,17 @@ function body.both(make) return { make("_L", 1), make("_R", -1) } end
 
 local both = body.both
 
+---Where a joint is in the figure at rest. None of those above it may be turned.
+---@param figure limber.SkeletonOptions
+---@param name string?
+---@return limber.vec3
+function body.place(figure, name)
+  for _, joint in ipairs(figure) do
+    if joint[1] == name then return body.place(figure, joint.parent) + joint.offset end
+  end
+  return vec3(0, 0, 0)
+end
+
 ---@class limber.Build
 ---@field arm number The length of each arm bone.
 ---@field leg number The length of each leg bone.
@@ -26,128 +41,10 @@ local both = body.both
 ---@field wide number
 ---@field tall number
 ---@field colors table<string, limber.Color>
-
----@param build limber.Build
----@param length number The share of the upper arm that is covered.
----@return limber.Shapes
-local function short_sleeves(build, length)
-  return both(function(side)
-    local joint, to = "shoulder" .. side, { 0, -length * build.arm, 0 }
-    return {
-      sphere { joint = joint, radius = 0.054, blend = 0.02 },
-      cylinder { joint = joint, to = to, radius = { 0.054, 0.064 }, blend = 0.01 },
-    }
-  end)
-end
-
----@param build limber.Build
----@return limber.Shapes
-local function shorts(build)
-  local color = build.colors.bottom
-  return {
-    both(function(side)
-      local to = { 0, -0.72 * build.leg, 0 }
-      return cylinder {
-        joint = "hip" .. side,
-        to = to,
-        radius = 0.073 * build.wide ^ 0.6 * build.foot ^ 0.3,
-        color = color,
-        blend = 0.02,
-      }
-    end),
-    box { joint = "pelvis", at = { 0, -0.045, 0 }, size = { 0.33 * build.wide, 0.14, 0.4 }, paint = true, color = color },
-  }
-end
-
----What each outfit adds to the bare body. Shapes with no color are the top's.
----@type table<string, fun(build: limber.Build): limber.Shapes>
-local OUTFITS = strict.table("outfit", {
-  hoodie = function(build)
-    local wide, trim = build.wide, build.colors.trim
-    return {
-      shorts(build),
-      torus { joint = "pelvis", at = { 0, 0.045, 0 }, radius = 0.105 * wide, tube = 0.036, blend = 0.02 },
-      torus {
-        joint = "neck",
-        at = { 0, -0.012, -0.015 },
-        rotation = { 14, 0, 0 },
-        radius = 0.075,
-        tube = 0.036,
-        blend = 0.012,
-      },
-      ellipsoid { joint = "chest", at = { 0, 0.075, -0.115 * wide }, radius = { 0.11, 0.065, 0.06 }, blend = 0.012 },
-      sphere { joint = "chest", at = { 0, -0.015, 0.12 * wide }, radius = 0.042, paint = true, color = trim },
-      both(
-        function(side)
-          return {
-            capsule { joint = "shoulder" .. side, radius = { 0.052, 0.052 }, blend = 0.02 },
-            capsule { joint = "elbow" .. side, to = { 0, 0.04 - build.arm, 0 }, radius = 0.052 },
-            cylinder {
-              joint = "wrist" .. side,
-              at = { 0, 0.005, 0 },
-              length = 0.05,
-              radius = 0.07,
-              paint = true,
-              color = trim,
-            },
-          }
-        end
-      ),
-    }
-  end,
-  tee = function(build)
-    local stripe = { 0.3 * build.wide, 0.04, 0.4 }
-    return {
-      shorts(build),
-      short_sleeves(build, 0.55),
-      box { joint = "spine", at = { 0, 0.01 * build.tall, 0 }, size = stripe, paint = true, color = build.colors.trim },
-    }
-  end,
-  dress = function(build)
-    local wide, hem = build.wide, -0.09 - 0.12 * build.leg
-    return {
-      short_sleeves(build, 0.35),
-      cone {
-        joint = "pelvis",
-        from = { 0, 0.1, 0 },
-        to = { 0, hem, 0 },
-        radius = { 0.11 * wide, 0.215 * wide },
-        blend = 0.015,
-      },
-      cylinder {
-        joint = "spine",
-        at = { 0, 0.03, 0 },
-        length = 0.035,
-        radius = 0.15 * wide,
-        paint = true,
-        color = build.colors.trim,
-      },
-    }
-  end,
-  overalls = function(build)
-    local wide, color = build.wide, build.colors.bottom
-    return {
-      short_sleeves(build, 0.55),
-      shorts(build),
-      box { joint = "pelvis", at = { 0, 0.04, 0 }, size = { 0.33 * wide, 0.1, 0.5 }, paint = true, color = color },
-      box { joint = "spine", at = { 0, 0.04, 0 }, size = { 0.15 * wide, 0.13, 0.5 }, paint = true, color = color },
-      both(
-        function(_, x)
-          return box {
-            joint = "chest",
-            at = { 0.06 * x * wide, 0.05, 0 },
-            size = { 0.04, 0.16, 0.5 },
-            paint = true,
-            color = color,
-          }
-        end
-      ),
-    }
-  end,
-})
+---@field skin_shade limber.Color
 
 ---@type table<string, fun(figure: limber.SkeletonOptions, character: limber.Character)>
-local TAILS = strict.table("tail", {
+body.tails = strict.table("tail", {
   none = function() end,
   puff = function(figure, character)
     local puff = sphere { name = "tail", at = { 0, 0, -0.03 }, radius = 0.062, color = character.colors.trim }
@@ -165,7 +62,14 @@ local TAILS = strict.table("tail", {
     local tip = sphere { joint = parent, radius = 0.07, paint = true, color = character.colors.trim }
     table.insert(
       figure.body,
-      skin { name = "tail", color = character.colors.skin, shade = body.skin_shade(character), detail = 0.018, fur, tip }
+      skin {
+        name = "tail",
+        color = character.colors.skin,
+        shade = body.skin_shade(character),
+        detail = surface.detail(0.018),
+        fur,
+        tip,
+      }
     )
   end,
 })
@@ -179,7 +83,7 @@ local function shoe(side, build)
     name = "shoe" .. side,
     joint = "ankle" .. side,
     color = build.colors.shoes,
-    detail = 0.0145 * size,
+    detail = surface.detail(0.0145 * size),
     -- The sole is flat from ankle to toe and rounds off beyond them, so that it rolls over both.
     box { at = vec3(0, 0.044, FOOT / 2) * size, size = vec3(0.128, 0.088, FOOT + 0.084) * size, round = 0.042 * size },
     ellipsoid { at = vec3(0, 0.078, 0.022) * size, radius = vec3(0.062, 0.052, 0.07) * size, blend = 0.03 * size },
@@ -199,6 +103,7 @@ function body.add(figure, character)
     wide = wide,
     tall = tall,
     colors = colors,
+    skin_shade = body.skin_shade(character),
   }
   ---@type limber.Joint[]
   local joints = {
@@ -210,14 +115,13 @@ function body.add(figure, character)
   }
   table.move(joints, 1, #joints, 1, figure)
   both(function(side, x)
-    -- The skin is made with the limbs spread, so that they do not melt into the body or each other.
+    -- The skin is made with the legs spread, so that they do not melt into each other.
     ---@type limber.Joint[]
     local limbs = {
       {
         "shoulder" .. side,
         parent = "chest",
         offset = { 0.13 * wide ^ 0.8 * x, 0.048 * tall, 0 },
-        bind = { 0, 0, 55 * x },
       },
       { "elbow" .. side, parent = "shoulder" .. side, offset = { 0, -build.arm, 0 } },
       { "wrist" .. side, parent = "elbow" .. side, offset = { 0, -build.arm, 0 } },
@@ -230,28 +134,27 @@ function body.add(figure, character)
     table.insert(figure.body, shoe(side, build))
   end)
 
-  local tone, shade = colors.skin, body.skin_shade(character)
+  local tone, shade, outfit = colors.skin, build.skin_shade, outfits[character.outfit](build)
   table.insert(
     figure.body,
     skin {
       name = "body",
       color = colors.top,
-      detail = 0.0165,
+      detail = surface.detail(0.0165),
       ellipsoid { joint = "pelvis", at = { 0, 0.01, 0 }, radius = { 0.14 * wide, 0.095, 0.112 * wide } },
       ellipsoid { joint = "spine", at = { 0, 0.02, 0 }, radius = { 0.138 * wide, 0.11 * tall, 0.122 * wide } },
       ellipsoid { joint = "chest", at = { 0, 0.015, 0 }, radius = { 0.128 * wide, 0.1 * tall, 0.108 * wide } },
       capsule { joint = "neck", radius = 0.05, color = tone, shade = shade, blend = 0.01 },
-      both(function(side)
+      both(function(side, x)
         local thick = build.foot
         local ankle = { 0, 0.095 * thick - build.leg, 0 }
         return {
-          capsule { joint = "shoulder" .. side, radius = { 0.044, 0.042 }, color = tone, shade = shade, blend = 0.01 },
           capsule {
-            joint = "elbow" .. side,
-            to = { 0, 0.02 - build.arm, 0 },
-            radius = { 0.042, 0.037 },
-            color = tone,
-            shade = shade,
+            joint = "chest",
+            from = { 0, 0.05 * tall, 0 },
+            to = { 0.118 * wide ^ 0.8 * x, 0.046 * tall, 0 },
+            radius = { 0.055, 0.042 },
+            blend = 0.03,
           },
           capsule { joint = "hip" .. side, radius = { 0.058, 0.051 * thick }, color = tone, shade = shade, blend = 0.01 },
           capsule {
@@ -263,10 +166,16 @@ function body.add(figure, character)
           },
         }
       end),
-      OUTFITS[character.outfit](build),
+      outfit.shapes,
+      not character.emblem and character.neckwear == "none" and outfit.badge or {},
     }
   )
-  TAILS[character.tail](figure, character)
+  table.insert(figure.body, {
+    both(function(side) return arms.shapes(side, body.place(figure, "shoulder" .. side), build, outfit.sleeve) end),
+    outfit.over or {},
+    chest.shapes(character, build, body.place(figure, "chest")),
+  })
+  body.tails[character.tail](figure, character)
 end
 
 return body

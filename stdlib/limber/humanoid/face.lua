@@ -1,6 +1,9 @@
 -- The face: flat features laid on the skull, each a strip of quads with a blend shape for every look.
 -- Coordinates are shares of the skull's radii from its center: x to the figure's left, y up.
 
+local eyes = require "limber.humanoid.eyes"
+local surface = require "limber.humanoid.surface"
+
 local face = {}
 
 ---Named settings of the dials that the features below declare.
@@ -29,7 +32,7 @@ face.expressions = {
 }
 
 local INK, WHITE, TONGUE, MOUTH = "#2b1d3a", "#ffffff", "#ff8296", "#7a2140"
-local COLUMNS, ROWS = 16, 2
+local COLUMNS, ROWS = 2 * surface.steps(8), 2
 ---Meters between a feature and the one under it.
 local LAYER = 0.0016
 
@@ -141,30 +144,63 @@ local LIDS = {
 
 ---One of the ovals that make an open eye.
 ---@param side number
+---@param shape limber.EyeShape
 ---@param feature { name: string, color: limber.Color, layer: integer }
 ---@param usual number[] Its offset from the eye's middle, and its radii.
 ---@param wide number[] The same, with the eye wide open.
 ---@param closed? table<string, limber.Strip> What it becomes as the eye closes; by default, nothing.
 ---@return limber.Feature
-local function eye_part(side, feature, usual, wide, closed)
+local function eye_part(side, shape, feature, usual, wide, closed)
   local function at(place, lid) return oval(EYE_X + place[1], EYE_Y + place[2], place[3], place[4], lid) end
+  local function under(lid)
+    local place = { usual[1] * shape.width, usual[2] * shape.height, usual[3] * shape.width, usual[4] * shape.height }
+    -- What lies on the eye stays under the line of a resting lid.
+    local rest = feature.layer > 2 and 0.04 or 0
+    return at(
+      place,
+      lid or shape.lid and function(x) return EYE_Y + shape.lid[1] - rest + shape.lid[2] * (x - EYE_X) end
+    )
+  end
   local looks = { { "wide", at(wide) } }
   for _, lid in ipairs(LIDS) do
-    looks[#looks + 1] = { lid[1], at(usual, lid[2]) }
+    looks[#looks + 1] = { lid[1], under(lid[2]) }
   end
   for _, dial in ipairs { "blink", "happy", "squeeze", "hearts", side > 0 and "wink" or nil } do
     looks[#looks + 1] = { dial, closed and closed[dial] or nothing(EYE_X, EYE_Y - 0.06) }
   end
-  local nudges = { { "gaze_x", moved(at(usual), 0.085 * side, 0) }, { "gaze_y", moved(at(usual), 0, 0.075) } }
+  local nudges = { { "gaze_x", moved(under(), 0.085 * side, 0) }, { "gaze_y", moved(under(), 0, 0.075) } }
   return {
     name = feature.name,
     color = feature.color,
     layer = feature.layer,
-    shape = at(usual),
+    shape = under(),
     looks = looks,
     nudges = nudges,
   }
 end
+
+---A flick at the outer corner of an eye, which follows the lid as it closes.
+---@param side number
+---@param shape limber.EyeShape
+---@return limber.Feature
+local function lashes(side, shape)
+  local function flick(x, y) return stroke(EYE_X + x + 0.04, EYE_Y + y, 0.05, -0.012, 0.03, 0.024) end
+  local open, low = flick(0.125 * shape.width, shape.lid and 0.135 or 0.13), flick(0.135, -0.01)
+  local looks = {
+    { "wide", flick(0.17, 0.16) },
+    { "droop", flick(0.13, 0.06) },
+    { "sad", flick(0.13, 0.05) },
+    { "blink", low },
+    { "happy", low },
+  }
+  for _, dial in ipairs { "squeeze", "hearts", side > 0 and "wink" or nil } do
+    looks[#looks + 1] = { dial, dial == "wink" and low or nothing(EYE_X, EYE_Y) }
+  end
+  local nudges = { { "gaze_x", moved(open, 0.085 * side, 0) }, { "gaze_y", moved(open, 0, 0.075) } }
+  return { name = "eyes", color = INK, layer = 2, shape = open, looks = looks, nudges = nudges }
+end
+
+local FRECKLES = { { 0.3, -0.45 }, { 0.41, -0.49 }, { 0.5, -0.43 }, { 0.56, -0.52 }, { 0.66, -0.44 } }
 
 ---The features of the left side, which `side` of -1 mirrors.
 ---@param character limber.Character
@@ -182,9 +218,19 @@ local function half_face(character, side)
       return x - half, y, x + half, y
     end,
   }
-  local function brow(up, slope, bow) return stroke(EYE_X + 0.01, 0.16 + up, 0.1, bow, slope, 0.027) end
+  local shape, style = eyes.shapes[character.eyes], eyes.brows[character.brows]
+  local function brow(up, slope, bow)
+    return stroke(
+      EYE_X + 0.01,
+      0.16 + up,
+      0.1 * style.length,
+      bow * style.bow,
+      slope + style.slope,
+      0.027 * style.weight
+    )
+  end
   local blush = mix(colors.skin, "#ff5c7a", 0.42)
-  return {
+  local features = {
     {
       name = "blush",
       color = blush,
@@ -208,15 +254,29 @@ local function half_face(character, side)
         },
       },
     },
-    eye_part(side, { name = "eyes", color = INK, layer = 2 }, { 0, 0, 0.145, 0.215 }, { 0, 0.02, 0.2, 0.26 }, closed),
-    eye_part(side, { name = "irises", color = colors.eyes, layer = 3 }, { 0, -0.105, 0.088, 0.07 }, { 0, -0.1, 0, 0 }),
     eye_part(
       side,
+      shape,
+      { name = "eyes", color = INK, layer = 2 },
+      { 0, 0, 0.145, 0.215 },
+      { 0, 0.02, 0.2, 0.26 },
+      closed
+    ),
+    eye_part(
+      side,
+      shape,
+      { name = "irises", color = shape.is_plain and INK or colors.eyes, layer = 3 },
+      { 0, -0.105, 0.088, 0.07 },
+      { 0, -0.1, 0, 0 }
+    ),
+    eye_part(
+      side,
+      shape,
       { name = "glints", color = WHITE, layer = 4 },
       { -0.042 * side, 0.085, 0.056, 0.068 },
       { 0, 0.02, 0.168, 0.226 }
     ),
-    eye_part(side, { name = "pupils", color = INK, layer = 5 }, { 0, 0, 0, 0 }, { -0.015, 0.02, 0.07, 0.095 }),
+    eye_part(side, shape, { name = "pupils", color = INK, layer = 5 }, { 0, 0, 0, 0 }, { -0.015, 0.02, 0.07, 0.095 }),
     {
       name = "hearts",
       color = "#ff2e63",
@@ -226,17 +286,24 @@ local function half_face(character, side)
     },
     {
       name = "brows",
-      color = INK,
+      color = colors.brows or INK,
       layer = 6,
       shape = brow(0, -0.008, 0.022),
       nudges = {
         { "brow_up", brow(0.075, -0.015, 0.04) },
         { "brow_sad", brow(-0.01, -0.06, -0.012) },
-        { "brow_angry", stroke(EYE_X - 0.02, -0.015, 0.16, 0, 0.1, 0.04) },
+        { "brow_angry", stroke(EYE_X - 0.02, -0.015, 0.16, 0, 0.1, 0.04 * math.sqrt(style.weight)) },
         { "brow_quirk", side > 0 and brow(0.11, -0.02, 0.045) or brow(-0.015, 0.03, 0) },
       },
     },
   }
+  if shape.has_lashes then features[#features + 1] = lashes(side, shape) end
+  local freckle = colors.freckles or mix(colors.skin, "#7a3414", 0.55)
+  for _, at in ipairs(character.freckles and FRECKLES or {}) do
+    features[#features + 1] =
+      { name = "freckles", color = freckle, layer = 1, shape = oval(at[1], at[2], 0.019, 0.021) }
+  end
+  return features
 end
 
 local MOUTH_Y = -0.5

@@ -2,16 +2,17 @@
 -- They hang fingers down, palms toward the thighs, thumbs forward. Numbers here are the left hand's.
 
 local body = require "limber.humanoid.body"
+local surface = require "limber.humanoid.surface"
 
 local hands = {}
 
 ---Each finger's knuckle in the wrist's space, and the vector along each of its two bones.
 ---@type [string, limber.Point, limber.Point][]
 local FINGERS = {
-  { "thumb", { -0.008, -0.035, 0.04 }, { -0.006, -0.012, 0.029 } },
-  { "index", { 0, -0.08, 0.037 }, { 0, -0.027, 0.008 } },
-  { "middle", { 0, -0.086, -0.002 }, { 0, -0.029, 0 } },
-  { "little", { 0, -0.078, -0.04 }, { 0, -0.024, -0.008 } },
+  { "thumb", { -0.01, -0.034, 0.038 }, { -0.006, -0.014, 0.03 } },
+  { "index", { 0, -0.08, 0.036 }, { 0, -0.034, 0.004 } },
+  { "middle", { 0, -0.084, 0 }, { 0, -0.036, 0 } },
+  { "little", { 0, -0.079, -0.036 }, { 0, -0.031, -0.004 } },
 }
 local FINGER_RADIUS = 0.0205
 ---Degrees that each finger joint is curled at rest, so that an idle hand is not a paddle.
@@ -52,32 +53,26 @@ end
 ---@param figure limber.SkeletonOptions
 ---@param character limber.Character
 function hands.add(figure, character)
+  local color, shade = character.colors.skin, body.skin_shade(character)
   body.both(function(side, x)
-    local wrist, shapes = "wrist" .. side, {}
-    for index, finger in ipairs(FINGERS) do
-      local knuckle, tip, bone = finger[1] .. side, finger[1] .. "_tip" .. side, vec3(finger[3]) * { x, 1, 1 }
-      local curl = vec3(0, 0, finger[1] == "thumb" and 0 or -AT_REST * x)
-      figure[#figure + 1] =
-        { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 }, rotation = curl, bind = -curl }
-      figure[#figure + 1] = { tip, parent = knuckle, offset = bone, rotation = curl, bind = -curl }
-      shapes[index] = {
-        capsule { joint = knuckle, radius = FINGER_RADIUS, blend = 0.004 },
-        capsule { joint = tip, to = bone * 0.85, radius = FINGER_RADIUS, blend = 0.002 },
-      }
+    local wrist = "wrist" .. side
+    -- Each bone is a capsule of its own, so that a curled finger keeps its girth and has a line beside it.
+    local function flesh(make, options)
+      options.name, options.color, options.shade, options.outline = "hand" .. side, color, shade, 0.8
+      options.sides = surface.steps(16)
+      table.insert(figure.body, make(options))
     end
-    table.insert(
-      figure.body,
-      skin {
-        name = "hand" .. side,
-        color = character.colors.skin,
-        shade = body.skin_shade(character),
-        outline = 0.8,
-        detail = 0.009,
-        ellipsoid { joint = wrist, at = { 0, -0.048, 0 }, radius = { 0.036, 0.057, 0.06 } },
-        sphere { joint = wrist, radius = 0.034, blend = 0.02 },
-        shapes,
-      }
-    )
+    flesh(box, { joint = wrist, at = { 0, -0.052, 0 }, size = { 0.056, 0.1, 0.112 }, round = 0.0275 })
+    flesh(capsule, { joint = wrist, to = { 0, -0.03, 0 }, radius = { 0.033, 0.029 } })
+    for _, finger in ipairs(FINGERS) do
+      local knuckle, tip, bone = finger[1] .. side, finger[1] .. "_tip" .. side, vec3(finger[3]) * { x, 1, 1 }
+      local is_thumb = finger[1] == "thumb"
+      local curl = vec3(0, 0, is_thumb and 0 or -AT_REST * x)
+      figure[#figure + 1] = { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 }, rotation = curl }
+      figure[#figure + 1] = { tip, parent = knuckle, offset = bone, rotation = curl }
+      flesh(capsule, { joint = knuckle, radius = { (is_thumb and 1.25 or 1.1) * FINGER_RADIUS, FINGER_RADIUS } })
+      flesh(capsule, { joint = tip, to = bone * 0.75, radius = { FINGER_RADIUS, 0.95 * FINGER_RADIUS } })
+    end
     figure.expressions["hand" .. side] = expressions(side, x)
   end)
 end

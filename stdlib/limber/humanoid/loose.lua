@@ -15,7 +15,8 @@ local EAR_SPRINGS = {
 ---@param character limber.Character
 ---@param skull limber.Skull
 function loose.add(figure, character, skull)
-  local springs = { EAR_SPRINGS[character.ears] }
+  local springs = figure.springs or {}
+  springs[#springs + 1] = EAR_SPRINGS[character.ears]
   if character.tail == "cat" then springs[#springs + 1] = { "tail", frequency = 5, damping = 0.45, limit = 30 } end
 
   ---@param side string

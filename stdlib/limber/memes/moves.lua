@@ -16,7 +16,12 @@ moves.bounce = meme {
   poster = 0.32,
   stage = function()
     return {
-      position = { { 0, { 0, 0, 0 } }, { 0.08, { 0, 0, 0 }, ease = "out_quad" }, { 0.32, { 0, 0.2, 0 }, ease = "in_quad" }, { 0.56, { 0, 0, 0 } } },
+      position = {
+        { 0, { 0, 0, 0 } },
+        { 0.08, { 0, 0, 0 }, ease = "out_quad" },
+        { 0.32, { 0, 0.2, 0 }, ease = "in_quad" },
+        { 0.56, { 0, 0, 0 } },
+      },
       scale = {
         ease = "in_out_sine",
         { 0, squash(0.3) * 0.8 },
@@ -45,7 +50,13 @@ moves.intensifies = meme {
 moves.jam = meme {
   seconds = 0.96,
   face = "content",
-  poses = { { 0, { head = { rx = -10 } } }, { 0.2, { head = { rx = 14 } } }, { 0.48, { head = { rx = -10 } } }, { 0.68, { head = { rx = 14 } } }, { 0.96, { head = { rx = -10 } } } },
+  poses = {
+    { 0, { head = { rx = -10 } } },
+    { 0.2, { head = { rx = 14 } } },
+    { 0.48, { head = { rx = -10 } } },
+    { 0.68, { head = { rx = 14 } } },
+    { 0.96, { head = { rx = -10 } } },
+  },
   stage = function(_, seconds)
     ---1 on the beat, which it drops into quickly and leaves slowly.
     local function beat(t)
@@ -67,7 +78,8 @@ moves.jelly = meme {
       scale = 0.88,
       warp = function(x, y, t)
         local phase, height = TAU * t / seconds, math.max(y + 0.5, 0)
-        return x + 0.075 * math.min(2 * height, 1) * math.sin(7 * y - phase), y + 0.035 * height * math.sin(5 * x + 2 * phase)
+        return x + 0.075 * math.min(2 * height, 1) * math.sin(7 * y - phase),
+          y + 0.035 * height * math.sin(5 * x + 2 * phase)
       end,
     }
   end,
@@ -111,7 +123,10 @@ moves.party = meme {
         hue = function(t) return 360 * t / seconds end,
         saturation = 1.6,
         -- Gray has no hue to turn, so the border carries the colors for it.
-        border = { width = 0.025, color = function(t) return ("oklch(0.75 0.2 %d)"):format(360 * t // seconds) end },
+        border = {
+          width = 0.025,
+          color = function(t) return ("oklch(0.75 0.2 %d)"):format(math.floor(360 * t / seconds)) end,
+        },
       },
     }
   end,
@@ -134,7 +149,13 @@ moves.peek = meme {
     local up, down = { 0, math.min(0, 0.3 * eyes[3] - 0.42 - eyes[2]), 0 }, { 0, -0.6 - subject.top, 0 }
     return {
       finish = { mask = FLOOR },
-      position = { { 0, down }, { 0.08, down, ease = "out_back" }, { 0.5, up }, { 1.9, up, ease = "in_back" }, { 2.25, down } },
+      position = {
+        { 0, down },
+        { 0.08, down, ease = "out_back" },
+        { 0.5, up },
+        { 1.9, up, ease = "in_back" },
+        { 2.25, down },
+      },
       rz = { ease = "in_out_sine", { 0.45, 0 }, { 0.75, -7 }, { 0.9, -7 }, { 1.2, 7 }, { 1.35, 7 }, { 1.6, 0 } },
     }
   end,
@@ -170,7 +191,13 @@ moves.wide = meme {
   stage = function()
     local usual, wide = { 0.66, 0.66, 0.66 }, { 1.2, 0.56, 0.66 }
     return {
-      scale = { { 0, usual }, { 0.15, usual, ease = "out_back" }, { 0.6, wide }, { 1.25, wide, ease = "in_out_back" }, { 1.6, usual } },
+      scale = {
+        { 0, usual },
+        { 0.15, usual, ease = "out_back" },
+        { 0.6, wide },
+        { 1.25, wide, ease = "in_out_back" },
+        { 1.6, usual },
+      },
     }
   end,
 }
@@ -202,7 +229,15 @@ moves.zoom = meme {
     ---@param halfway any
     ---@param near any
     local function jolts(far, halfway, near)
-      return { ease = "out_expo", { 0.2, far }, { 0.44, halfway }, { 0.52, halfway }, { 0.76, near }, { 1.3, near, ease = "in_out_cubic" }, { 1.6, far } }
+      return {
+        ease = "out_expo",
+        { 0.2, far },
+        { 0.44, halfway },
+        { 0.52, halfway },
+        { 0.76, near },
+        { 1.3, near, ease = "in_out_cubic" },
+        { 1.6, far },
+      }
     end
     return {
       pivot = { eyes[1], eyes[2], 0 },

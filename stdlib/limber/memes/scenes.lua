@@ -50,7 +50,8 @@ scenes.bonk = meme {
     local top = scaled(subject.top, size * (1 - dent(hit)))
     -- The bat turns about its grip, at the left edge.
     local function bat(share)
-      local raised = share < hit and 1 - ease "in_back"(between(share, 0.12, hit)) or ease "in_out_sine"(between(share, 0.5, 1))
+      local raised = share < hit and 1 - ease "in_back"(between(share, 0.12, hit))
+        or ease "in_out_sine"(between(share, 0.5, 1))
       local angle = math.rad(-4 + 62 * raised)
       return -0.56 + 0.42 * math.cos(angle), top + 0.07 + 0.42 * math.sin(angle), 0.88, math.deg(angle)
     end
@@ -79,7 +80,12 @@ scenes.deal_with_it = meme {
     end
     return {
       staging.prop(subject, seconds, props.figure "glasses", glasses),
-      text { { { 1, subject.words or "DEAL WITH IT" }, { 2.16, "" } }, position = { 0, -0.39, subject.front + 1 }, width = 1, size = 0.26 },
+      text {
+        { { 1, subject.words or "DEAL WITH IT" }, { 2.16, "" } },
+        position = { 0, -0.39, subject.front + 1 },
+        width = 1,
+        size = 0.26,
+      },
     }
   end,
 }
@@ -102,13 +108,23 @@ scenes.explode = meme {
         if share < 0.42 or share > 0.78 then return nil end
         local age = between(share, 0.42, 0.78)
         local out = 0.12 + 0.24 * ease "out_cubic"(age)
-        return out * math.cos(angle), out * math.sin(angle) + 0.05 * age, size * staging.swell(age, 0.5), 70 * age + 45 * puff
+        return out * math.cos(angle),
+          out * math.sin(angle) + 0.05 * age,
+          size * staging.swell(age, 0.5),
+          70 * age + 45 * puff
       end, { tint = "#a49cc0" })
     end
     return {
       -- It swells from the middle, is gone in the blast, and pops back.
       pivot = { 0, 0, 0 },
-      scale = { { 0, 0.86 }, { 0.2, 0.86, ease = "in_quad" }, { 0.76, 1 }, { 0.8, 0 }, { 1.5, 0, ease = "out_back" }, { 1.85, 0.86 } },
+      scale = {
+        { 0, 0.86 },
+        { 0.2, 0.86, ease = "in_quad" },
+        { 0.76, 1 },
+        { 0.8, 0 },
+        { 1.5, 0, ease = "out_back" },
+        { 1.85, 0.86 },
+      },
       warp = function(x, y, t)
         local pressure = t < 0.8 and ease "in_quad"(between(t, 0.1, 0.72)) or 0
         local shrink = 1 - 0.62 * pressure * math.exp(-7 * (x * x + y * y))
@@ -161,12 +177,19 @@ scenes.dead = meme {
   stage = function(subject, seconds)
     local size = 0.8
     local function float(share) return 0.025 + 0.025 * math.sin(TAU * share) end
-    local function halo(share) return subject.head[1] * size, scaled(subject.top, size) + 0.07 + float(share - 0.1), 0.5, -6 end
+    local function halo(share)
+      return subject.head[1] * size, scaled(subject.top, size) + 0.07 + float(share - 0.1), 0.5, -6
+    end
     local eyes, cross, crosses = subject.eyes, symbols.figure("cross", "#2b1d3a"), {}
     for index, side in ipairs { -0.5, 0.5 } do
-      crosses[index] = staging.prop(subject, seconds, cross, function(share)
-        return size * (eyes[1] + side * eyes[3]), scaled(eyes[2], size) + float(share), 0.62 * size * eyes[3], 0
-      end)
+      crosses[index] = staging.prop(
+        subject,
+        seconds,
+        cross,
+        function(share)
+          return size * (eyes[1] + side * eyes[3]), scaled(eyes[2], size) + float(share), 0.62 * size * eyes[3], 0
+        end
+      )
     end
     return {
       scale = size,

@@ -30,7 +30,11 @@ weather.fire = meme {
     for x = -0.4, 0.41, 0.2 do
       add(x, -0.58, 0.2 + 0.3 * math.abs(x), false)
     end
-    return { scale = function(t) return squash(0.03 * math.sin(2 * TAU * t / seconds)) * 0.8 end, tint = "#ffe2c8", flames }
+    return {
+      scale = function(t) return squash(0.03 * math.sin(2 * TAU * t / seconds)) * 0.8 end,
+      tint = "#ffe2c8",
+      flames,
+    }
   end,
 }
 
@@ -38,7 +42,9 @@ weather.rain = meme {
   seconds = 0.8,
   face = "sad",
   stage = function(subject, seconds)
-    local function drop(age, index) return 0.78 * (random(index, 0) - 0.5) - 0.04 * age, 0.3 - 0.85 * age, 0.1 * swell(age, 0.1), 0 end
+    local function drop(age, index)
+      return 0.78 * (random(index, 0) - 0.5) - 0.04 * age, 0.3 - 0.85 * age, 0.1 * swell(age, 0.1), 0
+    end
     local function cloud(share) return 0.015 * math.sin(TAU * share), 0.33, 0.94, 0 end
     return {
       scale = function(t) return squash(0.05 + 0.02 * math.sin(TAU * t / seconds)) * 0.78 end,
@@ -72,7 +78,10 @@ weather.hearts = meme {
   stage = function(subject, seconds)
     local function heart(age, index)
       local side = index % 2 * 2 - 1
-      return side * (0.35 + 0.03 * math.sin(6 * age + index)), 0.7 * age - 0.3, (0.22 + 0.1 * random(index, 1)) * swell(age, 0.25), -12 * side
+      return side * (0.35 + 0.03 * math.sin(6 * age + index)),
+        0.7 * age - 0.3,
+        (0.22 + 0.1 * random(index, 1)) * swell(age, 0.25),
+        -12 * side
     end
     return {
       scale = 0.88,
@@ -93,7 +102,10 @@ weather.dizzy = meme {
       return staging.crowd(subject, seconds, star, 4, function(age)
         local sine = math.sin(TAU * age)
         if (sine > 0) ~= is_far then return nil end
-        return 0.37 * math.cos(TAU * age), ring + 0.08 * sine + 0.04 * math.cos(TAU * age), 0.22 - 0.04 * sine, 216 * age
+        return 0.37 * math.cos(TAU * age),
+          ring + 0.08 * sine + 0.04 * math.cos(TAU * age),
+          0.22 - 0.04 * sine,
+          216 * age
       end, function() return { behind = is_far } end)
     end
     return {

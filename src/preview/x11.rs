@@ -1,0 +1,25 @@
+//! A bare X server, such as Xvfb, has no window manager to give a window the keyboard.
+
+use winit::window::Window;
+
+#[cfg(target_os = "linux")]
+pub fn focus_if_unmanaged(window: &Window) -> Option<()> {
+    use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+    use x11rb::protocol::xproto::{ConnectionExt, EventMask, InputFocus};
+
+    let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
+    let (server, _) = x11rb::connect(None).ok()?;
+    let own = handle.window as u32;
+    let root = server.get_geometry(own).ok()?.reply().ok()?.root;
+    let listened = server.get_window_attributes(root).ok()?.reply().ok()?.all_event_masks;
+    if listened.contains(EventMask::SUBSTRUCTURE_REDIRECT) {
+        return None;
+    }
+    server.map_window(own).ok()?;
+    server.set_input_focus(InputFocus::POINTER_ROOT, own, x11rb::CURRENT_TIME).ok()?.check().ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn focus_if_unmanaged(_: &Window) -> Option<()> {
+    None
+}
