@@ -11,7 +11,7 @@ use super::builder::FigureBuilder;
 use super::piece::{MaterialSpec, MeshSpec, MorphSpec, Piece, PieceKind, ShapeEnd, ShapeSpec};
 use crate::base::{Color, Error, Result, bail, limits, math};
 use crate::mesh::{
-    Alpha, Binding, Blob, Combine, Material, Mesh, Morph, Part, Shape, Skinning, Texture, joint_vertices, melt,
+    Alpha, Binding, Blob, Combine, Material, Mesh, Morph, Part, Shape, Skinning, Texture, joint_vertices,
     smooth_normals,
 };
 use crate::rig::{Joint, JointId, Rig, Skeleton, Transform};
@@ -150,10 +150,8 @@ impl FigureBuilder {
             blobs.push(self.blob(piece, *joint, blend, material).map_err(|error| error.at(&piece.origin))?);
         }
         let materials = materials.iter().map(|own| own.material(fallback)).collect();
-        match pieces.first().and_then(|first| first.piece.skins.as_ref()) {
-            Some(skins) => skins.melt(blobs, materials, detail, &self.skeleton),
-            None => melt(&blobs, materials, detail, &self.skeleton),
-        }
+        let Some(first) = pieces.first() else { bail!("a skin needs at least one shape") };
+        first.piece.skins.melt(blobs, materials, detail, &self.skeleton)
     }
 
     fn blob(&self, piece: &Piece, joint: JointId, blend: Option<f32>, material: usize) -> Result<Blob> {

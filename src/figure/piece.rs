@@ -16,8 +16,8 @@ pub struct Piece {
     pub morphs: Vec<MorphSpec>,
     pub kind: PieceKind,
     pub origin: Origin,
-    /// Where a skin's mesh may be found from an earlier load.
-    pub skins: Option<Arc<SkinCache>>,
+    /// Where a skin's mesh may be found, from an earlier figure or an earlier load.
+    pub skins: Arc<SkinCache>,
 }
 
 pub enum PieceKind {

@@ -1,4 +1,4 @@
-//! Meshing a skin is the slowest part of loading a script, so the result is kept for the next load.
+//! Meshing a skin is the slowest part of loading a script, so the result is kept for the next figure and the next load.
 
 use crate::base::{AgedCache, Result};
 use crate::mesh::{Blob, Material, Mesh, melt};

@@ -14,7 +14,7 @@ pub fn write_pictures(shot: &Shot, path: &Path, options: &ExportOptions, progres
     let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     let writer = if is_folder { None } else { writer_for(path) };
     if let Some(platform) = options.platform {
-        let (codec, still) = platform_file(platform, shot, path, writer, options)?;
+        let (codec, still) = platform_file(platform, path, writer, options)?;
         return write_animation(shot, path, codec, &ExportOptions { still, ..options.clone() }, progress);
     }
     if options.still {
@@ -41,7 +41,6 @@ pub fn write_pictures(shot: &Shot, path: &Path, options: &ExportOptions, progres
 /// The codec that a path calls for on a platform, and whether it is to be a still.
 fn platform_file(
     platform: &Platform,
-    shot: &Shot,
     path: &Path,
     writer: Option<Writer>,
     options: &ExportOptions,
@@ -56,13 +55,13 @@ fn platform_file(
         codec.filter(|codec| platform.still.codecs.contains(codec) && writer != Some(Writer::Animation(Codec::Apng)));
     let is_asked = options.still || options.at.is_some();
     match as_still {
-        Some(codec) if is_asked || codec != platform.codec || shot.duration() == 0.0 => Ok((codec, true)),
+        Some(codec) if is_asked || codec != platform.codec && writer == Some(Writer::Still) => Ok((codec, true)),
         _ if codec == Some(platform.codec) && !is_asked => Ok((platform.codec, false)),
         _ => {
             let stills: Vec<&str> = platform.still.codecs.iter().map(|&codec| still_ending(codec)).collect();
             let moving = ending_of(Writer::Animation(platform.codec));
             bail!(
-                "{} takes .{moving} files, and .{} for a still, not {}",
+                "{} takes .{moving} files, or .{} with --still, not {}",
                 platform.name,
                 stills.join(" or ."),
                 path.display()

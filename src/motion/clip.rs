@@ -8,7 +8,7 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 use super::channel::{ChannelValue, JointChannels, LimbBase, add_to_body, limb_base};
 use super::{BindContext, Channel, Mark, MarkKind, Motion, Property, Scope, Source, Timing, joints_under};
 use crate::base::{Error, Origin, Result, bail, math, names};
-use crate::curve::Playhead;
+use crate::curve::{Playhead, Track};
 use crate::rig::{Basis, Contact, DialId, JointId, LimbId, Pose, Rig, Roles};
 
 #[derive(Clone, Debug, Default)]
@@ -53,13 +53,20 @@ struct ChannelGroup {
     channels: Vec<(Channel, Option<usize>)>,
     lag: f64,
     limb_base: LimbBase,
-    /// For a joint that only has a `rotation`: the linear map from that to the joint's own rotation.
-    shortcut: Option<Mat4>,
+}
+
+/// A joint that has only a `rotation`, and that nothing else in the clip turns. Most channels of a long clip are such.
+struct PlainTurn {
+    joint: JointId,
+    track: Arc<Track>,
+    /// The linear map from the keyed rotation to the joint's own, unless they are the same.
+    to_own: Option<Box<Mat4>>,
 }
 
 struct BoundClip {
     rig: Arc<Rig>,
     clip: Clip,
+    turns: Vec<PlainTurn>,
     groups: Vec<ChannelGroup>,
     start: Pose,
     scope: Scope,
@@ -92,21 +99,22 @@ impl Source for Clip {
             } else {
                 Default::default()
             };
-            groups.push(ChannelGroup {
-                driven,
-                channels: vec![(channel.clone(), socket)],
-                lag,
-                limb_base,
-                shortcut: None,
-            });
+            groups.push(ChannelGroup { driven, channels: vec![(channel.clone(), socket)], lag, limb_base });
             mark_driven(&mut scope, rig, driven);
         }
         groups.sort_by_key(|group| group.driven);
         let start = self.starting_pose(context, &mut scope)?;
-        for group in &mut groups {
-            group.shortcut = group.shortcut(context, basis, &start);
+        let mut turns = Vec::new();
+        if !groups.iter().any(|group| matches!(group.driven, Driven::Limb(_) | Driven::Expression(_))) {
+            let mut counts = rig.skeleton.per_joint(0);
+            groups.iter().filter_map(ChannelGroup::joint).for_each(|joint| counts[joint] += 1);
+            groups.retain(|group| {
+                let turn = group.plain_turn(context, basis, &start).filter(|turn| counts[turn.joint] == 1);
+                turn.map(|turn| turns.push(turn)).is_none()
+            });
         }
-        Ok(Arc::new(BoundClip { rig: rig.clone(), clip: self.clone(), groups, start, scope, mirror: context.mirror }))
+        let mirror = context.mirror;
+        Ok(Arc::new(BoundClip { rig: rig.clone(), clip: self.clone(), turns, groups, start, scope, mirror }))
     }
 }
 
@@ -246,8 +254,12 @@ fn mark_driven(scope: &mut Scope, rig: &Rig, driven: Driven) {
 }
 
 impl ChannelGroup {
+    fn joint(&self) -> Option<JointId> {
+        if let Driven::Joint { joint, .. } = self.driven { Some(joint) } else { None }
+    }
+
     /// What [`JointChannels::apply_to_joint`] would do to the starting pose. A leg's joints also move its contact.
-    fn shortcut(&self, context: &BindContext, basis: &Basis, start: &Pose) -> Option<Mat4> {
+    fn plain_turn(&self, context: &BindContext, basis: &Basis, start: &Pose) -> Option<PlainTurn> {
         let (Driven::Joint { joint, local }, [(channel, _)]) = (self.driven, &self.channels[..]) else { return None };
         let is_leg = context.rig.legs().any(|(_, leg, _)| [leg.upper, leg.lower, leg.end].contains(&joint));
         if channel.property != Property::Rotation || channel.presence.is_some() || self.lag != 0.0 || is_leg {
@@ -260,7 +272,8 @@ impl ChannelGroup {
             let turn = if context.mirror { math::mirrored(turn) } else { turn };
             Vec4::from(if local { own * turn } else { axes.conjugate() * turn * axes * own })
         });
-        Some(Mat4::from_cols(x, y, z, w))
+        let to_own = Some(Mat4::from_cols(x, y, z, w)).filter(|&map| map != Mat4::IDENTITY).map(Box::new);
+        Some(PlainTurn { joint, track: channel.track.clone(), to_own })
     }
 }
 
@@ -351,16 +364,12 @@ impl Motion for BoundClip {
         let basis = self.scope.basis(&self.rig);
         let time = time.clamp(0.0, self.clip.duration);
         let mut playhead = Playhead::new(time);
+        for PlainTurn { joint, track, to_own } in &self.turns {
+            let keyed = track.read(&mut playhead);
+            pose.joints[*joint].rotation = Quat::from_vec4(to_own.as_ref().map_or(keyed, |map| **map * keyed));
+        }
         for group in &self.groups {
-            match (&group.shortcut, group.driven) {
-                (Some(shortcut), Driven::Joint { joint, .. })
-                    if pose.joints[joint].rotation == self.start.joints[joint].rotation =>
-                {
-                    pose.joints[joint].rotation =
-                        Quat::from_vec4(*shortcut * group.channels[0].0.track.read(&mut playhead))
-                }
-                _ => self.apply(&mut pose, basis, group, self.lagged(time, group.lag)),
-            }
+            self.apply(&mut pose, basis, group, self.lagged(time, group.lag));
         }
         pose
     }

@@ -1,16 +1,20 @@
 //! Puts a shot's things into a frame. An actor with a finish is a layer of its own, with all that it carries.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::actor::{ActorId, PerActor};
 use super::contents::Scene;
-use super::pixel_hold::{FirstPoses, PixelHold};
+use super::pixel_hold::PixelHold;
 use super::smear::{SMEAR_SECONDS, smear};
 use super::spec::{FinishSpec, StageRole};
 use super::state::ShotState;
 use crate::base::Bounds;
 use crate::curve::Curve;
 use crate::frame::{Finish, FinishedLayer, Frame, Item, ItemKind, Square};
+use crate::rig::PerJoint;
+
+/// Each actor's joints in the first frame, in the shot's space.
+pub type FirstPoses = PerActor<PerJoint<Affine3A>>;
 
 /// The shot [`SMEAR_SECONDS`] before a frame.
 pub struct Earlier {

@@ -4,7 +4,6 @@
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3};
 
-use super::actor::PerActor;
 use crate::base::math;
 use crate::figure::Figure;
 use crate::frame::Camera;
@@ -15,9 +14,6 @@ const LEAST_REACH: f32 = 2.0;
 /// The pixels by which a turn must move a part's far end, and a shift all of it, before either shows.
 const LEAST_TURN: f32 = 1.0;
 const LEAST_SHIFT: f32 = 0.75;
-
-/// Each actor's joints in the first frame, in the shot's space.
-pub type FirstPoses = PerActor<PerJoint<Affine3A>>;
 
 #[derive(Clone, Copy)]
 pub struct PixelHold {

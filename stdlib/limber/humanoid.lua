@@ -7,7 +7,6 @@ local hands = require "limber.humanoid.hands"
 local head = require "limber.humanoid.head"
 local loose = require "limber.humanoid.loose"
 local presets = require "limber.humanoid.presets"
-local reuse = require "limber.reuse"
 local strict = require "limber.strict"
 local surface = require "limber.humanoid.surface"
 local wings = require "limber.humanoid.wings"
@@ -163,8 +162,4 @@ end
 ---The built-in character. The module is this function.
 ---@param options? limber.HumanoidOptions
 ---@return limber.Figure
-return function(options)
-  local character = decide(options or {})
-  -- An emblem's file may have changed since the last load.
-  return character.emblem and build(character) or reuse.figure(character, build)
-end
+return function(options) return build(decide(options or {})) end

@@ -13,7 +13,7 @@ local RATE = 50
 
 ---@alias limber.PropPath fun(share: number): number?, number?, number?, number?, number?
 
----@class (exact) limber.PropPlace: limber.Strict
+---@class (exact) limber.PropPlace
 ---@field behind? boolean Whether it is behind the subject.
 ---@field tint? limber.Color
 ---@field flip? boolean

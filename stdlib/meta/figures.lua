@@ -13,7 +13,7 @@
 ---@alias limber.Shapes limber.Shape|limber.Shapes[]
 
 ---A blend shape: the new vertices, or a function that gives each vertex its new place.
----@alias limber.MorphTarget limber.Point[]|fun(x: number, y: number, z: number): limber.Point
+---@alias limber.MorphTarget limber.Point[]|number[]|fun(x: number, y: number, z: number): limber.Point
 
 ---@class limber.PieceOptions: limber.Strict
 ---@field name? string The part's name; by default its joint's.
@@ -104,7 +104,7 @@ function cone(options) end
 function skin(options) end
 
 ---@class (exact) limber.MeshOptions: limber.PieceOptions
----@field vertices limber.Point[] In the figure's space if the mesh has weights, and otherwise in its joint's.
+---@field vertices limber.Point[]|number[] Points, or all their numbers in a row, which loads faster. They are in the figure's space if the mesh has weights, and otherwise in its joint's.
 ---@field faces integer[][] Vertex numbers from 1, anticlockwise from outside.
 ---@field weights? table<string, number>[] For each vertex, its joints and their weights.
 ---@field uvs? number[][] For each vertex.

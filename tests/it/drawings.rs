@@ -106,7 +106,7 @@ fn layers_of_different_sizes_are_refused() {
 fn a_caption_has_its_color_and_a_missing_letter_is_named() {
     let picture = still("shot { size = { 300, 100 }, text { 'Hello', color = 'red', outline = 'blue' } }", &[]);
     assert!([RED, BLUE].iter().all(|color| picture.pixels().filter(|pixel| pixel.0 == *color).count() > 1000));
-    assert_says(&error_of("text { '猫' }"), &["main.lua:1:", "no '猫'"]);
+    assert_says(&error_of("text { '\u{10fffd}' }"), &["main.lua:1:", "(U+10FFFD)"]);
 }
 
 #[test]

@@ -165,9 +165,9 @@ fn advice_can_be_followed() {
     folder.write("pack/a.lua", "shot { size = 8 }");
     assert_says(&folder.fails(&["render", "pack"]), &["is a folder", "limber batch"]);
     folder.ok(&["batch", "pack"]);
-    let still = ["render", "other.lua", "--at", "0", "-o", "a.png", "--for", "signal"];
-    assert_says(&folder.fails(&still), &["--at", "--for", "drop one"]);
-    folder.ok(&still[..6]);
+    let still = ["render", "other.lua", "-o", "a.png", "--still", "--for", "signal"];
+    assert_says(&folder.fails(&still[..5]), &["needs --for"]);
+    folder.ok(&still);
 
     let emotes = ["sample", &project_file("examples/art/strut.bvh"), "--at", "0", "--emote", "wave,nod"];
     assert_says(&folder.fails(&emotes), &["pick one with --emote: wave, nod"]);

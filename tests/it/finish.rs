@@ -20,7 +20,9 @@ fn a_border_grows_a_square_by_a_disc() {
             "finish = {{ border = {width} }}, prop {{ shape = box {{ size = 0.6, color = 'red' }}, rz = 20 }}"
         ));
         let radius = 2.0 * width;
-        assert_near(plan.area(), 0.36 + 4.0 * 0.6 * radius + PI * radius * radius, 0.006);
+        // A third of a pixel, all the way round.
+        let tolerance = (2.4 + 2.0 * PI * radius) * 0.005 / 3.0;
+        assert_near(plan.area(), 0.36 + 4.0 * 0.6 * radius + PI * radius * radius, tolerance);
         assert_eq!([plan.at(0.0, 0.0), plan.at(0.0, 0.32 + radius / 2.0)], [RED, WHITE]);
     }
 }

@@ -112,7 +112,7 @@ fn a_picture_with_no_limbs_gets_no_skeleton_and_acts_every_emote() {
         .unwrap();
     assert_eq!(folder.json(&["rig", "ball.png", "--json"])["joints"], serde_json::json!({}));
     let emotes = folder.json(&["info", "ball.png", "--emote", "*", "--json"]);
-    assert_eq!(emotes["shots"].as_array().unwrap().len(), 22);
+    assert_eq!(emotes["shots"].as_array().unwrap().len(), 29);
     for shot in emotes["shots"].as_array().unwrap() {
         let samples =
             folder.sample(&["ball.png", "--emote", shot["name"].as_str().unwrap()], &[0.0, 0.3, 0.5, 0.7, 0.9]);

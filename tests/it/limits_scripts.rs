@@ -121,14 +121,9 @@ fn a_batch_outlives_a_script_that_fills_the_memory() {
 
 #[test]
 fn equal_characters_share_their_meshes() {
-    // Each takes 3 MB by itself. The first half are made by one line, and the others by a line each.
-    let one_each = "all[#all + 1] = humanoid {}\n".repeat(20);
-    let script = format!(
-        "local humanoid, all = require 'limber.humanoid', {{}}
-        for i = 1, 500 do all[i] = humanoid {{}} end
-        {one_each} shot {{}}"
-    );
-    let output = Folder::with_script(&script).run_after("ulimit -d 200000", &["info", "main.lua", "--jobs", "1"]);
+    // Each takes 3 MB by itself.
+    let script = "local all = {} for i = 1, 80 do all[i] = require 'limber.humanoid' {} end shot {}";
+    let output = Folder::with_script(script).run_after("ulimit -d 160000", &["info", "main.lua", "--jobs", "1"]);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 

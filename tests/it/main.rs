@@ -55,8 +55,8 @@ mod hidden_parts;
 mod ik;
 mod ik_body;
 mod ik_degenerate;
-#[cfg(unix)]
 mod ink;
+#[cfg(unix)]
 mod interruptions;
 mod layers;
 mod library;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::support::{Folder, decode, project_file, project_files};
 
 /// An example, one of its shots, a time at which it shows its point, and a size.
-const EXAMPLES: [(&str, &str, &str, &str); 44] = [
+const EXAMPLES: [(&str, &str, &str, &str); 45] = [
     ("angles", "angles", "0.5", "216x114"),
     ("blend_shapes", "blend_shapes", "0.75", "112"),
     ("capture", "capture", "0.3", "192x120"),
@@ -51,6 +51,7 @@ const EXAMPLES: [(&str, &str, &str, &str); 44] = [
     ("states", "states", "3.2", "112"),
     ("tentacle", "tentacle", "0.8", "160x120"),
     ("two_hands", "two_hands", "0.5", "112"),
+    ("wardrobe", "me", "0.7", "112"),
     ("whole_body", "whole_body", "1.1", "112"),
     ("wobble", "wobble", "0.25", "112"),
 ];

@@ -118,3 +118,16 @@ fn parts_are_recolored_tinted_and_hidden_by_name() {
         assert_eq!([-0.6, 0.0, 0.6].map(|x| plan.at(x, 0.0)), [RED, LIME, CLEAR], "{thing}");
     }
 }
+
+#[test]
+fn the_numbers_of_a_mesh_may_stand_in_a_row() {
+    let script = |vertices: &str| {
+        format!(
+            "shot {{ prop {{ name = 'a', shape = mesh {{ vertices = {vertices}, faces = {{ {{ 1, 2, 3 }} }} }} }} }}"
+        )
+    };
+    let [low, high] = sample(&script("{ 0, 0, 0, 1, 0, 0, 0, 2, 3 }"), &[0.0])[0].bounds("a");
+    assert_at(high - low, [1.0, 2.0, 3.0], 1e-6);
+    assert_says(&error_of(&script("{ 0, 0, 0, 1 }")), &["mesh.vertices", "three numbers for each point"]);
+    assert_says(&error_of(&script("{ 0, 0, 0 / 0 }")), &["mesh.vertices[3]", "NaN"]);
+}

@@ -11,7 +11,7 @@ use crate::support::{Folder, assert_says, project_file};
 const WRONG: &str = "qqqqqqqqqqqq";
 const PRELUDE: &str = "local gait, humanoid = require 'limber.gait', require 'limber.humanoid'
     local acting, symbols = require 'limber.acting', require 'limber.symbols'
-    local effects = require 'limber.effects'
+    local effects, props = require 'limber.effects', require 'limber.props'
     local bone, still = skeleton { { 'a' } }, clip {}
     local svg = '<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 1 1\"><g id=\"a\"><rect width=\"1\" height=\"1\"/></g></svg>'\n";
 
@@ -27,6 +27,16 @@ const PLACES: &[(&str, &str)] = &[
     ("WarpPin", "drawing { svg = svg, layers = { a = { morphs = { b = { { 0, 0, @ = 1 } } } } } }"),
     ("BlendMode", "drawing { svg = svg, layers = { a = { blend = '@' } } }"),
     ("EmoteSymbolOptions", "symbols.for_emote('a', { @ = 1 })"),
+    ("Finish", "shot { finish = { @ = 1 } }"),
+    ("Mask", "shot { finish = { mask = { @ = 1 } } }"),
+    ("Light", "shot { lights = { { @ = 1 } } }"),
+    ("Rim", "shot { rim = { @ = 1 } }"),
+    ("Outline", "shot { outline = { @ = 1 } }"),
+    (
+        "Stage",
+        "shot { actor { figure = bone, play = emote { duration = 1, stage = function() return { @ = 1 } end } } }",
+    ),
+    ("Prop", "props.figure '@'"),
     ("Footstep", "gait.steps { { @ = 1 } }"),
     ("Hold", "actor { figure = bone, hold = { { @ = 1 } } }"),
     ("HumanoidColors", "humanoid { colors = { @ = 1 } }"),
@@ -85,7 +95,8 @@ fn every_table_has_the_fields_and_every_choice_the_names_that_its_stub_lists() {
             }
             _ => continue,
         };
-        let takes_it = |other: &&&Item| matches!(&other.members[..], [only] if only.kind == item.name);
+        let takes_it =
+            |other: &&&Item| matches!(&other.members[..], [only] if only.kind == item.name && is_strict(item, &items));
         let constructors = items.iter().filter(|other| other.is_function()).filter(takes_it);
         let listed = PLACES.iter().filter(|place| item.name.strip_prefix("limber.") == Some(place.0));
         let places: Vec<String> = constructors

@@ -17,7 +17,11 @@ const LEVELS: [u8; 21] = [100, 97, 94, 90, 87, 84, 80, 76, 72, 68, 64, 60, 55, 5
 
 /// How much the logarithm of a video's size falls with a step of its rate factor, until two attempts tell.
 const MP4_FALL: f64 = 0.1;
-const WEBM_FALL: f64 = 0.055;
+const WEBM_FALL: f64 = 0.05;
+/// A video whose logarithm is this near the limit's is within half a decibel of the best, and ends the search.
+const NEAR_ENOUGH: f64 = 0.11;
+/// How far under the limit a prediction aims.
+const MARGIN: f64 = 0.01;
 /// The least fall that is believed, so that two attempts of one size do not send the next to the end.
 const LEAST_FALL: f64 = 0.01;
 
@@ -76,8 +80,14 @@ impl<'a> Search<'a> {
         let mut low = 0;
         let mut high = ladder.len();
         let mut found = None;
-        // A platform's limit is seldom met at the top of the ladder.
-        let mut step = if self.options.platform.is_some() { high / 3 } else { 0 };
+        let mut step = 0;
+        if self.codec == Codec::Webm {
+            let excess = libm::log(video::predict_webm(source, self.options, self.progress)? / self.limit as f64);
+            let factor = f64::from(video::DRAFT_FACTOR) + (excess + MARGIN) / fall;
+            let finer =
+                ladder.partition_point(|quality| f64::from(video::rate_factor(self.codec, quality.level)) < factor);
+            step = finer.min(high - 1);
+        }
         let mut last = None;
         while low < high {
             let bytes = self.encode(source, ladder[step])?;
@@ -87,7 +97,7 @@ impl<'a> Search<'a> {
             } else {
                 high = step;
                 found = Some(bytes);
-                if -excess < fall {
+                if -excess < NEAR_ENOUGH {
                     break;
                 }
             }

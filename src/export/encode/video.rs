@@ -23,6 +23,11 @@ const TO_YUV: &str = "scale=flags=lanczos+accurate_rnd+full_chroma_inp+bitexact:
 /// A new ffmpeg takes the color tags from the frames, and an old one from the options, so both are given.
 const TAGS: &str = "setparams=color_primaries=bt709:color_trc=iec61966-2-1:range=tv:colorspace";
 
+/// The rate factor of a draft, and the share of a draft's bytes that the real encoding takes. Toon and smooth
+/// characters all gave about this share with libvpx 1.12. A wrong share only costs another encoding.
+pub const DRAFT_FACTOR: u32 = 30;
+const DRAFT_SHARE: f64 = 0.53;
+
 /// The codec's own setting for a level of quality. It rises as the level falls.
 pub fn rate_factor(codec: Codec, level: u8) -> u32 {
     let coarseness = |worst: u32| worst * u32::from(100 - level) / 99;
@@ -55,31 +60,51 @@ pub fn encode(
     out: &mut dyn Sink,
     progress: Progress,
 ) -> Result<()> {
-    let [width, height] = source.size();
-    let (encoder, passes) = match codec {
-        Codec::Mp4 => (
-            format!(
-                "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV}=bt709,{TAGS}=bt709 \
-                 -colorspace bt709 -c:v libx264 -pix_fmt yuv420p",
-                width % 2,
-                height % 2,
-            ),
-            &["-movflags +faststart -f mp4 video"][..],
-        ),
-        _ => (
-            // Telegram for Android reads video with alpha as BT.601, whatever it says.
-            format!(
-                "-vf {TO_YUV}=bt601,{TAGS}=smpte170m -colorspace smpte170m \
-                 -c:v libvpx-vp9 -pix_fmt {} -b:v 0 -cpu-used {} -row-mt 1",
-                if source.has_clear_background() { "yuva420p" } else { "yuv420p" },
-                // Twice the time, for a seventh fewer bytes.
-                if options.byte_limit().is_some() { 1 } else { 3 },
-            ),
-            &["-pass 1 -f null -", "-pass 2 -f webm video"][..],
-        ),
+    let (effort, passes) = match codec {
+        Codec::Mp4 => ("", &["-movflags +faststart -f mp4 video"][..]),
+        // Drawn frames have no noise for the encoder to filter out of its reference frames.
+        _ => ("-cpu-used 3 -arnr-maxframes 0", &["-pass 1 -f null -", "-pass 2 -f webm video"][..]),
     };
+    let settings = format!("{effort} -crf {}", rate_factor(codec, quality.level));
+    let folder = run(source, codec, options, (&settings, passes), progress)?;
+    File::open(folder.path().join("video")).and_then(|mut video| io::copy(&mut video, out)).map(drop).map_err(unwritten)
+}
+
+/// About how many bytes a WebM of [`DRAFT_FACTOR`] would have. It takes a tenth of the time of encoding one.
+pub fn predict_webm(source: &FrameSource, options: &ExportOptions, progress: Progress) -> Result<f64> {
+    let settings = format!("-deadline realtime -cpu-used 8 -crf {DRAFT_FACTOR}");
+    let folder = run(source, Codec::Webm, options, (&settings, &["-f webm video"]), progress)?;
+    Ok(DRAFT_SHARE * fs::metadata(folder.path().join("video")).map_err(unwritten)?.len() as f64)
+}
+
+fn encoder(source: &FrameSource, codec: Codec) -> String {
+    let [width, height] = source.size();
+    match codec {
+        Codec::Mp4 => format!(
+            "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},{TO_YUV}=bt709,{TAGS}=bt709 \
+             -colorspace bt709 -c:v libx264 -pix_fmt yuv420p",
+            width % 2,
+            height % 2,
+        ),
+        // Telegram for Android reads video with alpha as BT.601, whatever it says.
+        _ => format!(
+            "-vf {TO_YUV}=bt601,{TAGS}=smpte170m -colorspace smpte170m -c:v libvpx-vp9 -pix_fmt {} -b:v 0 -row-mt 1",
+            if source.has_clear_background() { "yuva420p" } else { "yuv420p" },
+        ),
+    }
+}
+
+/// Feeds the frames to ffmpeg once for each pass. The folder then holds the file `video`.
+fn run(
+    source: &FrameSource,
+    codec: Codec,
+    options: &ExportOptions,
+    (settings, passes): (&str, &[&str]),
+    progress: Progress,
+) -> Result<Scratch> {
+    let [width, height] = source.size();
+    let encoder = encoder(source, codec);
     let rate = source.frames() as f64 / source.seconds();
-    let factor = rate_factor(codec, quality.level);
     let input = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {rate:.4} -i -");
     let backdrop = backdrop(options).to_bytes();
     let prepare = |image: Arc<Image>| match codec {
@@ -91,13 +116,13 @@ pub fn encode(
     };
     let folder = Scratch::folder().map_err(unwritten)?;
     for (pass, output) in passes.iter().enumerate() {
-        let mut ffmpeg = Ffmpeg::start(&format!("{input} {encoder} -crf {factor} {COMMON} {output}"), &folder)?;
+        let mut ffmpeg = Ffmpeg::start(&format!("{input} {encoder} {settings} {COMMON} {output}"), &folder)?;
         let progress = |done, frames| progress((pass * frames + done) / passes.len(), frames);
         let fed = source.stream(&progress, prepare, |_, image| ffmpeg.send(&image.pixels));
         // If ffmpeg stopped early, its own words say more than a broken pipe does.
         ffmpeg.finish().and(fed)?;
     }
-    File::open(folder.path().join("video")).and_then(|mut video| io::copy(&mut video, out)).map(drop).map_err(unwritten)
+    Ok(folder)
 }
 
 /// Hands each frame of a video to `visit`.

@@ -133,7 +133,7 @@ impl SheetShot {
         for (index, direction) in self.directions.iter().enumerate() {
             let shot = self.shots.get(index).unwrap_or(self.shot());
             let camera = cell.map(|cell| cell.camera(self.origin.at(time), direction.rotation));
-            // The pixel style snaps a figure to the pixels of one camera.
+            // The pixel style holds a figure on the pixels of one camera.
             let is_snapped = cell.is_some() && shot.output().style.shading == Shading::Pixel;
             let mut frame = match (shared.take().filter(|_| index >= self.shots.len() && !is_snapped), camera) {
                 (Some(frame), _) => frame,

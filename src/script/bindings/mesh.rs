@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2};
 
 use crate::art::grid::Grid;
 use crate::base::{Color, Image, Result, limits};
@@ -16,7 +16,7 @@ use crate::script::value::{Arg, ObjectRef, Read};
 pub fn mesh(host: &Host, arg: &Arg) -> Result<ObjectRef> {
     let own = ["vertices", "faces", "weights", "uvs", "colors", "texture", "pad", "smooth", "double_sided", "skinning"];
     let fields = arg.fields(&[&own[..], &PIECE_FIELDS].concat())?;
-    let positions: Vec<Vec3> = fields.need("vertices")?.list()?.iter().map(Vec3::read).collect::<Result<_>>()?;
+    let positions = fields.need("vertices")?.points()?;
     let count = positions.len();
     limits::check(count, limits::VERTICES, "vertices")?;
     let mut triangles = Vec::new();

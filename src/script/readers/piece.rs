@@ -2,14 +2,12 @@
 
 use std::rc::Rc;
 
-use glam::Vec3;
-
 use super::footprint::charge_textures;
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::figure::{MaterialSpec, MorphSpec, MorphTarget, Piece, PieceKind};
 use crate::mesh::{MorphMode, Skinning};
 use crate::script::runtime::Host;
-use crate::script::value::{Arg, Data, Fields, Object, ObjectRef, Read, amount};
+use crate::script::value::{Arg, Data, Fields, Object, ObjectRef, amount};
 
 pub const SKINNINGS: [(&str, Skinning); 2] =
     [("linear", Skinning::Linear), ("dual_quaternion", Skinning::DualQuaternion)];
@@ -56,7 +54,7 @@ pub fn piece(host: &Host, fields: &Fields, kind: PieceKind) -> Result<ObjectRef>
         joint: fields.maybe("joint")?,
         kind,
         origin: fields.table.origin(),
-        skins: host.session.cache.as_ref().map(|cache| cache.skins.clone()),
+        skins: host.skins().clone(),
     }))))
 }
 
@@ -74,8 +72,12 @@ impl Arg<'_> {
 pub fn one_each<T>(arg: &Arg, count: usize, read: impl Fn(&Arg) -> Result<T>) -> Result<Vec<T>> {
     match arg.list()? {
         items if items.len() == count => items.iter().map(read).collect(),
-        _ => Err(arg.expected(&format!("one for each of the {count} vertices"))),
+        _ => Err(not_one_each(arg, count)),
     }
+}
+
+fn not_one_each(arg: &Arg, count: usize) -> Error {
+    arg.expected(&format!("one for each of the {count} vertices"))
 }
 
 /// `{ name = target }`, or `{ { name, target, replace = true } }` where order matters.
@@ -98,7 +100,10 @@ fn morph_target(arg: &Arg) -> MorphTarget {
     let origin = arg.origin();
     Box::new(move |positions| {
         let arg = Arg::root(&data, origin.clone());
-        let Data::Function(function) = &data else { return one_each(&arg, positions.len(), Vec3::read) };
+        let Data::Function(function) = &data else {
+            let points = arg.points()?;
+            return if points.len() == positions.len() { Ok(points) } else { Err(not_one_each(&arg, positions.len())) };
+        };
         positions.iter().map(|vertex| arg.standing_for(&function.call((vertex.x, vertex.y, vertex.z))?).to()).collect()
     })
 }

@@ -1,6 +1,6 @@
 //! The state of one run, and the way in which a constructor is offered to scripts.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,10 +8,10 @@ use std::sync::Arc;
 use mlua::{IntoLua, Lua, Table, Value};
 
 use super::meter::Meter;
-use super::session::{FigureRequest, Session};
+use super::session::Session;
 use crate::base::origin::PathStep;
-use crate::base::{AgedCache, Error, Result};
-use crate::figure::{Figure, RigCache};
+use crate::base::{Error, Result};
+use crate::figure::{RigCache, SkinCache};
 use crate::import::Files;
 use crate::mesh::MeshPool;
 use crate::project::{Call, Param, Settings, WrittenShot};
@@ -28,14 +28,12 @@ pub struct Host {
     pub sources: Rc<Sources>,
     pub meshes: RefCell<MeshPool>,
     /// For a session that has no cache.
-    figures: AgedCache<FigureRequest, Arc<Figure>>,
+    skins: Arc<SkinCache>,
     rigs: RigCache,
     pub shots: RefCell<Vec<ShotSpec>>,
     pub params: RefCell<Vec<Param>>,
     /// For the preview.
     pub written: RefCell<Vec<WrittenShot>>,
-    /// Whether the script has required a part of a library, such as `limber.humanoid.face`, and so may have altered it.
-    pub holds_library_parts: Cell<bool>,
 }
 
 impl Host {
@@ -46,12 +44,11 @@ impl Host {
             meter,
             sources: Rc::new(sources),
             meshes: RefCell::default(),
-            figures: AgedCache::default(),
+            skins: Arc::default(),
             rigs: RigCache::default(),
             shots: RefCell::default(),
             params: RefCell::default(),
             written: RefCell::default(),
-            holds_library_parts: Cell::new(false),
         }
     }
 
@@ -59,9 +56,9 @@ impl Host {
         &self.session.files
     }
 
-    /// The figures that the standard library has made.
-    pub fn figures(&self) -> &AgedCache<FigureRequest, Arc<Figure>> {
-        self.session.cache.as_ref().map_or(&self.figures, |cache| &cache.figures)
+    /// The skins that have been meshed.
+    pub fn skins(&self) -> &Arc<SkinCache> {
+        self.session.cache.as_ref().map_or(&self.skins, |cache| &cache.skins)
     }
 
     /// The models that have been rigged.

@@ -145,14 +145,20 @@ impl Data {
     fn copy_table(source: &mlua::Table, sources: &Rc<Sources>, depth: usize, count: &mut usize) -> Result<Table> {
         let mut table = Table { place: sources.place_of(source), ..Table::default() };
         let length = source.raw_len();
+        table.items.reserve_exact(length.min(LONGEST_HOLE));
         let mut add = |key: Value, value: Value| {
             *count += key.as_string().map_or(0, |name| name.as_bytes().len() / size_of::<Self>());
             let value = Self::copy(&value, sources, depth, count)?;
             match key {
                 Value::String(name) => table.fields.push((name.to_string_lossy(), value)),
                 Value::Integer(index @ 1..) if index as usize <= length.min(limits::TABLE_VALUES) + LONGEST_HOLE => {
-                    table.items.resize(table.items.len().max(index as usize), Self::Nil);
-                    table.items[index as usize - 1] = value;
+                    match table.items.get_mut(index as usize - 1) {
+                        Some(item) => *item = value,
+                        None => {
+                            table.items.resize(index as usize - 1, Self::Nil);
+                            table.items.push(value);
+                        }
+                    }
                 }
                 key => bail!(
                     "[{}] is neither a name nor a place in a list; write a key as {{ time, value }}",

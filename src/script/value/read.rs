@@ -84,8 +84,38 @@ pub fn amount(arg: &Arg, most: f64) -> Result<f32> {
     if let Data::Bool(on) = *arg.data { Ok(f32::from(on)) } else { Ok(arg.within(0.0, most)? as f32) }
 }
 
+fn sound_number(data: &Data) -> Option<f64> {
+    match *data {
+        Data::Number(number) if number.abs() <= limits::NUMBER => Some(number),
+        _ => None,
+    }
+}
+
 impl Arg<'_> {
+    /// A list of points, or of all their numbers in a row.
+    pub fn points(&self) -> Result<Vec<Vec3>> {
+        let table = self.table()?;
+        if !matches!(table.items.first(), Some(Data::Number(_))) {
+            return self.list()?.iter().map(Vec3::read).collect();
+        }
+        let numbers: Vec<f64> = match table.items.iter().map(sound_number).collect() {
+            Some(numbers) if table.fields.is_empty() => numbers,
+            _ => self.list()?.iter().map(f64::read).collect::<Result<_>>()?,
+        };
+        match numbers.as_chunks() {
+            (points, []) => Ok(points.iter().map(|&point| glam::DVec3::from(point).as_vec3()).collect()),
+            _ => Err(self.expected("three numbers for each point")),
+        }
+    }
+
     fn numbers<const N: usize>(&self, form: &str) -> Result<[f64; N]> {
+        // Meshes have thousands of these, and only an error needs the way to each number.
+        if let Data::Table(table) = self.data
+            && let ([], Ok(items)) = (&table.fields[..], <&[Data; N]>::try_from(&table.items[..]))
+            && items.iter().all(|item| sound_number(item).is_some())
+        {
+            return Ok(items.each_ref().map(|item| sound_number(item).unwrap_or_default()));
+        }
         let (items, _) = self.tuple::<N>(form, &[]).map_err(|error| {
             if self.table().is_ok_and(|table| table.fields.is_empty()) { error } else { self.expected(form) }
         })?;

@@ -1,21 +1,22 @@
 //! Cloth: a grid of equal masses, with structural, shear and bend links.
 
+mod batches;
 mod mass_spring;
 mod panel;
 mod self_contact;
 mod solid_contact;
-mod stretch;
+
 mod xpbd;
 
 use glam::Vec3A;
 
 use super::{Masses, Solver, Surroundings, Tick};
 use crate::base::{Result, bail};
+use batches::{Batch, Layout};
 use panel::LinkKind;
 pub use panel::Panel;
 use self_contact::SelfContact;
 use solid_contact::SolidContacts;
-use stretch::{Convergence, StretchLimit};
 
 /// Stiffness is set against the weight of cloth on Earth, whatever the shot's gravity.
 const WEIGHT: f32 = 9.81;
@@ -71,7 +72,10 @@ pub struct Cloth {
     freedom: Vec<f32>,
     links: Vec<Link>,
     tethers: Vec<xpbd::Tether>,
-    limit: StretchLimit,
+    layout: Layout,
+    /// The links again, for XPBD. The structural ones come last, from `first_structural` on.
+    batches: Vec<Batch>,
+    first_structural: usize,
     self_contact: Option<SelfContact>,
     substeps: usize,
     /// The anchor's scale, and the cloth's longer side with that scale.
@@ -87,7 +91,7 @@ impl Cloth {
         let cell = size / count;
         // The stiffness at which a link that bears a whole line of masses lengthens by its own length.
         let bearing = count * WEIGHT / cell;
-        let link = |(ends, kind): ([usize; 2], LinkKind)| {
+        let link = |ends: [usize; 2], kind: LinkKind| {
             let structural = bearing / fabric.stretch;
             let stiffness = match kind {
                 LinkKind::Structural => structural,
@@ -98,7 +102,21 @@ impl Cloth {
             let damping = 0.05 * stiffness.sqrt();
             Link { ends: ends.map(|end| end as u32), rest, compliance: 1.0 / stiffness, damping }
         };
-        let links: Vec<Link> = panel.links().into_iter().map(link).collect();
+        let mut freedom = vec![1.0; rest.len()];
+        for &pin in &pins {
+            freedom[pin] = 0.0;
+        }
+        let layout = Layout::new(&panel);
+        let (mut links, mut batches) = (Vec::new(), Vec::new());
+        let mut first_structural = 0;
+        for (kind, ends) in panel.passes() {
+            let pass: Vec<Link> = ends.into_iter().map(|ends| link(ends, kind)).collect();
+            batches.extend(layout.batches(&pass, &freedom));
+            links.extend(pass);
+            if kind != LinkKind::Structural {
+                first_structural = batches.len();
+            }
+        }
         let tick = 1.0 / Self::RATE as f32;
         let substeps = match fabric.method {
             Method::Xpbd => xpbd::substeps(bearing, tick).min(MOST_SUBSTEPS),
@@ -114,15 +132,24 @@ impl Cloth {
                 tick / MOST_SUBSTEPS as f32,
             );
         }
-        let mut freedom = vec![1.0; rest.len()];
-        for &pin in &pins {
-            freedom[pin] = 0.0;
-        }
         let tethers = xpbd::tethers(&panel, &pins, scale * (1.0 + 2.0 * fabric.stretch));
-        let structural = &links[links.len() - panel.structural_links()..];
-        let limit = StretchLimit::new(structural, 1.002 + 2.0 * fabric.stretch, rest.len());
-        let self_contact = fabric.self_collide.then(|| SelfContact::new(&panel, rest));
-        Ok(Self { panel, fabric, pins, freedom, links, tethers, limit, self_contact, substeps, scale, size })
+
+        let self_contact = fabric.self_collide.then(|| SelfContact::new(&panel, &rest));
+        Ok(Self {
+            panel,
+            fabric,
+            pins,
+            freedom,
+            links,
+            tethers,
+            layout,
+            batches,
+            first_structural,
+            self_contact,
+            substeps,
+            scale,
+            size,
+        })
     }
 
     /// The acceleration of each mass in this tick from gravity, the air and damping.
@@ -179,6 +206,7 @@ impl Solver for Cloth {
         let pinned: Vec<Vec3A> = self.pins.iter().map(|&pin| masses.positions[pin]).collect();
         let mut before = masses.positions.clone();
         let mut free = masses.positions.clone();
+        let mut planes = self.layout.planes();
         for substep in 1..=self.substeps {
             let share = substep as f32 / self.substeps as f32;
             for ((&pin, from), to) in self.pins.iter().zip(&pinned).zip(&step.to.targets) {
@@ -199,9 +227,13 @@ impl Solver for Cloth {
             }
             free.copy_from_slice(positions);
             if self.fabric.method == Method::Xpbd {
-                xpbd::project(&self.links, &self.tethers, &self.freedom, positions, seconds);
-                let convergence = if substep == self.substeps { Convergence::THOROUGH } else { Convergence::QUICK };
-                self.limit.apply(&self.freedom, positions, convergence);
+                xpbd::hold(&self.tethers, positions);
+                self.layout.fill(&mut planes, positions);
+                xpbd::project(&self.batches, &mut planes, seconds);
+                let passes = if substep == self.substeps { xpbd::THOROUGH } else { xpbd::QUICK };
+                let longest = 1.002 + 2.0 * self.fabric.stretch;
+                xpbd::shorten(&self.batches[self.first_structural..], &mut planes, longest, passes);
+                self.layout.read(&planes, positions);
             }
             if let Some((self_contact, pairs)) = self.self_contact.as_ref().zip(pairs.as_ref()) {
                 self_contact.separate(pairs, &self.freedom, positions, &before);

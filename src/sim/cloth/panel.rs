@@ -74,15 +74,10 @@ impl Panel {
         (0..columns).contains(&column).then(|| row * self.columns + column as usize)
     }
 
-    pub fn structural_links(&self) -> usize {
-        self.spans() * self.rows + self.columns * (self.rows - 1)
-    }
-
-    /// Structural links come last, so that they have the last word. Links next to each other in the list share no
-    /// mass, which lets the processor work on several at once.
-    pub fn links(&self) -> Vec<([usize; 2], LinkKind)> {
+    /// The links, in sets that share no mass, except at the seam of a tube. Structural ones have the last word.
+    pub fn passes(&self) -> Vec<(LinkKind, Vec<[usize; 2]>)> {
         use LinkKind::{Bend, Shear, Structural};
-        let mut links = Vec::new();
+        let mut passes = Vec::new();
         for (right, down, kind) in
             [(2, 0, Bend), (0, 2, Bend), (1, 1, Shear), (-1, 1, Shear), (1, 0, Structural), (0, 1, Structural)]
         {
@@ -92,9 +87,9 @@ impl Panel {
             };
             for pass in 0..2 {
                 let masses = (0..self.len()).filter(|&mass| turn(mass) == pass);
-                links.extend(masses.filter_map(|mass| Some(([mass, self.beside(mass, right, down)?], kind))));
+                passes.push((kind, masses.filter_map(|mass| Some([mass, self.beside(mass, right, down)?])).collect()));
             }
         }
-        links
+        passes
     }
 }

@@ -54,15 +54,18 @@ local function round(s) return math.sqrt(1 - s * s) end
 ---@return limber.Strip
 local function oval(x, y, width, height, lid)
   return function(s)
-    local across, ceiling = x + width * s, lid and lid(x + width * s) or 1
-    return across, math.min(y - height * round(s), ceiling), across, math.min(y + height * round(s), ceiling)
+    local across, half = x + width * s, height * round(s)
+    local ceiling = lid and lid(across) or 1
+    return across, math.min(y - half, ceiling), across, math.min(y + half, ceiling)
   end
 end
 
 ---@param x number
 ---@param y number
 ---@return limber.Strip
-local function nothing(x, y) return oval(x, y, 0, 0) end
+local function nothing(x, y)
+  return function() return x, y, x, y end
+end
 
 ---A line with round ends, whose middle is `bow` above them and whose outer end is `slope` above its middle.
 ---@param x number
@@ -76,10 +79,12 @@ local function stroke(x, y, width, bow, slope, weight)
   return function(s)
     local along = math.max(-1, math.min(1, s * (1 + weight / width)))
     local cap = (s * (1 + weight / width) - along) * width
-    local ahead = vec3(width, slope - 2 * bow * along, 0):normalized()
+    local rise = slope - 2 * bow * along
+    local length = math.sqrt(width * width + rise * rise)
+    local ahead_x, ahead_y = width / length, rise / length
     local half = math.sqrt(math.max(weight * weight - cap * cap, 0))
-    local mx, my = x + width * along + ahead[1] * cap, y + bow * (1 - along * along) + slope * along + ahead[2] * cap
-    return mx + ahead[2] * half, my - ahead[1] * half, mx - ahead[2] * half, my + ahead[1] * half
+    local mx, my = x + width * along + ahead_x * cap, y + bow * (1 - along * along) + slope * along + ahead_y * cap
+    return mx + ahead_y * half, my - ahead_x * half, mx - ahead_y * half, my + ahead_x * half
   end
 end
 
@@ -372,18 +377,21 @@ end
 ---@return limber.Shape
 local function lay_on(skull, feature, side)
   local center, radius, lift = skull.center, skull.radius, (0.003 + feature.layer * LAYER) * skull.size
+  local width, height, depth, sqrt = radius[1] + lift, radius[2] + lift, radius[3] + lift, math.sqrt
   local function vertices(strip)
-    local points = {}
-    for _, s in ipairs(STOPS) do
-      local x1, y1, x2, y2 = strip(s)
+    local numbers, last = {}, 0
+    for column = 1, #STOPS do
+      local x1, y1, x2, y2 = strip(STOPS[column])
       for row = 0, ROWS do
         local x, y = x1 + (x2 - x1) * row / ROWS, y1 + (y2 - y1) * row / ROWS
-        local z = math.sqrt(math.max(1 - x * x - y * y, 0))
-        points[#points + 1] =
-          { side * x * (radius[1] + lift), center[2] + y * (radius[2] + lift), center[3] + z * (radius[3] + lift) }
+        local squared = 1 - x * x - y * y
+        numbers[last + 1] = side * x * width
+        numbers[last + 2] = center[2] + y * height
+        numbers[last + 3] = center[3] + (squared > 0 and sqrt(squared) * depth or 0)
+        last = last + 3
       end
     end
-    return points
+    return numbers
   end
   local morphs = {}
   for _, look in ipairs(feature.looks or {}) do

@@ -9,10 +9,10 @@ local hands = {}
 ---Each finger's knuckle in the wrist's space, and the vector along each of its two bones.
 ---@type [string, limber.Point, limber.Point][]
 local FINGERS = {
-  { "thumb", { -0.01, -0.034, 0.038 }, { -0.006, -0.014, 0.03 } },
-  { "index", { 0, -0.08, 0.036 }, { 0, -0.034, 0.004 } },
-  { "middle", { 0, -0.084, 0 }, { 0, -0.036, 0 } },
-  { "little", { 0, -0.079, -0.036 }, { 0, -0.031, -0.004 } },
+  { "thumb", { -0.008, -0.035, 0.04 }, { -0.006, -0.012, 0.029 } },
+  { "index", { 0, -0.08, 0.037 }, { 0, -0.027, 0.008 } },
+  { "middle", { 0, -0.086, -0.002 }, { 0, -0.029, 0 } },
+  { "little", { 0, -0.078, -0.04 }, { 0, -0.024, -0.008 } },
 }
 local FINGER_RADIUS = 0.0205
 ---Degrees that each finger joint is curled at rest, so that an idle hand is not a paddle.
@@ -71,7 +71,7 @@ function hands.add(figure, character)
       figure[#figure + 1] = { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 }, rotation = curl }
       figure[#figure + 1] = { tip, parent = knuckle, offset = bone, rotation = curl }
       flesh(capsule, { joint = knuckle, radius = { (is_thumb and 1.25 or 1.1) * FINGER_RADIUS, FINGER_RADIUS } })
-      flesh(capsule, { joint = tip, to = bone * 0.75, radius = { FINGER_RADIUS, 0.95 * FINGER_RADIUS } })
+      flesh(capsule, { joint = tip, to = bone * { 1, 1.15, is_thumb and 0.85 or 0 }, radius = { FINGER_RADIUS, 0.95 * FINGER_RADIUS } })
     end
     figure.expressions["hand" .. side] = expressions(side, x)
   end)

@@ -40,6 +40,7 @@ moves.intensifies = meme {
   stage = function()
     local shakes = { { 2, 1 }, { -2, -2 }, { 1, 2 }, { -1, -1 }, { 2, -2 }, { -2, 1 }, { 1, -1 }, { -1, 2 } }
     local position = { interpolate = "step" }
+    shakes[#shakes + 1] = shakes[1]
     for frame, shake in ipairs(shakes) do
       position[frame] = { 0.04 * (frame - 1), { 0.013 * shake[1], 0.011 * shake[2], 0 } }
     end
