@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use softbuffer::{Context, SoftBufferError, Surface};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
@@ -43,6 +43,8 @@ struct App<'a> {
     /// The state's count of loads in the last picture.
     loads: u64,
     is_stale: bool,
+    /// Whether the next turn of the wheel only repeats the last.
+    is_wheel_repeated: bool,
     outcome: Result<()>,
 }
 
@@ -66,6 +68,7 @@ pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
         drawn: Instant::now(),
         loads: 0,
         is_stale: true,
+        is_wheel_repeated: false,
         outcome: Ok(()),
     };
     events.run_app(&mut app).map_err(cannot_draw).and(app.outcome)
@@ -91,7 +94,14 @@ impl ApplicationHandler for App<'_> {
         }
     }
 
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.is_wheel_repeated = x11::is_wheel_release(&event);
+    }
+
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if matches!(event, WindowEvent::MouseWheel { .. }) && std::mem::take(&mut self.is_wheel_repeated) {
+            return;
+        }
         // Of several moves in a row only the last matters, and each would lay the panels out again.
         if matches!(event, WindowEvent::CursorMoved { .. }) {
             self.events.pop_if(|last| matches!(last, WindowEvent::CursorMoved { .. }));

@@ -1,7 +1,14 @@
-//! A bare X server, such as Xvfb, has no window manager to give a window the keyboard.
+//! What only X11 needs.
 
+use winit::event::{DeviceEvent, ElementState};
 use winit::window::Window;
 
+/// A virtual mouse, as in VNC, turns its wheel by clicking buttons 4 to 7. winit counts both the press and the release.
+pub fn is_wheel_release(event: &DeviceEvent) -> bool {
+    cfg!(target_os = "linux") && matches!(event, DeviceEvent::Button { button: 4..=7, state: ElementState::Released })
+}
+
+/// A bare X server, such as Xvfb, has no window manager to give a window the keyboard.
 #[cfg(target_os = "linux")]
 pub fn focus_if_unmanaged(window: &Window) -> Option<()> {
     use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};

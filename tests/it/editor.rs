@@ -209,7 +209,8 @@ fn a_picture_opens_with_joints_to_drag_and_its_script_is_written() {
 fn an_export_has_the_platform_the_hidden_parts_and_the_take_that_were_chosen() {
     let script = |fields: &str| {
         format!(
-            "shot {{ name = 'one', size = 48, duration = 0.2, actor {{ figure = require 'limber.humanoid' {{}}, {fields} }} }}"
+            "require('limber.reuse').coarseness = 1
+            shot {{ name = 'one', size = 48, duration = 0.2, actor {{ figure = require 'limber.humanoid' {{}}, {fields} }} }}"
         )
     };
     let window = Window::open(&script(""));

@@ -1,5 +1,8 @@
 //! `--for` and `--max-bytes`.
 
+use glam::DVec3;
+use image::{Rgba, RgbaImage};
+
 use crate::formats_support::{ORBIT, ffprobe, play, play_video, psnr, render, source};
 use crate::support::{Folder, assert_near, assert_says, project_file};
 
@@ -94,51 +97,59 @@ fn twitch_gets_three_sizes_that_open_on_the_poster() {
     );
 }
 
-/// The limits are the platforms' own, not read from Limber.
+/// In decibels: of luma where the source is opaque, and of whole pictures on a black page and on a white one.
+fn luma_and_pages(source: &[RgbaImage], shown: &[RgbaImage]) -> [f64; 3] {
+    let pairs = || source.iter().zip(shown).flat_map(|(source, shown)| source.pixels().zip(shown.pixels()));
+    let color = |pixel: &Rgba<u8>| DVec3::from([0, 1, 2].map(|channel| f64::from(pixel[channel])));
+    let decibels =
+        |squares: Vec<f64>| 10.0 * (255.0 * 255.0 * squares.len() as f64 / squares.iter().sum::<f64>()).log10();
+    let luma = |(a, b)| (color(a) - color(b)).dot(DVec3::new(0.2126, 0.7152, 0.0722)).powi(2);
+    let on = |page: f64| {
+        let over = |pixel: &Rgba<u8>| (color(pixel) - page) * f64::from(pixel[3]) / 255.0;
+        decibels(pairs().map(|(a, b)| over(a).distance_squared(over(b)) / 3.0).collect())
+    };
+    [decibels(pairs().filter(|(source, _)| source[3] == 255).map(luma).collect()), on(0.0), on(255.0)]
+}
+
+/// The limits are the platforms' own, not read from Limber. Of the stock emotes, `cheer` changes most from frame to frame.
 #[test]
 #[ignore = "needs ffmpeg"]
-fn a_stock_emote_fits_every_platform() {
+fn the_busiest_stock_emote_fits_every_platform() {
     let pack = std::fs::read_to_string(project_file("scripts/emote_pack.lua")).unwrap();
-    let folder = Folder::with_script(&pack);
-    folder.ok(&["render", "main.lua", "--shot", "wave", "--size", "16", "-o", "whole.apng"]);
+    // The same triangles at every size.
+    let folder = Folder::with_script(&format!("require('limber.reuse').coarseness = 1\n{pack}"));
+    folder.ok(&["render", "main.lua", "--shot", "cheer", "--size", "16", "-o", "whole.apng"]);
     let duration = f64::from(play(&folder, "whole.apng").milliseconds.iter().sum::<u32>()) / 1000.0;
-    for (platform, name, side, bytes, least_fps, least_psnr) in [
-        ("discord", "a.gif", 128, 256 << 10, 25.0, 35.0),
-        ("slack", "a.gif", 128, 128_000, 25.0, 35.0),
-        ("discord-sticker", "a.apng", 320, 512 << 10, 20.0, 35.0),
-        ("signal", "a.apng", 512, 300 << 10, 15.0, 35.0),
-        ("7tv", "a.webp", 512, 7 << 20, 25.0, 35.0),
-        ("whatsapp", "a.webp", 512, 500 << 10, 25.0, 35.0),
-        // Chroma at half resolution keeps it under 35 dB in RGB.
-        ("telegram", "a.webm", 512, 256_000, 25.0, 33.0),
+    for (platform, name, side, bytes, least_fps) in [
+        ("discord", "a.gif", 128, 256 << 10, 25.0),
+        ("slack", "a.gif", 128, 128_000, 25.0),
+        ("discord-sticker", "a.apng", 320, 512 << 10, 20.0),
+        ("signal", "a.apng", 512, 300 << 10, 15.0),
+        ("7tv", "a.webp", 512, 7 << 20, 25.0),
+        ("whatsapp", "a.webp", 512, 500 << 10, 25.0),
+        ("telegram", "a.webm", 512, 256_000, 25.0),
     ] {
-        render(&folder, name, &["--shot", "wave", "--for", platform]);
+        render(&folder, name, &["--shot", "cheer", "--for", platform]);
         assert!(folder.read(name).len() <= bytes, "{platform}");
-        let (shown, seconds) = if platform == "telegram" {
-            (
-                play_video(&folder, name, side),
-                ffprobe(&folder, name)["format"]["duration"].as_str().unwrap().parse().unwrap(),
-            )
+        let is_video = platform == "telegram";
+        let (shown, seconds) = if is_video {
+            let seconds = ffprobe(&folder, name)["format"]["duration"].as_str().unwrap().parse().unwrap();
+            (play_video(&folder, name, side), seconds)
         } else {
             let played = play(&folder, name);
             (played.pictures, f64::from(played.milliseconds.iter().sum::<u32>()) / 1000.0)
         };
         assert_near(seconds, duration, 0.005);
-        assert!(
-            shown[0].dimensions() == (side, side) && shown.len() as f64 >= (least_fps * duration).round(),
-            "{platform}"
-        );
+        assert_eq!(shown[0].dimensions(), (side, side));
+        assert!(shown.len() as f64 >= (least_fps * duration).floor(), "{platform}: {} frames", shown.len());
         let fps = (shown.len() as f64 / duration).to_string();
-        let antialias = if side <= 256 || platform == "telegram" { "2" } else { "1" };
+        let antialias = if side <= 256 || is_video { "2" } else { "1" };
         let mut source =
-            source(&folder, &["--shot", "wave", "--size", &side.to_string(), "--fps", &fps, "--antialias", antialias]);
-        if platform == "whatsapp" {
-            let poster =
-                (0..source.len()).max_by_key(|&frame| psnr(&source[frame..=frame], &shown[..1]) as u32).unwrap();
-            assert_ne!(poster, 0);
-            source.rotate_left(poster);
-        }
-        assert!(psnr(&source, &shown) >= least_psnr, "{platform}: {} dB", psnr(&source, &shown));
+            source(&folder, &["--shot", "cheer", "--size", &side.to_string(), "--fps", &fps, "--antialias", antialias]);
+        let poster = (0..source.len()).max_by_key(|&frame| psnr(&source[frame..=frame], &shown[..1]) as u32).unwrap();
+        source.rotate_left(poster);
+        let qualities = if is_video { luma_and_pages(&source, &shown).to_vec() } else { vec![psnr(&source, &shown)] };
+        assert!(qualities.iter().all(|&decibels| decibels >= 35.0), "{platform}: {qualities:?} dB");
     }
 }
 

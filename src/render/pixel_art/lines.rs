@@ -18,10 +18,11 @@ fn dot_at(dots: &Dots, cell: IVec2) -> Option<Dot> {
 
 /// Darkens the pixel behind each step in depth, to the darkest of its own ramp. `pixel` is a pixel's side in meters.
 pub fn mark_overlaps(dots: &mut Dots, samples: &Samples, pixel: f32) {
-    // A slope is as deep over a whole pixel as a step is, but not from one sample to the next.
+    // A slope may be as deep as a step, but it goes on to the next sample.
     let has_step = |from: IVec2, step: IVec2| {
         let depth = |along: usize| samples.depth(samples.middle_of(from) + step * along as i32);
-        (0..samples.scale).any(|along| depth(along) - depth(along + 1) > 0.75 * OVERLAP * pixel)
+        let drop = |along: usize| depth(along) - depth(along + 1);
+        (0..samples.scale).any(|along| drop(along) - drop(along + 1).max(0.0) > 0.75 * OVERLAP * pixel)
     };
     let is_behind = |cell: IVec2| {
         let Some(own) = dots[cell].filter(|dot| !dot.is_feature && dot.is_outlined) else { return false };

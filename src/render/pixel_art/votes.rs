@@ -9,8 +9,8 @@ use crate::base::Image;
 
 /// The share of a pixel that must be covered for it to be drawn. It is under a half, to keep thin things whole.
 const COVERED: f32 = 0.4;
-/// The most that a pixel can be covered and still be a slit between two fuller ones.
-const SLIT: f32 = 0.8;
+/// How much less a slit is covered than the pixels on both sides. Along a level edge, cover wavers by less.
+const SLIT_DIP: f32 = 0.18;
 /// A feature is this much darker than what is around it, and needs only this share of a pixel.
 const FEATURE_CONTRAST: f32 = 0.3;
 const FEATURE_SHARE: f32 = 0.18;
@@ -60,7 +60,8 @@ impl<'a> Samples<'a> {
     }
 
     pub fn depth(&self, sample: IVec2) -> f32 {
-        self.depths[self.index(sample)]
+        let last = IVec2::new(self.colors.width as i32, self.colors.height as i32) - 1;
+        self.depths[self.index(sample.clamp(IVec2::ZERO, last))]
     }
 
     /// Those of a pixel that show something, each with its depth.
@@ -105,7 +106,8 @@ impl<'a> Samples<'a> {
         // A slit between two legs is kept open, however narrow, so that the outline runs up it.
         let is_slit = |cell: IVec2| {
             let [left, right] = [IVec2::NEG_X, IVec2::X].map(|step| covers.get(cell + step).copied().unwrap_or(0.0));
-            covers[cell] <= SLIT && left > covers[cell].max(COVERED) && right >= covers[cell].max(COVERED)
+            let least = (covers[cell] + SLIT_DIP).max(COVERED);
+            left >= least && right >= least
         };
         let winners = Grid::from_fn(size, |cell| {
             let winner = tallies[cell].iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));

@@ -1,6 +1,6 @@
 //! Places a camera so that a cloud of points just fills its picture.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A};
 
 use crate::base::{Bounds, Result, bail, math, noise};
 use crate::curve::{Curve, Track};
@@ -142,15 +142,17 @@ impl AutoCamera {
     fn fit_tightly(&mut self, cloud: &[Vec3], slopes: Vec2, is_bust: bool) {
         let rotation = self.rotation(0.0);
         let spread = if self.orthographic { Vec2::ZERO } else { slopes };
-        let mut high = Vec2::MIN;
-        let mut low = Vec2::MAX;
-        let mut depth = [f32::MAX, f32::MIN];
-        for point in cloud.iter().map(|&point| rotation.conjugate() * point) {
-            (high, low) = (high.max(point.truncate() + spread * point.z), low.min(point.truncate() - spread * point.z));
-            depth = [depth[0].min(point.z), depth[1].max(point.z)];
+        let to_view = Mat3A::from_quat(rotation.conjugate());
+        let mut high = Vec3A::MIN;
+        let mut low = Vec3A::MAX;
+        for point in cloud.iter().map(|&point| to_view * Vec3A::from(point)) {
+            let widening = Vec3A::from(spread.extend(0.0)) * point.z;
+            (high, low) = (high.max(point + widening), low.min(point - widening));
         }
+        let middle_depth = (low.z + high.z) / 2.0;
+        let (high, low) = (high.truncate(), low.truncate());
         let needed = (high - low) / (2.0 * slopes);
-        let middle_depth = (depth[0] + depth[1]) / 2.0;
+
         if self.orthographic {
             self.half_height = needed.max_element().max(1e-3 * self.half_height);
         } else {

@@ -70,6 +70,8 @@ pub struct Cloth {
     pins: Vec<usize>,
     /// 0 for a pinned mass, and 1 for the rest.
     freedom: Vec<f32>,
+    /// The masses to the right of each, to its left, below and above. At an edge it is its own neighbor.
+    neighbors: Vec<[usize; 4]>,
     links: Vec<Link>,
     tethers: Vec<xpbd::Tether>,
     layout: Layout,
@@ -132,6 +134,10 @@ impl Cloth {
                 tick / MOST_SUBSTEPS as f32,
             );
         }
+        let beside = |mass| {
+            [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(right, down)| panel.beside(mass, right, down).unwrap_or(mass))
+        };
+        let neighbors = (0..panel.len()).map(beside).collect();
         let tethers = xpbd::tethers(&panel, &pins, scale * (1.0 + 2.0 * fabric.stretch));
 
         let self_contact = fabric.self_collide.then(|| SelfContact::new(&panel, &rest));
@@ -140,6 +146,7 @@ impl Cloth {
             fabric,
             pins,
             freedom,
+            neighbors,
             links,
             tethers,
             layout,
@@ -158,8 +165,8 @@ impl Cloth {
         let origin = step.from.anchor.translation;
         let carried = (step.to.anchor.translation - origin) / step.seconds;
         let pull = |(mass, (&position, &velocity)): (usize, (&Vec3A, &Vec3A))| {
-            let beside = |right, down| masses.positions[self.panel.beside(mass, right, down).unwrap_or(mass)];
-            let normal = (beside(1, 0) - beside(-1, 0)).cross(beside(0, 1) - beside(0, -1)).normalize_or_zero();
+            let [right, left, below, above] = self.neighbors[mass].map(|other| masses.positions[other]);
+            let normal = (right - left).cross(below - above).normalize_or_zero();
             let air = step.wind.gusting((position - origin) / self.size, carried, fabric.gusts) - velocity;
             // As a share of the difference in velocity that never passes 1, however light the cloth.
             let taken = |rate: f32| rate / (1.0 + rate * step.seconds);

@@ -14,7 +14,7 @@ const LEAST_SUBSTEPS: f32 = 6.0;
 /// Links are shortened until no squared length is over its limit's by this factor.
 const FAR_OVER: f32 = 1.005;
 /// The most passes of shortening in a substep, and in the last of a tick, which is the one that is seen.
-pub(super) const QUICK: usize = 6;
+pub(super) const QUICK: usize = 4;
 pub(super) const THOROUGH: usize = 24;
 
 /// Keeps a mass no further from a pin than the cloth between them is long (Kim and others, 2012).

@@ -65,7 +65,8 @@ local function add_mark(stage, mark, subject, beats, unit)
   if mark.on and subject.arm then
     -- A drawing restates its pose in its own plane, where the joint is somewhere else.
     if subject.is_flat then return end
-    origin = quat({ 0, stage.ry or 0, 0 }):rotate { staging.follow(subject, mark.on, stage.play)(0) }
+    local turn = stage.ry --[[@as number?]]
+    origin = quat({ 0, turn or 0, 0 }):rotate { staging.follow(subject, mark.on, stage.play)(0) }
   end
   local turns = type(mark.turn) == "table" and mark.turn or { mark.turn or 0, mark.turn or 0 }
   local from = vec3(mark.at[1], mark.at[2], mark.size)
@@ -86,7 +87,7 @@ local function add_mark(stage, mark, subject, beats, unit)
     or { subject.words or mark.words, width = 1, size = 0.7, color = mark.color }
   stage[#stage + 1] = staging.prop(subject, SECONDS, figure, path, { flip = mark.flip, behind = mark.behind })
   if mark.prop == "sign" then
-    stage[#stage + 1] = staging.prop(subject, SECONDS, props.sign_words(subject.words or mark.words), function(share)
+    stage[#stage + 1] = staging.prop(subject, SECONDS, props.sign_words(subject.words or mark.words or ""), function(share)
       local x, y, size, turn = path(share)
       return x - 0.15 * size * math.rad(turn), y + 0.15 * size, size, turn
     end)

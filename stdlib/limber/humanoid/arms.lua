@@ -39,6 +39,7 @@ end
 function arms.shapes(side, shoulder, build, sleeve)
   local colors, bone, is_long, flare = build.colors, build.arm, sleeve.length == 2, sleeve.flare or 1
   local radius, last = SKIN_RADIUS, 0.035
+  ---@type limber.Color, limber.Color?
   local color, shade = colors.skin, build.skin_shade
   if is_long then
     radius, last, color, shade = SLEEVE_RADIUS, 0.047 * flare, colors.top, nil

@@ -69,7 +69,7 @@ local function level(x, _, z) return x, 0, z end
 
 ---Hair that falls all round the back, on three chains.
 ---@param hair limber.Groom
----@param options { bottom: number, first: number, step: number, wave?: number, width: fun(share: number): number, depth: number }
+---@param options { bottom: number, first: number, step: number, wave?: number, depth: number, width: fun(share: number): number }
 local function curtain(hair, options)
   local function fall(around)
     local x, _, z = surface.polar(around, 0, 1)

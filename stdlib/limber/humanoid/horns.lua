@@ -18,7 +18,7 @@ local function taper(horn, path, width, options)
       local left = options.blunt and math.sqrt(1.0001 - share ^ 10) * (1 - 0.3 * share) or 1.001 - share ^ 1.8
       return width * left * (1 + 0.045 * math.sin(2 * math.pi * ridges * share))
     end,
-    facing = function() return table.unpack(facing) end,
+    facing = function() return facing[1], facing[2], facing[3] end,
     rings = 14 + 7 * ridges,
     sides = 12,
   }

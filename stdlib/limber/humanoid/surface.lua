@@ -7,6 +7,8 @@
 local Surface = {}
 Surface.__index = Surface
 
+---@alias limber.Course fun(share: number): number, number, number
+
 local surface = {}
 
 local COARSENESS = require("limber.reuse").coarseness
@@ -36,7 +38,7 @@ end
 
 ---A Bézier curve, by de Casteljau's rule.
 ---@param points number[][] Its control points.
----@return fun(share: number): number, number, number
+---@return limber.Course
 function surface.curve(points)
   return function(share)
     local x, y, z = {}, {}, {}
@@ -57,7 +59,7 @@ end
 ---@param rows integer
 ---@param columns integer
 ---@param is_closed boolean Whether the last column joins the first.
----@param row_at fun(row: integer): (fun(share: number): number, number, number), table<string, number>? A row's points, and its weights.
+---@param row_at fun(row: integer): limber.Course, table<string, number>? A row's points, and its weights.
 function Surface:grid(rows, columns, is_closed, row_at)
   local vertices, faces, width = self.vertices, self.faces, is_closed and columns or columns + 1
   for row = 0, rows do
@@ -73,7 +75,7 @@ function Surface:grid(rows, columns, is_closed, row_at)
 end
 
 ---@class limber.Tube
----@field path fun(share: number): number, number, number
+---@field path limber.Course
 ---@field width number|fun(share: number): number Its radius across. An end is open unless this comes to 0 there.
 ---@field depth? number Its radius toward `facing`, as a share of that; 1 by default.
 ---@field facing? fun(x: number, y: number, z: number): number, number, number By default, away from the origin.

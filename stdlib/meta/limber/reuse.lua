@@ -2,7 +2,7 @@
 
 ---Lets a library of figures skip work that would not be seen.
 ---@class limber.Reuse
----@field coarseness number A factor on the size of triangles: over 1 when all pictures are for a platform of small emotes.
+---@field coarseness number A factor on the size of triangles: over 1 when all pictures are for a platform of small emotes. Set it to 1 before you require the humanoid to keep its full detail.
 local reuse = {}
 
 ---Returns `build(options)`. You need not call it, since Limber meshes a skin again only when its shapes change.
