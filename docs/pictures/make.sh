@@ -37,14 +37,17 @@ cat >main.lua <<'LUA'
 local finishes = { { border = "black" }, { glow = true }, { shadow = true }, { hue = 120 }, { mask = "circle" }, { smear = true } }
 for index, finish in ipairs(finishes) do
   local hero = actor { figure = require "limber.humanoid" {}, play = require("limber.emotes").jump }
-  shot { name = "f" .. index, poster = index == 6 and 0.46 or 0.68, finish = finish, camera = { zoom = index == 5 and 2.4 or 1 }, hero }
+  shot { name = "f" .. index, poster = index == 6 and 0.46 or 0.68, finish = finish, camera = index == 5 and "face" or nil, hero }
 end
 LUA
 "$limber" render main.lua --size 146 -o 'finish/{shot}.png'
 convert finish/*.png +append +repage row.png && keep row.png finish.png
-for preset in pip juno miso bruno clover nova; do
-  "$limber" render "$root/scripts/emote_pack.lua" --shot wave --set preset=$preset --size 176 -o $preset.png
-done
+cat >main.lua <<'LUA'
+for _, preset in ipairs { "pip", "juno", "miso", "bruno", "clover", "nova" } do
+  shot { name = preset, actor { figure = require "limber.humanoid" { preset = preset }, play = require("limber.emotes").wave } }
+end
+LUA
+"$limber" render main.lua --size 176 -o '{shot}.png'
 convert pip.png juno.png miso.png bruno.png clover.png nova.png +append +repage row.png && keep row.png presets.png
 
 "$limber" render "$pictures/wardrobe.lua" --size 176 -o 'wardrobe/{shot}.png'

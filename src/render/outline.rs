@@ -20,6 +20,10 @@ const FULL_GAP: f32 = 0.028;
 const PLAIN_FACTOR: f32 = 2.5;
 /// How far the middle of a line stands before its edge, as a share of that gap. It marks where two things touch.
 const LIFT: f32 = 0.1;
+/// In a small picture a finger is thinner than its lines, so they stand back: by up to so many pixels, and by none
+/// from this size up. Close-ups for chat have no such fingers.
+const SMALL_SETBACK: f32 = 1.05;
+const LARGE_SIDE: f32 = 320.0;
 /// The radius of the line on a crease or a border, and how far it stands before its surface, in widths of the outline.
 const MARK_RADIUS: f32 = 0.3;
 const MARK_LIFT: f32 = 1.2;
@@ -49,9 +53,16 @@ pub(super) struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(view: &'a View, style: &'a Style, width: f32, drops_detail: bool) -> Self {
-        let gap = FULL_GAP * view.size[0].min(view.size[1]) as f32;
-        let (gap, lift) = if drops_detail { (PLAIN_FACTOR * gap, 0.0) } else { (gap, LIFT * gap) };
+    /// `scale` is the supersampling.
+    pub fn new(view: &'a View, style: &'a Style, width: f32, scale: usize) -> Self {
+        let side = view.size[0].min(view.size[1]);
+        let gap = FULL_GAP * side as f32;
+        let setback = SMALL_SETBACK * (scale as f32 - side as f32 / LARGE_SIDE).max(0.0);
+        let (gap, lift) = match style.is_for_chat {
+            true if style.drops_detail(side / scale) => (PLAIN_FACTOR * gap, 0.0),
+            true => (gap, LIFT * gap),
+            false => (gap, LIFT * gap - setback),
+        };
         Self { view, style, width, gap, lift }
     }
 
@@ -69,7 +80,7 @@ impl<'a> Pen<'a> {
             }
             let Some(ends) = ends.or_else(|| self.clipped(projected, edge)) else { continue };
             // Where a mesh ends under clothes or on a face, a line that stood before it would show through.
-            let lift = if first == second { -self.lift } else { self.lift };
+            let lift = if first == second { -self.lift.abs() } else { self.lift };
             let fall = ends[0].z - self.view.pushed_back(ends[0].z, self.gap);
             add(Stroke { ends: self.lifted(ends, lift), radius, fall, material });
         }

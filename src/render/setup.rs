@@ -102,7 +102,7 @@ impl DrawList {
             Pass::Color | Pass::Albedo => color.with_alpha(1.0).0,
         };
         let drops_detail = style.drops_detail(view.size[0].min(view.size[1]) / scale);
-        let pen = Pen::new(view, style, outline, drops_detail);
+        let pen = Pen::new(view, style, outline, scale);
         let outline_ink = list.add_ink(line_color(style.outline_color));
         // A shot that chooses a color for outlines has the last word.
         let has_own_inks = style.pass == Pass::Color && style.outline_color == Style::OUTLINE;

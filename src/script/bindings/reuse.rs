@@ -6,8 +6,8 @@ use mlua::{Function, IntoLua, Lua, Table, Value};
 
 use crate::script::runtime::Host;
 
-/// At 128 pixels, triangles that are this much larger still stray from their shape by under half a pixel.
-const SMALL_COARSENESS: f64 = 2.3;
+/// At 128 pixels, triangles that are this much larger do not show, even in a close-up. At 2.3, hair has corners.
+const SMALL_COARSENESS: f64 = 1.8;
 
 pub fn open(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
     let coarseness = if host.settings.is_small { SMALL_COARSENESS } else { 1.0 };
