@@ -20,10 +20,10 @@ const FULL_GAP: f32 = 0.028;
 const PLAIN_FACTOR: f32 = 2.5;
 /// How far the middle of a line stands before its edge, as a share of that gap. It marks where two things touch.
 const LIFT: f32 = 0.1;
-/// In a small picture a finger is thinner than its lines, so they stand back: by up to so many pixels, and by none
-/// from this size up. Close-ups for chat have no such fingers.
-const SMALL_SETBACK: f32 = 1.05;
+/// Below this many pixels a side, a taper would only blur and a finger is thinner than its lines. So lines are full at a
+/// smaller gap, and stand back by up to a pixel. Close-ups for chat have no such fingers.
 const LARGE_SIDE: f32 = 320.0;
+const SMALL_SETBACK: f32 = 1.6;
 /// The radius of the line on a crease or a border, and how far it stands before its surface, in widths of the outline.
 const MARK_RADIUS: f32 = 0.3;
 const MARK_LIFT: f32 = 1.2;
@@ -57,11 +57,12 @@ impl<'a> Pen<'a> {
     pub fn new(view: &'a View, style: &'a Style, width: f32, scale: usize) -> Self {
         let side = view.size[0].min(view.size[1]);
         let gap = FULL_GAP * side as f32;
-        let setback = SMALL_SETBACK * (scale as f32 - side as f32 / LARGE_SIDE).max(0.0);
+        let largeness = ((side / scale) as f32 / LARGE_SIDE).min(1.0);
+        let setback = (SMALL_SETBACK * (1.0 - largeness)).min(1.0) * scale as f32;
         let (gap, lift) = match style.is_for_chat {
             true if style.drops_detail(side / scale) => (PLAIN_FACTOR * gap, 0.0),
             true => (gap, LIFT * gap),
-            false => (gap, LIFT * gap - setback),
+            false => (gap * largeness, LIFT * gap - setback),
         };
         Self { view, style, width, gap, lift }
     }
@@ -80,7 +81,7 @@ impl<'a> Pen<'a> {
             }
             let Some(ends) = ends.or_else(|| self.clipped(projected, edge)) else { continue };
             // Where a mesh ends under clothes or on a face, a line that stood before it would show through.
-            let lift = if first == second { -self.lift.abs() } else { self.lift };
+            let lift = if first == second { (2.0 * self.lift).min(-self.lift) } else { self.lift };
             let fall = ends[0].z - self.view.pushed_back(ends[0].z, self.gap);
             add(Stroke { ends: self.lifted(ends, lift), radius, fall, material });
         }

@@ -8,7 +8,7 @@ use super::{Dot, Dots};
 use crate::art::grid::{ALL_STEPS, Grid, SIDE_STEPS};
 
 /// The step in depth, in pixels, that gets a line.
-const OVERLAP: f32 = 1.25;
+const OVERLAP: f32 = 1.0;
 /// The fewest pixels in a line inside a figure. A shorter one is a stray dot.
 const SHORTEST_LINE: usize = 3;
 

@@ -14,8 +14,10 @@ const SLIT_DIP: f32 = 0.18;
 /// A feature is this much darker than what is around it, and needs only this share of a pixel.
 const FEATURE_CONTRAST: f32 = 0.3;
 const FEATURE_SHARE: f32 = 0.18;
+/// The share that a dark stroke needs, of each pixel along it.
+const STROKE_SHARE: f32 = 0.3;
 /// What a dark sample's vote is worth, beside a light one's.
-const DARK_VOTE: f32 = 1.5;
+const DARK_VOTE: f32 = 1.15;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -113,7 +115,7 @@ impl<'a> Samples<'a> {
             let winner = tallies[cell].iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
             winner.filter(|_| covers[cell] >= COVERED && !is_slit(cell)).map(|share| share.0)
         });
-        // A small dark spot may win no pixel at all. It is then given the one that it has most of.
+        // A small dark spot may win no pixel at all. It is then given the one that it has most of, and a stroke one at each step.
         let feature = |cell: IVec2, winner: Swatch| {
             let is_dark = |swatch: Swatch| palette.lightness(swatch) < palette.lightness(winner) - FEATURE_CONTRAST;
             let darkness = |cell: IVec2| {
@@ -131,7 +133,11 @@ impl<'a> Samples<'a> {
                 has_won || (darkness(cell + step), step.to_array()) > (own, [0, 0])
             };
             let darkest = || tallies[cell].iter().filter(|share| is_dark(share.0)).max_by(|a, b| a.1.total_cmp(&b.1));
-            (own >= FEATURE_SHARE && !ALL_STEPS.into_iter().any(is_better)).then(darkest).flatten().map(|share| share.0)
+            let fall = |step: IVec2| 2.0 * own - darkness(cell + step) - darkness(cell - step);
+            let across = if fall(IVec2::Y) >= fall(IVec2::X) { IVec2::Y } else { IVec2::X };
+            let is_stroke = own >= STROKE_SHARE && !is_better(across) && !is_better(-across);
+            let is_spot = own >= FEATURE_SHARE && !ALL_STEPS.into_iter().any(is_better);
+            (is_stroke || is_spot).then(darkest).flatten().map(|share| share.0)
         };
         Grid::from_fn(size, |cell| {
             let winner = winners[cell]?;
@@ -140,10 +146,18 @@ impl<'a> Samples<'a> {
     }
 }
 
-/// A pixel whose tone none of its own color beside it shares takes theirs.
+/// A pixel that sticks out of a straight edge goes. One whose tone none of its own color beside it shares takes theirs.
 pub fn tidy(dots: &mut Dots) {
     let before = dots.clone();
     for cell in before.cells() {
+        let shows = |step: IVec2| before.get(cell + step).is_some_and(Option::is_some);
+        let is_bump = |inward: IVec2| {
+            let along = inward.perp();
+            (-1..=1).all(|step| shows(inward + along * step)) && ![along, -along, -inward].into_iter().any(shows)
+        };
+        if SIDE_STEPS.into_iter().any(is_bump) {
+            dots[cell] = None;
+        }
         let Some(dot) = &mut dots[cell] else { continue };
         let beside =
             SIDE_STEPS.map(|step| before.get(cell + step).copied().flatten().filter(|other| other.base == dot.base));
