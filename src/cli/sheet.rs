@@ -1,5 +1,6 @@
 //! `limber sheet`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -10,6 +11,7 @@ use super::paths::{Claims, is_folder};
 use super::progress;
 use crate::base::{Result, bail, names};
 use crate::export::write_sheet;
+use crate::scene::Shot;
 
 #[derive(Args)]
 pub struct SheetCommand {
@@ -41,7 +43,17 @@ impl SheetCommand {
         let mut announce = |path: &Path| claims.claim(path).map(|()| files.push(path.to_owned()));
         let written =
             progress::during(&stem, |progress| write_sheet(&project.shots, &path, &options, &mut announce, progress))?;
+        written.notes.extend(project.shots.first().and_then(crowded_hands));
         written.notes.show();
         files.iter().try_for_each(|file| super::print(file.display()))
     }
+}
+
+/// Game characters often come holding every weapon that they own.
+fn crowded_hands(shot: &Shot) -> Option<String> {
+    let actor = shot.spec().actors.first()?;
+    let shown = actor.figure.held_parts().into_iter().filter(|&part| !actor.hides(part, 0.0));
+    let held: BTreeSet<&str> = shown.map(|part| actor.figure.parts[part].name.as_str()).collect();
+    (held.len() > 2)
+        .then(|| format!("its two hands hold {}; leave some out with --hide", names::listed(held.into_iter())))
 }
