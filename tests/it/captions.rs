@@ -5,10 +5,15 @@ use crate::support::*;
 
 const VIEW: &str = "size = 400, camera = { view = 'front', target = { 0, 0, 0 }, height = 4 }";
 
-/// On a machine with no fonts but those in the folder `system`.
+/// On Linux, as on a machine with no fonts but those in the folder `system`.
 fn render(folder: &Folder, more: &[&str]) -> std::process::Output {
     folder.write("fonts.conf", format!("<fontconfig><dir>{}</dir></fontconfig>", folder.path("system").display()));
-    folder.run_after("export FONTCONFIG_FILE=fonts.conf", &[&["render", "main.lua", "-o", "a.png"], more].concat())
+    folder
+        .command(&["render", "main.lua", "-o", "a.png"])
+        .args(more)
+        .env("FONTCONFIG_FILE", "fonts.conf")
+        .output()
+        .unwrap()
 }
 
 /// The height of each bar from left to right, in tenths of an em, with its color.

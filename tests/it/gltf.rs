@@ -199,6 +199,7 @@ fn a_model_reads_only_from_its_own_folder() {
     folder.write("model/M.GLTF", gltf.text("my%20data/a.bin"));
     assert_at(folder.sample(&["model/M.GLTF"], &[0.0])[0].bounds("M")[1], [1.0, 1.0, 0.0], 1e-6);
     let absolute = folder.path("outside.bin").display().to_string();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut ways_out =
         vec!["../outside.bin".to_owned(), "%2E%2E/outside.bin".to_owned(), format!("file://{absolute}"), absolute];
     #[cfg(unix)]

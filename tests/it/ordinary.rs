@@ -115,3 +115,16 @@ fn every_kind_of_picture_shows_the_same() {
         assert!(shown.iter().zip(grey.as_bytes()).all(|(a, b)| a.abs_diff(*b) <= 1), "{name}");
     }
 }
+
+#[test]
+fn paths_may_have_spaces_and_any_script() {
+    let folder = Folder::new();
+    folder.write("Мои рисунки/主角 (final).PNG", std::fs::read(project_file("examples/art/hero.png")).unwrap());
+    folder.write("plain.png", folder.read("Мои рисунки/主角 (final).PNG"));
+    // Whole paths, which on Windows have a drive letter and backslashes.
+    let [input, output] = ["Мои рисунки/主角 (final).PNG", "für Discord/ヒーロー 1.gif"]
+        .map(|name| std::path::absolute(folder.path(name)).unwrap().to_str().unwrap().to_owned());
+    folder.ok(&["render", &input, "--emote", "dance", "--for", "discord", "-o", &output]);
+    folder.ok(&["render", "plain.png", "--emote", "dance", "--for", "discord"]);
+    assert!(folder.read("für Discord/ヒーロー 1.gif") == folder.read("out/dance.gif"));
+}

@@ -38,8 +38,14 @@ impl Folder {
         decode(&self.path(name))
     }
 
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_limber"));
+        command.args(arguments).current_dir(self.0.path());
+        command
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_limber")).args(arguments).current_dir(self.0.path()).output().unwrap()
+        self.command(arguments).output().unwrap()
     }
 
     /// Runs it from a shell that has first run `setup`.
