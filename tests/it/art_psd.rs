@@ -155,6 +155,7 @@ fn left_half() -> Vec<u8> {
 }
 
 /// A file with something of everything, stored in one of several ways.
+#[cfg_attr(not(unix), expect(dead_code))]
 pub fn specimen(variant: usize) -> Vec<u8> {
     let shade = Layer { blend: b"mul ", is_clipped: true, mask: Some(HOLE), ..layer("shade", [-1, 3], GRAY) };
     let skin = layer("skin", [0, 4], ORANGE).with(b"vmsk", left_half());

@@ -19,6 +19,7 @@ fn square(index: u32, color: &str) -> String {
 
 const SKIN: &str = "<rect width='4' height='1' fill='#ffc800'/>";
 
+#[cfg_attr(not(unix), expect(dead_code))]
 pub fn specimen() -> String {
     let red = square(1, "red");
     document(&format!(

@@ -58,6 +58,7 @@ fn masked(layer: &str) -> String {
     }
 }
 
+#[cfg_attr(not(unix), expect(dead_code))]
 pub fn krita_specimen() -> Entries {
     let shade = paint("gray", 1, "compositeop='multiply' channelflags='1110' opacity='200'");
     let layers = masked(&folder("head", "passthrough='1'", &(shade + &paint("red", 1, "y='0'"))));
@@ -141,6 +142,7 @@ const STACKS: &str = "
     <stack name='sketch' visibility='hidden'><layer src='red' x='24'/></stack>
     <layer src='orange' name='skin'/>";
 
+#[cfg_attr(not(unix), expect(dead_code))]
 pub fn open_raster_specimen() -> Entries {
     open_raster_entries(STACKS)
 }

@@ -170,6 +170,6 @@ fn advice_can_be_followed() {
     folder.ok(&still);
 
     let emotes = ["sample", &project_file("examples/art/strut.bvh"), "--at", "0", "--emote", "wave,nod"];
-    assert_says(&folder.fails(&emotes), &["pick one with --emote: wave, nod"]);
+    assert_says(&folder.fails(&emotes), &["pick one with --emote", "wave, nod"]);
     folder.ok(&[&emotes[..5], &["nod"]].concat());
 }

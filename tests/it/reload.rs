@@ -128,6 +128,8 @@ fn a_script_that_starts_broken_or_missing_recovers() {
     missing.reloads(2);
 }
 
+// Under Wine, replacing a folder that is watched never returns.
+#[cfg(unix)]
 #[test]
 fn a_required_file_is_watched_while_missing_or_broken_and_after_its_folder_is_replaced() {
     let watch = Watch::start(Folder::with_script("require 'deep.down.scene'"));

@@ -47,7 +47,8 @@ impl Charge {
 
 impl Drop for Charge {
     fn drop(&mut self) {
-        HELD.set(HELD.get() - self.0);
+        // Where a thread's values are destroyed in another order, as under MinGW, the count may be gone already.
+        HELD.set(HELD.get().saturating_sub(self.0));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The scripts that a run has loaded, and the places in them that Lua's errors and stack frames mean.
 
 use std::cell::{OnceCell, RefCell};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use mlua::Lua;
@@ -144,7 +144,8 @@ impl Sources {
     pub fn beside(&self, origin: &Origin, name: &str) -> PathBuf {
         let chunks = self.chunks.borrow();
         let chunk = chunks.iter().find(|chunk| origin.file() == Some(&chunk.source.name)).or(chunks.first());
-        chunk.and_then(|chunk| chunk.path.parent()).unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+        let folder = chunk.and_then(|chunk| chunk.path.parent()).unwrap_or(Path::new(""));
+        folder.join(name.replace(['\\', '/'], MAIN_SEPARATOR_STR))
     }
 
     /// The first `file:line:` of a user's script in some text.

@@ -88,7 +88,7 @@ head.ears = strict.table("kind of ears", {
 ---@return limber.Skull
 function head.add(figure, character)
   local size, colors, shade = character.head, character.colors, body.skin_shade(character)
-  local center = vec3(0, 0.212, 0.014) * size
+  local center = vec3(0, 0.205, 0.01) * size
   ---@type limber.Skull
   local skull = {
     center = center,
