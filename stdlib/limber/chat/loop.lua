@@ -87,10 +87,15 @@ local function add_mark(stage, mark, subject, beats, unit)
     or { subject.words or mark.words, width = 1, size = 0.7, color = mark.color }
   stage[#stage + 1] = staging.prop(subject, SECONDS, figure, path, { flip = mark.flip, behind = mark.behind })
   if mark.prop == "sign" then
-    stage[#stage + 1] = staging.prop(subject, SECONDS, props.sign_words(subject.words or mark.words or ""), function(share)
-      local x, y, size, turn = path(share)
-      return x - 0.15 * size * math.rad(turn), y + 0.15 * size, size, turn
-    end)
+    stage[#stage + 1] = staging.prop(
+      subject,
+      SECONDS,
+      props.sign_words(subject.words or mark.words or ""),
+      function(share)
+        local x, y, size, turn = path(share)
+        return x - 0.15 * size * math.rad(turn), y + 0.15 * size, size, turn
+      end
+    )
   end
 end
 

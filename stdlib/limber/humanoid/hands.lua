@@ -71,14 +71,11 @@ function hands.add(figure, character)
       figure[#figure + 1] = { knuckle, parent = wrist, offset = vec3(finger[2]) * { x, 1, 1 }, rotation = curl }
       figure[#figure + 1] = { tip, parent = knuckle, offset = bone, rotation = curl }
       flesh(capsule, { joint = knuckle, radius = { (is_thumb and 1.25 or 1.1) * FINGER_RADIUS, FINGER_RADIUS } })
-      flesh(
-        capsule,
-        {
-          joint = tip,
-          to = bone * { 1, 1.15, is_thumb and 0.85 or 0 },
-          radius = { FINGER_RADIUS, 0.95 * FINGER_RADIUS },
-        }
-      )
+      flesh(capsule, {
+        joint = tip,
+        to = bone * { 1, 1.15, is_thumb and 0.85 or 0 },
+        radius = { FINGER_RADIUS, 0.95 * FINGER_RADIUS },
+      })
     end
     figure.expressions["hand" .. side] = expressions(side, x)
   end)
