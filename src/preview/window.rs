@@ -19,7 +19,7 @@ use super::input::InputState;
 use super::screen::Screen;
 use super::state::{PreviewState, Setup};
 use super::x11;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, bail};
 
 /// In points, which are pixels on an ordinary screen.
 const SIZE: LogicalSize<f64> = LogicalSize::new(960.0, 720.0);
@@ -50,6 +50,9 @@ struct App<'a> {
 
 /// Runs until the window is closed. `shown` hears of each new picture.
 pub fn open(setup: Setup, shown: impl Fn(Value) -> Result<()>) -> Result<()> {
+    if x11::lacks_keyboard_library() {
+        bail!("the window needs the library libxkbcommon-x11; on Debian and Ubuntu, install libxkbcommon-x11-0");
+    }
     let events = EventLoop::new().map_err(|_| {
         let way_out =
             format!("to render on each save without one, run: limber render {} --watch", setup.file.display());

@@ -30,3 +30,15 @@ pub fn focus_if_unmanaged(window: &Window) -> Option<()> {
 pub fn focus_if_unmanaged(_: &Window) -> Option<()> {
     None
 }
+
+/// winit would panic without it.
+#[cfg(target_os = "linux")]
+pub fn lacks_keyboard_library() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn lacks_keyboard_library() -> bool {
+    false
+}
