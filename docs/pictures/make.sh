@@ -36,8 +36,8 @@ convert memes/*.png +append +repage row.png && keep row.png memes.png
 cat >main.lua <<'LUA'
 local finishes = { { border = "black" }, { glow = true }, { shadow = true }, { hue = 120 }, { mask = "circle" }, { smear = true } }
 for index, finish in ipairs(finishes) do
-  local hero = actor { figure = require "limber.humanoid" {}, play = require("limber.emotes").jump }
-  shot { name = "f" .. index, poster = index == 6 and 0.46 or 0.68, finish = finish, camera = index == 5 and "face" or nil, hero }
+  local hero = actor { figure = require "limber.humanoid" {}, play = require("limber.emotes")[index == 5 and "nod" or "jump"] }
+  shot { name = "f" .. index, poster = index == 6 and 0.46 or 0.68, finish = finish, camera = index == 5 and "bust" or nil, hero }
 end
 LUA
 "$limber" render main.lua --size 146 -o 'finish/{shot}.png'
