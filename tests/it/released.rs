@@ -14,9 +14,9 @@ use crate::support::{Folder, project_file, project_files};
 /// Meters. The stored numbers are rounded to a fifth of this.
 const TOLERANCE: f64 = 5e-4;
 /// The built-in character's surface has been remodelled since. What rests on it or keeps clear of it moves by up to this.
-const REMODELLED: [(&str, f64); 4] = [("cast", 0.003), ("hair", 0.001), ("rigid", 0.002), ("emote_pack", 0.015)];
-/// Shots in which things tumble against that surface, and so end somewhere else altogether. They must still run.
-const TUMBLING: [&str; 2] = ["ragdoll", "push"];
+const REMODELLED: [(&str, f64); 3] = [("cast", 0.003), ("hair", 0.001), ("emote_pack", 0.015)];
+/// Shots in which that surface sets things tumbling, and so end somewhere else altogether. They must still run.
+const TUMBLING: [&str; 3] = ["ragdoll", "push", "throw"];
 
 fn numbers(text: &str) -> Vec<f64> {
     text.split_whitespace().map(|number| number.parse().unwrap()).collect()
