@@ -32,6 +32,8 @@ pub struct Model {
     /// Of a node over all the bones.
     pub turn: DQuat,
     pub has_no_mesh: bool,
+    /// The names of the bones that carry a triangle with no skin.
+    pub carriers: Vec<&'static str>,
 }
 
 impl Model {
@@ -177,6 +179,11 @@ impl Model {
             gltf.json["nodes"][0] = json!({});
         } else {
             self.add_skin(&mut gltf);
+        }
+        for name in &self.carriers {
+            let mesh =
+                gltf.push("meshes", json!({ "name": name, "primitives": [{ "attributes": { "POSITION": 0 } }] }));
+            gltf.json["nodes"][node(name).unwrap()]["mesh"] = mesh.into();
         }
         let mut clips: Vec<Value> = Vec::new();
         for keys in &self.keys {

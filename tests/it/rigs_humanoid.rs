@@ -200,6 +200,24 @@ fn a_weapon_that_lies_in_a_hand_goes_with_it() {
 }
 
 #[test]
+fn a_sheet_names_the_weapons_of_a_figure_that_holds_more_than_two() {
+    let mut model = Model::person();
+    for weapon in ["Sword", "Axe", "Mace"] {
+        model.add(weapon, "RightHand", [-0.86, 1.35, 0.0]);
+        model.carriers.push(weapon);
+    }
+    let folder = model.folder("");
+    let notes = |more: &[&str]| {
+        let output = folder.run(&[&["sheet", "m.glb", "--emote", "idle", "--size", "16"], more].concat());
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let all = notes(&[]);
+    assert!(["Sword", "Axe", "Mace", "--hide"].iter().all(|word| all.contains(word)), "{all}");
+    assert!(!notes(&["--hide", "Mace"]).contains("hands hold"));
+}
+
+#[test]
 fn a_seated_model_rests_on_its_own_seat() {
     let mut model = Model::person();
     model.bone("Hips").boxed([0.0, 0.9, 0.0], [0.3, 0.3, 0.3]);

@@ -188,7 +188,8 @@ end
 do
   local dip = {
     arm_L = { touch = "belly", x = 0, y = 0.05, z = 0.3, swivel = 30 },
-    arm_R = { touch = "heart", x = 0.1, y = -0.05, z = 0.35, swivel = 20 },
+    -- Going from the heart to the chin would throw a stout figure's elbow over its belly.
+    arm_R = { touch = "chin", x = 0.1, y = -0.3, z = 0.3, swivel = 10, rx = -60 },
     hand_LR = "grip",
   }
   local bite = with(dip, {

@@ -73,7 +73,7 @@ function hands.add(figure, character)
       flesh(capsule, { joint = knuckle, radius = { (is_thumb and 1.25 or 1.1) * FINGER_RADIUS, FINGER_RADIUS } })
       flesh(capsule, {
         joint = tip,
-        to = bone * { 1, 1.15, is_thumb and 0.85 or 0 },
+        to = bone * { 1, 1, is_thumb and 0.85 or 0 },
         radius = { FINGER_RADIUS, 0.95 * FINGER_RADIUS },
       })
     end
