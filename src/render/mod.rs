@@ -24,6 +24,7 @@ mod sampler;
 mod setup;
 mod shade;
 mod shadow;
+mod sharpen;
 mod sheen;
 mod tile;
 mod view;

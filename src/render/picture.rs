@@ -12,10 +12,11 @@ use super::pattern::SamplePattern;
 use super::setup::DrawList;
 use super::shade::Shader;
 use super::shadow::ShadowMask;
+use super::sharpen::sharpen;
 use super::tile::{RenderContext, Tile};
 use super::view::View;
 use crate::base::{Color, Image, simd};
-use crate::frame::{Frame, Shading};
+use crate::frame::{Frame, Pass, Shading};
 
 thread_local! {
     static SCRATCH: RefCell<Box<Tile>> = RefCell::default();
@@ -74,5 +75,8 @@ fn rasterize(frame: &Frame, whole: &Frame, background: Color, size: [usize; 2], 
             }
         });
     });
+    if list.has_ink && frame.style.pass == Pass::Color && frame.style.antialias.is_none() {
+        sharpen(&mut image, background);
+    }
     image
 }

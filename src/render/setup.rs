@@ -65,6 +65,8 @@ pub(super) struct Line {
 pub(super) struct DrawList {
     pub triangles: Vec<Triangle>,
     pub lines: Vec<Line>,
+    /// Whether any of those is an outline.
+    pub has_ink: bool,
     /// Opaque colors that need no shading.
     pub inks: Vec<Vec4>,
     /// Each item's vertices in clip space.
@@ -86,6 +88,7 @@ impl DrawList {
         let mut list = Self {
             triangles: Vec::with_capacity(expected),
             lines: Vec::with_capacity(if outline > 0.0 { expected / 2 } else { 0 }),
+            has_ink: false,
             inks: Vec::new(),
             clips: Vec::new(),
             bins: Bins::default(),
@@ -137,6 +140,7 @@ impl DrawList {
             }
         }
         list.is_grouped = false;
+        list.has_ink = !list.lines.is_empty();
         for stroke in &frame.strokes {
             let radius = (stroke.width * view.size[1] as f32 / STROKE_HEIGHT).max(scale as f32) / 2.0;
             if let [from, to, ..] | [from @ to] = view.cut(&stroke.ends.map(|end| view.clip(end.into())))[..] {

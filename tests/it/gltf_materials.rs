@@ -105,7 +105,7 @@ fn a_normal_map_tilts_the_surface_in_the_smooth_style() {
         let folder = gltf.folder();
         folder.write("main.lua", "shot { size = 32, style = 'smooth', camera = 'front', light = { from = { 1, 0, 1 } }, actor { figure = import 'm.gltf' } }");
         folder.ok(&["render", "main.lua", "-o", "a.png"]);
-        folder.picture("a.png")[(16, 16)][1]
+        i32::from(folder.picture("a.png")[(16, 16)][1])
     });
     assert!(brightness[0] > brightness[1] + 30, "{brightness:?}");
 }

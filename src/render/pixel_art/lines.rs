@@ -9,6 +9,8 @@ use crate::art::grid::{ALL_STEPS, Grid, SIDE_STEPS};
 
 /// The step in depth, in pixels, that gets a line.
 const OVERLAP: f32 = 1.0;
+/// The lower step at which another color above, such as a fringe, shades a pixel.
+const OVERHANG: f32 = 0.3;
 /// The fewest pixels in a line inside a figure. A shorter one is a stray dot.
 const SHORTEST_LINE: usize = 3;
 
@@ -19,20 +21,26 @@ fn dot_at(dots: &Dots, cell: IVec2) -> Option<Dot> {
 /// Darkens the pixel behind each step in depth, to the darkest of its own ramp. `pixel` is a pixel's side in meters.
 pub fn mark_overlaps(dots: &mut Dots, samples: &Samples, pixel: f32) {
     // A slope may be as deep as a step, but it goes on to the next sample.
-    let has_step = |from: IVec2, step: IVec2| {
+    let has_step = |from: IVec2, step: IVec2, least: f32| {
         let depth = |along: usize| samples.depth(samples.middle_of(from) + step * along as i32);
         let drop = |along: usize| depth(along) - depth(along + 1);
-        (0..samples.scale).any(|along| drop(along) - drop(along + 1).max(0.0) > 0.75 * OVERLAP * pixel)
+        (0..samples.scale).any(|along| drop(along) - drop(along + 1).max(0.0) > 0.75 * least * pixel)
     };
     let is_behind = |cell: IVec2| {
         let Some(own) = dots[cell].filter(|dot| !dot.is_feature && dot.is_outlined) else { return false };
         let covers = |step: IVec2| {
             dot_at(dots, cell + step)
                 .is_some_and(|other| other.is_outlined && own.depth - other.depth > OVERLAP * pixel)
-                && has_step(cell, step)
+                && has_step(cell, step, OVERLAP)
         };
         SIDE_STEPS.into_iter().any(covers)
     };
+    let is_overhung = |cell: IVec2| {
+        let (Some(own), Some(above)) = (dots[cell], dot_at(dots, cell - IVec2::Y)) else { return false };
+        let is_other = above.base != own.base && above.is_outlined && !above.is_feature;
+        is_other && !own.is_feature && has_step(cell, IVec2::NEG_Y, OVERHANG)
+    };
+    let shades = Grid::from_fn(dots.size(), is_overhung);
     let mut lines = Grid::from_fn(dots.size(), is_behind);
     for cell in lines.cells() {
         // The corner of an L, whose two arms touch without it.
@@ -48,8 +56,10 @@ pub fn mark_overlaps(dots: &mut Dots, samples: &Samples, pixel: f32) {
             lines[cell] = false;
         }
     }
-    for cell in lines.pieces(&ALL_STEPS).into_iter().filter(|piece| piece.len() >= SHORTEST_LINE).flatten() {
-        dots[cell] = dots[cell].map(|dot| Dot { tone: Tone::Line, ..dot });
+    for (marks, tone) in [(shades, Tone::Shade), (lines, Tone::Line)] {
+        for cell in marks.pieces(&ALL_STEPS).into_iter().filter(|piece| piece.len() >= SHORTEST_LINE).flatten() {
+            dots[cell] = dots[cell].map(|dot| Dot { tone, ..dot });
+        }
     }
 }
 

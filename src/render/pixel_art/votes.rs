@@ -16,6 +16,8 @@ const FEATURE_CONTRAST: f32 = 0.3;
 const FEATURE_SHARE: f32 = 0.18;
 /// The share that a dark stroke needs, of each pixel along it.
 const STROKE_SHARE: f32 = 0.3;
+/// The share at which dark colors win a pixel together, as the lash, the iris and the pupil of an eye do.
+const MASS_SHARE: f32 = 0.4;
 /// What a dark sample's vote is worth, beside a light one's.
 const DARK_VOTE: f32 = 1.15;
 
@@ -115,7 +117,8 @@ impl<'a> Samples<'a> {
             let winner = tallies[cell].iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
             winner.filter(|_| covers[cell] >= COVERED && !is_slit(cell)).map(|share| share.0)
         });
-        // A small dark spot may win no pixel at all. It is then given the one that it has most of, and a stroke one at each step.
+        // A small dark spot may win no pixel at all. It is then given the one that it has most of, and a stroke one in each
+        // column. Upright strokes get none, since they would join an eye to its brow.
         let feature = |cell: IVec2, winner: Swatch| {
             let is_dark = |swatch: Swatch| palette.lightness(swatch) < palette.lightness(winner) - FEATURE_CONTRAST;
             let darkness = |cell: IVec2| {
@@ -133,11 +136,9 @@ impl<'a> Samples<'a> {
                 has_won || (darkness(cell + step), step.to_array()) > (own, [0, 0])
             };
             let darkest = || tallies[cell].iter().filter(|share| is_dark(share.0)).max_by(|a, b| a.1.total_cmp(&b.1));
-            let fall = |step: IVec2| 2.0 * own - darkness(cell + step) - darkness(cell - step);
-            let across = if fall(IVec2::Y) >= fall(IVec2::X) { IVec2::Y } else { IVec2::X };
-            let is_stroke = own >= STROKE_SHARE && !is_better(across) && !is_better(-across);
+            let is_stroke = own >= STROKE_SHARE && !is_better(IVec2::Y) && !is_better(IVec2::NEG_Y);
             let is_spot = own >= FEATURE_SHARE && !ALL_STEPS.into_iter().any(is_better);
-            (is_stroke || is_spot).then(darkest).flatten().map(|share| share.0)
+            (own >= MASS_SHARE || is_stroke || is_spot).then(darkest).flatten().map(|share| share.0)
         };
         Grid::from_fn(size, |cell| {
             let winner = winners[cell]?;

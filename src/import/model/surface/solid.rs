@@ -32,7 +32,7 @@ pub fn set_materials(mesh: &mut Mesh, surfaces: &[Surface]) {
         });
         mesh.triangle_materials[triangle] = *slot;
     }
-    if mesh.materials.iter().all(|material| material.textures().next().is_none()) {
+    if mesh.materials.iter().all(|material| material.textures().next().is_none() && material.normal_map.is_none()) {
         mesh.uvs = Vec::new();
     }
 }

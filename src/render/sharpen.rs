@@ -1,0 +1,52 @@
+//! Firms up a very small picture, as an artist does after scaling one down. Averaging has paled its lines and its eyes.
+
+use glam::Vec3;
+
+use crate::base::Image;
+
+/// The factor on a pixel's difference from its neighbors, up to the first shorter side. It fades out by the second.
+const STRENGTH: f32 = 0.7;
+const SIDES: [f32; 2] = [32.0, 96.0];
+
+/// An unsharp mask on the colors. Alpha and the `background` stay, and nothing gets a halo lighter than its neighbors.
+pub(super) fn sharpen(image: &mut Image, background: [u8; 4]) {
+    let (width, height) = (image.width, image.height);
+    let strength = STRENGTH * ((SIDES[1] - width.min(height) as f32) / (SIDES[1] - SIDES[0])).min(1.0);
+    if strength <= 0.0 {
+        return;
+    }
+    let before = image.pixels.clone();
+    let color = |[red, green, blue, _]: [u8; 4]| Vec3::from([red, green, blue].map(f32::from));
+    for (index, pixel) in image.pixels.iter_mut().enumerate().filter(|(_, pixel)| **pixel != background) {
+        let (x, y) = (index % width, index / width);
+        let beside = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+        let neighbors =
+            beside.into_iter().filter(|&(x, y)| x < width && y < height).map(|(x, y)| before[y * width + x]);
+        let own = color(*pixel);
+        let (mut sharp, mut lightest) = (own, own);
+        for neighbor in neighbors.filter(|&neighbor| neighbor != background) {
+            sharp += (own - color(neighbor)) * (strength / 4.0 * f32::from(neighbor[3]) / 255.0);
+            lightest = lightest.max(color(neighbor));
+        }
+        pixel[..3].copy_from_slice(&sharp.min(lightest).round().to_array().map(|channel| channel as u8));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thin_line_darkens_and_what_is_beside_it_stays() {
+        let gray = |value: u8| [value, value, value, 255];
+        let lined = |side: usize| {
+            let mut image = Image::filled(side, side, gray(200));
+            image.pixels.iter_mut().skip(5).step_by(side).for_each(|pixel| *pixel = gray(100));
+            sharpen(&mut image, [0; 4]);
+            image.pixels[3 * side + 4..][..3].to_vec()
+        };
+        // Two of its four neighbors are 100 lighter: 100 - 0.7 * 50.
+        assert_eq!(lined(28), [200, 65, 200].map(gray));
+        assert_eq!(lined(96), [200, 100, 200].map(gray));
+    }
+}
