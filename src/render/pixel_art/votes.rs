@@ -117,8 +117,7 @@ impl<'a> Samples<'a> {
             let winner = tallies[cell].iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
             winner.filter(|_| covers[cell] >= COVERED && !is_slit(cell)).map(|share| share.0)
         });
-        // A small dark spot may win no pixel at all. It is then given the one that it has most of, and a stroke one in each
-        // column. Upright strokes get none, since they would join an eye to its brow.
+        // A small dark spot may win no pixel at all. It is then given the one that it has most of, and a stroke one at each step.
         let feature = |cell: IVec2, winner: Swatch| {
             let is_dark = |swatch: Swatch| palette.lightness(swatch) < palette.lightness(winner) - FEATURE_CONTRAST;
             let darkness = |cell: IVec2| {
@@ -136,7 +135,9 @@ impl<'a> Samples<'a> {
                 has_won || (darkness(cell + step), step.to_array()) > (own, [0, 0])
             };
             let darkest = || tallies[cell].iter().filter(|share| is_dark(share.0)).max_by(|a, b| a.1.total_cmp(&b.1));
-            let is_stroke = own >= STROKE_SHARE && !is_better(IVec2::Y) && !is_better(IVec2::NEG_Y);
+            let fall = |step: IVec2| 2.0 * own - darkness(cell + step) - darkness(cell - step);
+            let across = if fall(IVec2::Y) >= fall(IVec2::X) { IVec2::Y } else { IVec2::X };
+            let is_stroke = own >= STROKE_SHARE && !is_better(across) && !is_better(-across);
             let is_spot = own >= FEATURE_SHARE && !ALL_STEPS.into_iter().any(is_better);
             (own >= MASS_SHARE || is_stroke || is_spot).then(darkest).flatten().map(|share| share.0)
         };
