@@ -144,7 +144,7 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let script = &folder.path().join("main.lua");
     report("save to pixels, motion edited", saves(script, |edit| mascot(0.5 + edit, 1.0)), 50.0);
-    report("save to pixels, body meshed again", saves(script, |edit| mascot(0.5, 1.0 + edit)), 150.0);
+    report("save to pixels, body meshed again", saves(script, |edit| mascot(0.5, 1.0 + edit)), 50.0);
     report("drag to pixels, a key", drags(script, "space u", "key 2 of all", [30, 0]), 33.0);
     report("drag to pixels, the pelvis", drags(script, "Home j", "handle pelvis", [0, 20]), 33.0);
     report("frame, curve editor open", frames(script, "curves"), 16.0);

@@ -5,7 +5,7 @@ use std::path::Path;
 use limber::Script;
 
 use crate::gifs::{ENOUGH, Frames};
-use crate::process::{Call, project_file};
+use crate::process::{Call, is_installed, project_file};
 
 const PACK: &str = "scripts/emote_pack.lua";
 
@@ -15,13 +15,25 @@ fn emotes() -> Vec<(String, Call)> {
     script.shots().map(|shot| (shot.name().to_owned(), render(shot.name()))).collect()
 }
 
-/// Each from a script of its own, with nothing but the mascot in it.
+/// From a script of its own, with nothing but the mascot in it.
+fn alone(name: &str, folder: &Path) -> Call {
+    let (script, play) = (folder.join("emote.lua"), format!("require('limber.emotes').{name}"));
+    let text = format!("shot {{ actor {{ figure = require 'limber.humanoid' {{}}, play = {play} }} }}");
+    std::fs::write(&script, text).unwrap();
+    Call::limber("render").and(script)
+}
+
+pub fn telegram(folder: &Path) {
+    println!("\nScript to Telegram sticker, whole process");
+    for name in ["wave", "cheer", "dance"].into_iter().filter(|_| is_installed("ffmpeg -version")) {
+        let seconds = alone(name, folder).with("--for telegram").to(folder.join("telegram.webm")).seconds(1);
+        println!("  {name:<8} {seconds:5.1} s");
+    }
+}
+
 pub fn discord(folder: &Path) {
     let time = |(name, _): (String, Call)| {
-        let (script, play) = (folder.join("emote.lua"), format!("require('limber.emotes').{name}"));
-        let text = format!("shot {{ actor {{ figure = require 'limber.humanoid' {{}}, play = {play} }} }}");
-        std::fs::write(&script, text).unwrap();
-        (Call::limber("render --for discord").and(script).to(folder.join("discord.gif")).seconds(5), name)
+        (alone(&name, folder).with("--for discord").to(folder.join("discord.gif")).seconds(5), name)
     };
     let mut times: Vec<(f64, String)> = emotes().into_iter().map(time).collect();
     times.sort_by(|a, b| a.0.total_cmp(&b.0));

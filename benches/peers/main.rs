@@ -44,6 +44,7 @@ enum Part {
     Frame,
     Gif,
     Discord,
+    Telegram,
     Emotes,
     Scaling,
     Sheet,
@@ -61,6 +62,7 @@ fn main() {
         }
         if wants(Part::Frame) {
             model.one_frame();
+            model.cast_shadows();
         }
         if wants(Part::Gif) {
             model.gif();
@@ -68,6 +70,9 @@ fn main() {
     }
     if wants(Part::Discord) {
         emotes::discord(&folder);
+    }
+    if wants(Part::Telegram) {
+        emotes::telegram(&folder);
     }
     if wants(Part::Emotes) {
         emotes::sizes(&folder);

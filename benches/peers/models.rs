@@ -29,12 +29,13 @@ impl Model {
     }
 
     /// Writes a script that repeats the clip for exactly the frames wanted.
-    fn script(&self, style: &str) -> PathBuf {
+    fn script(&self, style: &str, has_cast_shadows: bool) -> PathBuf {
         let clip = if self.clip.is_empty() { "1".into() } else { format!("{:?}", self.clip) };
         let text = format!(
             "local model = import {:?}
             shot {{
               size = {SIZE}, fps = {FPS}, duration = {FRAMES} / {FPS}, loop = true, style = {style:?},
+              cast_shadows = {has_cast_shadows},
               actor {{ figure = model, play = clip {{ model.clips[{clip}], loop = true }} }},
             }}",
             self.file.file_name().unwrap()
@@ -46,7 +47,7 @@ impl Model {
     }
 
     fn render(&self) -> Call {
-        Call::limber("render").and(self.script(&self.style))
+        Call::limber("render").and(self.script(&self.style, false))
     }
 
     pub fn whole_process(&self) {
@@ -75,7 +76,7 @@ impl Model {
 
     /// One frame after another, so that each must use all cores by itself.
     pub fn one_frame(&self) {
-        let script = Script::load(self.script("smooth"), &[]).unwrap();
+        let script = Script::load(self.script("smooth", false), &[]).unwrap();
         let shot = script.shots().next().unwrap();
         let pictures = || (0..FRAMES).map(|frame| shot.render(frame as f64 / FPS).unwrap());
         let ours = best_of(15, || pictures().for_each(drop)) / FRAMES as f64 * 1e3;
@@ -95,9 +96,18 @@ impl Model {
         }
     }
 
+    pub fn cast_shadows(&self) {
+        let [without, with] = [false, true].map(|has_cast_shadows| {
+            let script = Script::load(self.script(&self.style, has_cast_shadows), &[]).unwrap();
+            let shot = script.shots().next().unwrap();
+            best_of(9, || (0..FRAMES).for_each(|frame| drop(shot.render(frame as f64 / FPS).unwrap())))
+        });
+        println!("  cast shadows   {:.2} times as long", with / without);
+    }
+
     pub fn gif(&self) {
         let frames = Frames::render(&self.render(), &self.folder.join("frames"));
-        let script = Script::load(self.script(&self.style), &[]).unwrap();
+        let script = Script::load(self.script(&self.style, false), &[]).unwrap();
         let encode = bench::gif_encoder(script.shots().next().unwrap()).unwrap();
         let seconds = best_of(9, || encode().unwrap());
         std::fs::write(frames.beside("limber"), encode().unwrap()).unwrap();
