@@ -17,7 +17,7 @@ use crate::scene::{RULES, Rule};
 pub struct CheckCommand {
     #[command(flatten)]
     input: InputArgs,
-    /// Check what render would make for this platform, in which being lost on dark or light chat is a fault
+    /// Stage emotes as render does for this platform, and count being lost on dark or light chat as a fault
     #[arg(long = "for", value_name = "PLATFORM", value_parser = among("platform", Platform::by_name()))]
     platform: Option<&'static Platform>,
     /// Print the findings as JSON

@@ -64,8 +64,15 @@ impl InitCommand {
 
     pub fn run(&self) -> Result<()> {
         let (script, stubs) = (self.dir.join("main.lua"), self.dir.join(EDITOR_FOLDER));
-        if script.exists() || stubs.is_dir() {
+        let is_script = |entry: std::fs::DirEntry| entry.path().extension().is_some_and(|ending| ending == "lua");
+        let has_scripts = self.dir.read_dir().is_ok_and(|entries| entries.flatten().any(is_script));
+        if script.exists() || stubs.is_dir() && has_scripts {
             self.write_stubs()?;
+            if !self.dir.join(".luarc.json").exists() {
+                let note =
+                    format!("there is no .luarc.json; add \"{EDITOR_FOLDER}\" to your editor's Lua workspace.library");
+                Notes::from_iter([note]).show();
+            }
             say!("there is a project here already, so only its editor completion was refreshed");
             return super::print(stubs.display());
         }

@@ -113,7 +113,13 @@ pub fn main() -> ExitCode {
 /// `limber FILE` stands for `limber preview FILE`, which is also how a file that is dropped on the program comes.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let is_file = |first: &&OsString| Path::new(first).is_file() && !Command::has_subcommand(&first.to_string_lossy());
+    let is_file = |first: &&OsString| {
+        let (path, word) = (Path::new(first), first.to_string_lossy());
+        (path.exists() || path.extension().is_some())
+            && !word.starts_with('-')
+            && word != "help"
+            && !Command::has_subcommand(&word)
+    };
     if let Some(file) = arguments.get(1).filter(is_file).map(Path::new) {
         // A program that is started by a drop is in no useful folder, and exports go to the current one.
         if let (Some(folder), true) = (file.parent(), file.is_absolute() && arguments.len() == 2) {

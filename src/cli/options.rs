@@ -139,8 +139,9 @@ impl LoadArgs {
 
     /// Emotes are staged for chat if they go to a platform.
     pub fn settings_for(&self, platforms: &[&Platform]) -> Settings {
-        let is_small = !platforms.is_empty() && platforms.iter().all(|platform| platform.is_small());
-        Settings { for_chat: self.chat.unwrap_or(!platforms.is_empty()), is_small, ..self.settings() }
+        let settings = self.settings();
+        let is_small = !platforms.is_empty() && platforms.iter().all(|platform| platform.is_small(settings.size));
+        Settings { for_chat: self.chat.unwrap_or(!platforms.is_empty()), is_small, ..settings }
     }
 }
 
@@ -158,7 +159,11 @@ impl CutoutArgs {
 impl InputArgs {
     /// For a command that gives data and no picture.
     pub fn load_as_data(&self) -> Result<Project> {
-        load(&self.file, &Settings { keeps_axes: true, ..self.options.settings() })
+        let settings = self.options.settings();
+        if settings.caption.is_some() {
+            bail!("--caption is for pictures, and this command makes none");
+        }
+        load(&self.file, &Settings { keeps_axes: true, ..settings })
     }
 
     pub fn load(&self) -> Result<Project> {

@@ -103,11 +103,11 @@ pub fn own_or_free<'a>(paths: &'a [PathBuf; 2], is_own: impl Fn(&[u8]) -> bool, 
     let [usual, spare] = paths;
     let own = paths.iter().find(|path| path.is_file() && std::fs::read(path).is_ok_and(|bytes| is_own(&bytes)));
     let Some(chosen) = own.or_else(|| paths.iter().find(|path| !path.exists())) else {
-        bail!("{} and {} are not from a batch; move one, or choose another folder", usual.display(), spare.display());
+        bail!("{} and {} are not Limber's own; move one, or choose another folder", usual.display(), spare.display());
     };
     if chosen == spare && usual.exists() {
         notes.add(format!(
-            "{} is not from a batch, so it is kept, and {} is written",
+            "{} is not Limber's own, so it is kept, and {} is written",
             usual.display(),
             spare.display()
         ));

@@ -23,7 +23,6 @@ impl PreviewCommand {
             file: self.input.file.clone(),
             settings: self.input.options.settings(),
             export_path: |shot| PathBuf::from(format!("out/{}.gif", names::file_safe(shot))),
-
             is_interrupted: &super::interrupt::IS_INTERRUPTED,
         };
         let outcome = preview::open(setup, |report| if self.trace { super::print(report) } else { Ok(()) });

@@ -87,7 +87,8 @@ impl RenderCommand {
             None => self.write(shot, path),
         };
         let outcomes = results.iter().map(write).collect::<Result<Vec<_>>>()?;
-        if project.shots.len() > 1 && !self.input.options.settings().memes.is_empty() {
+        let are_files = results.iter().all(|(.., path)| path.is_file());
+        if project.shots.len() > 1 && are_files && !self.input.options.settings().memes.is_empty() {
             write_page(&outcomes)?;
         }
         Ok(())
@@ -124,7 +125,7 @@ fn write_page(outcomes: &[Outcome]) -> Result<()> {
     };
     let outcomes: Vec<Outcome> = outcomes.iter().zip(&paths).map(within).collect();
     let notes = Notes::default();
-    let names = ["index.html", "limber-index.html"].map(|name| folder.join(name));
+    let names = ["memes.html", "limber-memes.html"].map(|name| folder.join(name));
     let page = own_or_free(&names, is_gallery, &notes)?;
     write_file(page, gallery(&outcomes).as_bytes())?;
     notes.show();

@@ -135,9 +135,9 @@ impl Platform {
         }
     }
 
-    /// Whether none of its files is over 128 pixels.
-    pub fn is_small(&self) -> bool {
-        matches!(self.sizes, Sizes::Squares(sides) if sides.iter().all(|&side| side <= 128))
+    /// Whether none of its files is over 128 pixels. The user may have given a `size`.
+    pub fn is_small(&self, size: Option<[usize; 2]>) -> bool {
+        matches!(self.sizes, Sizes::Squares(sides) if sides.iter().chain(size.iter().flatten()).all(|&side| side <= 128))
     }
 
     /// A shot framed anew for a size. An outline under a pixel wide would break up, so it is widened.

@@ -43,8 +43,10 @@ pub struct Item {
     pub sheen: f32,
     pub kind: ItemKind,
     pub presence: Presence,
-    /// If it is a part of an actor: the actor's place in its shot, and the part's in its figure.
-    pub part: Option<[usize; 2]>,
+    /// The place in its shot of the actor that it is a part of, or that wears it.
+    pub actor: Option<usize>,
+    /// Its place among the parts of that actor's figure.
+    pub part: Option<usize>,
     /// The innermost group that it is drawn in.
     pub group: Option<Arc<Group>>,
 }
@@ -62,6 +64,7 @@ impl Item {
             sheen: 0.0,
             kind,
             presence: Presence::Drawn,
+            actor: None,
             part: None,
             group: None,
         }

@@ -184,8 +184,10 @@ fn puppet(pieces: Vec<Piece>, pivots: &[Vec2], half: Vec2, height: f32, notes: &
 
 impl Text {
     /// Gives an actor of its figure its keys and its motion. A wave fits whole cycles into the shot's `duration`.
-    pub fn perform(&self, actor: &mut ActorSpec, duration: impl FnOnce() -> f64) {
-        actor.appearances.extend_from_slice(&self.appearances);
+    /// The keys repeat if there is a `period`.
+    pub fn perform(&self, actor: &mut ActorSpec, period: Option<f64>, duration: impl FnOnce() -> f64) {
+        let repeating = |own: &Appearance| Appearance { visible: own.visible.clone().repeating(period), ..own.clone() };
+        actor.appearances.extend(self.appearances.iter().map(repeating));
         actor.pin = self.pin;
         actor.is_solid &= self.pin.is_none();
         if let Some(mut letters) = self.letters.clone() {

@@ -93,7 +93,7 @@ impl Settings {
             let taken = scene.actors.iter().filter(|actor| actor.name.starts_with("caption")).count();
             let mut actor =
                 ActorSpec::new(format!("caption{}", "_".repeat(taken)), text.figure.clone(), Origin::default());
-            text.perform(&mut actor, || 0.0);
+            text.perform(&mut actor, None, || 0.0);
             scene.actors.push(actor);
         }
         Ok(())

@@ -67,9 +67,7 @@ pub fn draw_things(
     let draw = |actor: ActorId| {
         let hold = hold.map(|(hold, first)| (hold, first[actor].as_slice()));
         let mut items = actors[actor].draw(&state.actors[actor], time, hold);
-        for [owner, _] in items.iter_mut().filter_map(|item| item.part.as_mut()) {
-            *owner = actor.into();
-        }
+        items.iter_mut().for_each(|item| item.actor = Some(actor.into()));
         if let (Some(earlier), Some(amount)) = (&earlier, smear_of(scene, actor)) {
             let before = actors[actor].draw(&earlier.state.actors[actor], earlier.time, hold);
             smear(&mut items, &before, earlier.carried, &frame.camera, amount.at(time));
@@ -152,7 +150,9 @@ impl Painter<'_> {
     fn draw_effects(&mut self, layer: Option<ActorId>) {
         for effect in &self.scene.effects {
             if effect.owner().filter(|&owner| self.layered[owner]) == layer {
+                let first = self.frame.items.len();
                 effect.draw(&self.scene.world, self.state, self.time, self.frame);
+                self.frame.items[first..].iter_mut().for_each(|item| item.actor = effect.owner().map(Into::into));
             }
         }
     }

@@ -98,7 +98,7 @@ impl<'a> Look<'a> {
         let color = self.spec.appearances_of(index).filter_map(|appearance| appearance.color.as_ref()).last();
         let color = color.map(|color| color.at(self.time));
         let sheen = self.spec.appearances_of(index).map(|appearance| appearance.sheen).fold(0.0, f32::max);
-        (tint.w > 0.0).then(|| Item { color, tint, sheen, part: Some([0, index]), ..self.deformed(part) })
+        (tint.w > 0.0).then(|| Item { color, tint, sheen, part: Some(index), ..self.deformed(part) })
     }
 
     fn deformed(&self, part: &Part) -> Item {

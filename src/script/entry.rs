@@ -9,7 +9,7 @@ use crate::base::{Result, bail, names};
 use crate::formats::{Reader, is_known, not_readable, reader_for};
 use crate::import::is_binary;
 use crate::project::{Cast, Project, Settings, load_art, load_model};
-use crate::scene::ShotSpec;
+use crate::scene::{ActorSpec, ShotSpec};
 
 /// Runs a script, or makes a shot of each clip of a model or a drawing.
 pub fn load(path: &Path, settings: &Settings) -> Result<Project> {
@@ -59,7 +59,11 @@ fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
         bail!("{} declares no shot; add one, as in shot {{ actor {{ figure = ... }} }}", path.display());
     }
     if settings.plays_stock() {
-        let shots = stock_shots(first_actor(path, settings.apply(shots)?)?, settings, &session.files)?;
+        let ActorSpec { name, figure, appearances, .. } = leading_actor(path, settings.apply(shots)?)?;
+        let mut shots = stock_shots(Cast { name, figure }, settings, &session.files)?;
+        for shot in &mut shots {
+            shot.scene.actors[0].appearances.splice(..0, appearances.iter().cloned());
+        }
         return Ok(Project {
             params,
             ..Project::new(shots, &Settings { shots: Vec::new(), ..settings.clone() }, &session.files)?
@@ -68,10 +72,12 @@ fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
     Ok(Project { params, scripts, written, written_poses, ..Project::new(shots, settings, &session.files)? })
 }
 
-/// The figure that stands for a script.
-fn first_actor(path: &Path, shots: Vec<ShotSpec>) -> Result<Cast> {
-    match shots.into_iter().flat_map(|shot| shot.scene.actors).find(|actor| !actor.billboard && actor.pin.is_none()) {
-        Some(actor) => Ok(Cast { name: actor.name, figure: actor.figure }),
+/// The actor that stands for a script: its first humanoid, or else its first figure with joints, or else its first prop.
+fn leading_actor(path: &Path, shots: Vec<ShotSpec>) -> Result<ActorSpec> {
+    let actors = shots.into_iter().flat_map(|shot| shot.scene.actors);
+    let rank = |actor: &ActorSpec| (actor.figure.rig.roles.is_none(), actor.figure.rig.skeleton.len() < 2);
+    match actors.filter(|actor| !actor.billboard && actor.pin.is_none()).min_by_key(rank) {
+        Some(actor) => Ok(actor),
         None => bail!("{} has no actor to play an emote or a meme", path.display()),
     }
 }

@@ -7,6 +7,7 @@ local hands = require "limber.humanoid.hands"
 local head = require "limber.humanoid.head"
 local loose = require "limber.humanoid.loose"
 local presets = require "limber.humanoid.presets"
+local reuse = require "limber.reuse"
 local strict = require "limber.strict"
 local surface = require "limber.humanoid.surface"
 local wings = require "limber.humanoid.wings"
@@ -92,6 +93,7 @@ local wings = require "limber.humanoid.wings"
 ---@field muzzle boolean
 ---@field cape boolean
 ---@field blink boolean
+---@field coarseness number Its triangles depend on this, so a figure is reused only at the same.
 
 local FACTORS = { "legs", "arms", "torso", "head", "girth" }
 local OPTIONS = { "preset", "emblem", "items" }
@@ -122,6 +124,11 @@ local function decide(options)
     local factor = character[name]
     if type(factor) ~= "number" or factor ~= factor or factor < 0.3 or factor > 4 then
       error(("humanoid.%s: expected a factor from 0.3 to 4, not %s"):format(name, factor), 0)
+    end
+  end
+  for _, name in ipairs { "freckles", "headset" } do
+    if type(character[name]) ~= "boolean" then
+      error(("humanoid.%s: expected true or false, not %s"):format(name, character[name]), 0)
     end
   end
   character.colors = colors
@@ -162,4 +169,9 @@ end
 ---The built-in character. The module is this function.
 ---@param options? limber.HumanoidOptions
 ---@return limber.Figure
-return function(options) return build(decide(options or {})) end
+return function(options)
+  local character = decide(options or {})
+  character.coarseness = surface.detail(1)
+  -- An emblem's file may have changed since the last load.
+  return character.emblem and build(character) or reuse.figure(character, build)
+end

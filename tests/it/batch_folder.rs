@@ -93,7 +93,7 @@ fn a_users_own_page_and_report_are_kept() {
         let output = folder.run(&["batch", "main.lua"]);
         assert!(output.status.success());
         assert_says(&String::from_utf8_lossy(&output.stdout), &["limber-report.json", "limber-index.html"]);
-        assert_says(&String::from_utf8_lossy(&output.stderr), &["index.html is not from a batch"]);
+        assert_says(&String::from_utf8_lossy(&output.stderr), &["index.html is not Limber's own"]);
         assert_eq!(listed(&folder, "out/limber-report.json"), json!([["main.lua", status]]));
         assert_says(&text(&folder, "out/limber-index.html"), &["main/s.gif"]);
         own.iter().for_each(|(name, contents)| assert_eq!(text(&folder, name), *contents));

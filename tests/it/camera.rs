@@ -114,3 +114,12 @@ fn keys_of_follow_go_from_one_thing_to_another() {
     let fields = format!("duration = 3, style = 'flat', {camera}, {cards}");
     assert_eq!([0.0, 3.0].map(|time| Plan::of_shot(&fields, time).at(0.0, 0.0)), [RED, BLUE]);
 }
+
+#[test]
+fn a_shot_lasts_until_its_last_cut_or_change_of_subject() {
+    for camera in ["{ { 0, 'front' }, { 5, 'side' } }", "{ follow = { { 0, 'a' }, { 5, 'b' } } }"] {
+        let cards = [card("red", "name = 'a'"), card("blue", "name = 'b'")].join(", ");
+        let folder = Folder::with_script(&format!("shot {{ camera = {camera}, {cards} }}"));
+        assert_eq!(folder.json(&["info", "main.lua", "--json"])["shots"][0]["duration"], 5.0);
+    }
+}

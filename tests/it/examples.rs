@@ -55,6 +55,15 @@ fn every_template_renders_and_init_overwrites_nothing() {
 }
 
 #[test]
+fn init_starts_again_where_no_script_is_left() {
+    let folder = Folder::new();
+    for _ in 0..2 {
+        folder.ok(&["init"]);
+        std::fs::remove_file(folder.path("main.lua")).unwrap();
+    }
+}
+
+#[test]
 fn completions_know_the_commands_and_their_choices() {
     for shell in ["bash", "zsh", "fish"] {
         assert_says(&Folder::new().ok(&["completions", shell]), &["filmstrip", "max-bytes", "discord-sticker"]);

@@ -164,3 +164,9 @@ fn a_wrong_finish_is_an_error_that_names_the_field() {
     assert_says(&error_of("shot { finish = { border = 4 } }"), &["finish.border", "0 to 0.5"]);
     assert_says(&error_of("shot { finish = { mask = { 'circle', round = 0.1 } } }"), &["round", "is for a box"]);
 }
+
+#[test]
+fn a_mask_never_shrinks_to_nothing_unasked() {
+    assert_eq!(finished("mask = 'circle', border = 0.3, glow = 0.3").at(0.0, 0.0), RED);
+    assert_says(&error_of("shot { finish = { mask = { 'circle', size = -1 } } }"), &["size", "0 or more"]);
+}

@@ -46,7 +46,7 @@ fn every_meme_moves_loops_without_a_seam_and_is_on_the_page() {
     let folder = with_face();
     // Twitch refuses what flashes.
     folder.ok(&["render", "face.png", "--meme", "*", "--for", "twitch", "--size", "56", "-o", "out/"]);
-    let page = String::from_utf8(folder.read("out/index.html")).unwrap();
+    let page = String::from_utf8(folder.read("out/memes.html")).unwrap();
     let names = printed("for name in pairs(require 'limber.memes') do print(name) end");
     let names: Vec<&str> = names.lines().collect();
     assert!(names.len() >= 20 && NAMED.iter().all(|name| names.contains(name)), "{names:?}");
@@ -146,8 +146,36 @@ fn what_cannot_be_done_with_a_meme_is_an_error() {
 #[test]
 fn the_page_of_memes_does_not_replace_a_page_of_the_users() {
     let folder = with_face();
-    folder.write("out/index.html", "mine");
+    folder.write("out/memes.html", "mine");
     folder.ok(&["render", "face.png", "--meme", "jam,spin", "--size", "32"]);
-    assert_eq!(folder.read("out/index.html"), b"mine");
-    assert!(String::from_utf8(folder.read("out/limber-index.html")).unwrap().contains("spin.gif"));
+    assert_eq!(folder.read("out/memes.html"), b"mine");
+    assert!(String::from_utf8(folder.read("out/limber-memes.html")).unwrap().contains("spin.gif"));
+}
+
+#[test]
+fn a_script_lends_its_figure_as_it_shows_it_and_not_its_floor() {
+    let emote = |things: &str| {
+        let figure = "require 'limber.humanoid' { hat = 'crown' }";
+        still(&format!("shot {{ {} }}", things.replace("FIGURE", figure)), &["--emote", "wave", "--size", "48"])
+    };
+    let plain = emote("actor { figure = FIGURE }");
+    assert!(emote("prop { shape = box { size = 1 } }, actor { figure = FIGURE }") == plain);
+    assert!(emote("actor { figure = FIGURE, hide = 'hat' }") != plain);
+}
+
+#[test]
+fn the_words_and_the_warp_of_a_stage_repeat_only_if_it_loops() {
+    for staged in [
+        "text { { { 0, 'A' }, { 0.5, 'B' } }, position = { 0, 0, 1 } }",
+        "warp = function(x, y, t) return x + 0.3 * t, y end",
+    ] {
+        let repeats = |loops: bool| {
+            let clip = format!("clip {{ duration = 1, loop = {loops}, stage = function() return {{ {staged} }} end }}");
+            let script =
+                format!("shot {{ duration = 3, prop {{ shape = sphere {{ radius = 0.1 }}, play = {clip} }} }}");
+            let [first, later] = ["0.25", "1.25"].map(|time| still(&script, &["--at", time, "--size", "64"]));
+            first == later
+        };
+        assert_eq!([repeats(true), repeats(false)], [true, false], "{staged}");
+    }
 }

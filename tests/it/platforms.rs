@@ -147,6 +147,7 @@ fn the_busiest_stock_emote_fits_every_platform() {
         let mut source =
             source(&folder, &["--shot", "cheer", "--size", &side.to_string(), "--fps", &fps, "--antialias", antialias]);
         let poster = (0..source.len()).max_by_key(|&frame| psnr(&source[frame..=frame], &shown[..1]) as u32).unwrap();
+        assert_ne!(poster, 0, "{platform}: a loop for chat opens on its poster");
         source.rotate_left(poster);
         let qualities = if is_video { luma_and_pages(&source, &shown).to_vec() } else { vec![psnr(&source, &shown)] };
         assert!(qualities.iter().all(|&decibels| decibels >= 35.0), "{platform}: {qualities:?} dB");

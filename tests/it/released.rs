@@ -15,7 +15,7 @@ use crate::support::{Folder, project_file, project_files};
 const TOLERANCE: f64 = 5e-4;
 /// The built-in character's surface has been remodelled since. What rests on it or keeps clear of it moves by up to this.
 const REMODELLED: [(&str, f64); 3] = [("cast", 0.003), ("hair", 0.001), ("emote_pack", 0.015)];
-/// Shots in which that surface sets things tumbling, and so end somewhere else altogether. They must still run.
+/// Shots of `rigid.lua` in which that surface sets things tumbling, to end somewhere else. Only their first time counts.
 const TUMBLING: [&str; 3] = ["ragdoll", "push", "throw"];
 
 fn numbers(text: &str) -> Vec<f64> {
@@ -28,10 +28,13 @@ fn assert_moves_as_it_did(script: &Path, joints: &str) {
     for paragraph in joints.split("\n\n") {
         let (heading, lines) = paragraph.split_once('\n').unwrap();
         let (shot, times) = heading.split_once(" at ").unwrap();
-        let times = numbers(times);
+        let mut times = numbers(times);
+        if name == "rigid" && TUMBLING.contains(&shot) {
+            times.truncate(1);
+        }
         let samples = Folder::new().sample(&[script.to_str().unwrap(), "--shot", shot], &times);
         assert_eq!(samples.len(), times.len());
-        for line in lines.lines().filter(|_| !TUMBLING.contains(&shot)) {
+        for line in lines.lines() {
             let (name, positions) = line.split_once(':').unwrap();
             let positions = positions.split('|').map(|position| DVec3::from_slice(&numbers(position)));
             for ((sample, time), wanted) in samples.iter().zip(&times).zip(positions.cycle()) {

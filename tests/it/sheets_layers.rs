@@ -52,3 +52,14 @@ fn a_far_flung_shot_is_named_and_a_tight_fit_wins_back_its_room() {
     // The ball is 1 m across, and its lunge 4 m.
     assert_near(scale("t.json") / scale("s.json"), 4.0, 0.3);
 }
+
+#[test]
+fn an_actor_takes_its_cloth_to_its_own_sheet_and_no_border() {
+    let hero = "actor { name = 'hero', figure = require 'limber.humanoid' { cape = true } }";
+    let folder = Folder::with_script(&format!("shot {{ size = 32, duration = 0.1, {hero} }}"));
+    let arguments = ["sheet", "main.lua", "--part", "hero", "-o", "s.png"];
+    folder.ok(&arguments);
+    let is_empty = |name: &str| folder.picture(name).pixels().all(|pixel| pixel[3] == 0);
+    assert_eq!([is_empty("s.png"), is_empty("s_part_hero.png")], [true, false]);
+    assert_says(&folder.fails(&[&arguments[..], &["--border"]].concat()), &["border", "--part"]);
+}

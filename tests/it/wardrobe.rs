@@ -117,3 +117,8 @@ fn long_hair_lags_behind_a_step_and_comes_to_rest() {
     assert!(behind[1] > behind[0] + 0.02, "{behind:?}");
     assert_near(behind[2], behind[0], 0.01);
 }
+
+#[test]
+fn none_does_not_put_a_headset_on() {
+    assert_says(&error_of("require 'limber.humanoid' { headset = 'none' }"), &["headset", "true or false"]);
+}

@@ -101,6 +101,6 @@ fn margin(looks: &[&Shot], side: usize) -> f32 {
 }
 
 /// The share of a cell's shorter side that finishes take, on both sides together.
-fn finish_room(looks: &[&Shot]) -> f32 {
+pub fn finish_room(looks: &[&Shot]) -> f32 {
     2.0 * looks.iter().map(|shot| shot.spec().finish_reach(shot.duration())).fold(0.0, f32::max)
 }

@@ -51,9 +51,9 @@ impl Layer {
 /// layer, a part is cut by what is in the colors, but not by other parts, of which a game may show any.
 pub fn draw(frame: &mut Frame, shot: &Shot, cell: &SpriteCell, layers: &[Layer]) -> Vec<Image> {
     let layer_of = |item: &Item| {
-        let [actor, part] = item.part?;
-        let actor = &shot.spec().actors[actor];
-        let is_it = |layer: &Layer| matches!(layer, Layer::Part(name) if *name == actor.figure.parts[part].name || *name == actor.name);
+        let actor = &shot.spec().actors[item.actor?];
+        let part = item.part.map(|part| &actor.figure.parts[part].name);
+        let is_it = |layer: &Layer| matches!(layer, Layer::Part(name) if Some(name) == part || *name == actor.name);
         layers.iter().position(is_it)
     };
     let owners: Vec<Option<usize>> = frame.items.iter().map(layer_of).collect();

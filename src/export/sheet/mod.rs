@@ -78,6 +78,9 @@ pub fn write_sheet(
     let notes = Notes::default();
     let cell = cell(&sheet_shots, options, &notes)?;
     let layers = Layer::all(options, shots)?;
+    if shots.iter().flat_map(Shot::actors).any(|actor| actor.spec.pin.is_some()) {
+        notes.add("a sprite has no edge to pin a caption to, so the caption is left out");
+    }
     let frames_of = |sheet_shot: &SheetShot| sheet_shot.timeline.frames() * sheet_shot.directions.len();
     let total = sheet_shots.iter().map(frames_of).sum();
     for sheet_shot in &sheet_shots {
@@ -134,6 +137,9 @@ fn cell(sheet_shots: &[SheetShot], options: &SheetOptions, notes: &Notes) -> Res
     let extent = extents.iter().map(|own| own.1).fold(Extent::EMPTY, Extent::union);
     let size = options.size.unwrap_or(first.shot().output().size);
     let looks: Vec<&Shot> = sheet_shots.iter().map(SheetShot::shot).collect();
+    if !options.parts.is_empty() && cell::finish_room(&looks) > 0.0 {
+        bail!("a border, glow or shadow would go round each part, and cover its neighbors: drop it, or --part");
+    }
     match options.pixels_per_meter {
         Some(scale) => SpriteCell::at_scale(extent.whole, scale, options.size, &looks),
         None if options.tight => SpriteCell::tight(extent, size, &looks),

@@ -56,7 +56,6 @@ impl SheetShot {
         if let Some(ground) = &mut spec.ground {
             ground.visible = false;
         }
-        // A sprite has no edge of the picture to pin a caption to.
         spec.actors.retain(|actor| actor.pin.is_none());
         for actor in &mut spec.actors {
             actor.in_place |= options.in_place;

@@ -12,6 +12,8 @@ const STEPS: f32 = 255.0;
 const FAR: i16 = i16::MAX;
 /// The widest cone, in cells. For a wider one the cells are made larger: distances interpolate well.
 const MOST_RADIUS: f32 = 28.0;
+/// The cells that one vector instruction takes.
+const RUN: usize = 8;
 
 /// For each pixel, how much of it is within `radius` pixels of the silhouette, from 0 to 255. The silhouette is where
 /// the picture is at least half as opaque as `peak`.
@@ -61,45 +63,59 @@ fn coverage(image: &Image, peak: u8, cell: usize) -> Vec<u8> {
 fn distances(coverage: &[u8], width: usize, reach: f32) -> Vec<i16> {
     let height = coverage.len() / width;
     let cone = Cone::new(reach);
-    let mut distances: Vec<i16> =
-        coverage.iter().map(|&cover| if cover >= 128 { 127 - i16::from(cover) } else { FAR }).collect();
+    // With a margin, so that no cone needs cutting.
+    let stride = width + cone.runs * RUN;
+    let mut padded = vec![FAR; stride * (height + 2 * cone.radius)];
+    let start = |y: usize| (y + cone.radius) * stride + cone.radius;
     let row = |y: usize| &coverage[y.min(height - 1) * width..][..width];
-    for y in 0..height {
-        let [above, own, below] = [y.saturating_sub(1), y, y + 1].map(row);
-        for (x, &cover) in own.iter().enumerate().filter(|(_, cover)| **cover > 0) {
-            let around = [above[x], below[x], own[x.saturating_sub(1)], own[(x + 1).min(width - 1)]];
-            // A cell inside is outdone by one outside it, if that has any cover to speak of.
-            let is_edge = around.iter().any(|&other| if cover >= 128 { other < 32 } else { other >= 128 });
-            if is_edge {
-                cone.stamp(&mut distances, width, [x, y], 127 - i16::from(cover));
-            }
+    let mut edges = vec![false; width];
+    for y in (0..height).filter(|&y| row(y).iter().fold(0, |any, cover| any | cover) > 0) {
+        let own = row(y);
+        for (distance, &cover) in padded[start(y)..].iter_mut().zip(own) {
+            *distance = (*distance).min(if cover >= 128 { 127 - i16::from(cover) } else { FAR });
+        }
+        edges.fill(false);
+        mark_edges(&mut edges, own, row(y.saturating_sub(1)));
+        mark_edges(&mut edges, own, row(y + 1));
+        mark_edges(&mut edges, own, &own[1..]);
+        mark_edges(&mut edges[1..], &own[1..], own);
+        for x in (0..width).filter(|&x| edges[x]) {
+            cone.stamp(&mut padded[y * stride + x..], stride, 127 - i16::from(own[x]));
         }
     }
-    distances
+    (0..height).map(|y| &padded[start(y)..][..width]).collect::<Vec<_>>().concat()
 }
 
-/// The distance from its middle to each cell of a square.
+/// A cell inside is outdone by one outside it, if that has any cover to speak of.
+fn mark_edges(edges: &mut [bool], covers: &[u8], beside: &[u8]) {
+    for ((is_edge, &cover), &other) in edges.iter_mut().zip(covers).zip(beside) {
+        *is_edge |= if cover >= 128 { other < 32 } else { (cover > 0) & (other >= 128) };
+    }
+}
+
+/// The distance from its middle to each cell of a square, whose rows are lengthened to whole runs.
 struct Cone {
     radius: usize,
+    runs: usize,
     heights: Vec<i16>,
 }
 
 impl Cone {
     fn new(reach: f32) -> Self {
         let radius = reach as usize;
-        let side = 2 * radius + 1;
-        let height = |cell: usize| (Vec2::new((cell % side) as f32, (cell / side) as f32) - radius as f32).length();
-        Self { radius, heights: (0..side * side).map(|cell| (height(cell) * STEPS + 0.5) as i16).collect() }
+        let runs = (2 * radius + 1).div_ceil(RUN);
+        let (width, rows) = (runs * RUN, 2 * radius + 1);
+        let height = |cell: usize| (Vec2::new((cell % width) as f32, (cell / width) as f32) - radius as f32).length();
+        Self { radius, runs, heights: (0..width * rows).map(|cell| (height(cell) * STEPS + 0.5) as i16).collect() }
     }
 
-    fn stamp(&self, distances: &mut [i16], width: usize, [x, y]: [usize; 2], raised: i16) {
-        let side = 2 * self.radius + 1;
-        let columns = x.saturating_sub(self.radius)..(x + self.radius + 1).min(width);
-        let skipped = [x, y].map(|middle| self.radius.saturating_sub(middle));
-        let rows = distances[y.saturating_sub(self.radius) * width..].chunks_exact_mut(width);
-        for (row, heights) in rows.zip(self.heights[skipped[1] * side..].chunks_exact(side)) {
-            for (distance, &height) in row[columns.clone()].iter_mut().zip(&heights[skipped[0]..]) {
-                *distance = (*distance).min(height + raised);
+    /// `distances` start at its top left corner.
+    fn stamp(&self, distances: &mut [i16], stride: usize, raised: i16) {
+        for (row, heights) in distances.chunks_mut(stride).zip(self.heights.chunks_exact(self.runs * RUN)) {
+            for (run, heights) in row.as_chunks_mut::<RUN>().0.iter_mut().zip(heights.as_chunks::<RUN>().0) {
+                for cell in 0..RUN {
+                    run[cell] = run[cell].min(heights[cell] + raised);
+                }
             }
         }
     }

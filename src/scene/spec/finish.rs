@@ -8,6 +8,9 @@ use crate::base::{Color, math};
 use crate::curve::Curve;
 use crate::frame::{DropShadow, Finish, Halo, Mask, MaskShape, Warp};
 
+/// Beyond this a finish is cut off, or no room would be left for what it finishes.
+pub(super) const MOST_FINISH_REACH: f32 = 0.35;
+
 #[derive(Clone)]
 pub struct FinishSpec {
     pub warp: Option<Arc<WarpSpec>>,
@@ -50,6 +53,7 @@ pub struct MaskSpec {
 pub struct WarpSpec {
     pub warps: Vec<Warp>,
     pub period: f64,
+    pub loops: bool,
 }
 
 impl FinishSpec {
@@ -90,7 +94,7 @@ impl FinishSpec {
                 color: shadow.color.at(time),
             }),
         };
-        finish.mask = self.mask.as_ref().map(|mask| mask.at(time, 1.0 - 2.0 * finish.reach()));
+        finish.mask = self.mask.as_ref().map(|mask| mask.at(time, 1.0 - 2.0 * finish.reach().min(MOST_FINISH_REACH)));
         Some(finish)
     }
 
@@ -132,7 +136,8 @@ impl MaskSpec {
 
 impl WarpSpec {
     fn at(&self, time: f64) -> Warp {
-        let place = math::within_cycle(time, self.period) / self.period * (self.warps.len() - 1) as f64;
+        let time = if self.loops { math::within_cycle(time, self.period) } else { time.clamp(0.0, self.period) };
+        let place = time / self.period * (self.warps.len() - 1) as f64;
         let before = (place as usize).min(self.warps.len() - 2);
         let nodes = self.warps[before].0.iter().zip(&self.warps[before + 1].0);
         Warp(nodes.map(|(from, to)| from.lerp(*to, (place - before as f64) as f32)).collect())

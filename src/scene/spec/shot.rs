@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::actor::ActorSpec;
 use super::camera::CameraSpec;
 use super::finish::FinishSpec;
+use super::finish::MOST_FINISH_REACH;
 use super::guide::{Guide, Overlay};
 use super::lighting::LightingSpec;
 use super::rule::Rule;
@@ -62,8 +63,6 @@ pub struct SceneSpec {
 }
 
 const DEFAULT_FPS: f64 = 25.0;
-/// Beyond this a finish is cut off, or no room would be left for what it finishes.
-const MOST_FINISH_REACH: f32 = 0.35;
 
 impl ShotSpec {
     /// A shot of one actor, with every default.

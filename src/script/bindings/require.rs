@@ -30,12 +30,16 @@ pub fn install(lua: &Lua, host: &Rc<Host>, native: &'static [NativeModule]) -> m
 
 impl Modules {
     fn require(&self, lua: &Lua, name: &str) -> mlua::Result<Value> {
-        if name.starts_with("limber.") {
+        let caller = self.host.sources.caller(lua);
+        if let Some(module) = name.strip_prefix("limber.") {
+            if module.contains(['.', '/']) && caller.file().is_some() {
+                self.host.holds_library_parts.set(true);
+            }
             return once(&self.loaded, name, || self.open_library(lua, name));
         }
         let stem = name.strip_suffix(".lua").unwrap_or(name);
         let relative = if stem.contains(['/', '\\']) { stem.to_owned() } else { stem.replace('.', "/") };
-        let path = self.host.sources.beside(&self.host.sources.caller(lua), &format!("{relative}.lua"));
+        let path = self.host.sources.beside(&caller, &format!("{relative}.lua"));
         once(&self.loaded, &path.to_string_lossy(), || run_file(lua, &self.host, &path))
     }
 

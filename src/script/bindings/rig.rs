@@ -36,7 +36,7 @@ fn rig_model(host: &Host, file: &Arg, fields: &Fields) -> Result<ObjectRef> {
     let request = ModelRequest { path: host.path(file)?, options: ModelOptions::default() };
     let model = file.blame(host.meter.unmetered(|| host.session.model(&request)))?;
     let notes = Notes::default();
-    let mut builder = file.blame(host.rigs().humanoid(&model, &spec, &notes))?.builder();
+    let mut builder = file.blame(host.cache.rigs.humanoid(&model, &spec, &notes))?.builder();
     host.files().notes.extend(notes.about(file.text()?).list());
     read_rig(fields, &mut builder, Axes::Figure)?;
     let mut figure = fields.table.blame(builder.finish_as_model())?;

@@ -54,7 +54,7 @@ fn read_body(host: &Host, fields: &Fields, joint_fields: &[Fields], builder: &mu
     }
     for item in fields.with("body", flattened)?.unwrap_or_default() {
         match item.object() {
-            Some(FigureObject(model)) => item.blame(host.rigs().add_body(model, builder, &host.files().notes))?,
+            Some(FigureObject(model)) => item.blame(host.cache.rigs.add_body(model, builder, &host.files().notes))?,
             None => pieces.extend(pieces_on(builder.skeleton.order()[0], Some(item.pieces()?))),
         }
     }

@@ -43,7 +43,7 @@ pub fn text(host: &Host, arg: &Arg) -> Result<ObjectRef> {
         let mut actor = placed(&fields, builder.read_name(&fields, "text")?, text.figure.clone(), timebase)?;
         actor.billboard = fields.or("billboard", fields.get("pin").is_none())?;
         timebase.reach(last_key);
-        text.perform(&mut actor, || timebase.need_duration());
+        text.perform(&mut actor, timebase.period, || timebase.need_duration());
         builder.spec.actors.push(actor);
         Ok(())
     })

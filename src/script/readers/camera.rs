@@ -37,14 +37,19 @@ pub fn read_camera(arg: &Arg, timebase: &Timebase) -> Result<CameraSpec> {
         return read_one(arg, timebase);
     }
     let mut cuts = arg.steps("a cut, { time, camera }", |camera| read_one(camera, timebase))?;
+    cuts.iter().for_each(|&(time, _)| timebase.reach(time));
     let (_, first) = cuts.remove(0);
     Ok(CameraSpec { cuts, ..first })
 }
 
-fn read_follow(arg: &Arg) -> Result<FollowSpec> {
+fn read_follow(arg: &Arg, timebase: &Timebase) -> Result<FollowSpec> {
     match arg.data {
         Data::Bool(false) => Ok(FollowSpec::Nothing),
-        _ if arg.is_keys() => arg.steps("a key, { time, \"name\" }", |name| name.to()).map(FollowSpec::Keyed),
+        _ if arg.is_keys() => {
+            let keys = arg.steps("a key, { time, \"name\" }", |name| name.to())?;
+            keys.iter().for_each(|&(time, _)| timebase.reach(time));
+            Ok(FollowSpec::Keyed(keys))
+        }
         _ => arg.to().map(FollowSpec::Named),
     }
 }
@@ -106,7 +111,7 @@ fn read_one(arg: &Arg, timebase: &Timebase) -> Result<CameraSpec> {
         orthographic,
         height: within("height", 1e-6, 1e9)?,
         zoom: within("zoom", 1e-3, 1e3)?,
-        follow: fields.with("follow", read_follow)?.unwrap_or_default(),
+        follow: fields.with("follow", |arg| read_follow(arg, timebase))?.unwrap_or_default(),
         framing: fields.with("framing", |framing| framing.choice("framing", &FRAMINGS))?.unwrap_or_default(),
         is_framing_chosen: fields.get("framing").is_some(),
         margin: fields.with("margin", |margin| margin.within(0.0, 0.45))?.map(|margin| margin as f32),

@@ -97,7 +97,10 @@ fn read_mask(arg: &Arg, timebase: &Timebase) -> Result<MaskSpec> {
     if !matches!(shape, MaskShape::Box(_)) {
         fields.forbid(&["round"], "is for a box")?;
     }
-    let size = |size: &Arg| Ok(if size.table().is_ok() { size.to()? } else { Vec2::splat(size.to()?) }.extend(0.0));
+    let size = |arg: &Arg| {
+        let size = if arg.table().is_ok() { arg.to()? } else { Vec2::splat(arg.to()?) };
+        if size.min_element() < 0.0 { Err(arg.expected("a size of 0 or more")) } else { Ok(size.extend(0.0)) }
+    };
     Ok(MaskSpec {
         shape,
         center: point_or(&fields, "at", Vec3::ZERO, timebase)?,

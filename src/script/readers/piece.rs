@@ -54,7 +54,7 @@ pub fn piece(host: &Host, fields: &Fields, kind: PieceKind) -> Result<ObjectRef>
         joint: fields.maybe("joint")?,
         kind,
         origin: fields.table.origin(),
-        skins: host.skins().clone(),
+        skins: host.cache.skins.clone(),
     }))))
 }
 

@@ -51,7 +51,7 @@ impl Staging {
             if own.loops { Timebase::repeating(own.duration) } else { Timebase::lasting(Some(own.duration)) };
 
         let mut moves = placed(&fields, String::new(), figure.clone(), &timebase)?;
-        moves.finish.warp = fields.with("warp", |warp| read_warp(warp, own.duration))?.map(Arc::new);
+        moves.finish.warp = fields.with("warp", |warp| read_warp(warp, own.duration, own.loops))?.map(Arc::new);
         let mut props = ShotBuilder::new(String::new(), own.origin.clone());
         props.add(&table.items()?, &timebase)?;
         if !props.maps.is_empty()
@@ -113,7 +113,7 @@ fn read_shown(arg: &Arg, figure: &Figure) -> Result<Shown> {
     }
 }
 
-fn read_warp(arg: &Arg, period: f64) -> Result<WarpSpec> {
+fn read_warp(arg: &Arg, period: f64, loops: bool) -> Result<WarpSpec> {
     let Data::Function(function) = arg.data else { return Err(arg.expected("a function of x, y and the time")) };
     let steps = (period * WARP_RATE).round().clamp(1.0, MOST_WARPS);
     let at = |time: f64| {
@@ -125,7 +125,7 @@ fn read_warp(arg: &Arg, period: f64) -> Result<WarpSpec> {
         Warp::nodes().map(way).collect::<Result<_>>().map(Warp)
     };
     let warps = (0..=steps as usize).map(|step| at(period * step as f64 / steps)).collect::<Result<_>>()?;
-    Ok(WarpSpec { warps, period })
+    Ok(WarpSpec { warps, period, loops })
 }
 
 struct SubjectObject {

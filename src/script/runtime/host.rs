@@ -1,6 +1,6 @@
 //! The state of one run, and the way in which a constructor is offered to scripts.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,10 +8,10 @@ use std::sync::Arc;
 use mlua::{IntoLua, Lua, Table, Value};
 
 use super::meter::Meter;
-use super::session::Session;
+use super::session::{LoadCache, Session};
 use crate::base::origin::PathStep;
 use crate::base::{Error, Result};
-use crate::figure::{RigCache, SkinCache};
+
 use crate::import::Files;
 use crate::mesh::MeshPool;
 use crate::project::{Call, Param, Settings, WrittenShot};
@@ -27,43 +27,35 @@ pub struct Host {
     pub meter: Meter,
     pub sources: Rc<Sources>,
     pub meshes: RefCell<MeshPool>,
-    /// For a session that has no cache.
-    skins: Arc<SkinCache>,
-    rigs: RigCache,
+    /// The session's, or one for this run alone.
+    pub cache: Arc<LoadCache>,
     pub shots: RefCell<Vec<ShotSpec>>,
     pub params: RefCell<Vec<Param>>,
     /// For the preview.
     pub written: RefCell<Vec<WrittenShot>>,
+    /// Whether the script has required a part of a library, such as `limber.humanoid.face`, and so may have altered it.
+    pub holds_library_parts: Cell<bool>,
 }
 
 impl Host {
     pub fn new(settings: Settings, session: Session, meter: Meter, sources: Sources) -> Self {
         Self {
+            cache: session.cache.clone().unwrap_or_default(),
             settings,
             session,
             meter,
             sources: Rc::new(sources),
             meshes: RefCell::default(),
-            skins: Arc::default(),
-            rigs: RigCache::default(),
+
             shots: RefCell::default(),
             params: RefCell::default(),
             written: RefCell::default(),
+            holds_library_parts: Cell::new(false),
         }
     }
 
     pub fn files(&self) -> &Files {
         &self.session.files
-    }
-
-    /// The skins that have been meshed.
-    pub fn skins(&self) -> &Arc<SkinCache> {
-        self.session.cache.as_ref().map_or(&self.skins, |cache| &cache.skins)
-    }
-
-    /// The models that have been rigged.
-    pub fn rigs(&self) -> &RigCache {
-        self.session.cache.as_ref().map_or(&self.rigs, |cache| &cache.rigs)
     }
 
     pub fn data(&self, value: &Value) -> Result<Data> {

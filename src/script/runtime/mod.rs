@@ -12,5 +12,5 @@ mod thread;
 pub use chunks::{LIBRARY, run_file};
 pub use host::{Host, register};
 pub use sandbox::seal;
-pub use session::{Draft, LoadCache, ModelRequest, Session};
+pub use session::{Draft, FigureRequest, LoadCache, ModelRequest, Session};
 pub use thread::run;

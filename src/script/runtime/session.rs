@@ -10,6 +10,7 @@ use crate::figure::{Figure, ModelOptions, RigCache, SkinCache};
 use crate::formats::read_model;
 use crate::import::Files;
 use crate::script::source::merge;
+use crate::script::value::Literal;
 
 /// A file written this shortly before it was read may be written again under the same time stamp.
 const CLOCK_GRAIN: Duration = Duration::from_millis(20);
@@ -40,6 +41,7 @@ pub struct LoadCache {
     pub skins: Arc<SkinCache>,
     pub rigs: RigCache,
     models: AgedCache<ModelRequest, CachedModel>,
+    pub figures: AgedCache<FigureRequest, Arc<Figure>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -61,12 +63,26 @@ struct Stamp {
     written: SystemTime,
 }
 
+/// All that a figure made by the standard library depends on.
+#[derive(PartialEq)]
+pub struct FigureRequest {
+    /// The library file and the line of the function that makes it.
+    pub maker: String,
+    pub maker_line: Option<usize>,
+    /// The line that asks for it, which the figure keeps to quote in messages.
+    pub file: Option<String>,
+    pub line: usize,
+    pub line_text: Option<String>,
+    pub options: Literal,
+}
+
 impl LoadCache {
     /// Forgets what recent loads have not used. Called after each one that succeeds.
     pub fn age(&self) {
         self.skins.age();
         self.rigs.age();
         self.models.age();
+        self.figures.age();
     }
 }
 

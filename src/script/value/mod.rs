@@ -3,7 +3,7 @@
 mod arg;
 mod data;
 mod fields;
-
+mod literal;
 pub mod memory;
 mod object;
 mod read;
@@ -14,8 +14,8 @@ mod strict;
 pub use arg::{Arg, Read};
 pub use data::{Callback, Data};
 pub use fields::Fields;
-
+pub use literal::Literal;
 pub use object::{Object, ObjectRef};
 pub use read::{amount, factors};
-pub use sources::Sources;
+pub use sources::{Sources, is_library};
 pub use strict::{keys, make_strict};

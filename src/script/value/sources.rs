@@ -38,7 +38,7 @@ pub struct Sources {
 }
 
 /// Whether Lua's name for a chunk is that of one of the standard library's files.
-fn is_library(label: &str) -> bool {
+pub fn is_library(label: &str) -> bool {
     label.starts_with(LIBRARY_LABEL)
 }
 
