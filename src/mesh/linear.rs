@@ -75,15 +75,18 @@ fn both_under<S: Simd>(
     points: &[Vec3],
     normals: &[Vec3],
 ) -> Vertices {
-    let mut moved = Vec::with_capacity(points.len());
-    let mut turned = Vec::with_capacity(points.len());
-    for ((point, normal), Four { joints, weights }) in points.iter().zip(normals).zip(fours) {
+    let mut vertices =
+        Vertices { positions: vec![Vec3A::ZERO; points.len()], normals: vec![Vec3A::ZERO; points.len()] };
+    let results = vertices.positions.iter_mut().zip(&mut vertices.normals);
+    for (((point, normal), Four { joints, weights }), (moved, turned)) in
+        points.iter().zip(normals).zip(fours).zip(results)
+    {
         let [a, b, c, d] = each!(slot in ..4 => weighted(simd, &palette[usize::from(joints[slot])], weights[slot]));
         let matrix = add(add(a, b), add(c, d));
-        moved.push(times::<S, true>(matrix, point));
-        turned.push(times::<S, false>(matrix, normal));
+        *moved = times::<S, true>(matrix, point);
+        *turned = times::<S, false>(matrix, normal);
     }
-    Vertices { positions: moved, normals: turned }
+    vertices
 }
 
 #[inline(always)]

@@ -21,6 +21,8 @@ const DEPTH_BIAS: f32 = 1.5;
 /// The side of a block of the coarse map, and the empty texels around the map.
 const BLOCK: usize = 4;
 const BORDER: i32 = 4;
+/// How far below 0 a barycentric weight may be, so that rounding leaves no crack between triangles.
+const EDGE_SLACK: f32 = 1e-4;
 
 pub(super) struct ShadowMap {
     /// From the shot's space to texels, with z toward the light.
@@ -123,16 +125,29 @@ impl ShadowMap {
         let [across, down, start] =
             [next_y - last_y, last_x - next_x, next_x * last_y - next_y * last_x].map(|part| part / area);
         let back = if is_sheet { (1.5 * (across.dot(heights).abs() + down.dot(heights).abs())).min(12.0) } else { 0.0 };
+        let (slope, steps) = (across.dot(heights), across.recip());
+        let last = (high.x - low.x) as f32;
         for y in low.y..=high.y {
             let row_start = start + down * (y - low.y) as f32;
-            let row = &mut self.heights[(y * self.size.x) as usize..][low.x as usize..=high.x as usize];
-            for (x, height) in row.iter_mut().enumerate() {
-                let weights = row_start + across * x as f32;
-                let is_solid = |(texture, uvs): (&Texture, [Vec2; 3])| {
-                    texture.color_at(uvs[0] * weights.x + uvs[1] * weights.y + uvs[2] * weights.z).w >= 0.5
-                };
-                if weights.cmpge(Vec3A::splat(-1e-4)).all() && holes.is_none_or(is_solid) {
-                    *height = height.max(weights.dot(heights) - back);
+            // A weight that rises along the row bounds the triangle on the left, and one that falls on the right.
+            let crossings = (-EDGE_SLACK - row_start) * steps;
+            let from = Vec3A::select(steps.cmpgt(Vec3A::ZERO), crossings, Vec3A::ZERO).max_element().max(0.0);
+            let to = Vec3A::select(steps.cmplt(Vec3A::ZERO), crossings, Vec3A::splat(last)).min_element().min(last);
+            if from > to {
+                continue;
+            }
+            let (first, base) = (from as i32 + i32::from(from > (from as i32) as f32), row_start.dot(heights) - back);
+            let row = &mut self.heights[(y * self.size.x + low.x) as usize..][first as usize..to as usize + 1];
+            let own = |x: i32| base + slope * x as f32;
+            match holes {
+                None => (first..).zip(row).for_each(|(x, height)| *height = height.max(own(x))),
+                Some((texture, uvs)) => {
+                    for (x, height) in (first..).zip(row) {
+                        let weights = row_start + across * x as f32;
+                        if texture.color_at(uvs[0] * weights.x + uvs[1] * weights.y + uvs[2] * weights.z).w >= 0.5 {
+                            *height = height.max(own(x));
+                        }
+                    }
                 }
             }
         }

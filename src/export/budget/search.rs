@@ -17,11 +17,11 @@ const LEVELS: [u8; 21] = [100, 97, 94, 90, 87, 84, 80, 76, 72, 68, 64, 60, 55, 5
 
 /// How much the logarithm of a video's size falls with a step of its rate factor, until two attempts tell.
 const MP4_FALL: f64 = 0.1;
-const WEBM_FALL: f64 = 0.05;
+const WEBM_FALL: f64 = 0.043;
 /// A video whose logarithm is this near the limit's is within half a decibel of the best, and ends the search.
 const NEAR_ENOUGH: f64 = 0.11;
-/// How far under the limit a prediction aims.
-const MARGIN: f64 = 0.01;
+/// How far under the limit a prediction aims. To miss it by a little would cost a second encoding.
+const MARGIN: f64 = 0.04;
 /// The least fall that is believed, so that two attempts of one size do not send the next to the end.
 const LEAST_FALL: f64 = 0.01;
 

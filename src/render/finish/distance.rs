@@ -3,6 +3,8 @@
 //! The true edge lies about (alpha − ½) beyond the middle of a pixel on it. So the distance from a point to the
 //! silhouette is the least, over those pixels, of |point − pixel| + ½ − alpha. Each is stamped as a cone.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use crate::base::Image;
@@ -80,7 +82,14 @@ fn distances(coverage: &[u8], width: usize, reach: f32) -> Vec<i16> {
         mark_edges(&mut edges, own, &own[1..]);
         mark_edges(&mut edges[1..], &own[1..], own);
         for x in (0..width).filter(|&x| edges[x]) {
-            cone.stamp(&mut padded[y * stride + x..], stride, 127 - i16::from(own[x]));
+            // Toward a fuller cell inside, that cell or one beyond it is nearer, so that half of the cone is left out.
+            let half = |before: u8, after: u8| {
+                let [before, after] = [before, after].map(|other| usize::from(other >= own[x].max(128)));
+                before * cone.radius..(2 - after) * cone.radius + 1
+            };
+            let columns = half(own[x.saturating_sub(1)], own[(x + 1).min(width - 1)]);
+            let rows = half(row(y.saturating_sub(1))[x], row(y + 1)[x]);
+            cone.stamp(&mut padded[y * stride + x..], stride, [columns, rows], 127 - i16::from(own[x]));
         }
     }
     (0..height).map(|y| &padded[start(y)..][..width]).collect::<Vec<_>>().concat()
@@ -109,10 +118,14 @@ impl Cone {
         Self { radius, runs, heights: (0..width * rows).map(|cell| (height(cell) * STEPS + 0.5) as i16).collect() }
     }
 
-    /// `distances` start at its top left corner.
-    fn stamp(&self, distances: &mut [i16], stride: usize, raised: i16) {
-        for (row, heights) in distances.chunks_mut(stride).zip(self.heights.chunks_exact(self.runs * RUN)) {
-            for (run, heights) in row.as_chunks_mut::<RUN>().0.iter_mut().zip(heights.as_chunks::<RUN>().0) {
+    /// `distances` start at its top left corner. At least the given columns and rows of it are stamped.
+    fn stamp(&self, distances: &mut [i16], stride: usize, [columns, rows]: [Range<usize>; 2], raised: i16) {
+        let columns = columns.start / RUN * RUN..columns.end.next_multiple_of(RUN);
+        for row in rows {
+            let heights = self.heights[row * self.runs * RUN..][columns.clone()].as_chunks::<RUN>().0;
+            for (run, heights) in
+                distances[row * stride..][columns.clone()].as_chunks_mut::<RUN>().0.iter_mut().zip(heights)
+            {
                 for cell in 0..RUN {
                     run[cell] = run[cell].min(heights[cell] + raised);
                 }

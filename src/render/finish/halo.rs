@@ -18,7 +18,8 @@ const GLOW_HEAT: f32 = 0.45;
 
 /// A figure that fades takes what is around it along.
 fn peak_alpha(image: &Image) -> u8 {
-    image.pixels.iter().map(|pixel| pixel[3]).fold(1, u8::max)
+    let alphas = image.pixels.iter().map(|pixel| pixel[3]);
+    if alphas.clone().any(|alpha| alpha == 255) { 255 } else { alphas.fold(1, u8::max) }
 }
 
 /// `side` is the pixels in a width of 1.
