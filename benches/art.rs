@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 const SIDE: i32 = 4000;
 const RUNS: usize = 3;
+const PAIRS: usize = 15;
 /// The left, top, right and bottom of a layer.
 type Bounds = [i32; 4];
 const CANVAS: Bounds = [0, 0, SIDE, SIDE];
@@ -143,21 +144,23 @@ fn peak_megabytes(process: u32) -> Option<f64> {
     Some(kilobytes.parse::<f64>().ok()? / 1024.0)
 }
 
+/// The seconds and the megabytes that a command takes.
+fn run(folder: &Path, arguments: &str) -> (f64, Option<f64>) {
+    let mut peak = None;
+    let start = Instant::now();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_limber"));
+    let mut child = command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).spawn().unwrap();
+    while child.try_wait().unwrap().is_none() {
+        peak = peak_megabytes(child.id()).or(peak);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success(), "{arguments}");
+    (start.elapsed().as_secs_f64(), peak)
+}
+
 /// Prints a row, and gives the best time in seconds.
 fn measure(what: &str, folder: &Path, arguments: &str, target: &str) -> f64 {
-    let mut best = f64::MAX;
-    let mut peak = None;
-    for _ in 0..RUNS {
-        let start = Instant::now();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_limber"));
-        let mut child = command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).spawn().unwrap();
-        while child.try_wait().unwrap().is_none() {
-            peak = [peak, peak_megabytes(child.id())].into_iter().flatten().reduce(f64::max);
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        assert!(child.wait().unwrap().success(), "{arguments}");
-        best = best.min(start.elapsed().as_secs_f64());
-    }
+    let (best, peak) = (0..RUNS).map(|_| run(folder, arguments)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     let peak = peak.map_or(String::new(), |peak| format!("{peak:5.0} MB"));
     println!("{what:<34} {best:6.2} s  {peak}   {target}");
     best
@@ -185,11 +188,19 @@ fn main() {
     }
     std::fs::write(folder.join("a.lua"), "shot { actor { figure = require 'limber.humanoid' {} } }").unwrap();
     for size in [128, 512] {
-        let [plain, bordered] = ["", " --border"].map(|more| {
-            let arguments = format!("render a.lua --emote dance --duration 8 --size {size}{more}");
-            measure(&format!("A dance of {size} pixels{more}"), folder, &arguments, "")
-        });
-        println!("{:<34} {:6.2} times as long   (target 1.15)", "with a border", bordered / plain);
+        // In turn, since a shared machine's speed drifts by more than a border costs.
+        let ratio = |_| {
+            let [plain, bordered] = ["", " --border"]
+                .map(|more| run(folder, &format!("render a.lua --emote dance --duration 4 --size {size}{more}")).0);
+            bordered / plain
+        };
+        let mut ratios: Vec<f64> = (0..PAIRS).map(ratio).collect();
+        ratios.sort_by(f64::total_cmp);
+        println!(
+            "{:<34} {:6.2} times as long   (target 1.15)",
+            format!("A border at {size} pixels"),
+            ratios[PAIRS / 2]
+        );
     }
 
     let psd = character();

@@ -72,7 +72,7 @@ fn an_error_tells_nothing_of_what_is_outside() {
     let folder = download();
     let said = |name: &str| {
         write_script(&folder, &format!("import '{name}'"));
-        folder.fails(&["info", "pack/main.lua", "--confine"]).replace(name, "NAME")
+        folder.fails(&["info", "pack/main.lua", "--confine"]).replace('\\', "/").replace(name, "NAME")
     };
     let of_a_real_file = said("../pack-private/picture.png");
     for name in ["../pack-private/pictur.png", "../pack-privat/picture.png", "../pack-private/../pack/own/picture.png"]
