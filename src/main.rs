@@ -9,6 +9,8 @@ fn main() -> std::process::ExitCode {
 // SAFETY: each has the signature and the meaning of the function that it replaces.
 #[allow(unsafe_code)]
 mod same_on_every_system {
+    use std::mem::MaybeUninit;
+
     macro_rules! from_libm {
         ($($name:ident($($argument:ident),+): $float:ty;)+) => {$(
             #[unsafe(no_mangle)]
@@ -27,10 +29,20 @@ mod same_on_every_system {
         acosf(cosine): f32;
     }
 
-    #[unsafe(no_mangle)]
-    extern "C" fn sincosf(angle: f32, sine: &mut std::mem::MaybeUninit<f32>, cosine: &mut std::mem::MaybeUninit<f32>) {
-        let (own_sine, own_cosine) = libm::sincosf(angle);
-        sine.write(own_sine);
-        cosine.write(own_cosine);
+    macro_rules! sine_and_cosine {
+        ($($name:ident: $float:ty;)+) => {$(
+            #[unsafe(no_mangle)]
+            extern "C" fn $name(angle: $float, sine: &mut MaybeUninit<$float>, cosine: &mut MaybeUninit<$float>) {
+                let both = libm::$name(angle);
+                sine.write(both.0);
+                cosine.write(both.1);
+            }
+        )+};
+    }
+
+    // MinGW has these in one object file, so neither can be replaced alone.
+    sine_and_cosine! {
+        sincos: f64;
+        sincosf: f32;
     }
 }
