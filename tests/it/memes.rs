@@ -24,12 +24,18 @@ const NAMED: [&str; 14] = [
 ];
 const EYES: [[f32; 2]; 2] = [[70.0, 70.0], [130.0, 70.0]];
 
-/// An orange face of 200 pixels, with blue eyes high in it.
+/// An orange face of 200 pixels, with blue eyes high in it, and a wide grin that is darker than they are.
 fn with_face() -> Folder {
+    with_eyes(10.0)
+}
+
+fn with_eyes(radius: f32) -> Folder {
     let folder = Folder::new();
     let within = |x: u32, y: u32, [cx, cy]: [f32; 2], radius: f32| (x as f32 - cx).hypot(y as f32 - cy) < radius;
+    let is_grin = |x: u32, y: u32| within(x, y, [100.0, 80.0], 70.0) && !within(x, y, [100.0, 5.0], 122.0);
     let face = RgbaImage::from_fn(200, 200, |x, y| match () {
-        () if EYES.iter().any(|&eye| within(x, y, eye, 10.0)) => Rgba([0, 0, 160, 255]),
+        () if EYES.iter().any(|&eye| within(x, y, eye, radius)) => Rgba([0, 0, 160, 255]),
+        () if is_grin(x, y) => Rgba([20, 0, 0, 255]),
         () if within(x, y, [100.0, 100.0], 98.0) => Rgba([255, 160, 40, 255]),
         () => Rgba([0; 4]),
     });
@@ -67,15 +73,17 @@ fn every_meme_passes_check_on_the_built_in_character() {
 }
 
 #[test]
-fn the_glasses_land_on_the_eyes() {
-    let folder = with_face();
-    let eye_pixels = |time: &str| {
-        folder.ok(&["render", "face.png", "--meme", "deal with it", "--size", "128", "--at", time, "-o", "a.png"]);
-        folder.picture("a.png").pixels().filter(|pixel| pixel[2] > 120 && pixel[0] < 40).count()
-    };
-    // Two discs, each of a radius of about 4 pixels.
-    assert!(eye_pixels("0") > 80);
-    assert!(eye_pixels("1.5") < 20);
+fn the_glasses_land_on_eyes_small_and_large() {
+    for radius in [10.0, 16.0] {
+        let folder = with_eyes(radius);
+        let eye_pixels = |time: &str| {
+            folder.ok(&["render", "face.png", "--meme", "deal with it", "--size", "128", "--at", time, "-o", "a.png"]);
+            folder.picture("a.png").pixels().filter(|pixel| pixel[2] > 120 && pixel[0] < 40).count()
+        };
+        let [bare, covered] = ["0", "1.5"].map(eye_pixels);
+        // Two discs, each of a radius of at least 4 pixels.
+        assert!(bare > 80 && 3 * covered < bare, "{radius}: {covered} of {bare}");
+    }
 }
 
 #[test]

@@ -144,14 +144,21 @@ fn the_busiest_stock_emote_fits_every_platform() {
         assert!(shown.len() as f64 >= (least_fps * duration).floor(), "{platform}: {} frames", shown.len());
         let fps = (shown.len() as f64 / duration).to_string();
         let antialias = if side <= 256 || is_video { "2" } else { "1" };
-        let mut source =
+        let source =
             source(&folder, &["--shot", "cheer", "--size", &side.to_string(), "--fps", &fps, "--antialias", antialias]);
-        let poster = (0..source.len()).max_by_key(|&frame| psnr(&source[frame..=frame], &shown[..1]) as u32).unwrap();
-        assert_ne!(poster, 0, "{platform}: a loop for chat opens on its poster");
-        source.rotate_left(poster);
+
         let qualities = if is_video { luma_and_pages(&source, &shown).to_vec() } else { vec![psnr(&source, &shown)] };
         assert!(qualities.iter().all(|&decibels| decibels >= 35.0), "{platform}: {qualities:?} dB");
     }
+}
+
+#[test]
+fn whatsapp_opens_on_the_poster() {
+    let folder = Folder::with_script(&ORBIT.replace("size = 96", "poster = 0.4, size = 96"));
+    render(&folder, "a.webp", &["--for", "whatsapp", "--size", "96"]);
+    let mut source = source(&folder, &[]);
+    source.rotate_left(10);
+    assert!(psnr(&source, &play(&folder, "a.webp").pictures) > 35.0);
 }
 
 #[test]

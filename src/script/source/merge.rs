@@ -28,7 +28,11 @@ fn hunks(base: &[Token], changed: &str) -> Vec<Hunk> {
     let new: Vec<&str> = all_tokens(changed, 0).map(|token| token.text).collect();
     let is_value = |tokens: &[&str]| tokens.iter().all(|token| !["{", "}", ",", "="].contains(token));
     let mut spans: Vec<[Range<usize>; 2]> = Vec::new();
+    // Places are counted here, since `similar` may give an insertion or a deletion one that is out of order.
+    let mut ends = [0, 0];
     for (tag, from, to) in capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(|op| op.as_tag_tuple()) {
+        let [from, to] = [ends[0]..ends[0] + from.len(), ends[1]..ends[1] + to.len()];
+        ends = [from.end, to.end];
         // A new key or a deleted one may come in pieces, which must stand or fall together.
         let is_piece =
             |from: &Range<usize>, to: &Range<usize>| !is_value(&old[from.clone()]) || !is_value(&new[to.clone()]);
@@ -96,4 +100,29 @@ pub fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
         (base[..bytes.start].matches('\n').count() + 1, change)
     };
     Merged { text, dropped: lost.iter().map(describe).collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn patched(base: &str, changed: &str) -> String {
+        let mut text = base.to_owned();
+        differences(base, changed).into_iter().rev().for_each(|(bytes, new)| text.replace_range(bytes, &new));
+        text
+    }
+
+    #[test]
+    fn a_deletion_beside_an_insertion_keeps_its_place() {
+        assert_eq!(patched("}1\n", "\n\n,"), "\n\n,");
+    }
+
+    proptest! {
+        #[test]
+        fn the_differences_turn_one_text_into_the_other(base in "[{},1\n]{0,12}", changed in "[{},1\n]{0,12}") {
+            prop_assert_eq!(patched(&base, &changed), changed);
+        }
+    }
 }

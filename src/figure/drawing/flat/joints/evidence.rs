@@ -4,10 +4,12 @@ use glam::{IVec2, Vec2, Vec3, Vec4Swizzles};
 
 use super::canvas::Canvas;
 use super::edges::{Strengths, edge_strengths};
-use super::eyes::{Eyes, find_eyes};
+use super::eyes::{Eyes, FIGURE_RINGS, find_eyes};
 use super::shape::{greater, lesser, ramp};
 use crate::art::grid::{Grid, Mask, SIDE_STEPS, center_of};
 
+/// How many of the likeliest pairs of eyes a head is tried with.
+const EYE_PAIRS: usize = 6;
 /// How many points of the outline, and of the area within it, a body is measured against.
 pub const OUTLINE_PROBES: usize = 192;
 pub const AREA_PROBES: usize = 96;
@@ -73,7 +75,15 @@ impl Evidence {
         // A hand or a foot that is a little off its mark still has the mark's color.
         let colors = mask.nearest()?.map(|&cell| canvas.colors[cell].xyz() / canvas.colors[cell].w.max(0.01));
         let last_cell = (mask.size() - 1).as_vec2();
-        Some(Self { cells, colors, last_cell, probes: probes_of(mask), eyes: find_eyes(canvas), low, high })
+        Some(Self {
+            cells,
+            colors,
+            last_cell,
+            probes: probes_of(mask),
+            eyes: find_eyes(canvas, &FIGURE_RINGS).into_iter().take(EYE_PAIRS).collect(),
+            low,
+            high,
+        })
     }
 
     #[inline]

@@ -6,13 +6,13 @@ use super::canvas::Canvas;
 use super::shape::{Ellipse, ramp};
 use crate::art::grid::{ALL_STEPS, Grid, center_of};
 
-/// The radii of the rings that are compared with their middles, in cells.
-const RINGS: [f32; 5] = [2.0, 3.0, 5.0, 8.0, 13.0];
+/// The radii of the rings that are compared with their middles, in cells: for a whole figure, and for what may be all face.
+pub const FIGURE_RINGS: [f32; 5] = [2.0, 3.0, 5.0, 8.0, 13.0];
+pub const FACE_RINGS: [f32; 7] = [2.0, 3.0, 5.0, 8.0, 13.0, 18.0, 24.0];
 /// How much lighter than a spot its ring must be to count at all, and to count fully.
 const CONTRASTS: [f32; 2] = [0.05, 0.3];
-/// How many of the strongest spots are paired, and how many pairs are kept.
+/// How many of the strongest spots are paired.
 const SPOTS: usize = 60;
-const PAIRS: usize = 6;
 
 struct Spot {
     center: Vec2,
@@ -27,6 +27,8 @@ pub struct Eyes {
     pub span: f32,
     /// From 0 to 1.
     pub strength: f32,
+    /// From 0 to 1: how much lighter it is between them. The two ends of a wide mouth are joined by dark.
+    pub parting: f32,
 }
 
 impl Eyes {
@@ -39,14 +41,13 @@ impl Eyes {
 }
 
 /// The likeliest first.
-pub fn find_eyes(canvas: &Canvas) -> Vec<Eyes> {
-    let spots = dark_spots(canvas);
+pub fn find_eyes(canvas: &Canvas, rings: &[f32]) -> Vec<Eyes> {
+    let spots = dark_spots(canvas, rings);
     let mut pairs = Vec::new();
     for (index, a) in spots.iter().enumerate() {
         pairs.extend(spots[..index].iter().filter_map(|b| pair(a, b, &canvas.colors)));
     }
     pairs.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    pairs.truncate(PAIRS);
     pairs
 }
 
@@ -55,11 +56,11 @@ fn color_at(colors: &Grid<Vec4>, point: Vec2) -> Vec4 {
 }
 
 /// The strongest first, and none within another.
-fn dark_spots(canvas: &Canvas) -> Vec<Spot> {
+fn dark_spots(canvas: &Canvas, rings: &[f32]) -> Vec<Spot> {
     let directions = ALL_STEPS.map(|step| step.as_vec2().normalize());
     let luma = |point: Vec2| color_at(&canvas.colors, point).x;
     let mut spots = Vec::new();
-    for ring in RINGS {
+    for &ring in rings {
         let stride = (ring / 2.5).ceil() as i32;
         let is_tried = |cell: &IVec2| canvas.mask[*cell] && cell.x % stride == 0 && cell.y % stride == 0;
         for center in canvas.mask.cells().filter(is_tried).map(center_of) {
@@ -102,5 +103,8 @@ fn pair(a: &Spot, b: &Spot, colors: &Grid<Vec4>) -> Option<Eyes> {
     };
     let symmetry = 1.0 - places.into_iter().map(unlike).sum::<f32>() / places.len() as f32;
     let strength = ramp(a.strength.min(b.strength), CONTRASTS) * symmetry * symmetry;
-    Some(Eyes { middle, span, strength })
+    let luma = |point: Vec2| color_at(colors, point).x;
+    let between = [-0.3, 0.0, 0.3].map(|share| luma(middle + half * share)).into_iter().fold(f32::MAX, f32::min);
+    let parting = ramp(between - luma(a.center).min(luma(b.center)), CONTRASTS);
+    Some(Eyes { middle, span, strength, parting })
 }

@@ -32,7 +32,7 @@ use glam::Vec2;
 use self::body::Pins;
 use self::canvas::{Canvas, SIZE};
 use self::evidence::Evidence;
-use self::eyes::{Eyes, find_eyes};
+use self::eyes::{Eyes, FACE_RINGS, find_eyes};
 use self::fit::Fit;
 use self::shape::ramp;
 use crate::base::Image;
@@ -64,12 +64,13 @@ pub fn find_face(image: &Image, center: Vec2, radii: Vec2) -> Option<(Vec2, f32)
         let place = (canvas.to_picture(eyes.middle) - center) / radii;
         let span = eyes.span * pixels / radii.x;
         eyes.strength
+            * eyes.parting
             * ramp(place.x.abs(), [0.6, 0.1])
             * ramp(place.y, [0.5, 0.0])
             * ramp(span, [0.1, 0.5])
             * ramp(span, [1.5, 1.1])
     };
-    let best = find_eyes(&canvas).into_iter().max_by(|a, b| score(a).total_cmp(&score(b)))?;
+    let best = find_eyes(&canvas, &FACE_RINGS).into_iter().max_by(|a, b| score(a).total_cmp(&score(b)))?;
     (score(&best) > LIKELY_EYES).then(|| (canvas.to_picture(best.middle), best.span * pixels))
 }
 
