@@ -29,6 +29,8 @@ pub struct Eyes {
     pub strength: f32,
     /// From 0 to 1: how much lighter it is between them. The two ends of a wide mouth are joined by dark.
     pub parting: f32,
+    /// The radius of the smaller, as a share of the span. Brows are thinner than eyes.
+    pub fullness: f32,
 }
 
 impl Eyes {
@@ -106,5 +108,5 @@ fn pair(a: &Spot, b: &Spot, colors: &Grid<Vec4>) -> Option<Eyes> {
     let luma = |point: Vec2| color_at(colors, point).x;
     let between = [-0.3, 0.0, 0.3].map(|share| luma(middle + half * share)).into_iter().fold(f32::MAX, f32::min);
     let parting = ramp(between - luma(a.center).min(luma(b.center)), CONTRASTS);
-    Some(Eyes { middle, span, strength, parting })
+    Some(Eyes { middle, span, strength, parting, fullness: a.ring.min(b.ring) / span })
 }

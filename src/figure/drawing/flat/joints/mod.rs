@@ -65,6 +65,7 @@ pub fn find_face(image: &Image, center: Vec2, radii: Vec2) -> Option<(Vec2, f32)
         let span = eyes.span * pixels / radii.x;
         eyes.strength
             * eyes.parting
+            * (0.3 + 0.7 * ramp(eyes.fullness, [0.1, 0.3]))
             * ramp(place.x.abs(), [0.6, 0.1])
             * ramp(place.y, [0.5, 0.0])
             * ramp(span, [0.1, 0.5])
