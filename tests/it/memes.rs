@@ -81,8 +81,8 @@ fn the_glasses_land_on_eyes_small_and_large() {
             folder.picture("a.png").pixels().filter(|pixel| pixel[2] > 120 && pixel[0] < 40).count()
         };
         let [bare, covered] = ["0", "1.5"].map(eye_pixels);
-        // Two discs, each of a radius of at least 4 pixels.
-        assert!(bare > 80 && 3 * covered < bare, "{radius}: {covered} of {bare}");
+        // Two discs, each of a radius of about 4 pixels or more.
+        assert!(bare > 80 && covered < 20, "{radius}: {covered} of {bare}");
     }
 }
 
