@@ -31,7 +31,7 @@ pub struct LoadArgs {
     /// A clip of the model, by name or by number from 1; repeats, and takes commas, * and ?
     #[arg(long = "clip", value_name = "NAME|N")]
     clips: Vec<String>,
-    /// A stock emote for the model, the picture or the script's first actor to play; repeats, and takes commas, * and ?
+    /// A stock emote for the model, the picture or the script's character to play; repeats, and takes commas, * and ?
     #[arg(long = "emote", value_name = "NAME", conflicts_with = "clips")]
     emotes: Vec<String>,
     /// Crop an emote to the face and loop its held action, as --for does; --chat=false keeps the whole of it

@@ -124,8 +124,8 @@ impl ShadowMap {
         let [[next_x, last_x], [next_y, last_y]] = [xs - low.x as f32, ys - low.y as f32].map(turned);
         let [across, down, start] =
             [next_y - last_y, last_x - next_x, next_x * last_y - next_y * last_x].map(|part| part / area);
-        let back = if is_sheet { (1.5 * (across.dot(heights).abs() + down.dot(heights).abs())).min(12.0) } else { 0.0 };
         let (slope, steps) = (across.dot(heights), across.recip());
+        let back = if is_sheet { (1.5 * (slope.abs() + down.dot(heights).abs())).min(12.0) } else { 0.0 };
         let last = (high.x - low.x) as f32;
         for y in low.y..=high.y {
             let row_start = start + down * (y - low.y) as f32;
@@ -136,7 +136,9 @@ impl ShadowMap {
             if from > to {
                 continue;
             }
-            let (first, base) = (from as i32 + i32::from(from > (from as i32) as f32), row_start.dot(heights) - back);
+            // Rounded up without `ceil`, which is a call into the C library on plain x86-64.
+            let first = from as i32 + i32::from(from > (from as i32) as f32);
+            let base = row_start.dot(heights) - back;
             let row = &mut self.heights[(y * self.size.x + low.x) as usize..][first as usize..to as usize + 1];
             let own = |x: i32| base + slope * x as f32;
             match holes {

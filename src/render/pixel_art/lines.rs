@@ -18,7 +18,8 @@ fn dot_at(dots: &Dots, cell: IVec2) -> Option<Dot> {
     dots.get(cell).copied().flatten()
 }
 
-/// Darkens the pixel behind each step in depth, to the darkest of its own ramp. `pixel` is a pixel's side in meters.
+/// Darkens the pixel behind each step in depth to the darkest of its own ramp, and shades the one under an overhang.
+/// `pixel` is a pixel's side in meters.
 pub fn mark_overlaps(dots: &mut Dots, samples: &Samples, pixel: f32) {
     // A slope may be as deep as a step, but it goes on to the next sample.
     let has_step = |from: IVec2, step: IVec2, least: f32| {

@@ -6,8 +6,7 @@ use glam::Vec3;
 
 use super::actor::ActorSpec;
 use super::camera::CameraSpec;
-use super::finish::FinishSpec;
-use super::finish::MOST_FINISH_REACH;
+use super::finish::{FinishSpec, MOST_FINISH_REACH};
 use super::guide::{Guide, Overlay};
 use super::lighting::LightingSpec;
 use super::rule::Rule;

@@ -11,7 +11,6 @@ use super::meter::Meter;
 use super::session::{LoadCache, Session};
 use crate::base::origin::PathStep;
 use crate::base::{Error, Result};
-
 use crate::import::Files;
 use crate::mesh::MeshPool;
 use crate::project::{Call, Param, Settings, WrittenShot};
@@ -46,7 +45,6 @@ impl Host {
             meter,
             sources: Rc::new(sources),
             meshes: RefCell::default(),
-
             shots: RefCell::default(),
             params: RefCell::default(),
             written: RefCell::default(),
