@@ -103,12 +103,18 @@ impl Mesh {
         self.ramps.get_or_init(|| ramps::find(self)).get(triangle)?.as_ref()
     }
 
+    /// Finds now what drawing it will need, for a thread that has nothing else to do.
+    pub fn prepare(&self) {
+        self.edges();
+        self.sealed();
+        self.ramp(0);
+    }
+
     /// Gives each vertex the mean normal of the triangles around it, weighted by their areas.
     pub fn smooth(&mut self) {
         self.normals = smooth_normals(&self.positions, &self.triangles);
     }
 
-    /// Moves the geometry itself, blend shapes included.
     /// Smooth normals for some deformed `positions` of its vertices, which are the same on both sides of a seam.
     pub fn seamless_normals(&self, positions: &[Vec3], is_mirrored: bool) -> Vec<Vec3> {
         let welded = edges::weld(&self.positions);
@@ -118,6 +124,7 @@ impl Mesh {
         welded.iter().map(|&first| normals[first as usize] * if is_mirrored { -1.0 } else { 1.0 }).collect()
     }
 
+    /// Moves the geometry itself, blend shapes included.
     pub fn transform(&mut self, matrix: &Affine3A) {
         let normal_matrix = vertices::normal_matrix(matrix);
         for position in &mut self.positions {

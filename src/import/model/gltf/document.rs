@@ -1,6 +1,6 @@
 //! A glTF file's JSON and the bytes that it refers to.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -39,7 +39,7 @@ const LIGHTING: [&str; 2] = ["KHR_materials_", "KHR_lights_"];
 pub struct Document {
     pub root: Root,
     /// Each is read when first needed.
-    buffers: Vec<OnceCell<Vec<u8>>>,
+    buffers: Vec<OnceLock<Result<Vec<u8>>>>,
     side_files: SideFiles,
     pub allowance: Allowance,
     pub unused: Unused,
@@ -52,11 +52,11 @@ impl Document {
         let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (&bytes[..], None) };
         let unused = Unused::default();
         let root = parse(&decode_text(json, notes)?, &unused)?;
-        let mut buffers = vec![OnceCell::new(); root.buffers.len()];
+        let mut buffers = vec![OnceLock::new(); root.buffers.len()];
         if let Some(binary) = binary
             && root.buffers.first().is_some_and(|buffer| buffer.uri.is_none())
         {
-            buffers[0] = binary.to_vec().into();
+            buffers[0] = Ok(binary.to_vec()).into();
         }
         let side_files = SideFiles::of(file);
         Ok(Self { root, buffers, side_files, allowance: Allowance::default(), unused, notes: notes.clone() })
@@ -81,18 +81,16 @@ impl Document {
     pub fn adopt(&mut self, bytes: Vec<u8>, byte_stride: usize) -> BufferView {
         let buffer = self.buffers.len();
         let byte_length = bytes.len();
-        self.buffers.push(bytes.into());
+        self.buffers.push(Ok(bytes).into());
         BufferView { buffer, byte_offset: 0, byte_length, byte_stride, extensions: ViewExtensions::default() }
     }
 
     pub fn buffer(&self, index: usize) -> Result<&[u8]> {
-        let cell = item(&self.buffers, index, "buffer")?;
-        if let Some(bytes) = cell.get() {
-            return Ok(bytes);
-        }
-        let Some(uri) = &self.root.buffers[index].uri else { bail!("buffer {index} has no data") };
-        let bytes = self.fetch(uri).map_err(|error| error.within(format!("buffer {index}")))?;
-        Ok(cell.get_or_init(|| bytes))
+        let read = || {
+            let Some(uri) = &self.root.buffers[index].uri else { bail!("buffer {index} has no data") };
+            self.fetch(uri).map_err(|error| error.within(format!("buffer {index}")))
+        };
+        item(&self.buffers, index, "buffer")?.get_or_init(read).as_deref().map_err(Error::clone)
     }
 
     /// The bytes of a data URI, or of a file in the model's folder or below it.

@@ -30,12 +30,15 @@ pub fn read(file: &InputFile) -> Result<ModelData> {
     let skeleton = skeleton(&document)?;
     let vrm = vrm::Vrm::read(&mut document)?;
     let (dials, node_dials) = parts::dials(&document, &skeleton)?;
-    let parts = parts::read(&document, &skeleton, &node_dials)?;
+
     let clip = |(index, animation)| {
         animations::read(&document, animation, &node_dials).map_err(|error| error.within(format!("animation {index}")))
     };
-    let clips = document.root.animations.iter().enumerate().map(clip).collect::<Result<_>>()?;
-    let mut model = ModelData::new(skeleton, parts, dials, clips);
+    let (parts, clips) = rayon::join(
+        || parts::read(&document, &skeleton, &node_dials),
+        || document.root.animations.iter().enumerate().map(clip).collect::<Result<_>>(),
+    );
+    let mut model = ModelData::new(skeleton, parts?, dials, clips?);
     model.declared.loops = document.root.animations.iter().filter_map(animations::loop_name).collect();
     vrm.apply(&document, &mut model, &node_dials)?;
     document.unused.report(&file.notes);

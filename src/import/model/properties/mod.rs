@@ -5,8 +5,8 @@
 mod harmless;
 mod integers;
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::de::DeserializeOwned;
 use serde_ignored::Path;
@@ -19,9 +19,13 @@ const MATERIALS: &str = "materials.";
 
 /// Paths such as `materials.normalTexture`, without the places in lists.
 #[derive(Default)]
-pub struct Unused(RefCell<BTreeSet<String>>);
+pub struct Unused(Mutex<BTreeSet<String>>);
 
 impl Unused {
+    fn paths(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Reads a whole file.
     pub fn parse<T: DeserializeOwned>(&self, json: &str) -> serde_json::Result<T> {
         let parse = |json: &str| {
@@ -47,11 +51,11 @@ impl Unused {
     }
 
     pub fn add(&self, path: impl Into<String>) {
-        self.0.borrow_mut().insert(path.into());
+        self.paths().insert(path.into());
     }
 
     pub fn report(&self, notes: &Notes) {
-        let paths = self.0.borrow();
+        let paths = self.paths();
         let mut extensions = BTreeSet::new();
         let mut undrawn = BTreeSet::new();
         let mut others = Vec::new();
