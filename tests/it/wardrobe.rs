@@ -122,3 +122,36 @@ fn long_hair_lags_behind_a_step_and_comes_to_rest() {
 fn none_does_not_put_a_headset_on() {
     assert_says(&error_of("require 'limber.humanoid' { headset = 'none' }"), &["headset", "true or false"]);
 }
+
+#[test]
+fn ears_and_horns_show_as_well_on_a_wide_hat_as_without_one() {
+    let folder = Folder::new();
+    let camera = "{ view = 'front', projection = 'orthographic', target = { 0, 1.5, 0 }, height = 1.6 }";
+    // An ear's inside is the only thing of its color.
+    for (item, color) in
+        [("ears = 'rabbit'", [255, 166, 184, 255]), ("horns = 'antlers', colors = { horns = 'lime' }", LIME)]
+    {
+        let shown = |hat: &str| count(&portrait(&folder, &format!("{item}, hat = '{hat}'"), camera), color);
+        let bare = shown("none");
+        for hat in ["top_hat", "cowboy", "beret"] {
+            assert!(bare > 100 && shown(hat) * 10 >= bare * 9, "{item} on {hat}: {} of {bare}", shown(hat));
+        }
+    }
+}
+
+#[test]
+fn a_cape_hides_nothing_of_the_wings_from_behind() {
+    let folder = Folder::new();
+    let camera = "{ view = 'back', projection = 'orthographic', target = { 0, 0.6, 0 }, height = 1.4 }";
+    for wings in ["angel", "bat", "fairy"] {
+        let shown = |cape: &str| {
+            let options = format!("wings = '{wings}', cape = true, colors = {{ wings = 'lime', cape = '{cape}' }}");
+            count(&portrait(&folder, &options, camera), LIME)
+        };
+        let (behind_cape, behind_glass) = (shown("red"), shown("#ff000000"));
+        assert!(
+            behind_glass > 3000 && behind_cape * 100 >= behind_glass * 98,
+            "{wings}: {behind_cape} of {behind_glass}"
+        );
+    }
+}

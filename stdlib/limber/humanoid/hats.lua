@@ -9,7 +9,9 @@ local hats = {}
 ---@field color limber.Color Its usual color.
 ---@field trim? limber.Color That of its band, if not the character's trim.
 ---@field brim? number The height above which it presses the hair flat. With none, it sits on the hair.
----@field make fun(main: limber.Surface, trim: limber.Surface, out: number) `out` is the radius of the hair.
+---@field lift? number How much higher ears and horns grow, to stand on its top. With none, they come out of its sides.
+---@field is_wide? boolean Whether its brim stands out all around.
+---@field make fun(main: limber.Surface, trim: limber.Surface, out: number, is_crowded: boolean) `out` is the radius of the hair. `is_crowded` asks it to keep between a pair of ears or horns.
 
 local TIP = math.rad(17)
 local COS, SIN = math.cos(TIP), math.sin(TIP)
@@ -87,6 +89,8 @@ hats.styles = strict.table("hat", {
     color = "#3a3550",
     trim = "#ff4d5e",
     brim = 0.5,
+    lift = 1.1,
+    is_wide = true,
     make = function(main, trim)
       main:lathe(
         { { 0.001, 1.85 }, { 0.84, 1.85 }, { 0.92, 1.83 }, { 0.94, 1.76 }, { 0.88, 1.1 }, { 0.95, 0.5 } },
@@ -100,6 +104,7 @@ hats.styles = strict.table("hat", {
     color = "#6a45b8",
     trim = "#ffd23f",
     brim = 0.38,
+    is_wide = true,
     make = function(main, trim)
       local cone = {}
       for ring = 0, 10 do
@@ -114,6 +119,8 @@ hats.styles = strict.table("hat", {
     color = "#b5773f",
     trim = "#5c3a24",
     brim = 0.38,
+    lift = 0.5,
+    is_wide = true,
     make = function(main, trim)
       local crown = { { 0.001, 1.38 }, { 0.35, 1.42 }, { 0.65, 1.46 }, { 0.82, 1.36 }, { 0.96, 0.9 }, { 1.08, 0.4 } }
       main:lathe(crown, SIDES, function(x, y, z) return x, y - 0.14 * math.max(y - 1.2, 0) / (0.26 + 6 * x * x), z end)
@@ -128,6 +135,8 @@ hats.styles = strict.table("hat", {
   beret = {
     color = "#d83a56",
     brim = 0.5,
+    lift = 0.25,
+    is_wide = true,
     make = function(main)
       main:lathe(
         surface.arc(1.17, 0.36, 90, -90, 12),
@@ -141,7 +150,7 @@ hats.styles = strict.table("hat", {
   crown = {
     color = "#ffd23f",
     trim = "#ff4d5e",
-    make = function(main, trim, out)
+    make = function(main, trim, out, is_crowded)
       local base, points = math.sqrt(out * out - 0.36) - 0.04, 6
       local rings = { { 0.55, 0 }, { 0.68, 1 }, { 0.73, 1 }, { 0.64, 0.3 }, { 0.62, 0 } }
       main:grid(#rings - 1, 8 * points, true, function(row)
@@ -155,17 +164,27 @@ hats.styles = strict.table("hat", {
         local x, _, z = surface.polar(360 * point / points, 0, 0.7)
         trim:ball({ x, base + 0.67, z }, 0.075)
       end
+      if not is_crowded then return end
+      -- A small one, tipped forward.
+      local turn = quat { 34, 0, 0 }
+      for _, piece in ipairs { main, trim } do
+        piece:map(function(x, y, z)
+          local point = turn:rotate { 0.5 * x, out - 0.07 + 0.55 * (y - base), 0.5 * z }
+          return point[1], point[2], point[3]
+        end)
+      end
     end,
   },
   bow = {
     color = "#ff5d8f",
-    make = function(main, _, out)
-      local x, y, z = surface.polar(38, 44, out + 0.13)
-      main:ball({ x, y, z }, 0.13)
-      for _, side in ipairs { 1, -1 } do
+    make = function(main, _, out, is_crowded)
+      local x, y, z = surface.polar(is_crowded and 0 or 38, is_crowded and 38 or 44, out + 0.13)
+      local size, slope = is_crowded and 0.75 or 1, is_crowded and 0.1 or 1
+      main:ball({ x, y, z }, 0.13 * size)
+      for _, side in ipairs { size, -size } do
         main:tube {
-          path = surface.curve { { x, y, z }, { x + 0.52 * side, y - 0.3 * side, z - 0.08 * side } },
-          width = function(share) return (0.06 + 0.44 * share) * math.sqrt(1.0001 - share ^ 5) end,
+          path = surface.curve { { x, y, z }, { x + 0.52 * side, y - 0.3 * slope * side, z - 0.08 * slope * side } },
+          width = function(share) return size * (0.06 + 0.44 * share) * math.sqrt(1.0001 - share ^ 5) end,
           depth = 0.45,
           sides = 12,
         }
@@ -173,6 +192,15 @@ hats.styles = strict.table("hat", {
     end,
   },
 })
+
+---How far a hat moves the ears or horns that grow from it, in radii of the skull.
+---@param character limber.Character
+---@param least? number What they need to clear a wide brim.
+---@return limber.vec3
+function hats.lift(character, least)
+  local hat = hats.styles[character.hat]
+  return vec3(tipped(0, hat and hat.is_wide and math.max(hat.lift or 0, least or 0) or 0, 0))
+end
 
 ---Where the headset's cups are, on each side.
 local CUP_Y, CUP_RADIUS = -0.16, 0.33
@@ -238,7 +266,9 @@ function hats.add(figure, character, skull, out)
   end
   if hat then
     local main, trim = surface.new(), surface.new()
-    hat.make(main, trim, character.headset and out + 0.05 or out)
+    local has_ears = character.ears ~= "none" and character.ears ~= "human"
+    local is_crowded = character.horns ~= "unicorn" and (has_ears or character.horns ~= "none")
+    hat.make(main, trim, character.headset and out + 0.05 or out, is_crowded)
     wear("hat", main:map(tipped), colors.hat or hat.color)
     wear("hat", trim:map(tipped), hat.trim or colors.trim)
   end

@@ -121,13 +121,14 @@ function head.add(figure, character)
   beards.add(figure, character, skull)
 
   local is_human = character.ears == "human"
+  local root = is_human and skull.center or skull.center + hats.lift(character) * skull.radius
   if ears then
     body.both(
       function(side, x)
         figure[#figure + 1] = {
           "ear" .. side,
           parent = "head",
-          offset = skull.center
+          offset = root
             + on(skull, ears.at[1] * x, ears.at[2], is_human and 0.97 or 0.97 + 0.85 * math.max(out - 1.08, 0)),
           rotation = { 0, 0, -ears.lean * x },
           shape = not (is_human and (style.hides_ears or character.headset)) and skin {

@@ -1,5 +1,6 @@
--- Horns. The skull is the unit sphere here; each grows from the top of the hair, or through a hat.
+-- Horns. The skull is the unit sphere here; each grows from the top of the hair, or from a hat.
 
+local hats = require "limber.humanoid.hats"
 local strict = require "limber.strict"
 local surface = require "limber.humanoid.surface"
 
@@ -24,7 +25,13 @@ local function taper(horn, path, width, options)
   }
 end
 
----@type table<string, { color: limber.Color, grow: fun(horn: limber.Surface, x: number) }|false>
+---@class limber.Horns
+---@field color limber.Color
+---@field grow fun(horn: limber.Surface, x: number)
+---@field hang? number How far they must be lifted to clear a brim.
+---@field is_in_front? boolean Whether they grow in front of a hat, and so are never lifted.
+
+---@type table<string, limber.Horns|false>
 horns.styles = strict.table("kind of horns", {
   none = false,
   devil = {
@@ -35,6 +42,7 @@ horns.styles = strict.table("kind of horns", {
   },
   ram = {
     color = "#e6cfa3",
+    hang = 0.62,
     grow = function(horn, x)
       local function spiral(share)
         local turn, radius = math.rad(20 + 330 * share), 0.5 - 0.22 * share
@@ -45,6 +53,7 @@ horns.styles = strict.table("kind of horns", {
   },
   unicorn = {
     color = "#ffe38a",
+    is_in_front = true,
     grow = function(horn, x)
       if x > 0 then taper(horn, surface.curve { { 0, 0.6, 0.6 }, { 0, 1.65, 1.1 } }, 0.17, { ridges = 5 }) end
     end,
@@ -82,7 +91,8 @@ function horns.add(figure, character, skull, out)
   local shape = horn
     :scale(skull.radius * math.max(out / 1.1, 1))
     :mesh { name = "horns", color = character.colors.horns or style.color }
-  figure[#figure + 1] = { "horns", parent = "head", offset = skull.center, shape = shape }
+  local lift = style.is_in_front and vec3(0, 0, 0) or hats.lift(character, style.hang) * skull.radius
+  figure[#figure + 1] = { "horns", parent = "head", offset = skull.center + lift, shape = shape }
 end
 
 return horns

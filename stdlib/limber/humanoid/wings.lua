@@ -92,8 +92,9 @@ function wings.add(figure, character)
     figure[#figure + 1] = {
       "wing" .. side,
       parent = "chest",
-      offset = { 0.03 * x, 0, -0.125 * character.girth },
-      rotation = { 0, 20 * x, 0 },
+      -- Over a cape they stand behind it, and lean with it.
+      offset = { 0.03 * x, 0, -0.125 * character.girth - (character.cape and 0.07 or 0) },
+      rotation = { character.cape and 22 or 0, 20 * x, 0 },
       shape = wing:mesh { name = "wings", color = character.colors.wings or style.color },
     }
   end)
