@@ -43,8 +43,12 @@ fn cells_within(size: IVec2) -> impl Iterator<Item = IVec2> + Clone {
 }
 
 impl<T> Grid<T> {
-    pub fn from_fn(size: IVec2, value: impl FnMut(IVec2) -> T) -> Self {
-        Self { size, cells: cells_within(size).map(value).collect() }
+    pub fn from_fn(size: IVec2, mut value: impl FnMut(IVec2) -> T) -> Self {
+        let mut cells = Vec::with_capacity(size.max(IVec2::ZERO).element_product() as usize);
+        for y in 0..size.y {
+            cells.extend((0..size.x).map(|x| value(IVec2::new(x, y))));
+        }
+        Self { size, cells }
     }
 
     pub fn filled(size: IVec2, value: T) -> Self
@@ -77,6 +81,28 @@ impl<T> Grid<T> {
 
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { size: self.size, cells: self.cells.iter().map(change).collect() }
+    }
+
+    /// The cells of each connected region of one kind, in the order of their first cells. Those of no kind are left out.
+    pub fn regions<K: Copy + PartialEq>(&self, steps: &[IVec2], kind: impl FnMut(&T) -> Option<K>) -> Vec<Vec<IVec2>> {
+        let mut unseen = self.map(kind);
+        let mut regions = Vec::new();
+        for start in self.cells() {
+            let own @ Some(_) = unseen[start].take() else { continue };
+            let mut region = vec![start];
+            let mut visited = 0;
+            while let Some(&cell) = region.get(visited) {
+                visited += 1;
+                for next in steps.iter().map(|&step| cell + step) {
+                    if unseen.get(next) == Some(&own) {
+                        unseen[next] = None;
+                        region.push(next);
+                    }
+                }
+            }
+            regions.push(region);
+        }
+        regions
     }
 }
 
@@ -118,26 +144,7 @@ impl Mask {
 
     /// The cells of each connected piece, in the order of their first cells.
     pub fn pieces(&self, steps: &[IVec2]) -> Vec<Vec<IVec2>> {
-        let mut unseen = self.clone();
-        let mut pieces = Vec::new();
-        for start in self.cells() {
-            if !std::mem::take(&mut unseen[start]) {
-                continue;
-            }
-            let mut piece = vec![start];
-            let mut visited = 0;
-            while let Some(&cell) = piece.get(visited) {
-                visited += 1;
-                for next in steps.iter().map(|&step| cell + step) {
-                    if unseen.has(next) {
-                        unseen[next] = false;
-                        piece.push(next);
-                    }
-                }
-            }
-            pieces.push(piece);
-        }
-        pieces
+        self.regions(steps, |&is_in| is_in.then_some(()))
     }
 
     /// For each cell, the nearest that is in the shape; nothing if the shape is empty.

@@ -9,7 +9,7 @@ use crate::frame::{Frame, Item, ItemKind, Pass, Presence, Rim, Shading, Style};
 use crate::mesh::{Alpha, Material};
 
 /// The cosine to the light below which the toon style is in shade.
-pub(super) const TERMINATOR: f32 = 0.08;
+pub(super) const TERMINATOR: f32 = 0.2;
 /// The cosine between the normal and the halfway vector above which the toon style has a highlight.
 pub(super) const HIGHLIGHT: f32 = 0.965;
 /// The cosine to the light above which the pixel style takes its lightest tone.

@@ -23,7 +23,7 @@ const LIFT: f32 = 0.1;
 /// Below this many pixels a side, a taper would only blur and a finger is thinner than its lines. So lines are full at a
 /// smaller gap, and stand back by up to a pixel. Close-ups for chat have no such fingers.
 const LARGE_SIDE: f32 = 320.0;
-const SMALL_SETBACK: f32 = 1.6;
+const SMALL_SETBACK: f32 = 1.15;
 /// The radius of the line on a crease or a border, and how far it stands before its surface, in widths of the outline.
 const MARK_RADIUS: f32 = 0.3;
 const MARK_LIFT: f32 = 1.2;

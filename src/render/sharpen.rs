@@ -1,12 +1,12 @@
-//! Firms up a very small picture, as an artist does after scaling one down. Averaging has paled its lines and its eyes.
+//! Firms up a small picture, as an artist does after scaling one down. Averaging has paled its lines and its eyes.
 
-use glam::Vec3;
+use glam::Vec4;
 
 use crate::base::Image;
 
 /// The factor on a pixel's difference from its neighbors, up to the first shorter side. It fades out by the second.
 const STRENGTH: f32 = 0.7;
-const SIDES: [f32; 2] = [32.0, 96.0];
+const SIDES: [f32; 2] = [32.0, 192.0];
 
 /// An unsharp mask on the colors. Alpha and the `background` stay, and nothing gets a halo lighter than its neighbors.
 pub(super) fn sharpen(image: &mut Image, background: [u8; 4]) {
@@ -16,19 +16,22 @@ pub(super) fn sharpen(image: &mut Image, background: [u8; 4]) {
         return;
     }
     let before = image.pixels.clone();
-    let color = |[red, green, blue, _]: [u8; 4]| Vec3::from([red, green, blue].map(f32::from));
-    for (index, pixel) in image.pixels.iter_mut().enumerate().filter(|(_, pixel)| **pixel != background) {
-        let (x, y) = (index % width, index / width);
-        let beside = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
-        let neighbors =
-            beside.into_iter().filter(|&(x, y)| x < width && y < height).map(|(x, y)| before[y * width + x]);
-        let own = color(*pixel);
-        let (mut sharp, mut lightest) = (own, own);
-        for neighbor in neighbors.filter(|&neighbor| neighbor != background) {
-            sharp += (own - color(neighbor)) * (strength / 4.0 * f32::from(neighbor[3]) / 255.0);
-            lightest = lightest.max(color(neighbor));
+    let color = |pixel: [u8; 4]| Vec4::from(pixel.map(f32::from));
+    for y in 0..height {
+        let [above, row, below] =
+            [y.saturating_sub(1), y, (y + 1).min(height - 1)].map(|y| &before[y * width..][..width]);
+        for (x, &pixel) in row.iter().enumerate().filter(|(_, pixel)| **pixel != background) {
+            let neighbors = [row[x.saturating_sub(1)], row[(x + 1).min(width - 1)], above[x], below[x]];
+            let own = color(pixel);
+            let (mut sharp, mut lightest) = (own, own);
+            for neighbor in neighbors.into_iter().filter(|&other| other != background && other != pixel).map(color) {
+                // One that is fainter than itself counts for less.
+                sharp += (own - neighbor) * (strength / 4.0 * (neighbor.w / own.w).min(1.0));
+                lightest = lightest.max(neighbor);
+            }
+            image.pixels[y * width + x] =
+                (sharp.min(lightest).with_w(own.w) + 0.5).to_array().map(|channel| channel as u8);
         }
-        pixel[..3].copy_from_slice(&sharp.min(lightest).round().to_array().map(|channel| channel as u8));
     }
 }
 
@@ -47,6 +50,6 @@ mod tests {
         };
         // Two of its four neighbors are 100 lighter: 100 - 0.7 * 50.
         assert_eq!(lined(28), [200, 65, 200].map(gray));
-        assert_eq!(lined(96), [200, 100, 200].map(gray));
+        assert_eq!(lined(192), [200, 100, 200].map(gray));
     }
 }

@@ -14,7 +14,7 @@ use crate::figure::{FaceControl, JointCollider, Planes};
 use crate::frame::Item;
 use crate::mesh::Part;
 use crate::motion::{BindContext, Footing, FootingSample, Layers, Mark, Motion, Source, posing};
-use crate::rig::{JointId, JointSlice, PerDial, PerJoint, PerLimb, Pose, Rig, Socket, Transform, Travel};
+use crate::rig::{JointId, PerDial, PerJoint, PerLimb, Pose, Rig, Socket, Transform, Travel};
 use crate::sim::Solid;
 
 typed_index!("actor of a shot", ActorId, PerActor, ActorSlice);
@@ -163,7 +163,7 @@ impl Actor {
     }
 
     /// What a frame draws of it.
-    pub fn draw(&self, posed: &ActorState, time: f64, hold: Option<(PixelHold, &JointSlice<Affine3A>)>) -> Vec<Item> {
+    pub fn draw(&self, posed: &ActorState, time: f64, hold: Option<(&PixelHold, usize)>) -> Vec<Item> {
         let items = self.look(posed, time, true).held(hold).draw();
         match self.spec.figure.drawing.as_ref().and_then(|drawing| drawing.pixel_grid) {
             Some(grid) => {

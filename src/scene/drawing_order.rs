@@ -1,6 +1,6 @@
 //! Puts a shot's things into a frame. An actor with a finish is a layer of its own, with all that it carries.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::actor::{ActorId, PerActor};
 use super::contents::Scene;
@@ -11,10 +11,6 @@ use super::state::ShotState;
 use crate::base::Bounds;
 use crate::curve::Curve;
 use crate::frame::{Finish, FinishedLayer, Frame, Item, ItemKind, Square};
-use crate::rig::PerJoint;
-
-/// Each actor's joints in the first frame, in the shot's space.
-pub type FirstPoses = PerActor<PerJoint<Affine3A>>;
 
 /// The shot [`SMEAR_SECONDS`] before a frame.
 pub struct Earlier {
@@ -60,12 +56,12 @@ pub fn draw_things(
     state: &ShotState,
     time: f64,
     earlier: Option<Earlier>,
-    hold: Option<(PixelHold, &FirstPoses)>,
+    hold: Option<&PixelHold>,
     frame: &mut Frame,
 ) {
     let actors = &scene.world.actors;
     let draw = |actor: ActorId| {
-        let hold = hold.map(|(hold, first)| (hold, first[actor].as_slice()));
+        let hold = hold.map(|hold| (hold, actor.into()));
         let mut items = actors[actor].draw(&state.actors[actor], time, hold);
         items.iter_mut().for_each(|item| item.actor = Some(actor.into()));
         if let (Some(earlier), Some(amount)) = (&earlier, smear_of(scene, actor)) {

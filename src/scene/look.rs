@@ -7,7 +7,7 @@ use super::spec::ActorSpec;
 use crate::figure::{Drawing, LayerStack, Planes};
 use crate::frame::{BlendMode, Composite, Group, Item, ItemKind};
 use crate::mesh::Part;
-use crate::rig::{DialSlice, JointSlice, PerJoint, Pose};
+use crate::rig::{DialSlice, PerJoint, Pose};
 
 pub struct Look<'a> {
     spec: &'a ActorSpec,
@@ -40,10 +40,10 @@ impl<'a> Look<'a> {
         self.matrices.iter().map(|matrix| self.placement * *matrix).collect()
     }
 
-    /// Holds the parts of a solid figure that stand still on their pixels, given its [`Self::placed_joints`] at first.
-    pub fn held(mut self, hold: Option<(PixelHold, &JointSlice<Affine3A>)>) -> Self {
-        if let (Some((hold, first)), false) = (hold, self.spec.figure.is_flat()) {
-            hold.hold(&self.spec.figure, first, &self.placement, &mut self.matrices);
+    /// Holds the slow parts of a solid figure on their pixels.
+    pub fn held(mut self, hold: Option<(&PixelHold, usize)>) -> Self {
+        if let (Some((hold, actor)), false) = (hold, self.spec.figure.is_flat()) {
+            hold.hold(actor, &self.spec.figure, &self.placement, &mut self.matrices);
         }
         self
     }

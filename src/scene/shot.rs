@@ -8,10 +8,10 @@ use super::actor::{Actor, ActorSlice};
 use super::analysis::{Analysis, Composition};
 use super::camera::fit_canvas;
 use super::contents::Scene;
-use super::drawing_order::FirstPoses;
+
 use super::drawing_order::{Earlier, draw_things, smear_time};
 use super::effects::Effect;
-use super::pixel_hold::PixelHold;
+use super::pixel_hold::{Beat, Beats, PixelHold};
 use super::spec::{Framing, Output, SceneSpec, ShotSpec};
 use super::state::ShotState;
 use super::timeline::Timeline;
@@ -25,8 +25,8 @@ pub struct Shot {
     analysis: Arc<Lazy<Result<Analysis>>>,
     output: Output,
     composition: Lazy<Result<Composition>>,
-    /// What the camera follows in the first frame, and the poses then.
-    first: Lazy<(Vec3, FirstPoses)>,
+    /// Only the pixel style asks for them.
+    beats: Lazy<Beats>,
     /// The version before the last save, for the ghost overlay.
     pub earlier: Option<Box<Shot>>,
 }
@@ -46,7 +46,7 @@ impl Shot {
             analysis: Arc::default(),
             output,
             composition: Lazy::default(),
-            first: Lazy::default(),
+            beats: Lazy::default(),
             earlier: None,
         })
     }
@@ -59,7 +59,7 @@ impl Shot {
             analysis: analysis.clone(),
             output,
             composition: Lazy::default(),
-            first: Lazy::default(),
+            beats: Lazy::default(),
             earlier: None,
         }
     }
@@ -170,23 +170,24 @@ impl Shot {
         };
         let hold =
             (frame.style.shading == Shading::Pixel).then(|| self.pixel_hold(&state, time, camera)).transpose()?;
-        draw_things(&self.scene, &state, time, earlier, hold, &mut frame);
+        draw_things(&self.scene, &state, time, earlier, hold.as_ref(), &mut frame);
         Ok(frame)
     }
 
-    fn pixel_hold(&self, state: &ShotState, time: f64, camera: Camera) -> Result<(PixelHold, &FirstPoses)> {
-        let (followed, poses) = self.first.get_or_make(|| {
-            let first = self.state(0.0);
-            let pose = |(actor, posed): (&Actor, _)| actor.look(posed, 0.0, false).placed_joints();
-            (
-                self.followed(&first, 0.0).unwrap_or_default(),
-                self.actors().iter().zip(&first.actors).map(pose).collect(),
-            )
-        });
-        // A sheet's camera, or the window's, follows nothing.
-        let is_own = self.camera(state, time)?.eye == camera.eye;
-        let carried = if is_own { self.followed(state, time)? - followed } else { Vec3::ZERO };
-        Ok((PixelHold { camera, carried, half_height: self.output.size[1] as f32 / 2.0 }, poses))
+    fn beat(&self, time: f64) -> Result<Beat> {
+        let state = self.state(time);
+        let joints = |(actor, posed): (&Actor, _)| actor.look(posed, time, false).placed_joints();
+        let joints = self.actors().iter().zip(&state.actors).map(joints).collect();
+        Ok(Beat { focus: self.camera(&state, time)?.focus_point(), joints })
+    }
+
+    fn pixel_hold(&self, state: &ShotState, time: f64, camera: Camera) -> Result<PixelHold<'_>> {
+        Ok(PixelHold {
+            camera,
+            focus: self.camera(state, time)?.focus_point(),
+            beats: self.beats.get_or_make(|| Beats::new(self.duration())).until(time, |time| self.beat(time))?,
+            half_height: self.output.size[1] as f32 / 2.0,
+        })
     }
 
     fn smeared_from(&self, state: &ShotState, time: f64, camera: Camera) -> Result<Option<Earlier>> {

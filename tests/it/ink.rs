@@ -1,4 +1,4 @@
-//! Outlines, and the pixel style.
+//! Outlines.
 
 use image::RgbaImage;
 
@@ -58,50 +58,4 @@ fn creases_and_borders_are_marked_when_asked() {
         });
         assert_eq!(is_marked, [false, true], "{option}");
     }
-}
-
-fn sprite(fields: &str, time: f64) -> RgbaImage {
-    let style = "style = 'pixel', palette = { 'black', 'white', '#ff0000', '#a00020', '#0000ff' }";
-    still(&format!("shot {{ size = 40, {style}, {INK}, {PLAN}, {fields} }}"), &["--at", &time.to_string()])
-}
-
-#[test]
-fn a_sprites_outline_is_a_closed_line_one_pixel_wide() {
-    let picture = sprite("prop { shape = sphere { radius = 0.73, color = 'white', unlit = true } }", 0.0);
-    let inked: Vec<_> = picture.enumerate_pixels().filter(|(x, y, _)| is_ink(&picture, *x, *y)).collect();
-    assert!(inked.len() > 70);
-    for (x, y, _) in inked {
-        let around = (y - 1..=y + 1).flat_map(|y| (x - 1..=x + 1).map(move |x| (x, y)));
-        assert_eq!(around.filter(|&(x, y)| is_ink(&picture, x, y)).count(), 3, "at {x}, {y}");
-    }
-}
-
-#[test]
-fn a_sprite_is_shaded_from_its_colors_own_ramp() {
-    let picture =
-        sprite("light = { from = { 1, 0, 0 } }, prop { shape = sphere { radius = 0.8, color = 'red' } }", 0.0);
-    assert_eq!([picture[(28, 20)].0, picture[(12, 20)].0], [[255, 0, 0, 255], [160, 0, 32, 255]]);
-}
-
-#[test]
-fn an_eye_smaller_than_a_pixel_is_kept_wherever_it_falls() {
-    // A pixel is 0.05 across.
-    for x in [0.0, 0.012, 0.025, 0.04] {
-        let eye = format!("sphere {{ radius = 0.024, at = {{ {x}, 0.025, 0.8 }}, color = 'black', outline = false }}");
-        let picture = sprite(
-            &format!("prop {{ shape = {{ sphere {{ radius = 0.8, color = 'white', unlit = true }}, {eye} }} }}"),
-            0.0,
-        );
-        let dark = (15..25).flat_map(|y| (15..25).map(move |x| (x, y))).filter(|&(x, y)| is_ink(&picture, x, y));
-        assert!((1..=2).contains(&dark.count()), "at {x}");
-    }
-}
-
-#[test]
-fn a_sprite_that_trembles_by_less_than_a_pixel_holds_still() {
-    let thing =
-        "prop { shape = box { size = 0.9, round = 0.2, color = 'red' }, rz = { { 0, 20 }, { 1, 22 }, { 2, 60 } },
-      position = { { 0, { 0, 0, 0 } }, { 1, { 0.03, -0.02, 0 } } } }";
-    assert!(sprite(thing, 0.0) == sprite(thing, 1.0));
-    assert!(sprite(thing, 0.0) != sprite(thing, 2.0));
 }

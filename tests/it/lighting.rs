@@ -11,11 +11,12 @@ fn ball(light: &str, shape: &str) -> Plan {
 
 #[test]
 fn the_side_toward_the_light_is_lit() {
+    // Shade begins where the cosine to the light is 0.2.
     for [x, y] in [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.6, -0.8]] {
         let plan = ball(&format!("from = {{ {x}, {y}, 0 }}, shade = 'black'"), "color = 'white'");
         for aside in [-0.5, 0.0, 0.5] {
             let at = |toward: f64| plan.at(toward * x - aside * y, toward * y + aside * x);
-            assert_eq!([at(0.15), at(-0.15)], [WHITE, BLACK], "from {x}, {y}");
+            assert_eq!([at(0.24), at(0.08)], [WHITE, BLACK], "from {x}, {y}");
         }
     }
 }

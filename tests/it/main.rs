@@ -75,6 +75,7 @@ mod obj;
 mod ordering;
 mod ordinary;
 mod pictures;
+mod pixel_style;
 mod plan_support;
 mod platforms;
 mod posing;

@@ -8,17 +8,17 @@ use crate::frame::Style;
 
 /// How much a difference of hue or saturation counts, beside one of lightness.
 const CHROMA_WEIGHT: f32 = 1.7;
-/// The lightness of a line, a shade and a highlight, as factors on their color's.
-const STEPS: [f32; 3] = [0.44, 0.8, 1.14];
+/// The lightness of a shade and a highlight, as factors on their color's.
+const STEPS: [f32; 2] = [0.8, 1.14];
 /// How far a color may be from the ideal shade or highlight. With none so near, the tone is left out.
-const MOST_OFF: [f32; 3] = [f32::MAX, 0.2, 0.085];
+const MOST_OFF: [f32; 2] = [0.2, 0.085];
 
 /// Ramps from dark to light, each shifting toward violet in its shadows: neutrals, skin and wood,
 /// red, orange and yellow, green, teal, blue, violet and pink.
 const BUILT_IN: [u32; 32] = [
-    0x2b1d3a, 0x4a4462, 0x777592, 0xa6a6bd, 0xd5cbdf, 0xffffff, 0x57302f, 0x8a5238, 0xbd7f57, 0xdba295, 0xffd6b3,
-    0xfff1d6, 0x8c2347, 0xd23f52, 0xff7a6e, 0xd9702f, 0xffa53f, 0xffcf45, 0x1f5752, 0x4a9c4a, 0x9bd86b, 0xc7e8b4,
-    0x22838c, 0x4fd1c0, 0x2c3a82, 0x3d78c6, 0x74b8ff, 0xbfe6ff, 0x5d3591, 0x9a66db, 0xd6589f, 0xffadb5,
+    0x2b1d3a, 0x4a4860, 0x777592, 0xa6a6bd, 0xd5cbdf, 0xffffff, 0x57302f, 0x8a5238, 0xbd7f57, 0xdba295, 0xffd6b3,
+    0xfff1d6, 0x8c2347, 0xd23f52, 0xff7a6e, 0xd9702f, 0xffa53f, 0xffcf45, 0x155c58, 0x4a9c4a, 0x9bd86b, 0xb4edc6,
+    0x22838c, 0x4fd1c0, 0x294585, 0x3d78c6, 0x74b8ff, 0xbfe6ff, 0x5d3591, 0x9a66db, 0xd6589f, 0xffadb5,
 ];
 
 /// An index into a palette.
@@ -27,7 +27,8 @@ pub type Swatch = u16;
 /// The steps of a ramp.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tone {
-    Line,
+    /// The outline's color, whatever the ramp.
+    Ink,
     Shade,
     Base,
     Highlight,
@@ -39,7 +40,8 @@ pub struct Palette {
     places: Vec<Vec3>,
     /// The way that the style's shade shifts a hue.
     shift: Vec3,
-    nearest: FxHashMap<[u8; 3], Swatch>,
+    ink: Color,
+    nearest: FxHashMap<u32, Swatch>,
     ramps: Vec<Option<[Swatch; 4]>>,
 }
 
@@ -62,6 +64,7 @@ impl Palette {
             ramps: vec![None; colors.len()],
             colors: colors.iter().map(|color| color.with_alpha(1.0).to_bytes()).collect(),
             shift: oklab(style.shade).with_x(0.0) * 0.5,
+            ink: style.outline_color,
             nearest: FxHashMap::default(),
         }
     }
@@ -74,9 +77,19 @@ impl Palette {
         self.places[usize::from(swatch)].x
     }
 
+    pub fn distance(&self, one: Swatch, other: Swatch) -> f32 {
+        self.places[usize::from(one)].distance(self.places[usize::from(other)])
+    }
+
+    /// A color paled a little toward the one that it lies on, and in that one's hue.
+    pub fn between(&self, color: Swatch, under: Swatch) -> Swatch {
+        let [own, under] = [color, under].map(|swatch| self.places[usize::from(swatch)]);
+        closest(&self.places, under.with_x(own.lerp(under, 0.35).x), |place| place.x < under.x).unwrap_or(color)
+    }
+
     pub fn nearest(&mut self, [red, green, blue, _]: [u8; 4]) -> Swatch {
         let find = || closest(&self.places, oklab(Color::from_bytes([red, green, blue, 255])), |_| true).unwrap_or(0);
-        *self.nearest.entry([red, green, blue]).or_insert_with(find)
+        *self.nearest.entry(u32::from_le_bytes([red, green, blue, 0])).or_insert_with(find)
     }
 
     pub fn toned(&mut self, base: Swatch, tone: Tone) -> Swatch {
@@ -90,7 +103,8 @@ impl Palette {
             let suits = |other: Vec3| (other.x < least) == is_darker && other.distance(ideal) < MOST_OFF[index];
             closest(&self.places, ideal, suits).unwrap_or(base)
         };
-        self.ramps[usize::from(base)].get_or_insert_with(|| [step(0), step(1), base, step(2)])[tone as usize]
+        let ink = || closest(&self.places, oklab(self.ink), |_| true).unwrap_or(base);
+        self.ramps[usize::from(base)].get_or_insert_with(|| [ink(), step(0), base, step(1)])[tone as usize]
     }
 }
 
