@@ -19,7 +19,7 @@ static HAS_FFMPEG: LazyLock<bool> =
 pub struct Frames {
     folder: PathBuf,
     files: Vec<PathBuf>,
-    pictures: Vec<RgbaImage>,
+    pub pictures: Vec<RgbaImage>,
 }
 
 impl Frames {

@@ -11,6 +11,7 @@ mod models;
 mod process;
 mod scaling;
 mod score;
+mod sprites;
 
 use std::path::PathBuf;
 
@@ -43,6 +44,7 @@ enum Part {
     Process,
     Frame,
     Gif,
+    Flicker,
     Discord,
     Telegram,
     Emotes,
@@ -66,6 +68,9 @@ fn main() {
         }
         if wants(Part::Gif) {
             model.gif();
+        }
+        if wants(Part::Flicker) {
+            model.flicker();
         }
     }
     if wants(Part::Discord) {

@@ -50,6 +50,12 @@ impl Model {
         Call::limber("render").and(self.script(&self.style, false))
     }
 
+    pub fn flicker(&self) {
+        let render = Call::limber("render").and(&self.file);
+        let render = if self.clip.is_empty() { render } else { render.with("--clip").and(&self.clip) };
+        crate::sprites::flicker(&render, &self.folder);
+    }
+
     pub fn whole_process(&self) {
         let ours = self.render().to(self.folder.join("limber.gif"));
         let (seconds, megabytes) = (ours.seconds(7), ours.seconds_and_megabytes().1);
