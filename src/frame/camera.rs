@@ -50,14 +50,9 @@ impl Camera {
         }
     }
 
-    /// What it looks at.
-    pub fn focus_point(&self) -> Vec3 {
-        self.eye + self.rotation * Vec3::NEG_Z * self.focus
-    }
-
     /// The picture's height in meters, at what it looks at.
     pub fn height_at_focus(&self) -> f32 {
-        2.0 * self.half_height(self.focus_point())
+        2.0 * self.half_height(self.eye + self.rotation * Vec3::NEG_Z * self.focus)
     }
 
     /// How far a point is in front of the eye.

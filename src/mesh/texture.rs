@@ -57,6 +57,19 @@ impl Texture {
         Self { larger: vec![OnceLock::new(); detail.as_ref().map_or(0, |detail| detail.doublings)], detail, ..self }
     }
 
+    /// As it is printed on white, so that what was clear takes a material's own color.
+    pub fn on_white(&self) -> Self {
+        let opaque = |mut image: Image| {
+            image.pixels.iter_mut().for_each(|pixel| *pixel = pixel.map(|level| level + (255 - pixel[3])));
+            image
+        };
+        let detail = self.detail.clone().map(|Detail { doublings, draw }| Detail {
+            doublings,
+            draw: Arc::new(move |level| draw(level).map(premultiply).map(opaque)),
+        });
+        Self::new(opaque(self.full.clone()), self.wrap, self.crisp).with_detail(detail)
+    }
+
     /// How many levels there are above the size at which it is kept.
     #[inline]
     pub fn doublings(&self) -> usize {

@@ -92,7 +92,7 @@ function particles(options) end
 ---@field self_collide? boolean True by default.
 ---@field color? limber.Color
 ---@field lining? limber.Color The color of its other side.
----@field picture? limber.Figure A drawing of one layer, printed on it.
+---@field picture? limber.Figure A drawing of one layer, printed on it. Where that is clear, the cloth's color shows.
 ---@field outline? number|boolean
 
 ---Cloth that starts upright in the xy plane, centered on its position.

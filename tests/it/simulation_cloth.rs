@@ -126,3 +126,15 @@ fn a_cape_is_cut_to_its_wearer_and_lies_on_the_floor_when_it_sits() {
         assert!(samples[1].bounds("a.cape")[0].y > 0.0);
     }
 }
+
+#[test]
+fn a_cloth_shows_its_own_color_where_its_picture_is_clear() {
+    let folder = Folder::with_script(
+        "shot { size = 64, style = 'flat', camera = 'front', cloth { picture = import 'logo.svg', color = 'yellow', pin = 'top' } }",
+    );
+    let logo = "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='40'><path d='M20 0 40 20 20 40 0 20' fill='red'/></svg>";
+    folder.write("logo.svg", logo);
+    folder.ok(&["render", "main.lua", "--at", "0", "-o", "a.png"]);
+    let picture = folder.picture("a.png");
+    assert_eq!([picture[(32, 32)].0, picture[(16, 16)].0], [[255, 0, 0, 255], [255, 255, 0, 255]]);
+}

@@ -119,7 +119,7 @@ fn read_material(fields: &Fields) -> Result<Material> {
         let texture = figure.and_then(|figure| figure.parts[0].mesh.materials.first()?.texture.clone());
         texture.ok_or_else(|| picture.expected("a drawing of one layer, as in import \"logo.png\""))
     };
-    let texture = fields.with("picture", picture)?;
+    let texture = fields.with("picture", picture)?.map(|texture| texture.on_white().into());
     let color = fields.or("color", if texture.is_some() { Color::WHITE } else { USUAL_COLOR })?;
     let outline = fields.with("outline", |outline| amount(outline, 20.0))?.unwrap_or(1.0);
     Ok(Material { texture, outline, ..Material::colored(color) })
