@@ -59,10 +59,15 @@ fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
         bail!("{} declares no shot; add one, as in shot {{ actor {{ figure = ... }} }}", path.display());
     }
     if settings.plays_stock() {
-        let ActorSpec { name, figure, appearances, .. } = leading_actor(path, settings.apply(shots)?)?;
-        let mut shots = stock_shots(Cast { name, figure }, settings, &session.files)?;
+        let scripted = settings.apply(shots)?;
+        let (ShotSpec { scene: own, output }, actor) = leading_actor(path, &scripted)?;
+        let cast = Cast { name: actor.name.clone(), figure: actor.figure.clone() };
+        let mut shots = stock_shots(cast, settings, &session.files)?;
         for shot in &mut shots {
-            shot.scene.actors[0].appearances.splice(..0, appearances.iter().cloned());
+            shot.output.style.clone_from(&output.style);
+            shot.scene.lighting.clone_from(&own.lighting);
+            shot.scene.actors[0].wear.clone_from(&actor.wear);
+            shot.scene.actors[0].appearances.splice(..0, actor.appearances.iter().cloned());
         }
         return Ok(Project {
             params,
@@ -72,12 +77,12 @@ fn load_script(path: &Path, settings: &Settings, session: &Session) -> Result<Pr
     Ok(Project { params, scripts, written, written_poses, ..Project::new(shots, settings, &session.files)? })
 }
 
-/// The actor that stands for a script: its first humanoid, or else its first figure with joints, or else its first prop.
-fn leading_actor(path: &Path, shots: Vec<ShotSpec>) -> Result<ActorSpec> {
-    let actors = shots.into_iter().flat_map(|shot| shot.scene.actors);
-    let rank = |actor: &ActorSpec| (actor.figure.rig.roles.is_none(), actor.figure.rig.skeleton.len() < 2);
-    match actors.filter(|actor| !actor.billboard && actor.pin.is_none()).min_by_key(rank) {
-        Some(actor) => Ok(actor),
+/// The actor that stands for a script, with its shot: the first humanoid, or else figure with joints, or else prop.
+fn leading_actor<'a>(path: &Path, shots: &'a [ShotSpec]) -> Result<(&'a ShotSpec, &'a ActorSpec)> {
+    let actors = shots.iter().flat_map(|shot| shot.scene.actors.iter().map(move |actor| (shot, actor)));
+    let rank = |(_, actor): &(_, &ActorSpec)| (actor.figure.rig.roles.is_none(), actor.figure.rig.skeleton.len() < 2);
+    match actors.filter(|(_, actor)| !actor.billboard && actor.pin.is_none()).min_by_key(rank) {
+        Some(leading) => Ok(leading),
         None => bail!("{} has no actor to play an emote or a meme", path.display()),
     }
 }

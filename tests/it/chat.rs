@@ -120,3 +120,18 @@ fn a_batchs_page_shows_each_emote_as_small_as_its_platform_does() {
     let page = String::from_utf8(folder.read("out/index.html")).unwrap();
     assert_eq!(page.matches("width=\"28\" height=\"28\"").count(), 2);
 }
+
+#[test]
+fn an_emote_of_a_script_keeps_its_style_and_what_its_actor_wears() {
+    let folder = Folder::with_script(
+"local cape = require('limber.effects').cape { color = 'lime' }
+        shot { style = 'pixel', palette = { 'black', 'white', 'lime' },
+          actor { figure = require 'limber.humanoid' { colors = { hair = 'white', eyes = 'black', top = 'white', bottom = 'black' } }, wear = { cape } } }",
+);
+    folder.ok(&["render", "main.lua", "--emote", "wave", "--size", "64", "--view", "back", "-o", "a.png"]);
+    let picture = folder.picture("a.png");
+    let count = |color: [u8; 4]| picture.pixels().filter(|pixel| pixel.0 == color).count();
+    let [black, white, lime, clear] = [[0, 0, 0, 255], [255; 4], [0, 255, 0, 255], [0; 4]].map(count);
+    assert_eq!(black + white + lime + clear, 64 * 64);
+    assert!(lime > 200, "{lime}");
+}
