@@ -174,17 +174,21 @@ impl Shot {
         Ok(frame)
     }
 
+    fn focus(&self, state: &ShotState, time: f64) -> Result<Vec3> {
+        Ok(self.composition()?.focus(self.world(), self.analysis()?, state, time))
+    }
+
     fn beat(&self, time: f64) -> Result<Beat> {
         let state = self.state(time);
         let joints = |(actor, posed): (&Actor, _)| actor.look(posed, time, false).placed_joints();
         let joints = self.actors().iter().zip(&state.actors).map(joints).collect();
-        Ok(Beat { focus: self.camera(&state, time)?.focus_point(), joints })
+        Ok(Beat { focus: self.focus(&state, time)?, joints })
     }
 
     fn pixel_hold(&self, state: &ShotState, time: f64, camera: Camera) -> Result<PixelHold<'_>> {
         Ok(PixelHold {
             camera,
-            focus: self.camera(state, time)?.focus_point(),
+            focus: self.focus(state, time)?,
             beats: self.beats.get_or_make(|| Beats::new(self.duration())).until(time, |time| self.beat(time))?,
             half_height: self.output.size[1] as f32 / 2.0,
         })

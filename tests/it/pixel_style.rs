@@ -140,7 +140,8 @@ fn a_slow_turn_keeps_each_drawing_for_two_frames_and_a_fast_one_for_one() {
 fn a_sprite_that_the_camera_follows_keeps_its_pixels() {
     let frames = frames(
         "camera = { follow = 'cart', projection = 'orthographic', height = 2 },
-      prop { name = 'cart', shape = box { size = 0.9, color = 'red' }, position = { { 0, { 0, 0, 0 } }, { 1, { 3, 0, 0 } }, ease = 'linear' } }",
+      prop { name = 'cart', shape = box { size = 0.9, color = 'red' }, rz = { { 0, 20 }, { 1, 23 } },
+        position = { { 0, { 0, 0, 0 } }, { 1, { 3, 0, 0 } }, ease = 'linear' } }",
     );
     assert!(frames[0].pixels().filter(|pixel| pixel[3] > 0).count() > 300);
     assert!(frames[8..18].iter().all(|frame| *frame == frames[8]));
@@ -161,5 +162,77 @@ fn a_long_thing_in_a_small_hand_is_never_far_from_where_it_belongs() {
     };
     for time in ["0.6", "1.2", "1.8"] {
         assert_near(tip(STYLE, time), tip("size = 40, style = 'flat'", time), 2.1);
+    }
+}
+
+#[test]
+fn a_pose_at_rest_has_one_picture_however_it_was_reached() {
+    let turns = "rz = { { 0, 0 }, { 0.5, 20 }, { 0.6, 2.5 }, { 0.8, 2.5 }, { 1, 0 } }";
+    let frames =
+        frames(&format!("duration = 2, {PLAN}, prop {{ shape = box {{ size = 0.9, color = 'red' }}, {turns} }}"));
+    assert!(frames[0] != frames[12] && frames[0] == frames[45]);
+}
+
+#[test]
+fn a_stretched_thing_is_drawn_again_as_its_far_end_moves() {
+    let bar = "shape = box { size = 0.15, color = 'red' }, scale = { 12, 1, 1 }, rz = { { 0, 0 }, { 2, 40 }, ease = 'linear' }";
+    // Its end goes 12.6 pixels.
+    let changes = frames(&format!("{PLAN}, prop {{ {bar} }}")).windows(2).filter(|pair| pair[0] != pair[1]).count();
+    assert!(changes >= 10, "{changes}");
+}
+
+#[test]
+fn a_cut_to_a_deeper_target_leaves_a_sprite_its_size() {
+    let camera = |depth: i32| format!("{{ eye = {{ 0, 0, 4 }}, target = {{ 0, 0, {depth} }}, fov = 35 }}");
+    let cuts = format!("camera = {{ {{ 0, {} }}, {{ 0.51, {} }} }}", camera(0), camera(-2));
+    let frames = frames(&format!("duration = 1, {cuts}, prop {{ shape = box {{ size = 0.9, color = 'red' }} }}"));
+    assert!(frames.iter().all(|frame| *frame == frames[0]));
+}
+
+#[test]
+fn a_camera_shake_moves_a_sprite() {
+    let frames = frames("duration = 1, camera = { shake = 0.1 }, prop { shape = box { size = 0.9, color = 'red' } }");
+    assert!(frames.windows(2).filter(|pair| pair[0] != pair[1]).count() >= 20);
+}
+
+#[test]
+fn a_drawing_keeps_its_eyes_at_any_small_size() {
+    let folder = Folder::new();
+    let eyes = "<circle cx='84' cy='100' r='4'/><circle cx='116' cy='100' r='4'/>";
+    let face = format!("<rect width='200' height='200' fill='#ffd6b3'/>{eyes}");
+    folder.write("face.svg", format!("<svg xmlns='http://www.w3.org/2000/svg' width='200' height='200'>{face}</svg>"));
+    for size in (20..=40).step_by(2) {
+        folder.ok(&[
+            "render",
+            "face.svg",
+            "--style",
+            "pixel",
+            "--view",
+            "canvas",
+            "--size",
+            &size.to_string(),
+            "-o",
+            "a.png",
+        ]);
+        let picture = folder.picture("a.png");
+        let dark = Vec::from_iter(picture.enumerate_pixels().filter(|pixel| pixel.2[0] < 160).map(|pixel| pixel.0));
+        assert!(dark.iter().any(|&x| x < size / 2) && dark.iter().any(|&x| x >= size / 2), "at {size}");
+    }
+}
+
+#[test]
+fn a_drawings_own_thin_outline_stays_closed() {
+    let folder = Folder::new();
+    let ball = "<circle cx='100' cy='100' r='80' fill='#ffd6b3' stroke='black' stroke-width='2'/>";
+    folder.write("ball.svg", format!("<svg xmlns='http://www.w3.org/2000/svg' width='200' height='200'>{ball}</svg>"));
+    folder.ok(&["render", "ball.svg", "--style", "pixel", "--view", "canvas", "--size", "32", "-o", "a.png"]);
+    let picture = folder.picture("a.png");
+    let skin = Vec::from_iter(picture.enumerate_pixels().filter(|pixel| pixel.2[0] > 200));
+    assert!(skin.len() > 350);
+    for (x, y, _) in skin {
+        assert!(
+            [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().all(|&beside| picture[beside][3] == 255),
+            "at {x}, {y}"
+        );
     }
 }

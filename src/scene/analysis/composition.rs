@@ -50,6 +50,12 @@ impl Composition {
         self.cameras[view].camera(time, analysis.followed(world, state, time), aimed, world.duration)
     }
 
+    /// What the camera looks at, but for its shake.
+    pub fn focus(&self, world: &World, analysis: &Analysis, state: &ShotState, time: f64) -> Vec3 {
+        let (view, followed) = (analysis.view_at(time), analysis.followed(world, state, time));
+        followed + self.cameras[view].aim_from(time, followed, analysis.views[view].aimed(world, state))
+    }
+
     /// Puts the captions that are fixed in the picture in front of a camera.
     pub fn pin_captions(&self, world: &World, camera: &Camera, time: f64, state: &mut ShotState) {
         for (actor, posed) in world.actors.iter().zip(&mut state.actors) {

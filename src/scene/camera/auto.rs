@@ -177,9 +177,14 @@ impl AutoCamera {
         if self.orthographic { self.half_height = half_height } else { self.distance = distance }
     }
 
-    /// `aimed` is where the thing is that it turns to look at, if there is one. A shake closes over `duration`.
+    /// What it looks at, from what it follows. `aimed` is where the thing is that it turns to, if there is one.
+    pub fn aim_from(&self, time: f64, followed: Vec3, aimed: Option<Vec3>) -> Vec3 {
+        self.aim(time) + aimed.map_or(Vec3::ZERO, |aimed| aimed - followed)
+    }
+
+    /// A shake closes over `duration`.
     pub fn camera(&self, time: f64, followed: Vec3, aimed: Option<Vec3>, duration: f64) -> Camera {
-        let aim = self.aim(time) + aimed.map_or(Vec3::ZERO, |aimed| aimed - followed);
+        let aim = self.aim_from(time, followed, aimed);
         let rotation = self.rotation_toward(aim, time);
         let eye = self.spec.eye.as_ref().map_or(aim + rotation * Vec3::Z * self.distance, |eye| eye.at(time));
         let zoom = self.spec.zoom.as_ref().map_or(1.0, |zoom| zoom.at(time)).max(1e-3);

@@ -7,7 +7,7 @@ use crate::rig::PerJoint;
 
 const PER_SECOND: f64 = 12.0;
 /// The beats that are sampled together. A part's past is traced no further back, so a long shot costs no more a frame.
-const RUN: usize = 120;
+const RUN: usize = 360;
 
 pub struct Beat {
     /// What the shot's camera looks at.

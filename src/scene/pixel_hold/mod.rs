@@ -1,11 +1,12 @@
 //! For the pixel style: times each part of a figure as a sprite artist would, where otherwise its edges would crawl.
 //!
 //! A slow part keeps its drawing until it has turned by a pixel, and moves only by whole pixels. It changes on a beat,
-//! together with the others. A fast part is drawn as it is in every frame.
+//! together with the others. A fast part moves in every frame.
 
 mod beats;
+mod timing;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
 use crate::base::math;
 use crate::figure::Figure;
@@ -13,15 +14,10 @@ use crate::frame::Camera;
 use crate::rig::{JointId, JointSlice, PerJoint};
 pub use beats::{Beat, Beats};
 
-// All of these are in pixels.
-/// How far a joint's surface must reach, for it to be held by itself and not with its parent.
+use timing::{Drawing, FAST, LEAST_TURN, Timing, replay};
+
+/// The pixels that a joint's surface must reach, for it to be held by itself and not with its parent.
 const LEAST_REACH: f32 = 2.0;
-/// How far a turn must move a part's far end, for it to be drawn again.
-const LEAST_TURN: f32 = 1.0;
-/// How far from its place a part may be: alone, and when its parent takes a step that way.
-const LEAST_SHIFT: [f32; 2] = [0.8, 0.3];
-/// A part is fast if it goes further than this in a beat.
-const FAST: f32 = 3.0;
 
 pub struct PixelHold<'a> {
     pub camera: Camera,
@@ -33,24 +29,6 @@ pub struct PixelHold<'a> {
     pub half_height: f32,
 }
 
-/// A part that is held by itself.
-struct Held {
-    matrix: Affine3A,
-    /// The whole pixels that it stepped on each beat.
-    steps: Vec<Vec2>,
-}
-
-/// For each beat but the last, the one whose drawing shows then; nothing while it is fast.
-/// `apart` gives the pixels by which the poses of two beats differ.
-fn drawings(beats: usize, apart: impl Fn(usize, usize) -> f32) -> Vec<Option<usize>> {
-    let next = |shown: &mut Option<usize>, beat: usize| {
-        let is_fast = apart(beat.saturating_sub(1), beat).max(apart(beat, beat + 1)) > FAST;
-        *shown = shown.filter(|&shown| apart(shown, beat) < LEAST_TURN).or(Some(beat)).filter(|_| !is_fast);
-        Some(*shown)
-    };
-    (0..beats - 1).scan(None, next).collect()
-}
-
 impl PixelHold<'_> {
     fn pixels(&self, meters: f32) -> f32 {
         meters * 2.0 * self.half_height / self.camera.height_at_focus()
@@ -60,8 +38,9 @@ impl PixelHold<'_> {
     pub fn hold(&self, actor: usize, figure: &Figure, placement: &Affine3A, matrices: &mut JointSlice<Affine3A>) {
         let skeleton = &figure.rig.skeleton;
         let now: PerJoint<Affine3A> = matrices.iter().map(|matrix| *placement * *matrix).collect();
-        let scale = placement.matrix3.y_axis.length();
-        let own_reach = |joint: JointId| self.pixels(figure.reaches()[joint] * scale);
+        let rest = skeleton.matrices(skeleton.rest());
+        let grown = |joint: JointId| longest_axis(&now[joint]) / longest_axis(&rest[joint]).max(1e-12);
+        let own_reach = |joint: JointId| self.pixels(figure.reaches()[joint] * grown(joint));
         // A face's bones and a helmet must not slide on their head, so they are held in its space.
         let is_main = |&joint: &JointId| {
             own_reach(joint) >= LEAST_REACH
@@ -85,9 +64,9 @@ impl PixelHold<'_> {
                 Some(main) if main == joint => {
                     let poses: Vec<Affine3A> = self.beats.iter().map(|beat| pose(beat, joint)).collect();
                     let above = parent.and_then(|parent| mains[parent]).map_or(&[][..], |above| &steps[above]);
-                    let held = self.held_alone(&poses, &now[joint], reaches[joint], above);
-                    steps[joint] = held.steps;
-                    Some(held.matrix)
+                    let (held, own_steps) = self.held_alone(&poses, &now[joint], reaches[joint], above);
+                    steps[joint] = own_steps;
+                    Some(held)
                 }
                 Some(main) if own_reach(joint) > 0.0 => {
                     let carried = |beat: &Beat| now[main] * math::safe_inverse(&pose(beat, main)) * pose(beat, joint);
@@ -106,57 +85,45 @@ impl PixelHold<'_> {
     fn held_on_main(&self, poses: &[Affine3A], now: &Affine3A, reach: f32) -> Affine3A {
         let apart =
             |a: &Affine3A, b: &Affine3A| turn(a, b) * reach + self.pixels(a.translation.distance(b.translation));
-        let drawing = drawings(poses.len(), |a, b| apart(&poses[a], &poses[b])).pop().flatten();
-        drawing.map(|beat| poses[beat]).filter(|held| apart(held, now) < LEAST_TURN + FAST).unwrap_or(*now)
+        let Timing { drawing, .. } = replay(&vec![Vec2::ZERO; poses.len()], |a, b| apart(&poses[a], &poses[b]), &[]);
+        drawing.map(|drawing| poses[drawing.beat]).filter(|held| apart(held, now) < LEAST_TURN + FAST).unwrap_or(*now)
     }
 
-    /// `above` are the steps of the part that it hangs on.
-    fn held_alone(&self, poses: &[Affine3A], now: &Affine3A, reach: f32, above: &[Vec2]) -> Held {
-        let drawings = drawings(poses.len(), |a, b| turn(&poses[a], &poses[b]) * reach);
+    /// Also gives the steps that it took. `above` are those of the part that it hangs on.
+    fn held_alone(&self, poses: &[Affine3A], now: &Affine3A, reach: f32, above: &[Vec2]) -> (Affine3A, Vec<Vec2>) {
         let position = |beat: usize| Vec3::from(poses[beat].translation) + self.focus - self.beats[beat].focus;
         let seen = |point: Vec3| self.camera.project(point).map_or(Vec2::NAN, |seen| seen * self.half_height);
         let places: Vec<Vec2> = (0..poses.len()).map(|beat| seen(position(beat))).collect();
-        let mut steps = vec![Vec2::ZERO; drawings.len()];
-        let mut shift = Vec2::ZERO;
-        for (beat, drawing) in drawings.iter().enumerate() {
-            match *drawing {
-                Some(drawn) if drawn < beat => {
-                    let off = places[beat] - places[drawn] - shift;
-                    let is_led = (off * above.get(beat).copied().unwrap_or_default()).cmpgt(Vec2::ZERO);
-                    let least = Vec2::select(is_led, Vec2::splat(LEAST_SHIFT[1]), Vec2::splat(LEAST_SHIFT[0]));
-                    steps[beat] = Vec2::select(
-                        off.abs().cmpge(least),
-                        off.abs().round().max(Vec2::ONE) * off.signum(),
-                        Vec2::ZERO,
-                    );
-                    shift += steps[beat];
-                }
-                _ => shift = Vec2::ZERO,
-            }
-        }
+        let Timing { drawing, steps } = replay(&places, |a, b| turn(&poses[a], &poses[b]) * reach, above);
 
-        let beat = drawings.len() - 1;
-        let held = |drawn: usize| {
-            let way = seen(now.translation.into()) - places[drawn];
-            let speed =
-                places[beat].distance(places[beat + 1]).max(places[beat].distance(places[beat.saturating_sub(1)]));
-            let shift = if speed > FAST || way.distance(shift) > FAST { way.round() } else { shift };
+        let here = Vec3::from(now.translation);
+        let is_fast = places.windows(2).rev().take(2).any(|pair| pair[0].distance(pair[1]) > FAST);
+        let held = |Drawing { beat, shift }| {
+            let way = seen(here) - places[beat];
+            let shift = if is_fast || way.distance(shift) > FAST { way.round() } else { shift };
             // It keeps its depth too, on which the lines between parts depend.
-            let is_as_deep =
-                self.pixels(self.camera.depth(position(drawn)) - self.camera.depth(position(beat))).abs() < FAST;
-            let beside = if is_as_deep { position(drawn) } else { now.translation.into() };
-            let translation = self.camera.unproject((places[drawn] + shift) / self.half_height, beside).into();
-            Affine3A { translation, ..poses[drawn] }
+            let is_as_deep = self.pixels(self.camera.depth(position(beat)) - self.camera.depth(here)).abs() < FAST;
+            let beside = if is_as_deep { position(beat) } else { here };
+            let translation = self.camera.unproject((places[beat] + shift) / self.half_height, beside).into();
+            Affine3A { translation, ..poses[beat] }
         };
         // A pose that the beats know nothing of, such as a billboard's, is left as it is. So is one behind the camera.
         let suits = |held: &Affine3A| held.is_finite() && turn(held, now) * reach < LEAST_TURN + FAST;
-        Held { matrix: drawings[beat].map(held).filter(suits).unwrap_or(*now), steps }
+        (drawing.map(held).filter(suits).unwrap_or(*now), steps)
     }
+}
+
+fn axes(pose: &Affine3A) -> [Vec3A; 3] {
+    [pose.matrix3.x_axis, pose.matrix3.y_axis, pose.matrix3.z_axis]
+}
+
+fn longest_axis(pose: &Affine3A) -> f32 {
+    axes(pose).map(Vec3A::length).into_iter().fold(0.0, f32::max)
 }
 
 /// How far a point at a unit distance from a joint moves between two poses, leaving aside the joint's own move.
 fn turn(from: &Affine3A, to: &Affine3A) -> f32 {
-    let [from, to] = [from, to].map(|pose| [pose.matrix3.x_axis, pose.matrix3.y_axis, pose.matrix3.z_axis]);
+    let [from, to] = [from, to].map(axes);
     let change = |axis: usize| from[axis].distance(to[axis]) / from[axis].length().max(to[axis].length()).max(1e-12);
     (0..3).map(change).fold(0.0, f32::max)
 }

@@ -96,14 +96,22 @@ pub fn lift(samples: &mut Samples, palette: &Palette) -> Vec<Spot> {
             let Some(patch) = Patch::new(&region, kind.longest * samples.scale as f32) else { continue };
             let colors = Tally::of(region.iter().filter_map(|&sample| Some(samples.at(sample)?.base)), 1.0);
             let Some(main) = colors.winner(|color| (1.05 - palette.lightness(color)).powi(2)) else { continue };
-            let is_surface = |other: &Dot| match kind.darker_than {
-                _ if kind.is_painted => other.is_outlined,
-                Some(_) => palette.lightness(other.base) - palette.lightness(main) >= CONTRASTS[0],
-                None => palette.distance(other.base, main) >= CONTRASTS[1],
+            // A drawing has no spots: its strokes are blurred, and would come apart.
+            let is_surface = |other: &Dot| {
+                other.is_outlined
+                    && match kind.darker_than {
+                        _ if kind.is_painted => true,
+                        Some(_) => palette.lightness(other.base) - palette.lightness(main) >= CONTRASTS[0],
+                        None => palette.distance(other.base, main) >= CONTRASTS[1],
+                    }
             };
             let Some(host) = patch.host(samples, kind.enclosed, is_surface) else { continue };
             let scale = samples.scale as f32;
             let area = patch.samples().count() as f32 / (scale * scale);
+            // A speck of a texture may be a piece of a blurred eye, which the vote can still save.
+            if area < LEAST_AREA && !kind.is_painted {
+                continue;
+            }
             if area >= LEAST_AREA {
                 spots.push(Spot {
                     pixels: fit::pixels(&patch.colors(samples), scale, main),
