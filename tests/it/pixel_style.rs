@@ -236,3 +236,13 @@ fn a_drawings_own_thin_outline_stays_closed() {
         );
     }
 }
+
+#[test]
+fn a_black_thing_has_a_highlight() {
+    let style = "size = 40, style = 'pixel', palette = { 'black', '#484848', 'white' }";
+    let picture = still(
+        &format!("shot {{ {style}, {PLAN}, prop {{ shape = sphere {{ radius = 0.8, color = 'black' }} }} }}"),
+        &[],
+    );
+    assert_eq!([picture[(15, 8)].0, picture[(26, 28)].0], [[72, 72, 72, 255], [0, 0, 0, 255]]);
+}

@@ -10,6 +10,8 @@ use crate::frame::Style;
 const CHROMA_WEIGHT: f32 = 1.7;
 /// The lightness of a shade and a highlight, as factors on their color's.
 const STEPS: [f32; 2] = [0.8, 1.14];
+/// A factor does nothing for black, which needs a highlight most, to show its form against the outline.
+const DARKEST_HIGHLIGHT: f32 = 0.41;
 /// How far a color may be from the ideal shade or highlight. With none so near, the tone is left out.
 const MOST_OFF: [f32; 2] = [0.2, 0.085];
 
@@ -98,7 +100,7 @@ impl Palette {
         let step = |index: usize| {
             let is_darker = STEPS[index] < 1.0;
             let ideal = own.with_x(own.x * STEPS[index]) * if is_darker { Vec3::ONE } else { Vec3::new(1.0, 0.8, 0.8) };
-            let ideal = if is_darker { ideal + self.shift } else { ideal };
+            let ideal = if is_darker { ideal + self.shift } else { ideal.with_x(ideal.x.max(DARKEST_HIGHLIGHT)) };
             // At least a third of the way, or it would not be seen as a step.
             let least = own.x + (ideal.x - own.x) / 3.0;
             let suits = |other: Vec3| (other.x < least) == is_darker && other.distance(ideal) < MOST_OFF[index];
