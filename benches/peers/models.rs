@@ -103,11 +103,16 @@ impl Model {
     }
 
     pub fn cast_shadows(&self) {
-        let [without, with] = [false, true].map(|has_cast_shadows| {
-            let script = Script::load(self.script(&self.style, has_cast_shadows), &[]).unwrap();
-            let shot = script.shots().next().unwrap();
-            best_of(9, || (0..FRAMES).for_each(|frame| drop(shot.render(frame as f64 / FPS).unwrap())))
-        });
+        let scripts = [false, true]
+            .map(|has_cast_shadows| Script::load(self.script(&self.style, has_cast_shadows), &[]).unwrap());
+        // In turns, so that a change in the machine's speed falls on both.
+        let mut best = [f64::INFINITY; 2];
+        for turn in 0..30 {
+            let shot = scripts[turn % 2].shots().next().unwrap();
+            let seconds = best_of(1, || (0..FRAMES).for_each(|frame| drop(shot.render(frame as f64 / FPS).unwrap())));
+            best[turn % 2] = best[turn % 2].min(seconds);
+        }
+        let [without, with] = best;
         println!("  cast shadows   {:.2} times as long", with / without);
     }
 

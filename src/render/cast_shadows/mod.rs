@@ -3,26 +3,29 @@
 //! The map holds only the sides of solids that face away from the light, so a lit surface is never close to its own
 //! entry, and cannot shade itself by rounding. Its grid is fixed in the shot, so a still thing's shadow holds still.
 
+mod band;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 use glam::{IVec2, Mat3A, Vec2, Vec3, Vec3A};
+use rayon::prelude::*;
 
 use super::lanes::each;
 use crate::base::Bounds;
 use crate::frame::{Frame, Item, ItemKind, Lens, Presence};
-use crate::mesh::{Alpha, Texture};
+use band::Band;
 
 /// The least and the most texels in the picture's height, and the most on a side of the map.
 const TEXELS: [usize; 2] = [192, 1024];
 const LARGEST: f32 = 2048.0;
+/// Each band goes through all triangles, so more would gain little.
+const MOST_BANDS: usize = 4;
 /// Texels by which a surface is taken to stand out along its normal, and toward the light.
 const NORMAL_BIAS: f32 = 1.2;
 const DEPTH_BIAS: f32 = 1.5;
 /// The side of a block of the coarse map, and the empty texels around the map.
 const BLOCK: usize = 4;
 const BORDER: i32 = 4;
-/// How far below 0 a barycentric weight may be, so that rounding leaves no crack between triangles.
-const EDGE_SLACK: f32 = 1e-4;
 
 pub(super) struct ShadowMap {
     /// From the shot's space to texels, with z toward the light.
@@ -68,7 +71,14 @@ impl ShadowMap {
             heights: vec![f32::MIN; (size.x * size.y) as usize],
             coarse: Vec::new(),
         };
-        casters.into_iter().for_each(|item| map.add(item));
+        let in_map =
+            |item: &&Item| item.vertices.positions.iter().map(|&point| map.to_map * point - map.origin).collect();
+        let points: Vec<Vec<Vec3A>> = casters.iter().map(in_map).collect();
+        let rows = (size.y as usize).div_ceil(rayon::current_num_threads().min(MOST_BANDS));
+        map.heights.par_chunks_mut(rows * size.x as usize).enumerate().for_each(|(index, heights)| {
+            let mut band = Band { size, rows: [index * rows, (index + 1) * rows - 1].map(|row| row as i32), heights };
+            casters.iter().zip(&points).for_each(|(item, points)| band.add(item, points));
+        });
         for band in map.heights.chunks(size.x as usize * BLOCK) {
             let mut highest = band[..size.x as usize].to_vec();
             for row in band.chunks(size.x as usize).skip(1) {
@@ -80,79 +90,6 @@ impl ShadowMap {
             map.coarse.extend(highest.chunks(BLOCK).map(|block| block.iter().copied().fold(f32::MIN, f32::max)));
         }
         Some(map)
-    }
-
-    fn add(&mut self, item: &Item) {
-        let mesh = &item.mesh;
-        let points: Vec<Vec3A> =
-            item.vertices.positions.iter().map(|&point| self.to_map * point - self.origin).collect();
-        for ((corners, &slot), &is_sealed) in mesh.triangles.iter().zip(&mesh.triangle_materials).zip(mesh.sealed()) {
-            let [a, b, c] = each!(at in ..3 => points[corners[at] as usize]);
-            let area = (b - a).truncate().perp_dot((c - a).truncate());
-            let material = &mesh.materials[usize::from(slot)];
-            let is_opaque = material.alpha == Alpha::Opaque;
-            if area == 0.0 || is_sealed && is_opaque && (area > 0.0) != item.mirrored && !item.partly_mirrored {
-                continue;
-            }
-            match &material.texture {
-                Some(texture) if !is_opaque && !mesh.uvs.is_empty() => {
-                    self.fill(
-                        [a, b, c],
-                        area,
-                        !is_sealed,
-                        Some((texture, corners.map(|corner| mesh.uvs[corner as usize]))),
-                    );
-                }
-                _ if is_opaque || material.color.alpha() > 0.5 => self.fill([a, b, c], area, !is_sealed, None),
-                _ => {}
-            }
-        }
-    }
-
-    /// A sheet has no far side, so it is pushed back by as much as it rises across the filter. `holes` is a texture with
-    /// the corners' places on it.
-    #[inline]
-    fn fill(&mut self, [a, b, c]: [Vec3A; 3], area: f32, is_sheet: bool, holes: Option<(&Texture, [Vec2; 3])>) {
-        let low = (a.min(b).min(c).truncate().as_ivec2() + 1).max(IVec2::splat(BORDER));
-        let high = a.max(b).max(c).truncate().as_ivec2().min(self.size - BORDER);
-        if low.cmpgt(high).any() {
-            return;
-        }
-        // The three barycentric weights are linear across the map.
-        let [xs, ys, heights] = each!(axis in ..3 => Vec3A::new(a[axis], b[axis], c[axis]));
-        let turned = |of: Vec3A| [Vec3A::new(of.y, of.z, of.x), Vec3A::new(of.z, of.x, of.y)];
-        let [[next_x, last_x], [next_y, last_y]] = [xs - low.x as f32, ys - low.y as f32].map(turned);
-        let [across, down, start] =
-            [next_y - last_y, last_x - next_x, next_x * last_y - next_y * last_x].map(|part| part / area);
-        let (slope, steps) = (across.dot(heights), across.recip());
-        let back = if is_sheet { (1.5 * (slope.abs() + down.dot(heights).abs())).min(12.0) } else { 0.0 };
-        let last = (high.x - low.x) as f32;
-        for y in low.y..=high.y {
-            let row_start = start + down * (y - low.y) as f32;
-            // A weight that rises along the row bounds the triangle on the left, and one that falls on the right.
-            let crossings = (-EDGE_SLACK - row_start) * steps;
-            let from = Vec3A::select(steps.cmpgt(Vec3A::ZERO), crossings, Vec3A::ZERO).max_element().max(0.0);
-            let to = Vec3A::select(steps.cmplt(Vec3A::ZERO), crossings, Vec3A::splat(last)).min_element().min(last);
-            if from > to {
-                continue;
-            }
-            // Rounded up without `ceil`, which is a call into the C library on plain x86-64.
-            let first = from as i32 + i32::from(from > (from as i32) as f32);
-            let base = row_start.dot(heights) - back;
-            let row = &mut self.heights[(y * self.size.x + low.x) as usize..][first as usize..to as usize + 1];
-            let own = |x: i32| base + slope * x as f32;
-            match holes {
-                None => (first..).zip(row).for_each(|(x, height)| *height = height.max(own(x))),
-                Some((texture, uvs)) => {
-                    for (x, height) in (first..).zip(row) {
-                        let weights = row_start + across * x as f32;
-                        if texture.color_at(uvs[0] * weights.x + uvs[1] * weights.y + uvs[2] * weights.z).w >= 0.5 {
-                            *height = height.max(own(x));
-                        }
-                    }
-                }
-            }
-        }
     }
 
     /// Where a vertex of an item is looked up.
