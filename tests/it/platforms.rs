@@ -143,9 +143,10 @@ fn the_busiest_stock_emote_fits_every_platform() {
         assert_eq!(shown[0].dimensions(), (side, side));
         assert!(shown.len() as f64 >= (least_fps * duration).floor(), "{platform}: {} frames", shown.len());
         let fps = (shown.len() as f64 / duration).to_string();
-        let antialias = if side <= 256 || is_video { "2" } else { "1" };
+        // A video is supersampled, and numbered pictures are not unless that is asked for.
+        let smooth: &[&str] = if is_video { &["--antialias", "2"] } else { &[] };
         let source =
-            source(&folder, &["--shot", "cheer", "--size", &side.to_string(), "--fps", &fps, "--antialias", antialias]);
+            source(&folder, &[&["--shot", "cheer", "--size", &side.to_string(), "--fps", &fps], smooth].concat());
 
         let qualities = if is_video { luma_and_pages(&source, &shown).to_vec() } else { vec![psnr(&source, &shown)] };
         assert!(qualities.iter().all(|&decibels| decibels >= 35.0), "{platform}: {qualities:?} dB");

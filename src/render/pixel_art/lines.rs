@@ -9,7 +9,6 @@ use crate::art::grid::{ALL_STEPS, Grid, Mask, SIDE_STEPS};
 
 /// The step in depth, in pixels, that gets a line.
 const OVERLAP: f32 = 1.0;
-
 /// The lower step at which the edge of another color, such as a fringe or a hem, is darkened.
 const OVERHANG: f32 = 0.2;
 /// How deep a groove must be, a pixel from its middle: for a shade, and for a line.

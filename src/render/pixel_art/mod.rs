@@ -25,7 +25,7 @@ struct Dot {
     base: Swatch,
     tone: Tone,
     is_outlined: bool,
-    /// Whether it is an eye or the like, which no line or tidying may touch.
+    /// Whether it is an eye or the like, which no line or tidying may recolor.
     is_feature: bool,
     /// In pixels from the eye.
     depth: f32,

@@ -52,7 +52,7 @@ impl Election<'_> {
         self.palette.lightness(swatch) < self.palette.lightness(than) - contrast
     }
 
-    /// A dark feature that is no spot may win no pixel at all. It then gets the one that it has most of, at each step along it.
+    /// A dark feature that is no spot may win no pixel at all. It then gets the fullest one at each step along it.
     fn feature(&self, pixel: IVec2, winner: Swatch) -> Option<Swatch> {
         let is_dark = |swatch: Swatch| self.is_darker(swatch, winner, FEATURE_CONTRAST);
         let darkness = |step: IVec2| self.tallies.get(pixel + step).map_or(0.0, |tally| tally.sum(is_dark));

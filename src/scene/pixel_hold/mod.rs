@@ -13,7 +13,6 @@ use crate::figure::Figure;
 use crate::frame::Camera;
 use crate::rig::{JointId, JointSlice, PerJoint};
 pub use beats::{Beat, Beats};
-
 use timing::{Drawing, FAST, LEAST_TURN, Timing, replay};
 
 /// The pixels that a joint's surface must reach, for it to be held by itself and not with its parent.
