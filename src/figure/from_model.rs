@@ -70,9 +70,7 @@ impl ModelData {
         let build = |Anatomy { skeleton, roles }, spec: RigSpec| {
             model_rig::build(skeleton, RigSpec { roles, ..spec }, &parts, &vertices)
         };
-        let (rig, ()) =
-            rayon::join(|| build(anatomy, spec.clone()), || parts.iter().for_each(|part| part.mesh.prepare()));
-        let rig = match rig {
+        let rig = match build(anatomy, spec.clone()) {
             // Limbs that were only guessed may turn out to have no length.
             Err(_) if given.is_empty() => build(Anatomy { skeleton: skeleton.clone(), roles: None }, spec)?,
             rig => rig?,

@@ -103,13 +103,6 @@ impl Mesh {
         self.ramps.get_or_init(|| ramps::find(self)).get(triangle)?.as_ref()
     }
 
-    /// Finds now what drawing it will need, for a thread that has nothing else to do.
-    pub fn prepare(&self) {
-        self.edges();
-        self.sealed();
-        self.ramp(0);
-    }
-
     /// Gives each vertex the mean normal of the triangles around it, weighted by their areas.
     pub fn smooth(&mut self) {
         self.normals = smooth_normals(&self.positions, &self.triangles);
