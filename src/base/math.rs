@@ -1,6 +1,6 @@
 //! Small pieces of mathematics. Transcendentals come from `libm`, so that every machine gets the same bits.
 
-use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Mat3A, Quat, Vec2, Vec3};
 
 /// A straight line between two points of a plane.
 #[derive(Clone, Copy, Debug)]
@@ -132,6 +132,11 @@ pub fn frame(along: Vec3, across: Vec3) -> Quat {
 pub fn rotation_of(matrix: &Affine3A) -> Quat {
     let along = Vec3::from(matrix.matrix3.y_axis).normalize_or(Vec3::Y);
     frame(along, along.cross(matrix.matrix3.z_axis.into()))
+}
+
+/// The length of the longest of a matrix's three axes.
+pub fn longest_axis(matrix: &Mat3A) -> f32 {
+    matrix.x_axis.length().max(matrix.y_axis.length()).max(matrix.z_axis.length())
 }
 
 /// The inverse of a transform, or the identity where it has been scaled to nothing.

@@ -14,6 +14,7 @@ pub mod names;
 pub mod noise;
 mod notes;
 pub mod origin;
+mod rect;
 mod say;
 pub mod simd;
 
@@ -28,4 +29,5 @@ pub use lazy::Lazy;
 pub use names::Reference;
 pub use notes::Notes;
 pub use origin::Origin;
+pub use rect::PixelRect;
 pub(crate) use say::say;

@@ -13,7 +13,6 @@ mod gallery;
 mod options;
 mod paper;
 mod platform;
-mod rect;
 mod scratch;
 mod sheet;
 mod write;

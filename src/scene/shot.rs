@@ -8,7 +8,6 @@ use super::actor::{Actor, ActorSlice};
 use super::analysis::{Analysis, Composition};
 use super::camera::fit_canvas;
 use super::contents::Scene;
-
 use super::drawing_order::{Earlier, draw_things, smear_time};
 use super::effects::Effect;
 use super::pixel_hold::{Beat, Beats, PixelHold};

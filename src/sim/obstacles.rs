@@ -77,7 +77,7 @@ impl Obstacle {
             [place.translation - reach, place.translation + reach]
         }));
         let normals = inverses[1].matrix3.transpose();
-        let growth = normals.x_axis.length().max(normals.y_axis.length()).max(normals.z_axis.length());
+        let growth = math::longest_axis(&normals);
         Some(Self { shape: to.shape, places, inverses, normals, growth, bounds })
     }
 

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::AnimationDecoder;
 use image::codecs::{png::PngDecoder, webp::WebPDecoder};
 
-use crate::base::Result;
+use crate::base::{PixelRect, Result};
 use crate::export::codec::Codec;
 use crate::export::color::pixel::{CLEAR, Rgba, distance, over, premultiplied};
 use crate::export::encode::gif::Cutout;
@@ -13,7 +13,6 @@ use crate::export::encode::video;
 use crate::export::file::unwritten;
 use crate::export::frame_source::FrameSource;
 use crate::export::options::ExportOptions;
-use crate::export::rect::PixelRect;
 
 /// Peak signal to noise ratio in decibels, over the pixels that show in either; infinite if they are equal.
 /// Errors of alpha count, but not what the format cannot hold: a GIF's soft edges, an MP4's clear parts.

@@ -4,14 +4,13 @@ use png::chunk::{IDAT, acTL, fcTL, fdAT};
 
 use super::patch::{Posterizer, changed, cut, overlay};
 use super::png::{SMALLEST, THOROUGH, deflate, start};
-use crate::base::{Result, bail};
+use crate::base::{PixelRect, Result, bail};
 use crate::export::Progress;
 use crate::export::codec::Quality;
 use crate::export::color::pixel::Rgba;
 use crate::export::file::{Sink, unwritten};
 use crate::export::frame_source::FrameSource;
 use crate::export::options::ExportOptions;
-use crate::export::rect::PixelRect;
 
 struct ApngPatch {
     area: PixelRect,

@@ -1,10 +1,9 @@
 //! What APNG and WebP share: a palette with full alpha, and frames cut down to what changes.
 
-use crate::base::{Image, Result};
+use crate::base::{Image, PixelRect, Result};
 use crate::export::color::palette::{Palette, for_each_run};
 use crate::export::color::pixel::{Rgba, premultiplied, straight};
 use crate::export::frame_source::FrameSource;
-use crate::export::rect::PixelRect;
 
 pub struct Posterizer {
     /// Premultiplied.

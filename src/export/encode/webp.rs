@@ -4,14 +4,13 @@ use std::io::SeekFrom;
 use std::sync::Arc;
 
 use super::patch::{Posterizer, changed, cut, overlay};
-use crate::base::{Error, Image, Result, bail, limits};
+use crate::base::{Error, Image, PixelRect, Result, bail, limits};
 use crate::export::Progress;
 use crate::export::codec::Quality;
 use crate::export::color::pixel::Rgba;
 use crate::export::file::{Sink, unwritten};
 use crate::export::frame_source::FrameSource;
 use crate::export::options::ExportOptions;
-use crate::export::rect::PixelRect;
 
 const LONGEST_SIDE: usize = 16_383;
 /// Flags of the file, and of a frame.

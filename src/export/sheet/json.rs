@@ -6,7 +6,7 @@ use super::cell::SpriteCell;
 use super::layers::Layer;
 use super::pack::PageLayout;
 use super::page::{Page, PageFiles, PageFrame, Tag};
-use crate::export::rect::PixelRect;
+use crate::base::PixelRect;
 
 /// Frames are named by number, from `first`, since Phaser's Aseprite loader skips any other.
 pub fn describe(page: &Page, layout: &PageLayout, cell: &SpriteCell, first: usize, names: &PageFiles) -> Value {

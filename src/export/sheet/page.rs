@@ -10,9 +10,8 @@ use super::cell::SpriteCell;
 use super::layers::Layer;
 use super::pack::{self, PageLayout};
 use super::sprite::Sprite;
-use crate::base::Result;
+use crate::base::{PixelRect, Result};
 use crate::export::encode::png;
-use crate::export::rect::PixelRect;
 
 /// What is known of a frame beside its pixels.
 #[derive(Clone)]

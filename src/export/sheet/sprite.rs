@@ -4,10 +4,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::base::Image;
+use crate::base::{Image, PixelRect};
 use crate::export::color::pixel::Rgba;
 use crate::export::encode::patch::cut;
-use crate::export::rect::PixelRect;
 
 pub struct Sprite {
     /// Where the pixels lie in the cell.

@@ -43,7 +43,7 @@ pub struct Palette {
     places: Vec<Vec3>,
     /// The way that the style's shade shifts a hue.
     shift: Vec3,
-    ink: Color,
+    ink: Swatch,
     nearest: FxHashMap<u32, Swatch>,
     ramps: Vec<Option<[Swatch; 4]>>,
 }
@@ -62,12 +62,13 @@ impl Palette {
     pub fn new(style: &Style) -> Self {
         let mut colors = style.palette.clone().unwrap_or_else(|| BUILT_IN.map(Color::hex).to_vec());
         colors.truncate(Swatch::MAX.into());
+        let places: Vec<Vec3> = colors.iter().map(|&color| oklab(color)).collect();
         Self {
-            places: colors.iter().map(|&color| oklab(color)).collect(),
+            ink: closest(&places, oklab(style.outline_color), |_| true).unwrap_or(0),
+            places,
             ramps: vec![None; colors.len()],
             colors: colors.iter().map(|color| color.with_alpha(1.0).to_bytes()).collect(),
             shift: oklab(style.shade).with_x(0.0) * 0.5,
-            ink: style.outline_color,
             nearest: FxHashMap::default(),
         }
     }
@@ -106,8 +107,7 @@ impl Palette {
             let suits = |other: Vec3| (other.x < least) == is_darker && other.distance(ideal) < MOST_OFF[index];
             closest(&self.places, ideal, suits).unwrap_or(base)
         };
-        let ink = || closest(&self.places, oklab(self.ink), |_| true).unwrap_or(base);
-        self.ramps[usize::from(base)].get_or_insert_with(|| [ink(), step(0), base, step(1)])[tone as usize]
+        self.ramps[usize::from(base)].get_or_insert_with(|| [self.ink, step(0), base, step(1)])[tone as usize]
     }
 }
 

@@ -2,10 +2,10 @@
 
 use glam::IVec2;
 
-use super::Dot;
 use super::palette::{Palette, Tone};
+use super::{Dot, Dots, dot_at};
 use crate::art::grid::Grid;
-use crate::base::{Color, Image};
+use crate::base::{Color, Image, PixelRect};
 use crate::frame::{Frame, Pass, Stroke, Style};
 use crate::render::picture;
 
@@ -15,7 +15,7 @@ const PER_PIXEL: [(usize, usize); 4] = [(48, 6), (160, 4), (212, 3), (320, 2)];
 /// They cover only the part of the picture that shows something. Places count from its corner.
 pub struct Samples {
     /// Nothing where less than half shows.
-    pub dots: Grid<Option<Dot>>,
+    pub dots: Dots,
     colors: Image,
     /// In pixels of the picture.
     pub corner: IVec2,
@@ -77,7 +77,7 @@ impl Samples {
     }
 
     pub fn at(&self, sample: IVec2) -> Option<Dot> {
-        self.dots.get(sample).copied().flatten()
+        dot_at(&self.dots, sample)
     }
 
     pub fn depth(&self, sample: IVec2) -> f32 {
@@ -93,12 +93,10 @@ impl Samples {
 
 /// The first pixel, and the one past the last, of a box around all that shows.
 fn shown_box(colors: &Image, scale: i32, margin: i32) -> [IVec2; 2] {
-    let shows = |color: &[u8; 4]| color[3] >= 128;
-    let ends = |(y, row): (i32, &[[u8; 4]])| {
-        Some([row.iter().position(shows)?, row.iter().rposition(shows)?].map(|x| IVec2::new(x as i32, y) / scale))
-    };
-    let rows = (0..).zip(colors.pixels.chunks(colors.width)).filter_map(ends);
-    let [low, high] = rows.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+    let shown =
+        PixelRect::around(colors.width, &colors.pixels, &colors.pixels, |color, _| color[3] >= 128).or_one_pixel();
+    let [low, high] = [[shown.left, shown.top], [shown.right - 1, shown.bottom - 1]]
+        .map(|[x, y]| IVec2::new(x as i32, y as i32) / scale);
     let size = IVec2::new(colors.width as i32, colors.height as i32) / scale;
     [(low - margin).max(IVec2::ZERO), (high + 1).saturating_add(IVec2::splat(margin)).min(size)]
 }

@@ -6,7 +6,7 @@
 mod beats;
 mod timing;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::base::math;
 use crate::figure::Figure;
@@ -38,22 +38,26 @@ impl PixelHold<'_> {
         let skeleton = &figure.rig.skeleton;
         let now: PerJoint<Affine3A> = matrices.iter().map(|matrix| *placement * *matrix).collect();
         let rest = skeleton.matrices(skeleton.rest());
-        let grown = |joint: JointId| longest_axis(&now[joint]) / longest_axis(&rest[joint]).max(1e-12);
-        let own_reach = |joint: JointId| self.pixels(figure.reaches()[joint] * grown(joint));
+        let grown = |joint: JointId| {
+            math::longest_axis(&now[joint].matrix3) / math::longest_axis(&rest[joint].matrix3).max(1e-12)
+        };
+        let own_reaches: PerJoint<f32> =
+            skeleton.ids().map(|joint| self.pixels(figure.reaches()[joint] * grown(joint))).collect();
         // A face's bones and a helmet must not slide on their head, so they are held in its space.
         let is_main = |&joint: &JointId| {
-            own_reach(joint) >= LEAST_REACH
+            own_reaches[joint] >= LEAST_REACH
                 && figure.rig.roles.as_ref().is_none_or(|roles| roles.named().any(|role| role.1 == joint))
         };
         let mains: PerJoint<Option<JointId>> =
             skeleton.ids().map(|joint| skeleton.lineage(joint).find(is_main)).collect();
         let mut reaches = skeleton.per_joint(0f32);
-        for joint in skeleton.ids().filter(|&joint| own_reach(joint) > 0.0) {
+        for joint in skeleton.ids().filter(|&joint| own_reaches[joint] > 0.0) {
             let Some(main) = mains[joint] else { continue };
             let distance = self.pixels(now[joint].translation.distance(now[main].translation));
-            reaches[main] = reaches[main].max(distance + own_reach(joint));
+            reaches[main] = reaches[main].max(distance + own_reaches[joint]);
         }
 
+        let to_figure = math::safe_inverse(placement);
         let mut steps = skeleton.per_joint(Vec::new());
         let mut corrections = skeleton.per_joint(Affine3A::IDENTITY);
         for &joint in skeleton.order() {
@@ -67,16 +71,16 @@ impl PixelHold<'_> {
                     steps[joint] = own_steps;
                     Some(held)
                 }
-                Some(main) if own_reach(joint) > 0.0 => {
+                Some(main) if own_reaches[joint] > 0.0 => {
                     let carried = |beat: &Beat| now[main] * math::safe_inverse(&pose(beat, main)) * pose(beat, joint);
                     let poses: Vec<Affine3A> = self.beats.iter().map(carried).collect();
-                    Some(corrections[main] * self.held_on_main(&poses, &now[joint], own_reach(joint)))
+                    Some(corrections[main] * self.held_on_main(&poses, &now[joint], own_reaches[joint]))
                 }
                 _ => None,
             };
             let inherited = parent.map_or(Affine3A::IDENTITY, |parent| corrections[parent]);
             corrections[joint] = held.map_or(inherited, |held| held * math::safe_inverse(&now[joint]));
-            matrices[joint] = math::safe_inverse(placement) * held.unwrap_or(inherited * now[joint]);
+            matrices[joint] = to_figure * held.unwrap_or(inherited * now[joint]);
         }
     }
 
@@ -112,17 +116,11 @@ impl PixelHold<'_> {
     }
 }
 
-fn axes(pose: &Affine3A) -> [Vec3A; 3] {
-    [pose.matrix3.x_axis, pose.matrix3.y_axis, pose.matrix3.z_axis]
-}
-
-fn longest_axis(pose: &Affine3A) -> f32 {
-    axes(pose).map(Vec3A::length).into_iter().fold(0.0, f32::max)
-}
-
 /// How far a point at a unit distance from a joint moves between two poses, leaving aside the joint's own move.
 fn turn(from: &Affine3A, to: &Affine3A) -> f32 {
-    let [from, to] = [from, to].map(axes);
-    let change = |axis: usize| from[axis].distance(to[axis]) / from[axis].length().max(to[axis].length()).max(1e-12);
+    let change = |axis: usize| {
+        let [from, to] = [from, to].map(|pose| pose.matrix3.col(axis));
+        from.distance(to) / from.length().max(to.length()).max(1e-12)
+    };
     (0..3).map(change).fold(0.0, f32::max)
 }

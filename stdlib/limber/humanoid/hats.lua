@@ -259,15 +259,14 @@ end
 ---@param character limber.Character
 ---@param skull limber.Skull
 ---@param out number The radius of the hair.
-function hats.add(figure, character, skull, out)
+---@param is_crowded boolean Whether a pair of ears or horns leaves little room on top.
+function hats.add(figure, character, skull, out, is_crowded)
   local hat, colors, shapes = hats.styles[character.hat], character.colors, {}
   local function wear(name, piece, color)
     if #piece.vertices > 0 then shapes[#shapes + 1] = piece:scale(skull.radius):mesh { name = name, color = color } end
   end
   if hat then
     local main, trim = surface.new(), surface.new()
-    local has_ears = character.ears ~= "none" and character.ears ~= "human"
-    local is_crowded = character.horns ~= "unicorn" and (has_ears or character.horns ~= "none")
     hat.make(main, trim, character.headset and out + 0.05 or out, is_crowded)
     wear("hat", main:map(tipped), colors.hat or hat.color)
     wear("hat", trim:map(tipped), hat.trim or colors.trim)

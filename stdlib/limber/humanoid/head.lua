@@ -115,12 +115,13 @@ function head.add(figure, character)
   style.cut(hair)
   hair.surface:map(hats.press(character))
   hair:add(figure, skull, { name = "hair", color = colors.hair, sheen = not style.is_matte })
-  hats.add(figure, character, skull, style.out)
+  local is_human, horn = character.ears == "human", horns.styles[character.horns]
+  local has_pair = horn ~= false or (ears ~= false and not is_human)
+  hats.add(figure, character, skull, style.out, has_pair and not (horn and horn.is_in_front))
   horns.add(figure, character, skull, out)
   glasses.add(figure, character, skull)
   beards.add(figure, character, skull)
 
-  local is_human = character.ears == "human"
   local root = is_human and skull.center or skull.center + hats.lift(character) * skull.radius
   if ears then
     body.both(

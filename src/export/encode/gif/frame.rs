@@ -7,11 +7,10 @@ use fearless_simd::dispatch;
 use super::choices::{Freedom, Pixels, Substitutes};
 use super::indexed::{Cutout, Indexed};
 use super::lzw;
-use crate::base::simd;
+use crate::base::{PixelRect, simd};
 use crate::export::color::palette::Palette;
 use crate::export::color::pixel::Rgba;
 use crate::export::encode::patch::cut;
-use crate::export::rect::PixelRect;
 
 /// What a frame paints.
 pub struct GifPatch {

@@ -7,11 +7,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::choices::run_length;
-use crate::base::Image;
+use crate::base::{Image, PixelRect};
 use crate::export::color::palette::{Palette, for_each_run};
 use crate::export::color::pixel::{Rgba, over};
 use crate::export::options::ExportOptions;
-use crate::export::rect::PixelRect;
 
 /// A color that the palette lacks is added to a frame if its patches make up one part in this many of the figure.
 const LOCAL_COLOR_SHARE: usize = 20;

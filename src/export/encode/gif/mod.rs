@@ -13,14 +13,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::base::{Result, bail};
+use crate::base::{PixelRect, Result, bail};
 use crate::export::Progress;
 use crate::export::codec::Quality;
 use crate::export::color::palette::Palette;
 use crate::export::file::{Sink, unwritten};
 use crate::export::frame_source::FrameSource;
 use crate::export::options::ExportOptions;
-use crate::export::rect::PixelRect;
 pub use blank::blank_note;
 use choices::Substitutes;
 use frame::{Coder, GifPatch, table};

@@ -34,6 +34,22 @@ const CONTRASTS: [f32; 2] = [0.2, 0.15];
 /// The pixels in depth by which the surface around it may be off.
 const FLUSH: f32 = 2.0;
 
+impl Kind {
+    /// Samples that touch and give the same answer make one spot.
+    fn group_of(&self, sample: &Option<Dot>, palette: &Palette) -> Option<Swatch> {
+        let color = sample.filter(|dot| !(self.is_painted && dot.is_outlined))?.base;
+        self.darker_than.map_or(Some(color), |limit| (palette.lightness(color) < limit).then_some(0))
+    }
+
+    fn stands_out(&self, color: Swatch, under: Swatch, palette: &Palette) -> bool {
+        match self.darker_than {
+            _ if self.is_painted => true,
+            Some(_) => palette.lightness(under) - palette.lightness(color) >= CONTRASTS[0],
+            None => palette.distance(under, color) >= CONTRASTS[1],
+        }
+    }
+}
+
 /// Some samples with all that they enclose, in a box that has a margin.
 struct Patch {
     mask: Mask,
@@ -62,19 +78,21 @@ impl Patch {
         self.mask.cells().filter(|&cell| self.mask[cell]).map(|cell| cell + self.corner)
     }
 
-    /// The surface that it lies on, if it stands out from one.
-    fn host(&self, samples: &Samples, enclosed: f32, is_surface: impl Fn(&Dot) -> bool) -> Option<Dot> {
+    /// The surface that it lies on, if it stands out from one that has an outline. So a drawing has no spots: its strokes
+    /// are blurred, and would come apart.
+    fn host(&self, samples: &Samples, enclosed: f32, stands_out: impl Fn(Swatch) -> bool) -> Option<Dot> {
         let mut rim = Tally::default();
         for sample in self.samples() {
             for step in SIDE_STEPS.into_iter().filter(|&step| !self.mask.has(sample - self.corner + step)) {
                 let beside = samples.at(sample + step * Self::MARGIN);
                 let flush = beside.filter(|dot| (dot.depth - samples.depth(sample)).abs() < FLUSH);
-                rim.add(flush.filter(&is_surface).map(|dot| (dot.base, dot.tone, dot.is_outlined)), 1.0);
+                let surface = flush.filter(|dot| dot.is_outlined && stands_out(dot.base));
+                rim.add(surface.map(|dot| (dot.base, dot.tone)), 1.0);
             }
         }
-        let (base, tone, is_outlined) = rim.winner(|surface| f32::from(surface.is_some()))??;
+        let (base, tone) = rim.winner(|surface| f32::from(surface.is_some()))??;
         let is_enclosed = rim.sum(|surface| surface.is_some()) >= enclosed * rim.total();
-        is_enclosed.then_some(Dot { base, tone, is_outlined, is_feature: false, depth: 0.0 })
+        is_enclosed.then_some(Dot { base, tone, is_outlined: true, is_feature: false, depth: 0.0 })
     }
 
     /// The color of each of its samples, in its box without the margin.
@@ -88,24 +106,13 @@ impl Patch {
 pub fn lift(samples: &mut Samples, palette: &Palette) -> Vec<Spot> {
     let mut spots = Vec::new();
     for kind in KINDS {
-        let member = |dot: &Option<Dot>| {
-            let color = dot.filter(|dot| !(kind.is_painted && dot.is_outlined))?.base;
-            kind.darker_than.map_or(Some(color), |limit| (palette.lightness(color) < limit).then_some(0))
-        };
-        for region in samples.dots.regions(&ALL_STEPS, member) {
+        for region in samples.dots.regions(&ALL_STEPS, |sample| kind.group_of(sample, palette)) {
             let Some(patch) = Patch::new(&region, kind.longest * samples.scale as f32) else { continue };
             let colors = Tally::of(region.iter().filter_map(|&sample| Some(samples.at(sample)?.base)), 1.0);
             let Some(main) = colors.winner(|color| (1.05 - palette.lightness(color)).powi(2)) else { continue };
-            // A drawing has no spots: its strokes are blurred, and would come apart.
-            let is_surface = |other: &Dot| {
-                other.is_outlined
-                    && match kind.darker_than {
-                        _ if kind.is_painted => true,
-                        Some(_) => palette.lightness(other.base) - palette.lightness(main) >= CONTRASTS[0],
-                        None => palette.distance(other.base, main) >= CONTRASTS[1],
-                    }
+            let Some(host) = patch.host(samples, kind.enclosed, |under| kind.stands_out(main, under, palette)) else {
+                continue;
             };
-            let Some(host) = patch.host(samples, kind.enclosed, is_surface) else { continue };
             let scale = samples.scale as f32;
             let area = patch.samples().count() as f32 / (scale * scale);
             // A speck of a texture may be a piece of a blurred eye, which the vote can still save.

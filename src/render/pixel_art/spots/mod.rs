@@ -61,9 +61,10 @@ impl Spot {
         let ideal = self.middle - size.as_vec2() / 2.0;
         let nearest = ideal.round().as_ivec2();
         let cost =
-            |corner: &IVec2| corner.as_vec2().distance_squared(ideal) + CLASH_COST * self.clash(dots, *corner).sqrt();
+            |corner: IVec2| corner.as_vec2().distance_squared(ideal) + CLASH_COST * self.clash(dots, corner).sqrt();
         let places = (-2..=2).flat_map(|y| (-2..=2).map(move |x| nearest + IVec2::new(x, y)));
-        let corner = places.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(nearest);
+        let best = places.map(|corner| (corner, cost(corner))).min_by(|a, b| a.1.total_cmp(&b.1));
+        let corner = best.map_or(nearest, |best| best.0);
         if self.is_brow && (self.area < LEAST_BROW || self.clash(dots, corner) > BROW_CLASH) {
             return;
         }
